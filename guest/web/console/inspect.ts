@@ -1,0 +1,135 @@
+// Any value as text, in Node's notation but with no wrapping.
+
+import { isArrayBuffer, isObject, isTypedArray } from "../convert.ts";
+
+/** How many levels of nesting are shown. */
+const maxDepth = 4;
+/** How many items of an array, a map or a set are shown. */
+const maxItems = 100;
+
+/** Describes value. It calls none of its getters, and never throws. */
+export function inspect(value: unknown): string {
+  return describe(value, []);
+}
+
+type Describe = (value: unknown) => string;
+
+function describe(value: unknown, ancestors: object[]): string {
+  if (!isObject(value)) return describePrimitive(value);
+  if (ancestors.includes(value)) return "[Circular]";
+  try {
+    return describeObject(value, ancestors);
+  } catch {
+    // A revoked proxy, or a trap or a name that throws.
+    return "[unreadable]";
+  }
+}
+
+function describePrimitive(value: unknown): string {
+  if (typeof value === "string") return quote(value);
+  if (typeof value === "bigint") return `${value}n`;
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+function quote(text: string): string {
+  const escaped = JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"');
+  const mark = ["'", '"', "`"].find((candidate) => !text.includes(candidate));
+  return mark ? mark + escaped + mark : `'${escaped.replaceAll("'", "\\'")}'`;
+}
+
+function describeObject(value: object, ancestors: object[]): string {
+  const child: Describe = (item) => describe(item, [...ancestors, value]);
+  // Node's hook, by which Buffer, URL and many libraries say how they are shown.
+  const custom: unknown = Reflect.get(value, Symbol.for("nodejs.util.inspect.custom"));
+  if (typeof custom === "function" && value !== value.constructor?.prototype && ancestors.length <= maxDepth) {
+    const shown: unknown = custom.call(value, maxDepth - ancestors.length, { stylize: String }, child);
+    if (shown !== value) return typeof shown === "string" ? shown : child(shown);
+  }
+
+  const name = className(value);
+  const summary = summarize(value, name);
+  if (ancestors.length > maxDepth) return summary ?? `[${name}]`;
+
+  const properties = shownKeys(value).map((key) => `${describeKey(key)}: ${describeProperty(value, key, child)}`);
+  if (summary) return properties.length ? `${summary} ${enclose("{", properties, "}")}` : summary;
+  if (isList(value)) {
+    const items = describeItems(value.keys(), value.length, (index) => describeProperty(value, index, child));
+    return (name === "Array" ? "" : `${name}(${value.length}) `) + enclose("[", [...items, ...properties], "]");
+  }
+  if (value instanceof Map || value instanceof Set) {
+    const items = describeItems<[unknown, unknown]>(value.entries(), value.size, ([key, item]) =>
+      value instanceof Map ? `${child(key)} => ${child(item)}` : child(item),
+    );
+    return `${name}(${value.size}) ${enclose("{", [...items, ...properties], "}")}`;
+  }
+  if (isArrayBuffer(value) || value instanceof DataView) properties.unshift(`byteLength: ${value.byteLength}`);
+  return (name === "Object" ? "" : `${name} `) + enclose("{", properties, "}");
+}
+
+function className(value: object): string {
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === null) return "[Object: null prototype]";
+  // A tag outlives minification, which a constructor's name does not.
+  const tag: unknown = Object.getOwnPropertyDescriptor(prototype, Symbol.toStringTag) && Reflect.get(value, Symbol.toStringTag);
+  return String(tag || prototype.constructor?.name || "Object");
+}
+
+function isList(value: object): value is unknown[] | Uint8Array {
+  return Array.isArray(value) || isTypedArray(value);
+}
+
+/** Describes the objects that are better told by a phrase than by their contents. */
+function summarize(value: object, name: string): string | undefined {
+  if (value instanceof Error) return describeError(value);
+  if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
+  if (value instanceof RegExp) return String(value);
+  if (typeof value === "function") {
+    if (/^class\b/.test(Function.prototype.toString.call(value))) return `[class ${value.name || "(anonymous)"}]`;
+    return value.name ? `[${name}: ${value.name}]` : `[${name} (anonymous)]`;
+  }
+  const boxed = [Number, String, Boolean, BigInt, Symbol].some((type) => value instanceof type);
+  return boxed ? `[${name}: ${describePrimitive(value.valueOf())}]` : undefined;
+}
+
+function describeError(error: Error): string {
+  const heading = Error.prototype.toString.call(error);
+  // This engine's stacks hold the frames alone, unless a library has written its own.
+  const stack = String(error.stack ?? "").trimEnd();
+  if (!stack) return `[${heading}]`;
+  return stack.startsWith(heading) ? stack : `${heading}\n${stack}`;
+}
+
+function shownKeys(value: object): PropertyKey[] {
+  // Listing the keys of a long array would make a string for every index.
+  if (value instanceof String || (isList(value) && value.length > maxItems)) return [];
+  return Reflect.ownKeys(value).filter((key) => {
+    if (isList(value) && /^\d+$/.test(String(key))) return false;
+    if (value instanceof Error && (key === "cause" || key === "errors")) return true;
+    return Object.prototype.propertyIsEnumerable.call(value, key);
+  });
+}
+
+function describeKey(key: PropertyKey): string {
+  if (typeof key !== "string") return `[${String(key)}]`;
+  return /^[a-z_]\w*$/i.test(key) ? key : quote(key);
+}
+
+function describeProperty(owner: object, key: PropertyKey, child: Describe): string {
+  const property = Object.getOwnPropertyDescriptor(owner, key);
+  if (!property) return "<empty>";
+  if (property.get) return property.set ? "[Getter/Setter]" : "[Getter]";
+  return property.set ? "[Setter]" : child(property.value);
+}
+
+function describeItems<Item>(items: Iterable<Item>, count: number, describeItem: (item: Item) => string): string[] {
+  const shown: string[] = [];
+  for (const item of items) {
+    if (shown.push(describeItem(item)) === maxItems) break;
+  }
+  const rest = count - shown.length;
+  return rest > 0 ? [...shown, `... ${rest} more item${rest > 1 ? "s" : ""}`] : shown;
+}
+
+function enclose(open: string, entries: string[], close: string): string {
+  return entries.length ? `${open} ${entries.join(", ")} ${close}` : open + close;
+}

@@ -1,0 +1,72 @@
+// The encodings that TextDecoder reads, and their labels.
+
+import { fromCodeUnits, readCodeUnits } from "./units.ts";
+import { fromUtf8, unfinishedLength } from "./utf8.ts";
+
+/** One way to turn bytes into text. */
+export interface Charset {
+  name: string;
+  /** Its other names, separated by spaces. */
+  labels: string;
+  /** Decodes bytes, with what onError returns for each ill-formed sequence. */
+  decode(bytes: Uint8Array, onError: () => string): string;
+  /** Counts the bytes at the end that must wait for the next chunk. */
+  unfinishedLength(bytes: Uint8Array): number;
+}
+
+const charsets: Charset[] = [
+  {
+    name: "utf-8",
+    labels: "utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8",
+    decode: fromUtf8,
+    unfinishedLength,
+  },
+  {
+    name: "utf-16le",
+    labels: "utf-16 ucs-2 unicode unicodefeff csunicode iso-10646-ucs-2",
+    decode: (bytes, onError) => fromUtf16(bytes, false, onError),
+    unfinishedLength: (bytes) => unfinishedUtf16Length(bytes, false),
+  },
+  {
+    name: "utf-16be",
+    labels: "unicodefffe",
+    decode: (bytes, onError) => fromUtf16(bytes, true, onError),
+    unfinishedLength: (bytes) => unfinishedUtf16Length(bytes, true),
+  },
+  {
+    name: "windows-1252",
+    labels:
+      "latin1 l1 ascii us-ascii ansi_x3.4-1968 cp1252 x-cp1252 cp819 ibm819 csisolatin1 " +
+      "iso-8859-1 iso8859-1 iso88591 iso_8859-1 iso_8859-1:1987 iso-ir-100",
+    decode: fromWindows1252,
+    unfinishedLength: () => 0,
+  },
+];
+
+/** Finds the encoding that label names, or throws a RangeError that lists those there are. */
+export function findCharset(label: string): Charset {
+  const wanted = label.trim().toLowerCase();
+  const found = charsets.find(({ name, labels }) => name === wanted || labels.split(" ").includes(wanted));
+  if (found) return found;
+  throw new RangeError(`TextDecoder cannot read "${label}" here; it reads ${charsets.map(({ name }) => name).join(", ")}`);
+}
+
+function fromUtf16(bytes: Uint8Array, bigEndian: boolean, onError: () => string): string {
+  const end = bytes.length - unfinishedUtf16Length(bytes, bigEndian);
+  const units = readCodeUnits(bytes.subarray(0, end));
+  const text = fromCodeUnits(bigEndian ? units.map((unit) => (unit << 8) | (unit >> 8)) : units);
+  return text.replace(/\p{Surrogate}/gu, onError) + (end < bytes.length ? onError() : "");
+}
+
+function unfinishedUtf16Length(bytes: Uint8Array, bigEndian: boolean): number {
+  const odd = bytes.length % 2;
+  const lastHighByte = bytes[bytes.length - odd - (bigEndian ? 2 : 1)];
+  return (lastHighByte & 0xfc) === 0xd8 ? odd + 2 : odd;
+}
+
+/** Bytes 0x80 to 0x9F, the only ones at which Windows-1252 differs from ISO 8859-1. */
+const windows1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+
+function fromWindows1252(bytes: Uint8Array): string {
+  return fromCodeUnits(bytes).replace(/[\x80-\x9f]/g, (control) => windows1252[control.charCodeAt(0) - 0x80]);
+}

@@ -1,0 +1,50 @@
+import { type BufferSource, concatBytes, viewBytes } from "../convert.ts";
+import { type Charset, findCharset } from "./charsets.ts";
+
+/** https://encoding.spec.whatwg.org/#interface-textdecoder */
+export class TextDecoder {
+  readonly #charset: Charset;
+  readonly #fatal: boolean;
+  readonly #ignoreBOM: boolean;
+  /** The start of a character that the previous chunk of a stream did not finish. */
+  #held: Uint8Array | undefined;
+  #midStream = false;
+
+  constructor(label: string = "utf-8", options?: { fatal?: boolean; ignoreBOM?: boolean }) {
+    this.#charset = findCharset(`${label}`);
+    this.#fatal = Boolean(options?.fatal);
+    this.#ignoreBOM = Boolean(options?.ignoreBOM);
+  }
+
+  get encoding(): string {
+    return this.#charset.name;
+  }
+
+  get fatal(): boolean {
+    return this.#fatal;
+  }
+
+  get ignoreBOM(): boolean {
+    return this.#ignoreBOM;
+  }
+
+  decode(input: BufferSource = new Uint8Array(), options?: { stream?: boolean }): string {
+    const chunk = viewBytes(input, "TextDecoder.decode");
+    const bytes = this.#held ? concatBytes([this.#held, chunk]) : chunk;
+    const stream = Boolean(options?.stream);
+    const end = bytes.length - (stream ? this.#charset.unfinishedLength(bytes) : 0);
+    const dropBOM = !this.#ignoreBOM && !this.#midStream;
+    this.#held = end < bytes.length ? bytes.slice(end) : undefined;
+    this.#midStream = stream && (this.#midStream || end > 0);
+
+    const text = this.#charset.decode(bytes.subarray(0, end), () => {
+      if (this.#fatal) throw new TypeError(`The data is not valid ${this.encoding}`);
+      return "\ufffd";
+    });
+    return dropBOM && text[0] === "\ufeff" ? text.slice(1) : text;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "TextDecoder";
+  }
+}
