@@ -1,0 +1,92 @@
+// Package compiler turns a JavaScript program and its interface file into an
+// Extism module. It knows nothing of Neuralis.
+//
+// The embedded back end links QuickJS to a little glue, runs the program's top
+// level in it, and writes the memory out as the module's data. The other back
+// end runs the extism-js program.
+package compiler
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// The names of the back ends.
+const (
+	Embedded = "embedded"
+	ExtismJS = "extism-js"
+)
+
+// DefaultTimeout caps the time for which a program may load, or extism-js run.
+const DefaultTimeout = 30 * time.Second
+
+// SourceName is the file name of Program.Source in stack traces.
+const SourceName = "index.js"
+
+// Program is what extism-js takes: a CommonJS script, and the declaration file
+// that lists its exports and its host functions.
+type Program struct {
+	Source    []byte
+	Interface []byte
+}
+
+// Result is a compiled program.
+type Result struct {
+	Module []byte
+	// Logs is what the program wrote to the console while it loaded.
+	Logs []Log
+	// ReadClock and ReadRandom tell that the program did so while it loaded.
+	// What it kept of those values is the same in every instance.
+	ReadClock, ReadRandom bool
+}
+
+// Log is one call of the console.
+type Log struct {
+	Level string // debug, info, warn or error
+	Text  string
+}
+
+// Compiler is a back end. It is safe for concurrent use, and worth keeping
+// between builds.
+type Compiler interface {
+	// Name is the name that New takes.
+	Name() string
+	// Fingerprint changes whenever the output for a program could. It is cheap
+	// and needs no engine.
+	Fingerprint() string
+	// Warm starts, in the background, the work that does not depend on the
+	// program. Calling it is optional; Compile reports its errors.
+	Warm(ctx context.Context)
+	// Compile builds the module. When the program is at fault the error is a
+	// *ProgramError, and the Result still holds the logs. Any other error is
+	// the environment's, and its text gives the way out.
+	Compile(ctx context.Context, program Program) (Result, error)
+}
+
+// Option adjusts a back end.
+type Option func(*settings)
+
+type settings struct {
+	timeout time.Duration
+}
+
+// WithTimeout replaces DefaultTimeout.
+func WithTimeout(timeout time.Duration) Option {
+	return func(s *settings) { s.timeout = timeout }
+}
+
+// New gives the named back end. It does no work yet.
+func New(name string, options ...Option) (Compiler, error) {
+	s := settings{timeout: DefaultTimeout}
+	for _, option := range options {
+		option(&s)
+	}
+	switch name {
+	case Embedded:
+		return &embedded{settings: s}, nil
+	case ExtismJS:
+		return extismJS{s}, nil
+	}
+	return nil, fmt.Errorf("unknown compiler %q: use %s or %s", name, Embedded, ExtismJS)
+}

@@ -1,0 +1,20 @@
+//go:build unix
+
+package compiler
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// runInGroup runs cmd in a process group of its own, and ends the whole group
+// when cmd exits or its context is done.
+func runInGroup(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer func() { _ = cmd.Cancel() }()
+	return cmd.Wait()
+}

@@ -1,0 +1,96 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	extism "github.com/extism/go-sdk"
+)
+
+var (
+	// ErrDead is the error of a call to an instance that has ended.
+	ErrDead = errors.New("the instance has ended")
+	// ErrHostNotAllowed is the cause of a trap by a request outside Options.AllowedHosts.
+	ErrHostNotAllowed = errors.New("the host is not allowed")
+)
+
+// GuestError is a failure that the guest reported. The instance lives on.
+type GuestError struct {
+	// Message is, for a JavaScript guest, the error and then its stack trace.
+	Message string
+}
+
+func (e *GuestError) Error() string { return e.Message }
+
+// Instance is a running module. It serves one call at a time, and is not safe
+// for concurrent use.
+type Instance struct {
+	plugin *extism.Plugin
+	log    func(ctx context.Context, level, text string)
+	dead   bool
+}
+
+// Exports reports whether the module exports the named function.
+func (i *Instance) Exports(name string) bool { return i.plugin.FunctionExists(name) }
+
+// Dead reports whether a trap, a deadline or Close has ended the instance.
+func (i *Instance) Dead() bool { return i.dead }
+
+// Close ends the instance. It may be called more than once.
+func (i *Instance) Close() {
+	i.dead = true
+	_ = i.plugin.Close(context.Background()) // cannot fail, as in Module.Close
+}
+
+// Call runs an export and gives its output.
+//
+// A *GuestError leaves the instance alive. A trap ends it, and so does the end
+// of the context, which stops even an endless loop: the error then matches
+// context.DeadlineExceeded or context.Canceled.
+func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte, error) {
+	switch {
+	case i.dead:
+		return nil, ErrDead
+	case !i.Exports(name):
+		return nil, fmt.Errorf("the module does not export %q", name)
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("the call was not started: %w", ctx.Err())
+	}
+	i.plugin.SetLogger(func(level extism.LogLevel, text string) {
+		if i.log != nil && !isOwnLog(level, text, name) {
+			i.log(ctx, strings.ToLower(level.String()), text)
+		}
+	})
+	status, output, err := i.plugin.CallWithContext(ctx, name, input)
+	switch {
+	case err == nil && status == 0:
+		return output, nil
+	case err == nil:
+		return nil, &GuestError{fmt.Sprintf("%s returned the status %d", name, int32(status))}
+	case err.Error() == i.plugin.GetError():
+		return nil, &GuestError{err.Error()}
+	}
+	i.Close()
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("the call was stopped: %w", ctx.Err())
+	}
+	return nil, trapError(err)
+}
+
+// isOwnLog recognises what go-sdk itself says, in the guest's log, during a call.
+func isOwnLog(level extism.LogLevel, text, export string) bool {
+	return level == extism.LogLevelDebug && (text == "Calling function : "+export ||
+		text == "Initializing runtime for main module" || text == "Calling _initialize" || text == "Calling __wasm_call_ctors")
+}
+
+// trapError keeps a trap's cause and drops its trace, which has only numbers.
+func trapError(err error) error {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	cause = strings.TrimSuffix(cause, " (recovered by wazero)")
+	if strings.HasPrefix(cause, "HTTP request to ") && strings.HasSuffix(cause, " is not allowed") {
+		return fmt.Errorf("%w: %s", ErrHostNotAllowed, cause)
+	}
+	return fmt.Errorf("the module trapped: %s", cause)
+}
