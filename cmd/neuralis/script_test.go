@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"neuralis/internal/testenv"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected files that scripts compare with")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"neuralis": main, "neuralis-build": main, "check-package": main})
+}
+
+// TestScripts drives the binary as a user would. In a script, $REPO is the repository.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join(testenv.Root(), "testdata", "script"),
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			for name, value := range testenv.Env() {
+				env.Setenv(name, value)
+			}
+			env.Setenv("REPO", testenv.Root())
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copyTree},
+	})
+}
+
+// exits STATUS PROGRAM ARGS... runs a program that must end with that status.
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits STATUS PROGRAM ARGS...")
+	}
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// copytree FROM TO copies a folder, without what builds and runs left in it.
+func copyTree(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: copytree FROM TO")
+	}
+	ts.Check(testenv.CopySource(ts.MkAbs(args[0]), ts.MkAbs(args[1])))
+}

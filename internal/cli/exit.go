@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+)
+
+const (
+	exitPackageFault = 1
+	exitOtherFault   = 2 // wrong usage, or the environment
+	exitInterrupted  = 130
+)
+
+// errReported ends a command with status 1 after it has printed what is wrong with the package.
+var errReported = errors.New("the package is at fault")
+
+// A packageFault is printed and ends a command with status 1. Any other error ends it with status 2.
+type packageFault struct{ error }
+
+// A usageError is printed with a pointer to the command's help.
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+func (a *app) exitStatus(ctx context.Context, command *cobra.Command, err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, errReported):
+		return exitPackageFault
+	}
+	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Error, "error:"), diag.PrintableLines(err.Error()))
+	if _, ok := errors.AsType[packageFault](err); ok {
+		return exitPackageFault
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(a.stderr, "Run `%s --help` for usage.\n", command.CommandPath())
+	}
+	return exitOtherFault
+}
+
+// markUsageErrors makes wrong arguments a usage error throughout the tree. Left alone,
+// cobra answers a mistyped subcommand of a group with its help and status 0.
+func markUsageErrors(command *cobra.Command) {
+	if !command.Runnable() && command.HasParent() {
+		command.RunE = func(group *cobra.Command, args []string) error {
+			var names []string
+			for _, child := range group.Commands() {
+				names = append(names, child.Name())
+			}
+			if len(args) == 0 {
+				return usageErrorf("%s needs a command: %s", group.Name(), diag.OneOf(names))
+			}
+			return usageErrorf("unknown command %s; %suse %s", diag.Quote(args[0]), diag.DidYouMean(args[0], names), diag.OneOf(names))
+		}
+	}
+	if check := command.Args; check != nil {
+		command.Args = func(command *cobra.Command, args []string) error {
+			if err := check(command, args); err != nil {
+				return usageError{err}
+			}
+			return nil
+		}
+	}
+	for _, child := range command.Commands() {
+		markUsageErrors(child)
+	}
+}

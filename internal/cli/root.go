@@ -1,0 +1,88 @@
+// Package cli is the command line: one file for each command, which takes flags, makes one call and prints.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// An app is what every command is handed.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// commands lists the commands in the order of the help text.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		// Start a package.
+
+		// Check it.
+
+		a.explainCommand(),
+
+		// Build it.
+
+		// Run it.
+
+		// Ship it.
+
+		// Capability packs.
+	}
+}
+
+// commandByProgramName is the command that the binary is when started under another tool's name.
+var commandByProgramName = map[string]string{
+	"neuralis-build": "build",
+	"check-package":  "check",
+	"extism-js":      "compile",
+}
+
+// Run runs a command line, whose first word is the program's name, and gives its exit status.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	program := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe")
+	args = args[1:]
+	if command, ok := commandByProgramName[program]; ok {
+		args = append([]string{command}, args...)
+	}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	return a.exitStatus(ctx, command, err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	var dir string
+	root := &cobra.Command{
+		Use:           "neuralis",
+		Short:         "Check, build, run and sign Neuralis packages",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if dir == "" {
+				return nil
+			}
+			if err := os.Chdir(dir); err != nil {
+				return fmt.Errorf("-C: %w", err)
+			}
+			return nil
+		},
+	}
+	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.AddCommand(a.commands()...)
+	markUsageErrors(root)
+	return root
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+type shownFinding struct{ Rule, Severity, Message, Hint string }
+
+func TestRuleExamples(t *testing.T) {
+	for _, rule := range diag.Rules() {
+		t.Run(rule.ID, func(t *testing.T) {
+			failing := runExample(t, rule, rule.Failing)
+			i := slices.IndexFunc(failing, func(f shownFinding) bool { return f.Rule == rule.ID })
+			if i < 0 {
+				t.Errorf("the failing example does not break the rule; it gives %+v", failing)
+			} else if failing[i].Hint == "" {
+				t.Errorf("the finding has no hint: %+v", failing[i])
+			}
+			for _, finding := range runExample(t, rule, rule.Passing) {
+				if finding.Rule == rule.ID || finding.Severity == "error" {
+					t.Errorf("the passing example gives %+v", finding)
+				}
+			}
+		})
+	}
+}
+
+func runExample(t *testing.T, rule *diag.Rule, example diag.Example) []shownFinding {
+	t.Helper()
+	dir := testenv.Dir(t, map[string]string{"package.json": `{"name": "demo", "version": "1.0.0", "neuralis": {}}`})
+	for _, file := range example {
+		testenv.Write(t, dir, map[string]string{file.Path: file.Content()})
+		if file.Link != "" {
+			path := filepath.Join(dir, file.Path)
+			if err := os.Remove(path); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.Symlink(file.Link, path); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	t.Chdir(dir)
+	var stdout, stderr bytes.Buffer
+	args := slices.Concat([]string{"neuralis"}, strings.Fields(rule.Command), []string{"--format", "json"})
+	Run(t.Context(), args, strings.NewReader(""), &stdout, &stderr)
+	var report struct{ Diagnostics []shownFinding }
+	if err := json.Unmarshal(stdout.Bytes(), &report); err != nil {
+		t.Fatalf("%v: %v\n%s%s", args, err, &stdout, &stderr)
+	}
+	return report.Diagnostics
+}

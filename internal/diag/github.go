@@ -1,0 +1,38 @@
+package diag
+
+import (
+	"fmt"
+	"strings"
+)
+
+// githubView writes workflow commands, which GitHub Actions shows as annotations.
+func (p Printer) githubView(report Report) string {
+	// Unescaped, a line feed in a user's text would start a command of its own.
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	commands := map[Severity]string{Error: "error", Warning: "warning", Note: "notice"}
+
+	var out strings.Builder
+	for _, f := range report.Findings {
+		start, end := f.Place.Range()
+		where := fmt.Sprintf("line=%d,col=%d", start.Line, start.Column)
+		if end.Line == start.Line {
+			where += fmt.Sprintf(",endColumn=%d", max(end.Column, start.Column+1))
+		}
+		fmt.Fprintf(&out, "::%s file=%s,%s,title=%s::%s\n", commands[f.Severity],
+			Printable(property.Replace(p.Relative(f.Place.Path()))), where, property.Replace(f.Rule.ID),
+			data.Replace(PrintableLines(messageWithHint(f))))
+	}
+	// The summary holds users' text too. It stays on one line behind the verdict, and the
+	// runner's older "##[command]" form, which counts anywhere in a line, is broken up.
+	report.Summary, _, _ = strings.Cut(strings.ReplaceAll(report.Summary, "##[", "## ["), "\n")
+	Printer{}.writeSummary(&out, report)
+	return out.String()
+}
+
+func messageWithHint(f Finding) string {
+	if f.Hint == "" {
+		return f.Message
+	}
+	return f.Message + "\nhint: " + f.Hint
+}

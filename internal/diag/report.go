@@ -1,0 +1,121 @@
+package diag
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+)
+
+// Format names a view. It is a flag value.
+type Format string
+
+// The views.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	SARIF  Format = "sarif"
+	GitHub Format = "github"
+)
+
+// Formats lists the name of each view.
+var Formats = []string{string(Text), string(JSON), string(SARIF), string(GitHub)}
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the flag's value in help.
+func (f *Format) Type() string { return "format" }
+
+// Set takes the flag's value.
+func (f *Format) Set(name string) error {
+	if !slices.Contains(Formats, name) {
+		return fmt.Errorf("use %s", OneOf(Formats))
+	}
+	*f = Format(name)
+	return nil
+}
+
+// A Report is the outcome of one command.
+type Report struct {
+	Findings List
+	Strict   bool           // warnings fail too
+	Summary  string         // for people: one line, or a few; the tally of findings is added to the first
+	Fields   map[string]any // more members for the JSON view
+}
+
+// OK reports whether the command succeeds.
+func (r Report) OK() bool {
+	return !r.Findings.HasErrors() && (!r.Strict || r.Findings.Count(Warning) == 0)
+}
+
+// A Printer writes reports to one stream.
+type Printer struct {
+	Out     io.Writer
+	Dir     string // paths are shown relative to it
+	Style   Style
+	Width   int    // of the terminal, in cells; 0 when the output is not one
+	Version string // of the program, for SARIF
+}
+
+// Print writes the report in one view.
+func (p Printer) Print(report Report, format Format) error {
+	report.Findings = report.Findings.Shown()
+	switch format {
+	case JSON:
+		return WriteJSON(p.Out, p.jsonView(report))
+	case SARIF:
+		return WriteJSON(p.Out, p.sarifView(report))
+	case GitHub:
+		_, err := io.WriteString(p.Out, p.githubView(report))
+		return err
+	default:
+		_, err := io.WriteString(p.Out, p.textView(report))
+		return err
+	}
+}
+
+// Relative gives a path as users see it: from the printer's folder, with forward slashes.
+func (p Printer) Relative(path string) string {
+	if relative, err := filepath.Rel(p.Dir, path); err == nil && filepath.IsAbs(path) {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// WriteJSON prints one indented JSON document, as every command does.
+func WriteJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+type jsonFinding struct {
+	Rule      string `json:"rule"`
+	Severity  string `json:"severity"`
+	Message   string `json:"message"`
+	Hint      string `json:"hint"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Fixable   bool   `json:"fixable,omitempty"`
+}
+
+func (p Printer) jsonView(report Report) map[string]any {
+	findings := make([]jsonFinding, len(report.Findings))
+	for i, f := range report.Findings {
+		start, end := f.Place.Range()
+		findings[i] = jsonFinding{
+			Rule: f.Rule.ID, Severity: f.Severity.String(), Message: f.Message, Hint: f.Hint,
+			File: p.Relative(f.Place.Path()), Line: start.Line, Column: start.Column,
+			EndLine: end.Line, EndColumn: end.Column, Fixable: len(f.Fix) > 0,
+		}
+	}
+	view := map[string]any{"ok": report.OK(), "diagnostics": findings}
+	maps.Copy(view, report.Fields)
+	return view
+}

@@ -1,0 +1,57 @@
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A Rule is one entry of the catalogue. `explain`, SARIF and docs/rules.md are made from it.
+type Rule struct {
+	ID string // "area/name"; a promise to users once released
+	// Validate is the severity everywhere but under `check`. It is Off for a lint.
+	Validate, Check Severity
+	Summary         string // one line, without a full stop
+	Explanation     string // why it matters and what to do
+
+	// Command shows the rule when run on the examples: the words after `neuralis`. The default is "check".
+	Command string
+	// Failing gives a finding of this rule, and Passing gives neither that nor any error. A test runs both.
+	// An example that has no package.json runs beside a minimal one.
+	Failing, Passing Example
+}
+
+var catalogue []*Rule
+
+func define(rule Rule) *Rule {
+	rule.Command = cmp.Or(rule.Command, "check")
+	catalogue = append(catalogue, &rule)
+	return &rule
+}
+
+// Rules lists the catalogue by id.
+func Rules() []*Rule {
+	return slices.SortedFunc(slices.Values(catalogue), func(a, b *Rule) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// RuleIDs lists the id of every rule, in order.
+func RuleIDs() []string {
+	var ids []string
+	for _, rule := range Rules() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
+// Lookup finds a rule by id, or gives nil.
+func Lookup(id string) *Rule {
+	if i := slices.IndexFunc(catalogue, func(rule *Rule) bool { return rule.ID == id }); i >= 0 {
+		return catalogue[i]
+	}
+	return nil
+}
+
+// At makes a finding of this rule. Pass users' text through Quote.
+func (r *Rule) At(place Place, format string, args ...any) Finding {
+	return Finding{Rule: r, Severity: r.Validate, Place: place, Message: fmt.Sprintf(format, args...)}
+}

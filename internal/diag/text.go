@@ -1,0 +1,160 @@
+package diag
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"charm.land/lipgloss/v2"
+)
+
+const (
+	widthOfAFile   = 160 // cells of a source line to show when there is no terminal
+	narrowestWidth = 24
+)
+
+func (p Printer) textView(report Report) string {
+	var out strings.Builder
+	for _, finding := range report.Findings {
+		p.writeFinding(&out, finding)
+	}
+	p.writeSummary(&out, report)
+	return out.String()
+}
+
+func (p Printer) writeFinding(out *strings.Builder, f Finding) {
+	start, _ := f.Place.Range()
+	// The place is never wrapped, so that terminals and editors can follow it.
+	place := fmt.Sprintf("%s:%d:%d:", Printable(p.Relative(f.Place.Path())), start.Line, start.Column)
+	label := f.Severity.String() + ":"
+	heading := p.Style.Bold(place) + " " + p.Style.Severity(f.Severity, label)
+	message := PrintableLines(f.Message)
+	if line := heading + " " + message; p.Width == 0 && !strings.Contains(message, "\n") || lipgloss.Width(line) <= p.Width && lipgloss.Height(line) == 1 {
+		out.WriteString(line + "\n")
+	} else {
+		out.WriteString(heading + "\n" + p.Wrap(message, "  ", "  "))
+	}
+	p.writeExcerpt(out, f, start.Line)
+	if f.Hint != "" {
+		out.WriteString(p.Wrap(PrintableLines(f.Hint), "  "+p.Style.Good("hint:")+" ", "        "))
+	}
+	rule := f.Rule.ID
+	if len(f.Fix) > 0 {
+		rule += " (check --fix repairs it)"
+	}
+	for line := range strings.Lines(p.Wrap(rule, "  rule: ", "        ")) {
+		out.WriteString(p.Style.Faint(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	out.WriteString("\n")
+}
+
+func (p Printer) writeExcerpt(out *strings.Builder, f Finding, line int) {
+	if f.Place.Source == nil || f.Place.Source.Text == "" {
+		return
+	}
+	number := "  " + strconv.Itoa(line)
+	room := widthOfAFile
+	if p.Width > 0 {
+		room = max(p.Width-len(number+" | "), narrowestWidth)
+	}
+	before, marked, after := excerpt(f.Place, line, room)
+	marker := strings.Repeat("^", max(lipgloss.Width(marked), 1))
+	fmt.Fprintf(out, "%s %s\n", p.Style.Faint(number+" |"), strings.TrimRight(before+marked+after, " "))
+	fmt.Fprintf(out, "%s %s%s\n", p.Style.Faint(strings.Repeat(" ", len(number))+" |"),
+		strings.Repeat(" ", lipgloss.Width(before)), p.Style.Severity(f.Severity, marker))
+}
+
+// excerpt splits the place's first line around the place, and cuts it to fit in room cells.
+func excerpt(place Place, line, room int) (before, marked, after string) {
+	text := place.Source.Text
+	lineStart, lineEnd := place.Source.Line(line)
+	start := min(max(place.Start, lineStart), lineEnd)
+	end := min(max(place.End, start), lineEnd)
+	// Nothing further away than this can fit, and a minified line can be megabytes long.
+	reach := room * utf8.UTFMax * 2
+	shown := func(from, to int) string { return Printable(strings.ReplaceAll(text[from:to], "\t", "  ")) }
+	before = shown(max(lineStart, start-reach), start)
+	marked = shown(start, min(end, start+reach))
+	after = shown(end, min(lineEnd, end+reach))
+
+	before = keepEnd(before, max(room-lipgloss.Width(marked+after), room/3))
+	room -= lipgloss.Width(before)
+	if lipgloss.Width(marked) >= room {
+		return before, keepStart(marked+after, room), ""
+	}
+	return before, marked, keepStart(after, room-lipgloss.Width(marked))
+}
+
+func keepStart(text string, cells int) string {
+	if lipgloss.Width(text) <= cells {
+		return text
+	}
+	return string(fitting([]rune(text), cells, false)) + "…"
+}
+
+func keepEnd(text string, cells int) string {
+	if lipgloss.Width(text) <= cells {
+		return text
+	}
+	return "…" + string(fitting([]rune(text), cells, true))
+}
+
+// fitting gives the runes from one end that fit beside an ellipsis.
+func fitting(runes []rune, cells int, fromEnd bool) []rune {
+	part := func(n int) []rune {
+		if fromEnd {
+			return runes[len(runes)-n:]
+		}
+		return runes[:n]
+	}
+	n := min(len(runes), cells)
+	for n > 0 && lipgloss.Width(string(part(n))) >= cells {
+		n--
+	}
+	return part(n)
+}
+
+func (p Printer) writeSummary(out *strings.Builder, report Report) {
+	if report.Summary == "" {
+		return
+	}
+	first, rest, more := strings.Cut(PrintableLines(report.Summary), "\n")
+	if tally := report.Findings.Tally(); tally != "" {
+		first += ": " + tally
+	}
+	if !report.OK() && !report.Findings.HasErrors() {
+		first += " (--strict fails on warnings)"
+	}
+	out.WriteString(p.Wrap(first, p.Style.Verdict(report.OK())+" ", "  "))
+	if more {
+		out.WriteString(p.Wrap(rest, "  ", "  "))
+	}
+}
+
+// Wrap breaks text between words to the terminal's width. The first line starts with
+// prefix and the others with hanging. Every line ends in a line feed.
+func (p Printer) Wrap(text, prefix, hanging string) string {
+	var out strings.Builder
+	for line := range strings.SplitSeq(text, "\n") {
+		used := lipgloss.Width(prefix)
+		out.WriteString(prefix)
+		for i, word := range strings.Split(line, " ") {
+			width := lipgloss.Width(word)
+			switch {
+			case i == 0:
+			case p.Width > 0 && width > 0 && used+1+width > p.Width:
+				out.WriteString("\n" + hanging)
+				used = len(hanging)
+			default:
+				out.WriteString(" ")
+				used++
+			}
+			out.WriteString(word)
+			used += width
+		}
+		out.WriteString("\n")
+		prefix = hanging
+	}
+	return out.String()
+}

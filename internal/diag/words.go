@@ -1,0 +1,138 @@
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const longestQuote = 80 // characters
+
+// Quote puts a user's value in a message: in quotes, on one line, and cut if it is long.
+func Quote(value string) string {
+	return `"` + Printable(strings.ReplaceAll(Shorten(value, longestQuote), `"`, `\"`)) + `"`
+}
+
+// Shorten cuts text to a number of characters, and marks the cut.
+func Shorten(text string, characters int) string {
+	for offset := range text {
+		if characters == 0 {
+			return text[:offset] + "…"
+		}
+		characters--
+	}
+	return text
+}
+
+// Printable writes as escapes whatever a terminal would act on: control characters,
+// line ends, marks that reorder text, and bytes that are not UTF-8.
+func Printable(text string) string {
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, text[0])
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r == '\r':
+			out.WriteString(`\r`)
+		case r == '\t':
+			out.WriteString(`\t`)
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\uFEFF':
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// PrintableLines is Printable for text whose line feeds and tabs should stay.
+func PrintableLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for j, cell := range cells {
+			cells[j] = Printable(cell)
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Count words a number of things whose plural ends in s: "1 tool", "2 tools".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Size words a number of bytes, in units of 1,024.
+func Size(bytes int64) string {
+	switch {
+	case bytes < 1<<10:
+		return Count(int(bytes), "byte")
+	case bytes < 1<<20:
+		return fmt.Sprintf("%d KiB", (bytes+1<<9)>>10)
+	default:
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<20)), ".0") + " MiB"
+	}
+}
+
+// OneOf words a choice: "a", "b" or "c".
+func OneOf(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = Quote(value)
+	}
+	if len(quoted) < 2 {
+		return strings.Join(quoted, "")
+	}
+	return strings.Join(quoted[:len(quoted)-1], ", ") + " or " + quoted[len(quoted)-1]
+}
+
+// Nearest gives up to limit candidates that word could be a misspelling of, the likeliest first.
+func Nearest(word string, candidates []string, limit int) []string {
+	type scored struct {
+		name     string
+		distance int
+	}
+	word = strings.ToLower(word)
+	length := utf8.RuneCountInString(word)
+	allowed := min(max(length/3, 2), length-1)
+	var near []scored
+	for _, candidate := range candidates {
+		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > allowed {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance <= allowed {
+			near = append(near, scored{candidate, distance})
+		}
+	}
+	slices.SortFunc(near, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
+	})
+	var names []string
+	for _, candidate := range slices.Compact(near) {
+		if len(names) < limit {
+			names = append(names, candidate.name)
+		}
+	}
+	return names
+}
+
+// DidYouMean starts a hint: `did you mean "x"? `, or "" if no candidate is near.
+func DidYouMean(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates, 1); len(nearest) > 0 {
+		return "did you mean " + Quote(nearest[0]) + "? "
+	}
+	return ""
+}

@@ -1,0 +1,127 @@
+// Package document reads users' files once, with positions and limits, and edits them without disturbing their layout.
+package document
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"neuralis/internal/diag"
+)
+
+// MaxFileSize is the most that is read of one file, in bytes.
+const MaxFileSize = 16 << 20
+
+// Read reads a text file. It gives nil, and adds the reason to findings, if there is no text to be had.
+// A missing file is such a reason, so look first for one that is optional.
+func Read(path string, findings *diag.List) *diag.Source {
+	// Stat comes first: opening a named pipe would wait for a writer.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		findings.Add(Unreadable(path, err))
+		return nil
+	case info.IsDir():
+		findings.Add(diag.FileUnreadable.At(diag.InFile(path), "this is a folder, where a file is expected").
+			WithHint("rename the folder, or put a file in its place"))
+		return nil
+	case !info.Mode().IsRegular():
+		findings.Add(diag.FileUnreadable.At(diag.InFile(path), "this is a pipe, a socket or a device, where a file is expected").
+			WithHint("put an ordinary file in its place"))
+		return nil
+	case info.Size() > MaxFileSize:
+		findings.Add(diag.FileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(MaxFileSize)).
+			WithHint("move bulk data to a file of its own"))
+		return nil
+	}
+	text, err := readAtMost(path, info.Size())
+	if err != nil {
+		findings.Add(Unreadable(path, err))
+		return nil
+	}
+	return Decode(path, text, findings)
+}
+
+func readAtMost(path string, size int64) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	buffer := make([]byte, size)
+	n, err := io.ReadFull(file, buffer)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil // an editor is rewriting the file
+	}
+	return string(buffer[:n]), errors.Join(err, file.Close())
+}
+
+// Unreadable explains why path could not be opened.
+func Unreadable(path string, err error) diag.Finding {
+	place := diag.InFile(path)
+	if target, notLink := os.Readlink(path); notLink == nil && !errors.Is(err, fs.ErrPermission) {
+		fault := "leads in a circle"
+		if errors.Is(err, fs.ErrNotExist) {
+			fault = "leads to nothing"
+		}
+		return diag.FileUnreadable.At(place, "the link to %s %s", diag.Quote(target), fault).WithHint("point it at a file, or remove it")
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return diag.FileUnreadable.At(place, "the file does not exist").WithHint("create it, or correct the name")
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return diag.FileUnreadable.At(place, "cannot read it: %v", err).WithHint("check its permissions")
+}
+
+// Decode checks that text is UTF-8. It gives nil for UTF-16 and binary data.
+func Decode(path, text string, findings *diag.List) *diag.Source {
+	if encoding := foreignEncoding(text); encoding != "" {
+		findings.Add(diag.FileEncoding.At(diag.InFile(path), "the file's encoding is %s, not UTF-8 text", encoding).WithHint("save it as UTF-8"))
+		return nil
+	}
+	source := diag.NewSource(path, text)
+	if !utf8.ValidString(text) {
+		at := firstInvalidByte(text)
+		findings.Add(diag.FileInvalidUTF8.At(source.Span(at, at+1), "the byte 0x%02X is not UTF-8", text[at]).
+			WithHint("the file's encoding may be Windows-1252 or Latin-1; save it as UTF-8"))
+	}
+	return source
+}
+
+func foreignEncoding(text string) string {
+	head := text[:min(len(text), 512)]
+	switch {
+	case strings.HasPrefix(head, "\xff\xfe\x00\x00"), strings.HasPrefix(head, "\x00\x00\xfe\xff"):
+		return "UTF-32"
+	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"):
+		return "UTF-16"
+	case len(head) >= 4 && (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0) && (head[0] == 0) != (head[1] == 0):
+		return "UTF-16"
+	case strings.Contains(head, "\x00"):
+		return "binary"
+	default:
+		return ""
+	}
+}
+
+func firstInvalidByte(text string) int {
+	for offset, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[offset:], string(utf8.RuneError)) {
+			return offset
+		}
+	}
+	return 0
+}
+
+// ReadJSON reads and parses a JSON file. It gives nil if nothing could be made of it.
+func ReadJSON(path string, findings *diag.List) *Value {
+	source := Read(path, findings)
+	if source == nil {
+		return nil
+	}
+	return ParseJSON(source, findings)
+}

@@ -1,0 +1,85 @@
+// Package testenv gives tests what `npm ci` installed, and folders of files to work on.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Tests start in their package's folder, and some leave it.
+var startDir, _ = os.Getwd()
+
+// Root is the folder that holds go.mod.
+func Root() string {
+	dir := startDir
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// NodeModule is the path of a pinned npm package, or of a file within it.
+func NodeModule(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "node_modules", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v: run scripts/test, which installs it", err)
+	}
+	return path
+}
+
+// Env is the environment that keeps the compiler off the network and out of the user's cache.
+// The cache is shared between tests, so that the engine's code is compiled once.
+func Env() map[string]string {
+	modules := filepath.Join(Root(), "node_modules")
+	return map[string]string{
+		"NEURALIS_ENGINE": filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
+		"NEURALIS_CACHE":  filepath.Join(modules, ".cache", "neuralis"),
+	}
+}
+
+// Main is the TestMain of a package whose tests compile or run modules.
+func Main(m *testing.M) {
+	for name, value := range Env() {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// Dir makes a temporary folder of files, by slash-separated path.
+func Dir(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	Write(t, dir, files)
+	return dir
+}
+
+// Write adds or replaces files below dir.
+func Write(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// Read gives a file's text.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
