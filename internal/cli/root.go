@@ -24,6 +24,7 @@ func (a *app) commands() []*cobra.Command {
 		// Start a package.
 
 		// Check it.
+		a.validateCommand(),
 
 		a.explainCommand(),
 

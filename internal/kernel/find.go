@@ -1,0 +1,84 @@
+package kernel
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	npmManifest  = "package.json"
+	flatManifest = "neuralis.package.json"
+)
+
+// Any of these at a folder's top level makes the host take it for a package.
+var packageMarkers = []string{
+	npmManifest, flatManifest, "skills", "agents", "rules", "commands", "hooks", "guidances",
+	".claude", ".gemini", ".cursor", "SKILL.md", "AGENTS.md", "CLAUDE.md",
+}
+
+// IsPackage reports whether the host would take the folder for a package.
+func IsPackage(dir string) bool {
+	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return exists(filepath.Join(dir, marker)) })
+}
+
+// HasManifest reports whether the folder has a manifest that is meant for the host, sound or not.
+// An ordinary npm project has none.
+func HasManifest(dir string) bool {
+	if exists(filepath.Join(dir, flatManifest)) {
+		return true
+	}
+	var ignored diag.List
+	source := document.Read(filepath.Join(dir, npmManifest), &ignored)
+	if source == nil || !strings.Contains(source.Text, `"neuralis"`) {
+		return false
+	}
+	npm := document.ParseJSON(source, &ignored)
+	return npm == nil || npm.Get("neuralis") != nil
+}
+
+// Find gives the nearest package at or above start, as an absolute path.
+//
+// A folder such as skills/x or src may hold a marker and yet be part of a package, so a folder
+// without a manifest counts only if no manifest, and no package that holds it as content, lies above it.
+func Find(start string) (string, bool) {
+	start, err := filepath.Abs(start)
+	if err != nil {
+		return "", false
+	}
+	home, _ := os.UserHomeDir()
+	found := ""
+	for dir, child := start, ""; dir != child; dir, child = filepath.Dir(dir), dir {
+		switch {
+		case filepath.Base(dir) == "_packages" && found != "":
+			return found, true // each child of that folder stands alone
+		case HasManifest(dir):
+			return dir, true
+		case dir == home && dir != start:
+			return found, found != "" // ~/.claude holds settings; it does not make the home folder a package
+		case found == "" && IsPackage(dir), found != "" && IsPackage(dir) && holdsAsContent(dir, found):
+			found = dir
+		}
+		if found != "" && exists(filepath.Join(dir, ".git")) {
+			break
+		}
+	}
+	return found, found != ""
+}
+
+// holdsAsContent reports whether inner is a skill or a marker folder of outer, as outer/skills/x and outer/.claude are.
+func holdsAsContent(outer, inner string) bool {
+	relative, _ := filepath.Rel(outer, inner)
+	first, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
+	return slices.Contains(packageMarkers, first) && !exists(filepath.Join(inner, npmManifest))
+}
+
+// exists is true of a broken link too, which is then reported when it is read.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,181 @@
+// Package kernel reads a package as the host's loader does, and gives the host's verdict on it. It runs none of its code.
+package kernel
+
+import (
+	"path/filepath"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// A Package is a folder as the host sees it. What has errors is listed too, as far as it could be read.
+// Paths within a package are relative to Dir, with forward slashes.
+type Package struct {
+	Dir               string // absolute
+	ID, Name, Version string
+	Trust             Trust
+	TrustFromManifest bool // no tier was asked for, and the manifest declares one
+
+	// Findings have the severities of `validate`. Those that are Off show under `check`.
+	Findings diag.List
+
+	// NPM is package.json. Definition is its "neuralis" object, or else neuralis.package.json. Either may be nil.
+	NPM, Definition *document.Value
+
+	Runtime     Runtime
+	Tools       []*Tool // by file name
+	Workflows   []*Workflow
+	Surfaces    []*Surface
+	AppModule   *AppModule // as declared, at any tier; nil if there is none
+	Credentials []Credential
+
+	// The markdown contributions, by path, and the files that lie where one would but are not admitted.
+	Skills, Instructions, Rules, Agents, Docs []*Markdown
+	Dropped                                   []*Markdown
+
+	Provided    []Feature    // requires.providesFeatures
+	FeatureUses []FeatureUse // all but those of routes, which are in the routes' source
+	IconUses    []Named
+}
+
+// A Named is a name with the place where it is written.
+type Named struct {
+	Name  string
+	Place diag.Place
+}
+
+// The runtime types.
+const (
+	WASM = "wasm"
+	Node = "node"
+	MCP  = "mcp"
+)
+
+// A Runtime says how the package's code runs.
+type Runtime struct {
+	Type   string // WASM, Node, MCP, or "" for a package without code
+	Module string // the WASM module's path
+}
+
+// A Feature is one that the package provides.
+type Feature struct {
+	ID, Title, Description string
+	Place                  diag.Place // of the id
+}
+
+// A FeatureUse is a reference to a feature.
+type FeatureUse struct {
+	ID    string
+	Place diag.Place
+	By    Referrer
+}
+
+// A Referrer is the kind of thing that names a feature, worded for a message.
+type Referrer string
+
+// The referrers.
+const (
+	ByTool       Referrer = "tool"
+	ByEscalation Referrer = "escalation"
+	ByMarkdown   Referrer = "markdown file"
+	ByCommand    Referrer = "command"
+	BySurface    Referrer = "surface"
+	ByWorkflow   Referrer = "workflow"
+	ByEvent      Referrer = "event"
+	ByTeam       Referrer = "team member"
+	ByRoleGrant  Referrer = "role grant"
+	ByAccess     Referrer = "accessFeature"
+)
+
+// A Credential is a secret that the package asks an owner to set.
+type Credential struct {
+	ID, Label string
+	Value     *document.Value
+}
+
+// An AppModule is app.module: a first-party package's browser module.
+type AppModule struct {
+	Entry, CSS string // CSS may be ""
+	Provides   []string
+	Value      *document.Value
+}
+
+// The kinds of surface.
+const (
+	Widget = "widget"
+	Card   = "card"
+	Dock   = "dock"
+)
+
+// A Surface is an entry of app.surfaces.
+type Surface struct {
+	Kind, ID, Type string
+	Value          *document.Value
+
+	// View is a widget's "component" or a card's "render". The fields below come from it.
+	View                  *document.Value
+	Renderer, URL, Import string
+	// Entry is the path of an iframe's page, and Root the folder that is served for it.
+	// Both are "" unless the URL is relative and lies where it must.
+	Entry, Root string
+	Bundle      bool // assetMode "bundle" is in force; otherwise only Entry is served
+}
+
+// A Workflow is a template, workflows/ID.json.
+type Workflow struct {
+	ID, Path string
+	Document *document.Value // nil if the file is not JSON
+}
+
+// A Markdown is a skill, an instruction, a rule, an agent or a doc.
+type Markdown struct {
+	Category              Category
+	ID, Path, Description string
+	Group                 string   // the folder of the source package that it belongs to; "." for the root, "" for none
+	Features              []string // requiredFeatures
+
+	Source      *diag.Source
+	Frontmatter *document.Value // nil if there is none
+	Body        int             // the offset of the text after the frontmatter
+
+	// Files is a skill's bundle, relative to its folder, in the host's order. FilesLeftOut counts those past the cap.
+	Files        []string
+	FilesLeftOut int
+	Command      bool // a skill in the legacy form, commands/NAME.md
+}
+
+// A Category is a kind of markdown contribution.
+type Category string
+
+// The categories.
+const (
+	Skill       Category = "skill"
+	Instruction Category = "instruction"
+	Rule        Category = "rule"
+	Agent       Category = "agent"
+	Doc         Category = "docs"
+)
+
+// Abs gives the file name of a path within the package.
+func (p *Package) Abs(path string) string {
+	return filepath.Join(p.Dir, filepath.FromSlash(path))
+}
+
+// Tool finds a tool by name, or gives nil.
+func (p *Package) Tool(name string) *Tool {
+	for _, tool := range p.Tools {
+		if tool.Name == name {
+			return tool
+		}
+	}
+	return nil
+}
+
+// ToolNames lists the name of each tool.
+func (p *Package) ToolNames() []string {
+	names := make([]string, len(p.Tools))
+	for i, tool := range p.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
