@@ -103,6 +103,8 @@ func (p Printer) ListRules() string {
 	return out.String()
 }
 
+//go:generate go test -run TestReferenceIsCurrent -update
+
 // Reference is the text of docs/rules.md.
 func Reference() string {
 	var out strings.Builder

@@ -1,0 +1,39 @@
+package diag
+
+import (
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/rules.md")
+
+func TestEveryRuleIsComplete(t *testing.T) {
+	seen := map[string]bool{}
+	for _, rule := range Rules() {
+		if seen[rule.ID] || !regexp.MustCompile(`^[a-z]+/[a-z0-9]+(-[a-z0-9]+)*$`).MatchString(rule.ID) {
+			t.Errorf("%s: the id is taken or malformed", rule.ID)
+		}
+		seen[rule.ID] = true
+		if rule.Check == Off || rule.Check < rule.Validate {
+			t.Errorf("%s: check must be at least as strict as validate", rule.ID)
+		}
+		if rule.Summary == "" || strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "" || len(rule.Failing) == 0 || len(rule.Passing) == 0 {
+			t.Errorf("%s: needs a summary without a full stop, an explanation and both examples", rule.ID)
+		}
+	}
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	const page = "../../docs/rules.md"
+	if *update {
+		if err := os.WriteFile(page, []byte(Reference()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if text, err := os.ReadFile(page); err != nil || string(text) != Reference() {
+		t.Errorf("docs/rules.md is not what the catalogue gives (%v): run go generate ./internal/diag", err)
+	}
+}

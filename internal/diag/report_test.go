@@ -1,0 +1,112 @@
+package diag
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"charm.land/lipgloss/v2"
+)
+
+var workDir, _ = filepath.Abs("work")
+
+func findingAt(rule *Rule, path, text, marked, message string) Finding {
+	start := strings.Index(text, marked)
+	return rule.At(NewSource(filepath.Join(workDir, path), text).Span(start, start+len(marked)), "%s", message)
+}
+
+func render(t *testing.T, printer Printer, format Format, report Report) string {
+	t.Helper()
+	var out strings.Builder
+	printer.Out, printer.Dir, printer.Version = &out, workDir, "1.2.3"
+	if err := printer.Print(report, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTextMarksTheValueUnderTabsAndWideLetters(t *testing.T) {
+	got := render(t, Printer{}, Text, Report{Summary: "demo", Findings: List{
+		findingAt(JSONTrailingComma, "tools/a.json", "{\r\n\t\"語\": 1,\r\n}", ",", "no comma").WithHint("remove it").WithFix(Edit{}),
+		JSONBOM.At(InFile(filepath.Join(workDir, "a.json")), "a mark"),
+	}})
+	want := `a.json:1:1: warning: a mark
+  rule: json/bom
+
+tools/a.json:2:8: error: no comma
+  2 |   "語": 1,
+    |          ^
+  hint: remove it
+  rule: json/trailing-comma (check --fix repairs it)
+
+✗ demo: 1 error, 1 warning
+`
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTextFitsANarrowTerminal(t *testing.T) {
+	line := strings.Repeat("語", 3000) + "HERE" + strings.Repeat("x", 3000)
+	finding := findingAt(JSONSyntax, "a.json", line, "HERE", strings.Repeat("many words ", 12)).WithHint("%s", strings.Repeat("more words ", 12))
+	for _, width := range []int{32, 40, 80, 200} {
+		lines := strings.Split(render(t, Printer{Width: width}, Text, Report{Findings: List{finding}}), "\n")
+		marked := false
+		for i, line := range lines {
+			if lipgloss.Width(line) > width {
+				t.Errorf("wider than %d: %s", width, line)
+			}
+			if before, _, found := strings.Cut(line, "HERE"); found {
+				marked = lipgloss.Width(before) == strings.Index(lines[i+1], "^^^^")
+			}
+		}
+		if !marked {
+			t.Errorf("at width %d the marker is not under the value:\n%s", width, strings.Join(lines, "\n"))
+		}
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	hostile := "a\x1b[2J\u202e\n::error::b\r,c:%"
+	report := Report{Summary: hostile, Findings: List{findingAt(JSONSyntax, hostile, hostile, "a", hostile).WithHint("%s", hostile)}}
+	for _, format := range []Format{Text, GitHub} {
+		got := render(t, Printer{}, format, report)
+		if strings.ContainsAny(got, "\x1b\u202e\r") || strings.Contains(got, "\n::error::b") {
+			t.Errorf("%s lets control text through: %q", format, got)
+		}
+	}
+	want := `::error file=a\u001b[2J\u202e%0A%3A%3Aerror%3A%3Ab%0D%2Cc%3A%25,line=1,col=1,endColumn=2,title=json/syntax::a\u001b[2J\u202e%0A::error::b\r,c:%25%0Ahint: `
+	if got := render(t, Printer{}, GitHub, report); !strings.HasPrefix(got, want) || strings.Count(got, "\n") != 2 {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestColourOnlyWhenAsked(t *testing.T) {
+	report := Report{Findings: List{findingAt(JSONSyntax, "a", "x", "x", "m")}}
+	if got := render(t, Printer{Style: Style{Colour: true}}, Text, report); !strings.Contains(got, "\x1b[") {
+		t.Errorf("no colour in %q", got)
+	}
+}
+
+func TestFindingsAreOrderedAndShownOnce(t *testing.T) {
+	late, early := findingAt(JSONSyntax, "a", "xy", "y", "late"), findingAt(JSONBOM, "a", "xy", "x", "early")
+	off := early
+	off.Severity, off.Message = Off, "off"
+	shown := List{late, off, early, late}.Shown()
+	if len(shown) != 2 || shown[0].Message != "early" || shown[1].Message != "late" {
+		t.Errorf("got %+v", shown)
+	}
+}
+
+func TestStrictFailsOnWarnings(t *testing.T) {
+	warnings := List{findingAt(JSONBOM, "a", "x", "x", "m")}
+	if !(Report{Findings: warnings}).OK() || (Report{Findings: warnings, Strict: true}).OK() {
+		t.Error("a warning must fail under Strict alone")
+	}
+}
+
+func TestJSONWithoutFindingsHasAnEmptyList(t *testing.T) {
+	if got, want := render(t, Printer{}, JSON, Report{}), "{\n  \"diagnostics\": [],\n  \"ok\": true\n}\n"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
