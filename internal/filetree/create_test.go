@@ -1,0 +1,65 @@
+package filetree
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"neuralis/internal/testenv"
+)
+
+func tree(t *testing.T, dir string) []string {
+	t.Helper()
+	var names []string
+	if err := fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		names = append(names, name)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
+func TestAFailureLeavesNothing(t *testing.T) {
+	for name, c := range map[string]struct{ into, last string }{
+		"a file is there":         {"out", "mine"},
+		"a file is in the path":   {"out", "mine/a"},
+		"a link leads out":        {"out", "away/a"},
+		"a link leads to nothing": {"out", "dangling"},
+		"a name leads out":        {"out", "../a"},
+		"a late clash":            {"out", "new/first"},
+		"a late clash, new dir":   {"fresh/deep", "new/first"},
+		"the folder is a file":    {"out/mine", "a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := testenv.Dir(t, map[string]string{"out/mine": "mine", "elsewhere/keep": ""})
+			for link, target := range map[string]string{"away": "../elsewhere", "dangling": "../elsewhere/none"} {
+				if err := os.Symlink(target, filepath.Join(dir, "out", link)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			before := tree(t, dir)
+			_, err := Create(filepath.Join(dir, c.into), []File{{Path: "new/first"}, {Path: c.last}})
+			if after := tree(t, dir); err == nil || !slices.Equal(before, after) || testenv.Read(t, dir, "out/mine") != "mine" {
+				t.Errorf("error %v, files %v", err, after)
+			}
+		})
+	}
+}
+
+func TestUndoTakesAwayOnlyWhatWasMade(t *testing.T) {
+	for _, into := range []string{".", "fresh/deep"} {
+		dir := testenv.Dir(t, map[string]string{"a/mine": ""})
+		before := tree(t, dir)
+		undo, err := Create(filepath.Join(dir, into), []File{{Path: "a/b/c", Data: []byte("new")}})
+		if err != nil || testenv.Read(t, dir, into, "a/b/c") != "new" {
+			t.Fatal(err)
+		}
+		undo()
+		if after := tree(t, dir); !slices.Equal(before, after) {
+			t.Errorf("into %s: left %v", into, after)
+		}
+	}
+}
