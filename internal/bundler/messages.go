@@ -1,0 +1,123 @@
+// Package bundler is what every use of esbuild shares: the guest's way of resolving imports,
+// esbuild's messages as findings, and its source maps.
+package bundler
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/diag"
+)
+
+// A Reporter turns esbuild's messages into findings. It reads each file once, and is not safe for concurrent use.
+type Reporter struct {
+	dir     string
+	sources map[string]*diag.Source
+}
+
+// NewReporter serves a run of esbuild whose working directory is dir.
+func NewReporter(dir string) *Reporter {
+	return &Reporter{dir: dir, sources: map[string]*diag.Source{}}
+}
+
+// Error converts one of esbuild's errors. A plugin may put a *diag.Rule in the message's Detail, and its hint in a note.
+func (r *Reporter) Error(message api.Message) diag.Finding {
+	place := r.Place(message.Location)
+	if rule, ok := message.Detail.(*diag.Rule); ok {
+		return rule.At(place, "%s", message.Text).WithHint("%s", advice(message))
+	}
+	if specifier, ok := Unresolved(message); ok {
+		return diag.BuildUnresolvedImport.At(place, "cannot find %s", diag.Quote(specifier)).WithHint("%s", unresolvedHint(specifier, message))
+	}
+	return diag.BuildSyntax.At(place, "%s", message.Text).WithHint("%s", cmp.Or(advice(message), "correct the code at the marker"))
+}
+
+// Warning converts one of esbuild's warnings.
+func (r *Reporter) Warning(message api.Message) diag.Finding {
+	return diag.BuildSuspiciousCode.At(r.Place(message.Location), "%s", message.Text).
+		WithHint("%s", cmp.Or(advice(message), "it builds, but probably does not do what was meant"))
+}
+
+// Place converts a location. A message without one is about the package as a whole.
+func (r *Reporter) Place(location *api.Location) diag.Place {
+	if location == nil {
+		return diag.InFile(r.dir)
+	}
+	source := r.Source(location.File)
+	start, _ := source.Line(location.Line)
+	if location.Line == 1 {
+		start = 0 // esbuild counts the bytes of a BOM
+	}
+	return source.Span(start+location.Column, start+location.Column+location.Length)
+}
+
+// Source gives a file by esbuild's name for it. One that cannot be read has no text.
+func (r *Reporter) Source(name string) *diag.Source {
+	path := filepath.FromSlash(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.dir, path)
+	}
+	if r.sources[path] == nil {
+		text, _ := os.ReadFile(path)
+		r.sources[path] = diag.NewSource(path, string(text))
+	}
+	return r.sources[path]
+}
+
+// Unresolved gives the import that a message says cannot be found.
+func Unresolved(message api.Message) (specifier string, ok bool) {
+	quoted, ok := strings.CutPrefix(message.Text, "Could not resolve ")
+	specifier, err := strconv.Unquote(quoted)
+	return specifier, ok && err == nil
+}
+
+// PackageName gives the npm package of an import such as "@scope/name/file", or "" for a path.
+func PackageName(specifier string) string {
+	if specifier == "" || strings.ContainsAny(specifier[:1], "./#") {
+		return ""
+	}
+	parts := strings.SplitN(specifier, "/", 3)
+	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}
+
+func unresolvedHint(specifier string, message api.Message) string {
+	// The other notes advise on esbuild's own options, which are not the author's to set.
+	for _, note := range message.Notes {
+		if note.Location != nil || strings.HasPrefix(note.Text, "Use the relative path") {
+			return note.Text
+		}
+	}
+	if name := PackageName(specifier); name != "" {
+		return "run `npm install` if package.json lists " + diag.Quote(name) + "; otherwise add it there first"
+	}
+	return "check the spelling and the letter case; the path starts at the importing file"
+}
+
+func advice(message api.Message) string {
+	var sentences []string
+	for _, note := range message.Notes {
+		text := note.Text
+		if lead, ok := strings.CutSuffix(text, ":"); ok {
+			text = lead + "."
+			if note.Location != nil {
+				text = lead + " (" + note.Location.File + ":" + strconv.Itoa(note.Location.Line) + ")."
+			}
+		}
+		if text != "" {
+			sentences = append(sentences, text)
+		}
+	}
+	if at := message.Location; at != nil && at.Suggestion != "" && utf8.ValidString(at.Suggestion) {
+		sentences = append(sentences, "try "+diag.Quote(at.Suggestion)+" at the marker")
+	}
+	return strings.Join(sentences, " ")
+}

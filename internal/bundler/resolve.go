@@ -1,0 +1,29 @@
+package bundler
+
+import "github.com/evanw/esbuild/pkg/api"
+
+// GuestOptions are the options that decide which file an import in the guest's code stands for.
+func GuestOptions(dir string) api.BuildOptions {
+	return api.BuildOptions{
+		AbsWorkingDir: dir,
+		Bundle:        true,
+		LogLevel:      api.LogLevelSilent,
+		// The guest has no Node modules, so a package's browser build is the one that can run.
+		Platform:   api.PlatformBrowser,
+		MainFields: []string{"browser", "module", "main"},
+	}
+}
+
+// Resolve gives the file that the bundle takes for an import statement in a folder of the package at dir.
+func Resolve(dir, importingFolder, specifier string) (path string, ok bool) {
+	var resolved api.ResolveResult
+	options := GuestOptions(dir)
+	options.Plugins = []api.Plugin{{Name: "resolve", Setup: func(build api.PluginBuild) {
+		build.OnStart(func() (api.OnStartResult, error) {
+			resolved = build.Resolve(specifier, api.ResolveOptions{ResolveDir: importingFolder, Kind: api.ResolveJSImportStatement})
+			return api.OnStartResult{}, nil
+		})
+	}}}
+	api.Build(options)
+	return resolved.Path, resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
+}

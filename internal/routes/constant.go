@@ -1,0 +1,141 @@
+package routes
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+)
+
+// A tracer follows names from module to module. It is not safe for concurrent use.
+type tracer struct {
+	dir     string
+	modules map[string]*module // nil for a file that cannot be read
+	steps   int
+}
+
+// maxSteps ends a circle of constants or re-exports.
+const maxSteps = 1000
+
+// A constant is a string and where it is written, or the reason why there is none and where it lies.
+type constant struct {
+	value   string
+	problem string
+	place   diag.Place
+}
+
+// load gives nil for an import that is not an ES module which can be read.
+func (t *tracer) load(importer *module, specifier string) *module {
+	folder := filepath.Dir(importer.source.Path)
+	if real, err := filepath.EvalSymlinks(importer.source.Path); err == nil {
+		folder = filepath.Dir(real)
+	}
+	path, ok := bundler.Resolve(t.dir, folder, specifier)
+	if !ok {
+		return nil
+	}
+	if _, seen := t.modules[path]; !seen {
+		var ignored diag.List // the bundler reports these
+		if t.modules[path] = parseModule(path, &ignored); t.modules[path] != nil && t.modules[path].commonJS != nil {
+			t.modules[path] = nil
+		}
+	}
+	return t.modules[path]
+}
+
+// An export is a name that a module gives, and the module that declares or re-exports it by name.
+type export struct {
+	in *module
+	reference
+}
+
+// exportsOf lists a module's exports, those through `export *` too.
+// It gives the first of its own `export *` behind which something cannot be read, if there is one.
+func (t *tracer) exportsOf(m *module, visited map[*module]bool) (exports map[string][]export, opaque *reference) {
+	exports = map[string][]export{}
+	visited[m] = true
+	for _, star := range m.stars {
+		target := t.load(m, star.from)
+		if target == nil {
+			return nil, &star
+		}
+		if visited[target] {
+			continue
+		}
+		inherited, deeper := t.exportsOf(target, visited)
+		if deeper != nil {
+			return nil, &star
+		}
+		delete(inherited, "default")
+		for name, candidates := range inherited {
+			exports[name] = append(exports[name], candidates...)
+		}
+	}
+	for name, ref := range m.exports {
+		exports[name] = []export{{m, ref}}
+	}
+	return exports, nil
+}
+
+// exported evaluates an export. JavaScript drops a name that two `export *` both give.
+func (t *tracer) exported(candidates []export) constant {
+	first := candidates[0]
+	if len(candidates) > 1 {
+		return constant{problem: "comes through more than one `export *`", place: first.in.place(first.at)}
+	}
+	return t.follow(first.in, first.reference)
+}
+
+func (t *tracer) follow(m *module, ref reference) constant {
+	fail := func(problem string, at token) constant { return constant{problem: problem, place: m.place(at)} }
+	if t.steps++; t.steps > maxSteps {
+		return fail("is defined in a circle", ref.at)
+	}
+	if ref.from != "" {
+		if target := t.load(m, ref.from); target != nil {
+			if exports, _ := t.exportsOf(target, map[*module]bool{}); exports[ref.name] != nil {
+				return t.exported(exports[ref.name])
+			}
+		}
+		return fail("comes from "+diag.Quote(ref.from)+", where no such constant can be read", ref.at)
+	}
+	if imported, ok := m.imports[ref.name]; ok {
+		return t.follow(m, imported)
+	}
+	local, ok := m.locals[ref.name]
+	if !ok {
+		return fail("is not a string", ref.at)
+	}
+	if !local.constant {
+		return fail("is not declared with const, so it could change", local.at)
+	}
+	switch value := local.value.(type) {
+	case *js.Var:
+		return t.follow(m, reference{name: string(value.Data), at: local.at})
+	case *js.LiteralExpr:
+		if value.TokenType != js.StringToken {
+			return fail("is not a string", value.Data)
+		}
+		return m.literal(value.Data)
+	case *js.TemplateExpr:
+		if value.Tag == nil && len(value.List) == 0 {
+			return m.literal(value.Tail)
+		}
+	}
+	return fail("is computed", local.at)
+}
+
+// literal makes sure that the author wrote the string too: esbuild folds "a" + "b" and an enum's member
+// into one, and the host's own builder may not.
+func (m *module) literal(text token) constant {
+	value, place := unquote(text), m.place(text)
+	written := place.Text()
+	quoted := written != "" && strings.ContainsAny(written[:1], "\"'`")
+	if !quoted || !strings.Contains(written, `\`) && written[1:len(written)-1] != value {
+		return constant{problem: "is computed", place: place}
+	}
+	return constant{value: value, place: place}
+}

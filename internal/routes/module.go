@@ -1,0 +1,223 @@
+package routes
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// A module is the top level of one source file. esbuild strips its types, and the parser reads what is left.
+type module struct {
+	source    *diag.Source
+	code      []byte
+	sourceMap bundler.SourceMap
+
+	exports  map[string]reference
+	imports  map[string]reference
+	locals   map[string]declaration
+	stars    []reference // each `export * from`
+	commonJS token       // a use of `module` or `exports`, if there is one
+}
+
+// A token is a slice of a module's code. The parser keeps no positions, so its address tells where it is.
+type token []byte
+
+// A reference is to a local name, or, if from is set, to an export of another module.
+type reference struct {
+	name, from string
+	at         token
+}
+
+type declaration struct {
+	at       token
+	constant bool
+	value    js.IExpr // nil for a function, a class or a part of a destructuring
+}
+
+// namespace is the name in a reference to a module as a whole.
+const namespace = "*"
+
+// parseModule gives nil, and says why, for a file that cannot be read or parsed.
+func parseModule(path string, findings *diag.List) *module {
+	source := document.Read(path, findings)
+	if source == nil {
+		return nil
+	}
+	stripped := stripTypes(source)
+	if len(stripped.Errors) > 0 {
+		reporter := bundler.NewReporter(filepath.Dir(path))
+		for _, message := range stripped.Errors {
+			findings.Add(reporter.Error(message))
+		}
+		return nil
+	}
+	// The spare byte is for the parser's end mark. Without it the parser would work on a copy.
+	code := append(make([]byte, 0, len(stripped.Code)+1), stripped.Code...)
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		findings.Add(diag.RouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
+			WithHint("keep pattern and feature here, and import the handlers from another file"))
+		return nil
+	}
+	m := &module{
+		source: source, code: code, sourceMap: bundler.NewSourceMap(string(code), stripped.Map),
+		exports: map[string]reference{}, imports: map[string]reference{}, locals: map[string]declaration{},
+	}
+	for _, statement := range tree.List {
+		m.addStatement(statement)
+	}
+	for _, global := range tree.Undeclared {
+		if name := string(global.Data); (name == "module" || name == "exports") && m.imports[name].at == nil {
+			m.commonJS = global.Data
+		}
+	}
+	return m
+}
+
+func stripTypes(source *diag.Source) api.TransformResult {
+	options := api.TransformOptions{
+		Sourcefile: source.Path, Loader: api.LoaderTS, Target: api.ES2022, Charset: api.CharsetUTF8,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
+	}
+	if extension := filepath.Ext(source.Path); extension == ".tsx" || extension == ".jsx" {
+		options.Loader = api.LoaderTSX
+	}
+	result := api.Transform(source.Text, options)
+	if len(result.Errors) > 0 {
+		// The one setting of a tsconfig.json that lets more syntax through.
+		options.TsconfigRaw = `{"compilerOptions": {"experimentalDecorators": true}}`
+		if lenient := api.Transform(source.Text, options); len(lenient.Errors) == 0 {
+			return lenient
+		}
+	}
+	return result
+}
+
+func (m *module) addStatement(statement js.IStmt) {
+	switch statement := statement.(type) {
+	case *js.ImportStmt:
+		from := unquote(statement.Module)
+		if statement.Default != nil {
+			m.imports[string(statement.Default)] = reference{"default", from, statement.Default}
+		}
+		for _, alias := range statement.List {
+			m.imports[string(alias.Binding)] = aliased(alias, from)
+		}
+	case *js.ExportStmt:
+		m.addExport(statement)
+	default:
+		m.declare(statement)
+	}
+}
+
+func (m *module) addExport(statement *js.ExportStmt) {
+	if statement.Default {
+		m.locals["default"] = declaration{constant: true, value: statement.Decl}
+		m.exports["default"] = reference{name: "default"}
+		return
+	}
+	for _, name := range m.declare(statement.Decl) {
+		m.exports[string(name)] = reference{name: string(name), at: name}
+	}
+	from := unquote(statement.Module)
+	for _, alias := range statement.List {
+		if string(alias.Binding) == namespace {
+			m.stars = append(m.stars, reference{namespace, from, statement.Module})
+		} else if alias.Binding != nil {
+			m.exports[unquote(alias.Binding)] = aliased(alias, from)
+		}
+	}
+}
+
+// aliased reads `name as binding`, or a lone `binding`.
+func aliased(alias js.Alias, from string) reference {
+	if alias.Name == nil {
+		return reference{unquote(alias.Binding), from, alias.Binding}
+	}
+	return reference{unquote(alias.Name), from, alias.Binding}
+}
+
+// declare records the names that a statement declares, and lists them.
+func (m *module) declare(node js.INode) (names []token) {
+	add := func(name *js.Var, constant bool, value js.IExpr) {
+		m.locals[string(name.Data)] = declaration{name.Data, constant, value}
+		names = append(names, name.Data)
+	}
+	switch node := node.(type) {
+	case *js.FuncDecl:
+		add(node.Name, true, nil)
+	case *js.ClassDecl:
+		add(node.Name, true, nil)
+	case *js.VarDecl:
+		for _, element := range node.List {
+			if name, ok := element.Binding.(*js.Var); ok {
+				add(name, node.TokenType == js.ConstToken, element.Default)
+				continue
+			}
+			for _, name := range boundNames(element.Binding) {
+				add(name, true, nil)
+			}
+		}
+	}
+	return names
+}
+
+func boundNames(binding js.IBinding) (names []*js.Var) {
+	switch binding := binding.(type) {
+	case *js.Var:
+		if binding != nil {
+			names = append(names, binding)
+		}
+	case *js.BindingArray:
+		for _, element := range binding.List {
+			names = append(names, boundNames(element.Binding)...)
+		}
+		names = append(names, boundNames(binding.Rest)...)
+	case *js.BindingObject:
+		for _, item := range binding.List {
+			names = append(names, boundNames(item.Value.Binding)...)
+		}
+		names = append(names, boundNames(binding.Rest)...)
+	}
+	return names
+}
+
+// place finds a token in the author's text. It spans the first token there.
+func (m *module) place(at token) diag.Place {
+	offset := 0
+	for len(at) > 0 && offset < len(m.code) && &m.code[offset] != &at[0] {
+		offset++
+	}
+	origin, ok := m.sourceMap.AtOffset(offset)
+	if !ok {
+		return m.source.Span(0, 0)
+	}
+	start := origin.Offset(m.source)
+	_, text := js.NewLexer(parse.NewInputString(m.source.Text[start:])).Next()
+	return m.source.Span(start, start+len(text))
+}
+
+// unquote gives the value of a string or a plain template. A name is its own value.
+func unquote(literal []byte) string {
+	if len(literal) < 2 || !slices.Contains([]byte("\"'`"), literal[0]) {
+		return string(literal)
+	}
+	var value []rune
+	for rest := string(literal[1 : len(literal)-1]); rest != ""; {
+		r, _, tail, err := strconv.UnquoteChar(rest, 0)
+		if err != nil { // an escape that only JavaScript has, such as that of a quote
+			rest = rest[1:]
+			continue
+		}
+		value, rest = append(value, r), tail
+	}
+	return string(value)
+}

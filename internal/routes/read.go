@@ -1,0 +1,128 @@
+package routes
+
+import (
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"neuralis/internal/diag"
+)
+
+// Read reads what the route files of the package in dir declare. A file with an error is not in the table,
+// so a route is never there without the feature that its author meant it to have.
+func Read(dir string, files []string, findings *diag.List) Table {
+	routes := make([]*Route, len(files))
+	found := make([]diag.List, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() error {
+			routes[i] = readRoute(dir, file, &found[i])
+			return nil
+		})
+	}
+	_ = group.Wait() // no task gives an error
+	var table Table
+	for i, route := range routes {
+		findings.Add(found[i]...)
+		if route != nil && !found[i].HasErrors() {
+			table = append(table, *route)
+		}
+	}
+	table.sort()
+	reportClashes(table, findings)
+	return table
+}
+
+func readRoute(dir, file string, findings *diag.List) *Route {
+	m := parseModule(filepath.Join(dir, file), findings)
+	if m == nil {
+		return nil
+	}
+	if m.commonJS != nil {
+		findings.Add(diag.RouteNotStatic.At(m.place(m.commonJS), "CommonJS exports cannot be read without running the file").
+			WithHint("write `export const pattern = '…'`, `export const feature = '…'` and `export function GET…`"))
+		return nil
+	}
+	trace := &tracer{dir: dir, modules: map[string]*module{}}
+	exports, opaque := trace.exportsOf(m, map[*module]bool{})
+	if opaque != nil {
+		findings.Add(diag.RouteNotStatic.At(m.place(opaque.at), "`export *` could hide a pattern or a feature, and the exports of %s cannot be read", diag.Quote(opaque.from)).
+			WithHint("name what you export: export { GET } from %s", diag.Quote(opaque.from)))
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(exports))
+	route := &Route{File: file, Methods: inMethodOrder(names)}
+	if exports["pattern"] == nil {
+		findings.Add(diag.RouteNoPattern.At(m.source.Span(0, 0), "the route exports no pattern").
+			WithHint("add `export const pattern = %s`; if the file is not a route, start its name with _", diag.Quote(Name(file))))
+		return nil
+	}
+	route.Pattern, route.PatternPlace = readString(trace, m, "pattern", exports["pattern"], findings)
+	if exports["feature"] != nil {
+		route.Feature, route.FeaturePlace = readString(trace, m, "feature", exports["feature"], findings)
+	} else {
+		reportUnseenFeature(m, findings)
+	}
+	if len(route.Methods) == 0 {
+		findings.Add(diag.RouteNoMethod.At(route.PatternPlace, "the route exports no handler").
+			WithHint("export a function named %s", diag.OneOf(Methods)))
+	}
+	return route
+}
+
+func readString(trace *tracer, m *module, name string, candidates []export, findings *diag.List) (string, diag.Place) {
+	found := trace.exported(candidates)
+	if found.problem == "" && name == "feature" && strings.TrimSpace(found.value) == "" {
+		findings.Add(diag.RouteNotStatic.At(found.place, "feature is empty").
+			WithHint("name a feature; for a route that anyone may call, remove the export"))
+	}
+	if found.problem != "" {
+		place := found.place
+		if own, ok := m.exports[name]; place.Source != m.source && ok {
+			place = m.place(own.at)
+		} else if place.Source != m.source {
+			place = m.place(m.stars[0].at)
+		}
+		findings.Add(diag.RouteNotStatic.At(place, "%s %s", name, found.problem).
+			WithHint("the host needs it before any code runs: write `export const %s = '…'` with a plain string", name))
+	}
+	return found.value, found.place
+}
+
+// reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
+func reportUnseenFeature(m *module, findings *diag.List) {
+	report := func(name string, at token, problem string) {
+		if lower := strings.ToLower(name); lower == "feature" || lower == "features" {
+			findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).
+				WithHint("the gate is `export const feature = '…'`"))
+		}
+	}
+	for name, ref := range m.exports {
+		report(name, ref.at, "is not a name that the host reads")
+	}
+	for name, local := range m.locals {
+		if _, exported := m.exports[name]; !exported {
+			report(name, local.at, "is not exported")
+		}
+	}
+}
+
+func reportClashes(sorted Table, findings *diag.List) {
+	for i, route := range sorted {
+		for j := i - 1; j >= 0 && comparePatterns(sorted[j], route) == 0; j-- {
+			other := sorted[j]
+			shared := slices.DeleteFunc(slices.Clone(route.Methods), func(method string) bool { return !slices.Contains(other.Methods, method) })
+			if len(shared) > 0 {
+				findings.Add(diag.RouteDuplicate.At(route.PatternPlace, "%s %s is claimed by both %s and %s",
+					strings.Join(shared, ", "), diag.Quote(route.Pattern), diag.Quote(other.File), diag.Quote(route.File)).
+					WithHint("change one pattern, or keep each method in one of the files; a parameter's name does not tell paths apart"))
+				break
+			}
+		}
+	}
+}
