@@ -1,0 +1,134 @@
+package datadir
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"neuralis/internal/testenv"
+)
+
+func sample(t *testing.T) (Dir, string) {
+	t.Helper()
+	base := testenv.Dir(t, map[string]string{
+		"outside/secret.txt": "untouched",
+		"data/a.txt":         "a",
+		"data/v1..v2":        "dots",
+		"data/dir/b.txt":     "b",
+	})
+	for name, target := range map[string]string{
+		"inner":    "dir/b.txt",
+		"absolute": filepath.Join(base, "data", "dir"),
+		"dir/up":   "../a.txt",
+		"file-out": "../outside/secret.txt",
+		"dir-out":  "../outside",
+		"abs-out":  filepath.Join(base, "outside"),
+		"dangling": "../outside/new.txt",
+		"loop":     "loop",
+	} {
+		if err := os.Symlink(target, filepath.Join(base, "data", name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return Dir{Path: filepath.Join(base, "data"), Scratch: true}, base
+}
+
+func TestFailures(t *testing.T) {
+	dir, base := sample(t)
+	same := func(code Code) [3]error { return [3]error{code, code, code} }
+	for name, want := range map[string][3]error{ // read, list, write
+		"../outside/secret.txt":      same(InvalidPath),
+		"dir/../a.txt":               same(InvalidPath),
+		`..\outside`:                 same(InvalidPath),
+		"/a.txt":                     same(InvalidPath),
+		`C:\a.txt`:                   same(InvalidPath),
+		"a\x00b":                     same(InvalidPath),
+		strings.Repeat("n", 300):     same(InvalidPath),
+		strings.Repeat("n/", 100000): same(InvalidPath),
+		"file-out":                   same(Escape),
+		"dir-out/new.txt":            same(Escape),
+		"abs-out/secret.txt":         same(Escape),
+		"dangling":                   same(Escape),
+		"loop":                       same(IOError),
+		"a.txt/below":                same(NotDirectory),
+		"":                           {InvalidPath, nil, InvalidPath},
+		"dir":                        {NotFile, nil, NotFile},
+		"missing/":                   {NotFound, NotFound, NotFile},
+		"dir/b.txt":                  {nil, NotDirectory, nil},
+	} {
+		var got [3]error
+		_, got[0] = dir.Read(name)
+		_, got[1] = dir.List(name)
+		got[2] = dir.Write(name, "x")
+		if got != want {
+			t.Errorf("%.30q: read, list and write give %v, want %v", name, got, want)
+		}
+	}
+	left, _ := os.ReadDir(filepath.Join(base, "outside"))
+	if len(left) != 1 || testenv.Read(t, base, "outside/secret.txt") != "untouched" {
+		t.Errorf("the folder outside has changed: %v", left)
+	}
+}
+
+func TestPathsThatStayInside(t *testing.T) {
+	dir, _ := sample(t)
+	for name, want := range map[string]string{"v1..v2": "dots", "./dir//b.txt": "b", "inner": "b", "absolute/b.txt": "b", "dir/up": "a"} {
+		if got, err := dir.Read(name); got != want || err != nil {
+			t.Errorf("Read(%q) = %q, %v; want %q", name, got, err, want)
+		}
+	}
+	if err := dir.Write("inner", "through"); err != nil || testenv.Read(t, dir.Path, "dir/b.txt") != "through" {
+		t.Errorf("a write did not go through the link: %v", err)
+	}
+}
+
+func TestTheFirstWriteMakesTheFolder(t *testing.T) {
+	dir := Dir{Path: filepath.Join(t.TempDir(), "new", "data")}
+	if entries, err := dir.List(""); err != nil || len(entries) != 0 {
+		t.Errorf("List = %v, %v", entries, err)
+	}
+	if _, err := dir.Read("a"); !errors.Is(err, NotFound) {
+		t.Errorf("Read gives %v", err)
+	}
+	if _, err := os.Stat(dir.Path); err == nil {
+		t.Error("reading made the folder")
+	}
+	if err := errors.Join(dir.Write("z/y/x.txt", ""), dir.Write("b", ""), dir.Write("日本", "")); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := dir.List(""); !slices.Equal(got, []Entry{{"b", false}, {"z", true}, {"日本", false}}) {
+		t.Errorf("List = %v", got)
+	}
+}
+
+func TestReadLimit(t *testing.T) {
+	dir := Dir{Path: testenv.Dir(t, map[string]string{"fits": strings.Repeat("x", MaxRead), "over": strings.Repeat("x", MaxRead+1)})}
+	if content, err := dir.Read("fits"); len(content) != MaxRead {
+		t.Errorf("read %d bytes: %v", len(content), err)
+	}
+	if _, err := dir.Read("over"); !errors.Is(err, TooLarge) {
+		t.Errorf("one byte more gives %v", err)
+	}
+}
+
+func TestAReaderNeverSeesHalfAWrite(t *testing.T) {
+	dir := Dir{Path: testenv.Dir(t, map[string]string{"f": strings.Repeat("0", 1<<16)}), Scratch: true}
+	var group sync.WaitGroup
+	for _, letter := range []string{"a", "b", "c"} {
+		group.Go(func() {
+			for range 30 {
+				err := dir.Write("f", strings.Repeat(letter, 1<<16))
+				content, _ := dir.Read("f")
+				entries, _ := dir.List("")
+				if err != nil || len(content) != 1<<16 || strings.Trim(content, content[:1]) != "" || len(entries) != 1 {
+					t.Errorf("%d bytes, entries %v, error %v", len(content), entries, err)
+				}
+			}
+		})
+	}
+	group.Wait()
+}

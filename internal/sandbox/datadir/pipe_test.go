@@ -1,0 +1,24 @@
+//go:build unix
+
+package datadir
+
+import (
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+func TestANamedPipeIsRefusedUnopened(t *testing.T) {
+	dir := Dir{Path: t.TempDir()}
+	if err := syscall.Mkfifo(filepath.Join(dir.Path, "pipe"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got [4]error
+	_, got[0] = dir.Read("pipe")
+	_, got[1] = dir.List("pipe")
+	_, got[2] = dir.Read("pipe/below")
+	got[3] = dir.Write("pipe", "x")
+	if want := [4]error{NotFile, NotDirectory, NotDirectory, NotFile}; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
