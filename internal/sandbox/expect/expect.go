@@ -1,0 +1,100 @@
+// Package expect compares JSON with an expectation, which names only what matters.
+package expect
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// Parse reads JSON that a program wrote. It gives nil for anything else, and for JSON too deep to walk.
+func Parse(text []byte) *document.Value {
+	var findings diag.List
+	value := document.ParseJSON(diag.NewSource("", string(text)), &findings)
+	if findings.HasErrors() {
+		return nil
+	}
+	return value
+}
+
+// A Difference is one place where a value is not as expected.
+type Difference struct {
+	Path     string // such as content[0].text; "" for the whole value
+	Expected *document.Value
+	Actual   *document.Value // nil if it is missing
+}
+
+// Matches reports whether Compare finds no difference.
+func Matches(expected, actual *document.Value) bool {
+	return len(Compare(expected, actual)) == 0
+}
+
+// Compare holds an object to the keys that the expectation names, and an array to its items and its length.
+func Compare(expected, actual *document.Value) []Difference {
+	return compare(nil, "", expected, actual)
+}
+
+func compare(found []Difference, path string, expected, actual *document.Value) []Difference {
+	switch {
+	case !actual.Is(expected.Kind), len(actual.Items()) != len(expected.Items()), !sameScalar(expected, actual):
+		return append(found, Difference{path, expected, actual})
+	case expected.Kind == document.Array:
+		for i, item := range expected.Items() {
+			found = compare(found, fmt.Sprintf("%s[%d]", path, i), item, actual.Items()[i])
+		}
+	case expected.Kind == document.Object:
+		for _, member := range expected.Members() {
+			found = compare(found, memberPath(path, member.Key), member, actual.Get(member.Key))
+		}
+	}
+	return found
+}
+
+func sameScalar(a, b *document.Value) bool {
+	if x, isNumber := a.Float(); isNumber {
+		y, _ := b.Float()
+		return x == y
+	}
+	return a.Text == b.Text
+}
+
+func memberPath(path, key string) string {
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		return path + "[" + document.QuoteJSON(key) + "]"
+	}
+	return strings.TrimPrefix(path+"."+key, ".")
+}
+
+// Narrow gives actual without the keys that the expectation leaves out, so that it can
+// take the expectation's place and still ignore what changes from run to run.
+func Narrow(expected, actual *document.Value) *document.Value {
+	if expected == nil || !actual.Is(expected.Kind) {
+		return actual
+	}
+	narrowed := *actual
+	narrowed.Children = nil
+	for i, item := range actual.Items() {
+		if shapes := expected.Items(); len(shapes) > 0 {
+			item = Narrow(shapes[min(i, len(shapes)-1)], item)
+		}
+		narrowed.Children = append(narrowed.Children, item)
+	}
+	for _, member := range expected.Members() {
+		if kept := actual.Get(member.Key); kept != nil {
+			narrowed.Children = append(narrowed.Children, Narrow(member, kept))
+		}
+	}
+	if len(narrowed.Children) == 0 && len(expected.Children) > 0 {
+		return actual // with none of its keys left, the expectation would match anything
+	}
+	return &narrowed
+}
+
+// JSON writes a value compactly.
+func JSON(value *document.Value) string {
+	text, _ := value.MarshalJSON() // never fails
+	return string(text)
+}

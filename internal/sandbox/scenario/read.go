@@ -1,0 +1,105 @@
+package scenario
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+const schemaVersion = 1
+
+// Exists reports whether a package has a testing.json, sound or not.
+func Exists(pkg *kernel.Package) bool {
+	_, err := os.Lstat(filepath.Join(pkg.Dir, FileName))
+	return err == nil
+}
+
+// Read reads a package's testing.json, and adds all that is wrong with it to findings. It runs nothing.
+// It gives nil if there is no such file, or if nothing could be made of it.
+func Read(pkg *kernel.Package, findings *diag.List) *File {
+	if !Exists(pkg) {
+		return nil
+	}
+	root := document.ReadJSON(filepath.Join(pkg.Dir, FileName), findings)
+	r := reader{pkg: pkg, findings: findings, file: &File{Root: root}}
+	if !root.Expect(document.Object, FileName, diag.TestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
+		return nil
+	}
+	r.object(root, FileName, "schema_version", "default_scenario", "scenarios", "tests")
+	for _, value := range r.member(root, "scenarios", document.Object).Members() {
+		r.file.Scenarios = append(r.file.Scenarios, r.scenario(value))
+	}
+	fallback := r.scenarioNamed(root, "default_scenario", nil)
+	for _, value := range r.member(root, "tests", document.Array).Items() {
+		if test := r.test(value, fallback); test != nil {
+			r.file.Tests = append(r.file.Tests, test)
+		}
+	}
+	return r.file
+}
+
+type reader struct {
+	pkg      *kernel.Package
+	findings *diag.List
+	file     *File
+}
+
+// knownVersion takes a file with no version for the first.
+func (r reader) knownVersion(version *document.Value) bool {
+	if number, _ := version.Float(); version == nil || number == schemaVersion {
+		return true
+	}
+	r.findings.Add(diag.TestingVersion.At(version.Place, "schema_version is %s, and this release reads version %d", version.Describe(), schemaVersion).
+		WithHint("write the number %d, or use the newer neuralis that the file was written for", schemaVersion))
+	return false
+}
+
+// remarks are keys for people and editors, allowed in every object that has fixed keys.
+var remarks = []string{"$schema", "$comment", "description"}
+
+// object reports whether the value is an object, and names each key of it that is not among keys.
+func (r reader) object(value *document.Value, name string, keys ...string) bool {
+	for _, member := range value.Members() {
+		if !slices.Contains(keys, member.Key) && !slices.Contains(remarks, member.Key) {
+			r.findings.Add(diag.TestingUnknownKey.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
+				WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
+		}
+	}
+	return value.Expect(document.Object, name, diag.TestingInvalid, r.findings)
+}
+
+// member gives nil for a member that is missing or of another kind, and reports the latter.
+func (r reader) member(object *document.Value, key string, kind document.Kind) *document.Value {
+	if value := object.Get(key); value.Expect(kind, diag.Quote(key), diag.TestingInvalid, r.findings) {
+		return value
+	}
+	return nil
+}
+
+// required gives a string that must be there.
+func (r reader) required(object *document.Value, key, example string) *document.Value {
+	if object.Get(key) == nil {
+		r.invalid(object, diag.Quote(key)+" is missing", "add "+diag.Quote(key)+": "+diag.Quote(example))
+	}
+	return r.member(object, key, document.String)
+}
+
+func (r reader) invalid(value *document.Value, message, hint string) {
+	r.findings.Add(diag.TestingInvalid.At(value.Place, "%s", message).WithHint("%s", hint))
+}
+
+func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scenario) *Scenario {
+	name := r.member(object, key, document.String)
+	if name == nil {
+		return fallback
+	}
+	found := r.file.Scenario(name.Text)
+	if found == nil {
+		r.findings.Add(diag.TestingUnknownScenario.At(name.Place, "no scenario is named %s", name.Describe()).WithHint("%s", r.file.ScenarioHint(name.Text)))
+	}
+	return found
+}

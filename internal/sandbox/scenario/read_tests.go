@@ -1,0 +1,103 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}
+
+func (r reader) test(value *document.Value, fallback *Scenario) *Test {
+	test := &Test{Value: value, Scenario: r.scenarioNamed(value, "scenario", fallback)}
+	if value.Get("steps") == nil {
+		if !r.object(value, "a test", slices.Concat(stepKeys, []string{"scenario", "steps"})...) {
+			return nil
+		}
+		test.Steps = []*Step{r.step(value)}
+		test.Name = cmp.Or(test.Steps[0].Name, test.Steps[0].Call())
+		return test
+	}
+
+	r.object(value, `a test that has "steps"`, "name", "scenario", "session", "steps", "expected_data")
+	test.Name = cmp.Or(r.member(value, "name", document.String).Str(), fmt.Sprintf("test %d", len(r.file.Tests)+1))
+	test.Session, test.ExpectedData = r.session(value), r.expectedData(value)
+	steps := r.member(value, "steps", document.Array)
+	if steps != nil && len(steps.Items()) == 0 {
+		r.invalid(steps, "the test has no step, so it could never fail", `add a call, such as {"route": "GET notes"}`)
+	}
+	for _, step := range steps.Items() {
+		if r.object(step, "a step", stepKeys...) {
+			test.Steps = append(test.Steps, r.step(step))
+		}
+	}
+	return test
+}
+
+// Call words what the step calls: "note_get", or "GET notes".
+func (s *Step) Call() string {
+	return cmp.Or(s.Tool, s.Method+" "+s.Path)
+}
+
+func (r reader) step(value *document.Value) *Step {
+	step := &Step{
+		Name:         r.member(value, "name", document.String).Str(),
+		Value:        value,
+		Session:      r.session(value),
+		Expected:     r.member(value, "expected", document.Object),
+		ExpectedData: r.expectedData(value),
+	}
+	switch tool, route := value.Get("tool"), value.Get("route"); {
+	case tool != nil && route != nil:
+		r.invalid(route, `there is a "tool" and a "route"`, `keep one; for several calls, use "steps"`)
+	case tool != nil:
+		step.Tool, step.Payload = r.toolName(r.member(value, "tool", document.String)), r.payload(value, "a tool", "input", "body")
+	case route != nil:
+		step.Method, step.Path = r.routeCall(r.member(value, "route", document.String))
+		step.Payload = r.payload(value, "a route", "body", "input")
+	default:
+		r.invalid(value, "nothing is called", `add "tool": "NAME" or "route": "GET PATH"`)
+	}
+	return step
+}
+
+func (r reader) payload(step *document.Value, callee, key, otherKey string) *document.Value {
+	if other := step.Get(otherKey); other != nil {
+		r.findings.Add(diag.TestingUnknownKey.At(other.KeyPlace, "%s takes no %q", callee, otherKey).WithHint("write %q", key))
+	}
+	return step.Get(key)
+}
+
+// toolName refuses a misspelt tool, whose test would pass if it expected an error.
+func (r reader) toolName(name *document.Value) string {
+	if name != nil && r.pkg.Tool(name.Text) == nil {
+		r.findings.Add(diag.TestingUnknownTool.At(name.Place, "the package has no tool %s", name.Describe()).
+			WithHint("%sa tool is named after its file in tools/", diag.DidYouMean(name.Text, r.pkg.ToolNames())))
+	}
+	return name.Str()
+}
+
+func (r reader) routeCall(call *document.Value) (method, path string) {
+	method, path, _ = strings.Cut(strings.TrimSpace(call.Str()), " ")
+	method = strings.ToUpper(method)
+	if methods := []string{"GET", "POST", "PUT", "PATCH", "DELETE"}; call != nil && !slices.Contains(methods, method) {
+		r.invalid(call, call.Describe()+" does not start with a method", `write it as "GET notes", with `+diag.OneOf(methods))
+	}
+	return method, strings.TrimSpace(path)
+}
+
+func (r reader) expectedData(owner *document.Value) *document.Value {
+	files := r.member(owner, "expected_data", document.Object)
+	for _, file := range files.Members() {
+		if file.Is(document.Null) {
+			r.dataPath(file)
+		} else {
+			r.dataFile(file)
+		}
+	}
+	return files
+}

@@ -1,0 +1,91 @@
+// Package scenario reads testing.json: the worlds that a package runs in locally, and its tests.
+package scenario
+
+import (
+	"cmp"
+	"slices"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+// FileName is the file's name, at the package's root.
+const FileName = "testing.json"
+
+// A File is testing.json.
+type File struct {
+	Root      *document.Value
+	Scenarios []*Scenario
+	Tests     []*Test
+}
+
+// Scenario finds a scenario by name, or gives nil.
+func (f *File) Scenario(name string) *Scenario {
+	if i := slices.IndexFunc(f.Scenarios, func(s *Scenario) bool { return s.Name == name }); i >= 0 {
+		return f.Scenarios[i]
+	}
+	return nil
+}
+
+// ScenarioHint words what could stand in place of a name that no scenario has.
+func (f *File) ScenarioHint(name string) string {
+	names := f.Root.Get("scenarios").Keys()
+	if len(names) == 0 {
+		return `define it under "scenarios" in ` + FileName
+	}
+	return diag.DidYouMean(name, names) + "use " + diag.OneOf(names)
+}
+
+// A Scenario stands in for the world around a package. Under one, even the zero one, nothing reaches the network.
+type Scenario struct {
+	Name    string
+	Trust   kernel.Trust
+	Session Session
+	Data    map[string]string // text by path; nil if the scenario has no "data"
+	Routes  []RouteMock
+	HTTP    []HTTPMock
+}
+
+// A Session is who calls. An empty id and nil Features are unset.
+type Session struct {
+	UserID, ProjectID, AgentID string
+	Features                   []string
+}
+
+// Or fills what is unset from another session.
+func (s Session) Or(fallback Session) Session {
+	if s.Features == nil {
+		s.Features = fallback.Features
+	}
+	return Session{cmp.Or(s.UserID, fallback.UserID), cmp.Or(s.ProjectID, fallback.ProjectID), cmp.Or(s.AgentID, fallback.AgentID), s.Features}
+}
+
+// Has reports whether the caller holds a feature, by name or through "*".
+func (s Session) Has(feature string) bool {
+	return slices.Contains(s.Features, feature) || slices.Contains(s.Features, "*")
+}
+
+// A Test is calls on one fresh instance.
+type Test struct {
+	Name     string
+	Value    *document.Value
+	Scenario *Scenario // its own, else the default; nil if there is neither
+	Session  Session
+	Steps    []*Step
+	// ExpectedData is checked after the last step. A test that is one call has it on that step.
+	ExpectedData *document.Value
+}
+
+// A Step is one call, to a tool or to a route, and what should come of it.
+type Step struct {
+	Name  string // may be empty
+	Value *document.Value
+
+	Tool         string // "" for a route
+	Method, Path string
+	Payload      *document.Value // the tool's "input" or the route's "body"; may be nil
+	Session      Session
+
+	Expected, ExpectedData *document.Value // either may be nil
+}
