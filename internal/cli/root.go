@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		// Run it.
 
 		// Ship it.
+		a.keygenCommand(),
 
 		// Capability packs.
 	}
