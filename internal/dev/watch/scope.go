@@ -1,0 +1,168 @@
+package watch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// A role says which of a watched folder's entries count, beside the inputs. Larger takes in more.
+type role uint8
+
+const (
+	onTheWay    role = iota // none
+	besideInput             // scripts, for which a failed import may be waiting
+	packageRoot             // folders, and files of the kinds that a package is made of
+	content                 // all but what editors and logs leave
+)
+
+// A scope is what was there to watch at one moment. It does not change.
+type scope struct {
+	folders map[string]role
+	inputs  map[string]bool // with each folder above them
+	ignored []string
+	streams []fs.FileInfo
+}
+
+func survey(options Options, inputs map[string]bool) *scope {
+	root := options.Dir
+	s := &scope{folders: map[string]role{}, inputs: map[string]bool{}, streams: options.Streams}
+	s.ignored = []string{filepath.Join(root, "dist")}
+	for _, path := range options.Ignored {
+		// An ignored folder that holds the package would silence everything.
+		if path = realPath(path); !within(path, root) {
+			s.ignored = append(s.ignored, path)
+		}
+	}
+	s.addTree(root, packageRoot)
+	s.addInput(filepath.Join(root, "package.json"), onTheWay)
+	// What npm, pnpm and Yarn write when an install is complete.
+	for _, marker := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity"} {
+		s.addInput(filepath.Join(root, "node_modules", marker), onTheWay)
+	}
+	for input := range inputs {
+		s.addInput(input, besideInput)
+	}
+	return s
+}
+
+func (s *scope) addTree(dir string, as role) {
+	entries, err := os.ReadDir(dir)
+	if err != nil || s.folders[dir] >= packageRoot {
+		return
+	}
+	s.folders[dir] = as
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if isScratch(entry.Name()) || s.isIgnored(path) {
+			continue
+		}
+		if entry.IsDir() {
+			s.addTree(path, content)
+		} else if entry.Type() == fs.ModeSymlink {
+			s.addLink(path)
+		}
+	}
+}
+
+func (s *scope) addLink(link string) {
+	target := realPath(link)
+	switch {
+	case s.isIgnored(target) || within(target, link):
+	case isFolder(target):
+		s.addTree(target, content)
+	default:
+		s.addInput(target, onTheWay)
+	}
+}
+
+// addInput watches the input's folder, since a watch on the file itself ends when an editor renames another over it.
+// While that folder is missing, the nearest one above stands in.
+func (s *scope) addInput(path string, as role) {
+	if s.isIgnored(path) {
+		return
+	}
+	for above := path; !s.inputs[above]; above = filepath.Dir(above) {
+		s.inputs[above] = true
+	}
+	dir := filepath.Dir(path)
+	if s.folders[dir] > as {
+		return
+	}
+	for !isFolder(dir) && dir != filepath.Dir(dir) {
+		dir, as = filepath.Dir(dir), onTheWay
+	}
+	s.folders[dir] = max(s.folders[dir], as)
+}
+
+func (s *scope) affectedBy(event fsnotify.Event) bool {
+	if !s.counts(event.Name) {
+		return false
+	}
+	info, err := os.Stat(event.Name)
+	if err != nil {
+		return true
+	}
+	if info.IsDir() {
+		// Windows reports a write to a folder whenever anything in it is written.
+		return event.Has(fsnotify.Create) || event.Has(fsnotify.Rename) || event.Has(fsnotify.Remove)
+	}
+	// Indexers and backups change attributes all the time.
+	return event.Op != fsnotify.Chmod && !slices.ContainsFunc(s.streams, func(stream fs.FileInfo) bool { return os.SameFile(stream, info) })
+}
+
+func (s *scope) counts(path string) bool {
+	if _, watched := s.folders[path]; watched || s.inputs[path] {
+		return true
+	}
+	if isScratch(filepath.Base(path)) || s.isIgnored(path) {
+		return false
+	}
+	extension := strings.ToLower(filepath.Ext(path))
+	isScript := slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, extension)
+	switch s.folders[filepath.Dir(path)] {
+	case content:
+		return true
+	case packageRoot:
+		return isScript || slices.Contains([]string{".json", ".md", ".css"}, extension) || isFolder(path)
+	case besideInput:
+		return isScript
+	default:
+		return false
+	}
+}
+
+func (s *scope) isIgnored(path string) bool {
+	return slices.ContainsFunc(s.ignored, func(ignored string) bool { return within(ignored, path) })
+}
+
+// isScratch reports whether a name is one that tools and editors write for themselves.
+func isScratch(name string) bool {
+	const vimProbe = "4913"
+	return name == "node_modules" || name == vimProbe || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") ||
+		slices.ContainsFunc([]string{"~", ".log", ".tmp", ".swp", "___jb_tmp___", "___jb_old___"}, func(suffix string) bool {
+			return strings.HasSuffix(name, suffix)
+		})
+}
+
+// isInstalled reports whether path belongs to a dependency. There are too many to watch, and an install has its own marker.
+func isInstalled(root, path string) bool {
+	if relative, err := filepath.Rel(root, path); err == nil {
+		path = relative
+	}
+	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "node_modules")
+}
+
+func within(dir, path string) bool {
+	separator := string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
