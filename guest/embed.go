@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed */*
+//go:embed extism */*.ts */*/*.ts web/globals.json
 var sources embed.FS
 
 // FS holds the sources, under names such as "extism/native.ts".

@@ -1,7 +1,27 @@
-// The functions that internal/compiler/glue.wat gives to JavaScript. They check
+// What the compiler and its glue.wat hand to JavaScript. The functions check
 // nothing, so only this folder calls them.
 
+export type NumberType = "i32" | "i64" | "f32" | "f64";
+
+export interface Signature {
+  name: string;
+  params: NumberType[];
+  result?: NumberType;
+}
+
+/** The module's functions. A function's index is its place in its list, and `host` follows `env`. */
+export interface Signatures {
+  env: string[];
+  host: Signature[];
+  exports: Signature[];
+}
+
 export interface Engine {
+  /** `Signatures`, as JSON. */
+  signatures: string;
+  /** Set by the guest, and called by the compiler when the program has loaded or thrown. */
+  finish: (...thrown: unknown[]) => string;
+
   /** Names the registers, and the function that serves the module's exports. */
   attach(registers: ArrayBuffer, serve: (index: number) => void): void;
   /** Calls an import. Its arguments and its result are in the registers. */
@@ -28,3 +48,5 @@ const handover = globalThis as { __engine?: Engine };
 
 export const engine = handover.__engine as Engine;
 delete handover.__engine;
+
+export const signatures = JSON.parse(engine.signatures) as Signatures;

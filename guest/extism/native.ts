@@ -1,14 +1,18 @@
 // What the web globals need of the engine and the host.
 
+import { lend, writeText } from "./arena.ts";
 import { engine } from "./engine.ts";
+import { isLoading, keepLog } from "./loading.ts";
 
+export { isLoading };
 export { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
 
 /** Sends one line to the host's log. */
 export function log(level: LogLevel, text: string): void {
-  throw new Error(`the host's log is not linked: ${level} ${text}`);
+  if (isLoading()) keepLog(level, text);
+  else lend(`log_${level}`, writeText(text));
 }
 
 /** Gives bytes from the host's secure source of randomness. */

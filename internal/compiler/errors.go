@@ -67,17 +67,3 @@ func cutNumber(text string) (string, int) {
 	}
 	return text[:colon], number
 }
-
-// sourceError places a JavaScript error at its innermost frame in the source.
-func sourceError(fault Fault, message, stack string) *ProgramError {
-	err := &ProgramError{Fault: fault, Message: message}
-	for line := range strings.SplitSeq(stack, "\n") {
-		if frame, ok := ParseFrame(line); ok && frame.File == SourceName {
-			err.Frames = append(err.Frames, frame)
-		}
-	}
-	if len(err.Frames) > 0 {
-		err.Line, err.Column = err.Frames[0].Line, err.Frames[0].Column
-	}
-	return err
-}

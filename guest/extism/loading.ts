@@ -1,0 +1,30 @@
+// A program's top level runs once, in the compiler, where there is no host.
+
+/** The console's lines so far. Undefined once the program has loaded. */
+let logs: { level: string; text: string }[] | undefined = [];
+
+const maxLogs = 1000;
+
+/** Tells whether the module is still being built. */
+export function isLoading(): boolean {
+  return logs !== undefined;
+}
+
+/** Keeps a line for the compiler to show. */
+export function keepLog(level: string, text: string): void {
+  if (logs && logs.length < maxLogs) logs.push({ level, text });
+}
+
+/** Ends the loading, and gives the lines that were kept. */
+export function endLoading(): unknown {
+  const kept = logs;
+  logs = undefined;
+  return kept;
+}
+
+/** Throws unless there is a host to call. */
+export function requireHost(what: string): void {
+  if (logs) {
+    throw new Error(`${what} needs the host, but top-level code runs while the module is built; move it into a function`);
+  }
+}

@@ -1,0 +1,191 @@
+;; The glue between QuickJS and an Extism host. It holds only what JavaScript
+;; cannot do; the rest is in guest/extism. link.go joins the two modules: an
+;; import of "engine" is an export of the engine, and the engine's imports of
+;; "env" are the exports here.
+;;
+;; A qjs_ function takes and gives JavaScript values in boxes: pointers to
+;; 64-bit cells, which the receiver frees with qjs_free_value.
+(module
+  (import "engine" "qjs_call" (func $apply (param i32 i32 i32 i32) (result i32)))
+  (import "engine" "qjs_dup_value" (func $keep (param i32) (result i32)))
+  (import "engine" "qjs_execute_pending_job" (func $run_job (result i32)))
+  (import "engine" "qjs_free_cstring" (func $free_utf8 (param i32)))
+  (import "engine" "qjs_free_value" (func $release (param i32)))
+  (import "engine" "qjs_get_array_buffer" (func $buffer_bytes (param i32 i32) (result i32)))
+  (import "engine" "qjs_get_context_ptr" (func $context (result i32)))
+  (import "engine" "qjs_get_exception" (func $take_exception (result i32)))
+  (import "engine" "qjs_get_float64" (func $number_of (param i32) (result f64)))
+  (import "engine" "qjs_get_string_len" (func $utf8_of (param i32 i32) (result i32)))
+  (import "engine" "qjs_get_undefined" (func $undefined (result i32)))
+  (import "engine" "qjs_is_exception" (func $is_exception (param i32) (result i32)))
+  (import "engine" "qjs_new_number" (func $new_number (param f64) (result i32)))
+  (import "engine" "qjs_new_string" (func $new_string (param i32 i32) (result i32)))
+  (import "engine" "qjs_new_uint8_array" (func $new_bytes (param i32 i32) (result i32)))
+  (import "engine" "qjs_run_gc" (func $collect))
+  (import "engine" "JS_GetUint8Array" (func $array_bytes (param i32 i32 i64) (result i32)))
+
+  ;; Written by the linker: calls the import with that index, on the registers.
+  (import "linker" "call_import" (func $call_import (param i32)))
+
+  (import "extism:host/env" "alloc" (func $alloc (param i64) (result i64)))
+  (import "extism:host/env" "error_set" (func $error_set (param i64)))
+  (import "extism:host/env" "load_u8" (func $load_u8 (param i64) (result i32)))
+  (import "extism:host/env" "load_u64" (func $load_u64 (param i64) (result i64)))
+  (import "extism:host/env" "store_u8" (func $store_u8 (param i64 i32)))
+  (import "extism:host/env" "store_u64" (func $store_u64 (param i64 i64)))
+  (import "wasi_snapshot_preview1" "clock_time_get" (func $clock_time_get (param i32 i64 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "random_get" (func $random_get (param i32 i32) (result i32)))
+
+  ;; This stands for the engine's memory. The glue keeps its state at the far end
+  ;; of the engine's stack, which the stack limit leaves unused:
+  ;;   1024  the address of the registers
+  ;;   1028  the box of the function that serves exports
+  ;;   1032  eight bytes of scratch, for a length or a time
+  ;;   1040  the text below
+  (memory 1)
+  (data (i32.const 1040) "InternalError: out of memory")
+
+  (func $registers (export "registers") (result i32)
+    (i32.load (i32.const 1024)))
+
+  ;; Serves the export with that index. Arguments and result are in the registers.
+  (func (export "serve") (param $index i32)
+    (local $this i32) (local $argument i32) (local $result i32)
+    (local.set $this (call $undefined))
+    (local.set $argument (call $new_number (f64.convert_i32_u (local.get $index))))
+    (i32.store (i32.const 1032) (local.get $argument))
+    (local.set $result (call $apply (i32.load (i32.const 1028)) (local.get $this) (i32.const 1) (i32.const 1032)))
+    (if (call $is_exception (local.get $result))
+      (then (call $fail_without_heap)))
+    (call $release (local.get $result))
+    (call $release (local.get $argument))
+    (call $release (local.get $this)))
+
+  ;; JavaScript reports every failure itself, unless it has no memory left to.
+  (func $fail_without_heap
+    (local $block i64)
+    (call $release (call $take_exception))
+    (local.set $block (call $alloc (i64.const 28)))
+    (if (i64.eqz (local.get $block))
+      (then unreachable))
+    (call $copy_to_host (local.get $block) (i32.const 1040) (i32.const 28))
+    (call $error_set (local.get $block))
+    (i64.store (call $registers) (i64.const 1)))
+
+  ;; Each move is a call to the host, so both copies move eight bytes at a time,
+  ;; and end with a word that overlaps the one before it.
+  (func $copy_to_host (param $to i64) (param $from i32) (param $length i32)
+    (local $at i32)
+    (if (i32.lt_u (local.get $length) (i32.const 8))
+      (then
+        (loop $bytes
+          (if (i32.eq (local.get $at) (local.get $length))
+            (then return))
+          (call $store_u8
+            (i64.add (local.get $to) (i64.extend_i32_u (local.get $at)))
+            (i32.load8_u (i32.add (local.get $from) (local.get $at))))
+          (local.set $at (i32.add (local.get $at) (i32.const 1)))
+          (br $bytes))))
+    (loop $words
+      (local.set $at (call $word_at (local.get $at) (local.get $length)))
+      (call $store_u64
+        (i64.add (local.get $to) (i64.extend_i32_u (local.get $at)))
+        (i64.load (i32.add (local.get $from) (local.get $at))))
+      (br_if $words (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $length)))))
+
+  (func $copy_from_host (param $from i64) (param $to i32) (param $length i32)
+    (local $at i32)
+    (if (i32.lt_u (local.get $length) (i32.const 8))
+      (then
+        (loop $bytes
+          (if (i32.eq (local.get $at) (local.get $length))
+            (then return))
+          (i32.store8
+            (i32.add (local.get $to) (local.get $at))
+            (call $load_u8 (i64.add (local.get $from) (i64.extend_i32_u (local.get $at)))))
+          (local.set $at (i32.add (local.get $at) (i32.const 1)))
+          (br $bytes))))
+    (loop $words
+      (local.set $at (call $word_at (local.get $at) (local.get $length)))
+      (i64.store
+        (i32.add (local.get $to) (local.get $at))
+        (call $load_u64 (i64.add (local.get $from) (i64.extend_i32_u (local.get $at)))))
+      (br_if $words (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $length)))))
+
+  ;; min(at, length - 8)
+  (func $word_at (param $at i32) (param $length i32) (result i32)
+    (select
+      (local.get $at)
+      (local.tee $length (i32.sub (local.get $length) (i32.const 8)))
+      (i32.lt_u (local.get $at) (local.get $length))))
+
+  ;; Serves the functions of guest/extism/engine.ts, told apart by their first
+  ;; letter. Gives a box, or 0 to throw the pending exception.
+  (func (export "host_call")
+    (param $name i32) (param $name_length i32) (param $this i32) (param $argc i32) (param $argv i32) (result i32)
+    (local $letter i32) (local $first i32) (local $bytes i32) (local $length i32)
+    (local.set $letter (i32.load8_u (local.get $name)))
+    (if (local.get $argc)
+      (then (local.set $first (i32.load (local.get $argv)))))
+
+    (if (i32.eq (local.get $letter) (i32.const 0x63)) ;; call
+      (then
+        (call $call_import (i32.trunc_f64_u (call $number_of (local.get $first))))
+        (return (call $undefined))))
+    (if (i32.eq (local.get $letter) (i32.const 0x6a)) ;; job
+      (then (return (call $job))))
+    (if (i32.eq (local.get $letter) (i32.const 0x65)) ;; encode
+      (then (return (call $encode (local.get $first)))))
+    (if (i32.eq (local.get $letter) (i32.const 0x74)) ;; time
+      (then
+        (drop (call $clock_time_get (i32.const 1) (i64.const 1) (i32.const 1032)))
+        (return (call $new_number (f64.convert_i64_u (i64.load (i32.const 1032)))))))
+    (if (i32.eq (local.get $letter) (i32.const 0x67)) ;; gc
+      (then
+        (call $collect)
+        (return (call $undefined))))
+    (if (i32.eq (local.get $letter) (i32.const 0x61)) ;; attach
+      (then
+        (i32.store (i32.const 1024) (call $buffer_bytes (local.get $first) (i32.const 1032)))
+        (i32.store (i32.const 1028) (call $keep (i32.load offset=4 (local.get $argv))))
+        (return (call $undefined))))
+
+    ;; The others take a Uint8Array.
+    (local.set $bytes (call $array_bytes (call $context) (i32.const 1032) (i64.load (local.get $first))))
+    (if (i32.eqz (local.get $bytes))
+      (then (return (i32.const 0))))
+    (local.set $length (i32.load (i32.const 1032)))
+    (if (i32.eq (local.get $letter) (i32.const 0x64)) ;; decode
+      (then (return (call $new_string (local.get $bytes) (local.get $length)))))
+    (if (i32.eq (local.get $letter) (i32.const 0x6c)) ;; load
+      (then (call $copy_from_host (i64.load (call $registers)) (local.get $bytes) (local.get $length))))
+    (if (i32.eq (local.get $letter) (i32.const 0x73)) ;; store
+      (then (call $copy_to_host (i64.load (call $registers)) (local.get $bytes) (local.get $length))))
+    (if (i32.eq (local.get $letter) (i32.const 0x72)) ;; random
+      (then
+        ;; Zeros must never pass for random bytes.
+        (if (call $random_get (local.get $bytes) (local.get $length))
+          (then unreachable))))
+    (call $undefined))
+
+  (func $job (result i32)
+    (local $ran i32)
+    (if (i32.lt_s (local.tee $ran (call $run_job)) (i32.const 0))
+      (then (return (i32.const 0))))
+    (call $new_number (f64.convert_i32_s (local.get $ran))))
+
+  (func $encode (param $text i32) (result i32)
+    (local $utf8 i32)
+    (if (i32.eqz (local.tee $utf8 (call $utf8_of (local.get $text) (i32.const 1032))))
+      (then (return (i32.const 0))))
+    (call $new_bytes (local.get $utf8) (i32.load (i32.const 1032)))
+    (call $free_utf8 (local.get $utf8)))
+
+  ;; Local time is UTC.
+  (func (export "host_get_timezone_offset") (param i32 i32) (result i32) (i32.const 0))
+
+  ;; The engine calls these only if asked to, and it never is.
+  (func (export "host_interrupt") (result i32) unreachable)
+  (func (export "host_promise_rejection") (param i32 i32 i32) unreachable)
+  (func (export "host_module_normalize") (param i32 i32) (result i32) unreachable)
+  (func (export "host_module_load") (param i32 i32) (result i32) unreachable))

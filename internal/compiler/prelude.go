@@ -1,0 +1,82 @@
+package compiler
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/guest"
+)
+
+// preludeName is the prelude's file name in stack traces; guest/extism/failure.ts knows it.
+const preludeName = "<prelude>"
+
+// preludeFolders are the folders of guest.FS that a prelude is made from.
+// Each lists its globals, and the files that export them, in a globals.json.
+var preludeFolders = []string{"extism", "web"}
+
+// pinnedBuiltins are captured before the program runs. The program is a global
+// script, so a "var Symbol" at its top level would otherwise break the prelude.
+const pinnedBuiltins = "Array,ArrayBuffer,BigInt,BigUint64Array,Boolean,DataView,Date,Error,Float32Array,Float64Array," +
+	"Int32Array,JSON,Map,Math,Number,Object,Promise,RangeError,Reflect,RegExp,Set,SharedArrayBuffer,String,Symbol," +
+	"SyntaxError,TypeError,Uint16Array,Uint32Array,Uint8Array,WeakMap,WeakSet,DOMException,atob,btoa,queueMicrotask"
+
+// guestGlobals maps the name of each global to its file in guest.FS.
+func guestGlobals() (map[string]string, error) {
+	globals := map[string]string{}
+	for _, folder := range preludeFolders {
+		var files map[string]string
+		list, err := fs.ReadFile(guest.FS, path.Join(folder, "globals.json"))
+		if err == nil {
+			err = json.Unmarshal(list, &files)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the globals of guest/%s: %w", folder, err)
+		}
+		for name, file := range files {
+			globals[name] = path.Join(folder, file)
+		}
+	}
+	return globals, nil
+}
+
+// bundlePrelude gives the script that runs before the program and installs the named globals.
+func bundlePrelude(names []string, globals map[string]string) ([]byte, error) {
+	var entry strings.Builder
+	entry.WriteString("import { start } from \"./extism/start.ts\";\n")
+	for _, name := range names {
+		fmt.Fprintf(&entry, "import { %s } from %q;\n", name, "./"+globals[name])
+	}
+	fmt.Fprintf(&entry, "start({ %s });\n", strings.Join(names, ", "))
+
+	result := api.Build(api.BuildOptions{
+		Stdin:            &api.StdinOptions{Contents: entry.String()},
+		Bundle:           true,
+		Format:           api.FormatESModule,
+		Target:           api.ESNext,
+		MinifyWhitespace: true, // also drops the comments that name each file
+		MinifySyntax:     true,
+		LogLevel:         api.LogLevelSilent,
+		Plugins:          []api.Plugin{{Name: "guest", Setup: loadFromGuest}},
+	})
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("cannot bundle the guest's globals: %s", result.Errors[0].Text)
+	}
+	// The inner function lets the bundle declare a name that is also pinned.
+	return fmt.Appendf(nil, `((%s)=>{"use strict";(()=>{%s})()})(%[1]s)`, pinnedBuiltins, result.OutputFiles[0].Contents), nil
+}
+
+func loadFromGuest(build api.PluginBuild) {
+	const namespace = "guest"
+	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		return api.OnResolveResult{Namespace: namespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		source, err := fs.ReadFile(guest.FS, args.Path)
+		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
+	})
+}

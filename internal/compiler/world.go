@@ -1,0 +1,41 @@
+package compiler
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/tetratelabs/wazero"
+)
+
+// frozenWorld is the clock and the randomness that a program sees while it
+// loads. Both are the same in every build, so that the module's bytes are.
+type frozenWorld struct {
+	now                   time.Duration // since 1970
+	random                *rand.ChaCha8
+	readClock, readRandom bool
+}
+
+func newFrozenWorld() *frozenWorld {
+	return &frozenWorld{random: rand.NewChaCha8([32]byte{})}
+}
+
+func (w *frozenWorld) config() wazero.ModuleConfig {
+	walltime := func() (int64, int32) {
+		now := w.tick()
+		return int64(now / time.Second), int32(now % time.Second)
+	}
+	return wazero.NewModuleConfig().WithName("").WithStartFunctions().WithRandSource(w).
+		WithWalltime(walltime, 1).WithNanotime(func() int64 { return int64(w.tick()) }, 1)
+}
+
+// tick reads the clock. It moves at each reading, so that a wait on it ends.
+func (w *frozenWorld) tick() time.Duration {
+	w.readClock = true
+	w.now += time.Millisecond
+	return w.now
+}
+
+func (w *frozenWorld) Read(data []byte) (int, error) {
+	w.readRandom = true
+	return w.random.Read(data)
+}

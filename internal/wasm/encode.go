@@ -1,0 +1,174 @@
+package wasm
+
+import (
+	"cmp"
+	"slices"
+)
+
+type encoder struct {
+	*Module
+	meter            *meter // or nil
+	imports, defined []*Func
+	index            map[*Func]uint32
+	signatures       []Type // Module.types, then those that it lacks
+}
+
+// Encode writes the module with the functions that its exports and its table
+// reach, and no others. The same module always gives the same bytes.
+func (m *Module) Encode() []byte { return m.encode(nil) }
+
+func (m *Module) encode(meter *meter) []byte {
+	e := encoder{Module: m, meter: meter, index: make(map[*Func]uint32, 2048), signatures: slices.Clone(m.types)}
+	e.number()
+	// These two add signatures, so they come before the type section.
+	imports := appendVector(nil, e.imports, e.appendImport)
+	functions := appendVector(nil, e.defined, e.appendSignatureIndex)
+
+	out := append(make([]byte, 0, e.roughSize()), header...)
+	add := func(id byte, body []byte) { out = appendSized(append(out, id), body) }
+	add(typeSection, appendVector(nil, e.signatures, appendSignature))
+	add(importSection, imports)
+	add(functionSection, functions)
+	add(tableSection, appendUint([]byte{1, functionRef, 0}, uint32(len(m.table)+1)))
+	add(memorySection, m.memory())
+	add(globalSection, appendVector(nil, m.globals, func(out, global []byte) []byte { return append(out, global...) }))
+	add(exportSection, e.exports())
+	add(elementSection, appendVector([]byte{1, 0, opI32Const, 1, opEnd}, m.table, e.appendIndex))
+	out = appendLongSection(out, codeSection, e.defined, e.appendCode)
+	return appendLongSection(out, dataSection, m.Data, appendSegment)
+}
+
+// number finds the functions that can run, and gives each its index.
+func (e *encoder) number() {
+	reach := func(f *Func) {
+		if _, seen := e.index[f]; seen {
+			return
+		}
+		e.index[f] = 0
+		if f.code == nil {
+			e.imports = append(e.imports, f)
+		} else {
+			e.defined = append(e.defined, f)
+		}
+	}
+	if e.meter != nil {
+		reach(e.meter.charge)
+	}
+	for _, export := range e.Exports {
+		reach(e.linked(export.Func))
+	}
+	for _, f := range e.table {
+		reach(e.linked(f))
+	}
+	for i := 0; i < len(e.defined); i++ { //nolint:intrange // the list grows during the loop
+		for _, s := range e.defined[i].sites {
+			if s.kind == callSite {
+				reach(e.linked(s.callee))
+			}
+		}
+	}
+	slices.SortStableFunc(e.imports, func(a, b *Func) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	for i, f := range slices.Concat(e.imports, e.defined) {
+		e.index[f] = uint32(i)
+	}
+}
+
+func (m *Module) linked(f *Func) *Func {
+	if f.code == nil {
+		return cmp.Or(m.Links[f], f)
+	}
+	return f
+}
+
+func (e *encoder) roughSize() int {
+	size := 16 << 10
+	for _, f := range e.defined {
+		size += len(f.code) + 4*len(f.sites)
+	}
+	for _, segment := range e.Data {
+		size += len(segment.Bytes) + 10
+	}
+	return size
+}
+
+func (e *encoder) appendIndex(out []byte, f *Func) []byte {
+	return appendUint(out, e.index[e.linked(f)])
+}
+
+func (e *encoder) appendSignatureIndex(out []byte, f *Func) []byte {
+	index := slices.IndexFunc(e.signatures, f.Type.Equal)
+	if index < 0 {
+		index = len(e.signatures)
+		e.signatures = append(e.signatures, f.Type)
+	}
+	return appendUint(out, uint32(index))
+}
+
+func (e *encoder) appendImport(out []byte, f *Func) []byte {
+	out = appendSized(appendSized(out, []byte(f.Namespace)), []byte(f.Name))
+	return e.appendSignatureIndex(append(out, functionKind), f)
+}
+
+func (m *Module) memory() []byte {
+	if m.MaxPages == 0 {
+		return appendUint([]byte{1, 0}, m.MinPages)
+	}
+	return appendUint(appendUint([]byte{1, 1}, m.MinPages), m.MaxPages)
+}
+
+func (e *encoder) exports() []byte {
+	out := appendUint(nil, uint32(len(e.Exports)+1))
+	out = append(appendSized(out, []byte("memory")), memoryKind, 0)
+	for _, export := range e.Exports {
+		out = e.appendIndex(append(appendSized(out, []byte(export.Name)), functionKind), export.Func)
+	}
+	return out
+}
+
+func (e *encoder) appendCode(out []byte, f *Func) []byte {
+	start, copied := len(out), uint32(0)
+	for _, s := range f.sites {
+		out, copied = append(out, f.code[copied:s.start]...), s.end
+		switch {
+		case s.kind == callSite:
+			out = e.appendIndex(out, s.callee)
+		case e.meter == nil:
+		case s.kind == loopSite:
+			out = append(append(out, e.meter.loopTop...), opCall)
+			out = append(e.appendIndex(out, e.meter.refuel), opEnd)
+		case s.kind == bulkSite:
+			out = e.appendIndex(append(out, opCall), e.meter.charge)
+		}
+	}
+	return insertLength(append(out, f.code[copied:]...), start)
+}
+
+func appendSignature(out []byte, t Type) []byte {
+	valueType := func(out []byte, v ValueType) []byte { return append(out, byte(v)) }
+	return appendVector(appendVector(append(out, functionType), t.Params, valueType), t.Results, valueType)
+}
+
+func appendSegment(out []byte, s Segment) []byte {
+	return appendSized(append(appendConst(append(out, 0), int32(s.Offset)), opEnd), s.Bytes)
+}
+
+func appendVector[T any](out []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	out = appendUint(out, uint32(len(items)))
+	for _, item := range items {
+		out = appendItem(out, item)
+	}
+	return out
+}
+
+// appendLongSection writes a section in place, to save a buffer of its size.
+func appendLongSection[T any](out []byte, id byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	start := len(out) + 1
+	return insertLength(appendVector(append(out, id), items, appendItem), start)
+}
+
+// insertLength puts the length of out[start:] in front of it.
+func insertLength(out []byte, start int) []byte {
+	return slices.Insert(out, start, appendUint(make([]byte, 0, 5), uint32(len(out)-start))...)
+}
