@@ -16,7 +16,7 @@ export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** Decodes UTF-8. Invalid bytes become U+FFFD as the Encoding Standard says; a BOM is kept. */
+/** Decodes UTF-8. Invalid bytes become U+FFFD, at times more than the Encoding Standard counts. A BOM is kept. */
 export function decodeUtf8(bytes: Uint8Array): string {
   let at = nextSurrogate(bytes, 0);
   if (at < 0) return engine.decode(bytes);

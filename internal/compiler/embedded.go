@@ -101,7 +101,7 @@ func (t *toolchain) compile(ctx context.Context, source []byte, declared pluginI
 	if loader.err != nil {
 		return result, loader.err
 	}
-	result.Module = wasm.WithCustomSection(module.Encode(), wasm.SnapshotSection, nil)
+	result.Module = wasm.WithCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion))
 	return result, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"neuralis/internal/process"
 	"neuralis/internal/wasm"
 )
 
@@ -66,7 +67,7 @@ func (c extismJS) run(ctx context.Context, executable, staging string) (string, 
 	cmd.Dir = staging
 	cmd.Stdout, cmd.Stderr = &output, &output
 	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
-	err := runInGroup(cmd)
+	err := process.RunGroup(cmd)
 
 	var exit *exec.ExitError
 	switch {

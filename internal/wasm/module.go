@@ -21,7 +21,7 @@ func (t ValueType) String() string {
 // PageSize is the unit in which a memory grows, in bytes.
 const PageSize = 1 << 16
 
-// SnapshotSection names an empty custom section. It marks a module as the work
+// SnapshotSection names the custom section that marks a module as the work
 // of Encode, whose data a host may therefore load apart from its code.
 const SnapshotSection = "snapshot"
 

@@ -78,6 +78,7 @@ func CustomSection(module []byte, name string) ([]byte, bool) {
 
 // WithCustomSection gives a copy of the module that ends with the named custom
 // section, in place of any other of that name. A damaged module is returned as it is.
+// The payload should not be empty: wazero refuses a module that ends with such a section.
 func WithCustomSection(module []byte, name string, payload []byte) []byte {
 	sections, err := readSections(module)
 	if err != nil {

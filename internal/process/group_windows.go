@@ -1,12 +1,12 @@
-package compiler
+package process
 
 import (
 	"os/exec"
 	"strconv"
 )
 
-// runInGroup runs cmd, and ends it with all its descendants when its context is done.
-func runInGroup(cmd *exec.Cmd) error {
+// RunGroup runs cmd, and ends it with all its descendants when its context is done.
+func RunGroup(cmd *exec.Cmd) error {
 	cmd.Cancel = func() error {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 	}

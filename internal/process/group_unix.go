@@ -1,15 +1,15 @@
 //go:build unix
 
-package compiler
+package process
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// runInGroup runs cmd in a process group of its own, and ends the whole group
+// RunGroup runs cmd in a process group of its own, and ends the whole group
 // when cmd exits or its context is done.
-func runInGroup(cmd *exec.Cmd) error {
+func RunGroup(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	if err := cmd.Start(); err != nil {
