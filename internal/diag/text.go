@@ -139,7 +139,7 @@ func (p Printer) Wrap(text, prefix, hanging string) string {
 	for line := range strings.SplitSeq(text, "\n") {
 		used := lipgloss.Width(prefix)
 		out.WriteString(prefix)
-		for i, word := range strings.Split(line, " ") {
+		for i, word := range strings.Split(strings.TrimRight(line, " "), " ") {
 			width := lipgloss.Width(word)
 			switch {
 			case i == 0:

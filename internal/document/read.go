@@ -119,9 +119,5 @@ func firstInvalidByte(text string) int {
 
 // ReadJSON reads and parses a JSON file. It gives nil if nothing could be made of it.
 func ReadJSON(path string, findings *diag.List) *Value {
-	source := Read(path, findings)
-	if source == nil {
-		return nil
-	}
-	return ParseJSON(source, findings)
+	return Overlay(nil).ReadJSON(path, findings)
 }
