@@ -39,7 +39,7 @@ function substitute(specifier: string, value: unknown): string {
   return inspect(value);
 }
 
-/** Tells whether value has a toString that someone wrote for it. */
+/** Tells whether value has a toString that says more than a description would. */
 function hasOwnText(value: unknown): boolean {
-  return isObject(value) && !String(value.toString).includes("[native code]");
+  return isObject(value) && [Object, Array, Date, Error, Function].every((type) => value.toString !== type.prototype.toString);
 }

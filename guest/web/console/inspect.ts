@@ -84,7 +84,9 @@ function summarize(value: object, name: string): string | undefined {
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp) return String(value);
   if (typeof value === "function") {
-    if (/^class\b/.test(Function.prototype.toString.call(value))) return `[class ${value.name || "(anonymous)"}]`;
+    // The module holds no source text to look at, but only a class's prototype is read-only.
+    const isClass = Object.getOwnPropertyDescriptor(value, "prototype")?.writable === false;
+    if (isClass) return `[class ${value.name || "(anonymous)"}]`;
     return value.name ? `[${name}: ${value.name}]` : `[${name} (anonymous)]`;
   }
   const boxed = [Number, String, Boolean, BigInt, Symbol].some((type) => value instanceof type);
@@ -111,6 +113,7 @@ function shownKeys(value: object): PropertyKey[] {
 
 function describeKey(key: PropertyKey): string {
   if (typeof key !== "string") return `[${String(key)}]`;
+  if (key === "__proto__") return "['__proto__']";
   return /^[a-z_]\w*$/i.test(key) ? key : quote(key);
 }
 

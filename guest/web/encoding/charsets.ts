@@ -8,8 +8,8 @@ export interface Charset {
   name: string;
   /** Its other names, separated by spaces. */
   labels: string;
-  /** Decodes bytes, with what onError returns for each ill-formed sequence. */
-  decode(bytes: Uint8Array, onError: () => string): string;
+  /** Decodes bytes, with U+FFFD for each ill-formed sequence. If there is one, it calls onError. */
+  decode(bytes: Uint8Array, onError?: () => void): string;
   /** Counts the bytes at the end that must wait for the next chunk. */
   unfinishedLength(bytes: Uint8Array): number;
 }
@@ -51,11 +51,13 @@ export function findCharset(label: string): Charset {
   throw new RangeError(`TextDecoder cannot read "${label}" here; it reads ${charsets.map(({ name }) => name).join(", ")}`);
 }
 
-function fromUtf16(bytes: Uint8Array, bigEndian: boolean, onError: () => string): string {
+function fromUtf16(bytes: Uint8Array, bigEndian: boolean, onError?: () => void): string {
   const end = bytes.length - unfinishedUtf16Length(bytes, bigEndian);
   const units = readCodeUnits(bytes.subarray(0, end));
   const text = fromCodeUnits(bigEndian ? units.map((unit) => (unit << 8) | (unit >> 8)) : units);
-  return text.replace(/\p{Surrogate}/gu, onError) + (end < bytes.length ? onError() : "");
+  const repaired = text.toWellFormed() + (end < bytes.length ? "\ufffd" : "");
+  if (repaired !== text) onError?.();
+  return repaired;
 }
 
 function unfinishedUtf16Length(bytes: Uint8Array, bigEndian: boolean): number {

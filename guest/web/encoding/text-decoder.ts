@@ -37,10 +37,10 @@ export class TextDecoder {
     this.#held = end < bytes.length ? bytes.slice(end) : undefined;
     this.#midStream = stream && (this.#midStream || end > 0);
 
-    const text = this.#charset.decode(bytes.subarray(0, end), () => {
-      if (this.#fatal) throw new TypeError(`The data is not valid ${this.encoding}`);
-      return "\ufffd";
-    });
+    const refuse = (): never => {
+      throw new TypeError(`The data is not valid ${this.encoding}`);
+    };
+    const text = this.#charset.decode(bytes.subarray(0, end), this.#fatal ? refuse : undefined);
     return dropBOM && text[0] === "\ufeff" ? text.slice(1) : text;
   }
 

@@ -1,17 +1,12 @@
-// UTF-8 by the rules of the Encoding Standard. The engine's conversions are fast, but they let
-// surrogates through and count errors in their own way, so they only get well-formed input.
+// Decoding UTF-8 by the Encoding Standard. The engine's decoder is fast, but gives too many U+FFFD
+// for a character that is cut short, so it is trusted with well-formed bytes alone.
 
-import { decodeUtf8, encodeUtf8 } from "../../extism/native.ts";
+import { decodeUtf8 } from "../../extism/native.ts";
 
-/** Encodes text, with U+FFFD for each lone surrogate. */
-export function toUtf8(text: string): Uint8Array {
-  return encodeUtf8(text.toWellFormed());
-}
-
-/** Decodes bytes, with what onError returns for each ill-formed sequence. A byte order mark stays. */
-export function fromUtf8(bytes: Uint8Array, onError: () => string = () => "\ufffd"): string {
+/** Decodes bytes, with U+FFFD and a call of onError for each ill-formed sequence. A byte order mark stays. */
+export function fromUtf8(bytes: Uint8Array, onError?: () => void): string {
   const whole = decodeUtf8(bytes);
-  if (!whole.includes("\ufffd") && !hasSurrogate(bytes)) return whole;
+  if (!whole.includes("\ufffd")) return whole;
 
   let text = "";
   let runStart = 0;
@@ -19,7 +14,8 @@ export function fromUtf8(bytes: Uint8Array, onError: () => string = () => "\ufff
     const length = validPrefixLength(bytes, at);
     if (length !== sequenceLength(bytes[at])) {
       if (at > runStart) text += decodeUtf8(bytes.subarray(runStart, at));
-      text += onError();
+      onError?.();
+      text += "\ufffd";
       runStart = at + length;
     }
     at += length;
@@ -40,13 +36,6 @@ export function unfinishedLength(bytes: Uint8Array): number {
 export function truncateUtf8(bytes: Uint8Array, limit: number): Uint8Array {
   const fitting = bytes.subarray(0, limit);
   return fitting.subarray(0, fitting.length - unfinishedLength(fitting));
-}
-
-function hasSurrogate(bytes: Uint8Array): boolean {
-  for (let at = bytes.indexOf(0xed); at >= 0; at = bytes.indexOf(0xed, at + 1)) {
-    if (bytes[at + 1] >= 0xa0) return true;
-  }
-  return false;
 }
 
 /** Gives the length that a first byte announces, or 0 if no character starts with it. */

@@ -1,0 +1,74 @@
+// Node's encodings. They are lenient: what cannot be read is skipped, never refused.
+
+import { encodeUtf8 } from "../../extism/native.ts";
+import { fromCodeUnits, readCodeUnits } from "../encoding/units.ts";
+import { fromUtf8, truncateUtf8 } from "../encoding/utf8.ts";
+import { typeError } from "./errors.ts";
+
+/** Converts between text and bytes. */
+export interface Codec {
+  toBytes(text: string): Uint8Array;
+  toText(bytes: Uint8Array): string;
+  /** Cuts bytes to limit, for an encoding that must not be cut just anywhere. */
+  truncate?(bytes: Uint8Array, limit: number): Uint8Array;
+}
+
+const utf8: Codec = { toBytes: encodeUtf8, toText: fromUtf8, truncate: truncateUtf8 };
+const latin1: Codec = { toBytes: lowBytes, toText: fromCodeUnits };
+const utf16le: Codec = {
+  toBytes: (text) => new Uint8Array(codeUnits(text).buffer),
+  toText: (bytes) => fromCodeUnits(readCodeUnits(bytes)),
+  truncate: (bytes, limit) => bytes.subarray(0, limit - (limit % 2)),
+};
+
+const codecs = new Map<string, Codec>([
+  ["utf8", utf8],
+  ["utf-8", utf8],
+  ["utf16le", utf16le],
+  ["utf-16le", utf16le],
+  ["ucs2", utf16le],
+  ["ucs-2", utf16le],
+  ["latin1", latin1],
+  ["binary", latin1],
+  ["ascii", { toBytes: lowBytes, toText: (bytes) => fromCodeUnits(bytes.map((byte) => byte & 0x7f)) }],
+  ["hex", { toBytes: fromHex, toText: (bytes) => bytes.toHex() }],
+  ["base64", { toBytes: fromBase64, toText: (bytes) => bytes.toBase64() }],
+  ["base64url", { toBytes: fromBase64, toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) }],
+]);
+
+/** Tells whether name is an encoding's. */
+export function isEncoding(name: unknown): boolean {
+  return typeof name === "string" && codecs.has(name.toLowerCase());
+}
+
+/** Finds an encoding by its name; UTF-8 if none is given. */
+export function findCodec(name?: string): Codec {
+  const codec = name ? codecs.get(`${name}`.toLowerCase()) : utf8;
+  if (!codec) throw typeError("ERR_UNKNOWN_ENCODING", `Unknown encoding: ${name}. There are ${[...codecs.keys()].join(", ")}`);
+  return codec;
+}
+
+function codeUnits(text: string): Uint16Array {
+  const units = new Uint16Array(text.length);
+  for (let index = 0; index < units.length; index++) units[index] = text.charCodeAt(index);
+  return units;
+}
+
+function lowBytes(text: string): Uint8Array {
+  return new Uint8Array(codeUnits(text));
+}
+
+function fromHex(text: string): Uint8Array {
+  const end = text.search(/[^\da-f]|$/i);
+  return Uint8Array.fromHex(text.slice(0, end - (end % 2)));
+}
+
+function fromBase64(text: string): Uint8Array {
+  try {
+    return Uint8Array.fromBase64(text);
+  } catch {
+    // The engine takes only the standard alphabet, rightly padded; tidying the text first costs more.
+    const digits = text.split("=", 1)[0].replaceAll("-", "+").replaceAll("_", "/").replace(/[^A-Za-z\d+/]/g, "");
+    return Uint8Array.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+  }
+}
