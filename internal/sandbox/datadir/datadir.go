@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/abi"
 	"neuralis/internal/atomicfile"
 )
 
@@ -18,17 +19,11 @@ import (
 const MaxRead = 5 << 20
 
 // A Dir confines paths to one folder, which the first write creates. Its methods take
-// slash-separated paths, fail only with a Code, and are safe for concurrent use.
+// slash-separated paths, fail only with an abi.Code, and are safe for concurrent use.
 type Dir struct {
 	Path string
 	// Scratch says that the folder will be thrown away, so a write need not wait for the disk.
 	Scratch bool
-}
-
-// An Entry is one name in a folder.
-type Entry struct {
-	Name        string
-	IsDirectory bool
 }
 
 // Read gives a file's content.
@@ -39,9 +34,9 @@ func (d Dir) Read(name string) (content string, err error) {
 		case err != nil:
 			return err
 		case !info.Mode().IsRegular():
-			return NotFile
+			return abi.NotFile
 		case info.Size() > MaxRead:
-			return TooLarge
+			return abi.TooLarge
 		}
 		content, err = readFile(root, name)
 		return err
@@ -60,22 +55,22 @@ func readFile(root *os.Root, name string) (string, error) {
 		return "", err
 	}
 	if content.Len() > MaxRead {
-		return "", TooLarge
+		return "", abi.TooLarge
 	}
 	return content.String(), nil
 }
 
 // List gives a folder's entries by name. The path "" is the data directory itself.
-func (d Dir) List(name string) ([]Entry, error) {
+func (d Dir) List(name string) ([]abi.Entry, error) {
 	if name == "" {
 		name = "."
 	}
-	entries := []Entry{}
+	entries := []abi.Entry{}
 	err := d.at(name, func(root *os.Root, name string) error {
 		if info, err := root.Stat(name); err != nil {
 			return err
 		} else if !info.IsDir() {
-			return NotDirectory
+			return abi.NotDirectory
 		}
 		folder, err := root.Open(name)
 		if err != nil {
@@ -85,15 +80,15 @@ func (d Dir) List(name string) ([]Entry, error) {
 		found, err := folder.ReadDir(-1)
 		for _, entry := range found {
 			if !isStaged(entry.Name()) {
-				entries = append(entries, Entry{entry.Name(), entry.IsDir()})
+				entries = append(entries, abi.Entry{Name: entry.Name(), IsDirectory: entry.IsDir()})
 			}
 		}
 		return err
 	})
-	if errors.Is(err, NotFound) && path.Clean(name) == "." {
+	if errors.Is(err, abi.NotFound) && path.Clean(name) == "." {
 		return entries, nil // nothing has been written yet
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, func(a, b abi.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, err
 }
 
@@ -103,16 +98,16 @@ func (d Dir) Write(name, content string) error {
 		return err
 	}
 	if strings.HasSuffix(name, "/") {
-		return NotFile
+		return abi.NotFile
 	}
 	if os.MkdirAll(d.Path, 0o777) != nil {
-		return IOError
+		return abi.IOError
 	}
 	return d.at(name, func(root *os.Root, name string) error {
 		old, err := root.Stat(name)
 		switch {
 		case err == nil && !old.Mode().IsRegular():
-			return NotFile
+			return abi.NotFile
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return err
 		}
@@ -149,7 +144,7 @@ func isStaged(name string) bool {
 	return strings.HasPrefix(name, ".neuralis-") && strings.HasSuffix(name, ".tmp")
 }
 
-// at runs an operation on a path whose links have been followed, and turns its error into a Code.
+// at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.
 func (d Dir) at(name string, operate func(root *os.Root, name string) error) error {
 	if err := CheckPath(name); err != nil {
 		return err

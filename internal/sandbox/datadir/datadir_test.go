@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"neuralis/internal/abi"
 	"neuralis/internal/testenv"
 )
 
@@ -39,26 +40,26 @@ func sample(t *testing.T) (Dir, string) {
 
 func TestFailures(t *testing.T) {
 	dir, base := sample(t)
-	same := func(code Code) [3]error { return [3]error{code, code, code} }
+	same := func(code abi.Code) [3]error { return [3]error{code, code, code} }
 	for name, want := range map[string][3]error{ // read, list, write
-		"../outside/secret.txt":      same(InvalidPath),
-		"dir/../a.txt":               same(InvalidPath),
-		`..\outside`:                 same(InvalidPath),
-		"/a.txt":                     same(InvalidPath),
-		`C:\a.txt`:                   same(InvalidPath),
-		"a\x00b":                     same(InvalidPath),
-		strings.Repeat("n", 300):     same(InvalidPath),
-		strings.Repeat("n/", 100000): same(InvalidPath),
-		"file-out":                   same(Escape),
-		"dir-out/new.txt":            same(Escape),
-		"abs-out/secret.txt":         same(Escape),
-		"dangling":                   same(Escape),
-		"loop":                       same(IOError),
-		"a.txt/below":                same(NotDirectory),
-		"":                           {InvalidPath, nil, InvalidPath},
-		"dir":                        {NotFile, nil, NotFile},
-		"missing/":                   {NotFound, NotFound, NotFile},
-		"dir/b.txt":                  {nil, NotDirectory, nil},
+		"../outside/secret.txt":      same(abi.InvalidPath),
+		"dir/../a.txt":               same(abi.InvalidPath),
+		`..\outside`:                 same(abi.InvalidPath),
+		"/a.txt":                     same(abi.InvalidPath),
+		`C:\a.txt`:                   same(abi.InvalidPath),
+		"a\x00b":                     same(abi.InvalidPath),
+		strings.Repeat("n", 300):     same(abi.InvalidPath),
+		strings.Repeat("n/", 100000): same(abi.InvalidPath),
+		"file-out":                   same(abi.Escape),
+		"dir-out/new.txt":            same(abi.Escape),
+		"abs-out/secret.txt":         same(abi.Escape),
+		"dangling":                   same(abi.Escape),
+		"loop":                       same(abi.IOError),
+		"a.txt/below":                same(abi.NotDirectory),
+		"":                           {abi.InvalidPath, nil, abi.InvalidPath},
+		"dir":                        {abi.NotFile, nil, abi.NotFile},
+		"missing/":                   {abi.NotFound, abi.NotFound, abi.NotFile},
+		"dir/b.txt":                  {nil, abi.NotDirectory, nil},
 	} {
 		var got [3]error
 		_, got[0] = dir.Read(name)
@@ -91,7 +92,7 @@ func TestTheFirstWriteMakesTheFolder(t *testing.T) {
 	if entries, err := dir.List(""); err != nil || len(entries) != 0 {
 		t.Errorf("List = %v, %v", entries, err)
 	}
-	if _, err := dir.Read("a"); !errors.Is(err, NotFound) {
+	if _, err := dir.Read("a"); !errors.Is(err, abi.NotFound) {
 		t.Errorf("Read gives %v", err)
 	}
 	if _, err := os.Stat(dir.Path); err == nil {
@@ -100,7 +101,7 @@ func TestTheFirstWriteMakesTheFolder(t *testing.T) {
 	if err := errors.Join(dir.Write("z/y/x.txt", ""), dir.Write("b", ""), dir.Write("日本", "")); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := dir.List(""); !slices.Equal(got, []Entry{{"b", false}, {"z", true}, {"日本", false}}) {
+	if got, _ := dir.List(""); !slices.Equal(got, []abi.Entry{{Name: "b"}, {Name: "z", IsDirectory: true}, {Name: "日本"}}) {
 		t.Errorf("List = %v", got)
 	}
 }
@@ -110,7 +111,7 @@ func TestReadLimit(t *testing.T) {
 	if content, err := dir.Read("fits"); len(content) != MaxRead {
 		t.Errorf("read %d bytes: %v", len(content), err)
 	}
-	if _, err := dir.Read("over"); !errors.Is(err, TooLarge) {
+	if _, err := dir.Read("over"); !errors.Is(err, abi.TooLarge) {
 		t.Errorf("one byte more gives %v", err)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"neuralis/internal/abi"
 )
 
 const (
@@ -20,7 +22,7 @@ func CheckPath(name string) error {
 	hasDrive := len(name) > 2 && slashed[1:3] == ":/"
 	if name == "" || len(name) > maxPath || strings.ContainsRune(name, 0) ||
 		path.IsAbs(slashed) || hasDrive || slices.Contains(strings.Split(slashed, "/"), "..") {
-		return InvalidPath
+		return abi.InvalidPath
 	}
 	return nil
 }
@@ -34,7 +36,7 @@ func followLinks(root *os.Root, name string) (string, error) {
 		next := path.Join(resolved, pending[0])
 		pending = pending[1:]
 		if next == ".." {
-			return "", Escape
+			return "", abi.Escape
 		}
 		target, notLink := root.Readlink(next)
 		if notLink != nil {
@@ -42,7 +44,7 @@ func followLinks(root *os.Root, name string) (string, error) {
 			continue
 		}
 		if links++; links > maxLinks {
-			return "", IOError
+			return "", abi.IOError
 		}
 		if filepath.IsAbs(target) {
 			resolved, target = ".", relativeTo(root.Name(), target)

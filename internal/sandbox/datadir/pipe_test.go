@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"neuralis/internal/abi"
 )
 
 func TestANamedPipeIsRefusedUnopened(t *testing.T) {
@@ -18,7 +20,7 @@ func TestANamedPipeIsRefusedUnopened(t *testing.T) {
 	_, got[1] = dir.List("pipe")
 	_, got[2] = dir.Read("pipe/below")
 	got[3] = dir.Write("pipe", "x")
-	if want := [4]error{NotFile, NotDirectory, NotDirectory, NotFile}; got != want {
+	if want := [4]error{abi.NotFile, abi.NotDirectory, abi.NotDirectory, abi.NotFile}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/routes"
 )
 
 var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}
@@ -84,8 +85,8 @@ func (r reader) toolName(name *document.Value) string {
 func (r reader) routeCall(call *document.Value) (method, path string) {
 	method, path, _ = strings.Cut(strings.TrimSpace(call.Str()), " ")
 	method = strings.ToUpper(method)
-	if methods := []string{"GET", "POST", "PUT", "PATCH", "DELETE"}; call != nil && !slices.Contains(methods, method) {
-		r.invalid(call, call.Describe()+" does not start with a method", `write it as "GET notes", with `+diag.OneOf(methods))
+	if call != nil && !slices.Contains(routes.Methods, method) {
+		r.invalid(call, call.Describe()+" does not start with a method", `write it as "GET notes", with `+diag.OneOf(routes.Methods))
 	}
 	return method, strings.TrimSpace(path)
 }

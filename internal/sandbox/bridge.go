@@ -1,0 +1,112 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox/expect"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// routeCallCycle answers a call back into a package that is itself waiting for an answer.
+// The real host's code for this is not public.
+const routeCallCycle abi.Code = "route_call_cycle"
+
+// bridge is ctx.callRoute, as the current caller. A mock answers before a sibling.
+func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Response, error) {
+	request.Method = strings.ToUpper(request.Method)
+	shown := request.PackageID + " " + request.Method + " " + request.Path
+	if c.trust == kernel.Untrusted {
+		c.warn("%s is untrusted, so its call to %s is denied; an administrator can raise its trust, and --trust trusted does so here", c.Package.ID, shown)
+		return abi.Response{}, abi.CrossPackageDenied
+	}
+	if streams(request) {
+		return abi.Response{}, abi.RouteNotBridgeable
+	}
+	response, err := c.dispatch(ctx, request, shown)
+	switch {
+	case err != nil:
+		return abi.Response{}, err
+	case len(response.Body) > maxBridgedBody:
+		return abi.Response{}, abi.RouteResponseTooLarge
+	case isStreamOrBinary(response.Headers["content-type"]):
+		return abi.Response{}, abi.RouteNotBridgeable
+	}
+	return response, nil
+}
+
+func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, shown string) (abi.Response, error) {
+	world := c.host.settings.Scenario
+	if world != nil {
+		if mock, ok := world.FindRoute(request.PackageID, request.Method, request.Path, request.Body); ok {
+			return mockedRoute(mock)
+		}
+	}
+	if i := slices.IndexFunc(c.host.guests, func(g *guest) bool { return g.Package.ID == request.PackageID }); i >= 0 {
+		sibling := c.host.guests[i]
+		if sibling.busy {
+			c.warn("the call to %s goes in a circle: that package is waiting for an answer, and serves one call at a time", shown)
+			return abi.Response{}, routeCallCycle
+		}
+		return sibling.serve(ctx, Request{request.Method, request.Path, request.Body}, c.session, sibling.run), nil
+	}
+	c.warn("nothing answers %s%s, so it gets a 404. Give that package with --with DIR, or add this to \"routes\" in %s:\n"+
+		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, withBody(request.Body), placeForMocks(world),
+		document.QuoteJSON(request.PackageID), document.QuoteJSON(request.Method), document.QuoteJSON(request.Path))
+	return refusal(http.StatusNotFound, "no route of %s matches %s", request.PackageID, diag.Quote(request.Path)), nil
+}
+
+func mockedRoute(mock scenario.RouteMock) (abi.Response, error) {
+	switch {
+	case mock.Error != "":
+		return abi.Response{}, abi.Code(mock.Error)
+	case mock.Body == nil:
+		return abi.Response{Status: mock.Status}, nil
+	default:
+		return abi.Response{Status: mock.Status, Body: json.RawMessage(expect.JSON(mock.Body))}, nil
+	}
+}
+
+// withBody shows what a mock's "when" was held against.
+func withBody(body []byte) string {
+	if len(body) == 0 || string(body) == "null" {
+		return ""
+	}
+	return " with the body " + diag.Shorten(string(body), 200)
+}
+
+func placeForMocks(world *scenario.Scenario) string {
+	if world == nil || world.Name == "" {
+		return "a scenario of " + scenario.FileName + ", and use that scenario"
+	}
+	return "the scenario " + diag.Quote(world.Name)
+}
+
+// streams recognises the platform's routes that never cross the bridge, whatever a mock says.
+func streams(request abi.RouteRequest) bool {
+	segments, _ := parseTarget(request.Path)
+	target := path.Join(segments...)
+	switch request.PackageID {
+	case "@neuralis/agent-core":
+		return target == "stream" || strings.HasPrefix(target, "workflow/") && path.Base(target) == "events"
+	case "@neuralis/brain-core":
+		return target == "events" || target == "raw"
+	default:
+		return false
+	}
+}
+
+func isStreamOrBinary(contentType string) bool {
+	media, _, _ := strings.Cut(strings.ToLower(contentType), ";")
+	media = strings.TrimSpace(media)
+	isText := media == "" || strings.HasPrefix(media, "text/") || strings.HasSuffix(media, "json") || strings.HasSuffix(media, "xml")
+	return !isText || media == "text/event-stream"
+}

@@ -1,0 +1,109 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/plugin"
+	"neuralis/internal/sandbox/datadir"
+)
+
+// A guest is one package within a host. Only the call whose turn it is may touch what changes.
+type guest struct {
+	*program
+	host  *Host
+	trust kernel.Trust
+	data  datadir.Dir
+
+	instance *plugin.Instance // nil until the first call, and after one that spoilt it
+	busy     bool
+	// ended is why the real host would have closed the package until an administrator reloads it.
+	ended error
+}
+
+// An entry is a call that has passed the host's gates.
+type entry struct {
+	name    string // for messages: `the tool "echo"`
+	export  string
+	input   any
+	session Session
+}
+
+// A call is what host functions act on. It travels in the context, so that a ctx
+// which init kept still acts as whoever is calling now.
+type call struct {
+	*guest
+	session Session
+}
+
+type callKey struct{}
+
+func callOf(ctx context.Context) *call {
+	current, _ := ctx.Value(callKey{}).(*call)
+	return current
+}
+
+func wireSession(session Session) abi.Session {
+	return abi.Session{UserID: session.UserID, ProjectID: session.ProjectID, AgentID: session.AgentID}
+}
+
+// run makes a call. Its error is worded for the caller; a stack goes to the log.
+func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
+	if g.ended != nil {
+		return nil, fmt.Errorf("the package no longer serves, since an earlier call ended its instance: %w", g.ended)
+	}
+	input, err := abi.Encode(entry.input)
+	if err == nil && g.instance == nil {
+		g.instance, err = g.module.Instantiate(ctx)
+	}
+	if err != nil {
+		return nil, g.explain(entry.name, err)
+	}
+	g.busy = true
+	output, err := g.instance.Call(context.WithValue(ctx, callKey{}, &call{g, entry.session}), entry.export, input)
+	g.busy = false
+	if g.instance.Dead() {
+		g.stop()
+	}
+	if err != nil {
+		return nil, g.explain(entry.name, err)
+	}
+	return output, checkSize("the result of "+entry.name, output)
+}
+
+func (g *guest) stop() {
+	if g.instance != nil {
+		g.instance.Close()
+		g.instance = nil
+	}
+}
+
+func (g *guest) explain(name string, err error) error {
+	thrown, isThrow := errors.AsType[*plugin.GuestError](err)
+	switch {
+	case g.ended != nil:
+		return fmt.Errorf("%s ended the instance: %w", name, g.ended)
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s timed out after %s and was stopped; --timeout sets the limit", name, g.host.settings.Timeout)
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("%s was cancelled", name)
+	case !isThrow:
+		return fmt.Errorf("%s failed: %w", name, err)
+	}
+	cause, _, hasStack := strings.Cut(thrown.Message, "\n    at ")
+	if hasStack {
+		g.log(Line{Level: "error", Text: strings.TrimSpace(thrown.Message)})
+	}
+	cause = strings.TrimSpace(cause)
+	if strings.Contains(cause, "InternalError: out of memory") {
+		g.stop() // whatever filled the heap may still be reachable
+		return fmt.Errorf("%s ran out of memory; the limit is %s", name, diag.Size(compiler.HeapLimit))
+	}
+	return errors.New(cause)
+}

@@ -1,0 +1,126 @@
+// Package sandbox is the local host: it runs a built package behind the gates and limits of the real one.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/guard"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// DefaultTimeout is how long one call may take.
+const DefaultTimeout = 30 * time.Second
+
+// A Session is who calls. What it leaves unset comes from Settings.Session, then the scenario, then the defaults.
+type Session = scenario.Session
+
+// Settings say how a package is hosted. Each wins over the scenario, and the scenario over the manifest.
+type Settings struct {
+	Trust    kernel.Trust
+	Session  Session
+	Scenario *scenario.Scenario // nil lets a trusted package reach the network
+	Timeout  time.Duration
+
+	// DataDir is "" for .neuralis/data in the package, or for a scratch folder if the scenario has data.
+	DataDir string
+	// FreshData gives every package a scratch folder. DataDir, if set, is copied into the main package's.
+	FreshData bool
+
+	Guard guard.Guard
+	// Log receives the guests' logs and the host's remarks, one at a time. It may be nil.
+	Log func(Line)
+}
+
+// A Host runs one package and its siblings, each on one instance. It is safe for
+// concurrent use: calls take turns, as they do on the real host.
+type Host struct {
+	settings Settings
+	session  Session
+	guests   []*guest // the main package first
+	scratch  string   // "" until a scratch folder is needed
+	programs *Programs
+
+	turn   chan struct{} // holds a token while a call runs
+	closed bool
+}
+
+// Open loads a package, and the siblings that its ctx.callRoute may reach, and starts a host for them.
+func Open(ctx context.Context, packages []Built, settings Settings) (*Host, error) {
+	programs, err := Load(ctx, packages)
+	if err != nil {
+		return nil, err
+	}
+	host, err := programs.Start(settings)
+	if err != nil {
+		programs.Close()
+		return nil, err
+	}
+	host.programs = programs
+	return host, nil
+}
+
+// Start gives a host with fresh instances. Closing it leaves the programs loaded.
+func (p *Programs) Start(settings Settings) (*Host, error) {
+	world := cmp.Or(settings.Scenario, &scenario.Scenario{})
+	defaults := Session{UserID: "local-user", ProjectID: "local-project", AgentID: "local-agent", Features: []string{"*"}}
+	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
+	h := &Host{settings: settings, session: settings.Session.Or(world.Session).Or(defaults), turn: make(chan struct{}, 1)}
+	for _, program := range p.list {
+		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
+	}
+	h.main().trust = cmp.Or(settings.Trust, world.Trust, h.main().trust)
+	if err := h.prepareData(world.Data); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *Host) main() *guest { return h.guests[0] }
+
+// Package is the main package.
+func (h *Host) Package() *kernel.Package { return h.main().Package }
+
+// Data is the main package's data directory.
+func (h *Host) Data() datadir.Dir { return h.main().data }
+
+// Close waits for the calls that have begun, then ends the instances and removes scratch data. Later calls fail.
+func (h *Host) Close() {
+	h.turn <- struct{}{}
+	defer func() { <-h.turn }()
+	if h.closed {
+		return
+	}
+	h.closed = true
+	for _, guest := range h.guests {
+		guest.stop()
+	}
+	if h.programs != nil {
+		h.programs.Close()
+	}
+	if h.scratch != "" {
+		_ = os.RemoveAll(h.scratch) // what is left is the system's to sweep
+	}
+}
+
+// enter runs an export of the main package. The time limit starts when the call's turn comes.
+func (h *Host) enter(ctx context.Context, entry entry) ([]byte, error) {
+	select {
+	case h.turn <- struct{}{}:
+		defer func() { <-h.turn }()
+	case <-ctx.Done():
+		return nil, errors.New("the call was cancelled")
+	}
+	if h.closed {
+		return nil, errors.New("the sandbox has been closed")
+	}
+	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
+	defer cancel()
+	return h.main().run(ctx, entry)
+}

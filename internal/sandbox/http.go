@@ -1,0 +1,78 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox/guard"
+)
+
+// go-sdk sends a guest's requests through http.DefaultClient, and offers no other place to catch them.
+func init() { http.DefaultClient.Transport = guestTransport{} }
+
+type guestTransport struct{}
+
+// RoundTrip gives a guest no headers, so the client has no redirect to follow past the guard.
+// Its error ends the guest's instance.
+func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	current := callOf(request.Context())
+	if current == nil {
+		return http.DefaultTransport.RoundTrip(request)
+	}
+	var body []byte
+	if request.Body != nil {
+		body, _ = io.ReadAll(request.Body) // it is in memory
+	}
+	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
+	if current.ended = current.checkAllowList(outgoing); current.ended != nil {
+		return nil, current.ended
+	}
+	response, refusal := current.fetch(request.Context(), outgoing)
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	if refusal != nil {
+		current.warn("%s %s gets a %d: %s", request.Method, request.URL.Redacted(), refusal.Status, refusal.Reason)
+		response = refusal.Response()
+	}
+	return &http.Response{StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(response.Body)), Request: request}, nil
+}
+
+// checkAllowList is the host's first gate, whose refusal no guest can catch.
+func (c *call) checkAllowList(request guard.Request) error {
+	const consequence = "the host closes a package that tries, until an administrator reloads it"
+	address := diag.Quote(request.URL.Redacted())
+	switch {
+	case c.trust == kernel.Untrusted:
+		return fmt.Errorf("an untrusted package may not make HTTP requests (it asked for %s), and %s. Run it with --trust trusted, or check ctx.context.trust first", address, consequence)
+	case !guard.IsWebAddress(request.URL):
+		return fmt.Errorf("%s cannot be requested, since it is not an http or https address with a host, and %s", address, consequence)
+	default:
+		return nil
+	}
+}
+
+// fetch holds a mocked request to the guard's rules too, so that a mock hides no refusal of the real host.
+func (c *call) fetch(ctx context.Context, request guard.Request) (guard.Response, *guard.Refusal) {
+	world := c.host.settings.Scenario
+	if world == nil {
+		return c.host.settings.Guard.Fetch(ctx, request)
+	}
+	if refusal := guard.Screen(request.Method, request.URL); refusal != nil {
+		return guard.Response{}, refusal
+	}
+	mock, ok := world.FindHTTP(request.Method, request.URL, request.Body)
+	if !ok {
+		return guard.Response{}, &guard.Refusal{Status: http.StatusBadGateway, Reason: fmt.Sprintf(
+			"no mock answers it%s. Add this to \"http\" in %s:\n"+`{"method": %q, "url": %s, "status": 200, "body": ""}`,
+			withBody(request.Body), placeForMocks(world), request.Method, document.QuoteJSON(request.URL.String()))}
+	}
+	response := guard.Response{Status: mock.Status, Body: []byte(mock.Text())}
+	return response, guard.ScreenAnswer(response)
+}

@@ -1,0 +1,54 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"neuralis/internal/diag"
+)
+
+// A Line is one entry of the log. Its text may span lines, and hold anything: show it with Format.
+type Line struct {
+	Package  string
+	Level    string // debug, info, warn or error
+	Text     string
+	FromHost bool // a remark of the sandbox's, rather than the package's own words
+}
+
+// Format gives the entry as lines that are safe to print, each with a line end.
+// Each has the label, so a guest cannot pass its text off as another program's.
+func (l Line) Format(style diag.Style) string {
+	label := diag.Printable(l.Level)
+	switch l.Level {
+	case "error":
+		label = style.Severity(diag.Error, label)
+	case "warn":
+		label = style.Severity(diag.Warning, label)
+	}
+	source := l.Package
+	if l.FromHost {
+		source = "sandbox"
+	}
+	label = style.Faint("["+diag.Printable(source)+"]") + " " + label + ": "
+	return label + strings.ReplaceAll(diag.PrintableLines(strings.TrimRight(l.Text, "\r\n")), "\n", "\n"+label) + "\n"
+}
+
+func (g *guest) log(line Line) {
+	if g.host.settings.Log == nil {
+		return
+	}
+	if strings.Contains(line.Text, "    at ") {
+		line.Text = g.MapStack(line.Text)
+	}
+	line.Package = g.Package.ID
+	g.host.settings.Log(line)
+}
+
+func (g *guest) warn(format string, args ...any) {
+	g.log(Line{Level: "warn", Text: fmt.Sprintf(format, args...), FromHost: true})
+}
+
+func logConsole(ctx context.Context, level, text string) {
+	callOf(ctx).log(Line{Level: level, Text: text})
+}

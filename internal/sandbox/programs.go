@@ -1,0 +1,69 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/plugin"
+	"neuralis/internal/routes"
+)
+
+// Built is a package with what its build made.
+type Built struct {
+	Package *kernel.Package
+	Module  []byte
+	Routes  routes.Table
+	// MapStack rewrites the frames in a text from the bundle to the author's source.
+	MapStack func(text string) string
+}
+
+// Programs are loaded modules, from which any number of hosts can start.
+type Programs struct {
+	list []*program
+}
+
+type program struct {
+	Built
+	module *plugin.Module
+}
+
+// Load prepares the modules of a package, which comes first, and of its siblings.
+func Load(ctx context.Context, packages []Built) (*Programs, error) {
+	// Every address is let through to guestTransport, which knows the trust of the call and can explain a refusal.
+	options := plugin.Options{AllowedHosts: []string{"*"}, Log: logConsole}
+	for _, function := range abi.Functions(services{}) {
+		options.Functions = append(options.Functions, plugin.BytesFunction(function.Name, function.Handle))
+	}
+	programs := &Programs{}
+	for _, built := range packages {
+		if err := programs.add(ctx, built, options); err != nil {
+			programs.Close()
+			return nil, err
+		}
+	}
+	return programs, nil
+}
+
+func (p *Programs) add(ctx context.Context, built Built, options plugin.Options) error {
+	id := built.Package.ID
+	if i := slices.IndexFunc(p.list, func(other *program) bool { return other.Package.ID == id }); i >= 0 {
+		return fmt.Errorf("two packages have the id %s: %s and %s", diag.Quote(id), p.list[i].Package.Dir, built.Package.Dir)
+	}
+	module, err := plugin.Open(ctx, built.Module, options)
+	if err != nil {
+		return fmt.Errorf("%s: %w; `neuralis build` makes it again", id, err)
+	}
+	p.list = append(p.list, &program{built, module})
+	return nil
+}
+
+// Close releases the modules. Their hosts must be closed first.
+func (p *Programs) Close() {
+	for _, program := range p.list {
+		program.module.Close()
+	}
+}

@@ -1,0 +1,88 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// A Request is a call to a route.
+type Request struct {
+	Method string
+	Target string          // the path within the package and any query, escaped as in a URL: "notes/a%20b?tag=x"
+	Body   json.RawMessage // may be empty
+}
+
+// CallRoute calls a route of the main package. Every failure is a status, with a body of {"error": text}.
+func (h *Host) CallRoute(ctx context.Context, request Request, session Session) abi.Response {
+	return h.main().serve(ctx, request, session.Or(h.session), h.enter)
+}
+
+// RouteJSON gives an answer as `run route` prints it and a test sees it: with a body, even if that is null.
+func RouteJSON(response abi.Response) json.RawMessage {
+	if len(response.Body) == 0 {
+		response.Body = json.RawMessage("null")
+	}
+	text, _ := abi.Encode(response) // the body has been read as JSON already
+	return text
+}
+
+// serve matches a request and gates it, and only then enters the sandbox.
+func (g *guest) serve(ctx context.Context, request Request, session Session, enter func(context.Context, entry) ([]byte, error)) abi.Response {
+	method := strings.ToUpper(request.Method)
+	path, query := parseTarget(request.Target)
+	match, allowed := g.Routes.Match(method, path)
+	if match == nil {
+		return g.unmatched(method, path, allowed)
+	}
+	if feature := match.Route.Feature; feature != "" && !session.Has(feature) {
+		return refusal(http.StatusForbidden, "the route needs the feature %s, which the caller lacks", diag.Quote(feature))
+	}
+	if method == http.MethodGet || method == http.MethodDelete {
+		request.Body = nil // the host reads none for these
+	}
+	if err := checkSize("the body", request.Body); err != nil {
+		return refusal(http.StatusRequestEntityTooLarge, "%v", err)
+	}
+	if err := checkJSON("the body", request.Body); err != nil && len(request.Body) > 0 {
+		return refusal(http.StatusBadRequest, "%v", err)
+	}
+
+	maps.Copy(query, match.Params)
+	input := abi.RouteCall{File: match.Route.File, Method: method, Path: path, Query: query, Body: request.Body, Session: wireSession(session)}
+	output, err := enter(ctx, entry{"the route " + diag.Quote(method+" "+match.Route.Pattern), abi.HandleRoute, input, session})
+	var response abi.Response
+	if err == nil {
+		err = json.Unmarshal(output, &response)
+	}
+	if err != nil {
+		return refusal(http.StatusInternalServerError, "%v", err)
+	}
+	return response
+}
+
+func (g *guest) unmatched(method string, path, allowed []string) abi.Response {
+	shown := strings.Join(path, "/")
+	if len(allowed) > 0 {
+		response := refusal(http.StatusMethodNotAllowed, "%s has no handler for %s; use %s", diag.Quote(shown), method, diag.OneOf(allowed))
+		response.Headers = map[string]string{"allow": strings.Join(allowed, ", ")}
+		return response
+	}
+	var patterns []string
+	for _, route := range g.Routes {
+		patterns = append(patterns, route.Pattern)
+	}
+	return refusal(http.StatusNotFound, "%s", strings.TrimSuffix(
+		fmt.Sprintf("no route of %s matches %s; %s", g.Package.ID, diag.Quote(shown), strings.TrimSpace(diag.DidYouMean(shown, patterns))), "; "))
+}
+
+func refusal(status int, format string, args ...any) abi.Response {
+	return abi.Response{Status: status, Body: json.RawMessage(`{"error":` + document.QuoteJSON(fmt.Sprintf(format, args...)) + `}`)}
+}

@@ -1,0 +1,74 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+// A ToolResult is what a tool returned, whole, or the host's account of why it did not.
+type ToolResult struct {
+	JSON    json.RawMessage
+	IsError bool
+}
+
+// CallTool calls a tool of the main package. Empty arguments stand for {}. Every failure is a result with IsError.
+func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMessage, session Session) ToolResult {
+	if len(arguments) == 0 {
+		arguments = json.RawMessage("{}")
+	}
+	session = session.Or(h.session)
+	if err := admitTool(h.Package(), name, arguments, session); err != nil {
+		return failedTool(err)
+	}
+	input := abi.ToolCall{Tool: name, Args: arguments, Session: wireSession(session)}
+	output, err := h.enter(ctx, entry{"the tool " + diag.Quote(name), abi.HandleTool, input, session})
+	if err != nil {
+		return failedTool(err)
+	}
+	var members map[string]json.RawMessage // a struct would also take "iserror"
+	if err := json.Unmarshal(output, &members); err != nil {
+		return failedTool(fmt.Errorf("the result of the tool %s cannot be read: %w", diag.Quote(name), err))
+	}
+	return ToolResult{JSON: output, IsError: string(members["isError"]) == "true"}
+}
+
+// FindTool gives a package's tool, or an error that says which it has.
+func FindTool(pkg *kernel.Package, name string) (*kernel.Tool, error) {
+	if tool := pkg.Tool(name); tool != nil {
+		return tool, nil
+	}
+	names := pkg.ToolNames()
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s has no tool %s, nor any other; `neuralis add tool` makes one", pkg.ID, diag.Quote(name))
+	}
+	return nil, fmt.Errorf("%s has no tool %s; %suse %s", pkg.ID, diag.Quote(name), diag.DidYouMean(name, names), diag.OneOf(names))
+}
+
+// admitTool is the gate before the sandbox. A caller without the feature learns nothing of the schema.
+func admitTool(pkg *kernel.Package, name string, arguments json.RawMessage, session Session) error {
+	tool, err := FindTool(pkg, name)
+	if err != nil {
+		return err
+	}
+	for _, feature := range tool.Features {
+		if !session.Has(feature) {
+			return fmt.Errorf("the tool %s needs the feature %s, which the caller lacks", diag.Quote(name), diag.Quote(feature))
+		}
+	}
+	if err := cmp.Or(checkSize("the input", arguments), checkJSON("the input", arguments)); err != nil {
+		return err
+	}
+	return tool.CheckArguments(arguments)
+}
+
+func failedTool(cause error) ToolResult {
+	text := `{"isError":true,"content":[{"type":"text","text":` + document.QuoteJSON(cause.Error()) + `}]}`
+	return ToolResult{JSON: json.RawMessage(text), IsError: true}
+}
