@@ -1,0 +1,172 @@
+package schema
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// Draft07 is the value of "$schema" that names the draft.
+const Draft07 = "http://json-schema.org/draft-07/schema#"
+
+var simpleTypes = []string{"string", "number", "integer", "boolean", "object", "array", "null"}
+
+// Check adds what is wrong with a schema: against the draft-07 metaschema, in its patterns, and in its references.
+func Check(root *document.Value, findings *diag.List) {
+	meta := metaschema{findings}
+	meta.schema(root, "the document")
+	s := New(root)
+	for _, schema := range s.schemas {
+		meta.keywords(schema)
+		checkPatterns(schema, findings)
+	}
+	s.checkReferences(findings)
+}
+
+// A metaschema applies the rules of the draft-07 metaschema, one schema at a time.
+type metaschema struct{ findings *diag.List }
+
+func (m metaschema) keywords(schema *document.Value) {
+	for _, keyword := range schema.Members() {
+		switch formOf(keyword.Key) {
+		case oneSchema:
+			m.schema(keyword, keyword.Key)
+		case schemaList:
+			m.schemas(keyword)
+		case schemaOrList:
+			if keyword.Is(document.Array) {
+				m.schemas(keyword)
+			} else {
+				m.schema(keyword, keyword.Key)
+			}
+		case schemaByName, dependencyByName:
+			m.byName(keyword)
+		case text:
+			m.is(keyword, document.String)
+		case flag:
+			m.is(keyword, document.Bool)
+		case number, positiveNumber, count:
+			m.number(keyword)
+		case list:
+			m.is(keyword, document.Array)
+		case distinctValues:
+			m.filled(keyword)
+			m.distinct(keyword)
+		case distinctNames:
+			m.names(keyword)
+		case typeNames:
+			m.types(keyword)
+		}
+	}
+}
+
+func (m metaschema) is(keyword *document.Value, kind document.Kind) bool {
+	return keyword.Is(kind) || keyword.Expect(kind, diag.Quote(keyword.Key), diag.SchemaInvalid, m.findings)
+}
+
+func (m metaschema) schema(value *document.Value, name string) {
+	if isSchema(value) {
+		return
+	}
+	example := "string"
+	if slices.Contains(simpleTypes, value.Str()) {
+		example = value.Text
+	}
+	m.findings.Add(diag.SchemaInvalid.At(value.Place, "%s must be a schema, not %s", diag.Quote(name), value.Describe()).
+		WithHint(`write an object such as {"type": %q}, or true or false`, example))
+}
+
+func (m metaschema) filled(keyword *document.Value) {
+	if m.is(keyword, document.Array) && len(keyword.Children) == 0 {
+		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, "%s is an empty list", diag.Quote(keyword.Key)).WithHint("add an item, or remove the keyword"))
+	}
+}
+
+func (m metaschema) schemas(keyword *document.Value) {
+	m.filled(keyword)
+	for _, item := range keyword.Items() {
+		m.schema(item, keyword.Key+"[]")
+	}
+}
+
+func (m metaschema) byName(keyword *document.Value) {
+	m.is(keyword, document.Object)
+	for _, member := range keyword.Members() {
+		if keyword.Key == "dependencies" && member.Is(document.Array) {
+			m.names(member)
+		} else {
+			m.schema(member, member.Key)
+		}
+	}
+}
+
+func (m metaschema) number(keyword *document.Value) {
+	value, isNumber := keyword.Float()
+	fault := func(wanted, hint string) {
+		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, "%q must be %s, not %s", keyword.Key, wanted, keyword.Describe()).WithHint("%s", hint))
+	}
+	switch form := formOf(keyword.Key); {
+	case keyword.Is(document.Bool) && strings.HasPrefix(keyword.Key, "exclusive"):
+		fault("a number", "true and false are draft-04; write the bound itself here")
+	case !isNumber:
+		m.is(keyword, document.Number)
+	case form == positiveNumber && value <= 0:
+		fault("above 0", "write a step such as 1 or 0.01")
+	case form == count && (value < 0 || value != math.Trunc(value)):
+		fault("a whole number", "write 0 or more, without a fraction")
+	}
+}
+
+func (m metaschema) names(keyword *document.Value) {
+	if keyword.Is(document.Bool) {
+		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, `"required" must be an array of property names, not %s`, keyword.Text).
+			WithHint(`name the property in its parent: "required": ["name"]`))
+		return
+	}
+	m.is(keyword, document.Array)
+	for _, name := range keyword.Items() {
+		if !name.Is(document.String) {
+			name.Expect(document.String, "each item of "+diag.Quote(keyword.Key), diag.SchemaInvalid, m.findings)
+		}
+	}
+	m.distinct(keyword)
+}
+
+func (m metaschema) distinct(keyword *document.Value) {
+	for _, item := range repeats(keyword.Items()) {
+		m.findings.Add(diag.SchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
+	}
+}
+
+func (m metaschema) types(keyword *document.Value) {
+	names := []*document.Value{keyword}
+	if keyword.Is(document.Array) {
+		m.filled(keyword)
+		m.distinct(keyword)
+		names = keyword.Children
+	}
+	for _, name := range names {
+		if !slices.Contains(simpleTypes, name.Str()) {
+			m.findings.Add(diag.SchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
+				WithHint("%suse %s", diag.DidYouMean(name.Str(), simpleTypes), diag.OneOf(simpleTypes)))
+		}
+	}
+}
+
+func checkPatterns(schema *document.Value, findings *diag.List) {
+	check := func(pattern string, place diag.Place) {
+		if _, fault := ParsePattern(pattern); fault != nil {
+			findings.Add(diag.SchemaBadPattern.At(document.Within(place, fault.Start, fault.End),
+				"the pattern %s is not a JavaScript regular expression: %s", diag.Quote(pattern), fault.Message).WithHint("%s", fault.Hint))
+		}
+	}
+	if pattern := schema.Get("pattern"); pattern.Is(document.String) {
+		check(pattern.Text, pattern.Place)
+	}
+	for _, member := range schema.Get("patternProperties").Members() {
+		check(member.Key, member.KeyPlace)
+	}
+}

@@ -1,0 +1,114 @@
+// Package schema judges JSON Schema draft-07 documents, and holds values to them.
+//
+// It works on the parsed document itself. Nothing is compiled, so a check costs one walk, and
+// every fault has its place. No $ref is ever fetched, or read from outside the document.
+package schema
+
+import "neuralis/internal/document"
+
+// A Node is a schema within a document: an object or a boolean.
+type Node struct {
+	Value   *document.Value
+	Parent  *Node  // nil for the root
+	Keyword string // the parent's keyword that holds it, such as "properties" or "items"
+}
+
+// Walk visits root and each schema within it, parents first. It follows no $ref, and never takes
+// data (an enum, a default, a property that is named like a keyword) for a schema.
+func Walk(root *document.Value, visit func(*Node)) {
+	walk(&Node{Value: root}, visit)
+}
+
+func walk(node *Node, visit func(*Node)) {
+	if !isSchema(node.Value) {
+		return
+	}
+	visit(node)
+	for _, keyword := range node.Value.Members() {
+		for _, child := range subschemas(keyword) {
+			walk(&Node{Value: child, Parent: node, Keyword: keyword.Key}, visit)
+		}
+	}
+}
+
+func isSchema(value *document.Value) bool {
+	return value.Is(document.Object) || value.Is(document.Bool)
+}
+
+func subschemas(keyword *document.Value) []*document.Value {
+	switch form := formOf(keyword.Key); {
+	case form == schemaByName || form == dependencyByName:
+		return keyword.Members()
+	case form == schemaList || form == schemaOrList && keyword.Is(document.Array):
+		return keyword.Items()
+	case form == oneSchema || form == schemaOrList:
+		return []*document.Value{keyword}
+	default:
+		return nil
+	}
+}
+
+// A form is what a keyword's value must look like.
+type form uint8
+
+const (
+	anyValue form = iota
+	oneSchema
+	schemaList
+	schemaOrList
+	schemaByName
+	dependencyByName
+	text
+	flag
+	number
+	positiveNumber
+	count
+	list
+	distinctValues
+	distinctNames
+	typeNames
+)
+
+func formOf(keyword string) form {
+	switch keyword {
+	case "additionalItems", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else":
+		return oneSchema
+	case "allOf", "anyOf", "oneOf":
+		return schemaList
+	case "items":
+		return schemaOrList
+	case "properties", "patternProperties", "definitions", "$defs": // $defs is from a later draft, and AJV reads it in this one
+		return schemaByName
+	case "dependencies":
+		return dependencyByName
+	case "$id", "$schema", "$ref", "$comment", "title", "description", "pattern", "format", "contentMediaType", "contentEncoding":
+		return text
+	case "readOnly", "writeOnly", "uniqueItems":
+		return flag
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum":
+		return number
+	case "multipleOf":
+		return positiveNumber
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		return count
+	case "examples":
+		return list
+	case "enum":
+		return distinctValues
+	case "required":
+		return distinctNames
+	case "type":
+		return typeNames
+	default:
+		return anyValue
+	}
+}
+
+// Types lists the types that a schema names, in either form of "type".
+func Types(schema *document.Value) []string {
+	types := schema.Get("type")
+	if types.Is(document.String) {
+		return []string{types.Text}
+	}
+	return types.Strings()
+}
