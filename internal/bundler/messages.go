@@ -60,7 +60,9 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 // Source gives a file by esbuild's name for it. One that cannot be read has no text.
 func (r *Reporter) Source(name string) *diag.Source {
 	path := filepath.FromSlash(name)
-	if !filepath.IsAbs(path) {
+	if strings.HasPrefix(name, "../") {
+		path = filepath.Join(RealPath(r.dir), path)
+	} else if !filepath.IsAbs(path) {
 		path = filepath.Join(r.dir, path)
 	}
 	if r.sources[path] == nil {

@@ -1,6 +1,19 @@
 package bundler
 
-import "github.com/evanw/esbuild/pkg/api"
+import (
+	"path/filepath"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// RealPath follows the links in a path, as esbuild does with every file and with its working directory.
+// A path that leads nowhere stays as it is.
+func RealPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
 
 // GuestOptions are the options that decide which file an import in the guest's code stands for.
 func GuestOptions(dir string) api.BuildOptions {
@@ -11,6 +24,8 @@ func GuestOptions(dir string) api.BuildOptions {
 		// The guest has no Node modules, so a package's browser build is the one that can run.
 		Platform:   api.PlatformBrowser,
 		MainFields: []string{"browser", "module", "main"},
+		// It has no DOM either, and a package that tells the two apart calls that a worker.
+		Conditions: []string{"worker", "module"},
 	}
 }
 

@@ -29,11 +29,7 @@ type constant struct {
 
 // load gives nil for an import that is not an ES module which can be read.
 func (t *tracer) load(importer *module, specifier string) *module {
-	folder := filepath.Dir(importer.source.Path)
-	if real, err := filepath.EvalSymlinks(importer.source.Path); err == nil {
-		folder = filepath.Dir(real)
-	}
-	path, ok := bundler.Resolve(t.dir, folder, specifier)
+	path, ok := bundler.Resolve(t.dir, filepath.Dir(bundler.RealPath(importer.source.Path)), specifier)
 	if !ok {
 		return nil
 	}

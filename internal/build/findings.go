@@ -1,0 +1,77 @@
+package build
+
+import (
+	"cmp"
+	"strings"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/dist"
+	"neuralis/internal/kernel"
+	"neuralis/internal/program"
+)
+
+func noSource(pkg *kernel.Package) diag.Finding {
+	finding := diag.BuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
+	switch {
+	case pkg.AppModule != nil:
+		return finding.WithHint("for the browser module, run `neuralis build ui`")
+	case pkg.Runtime.Type != kernel.WASM:
+		return finding.WithHint("a package without code needs no build; to give it code, run `neuralis add tool NAME`")
+	}
+	return finding.WithHint("add a handler with `neuralis add tool NAME` or `neuralis add route NAME`")
+}
+
+// reportRuntime warns of a manifest under which the host would not load what is built.
+func reportRuntime(pkg *kernel.Package, findings *diag.List) {
+	const built = dist.Folder + "/" + dist.ModuleFile
+	switch {
+	case findings.HasErrors():
+	case pkg.Runtime.Type != kernel.WASM:
+		findings.Add(diag.BuildNotWASM.At(manifestPlace(pkg), `the host will not load %s, because runtime.type is not "wasm"`, built).
+			WithHint(`declare "runtime": {"type": "wasm"}`))
+	case strings.TrimPrefix(pkg.Runtime.Module, "./") != built:
+		findings.Add(diag.BuildNotWASM.At(manifestPlace(pkg), "the host will load %s, and the build writes %s", diag.Quote(pkg.Runtime.Module), built).
+			WithHint("remove runtime.entry.module"))
+	}
+}
+
+func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.ProgramError) diag.Finding {
+	frames := fault.Frames
+	if len(frames) == 0 && fault.Fault == compiler.BadSyntax {
+		frames = []compiler.Frame{{Line: fault.Line, Column: fault.Column}}
+	}
+	culprit, found := bundled.Blame(frames)
+	if !found {
+		culprit.Place = manifestPlace(pkg)
+	}
+	switch {
+	case fault.Fault == compiler.Rejected:
+		return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+			WithHint("build with --compiler embedded, which shows a fault at its line in the source")
+	case fault.Fault == compiler.BadSyntax:
+		return diag.BuildSyntax.At(culprit.Place, "%s", fault.Message).WithHint("the sandbox's JavaScript engine refuses this code")
+	case culprit.Handler && fault.Fault == compiler.Threw:
+		return diag.BuildNoHandler.At(culprit.Place, "%s", strings.TrimPrefix(fault.Message, "TypeError: ")).
+			WithHint("export the function itself; if the file is not a handler, start its name with _")
+	case culprit.Dependency != "":
+		return diag.BuildLoadFailed.At(culprit.Place, "%s (in %s, while the code loads)", fault.Message, diag.Quote(culprit.Dependency)).
+			WithHint("%s", cmp.Or(fault.Hint, "the sandbox is neither Node nor a browser; choose a dependency that needs neither"))
+	}
+	return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build, with no Node and no host; do such work in init or in a handler"))
+}
+
+func frozenValues(pkg *kernel.Package, _ *program.Program, compiled compiler.Result) (findings diag.List) {
+	report := func(what string) {
+		findings.Add(diag.BuildFrozenValue.At(manifestPlace(pkg), "the code reads %s while it loads, so the value is frozen into the module", what).
+			WithHint("read it in init or in a handler"))
+	}
+	if compiled.ReadClock {
+		report("the clock")
+	}
+	if compiled.ReadRandom {
+		report("a random number")
+	}
+	return findings
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/build"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+)
+
+type buildOptions struct {
+	compiler string
+	trust    kernel.Trust
+	format   diag.Format
+}
+
+func (a *app) buildCommand() *cobra.Command {
+	var options buildOptions
+	command := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Build a package's handlers into dist/package.wasm",
+		Long: "Validate a package, bundle src/tools/*.ts, src/routes/*.ts and src/lifecycle.ts, and write\n" +
+			"index.js, plugin-interface.d.ts, package.wasm and routes.json to dist/.\n\n" +
+			"A build that fails leaves dist/ as it was.",
+		Example: "  neuralis build\n  neuralis build examples/notes --format json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			backEnd, err := compiler.New(options.compiler)
+			if err != nil {
+				return usageError{err}
+			}
+			dir, err := packageDir(args)
+			if err != nil {
+				return err
+			}
+			_, err = a.buildOnce(command.Context(), backEnd, dir, options)
+			return err
+		},
+	}
+	command.Flags().StringVar(&options.compiler, "compiler", compiler.Embedded, "the compiler: embedded, or extism-js from the PATH")
+	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
+	addTrustFlag(command, &options.trust)
+	addFormatFlag(command, &options.format)
+	return command
+}
+
+// buildOnce loads the package, builds it and prints the outcome.
+func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, dir string, options buildOptions) (build.Result, error) {
+	start := time.Now()
+	backEnd.Warm(ctx) // the engine loads while the package does
+	pkg, err := kernel.Load(dir, options.trust)
+	if err != nil {
+		return build.Result{}, err
+	}
+	progress := newProgress(a.stderr)
+	result, err := build.Builder{Compiler: backEnd, OnStep: progress.show}.Build(ctx, pkg)
+	progress.clear()
+	for _, line := range result.Logs {
+		fmt.Fprintln(a.stderr, styleFor(a.stderr).Faint(line.Level+":"), diag.PrintableLines(line.Text))
+	}
+	if err != nil {
+		return result, err
+	}
+	result.Elapsed = time.Since(start)
+	return result, a.report(result.Report(), options.format)
+}

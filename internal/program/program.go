@@ -1,0 +1,152 @@
+// Package program bundles a package's handlers with the dispatcher into dist/index.js,
+// an ordinary extism-js program, and leads from that program's lines back to the source.
+package program
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/bundler"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/routes"
+)
+
+// A Program is the outcome of bundling. It is safe for concurrent use.
+type Program struct {
+	Source   []byte // nil if Findings has errors
+	Findings diag.List
+	// Files are the absolute paths of what was bundled, as far as bundling got.
+	Files []string
+	// Hashes has the hash of each of the author's files among them, by its path within the package.
+	Hashes map[string]string
+
+	dir      string
+	entry    entry
+	origins  func() origins
+}
+
+// Bundle bundles the package in dir. A source map is made only when it is first needed, from the files as they
+// then are; withSourceMap makes it now, for a caller that outlives an edit.
+func Bundle(dir string, handlers routes.Handlers, withSourceMap bool) *Program {
+	p := &Program{dir: dir, entry: generateEntry(handlers)}
+	run := p.run(withSourceMap)
+	p.Files, p.Hashes = slices.Sorted(maps.Keys(run.files.all)), run.files.hashes
+	if p.Findings = append(run.files.findings, p.findings(run.BuildResult)...); !p.Findings.HasErrors() {
+		p.Source = run.source()
+	}
+	if withSourceMap {
+		p.origins = sync.OnceValue(func() origins { return p.readOrigins(run) })
+	} else {
+		p.origins = sync.OnceValue(func() origins { return p.readOrigins(p.run(true)) })
+	}
+	return p
+}
+
+// A run is one run of esbuild.
+type run struct {
+	api.BuildResult
+	files *fileLog
+}
+
+func (p *Program) run(withSourceMap bool) run {
+	files := newFileLog(p.dir)
+	options := bundler.GuestOptions(p.dir)
+	options.EntryPoints = []string{entryName}
+	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
+	options.Format, options.Target, options.Charset = api.FormatCommonJS, api.ES2020, api.CharsetUTF8
+	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
+	// The comment that esbuild gathers at the end names each file by its real path.
+	options.LegalComments = api.LegalCommentsInline
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), files.plugin()}
+	if withSourceMap {
+		options.Sourcemap, options.SourcesContent, options.Metafile = api.SourceMapExternal, api.SourcesContentExclude, true
+	}
+	return run{api.Build(options), files}
+}
+
+func (r run) output(name string) []byte {
+	for _, file := range r.OutputFiles {
+		if filepath.Base(file.Path) == name {
+			return file.Contents
+		}
+	}
+	return nil
+}
+
+func (r run) source() []byte {
+	return withPortableNames(r.output(compiler.SourceName), r.files.root, r.files.all)
+}
+
+// A fileLog records the files that esbuild reads. Unlike the metafile, it is there after a failure too.
+type fileLog struct {
+	dir  string
+	root string // dir without links, as esbuild sees it
+
+	mutex    sync.Mutex
+	all      map[string]bool
+	hashes   map[string]string
+	findings diag.List
+}
+
+func newFileLog(dir string) *fileLog {
+	return &fileLog{dir: dir, root: bundler.RealPath(dir), all: map[string]bool{}, hashes: map[string]string{}}
+}
+
+func (l *fileLog) plugin() api.Plugin {
+	return api.Plugin{Name: "files", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			if l.record(args.Path, args.With["type"] != "bytes") {
+				return api.OnLoadResult{}, nil
+			}
+			// A stand-in whose exports are unknown, so that the file's importers add no errors of their own.
+			standIn := "module.exports = {};"
+			return api.OnLoadResult{Contents: &standIn}, nil
+		})
+	}}
+}
+
+// record gives false for a file of the author's that esbuild must not open, such as a pipe or a UTF-16 file.
+func (l *fileLog) record(path string, isText bool) bool {
+	name := relativeName(l.root, path)
+	var findings diag.List
+	var source *diag.Source
+	if isText && isAuthors(name) {
+		source = document.Read(filepath.Join(l.dir, name), &findings)
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.all[path] = true
+	l.findings.Add(findings...)
+	if source != nil {
+		l.hashes[name] = abi.Hash([]byte(source.Text))
+	}
+	return !findings.HasErrors()
+}
+
+// relativeName is esbuild's name for a file.
+func relativeName(root, path string) string {
+	if relative, err := filepath.Rel(root, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+func isOutside(name string) bool {
+	return strings.HasPrefix(name, "../") || filepath.IsAbs(name)
+}
+
+func isDependency(name string) bool {
+	return strings.Contains("/"+name, "/node_modules/")
+}
+
+func isAuthors(name string) bool {
+	return !isOutside(name) && !isDependency(name)
+}
