@@ -29,6 +29,7 @@ func (a *app) commands() []*cobra.Command {
 		a.explainCommand(),
 
 		// Build it.
+		a.buildCommand(),
 
 		// Run it.
 

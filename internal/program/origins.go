@@ -91,7 +91,9 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 // importOf finds the author's import that leads, by the fewest steps, to an installed package.
 func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.Place {
 	var graph struct {
-		Inputs map[string]struct{ Imports []struct{ Path, Original string } }
+		Inputs map[string]struct {
+			Imports []struct{ Path, Original string }
+		}
 	}
 	_ = json.Unmarshal([]byte(p.origins().metafile), &graph) // without it, the place is the package
 	files := slices.Sorted(maps.Keys(graph.Inputs))

@@ -28,9 +28,9 @@ type Program struct {
 	// Hashes has the hash of each of the author's files among them, by its path within the package.
 	Hashes map[string]string
 
-	dir      string
-	entry    entry
-	origins  func() origins
+	dir     string
+	entry   entry
+	origins func() origins
 }
 
 // Bundle bundles the package in dir. A source map is made only when it is first needed, from the files as they
