@@ -24,7 +24,11 @@ func Read(pkg *kernel.Package, findings *diag.List) *File {
 	if !Exists(pkg) {
 		return nil
 	}
-	root := document.ReadJSON(filepath.Join(pkg.Dir, FileName), findings)
+	return Check(pkg, document.ReadJSON(filepath.Join(pkg.Dir, FileName), findings), findings)
+}
+
+// Check is Read for a file that has been parsed already. The root may be nil.
+func Check(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
 	r := reader{pkg: pkg, findings: findings, file: &File{Root: root}}
 	if !root.Expect(document.Object, FileName, diag.TestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
