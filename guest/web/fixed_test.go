@@ -39,6 +39,7 @@ var fixedAnswers = []struct{ name, program, answer string }{
 	{"urlParse", `console.log(URL.parse("nope"), URL.parse("b", "http://a").href)`, "null http://a/b"},
 	{"urlRecentRules", `console.log(new URL("http://a/^|").href, new URL("data:a  #b").href)`, "http://a/%5E| data:a %20#b"},
 	{"urlOtherScheme", `const url = new URL("app:/.."); console.log(url.href); url.host = "a:1"; console.log(url.href)`, "app:/\napp://a:1/"},
+	{"classNames", `console.log(Object.getOwnPropertyNames(globalThis).filter((name) => /^[A-Z]/.test(name) && typeof globalThis[name] === "function" && globalThis[name].name !== name))`, "[]"},
 	{"cookies", `console.log(new Headers([["Cookie", "a=1"], ["cookie", "b=2"]]).get("cookie"))`, "a=1; b=2"},
 	{"fetchOtherScheme", `await fetch("data:,a")`, "threw TypeError: fetch reaches only http and https URLs, not data"},
 	{"cloneDeep", `let list = null, depth = 0;

@@ -12,6 +12,9 @@ const Bytes: new (buffer: ArrayBufferLike, offset?: number, length?: number) => 
 
 /** Node's Buffer: https://nodejs.org/api/buffer.html */
 export class Buffer extends Bytes {
+  // The bundler renames a class that mentions itself.
+  static override readonly name: string = "Buffer";
+
   static {
     for (const [name, value] of Object.entries(numberMethods())) {
       Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });

@@ -1,3 +1,4 @@
+import { describe as describeThrown } from "../../extism/failure.ts";
 import { log, monotonicMilliseconds } from "../../extism/native.ts";
 import { isObject } from "../convert.ts";
 import { format } from "./format.ts";
@@ -43,8 +44,7 @@ export const console = {
   dir: (value?: unknown): void => info(inspect(value)),
 
   trace(...values: unknown[]): void {
-    const callers = String(new Error().stack).trimEnd().split("\n").slice(1);
-    print("error", [[values.length ? `Trace: ${format(values)}` : "Trace", ...callers].join("\n")]);
+    print("error", [`${values.length ? `Trace: ${format(values)}` : "Trace"}\n${describeThrown(new Error()).stack}`]);
   },
 
   assert(condition?: unknown, ...values: unknown[]): void {

@@ -1,5 +1,6 @@
 // Any value as text, in Node's notation but with no wrapping.
 
+import { describe as describeThrown } from "../../extism/failure.ts";
 import { isArrayBuffer, isObject, isTypedArray } from "../convert.ts";
 
 /** How many levels of nesting are shown. */
@@ -94,11 +95,8 @@ function summarize(value: object, name: string): string | undefined {
 }
 
 function describeError(error: Error): string {
-  const heading = Error.prototype.toString.call(error);
-  // This engine's stacks hold the frames alone, unless a library has written its own.
-  const stack = String(error.stack ?? "").trimEnd();
-  if (!stack) return `[${heading}]`;
-  return stack.startsWith(heading) ? stack : `${heading}\n${stack}`;
+  const { message, stack } = describeThrown(error);
+  return stack ? `${message}\n${stack}` : `[${message}]`;
 }
 
 function shownKeys(value: object): PropertyKey[] {

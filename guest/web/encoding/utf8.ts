@@ -3,11 +3,20 @@
 
 import { decodeUtf8 } from "../../extism/native.ts";
 
+/** Going byte by byte is slow, so longer input is halved until its faults lie in pieces of this size. */
+const repairLimit = 1024;
+
 /** Decodes bytes, with U+FFFD and a call of onError for each ill-formed sequence. A byte order mark stays. */
 export function fromUtf8(bytes: Uint8Array, onError?: () => void): string {
-  const whole = decodeUtf8(bytes);
-  if (!whole.includes("\ufffd")) return whole;
+  const text = decodeUtf8(bytes);
+  if (!text.includes("\ufffd")) return text;
+  if (bytes.length <= repairLimit) return repair(bytes, onError);
+  const half = bytes.length >>> 1;
+  const middle = half - unfinishedLength(bytes.subarray(0, half));
+  return fromUtf8(bytes.subarray(0, middle), onError) + fromUtf8(bytes.subarray(middle), onError);
+}
 
+function repair(bytes: Uint8Array, onError?: () => void): string {
   let text = "";
   let runStart = 0;
   for (let at = 0; at < bytes.length; ) {

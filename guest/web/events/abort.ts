@@ -7,6 +7,9 @@ let abort: (signal: AbortSignal, reason: unknown) => void;
 
 /** https://dom.spec.whatwg.org/#interface-AbortSignal */
 export class AbortSignal extends EventTarget {
+  // The bundler renames a class that mentions itself.
+  static override readonly name: string = "AbortSignal";
+
   onabort: ((event: Event) => void) | null = null;
   #reason: unknown;
 

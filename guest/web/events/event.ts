@@ -21,6 +21,9 @@ export let progressOf: (event: Event) => Progress;
 
 /** https://dom.spec.whatwg.org/#interface-event. Targets form no tree here, so nothing bubbles. */
 export class Event {
+  // The bundler renames a class that mentions itself.
+  static readonly name: string = "Event";
+
   static readonly NONE = 0;
   static readonly CAPTURING_PHASE = 1;
   static readonly AT_TARGET = 2;

@@ -14,6 +14,9 @@ export interface RequestInit {
 
 /** https://fetch.spec.whatwg.org/#request-class */
 export class Request extends Body {
+  // The bundler renames a class that mentions itself.
+  static override readonly name: string = "Request";
+
   readonly url: string;
   readonly method: string;
   readonly signal: AbortSignal;

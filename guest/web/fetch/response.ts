@@ -11,6 +11,9 @@ interface ResponseInit {
 
 /** https://fetch.spec.whatwg.org/#response-class */
 export class Response extends Body {
+  // The bundler renames a class that mentions itself.
+  static override readonly name: string = "Response";
+
   readonly status: number;
   readonly statusText: string;
   readonly type: string = "default";

@@ -35,6 +35,7 @@ for (const [label, [mark, pieces]] of Object.entries(samples)) {
     return [label, chunks];
   });
 }
+checkMany(4, decode, () => ["utf-8", {}, Array.from({ length: 2000 }, () => pick(utf8)).flat()]);
 // Some versions of Node misread 0x80 to 0x9F, so those have fixed answers in the Go test.
 check(decode, "latin1", {}, [0, 0x41, 0x7f, 0xa0, 0xe9, 0xff]);
 

@@ -11,7 +11,7 @@ function edit(steps) {
   const params = url.searchParams;
   return steps.map(([name, ...args]) => {
     const answer = name in params ? params[name](...args) : (url[name] = `https://other/?${args.join("=")}`);
-    return [answer, url.href, [...params]];
+    return [answer, url[pick(["href", "href", "search", "hash"])], [...params]];
   });
 }
 

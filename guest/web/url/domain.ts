@@ -20,6 +20,7 @@ function foldCharacter(character: string): string {
   if (/[ßς\p{Join_Control}\p{Bidi_Control}]/u.test(character)) return character;
   if (/\p{Default_Ignorable_Code_Point}/u.test(character)) return "";
   if (!/\p{Changes_When_NFKC_Casefolded}/u.test(character)) return character;
+  if (/\p{Script=Cherokee}/u.test(character)) return character.toUpperCase();
   // Going through the upper case stands in for case folding, which JavaScript does not expose.
   const folded = character.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC");
   // A character that expands to a dot, such as an ellipsis, is not allowed to split a label.

@@ -4,12 +4,12 @@ import { formSet, percentDecode, percentEncode } from "./percent.ts";
 type Pair = [name: string, value: string];
 
 /** Fills params from a URL's query, and has it report each later change. For URL alone. */
-export let bindToQuery: (params: URLSearchParams, query: string, onChange: (query: string) => void) => void;
+export let bindToQuery: (params: URLSearchParams, query: string, onChange: () => void) => void;
 
 /** https://url.spec.whatwg.org/#interface-urlsearchparams */
 export class URLSearchParams {
   #pairs: Pair[];
-  #onChange: ((query: string) => void) | undefined;
+  #onChange: (() => void) | undefined;
 
   static {
     bindToQuery = (params, query, onChange) => {
@@ -42,7 +42,7 @@ export class URLSearchParams {
 
   append(name: string, value: string): void {
     this.#pairs.push(toPair(name, value));
-    this.#changed();
+    this.#onChange?.();
   }
 
   set(name: string, value: string): void {
@@ -50,18 +50,18 @@ export class URLSearchParams {
     const first = this.#pairs.findIndex(matches);
     this.#pairs = this.#pairs.filter((pair) => !matches(pair));
     this.#pairs.splice(first < 0 ? this.size : first, 0, toPair(name, value));
-    this.#changed();
+    this.#onChange?.();
   }
 
   delete(name: string, value?: string): void {
     const matches = matching(name, value);
     this.#pairs = this.#pairs.filter((pair) => !matches(pair));
-    this.#changed();
+    this.#onChange?.();
   }
 
   sort(): void {
     this.#pairs.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0));
-    this.#changed();
+    this.#onChange?.();
   }
 
   forEach(callback: (value: string, name: string, params: URLSearchParams) => void, thisArg?: unknown): void {
@@ -95,10 +95,6 @@ export class URLSearchParams {
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return `URLSearchParams { ${this} }`;
-  }
-
-  #changed(): void {
-    this.#onChange?.(this.toString());
   }
 }
 

@@ -20,8 +20,13 @@ import { bindToQuery, URLSearchParams } from "./search-params.ts";
 
 /** https://url.spec.whatwg.org/#url-class. Every setter but href ignores a value that does not fit. */
 export class URL {
+  // The bundler renames a class that mentions itself.
+  static readonly name: string = "URL";
+
   #url: UrlRecord;
   #searchParams: URLSearchParams | undefined;
+  /** The parameters, while they are ahead of the query. Writing it out at each change would be quadratic. */
+  #changedParams: URLSearchParams | undefined;
 
   static canParse(input: string | URL, base?: string | URL): boolean {
     return resolve(input, base) !== null;
@@ -36,6 +41,7 @@ export class URL {
   }
 
   get href(): string {
+    this.#updateQuery();
     return serialize(this.#url);
   }
 
@@ -121,6 +127,7 @@ export class URL {
   }
 
   get search(): string {
+    this.#updateQuery();
     return this.#url.query ? `?${this.#url.query}` : "";
   }
 
@@ -181,10 +188,14 @@ export class URL {
   }
 
   #bindSearchParams(): void {
-    if (!this.#searchParams) return;
-    bindToQuery(this.#searchParams, this.#url.query ?? "", (query) => {
-      this.#url.query = query || null;
-    });
+    const params = this.#searchParams;
+    this.#changedParams = undefined;
+    if (params) bindToQuery(params, this.#url.query ?? "", () => (this.#changedParams = params));
+  }
+
+  #updateQuery(): void {
+    if (this.#changedParams) this.#url.query = this.#changedParams.toString() || null;
+    this.#changedParams = undefined;
   }
 }
 
