@@ -1,0 +1,124 @@
+// Package ui builds a first-party package's browser module, which runs on the host's own React.
+package ui
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/uimodule"
+)
+
+// Options are the guesses that a user may replace.
+type Options struct {
+	// SharedGlobal names the host's table on globalThis. If it is "", the installed platform library decides, else DefaultSharedGlobal.
+	SharedGlobal string
+}
+
+// A Result is the outcome of a build. Unless its findings have errors, the module is in dist/app.
+type Result struct {
+	Findings diag.List
+	Files    []File // by path
+	Record   uimodule.Record
+	Inputs   []string // the files that were read, by absolute path; after a failure, those known
+	Elapsed  time.Duration
+}
+
+// A File is one that the build wrote.
+type File struct {
+	Path string `json:"path"` // within the package
+	Size int64  `json:"size"` // in bytes
+}
+
+// Build bundles a package's module into dist/app. A build with error findings leaves dist/ as it was.
+// An error is the environment's fault.
+func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, error) {
+	started := time.Now()
+	result := Result{Findings: checkDeclaration(pkg)}
+	source := Source(pkg)
+	if source == "" || pkg.AppModule == nil {
+		return result, nil
+	}
+	built, err := bundle(pkg, source, options)
+	if err != nil {
+		return result, err
+	}
+	result.Findings.Add(built.findings...)
+	result.Inputs = built.inputs
+	if built.meta == nil {
+		return result, nil
+	}
+	result.Record = uimodule.Record{Version: uimodule.HostAPIVersion, Imports: built.meta.sharedImports()}
+	if result.Record.ReadsReact() {
+		var decidedAt diag.Place
+		result.Record.ReactMajor, decidedAt = reactMajor(pkg)
+		result.Findings.Add(uimodule.CheckReactMajor(result.Record.ReactMajor, decidedAt)...)
+	}
+	result.Findings.Add(checkBundle(pkg, built, result.Findings)...)
+	if result.Findings.HasErrors() {
+		return result, nil
+	}
+
+	var record bytes.Buffer
+	if err := diag.WriteJSON(&record, result.Record); err != nil {
+		return result, err
+	}
+	built.files[uimodule.RecordPath] = record.Bytes()
+	if err := publish(ctx, pkg.Dir, built.files); err != nil {
+		return result, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(built.files)) {
+		result.Files = append(result.Files, File{path, int64(len(built.files[path]))})
+	}
+	result.Elapsed = time.Since(started)
+	return result, nil
+}
+
+// checkBundle judges the output. Of a value that has a finding already, it says nothing more.
+func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List {
+	module := pkg.AppModule.Value
+	findings := findCopies(built.meta, built.meta.Outputs[uimodule.EntryPath].EntryPoint)
+	if css := module.Get("css"); css == nil || !hasFindingAt(known, css.Place) {
+		findings.Add(checkStylesheet(pkg.AppModule, built.files[uimodule.CSSPath] != nil)...)
+	}
+	entry := module.KeyPlace
+	if declared := module.Get("entry"); declared != nil {
+		entry = declared.Place
+	}
+	findings.Add(uimodule.CheckExports(built.meta.Outputs[uimodule.EntryPath].Exports, entry)...)
+	for path, content := range built.files {
+		findings.Add(uimodule.CheckSize(path, int64(len(content)), entry)...)
+	}
+	return findings
+}
+
+// Summary words a build that succeeded, in a few lines.
+func (r Result) Summary(pkg *kernel.Package) string {
+	lines := []string{fmt.Sprintf("Built the UI module of %s as %s in %d ms", diag.Printable(pkg.ID), pkg.Trust, r.Elapsed.Milliseconds())}
+	var chunks int
+	var chunksSize int64
+	row := func(name, detail string) { lines = append(lines, fmt.Sprintf("  %-28s  %s", name, detail)) }
+	for _, file := range r.Files {
+		if strings.HasPrefix(file.Path, uimodule.ChunksPath+"/") {
+			chunks++
+			chunksSize += file.Size
+		} else if file.Path != uimodule.RecordPath {
+			row(file.Path, diag.Size(file.Size))
+		}
+	}
+	if chunks > 0 {
+		row(uimodule.ChunksPath+"/", diag.Size(chunksSize)+" in "+diag.Count(chunks, "file"))
+	}
+	shared := "nothing shared"
+	if len(r.Record.Imports) > 0 {
+		shared = diag.Printable(strings.Join(r.Record.Imports, ", "))
+	}
+	row(uimodule.RecordPath, shared)
+	return strings.Join(lines, "\n")
+}

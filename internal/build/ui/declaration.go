@@ -1,0 +1,100 @@
+package ui
+
+import (
+	"os"
+	"slices"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/uimodule"
+)
+
+// sourceNames are where the module's source may be, the preferred one first.
+var sourceNames = []string{"app/host.tsx", "app/host.ts"}
+
+// Source gives the path of the module's source in a package, or "" if it has none.
+func Source(pkg *kernel.Package) string {
+	for _, name := range sourceNames {
+		if info, err := os.Stat(pkg.Abs(name)); err == nil && info.Mode().IsRegular() {
+			return name
+		}
+	}
+	return ""
+}
+
+// checkDeclaration gives what stands in the way before anything is bundled.
+func checkDeclaration(pkg *kernel.Package) diag.List {
+	module := pkg.AppModule
+	findings := loaderErrors(pkg)
+	if pkg.Definition == nil && findings.HasErrors() {
+		return findings // the manifest is unreadable, not silent
+	}
+	if Source(pkg) == "" {
+		findings.Add(diag.UINoSource.At(modulePlace(pkg), "the package has no %s to build", diag.OneOf(sourceNames)).
+			WithHint("create app/host.tsx, and export an install<Name>HostComponents({ registry, port }) function from it"))
+	}
+	if module == nil {
+		findings.Add(diag.UIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
+			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, uimodule.EntryPath))
+	} else if entry := module.Value.Get("entry"); entry != nil && module.Entry != uimodule.EntryPath && !hasFindingAt(findings, entry.Place) {
+		findings.Add(diag.UIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), uimodule.EntryPath).
+			WithHint("write %q", uimodule.EntryPath))
+	}
+	return findings
+}
+
+// loaderErrors gives the loader's errors, and as errors too its warnings about app.module:
+// the host would load the rest of the package, and drop the very thing that is being built.
+func loaderErrors(pkg *kernel.Package) diag.List {
+	var findings diag.List
+	for _, finding := range pkg.Findings {
+		if finding.Severity == diag.Warning && pkg.AppModule != nil && concernsModule(finding, pkg.AppModule) {
+			finding.Severity = diag.Error
+		}
+		if finding.Severity == diag.Error {
+			findings.Add(finding)
+		}
+	}
+	return findings
+}
+
+func concernsModule(finding diag.Finding, module *kernel.AppModule) bool {
+	place := finding.Place
+	return place.Source == module.Value.Place.Source && module.Value.KeyPlace.Start <= place.Start && place.End <= module.Value.Place.End
+}
+
+func hasFindingAt(findings diag.List, place diag.Place) bool {
+	return slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Place == place })
+}
+
+// checkStylesheet holds app.module.css to what the bundle has.
+func checkStylesheet(module *kernel.AppModule, built bool) diag.List {
+	css := module.Value.Get("css")
+	switch {
+	case built && module.CSS == "":
+		return diag.List{diag.UIModuleMismatch.At(module.Value.KeyPlace, `the module imports a stylesheet, and app.module has no "css", so the host would not link it`).
+			WithHint(`add "css": %q`, uimodule.CSSPath)}
+	case !built && module.CSS != "":
+		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the module imports no stylesheet", css.Describe()).
+			WithHint(`remove "css", or import a .css file from the module's source`)}
+	case built && module.CSS != uimodule.CSSPath:
+		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the build writes %q", css.Describe(), uimodule.CSSPath).
+			WithHint("write %q", uimodule.CSSPath)}
+	default:
+		return nil
+	}
+}
+
+// modulePlace is app.module, or the nearest thing to it that the manifest has.
+func modulePlace(pkg *kernel.Package) diag.Place {
+	switch app := pkg.Definition.Get("app"); {
+	case pkg.AppModule != nil:
+		return pkg.AppModule.Value.KeyPlace
+	case app != nil:
+		return app.KeyPlace
+	case pkg.Definition != nil:
+		return pkg.Definition.Place.Source.Span(pkg.Definition.Place.Start, pkg.Definition.Place.Start+1)
+	default:
+		return diag.InFile(pkg.Abs("package.json"))
+	}
+}

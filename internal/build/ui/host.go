@@ -1,0 +1,77 @@
+package ui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/uimodule"
+)
+
+// HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
+// own installed React, in its development build, and exports the table's readSharedModule. Its error is for the author.
+func HostScript(dir string, options Options) ([]byte, error) {
+	dir = realPath(dir)
+	if installed(dir, "react") == nil || installed(dir, "react-dom") == nil {
+		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
+			"run `npm install --save-dev react@%d react-dom@%[1]d`", uimodule.HostReactMajor)
+	}
+	var source strings.Builder
+	fmt.Fprintf(&source, "import { publishSharedModule } from %q;\nexport { readSharedModule } from %[1]q;\n", tableLibrary)
+	for i, id := range append(slices.Clone(uimodule.ReactIDs), uimodule.PlatformClient) {
+		specifier := id
+		if id == uimodule.PlatformClient && !HasPlatformLibrary(dir) {
+			specifier = tableLibrary
+		}
+		fmt.Fprintf(&source, "import * as module%d from %s;\npublishSharedModule(%s, module%[1]d);\n", i, document.QuoteJSON(specifier), document.QuoteJSON(id))
+	}
+	settings := browserOptions(dir, "development", options)
+	settings.Stdin = &api.StdinOptions{Contents: source.String(), ResolveDir: dir}
+	output := api.Build(settings)
+	if len(output.Errors) > 0 {
+		return nil, fmt.Errorf("the package's React cannot be bundled for the preview: %s; run `npm install`", output.Errors[0].Text)
+	}
+	return output.OutputFiles[0].Contents, nil
+}
+
+// HasPlatformLibrary reports whether the package at dir can find the platform's library.
+func HasPlatformLibrary(dir string) bool {
+	return installed(realPath(dir), platformPackage) != nil
+}
+
+// A Module is a package's built browser module.
+type Module struct {
+	Name, Dir string // of the package
+	Built     bool
+	HasCSS    bool
+	Imports   []string
+}
+
+// LoadOrder lists the module of the package at dir after those that publish what it imports, as the host attaches them.
+func LoadOrder(dir string) []Module {
+	var order []Module
+	seen := map[string]bool{}
+	var visit func(pkg *npmPackage)
+	visit = func(pkg *npmPackage) {
+		if pkg == nil || seen[pkg.name()] {
+			return
+		}
+		seen[pkg.name()] = true
+		record := uimodule.ReadRecord(filepath.Join(pkg.dir, uimodule.RecordPath), new(diag.List))
+		providers := newProviders(pkg.dir, pkg.name())
+		for _, id := range record.Imports {
+			visit(providers.of(id))
+		}
+		order = append(order, Module{
+			Name: pkg.name(), Dir: pkg.dir, Built: record.Version != 0, Imports: record.Imports,
+			HasCSS: pkg.manifest.Get("neuralis", "app", "module", "css") != nil,
+		})
+	}
+	visit(readPackage(dir))
+	return order
+}

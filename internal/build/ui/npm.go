@@ -1,0 +1,68 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// An npmPackage is a folder with a package.json.
+type npmPackage struct {
+	dir      string // with links followed
+	manifest *document.Value
+}
+
+func (p *npmPackage) name() string { return p.manifest.Get("name").Str() }
+
+// readPackage gives nil for a folder without a readable package.json. Other packages' faults are not this one's findings.
+func readPackage(dir string) *npmPackage {
+	manifest := document.ReadJSON(filepath.Join(dir, "package.json"), new(diag.List))
+	if manifest == nil {
+		return nil
+	}
+	return &npmPackage{realPath(dir), manifest}
+}
+
+// installed finds a package as Node would from dir, or gives nil.
+func installed(dir, name string) *npmPackage {
+	for ; ; dir = filepath.Dir(dir) {
+		if found := readPackage(filepath.Join(dir, "node_modules", name)); found != nil || dir == filepath.Dir(dir) {
+			return found
+		}
+	}
+}
+
+// owner finds the package that a folder is part of, or gives nil. A package.json without a name only sets the module type.
+func owner(dir string) *npmPackage {
+	for ; dir != filepath.Dir(dir) && filepath.Base(dir) != "node_modules"; dir = filepath.Dir(dir) {
+		if found := readPackage(dir); found != nil && found.name() != "" {
+			return found
+		}
+	}
+	return nil
+}
+
+// siblings lists the packages in the folders beside dir.
+func siblings(dir string) []*npmPackage {
+	var found []*npmPackage
+	entries, _ := os.ReadDir(filepath.Dir(dir)) // a parent that cannot be listed shows no siblings
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") || entry.Type().IsRegular() {
+			continue
+		}
+		if sibling := readPackage(filepath.Join(filepath.Dir(dir), entry.Name())); sibling != nil {
+			found = append(found, sibling)
+		}
+	}
+	return found
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}

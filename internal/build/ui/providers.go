@@ -1,0 +1,68 @@
+package ui
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/uimodule"
+)
+
+// providers finds the packages that publish shared ids to one package. It is safe for concurrent use.
+type providers struct {
+	dir      string
+	ownName  string
+	siblings func() []*npmPackage
+
+	mutex      sync.Mutex
+	candidates map[string][]*npmPackage // by name: the installed package, then siblings
+}
+
+func newProviders(dir, ownName string) *providers {
+	return &providers{
+		dir: dir, ownName: ownName, candidates: map[string][]*npmPackage{},
+		siblings: sync.OnceValue(func() []*npmPackage { return siblings(dir) }),
+	}
+}
+
+func (p *providers) isShared(id string) bool {
+	return uimodule.IsHostID(id) || p.of(id) != nil
+}
+
+// of gives the installed or sibling package that publishes id, or nil. What a package publishes itself, it bundles.
+func (p *providers) of(id string) *npmPackage {
+	name := bundler.PackageName(id)
+	if name == "" || name == id || name == p.ownName || uimodule.IsHostID(id) {
+		return nil
+	}
+	for _, candidate := range p.named(name) {
+		if slices.Contains(uimodule.Provides(candidate.manifest), id) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+func (p *providers) named(name string) []*npmPackage {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if _, known := p.candidates[name]; !known {
+		all := append([]*npmPackage{installed(p.dir, name)}, p.siblings()...)
+		p.candidates[name] = slices.DeleteFunc(all, func(pkg *npmPackage) bool { return pkg == nil || pkg.name() != name })
+	}
+	return p.candidates[name]
+}
+
+// manifests lists the package.json files that had a say in what is shared.
+func (p *providers) manifests() []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var files []string
+	for _, candidates := range p.candidates {
+		for _, candidate := range candidates {
+			files = append(files, filepath.Join(candidate.dir, "package.json"))
+		}
+	}
+	return files
+}
