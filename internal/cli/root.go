@@ -32,6 +32,8 @@ func (a *app) commands() []*cobra.Command {
 		a.buildCommand(),
 
 		// Run it.
+		a.runCommand(),
+		a.testCommand(),
 
 		// Ship it.
 		a.keygenCommand(),

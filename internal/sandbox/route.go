@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"neuralis/internal/abi"
@@ -46,7 +47,10 @@ func (g *guest) serve(ctx context.Context, request Request, session Session, ent
 		return refusal(http.StatusForbidden, "the route needs the feature %s, which the caller lacks", diag.Quote(feature))
 	}
 	if method == http.MethodGet || method == http.MethodDelete {
-		request.Body = nil // the host reads none for these
+		if withBody(request.Body) != "" {
+			g.warn("the body is dropped: the host reads none for %s", method)
+		}
+		request.Body = nil
 	}
 	if err := checkSize("the body", request.Body); err != nil {
 		return refusal(http.StatusRequestEntityTooLarge, "%v", err)
@@ -79,8 +83,11 @@ func (g *guest) unmatched(method string, path, allowed []string) abi.Response {
 	for _, route := range g.Routes {
 		patterns = append(patterns, route.Pattern)
 	}
-	return refusal(http.StatusNotFound, "%s", strings.TrimSuffix(
-		fmt.Sprintf("no route of %s matches %s; %s", g.Package.ID, diag.Quote(shown), strings.TrimSpace(diag.DidYouMean(shown, patterns))), "; "))
+	hint := "it has none"
+	if len(patterns) > 0 {
+		hint = "use " + diag.OneOf(slices.Compact(patterns))
+	}
+	return refusal(http.StatusNotFound, "no route of %s matches %s; %s", g.Package.ID, diag.Quote(shown), hint)
 }
 
 func refusal(status int, format string, args ...any) abi.Response {

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/routes"
+	"neuralis/internal/sandbox"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "run",
+		Short: "Call a tool or a route in the local sandbox",
+		Long:  "Call a tool or a route of the nearest package in the local sandbox, after building it if dist/ is missing or stale.",
+	}
+	command.AddCommand(a.runToolCommand(), a.runRouteCommand())
+	return command
+}
+
+func (a *app) runToolCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "tool NAME",
+		Short: "Call a tool and print its result",
+		Long: "Call a tool and print its result as JSON. The caller's features and the arguments are checked first.\n" +
+			"The exit status is 1 if the result has isError. Logs and stack traces go to standard error.",
+		Example: "  neuralis run tool note_get --args '{\"id\": \"ideas\"}'\n  neuralis run tool note_save --args @note.json --feature notes.write",
+		Args:    exactWords("NAME"),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if pkg, err := loadPackage(nil, kernel.Declared); err == nil && len(args) == 0 {
+				return pkg.ToolNames(), cobra.ShellCompDirectiveNoFileComp
+			}
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+	value := command.Flags().String("args", "{}", "the arguments, as `JSON`, @file or - for standard input")
+	flags := addSandboxFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		arguments, err := a.jsonFlag("args", *value)
+		if err != nil {
+			return err
+		}
+		pkg, settings, err := a.loadForSandbox(flags, nil)
+		if err != nil {
+			return err
+		}
+		if _, err := sandbox.FindTool(pkg, args[0]); err != nil && !pkg.Findings.HasErrors() {
+			return usageError{err}
+		}
+		return a.callOnce(command.Context(), flags, pkg, settings, func(host *sandbox.Host) (json.RawMessage, bool) {
+			result := host.CallTool(command.Context(), args[0], arguments, sandbox.Session{})
+			return result.JSON, !result.IsError
+		})
+	}
+	return command
+}
+
+func (a *app) runRouteCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "route METHOD PATH",
+		Short: "Call a route and print its status and body",
+		Long: "Call a route and print its status and body as JSON. PATH is within the package, and may carry ?a=b.\n" +
+			"The exit status is 1 for a status of 400 or more. Logs and stack traces go to standard error.",
+		Example:           "  neuralis run route GET 'notes?tag=work'\n  neuralis run route PUT notes/ideas --body '{\"markdown\": \"# Ideas\"}'",
+		Args:              exactWords("METHOD", "PATH"),
+		ValidArgsFunction: cobra.FixedCompletions(routes.Methods, cobra.ShellCompDirectiveNoFileComp),
+	}
+	body := command.Flags().String("body", "", "the request's body, as `JSON`, @file or - for standard input")
+	flags := addSandboxFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		request, err := a.routeRequest(args[0], args[1], *body)
+		if err != nil {
+			return err
+		}
+		pkg, settings, err := a.loadForSandbox(flags, nil)
+		if err != nil {
+			return err
+		}
+		return a.callOnce(command.Context(), flags, pkg, settings, func(host *sandbox.Host) (json.RawMessage, bool) {
+			response := host.CallRoute(command.Context(), request, sandbox.Session{})
+			return sandbox.RouteJSON(response), response.Status < http.StatusBadRequest
+		})
+	}
+	return command
+}
+
+func (a *app) routeRequest(method, target, body string) (request sandbox.Request, err error) {
+	request = sandbox.Request{Method: strings.ToUpper(method), Target: target}
+	if !slices.Contains(routes.Methods, request.Method) {
+		return request, usageErrorf("%s is not a method of a route; %suse %s", diag.Quote(method), diag.DidYouMean(method, routes.Methods), diag.OneOf(routes.Methods))
+	}
+	if body != "" {
+		request.Body, err = a.jsonFlag("body", body)
+	}
+	return request, err
+}
+
+// exactWords is cobra.ExactArgs, with an error that names them.
+func exactWords(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != len(names) {
+			return fmt.Errorf("%s takes %s, and got %s", command.CommandPath(), strings.Join(names, " "), diag.Count(len(args), "argument"))
+		}
+		return nil
+	}
+}
+
+// callOnce builds the package if need be, makes one call and prints its answer.
+func (a *app) callOnce(ctx context.Context, flags *sandboxFlags, pkg *kernel.Package, settings sandbox.Settings, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
+	builder, err := embeddedBuilder()
+	if err != nil {
+		return err
+	}
+	result, err := a.ensureReported(ctx, builder, pkg)
+	if err != nil {
+		return err
+	}
+	host, err := a.openSandbox(ctx, builder, flags, pkg, result, settings)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	answer, ok := call(host)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	var spread bytes.Buffer
+	if err := json.Indent(&spread, bytes.TrimSpace(answer), "", "  "); err != nil {
+		return err
+	}
+	// What JSON leaves unescaped and a terminal would act on becomes \uXXXX, which is JSON still.
+	if _, err := fmt.Fprintln(a.stdout, diag.PrintableLines(spread.String())); err != nil || ok {
+		return err
+	}
+	return errReported
+}

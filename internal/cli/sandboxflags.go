@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/build"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/dist"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// sandboxFlags are what run, test and dev share.
+type sandboxFlags struct {
+	trust    kernel.Trust
+	session  sandbox.Session
+	dataDir  string
+	scenario string
+	timeout  time.Duration
+	with     []string
+}
+
+func addSandboxFlags(command *cobra.Command) *sandboxFlags {
+	f, flags := &sandboxFlags{}, command.Flags()
+	addTrustFlag(command, &f.trust)
+	flags.StringVar(&f.session.UserID, "user", "", "the caller's user `ID` (default local-user)")
+	flags.StringVar(&f.session.ProjectID, "project", "", "the caller's project `ID` (default local-project)")
+	flags.StringVar(&f.session.AgentID, "agent", "", "the caller's agent `ID` (default local-agent)")
+	flags.StringSliceVar(&f.session.Features, "feature", nil, "a `FEATURE` that the caller holds; repeatable (default *; \"\" grants none)")
+	flags.StringVar(&f.dataDir, "data-dir", "", "the `DIR` behind ctx.data (default .neuralis/data in the package)")
+	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
+	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "how long one call may take")
+	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
+	return f
+}
+
+// sandboxSettings turns the flags into settings. The file is needed only for --scenario.
+func (a *app) sandboxSettings(f *sandboxFlags, file *scenario.File) (sandbox.Settings, error) {
+	style := styleFor(a.stderr)
+	settings := sandbox.Settings{
+		Trust: f.trust, Session: f.session, DataDir: f.dataDir, Timeout: f.timeout,
+		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
+	}
+	switch {
+	case f.timeout <= 0:
+		return settings, usageErrorf("--timeout must be more than zero, such as 30s")
+	case f.scenario == "":
+		return settings, nil
+	case file == nil:
+		return settings, usageErrorf("--scenario needs a %s at the package's root, and there is none", scenario.FileName)
+	}
+	if settings.Scenario = file.Scenario(f.scenario); settings.Scenario == nil {
+		return settings, usageErrorf("no scenario is named %s; %s", diag.Quote(f.scenario), file.ScenarioHint(f.scenario))
+	}
+	return settings, nil
+}
+
+// loadForSandbox loads a package at the tier that it will run at, with the settings to run it.
+func (a *app) loadForSandbox(f *sandboxFlags, args []string) (*kernel.Package, sandbox.Settings, error) {
+	pkg, err := loadPackage(args, f.trust)
+	if err != nil {
+		return nil, sandbox.Settings{}, err
+	}
+	var file *scenario.File
+	if f.scenario != "" {
+		var findings diag.List
+		if file = scenario.Read(pkg, &findings); findings.HasErrors() {
+			return nil, sandbox.Settings{}, a.reportAside(diag.Report{Findings: findings, Summary: scenario.FileName + " cannot be used"})
+		}
+	}
+	settings, err := a.sandboxSettings(f, file)
+	if err == nil && settings.Scenario != nil {
+		pkg, err = atTrust(pkg, cmp.Or(f.trust, settings.Scenario.Trust, pkg.Trust))
+	}
+	return pkg, settings, err
+}
+
+// atTrust loads a package again if the tier differs, since the host's verdict depends on it.
+func atTrust(pkg *kernel.Package, trust kernel.Trust) (*kernel.Package, error) {
+	if trust == pkg.Trust {
+		return pkg, nil
+	}
+	return kernel.Load(pkg.Dir, trust)
+}
+
+// ensureBuilt builds a package if its dist/ is missing or stale, and says so on standard error.
+// What is wrong with the package is left in the result, unprinted.
+func (a *app) ensureBuilt(ctx context.Context, builder build.Builder, pkg *kernel.Package) (build.Result, error) {
+	style, progress := styleFor(a.stderr), newProgress(a.stderr)
+	builder.OnStep = progress.show
+	builder.OnStale = func(verdict dist.Verdict) {
+		if verdict.State == dist.Foreign {
+			progress.clear()
+			fmt.Fprintln(a.stderr, style.Severity(diag.Warning, "warning:"),
+				diag.Printable(fmt.Sprintf("replacing %s/%s of %s, which another builder made: the local sandbox cannot run it", dist.Folder, dist.ModuleFile, pkg.ID)))
+		}
+	}
+	result, err := builder.Ensure(ctx, pkg)
+	progress.clear()
+	for _, line := range result.Logs {
+		fmt.Fprint(a.stderr, sandbox.Line{Package: pkg.ID, Level: line.Level, Text: line.Text}.Format(style))
+	}
+	return result, err
+}
+
+// ensureReported is ensureBuilt, with the findings of a build or of a failure on standard error.
+func (a *app) ensureReported(ctx context.Context, builder build.Builder, pkg *kernel.Package) (build.Result, error) {
+	result, err := a.ensureBuilt(ctx, builder, pkg)
+	if err == nil && (result.Built || result.Module == nil) {
+		err = a.reportAside(diag.Report{Findings: result.Findings, Summary: result.Summary()})
+	}
+	return result, err
+}
+
+// withSiblings gives a built package and then those of --with, which it builds if need be. Each keeps its manifest's trust.
+func (a *app) withSiblings(ctx context.Context, builder build.Builder, f *sandboxFlags, pkg *kernel.Package, result build.Result) ([]sandbox.Built, error) {
+	packages := []sandbox.Built{builtOf(pkg, result)}
+	for _, dir := range f.with {
+		sibling, err := loadPackage([]string{dir}, kernel.Declared)
+		if err != nil {
+			return nil, fmt.Errorf("--with: %w", err)
+		}
+		if result, err = a.ensureReported(ctx, builder, sibling); err != nil {
+			return nil, err
+		}
+		packages = append(packages, builtOf(sibling, result))
+	}
+	return packages, nil
+}
+
+func builtOf(pkg *kernel.Package, result build.Result) sandbox.Built {
+	return sandbox.Built{Package: pkg, Module: result.Module, Routes: result.Routes, MapStack: result.MapStack}
+}
+
+// openSandbox starts a host for a package that has been built.
+func (a *app) openSandbox(ctx context.Context, builder build.Builder, f *sandboxFlags, pkg *kernel.Package, result build.Result, settings sandbox.Settings) (*sandbox.Host, error) {
+	packages, err := a.withSiblings(ctx, builder, f, pkg, result)
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.Open(ctx, packages, settings)
+}
+
+func embeddedBuilder() (build.Builder, error) {
+	backEnd, err := compiler.New(compiler.Embedded)
+	return build.Builder{Compiler: backEnd}, err
+}

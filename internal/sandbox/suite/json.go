@@ -1,0 +1,49 @@
+package suite
+
+import (
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+type jsonTest struct {
+	Name         string        `json:"name"`
+	OK           bool          `json:"ok"`
+	Updated      bool          `json:"updated,omitempty"`
+	Milliseconds int64         `json:"milliseconds"`
+	Failures     []jsonFailure `json:"failures"`
+	Log          []jsonLine    `json:"log"`
+}
+
+type jsonFailure struct {
+	Message  string          `json:"message"`
+	Step     string          `json:"step,omitempty"`
+	Path     string          `json:"path,omitempty"`
+	Expected *document.Value `json:"expected,omitempty"`
+	Actual   *document.Value `json:"actual,omitempty"`
+	File     string          `json:"file"`
+	Line     int             `json:"line"`
+	Column   int             `json:"column"`
+}
+
+type jsonLine struct {
+	Level string `json:"level"`
+	Text  string `json:"text"`
+}
+
+// Fields are what the JSON view of a report holds beside the findings.
+func Fields(results []*Result, printer diag.Printer) map[string]any {
+	tests := make([]jsonTest, len(results))
+	for i, result := range results {
+		test := jsonTest{result.Test.Name, result.OK(), result.Updated, result.Elapsed.Milliseconds(), []jsonFailure{}, []jsonLine{}}
+		for _, f := range result.Failures {
+			at, _ := f.Place.Range()
+			test.Failures = append(test.Failures, jsonFailure{f.Message, f.Step, f.Path, f.Expected, f.Actual, printer.Relative(f.Place.Path()), at.Line, at.Column})
+		}
+		for _, line := range result.Log {
+			test.Log = append(test.Log, jsonLine{line.Level, line.Text})
+		}
+		tests[i] = test
+	}
+	failed := countFailed(results)
+	return map[string]any{"ok": OK(results), "passed": len(results) - failed, "failed": failed, "tests": tests}
+}

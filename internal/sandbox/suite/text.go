@@ -1,0 +1,145 @@
+package suite
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/sandbox/expect"
+)
+
+// A report shows this much of a value; the JSON view has all of it.
+const (
+	maxDiffLines  = 60
+	maxLineLength = 400 // characters
+)
+
+// Text is the test's verdict and its failures, for people.
+func (r *Result) Text(printer diag.Printer) string {
+	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Test.Name)
+	if r.Updated {
+		heading += printer.Style.Faint(" (updated)")
+	}
+	text := heading + "\n"
+	for _, line := range r.details(printer) {
+		text += "    " + line + "\n"
+	}
+	return text
+}
+
+func (r *Result) details(printer diag.Printer) (lines []string) {
+	for _, failure := range r.Failures {
+		at, _ := failure.Place.Range()
+		place := fmt.Sprintf("%s:%d:%d", printer.Relative(failure.Place.Path()), at.Line, at.Column)
+		lines = append(lines, printer.Style.Bold(diag.Printable(place))+": "+diag.Printable(failure.summary()))
+		for _, line := range diff(failure.Difference) {
+			lines = append(lines, "  "+colour(diag.Printable(diag.Shorten(line, maxLineLength)), printer.Style))
+		}
+		if failure.CallError != "" {
+			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
+		}
+	}
+	return lines
+}
+
+func (f Failure) summary() string {
+	if f.Step == "" {
+		return f.Message
+	}
+	return f.Step + ": " + f.Message
+}
+
+func colour(line string, style diag.Style) string {
+	switch {
+	case strings.HasPrefix(line, "-"):
+		return style.Severity(diag.Error, line)
+	case strings.HasPrefix(line, "+"):
+		return style.Good(line)
+	default:
+		return line
+	}
+}
+
+// diff shows two short values one above the other, and longer ones as a unified diff.
+func diff(d expect.Difference) []string {
+	if d.Expected == nil {
+		return nil
+	}
+	expected, actual := expect.JSON(d.Expected), "nothing"
+	if d.Actual != nil {
+		actual = expect.JSON(expect.Narrow(d.Expected, d.Actual))
+	}
+	bothText := d.Expected.Is(document.String) && d.Actual.Is(document.String)
+	switch {
+	case len(expected) <= 70 && len(actual) <= 70:
+	case bothText && strings.Contains(d.Expected.Text+d.Actual.Text, "\n"):
+		return unified(d.Expected.Text, d.Actual.Text)
+	case !bothText && d.Actual != nil:
+		return unified(spread(expected), spread(actual))
+	default:
+		expected, actual = fromNearTheDifference(expected, actual)
+	}
+	return []string{"- expected " + expected, "+ got      " + actual}
+}
+
+func fromNearTheDifference(a, b string) (string, string) {
+	const context = 40 // characters
+	x, y, same := []rune(a), []rune(b), 0
+	for same < min(len(x), len(y)) && x[same] == y[same] {
+		same++
+	}
+	if same <= 2*context {
+		return a, b
+	}
+	return "…" + string(x[same-context:]), "…" + string(y[same-context:])
+}
+
+func spread(valueJSON string) string {
+	var out bytes.Buffer
+	_ = json.Indent(&out, []byte(valueJSON), "", "  ") // it was written from a parsed value
+	return out.String()
+}
+
+func unified(expected, actual string) []string {
+	text := udiff.Unified("expected", "got", expected+"\n", actual+"\n")
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	if len(lines) > maxDiffLines {
+		return append(lines[:maxDiffLines], "… and "+diag.Count(len(lines)-maxDiffLines, "more line"))
+	}
+	return lines
+}
+
+// Summary counts the results in one line.
+func Summary(results []*Result, style diag.Style) string {
+	failed, updated := countFailed(results), 0
+	for _, result := range results {
+		if result.Updated {
+			updated++
+		}
+	}
+	summary := fmt.Sprintf("%s: %d passed", diag.Count(len(results), "test"), len(results)-failed-updated)
+	if updated > 0 {
+		summary += fmt.Sprintf(", %d updated", updated)
+	}
+	if failed > 0 {
+		summary += fmt.Sprintf(", %d failed", failed)
+	}
+	return style.Verdict(failed == 0) + " " + summary
+}
+
+// OK reports whether there are results, and none is a failure.
+func OK(results []*Result) bool { return len(results) > 0 && countFailed(results) == 0 }
+
+func countFailed(results []*Result) (failed int) {
+	for _, result := range results {
+		if !result.OK() {
+			failed++
+		}
+	}
+	return failed
+}

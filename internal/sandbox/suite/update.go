@@ -1,0 +1,39 @@
+package suite
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// recordable reports whether Update would change what the file expects of this test.
+func (r *Result) recordable() bool {
+	return len(r.edits) > 0 && !slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.unrecordable })
+}
+
+// Update makes the file expect what the tests gave, and leaves the rest of it as it was written.
+func Update(file *scenario.File, results []*Result) error {
+	var edits []diag.Edit
+	for _, result := range results {
+		if result.Updated = result.recordable(); result.Updated {
+			edits = append(edits, result.edits...)
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	source := file.Root.Place.Source
+	if now, err := os.ReadFile(source.Path); err != nil || string(now) != source.Text {
+		return fmt.Errorf("%s changed while the tests ran, so nothing was recorded; run them again", scenario.FileName)
+	}
+	text := document.Apply(source.Text, edits...)
+	if len(text) > document.MaxFileSize || document.ParseJSON(diag.NewSource(source.Path, text), new(diag.List)) == nil {
+		return fmt.Errorf("the results would make %s too large or too deep to read, so nothing was recorded; in \"expected\", name only the keys that matter", scenario.FileName)
+	}
+	return atomicfile.Write(source.Path, []byte(text), 0o666)
+}
