@@ -26,6 +26,7 @@ func (a *app) commands() []*cobra.Command {
 		// Check it.
 		a.validateCommand(),
 
+		a.checkCommand(),
 		a.explainCommand(),
 
 		// Build it.

@@ -20,14 +20,14 @@ type shownFinding struct{ Rule, Severity, Message, Hint string }
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range diag.Rules() {
 		t.Run(rule.ID, func(t *testing.T) {
-			failing := runExample(t, rule, rule.Failing)
+			failing := runExample(t, rule.Failing, "", rule.Command)
 			i := slices.IndexFunc(failing, func(f shownFinding) bool { return f.Rule == rule.ID })
 			if i < 0 {
 				t.Errorf("the failing example does not break the rule; it gives %+v", failing)
 			} else if failing[i].Hint == "" {
 				t.Errorf("the finding has no hint: %+v", failing[i])
 			}
-			for _, finding := range runExample(t, rule, rule.Passing) {
+			for _, finding := range runExample(t, rule.Passing, rule.BeforePassing, rule.Command) {
 				if finding.Rule == rule.ID || finding.Severity == "error" {
 					t.Errorf("the passing example gives %+v", finding)
 				}
@@ -36,11 +36,13 @@ func TestRuleExamples(t *testing.T) {
 	}
 }
 
-func runExample(t *testing.T, rule *diag.Rule, example diag.Example) []shownFinding {
+func runExample(t *testing.T, example diag.Example, before, command string) []shownFinding {
 	t.Helper()
 	dir := testenv.Dir(t, map[string]string{"package.json": `{"name": "demo", "version": "1.0.0", "neuralis": {}}`})
 	for _, file := range example {
-		testenv.Write(t, dir, map[string]string{file.Path: file.Content()})
+		for _, path := range file.Paths() {
+			testenv.Write(t, dir, map[string]string{path: file.Content()})
+		}
 		if file.Link != "" {
 			path := filepath.Join(dir, file.Path)
 			if err := os.Remove(path); err != nil {
@@ -52,8 +54,16 @@ func runExample(t *testing.T, rule *diag.Rule, example diag.Example) []shownFind
 		}
 	}
 	t.Chdir(dir)
+	if before != "" {
+		findingsOf(t, before)
+	}
+	return findingsOf(t, command)
+}
+
+func findingsOf(t *testing.T, command string) []shownFinding {
+	t.Helper()
 	var stdout, stderr bytes.Buffer
-	args := slices.Concat([]string{"neuralis"}, strings.Fields(rule.Command), []string{"--format", "json"})
+	args := slices.Concat([]string{"neuralis"}, strings.Fields(command), []string{"--format", "json"})
 	Run(t.Context(), args, strings.NewReader(""), &stdout, &stderr)
 	var report struct{ Diagnostics []shownFinding }
 	if err := json.Unmarshal(stdout.Bytes(), &report); err != nil {

@@ -2,6 +2,7 @@ package diag
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,6 +17,19 @@ type ExampleFile struct {
 	Filler string
 	Times  int
 	Link   string // the target, if the file is a symbolic link
+	Copies int    // the file stands for this many, with a number in place of CopyMark in Path
+}
+
+// CopyMark stands for the number in the path of an ExampleFile that has copies.
+const CopyMark = "NUMBER"
+
+// Paths lists the path of each copy of the file.
+func (f ExampleFile) Paths() []string {
+	paths := make([]string, max(f.Copies, 1))
+	for i := range paths {
+		paths[i] = strings.Replace(f.Path, CopyMark, strconv.Itoa(i+1), 1)
+	}
+	return paths
 }
 
 // FillerMark stands for the filler in the text of an ExampleFile.
@@ -34,6 +48,13 @@ func (e Example) and(more Example) Example {
 func (e Example) filled(filler string, times int) Example {
 	e = slices.Clone(e)
 	e[len(e)-1].Filler, e[len(e)-1].Times = filler, times
+	return e
+}
+
+// copied makes many of the last file.
+func (e Example) copied(copies int) Example {
+	e = slices.Clone(e)
+	e[len(e)-1].Copies = copies
 	return e
 }
 

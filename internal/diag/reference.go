@@ -22,6 +22,8 @@ func (f ExampleFile) caption() string {
 	switch {
 	case f.Link != "":
 		return ", a link to " + f.Link
+	case f.Copies > 0:
+		return fmt.Sprintf(", for each %s from 1 to %d", CopyMark, f.Copies)
 	case f.Times > 0:
 		return fmt.Sprintf(", where %s is %s %d times", FillerMark, Quote(f.Filler), f.Times)
 	case f.Text == "":
@@ -57,11 +59,15 @@ func (r *Rule) examples() (failing, changed Example, removed []string) {
 	return r.Failing, changed, removed
 }
 
-func passingTitle(removed []string) string {
-	if len(removed) > 0 {
+func (r *Rule) passingTitle(removed []string) string {
+	switch {
+	case r.BeforePassing != "":
+		return "Passes after `neuralis " + r.BeforePassing + "`"
+	case len(removed) > 0:
 		return "Passes, without " + strings.Join(removed, " and ")
+	default:
+		return "Passes"
 	}
-	return "Passes"
 }
 
 // Explain words one rule for a terminal.
@@ -80,7 +86,7 @@ func (p Printer) Explain(rule *Rule) string {
 	}
 	failing, changed, removed := rule.examples()
 	writeFiles(p.Style.Severity(Error, "Fails")+" under `neuralis "+rule.Command+"`", failing)
-	writeFiles(p.Style.Good(passingTitle(removed)), changed)
+	writeFiles(p.Style.Good(rule.passingTitle(removed)), changed)
 	return out.String()
 }
 
@@ -135,7 +141,7 @@ func (r *Rule) markdownBody() string {
 	}
 	failing, changed, removed := r.examples()
 	writeFiles("**Fails** under `neuralis "+r.Command+"`", failing)
-	writeFiles("**"+markdownText(passingTitle(removed))+"**", changed)
+	writeFiles("**"+markdownText(r.passingTitle(removed))+"**", changed)
 	return out.String()
 }
 

@@ -19,6 +19,8 @@ type Rule struct {
 	// Failing gives a finding of this rule, and Passing gives neither that nor any error. A test runs both.
 	// An example that has no package.json runs beside a minimal one.
 	Failing, Passing Example
+	// BeforePassing is a command that the passing example needs first, if any.
+	BeforePassing string
 }
 
 var catalogue []*Rule

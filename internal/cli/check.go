@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
+)
+
+type checkOptions struct {
+	lint.Options
+	format              diag.Format
+	iconFile            string
+	strict, fix, dryRun bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var options checkOptions
+	command := &cobra.Command{
+		Use:   "check [DIR...]",
+		Short: "Validate, lint and repair packages: the gate for CI",
+		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
+			"A DIR that holds several packages stands for them all. " + lint.ConfigName + " can switch a lint off, or change its severity.",
+		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages",
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.check(command.Context(), args, options)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&options.fix, "fix", false, "repair what has one right answer")
+	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
+	flags.StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
+	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+lint.ConfigName+")")
+	addTrustFlag(command, &options.Trust)
+	addFormatFlag(command, &options.format)
+	return command
+}
+
+func (a *app) check(ctx context.Context, args []string, options checkOptions) error {
+	if options.dryRun && !options.fix {
+		return usageErrorf("--dry-run goes with --fix")
+	}
+	dirs, err := packagesToCheck(args)
+	if err != nil {
+		return err
+	}
+	if err := options.readFiles(); err != nil {
+		return err
+	}
+	var result *lint.Result
+	var changes []lint.Change
+	if options.fix {
+		if result, changes, err = lint.Fix(ctx, dirs, options.Options); err != nil {
+			return err
+		}
+	}
+	// A dry run leaves the files as they are, so it reports on them as they are.
+	if !options.fix || options.dryRun && len(changes) > 0 {
+		if result, err = lint.Check(ctx, dirs, options.Options); err != nil {
+			return err
+		}
+	}
+	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages)}
+	if options.fix {
+		if err := a.settle(changes, options, &report); err != nil {
+			return err
+		}
+	}
+	return a.report(report, options.format)
+}
+
+func (o *checkOptions) readFiles() (err error) {
+	if o.Config != "" {
+		if _, err := os.Stat(o.Config); err != nil {
+			return fmt.Errorf("--config: %w", err)
+		}
+		if o.Config, err = filepath.Abs(o.Config); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packagesToCheck gives each package once, however many of the arguments lead to it.
+func packagesToCheck(args []string) ([]string, error) {
+	if _, found := kernel.Find("."); len(args) == 0 && !found {
+		if here, _ := filepath.Abs("."); !slices.Equal(lint.Discover(here), []string{here}) {
+			args = []string{"."}
+		}
+	}
+	var dirs []string
+	seen := map[string]bool{}
+	for i := range max(len(args), 1) {
+		dir, err := packageDir(args[i:])
+		if err != nil {
+			return nil, err
+		}
+		for _, dir := range lint.Discover(dir) {
+			if resolved, _ := filepath.EvalSymlinks(dir); !seen[resolved] {
+				seen[resolved] = true
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs, nil
+}
+
+// settle writes the changes, or shows them, and adds them to the report.
+func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.Report) error {
+	out := a.stdout
+	if options.format != diag.Text {
+		out = a.stderr
+	}
+	names := []string{}
+	for _, change := range changes {
+		name := printerFor(out).Relative(change.Path)
+		names = append(names, name)
+		if options.dryRun {
+			printDiff(out, udiff.Unified("a/"+diag.Printable(name), "b/"+diag.Printable(name), change.Before, change.After))
+		} else if err := change.Write(); err != nil {
+			return err
+		}
+	}
+	field, verb := "fixed", "fixed "
+	if options.dryRun {
+		field, verb = "wouldFix", "--fix would change "
+	}
+	report.Fields = map[string]any{field: names}
+	if len(names) > 0 {
+		report.Summary += "\n" + verb + diag.Printable(strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// printDiff keeps the bytes for a pipe, so that `git apply` takes them, and makes them safe for a terminal.
+func printDiff(out io.Writer, diff string) {
+	if terminalWidth(out) == 0 {
+		fmt.Fprintln(out, diff)
+		return
+	}
+	style := styleFor(out)
+	for line := range strings.SplitSeq(diag.PrintableLines(diff), "\n") {
+		switch {
+		case strings.HasPrefix(line, "+"):
+			line = style.Good(line)
+		case strings.HasPrefix(line, "-"):
+			line = style.Severity(diag.Error, line)
+		}
+		fmt.Fprintln(out, line)
+	}
+}
+
+func checkedSummary(packages []*kernel.Package) string {
+	if len(packages) == 1 {
+		return fmt.Sprintf("%s as %s", diag.Printable(packages[0].ID), packages[0].Trust)
+	}
+	var tiers []string
+	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
+		if slices.ContainsFunc(packages, func(pkg *kernel.Package) bool { return pkg.Trust == tier }) {
+			tiers = append(tiers, tier.String())
+		}
+	}
+	return diag.Count(len(packages), "package") + " as " + strings.Join(tiers, " and ")
+}

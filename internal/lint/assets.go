@@ -1,0 +1,166 @@
+package lint
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+// What the host's asset route serves. Past a cap, it answers 404.
+const (
+	maxAssetSize    = 2 << 20
+	maxBundleSize   = 8 << 20
+	maxBundleFiles  = 64
+	maxDockImage    = 256 << 10
+	sharedAssetsDir = "app/shared"
+)
+
+// subresourceTypes are the extensions that a bundle's page can load. HTML is served only as the entry.
+var subresourceTypes = []string{"css", "js", "mjs", "map", "json", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "woff", "woff2", "ttf", "otf", "txt"}
+
+func (s *subject) checkAssets() {
+	for _, surface := range s.Surfaces {
+		if surface.Entry != "" {
+			s.checkPage(surface)
+		}
+		if image := surface.Value.Get("image"); surface.Kind == kernel.Dock && image.Str() != "" && !s.reported(image.Place) {
+			s.checkDockImage(image)
+		}
+	}
+}
+
+// assetSize gives the size of a file that the host would serve from below root, and reports one that it would not.
+func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) (int64, bool) {
+	info, err := os.Stat(s.Abs(file))
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		s.findings.Add(diag.AssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
+			WithHint("%screate it, or correct the path", diag.DidYouMean(path.Base(file), namesIn(s.Abs(path.Dir(file))))))
+	case !reallyWithin(s.Abs(root), s.Abs(file)):
+		s.findings.Add(diag.AssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
+			WithHint("put a copy in its place"))
+	case info.Size() > limit:
+		s.findings.Add(diag.AssetTooLarge.At(namedAt, "%s has %d bytes, and the host serves at most %s", diag.Quote(file), info.Size(), diag.Size(limit)).
+			WithHint("make it smaller, or split it"))
+	default:
+		return info.Size(), true
+	}
+	return 0, false
+}
+
+func (s *subject) checkDockImage(image *document.Value) {
+	file := path.Clean(image.Text)
+	if _, ok := s.assetSize(file, sharedAssetsDir, maxDockImage, image.Place); !ok {
+		return
+	}
+	if kind := contentType(s.Abs(file)); !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
+		s.findings.Add(diag.AssetNotServed.At(image.Place, "the content of %s is not PNG, JPEG or WebP", diag.Quote(file)).
+			WithHint("convert it: the host looks at the bytes, not at the name"))
+	}
+}
+
+func contentType(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 512))
+	return http.DetectContentType(head)
+}
+
+// A page is one iframe surface, while its references are followed.
+type page struct {
+	*subject
+	surface *kernel.Surface
+	loaded  map[string]bool
+	bytes   int64
+}
+
+func (s *subject) checkPage(surface *kernel.Surface) {
+	namedAt := surface.View.Get("url").Place
+	if _, ok := s.assetSize(surface.Entry, surface.Root, maxAssetSize, namedAt); !ok {
+		return
+	}
+	p := &page{subject: s, surface: surface, loaded: map[string]bool{}}
+	p.follow(surface.Entry, strings.TrimPrefix(surface.Entry, strings.TrimSuffix(surface.Root, "/")+"/"))
+	if len(p.loaded) > maxBundleFiles {
+		s.findings.Add(diag.AssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), maxBundleFiles).
+			WithHint("join scripts and stylesheets, and inline small images"))
+	}
+	if p.bytes > maxBundleSize {
+		s.findings.Add(diag.AssetTooLarge.At(namedAt, "the page loads %d bytes, and the host serves at most %s", p.bytes, diag.Size(maxBundleSize)).
+			WithHint("make its files smaller, or load fewer"))
+	}
+}
+
+// follow checks what one file refers to. Its address is relative to the surface's folder.
+func (p *page) follow(file, address string) {
+	var read func(diag.Place) []kernel.Named
+	switch strings.ToLower(path.Ext(file)) {
+	case ".html", ".htm":
+		read = htmlReferences
+	case ".css":
+		read = cssReferences
+	case ".js", ".mjs":
+		read = moduleReferences
+	default:
+		return
+	}
+	if source := p.readInside(p.Abs(file)); source != nil {
+		for _, reference := range read(source.Span(0, len(source.Text))) {
+			p.checkReference(reference, address)
+		}
+	}
+}
+
+func (p *page) checkReference(reference kernel.Named, from string) {
+	target, err := url.Parse(reference.Name)
+	quoted := diag.Quote(reference.Name)
+	switch {
+	case err != nil || target.Host == "" && (target.Scheme != "" || target.Path == ""):
+		// data:, blob:, about: and fragments load no file.
+	case target.Host != "":
+		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s is on another origin, and the frame's policy blocks every one", quoted).
+			WithHint(`ship a copy: inline, or beside the page with "assetMode": "bundle"`))
+	case !p.surface.Bundle:
+		p.findings.Add(diag.AssetNotSelfContained.At(reference.Place, "the page refers to %s, but a self-contained surface is served as its one file", quoted).
+			WithHint(`inline it (images as data: URLs), or set "assetMode": "bundle" on the surface`))
+	case strings.HasPrefix(target.Path, "/"):
+		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s starts at the host's root, not at the surface's folder", quoted).
+			WithHint("write a relative path"))
+	default:
+		p.load(reference, path.Join(path.Dir(from), target.Path))
+	}
+}
+
+func (p *page) load(reference kernel.Named, address string) {
+	root, inRoot := p.surface.Root, address
+	// The host serves app/shared as if it lay beside the surface's folder.
+	if shared, ok := strings.CutPrefix(address, "../shared/"); ok {
+		root, inRoot = sharedAssetsDir, shared
+	}
+	file := path.Join(root, inRoot)
+	switch {
+	case strings.HasPrefix(inRoot+"/", "../"):
+		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s lies outside the surface's folder", diag.Quote(reference.Name)).
+			WithHint("move it in; or put it in app/shared, which is ../shared/ from the surface's folder whatever its path on disk"))
+	case !slices.Contains(subresourceTypes, strings.TrimPrefix(strings.ToLower(path.Ext(file)), ".")):
+		p.findings.Add(diag.AssetNotServed.At(reference.Place, "the host does not serve a file of the type of %s to a page", diag.Quote(reference.Name)).
+			WithHint("it serves %s", strings.Join(subresourceTypes, ", ")))
+	case !p.loaded[file]:
+		if size, ok := p.assetSize(file, root, maxAssetSize, reference.Place); ok {
+			p.loaded[file] = true
+			p.bytes += size
+			p.follow(file, address)
+		}
+	}
+}

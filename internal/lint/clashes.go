@@ -1,0 +1,53 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+)
+
+// checkClashes reports names that the host keeps in one table for all packages.
+func checkClashes(subjects []*subject) {
+	// Of two tools with one name, the host serves the first-party one, and then the one with the smaller package id.
+	byPrecedence := slices.Clone(subjects)
+	slices.SortStableFunc(byPrecedence, func(a, b *subject) int {
+		rank := map[bool]int{true: 0, false: 1}
+		return cmp.Or(cmp.Compare(rank[a.Trust == kernel.FirstParty], rank[b.Trust == kernel.FirstParty]), cmp.Compare(a.ID, b.ID))
+	})
+	toolOwners, widgetOwners := map[string]*subject{}, map[string]*subject{}
+	for _, s := range byPrecedence {
+		for _, tool := range s.Tools {
+			if owner := claim(toolOwners, tool.Name, s); owner != s {
+				s.findings.Add(diag.ClashTool.At(toolPlace(s.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
+					diag.Quote(owner.ID), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
+			}
+		}
+		for _, surface := range s.Surfaces {
+			if surface.Kind != kernel.Widget || surface.Type == "" {
+				continue
+			}
+			if owner := claim(widgetOwners, surface.Type, s); owner != s {
+				s.findings.Add(diag.ClashWidget.At(surface.Value.Get("type").Place, "the package %s also has a widget of type %s, and the host keeps only one",
+					diag.Quote(owner.ID), diag.Quote(surface.Type)).WithHint("widget types are global: give this one a prefix of the package's own"))
+			}
+		}
+	}
+}
+
+// claim gives the first to have claimed the name.
+func claim(owners map[string]*subject, name string, claimant *subject) *subject {
+	if owners[name] == nil {
+		owners[name] = claimant
+	}
+	return owners[name]
+}
+
+// toolPlace stands for a tool as a whole.
+func toolPlace(pkg *kernel.Package, tool *kernel.Tool) diag.Place {
+	if tool.Document == nil {
+		return diag.InFile(pkg.Abs(tool.Path))
+	}
+	return tool.Document.Place
+}

@@ -1,0 +1,133 @@
+package lint
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	// ConfigName is the file that switches lints off or gives them another severity.
+	ConfigName    = "neuralis.check.json"
+	configVersion = "1"
+)
+
+// A config is a list of overrides, of which the last that matches a finding wins.
+type config struct {
+	dir       string // paths are relative to it
+	overrides []override
+}
+
+type override struct {
+	rule     *diag.Rule
+	paths    []string // none means every path
+	severity diag.Severity
+}
+
+// findConfig gives the nearest configuration at or above a package, within its repository; or "".
+func findConfig(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if path := filepath.Join(dir, ConfigName); exists(path) {
+			return path
+		}
+		if exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+func readConfig(path string, overlay document.Overlay, findings *diag.List) config {
+	c := config{dir: filepath.Dir(path)}
+	root := overlay.ReadJSON(path, findings)
+	if !root.Expect(document.Object, ConfigName, diag.CheckConfig, findings) {
+		return c
+	}
+	if version := root.Get("schema_version"); version != nil && version.Text != configVersion {
+		findings.Add(diag.CheckConfig.At(version.Place, "schema_version is %s, and this release reads version %s", version.Describe(), configVersion).
+			WithHint("upgrade neuralis, or write %s", configVersion))
+		return c
+	}
+	refuseOtherKeys(root, []string{"$schema", "schema_version", "overrides"}, findings)
+	root.Get("overrides").Expect(document.Array, `"overrides"`, diag.CheckConfig, findings)
+	for _, entry := range root.Get("overrides").Items() {
+		var faults diag.List
+		if o := readOverride(entry, &faults); len(faults) == 0 {
+			c.overrides = append(c.overrides, o)
+		}
+		findings.Add(faults...)
+	}
+	return c
+}
+
+func readOverride(entry *document.Value, faults *diag.List) override {
+	var o override
+	if !entry.Expect(document.Object, "an override", diag.CheckConfig, faults) {
+		return o
+	}
+	refuseOtherKeys(entry, []string{"rule", "paths", "severity", "reason"}, faults)
+	fault := func(key, problem, hint string) {
+		place := entry.Place
+		if value := entry.Get(key); value != nil {
+			place = value.Place
+		}
+		faults.Add(diag.CheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).WithHint("%s", hint))
+	}
+
+	id := entry.Get("rule").Str()
+	if o.rule = diag.Lookup(id); o.rule == nil {
+		fault("rule", "an override needs the id of a rule", diag.DidYouMean(id, diag.RuleIDs())+"`neuralis explain` lists the rules")
+	} else if o.rule.Validate == diag.Error {
+		fault("rule", "that is an error under every command, and cannot be overridden", "repair what the rule reports, and remove this override")
+	}
+	var known bool
+	if o.severity, known = diag.ParseSeverity(entry.Get("severity").Str()); !known {
+		fault("severity", "an override needs one of the four severities", `write "off", "note", "warning" or "error"`)
+	}
+	if strings.TrimSpace(entry.Get("reason").Str()) == "" {
+		fault("reason", "an override must say why it is there", `add "reason": "..." for the next reader`)
+	}
+	if paths := entry.Get("paths"); paths.Expect(document.Array, `"paths"`, diag.CheckConfig, faults) && len(paths.Items()) == 0 {
+		fault("paths", "an empty list matches nothing", "name a path, or leave the key out to match every path")
+	}
+	for _, pattern := range entry.Get("paths").Items() {
+		if pattern.Str() == "" || !doublestar.ValidatePattern(pattern.Text) {
+			faults.Add(diag.CheckConfig.At(pattern.Place, "%s is not a path pattern", pattern.Describe()).
+				WithHint(`write a file, a folder or a glob, such as "skills/**/*.md"`))
+		}
+		o.paths = append(o.paths, strings.TrimSuffix(strings.TrimPrefix(pattern.Text, "./"), "/"))
+	}
+	return o
+}
+
+func refuseOtherKeys(object *document.Value, keys []string, findings *diag.List) {
+	for _, member := range object.Members() {
+		if !slices.Contains(keys, member.Key) {
+			findings.Add(diag.CheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
+				WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
+		}
+	}
+}
+
+// apply gives each finding the severity that the overrides ask for.
+func (c config) apply(findings diag.List) {
+	for i, finding := range findings {
+		for _, o := range c.overrides {
+			if o.rule == finding.Rule && o.covers(c.dir, finding.Place.Path()) {
+				findings[i].Severity = o.severity
+			}
+		}
+	}
+}
+
+func (o override) covers(dir, path string) bool {
+	relative, _ := filepath.Rel(dir, path)
+	relative = filepath.ToSlash(relative)
+	return len(o.paths) == 0 || slices.ContainsFunc(o.paths, func(pattern string) bool {
+		return pattern == relative || doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
+	})
+}

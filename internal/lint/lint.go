@@ -1,0 +1,117 @@
+// Package lint finds what the host loads but its users then trip over, and repairs what has one right answer.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+	"neuralis/internal/routes"
+	"neuralis/internal/uimodule"
+)
+
+// Options are the choices of one run.
+type Options struct {
+	Trust  kernel.Trust
+	Icons  []string // the host's icon names, in place of what is known of them; nil for none
+	Config string   // a file of overrides, in place of each package's nearest; "" for none
+}
+
+// A Result is the packages of one run, and the findings on all of them, with the severities of `check`.
+type Result struct {
+	Packages []*kernel.Package
+	Findings diag.List
+}
+
+// A subject is a package under check.
+type subject struct {
+	*kernel.Package
+	findings diag.List
+
+	handlers     routes.Handlers
+	routes       routes.Table
+	routesUnread bool // a route could not be read, so it may use features that are not listed
+}
+
+// Check loads the packages in the folders, and checks each of them and all of them together.
+func Check(ctx context.Context, dirs []string, options Options) (*Result, error) {
+	return check(ctx, dirs, options, nil)
+}
+
+// Package checks one package that is loaded already. The findings include the loader's.
+func Package(pkg *kernel.Package) diag.List {
+	return checkTogether([]*subject{checkAlone(pkg, Options{}, nil)}, Options{}, nil).Findings
+}
+
+func check(ctx context.Context, dirs []string, options Options, overlay document.Overlay) (*Result, error) {
+	subjects := make([]*subject, len(dirs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			pkg, err := kernel.Load(dir, options.Trust)
+			if err == nil {
+				subjects[i] = checkAlone(pkg, options, overlay)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return checkTogether(subjects, options, overlay), nil
+}
+
+func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) *subject {
+	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings)}
+	s.checkPortability()
+	s.checkCode()
+	s.checkContent()
+	s.checkAssets()
+	s.findings.Add(uimodule.Check(pkg)...)
+	return s
+}
+
+func checkTogether(subjects []*subject, options Options, overlay document.Overlay) *Result {
+	checkFeatures(subjects)
+	checkClashes(subjects)
+	result := &Result{}
+	configs := map[string]config{"": {}}
+	for _, s := range subjects {
+		s.checkInstall(subjects)
+		path := cmp.Or(options.Config, findConfig(s.Dir))
+		if _, read := configs[path]; !read {
+			var faults diag.List
+			configs[path] = readConfig(path, overlay, &faults)
+			result.Findings.Add(faults.ForCheck()...)
+		}
+		findings := s.findings.ForCheck()
+		configs[path].apply(findings)
+		for _, finding := range findings {
+			// A file that is only linked into the package belongs to someone else.
+			if len(finding.Fix) > 0 && finding.Place.Path() != path && !reallyWithin(s.Dir, finding.Place.Path()) {
+				finding.Fix = nil
+			}
+			result.Findings.Add(finding)
+		}
+		result.Packages = append(result.Packages, s.Package)
+	}
+	result.Findings = result.Findings.Shown()
+	return result
+}
+
+// reported says whether the loader has a finding at the place already. One cause gets one finding.
+func (s *subject) reported(place diag.Place) bool {
+	return slices.ContainsFunc(s.Findings, func(f diag.Finding) bool {
+		return f.Rule.Check >= diag.Warning && f.Place.Source == place.Source && f.Place.Start == place.Start
+	})
+}

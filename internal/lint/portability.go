@@ -1,0 +1,168 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/schema"
+)
+
+// maxPropertyKey is the providers' limit on a property's name.
+const maxPropertyKey = 64
+
+// checkPortability finds what draft-07 allows and a model provider refuses, often for the whole list of tools.
+func (s *subject) checkPortability() {
+	for _, tool := range s.Tools {
+		root := tool.Document
+		if !root.Is(document.Object) {
+			continue
+		}
+		if description := root.Get("description"); description == nil || description.Is(document.String) && strings.TrimSpace(description.Text) == "" {
+			s.findings.Add(diag.PortabilityNoDescription.At(cmp.Or(description, root).Place, "the tool %s has no description, so the model cannot tell when to call it", diag.Quote(tool.Name)).
+				WithHint(`add "description": what it does, and when to choose it`))
+		}
+		s.checkRootCombinators(root)
+		resolved := sync.OnceValue(func() *schema.Schema { return schema.New(root) })
+		schema.Walk(root, func(node *schema.Node) {
+			s.checkArray(node)
+			s.checkLookaround(node.Value)
+			s.checkPropertyKeys(node.Value)
+			s.checkRequired(node, resolved)
+			s.checkDefault(node.Value, resolved)
+		})
+	}
+}
+
+func (s *subject) checkRootCombinators(root *document.Value) {
+	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
+		combinator := root.Get(keyword)
+		if combinator == nil {
+			continue
+		}
+		hint := "keep the properties optional, state the choice in the description and check it in the handler; or move the choice inside one property"
+		if keyword == "allOf" {
+			hint = `merge its parts into the root's "properties" and "required"`
+		}
+		s.findings.Add(diag.PortabilityRootCombinator.At(combinator.KeyPlace, "providers refuse %q at the root of a tool's schema", keyword).WithHint("%s", hint))
+	}
+}
+
+func (s *subject) checkArray(node *schema.Node) {
+	items := node.Value.Get("items")
+	if items.Is(document.Array) {
+		count := len(items.Items())
+		s.findings.Add(diag.PortabilityTuple.At(items.KeyPlace, `"items" is a tuple, which a provider that reads JSON Schema 2020-12 refuses`).
+			WithHint(`write one "items" schema with "minItems": %d and "maxItems": %d, or an object with named properties`, count, count))
+	}
+	if items == nil && slices.Contains(schema.Types(node.Value), "array") && !onlyTests(node) {
+		s.findings.Add(diag.PortabilityNoItems.At(node.Value.Get("type").Place, `providers refuse an array with no "items"`).
+			WithHint(`say what it holds, such as "items": {"type": "string"}`))
+	}
+}
+
+// onlyTests reports whether the schema is a condition on a value, not a description of one.
+func onlyTests(node *schema.Node) bool {
+	return node != nil && (node.Keyword == "if" || node.Keyword == "not" || onlyTests(node.Parent))
+}
+
+func (s *subject) checkLookaround(node *document.Value) {
+	check := func(pattern string, place diag.Place) {
+		if parsed, fault := schema.ParsePattern(pattern); fault == nil && len(parsed.Lookarounds) > 0 {
+			first := parsed.Lookarounds[0]
+			s.findings.Add(diag.PortabilityLookaround.At(document.Within(place, first.Start, first.End), "providers refuse the lookaround %s in the pattern %s",
+				diag.Quote(pattern[first.Start:first.End]), diag.Quote(pattern)).
+				WithHint("use character classes and length limits, and check the rest in the handler"))
+		}
+	}
+	if pattern := node.Get("pattern"); pattern.Is(document.String) {
+		check(pattern.Text, pattern.Place)
+	}
+	for _, member := range node.Get("patternProperties").Members() {
+		check(member.Key, member.KeyPlace)
+	}
+}
+
+func (s *subject) checkPropertyKeys(node *document.Value) {
+	for _, property := range node.Get("properties").Members() {
+		words := strings.FieldsFunc(property.Key, func(r rune) bool {
+			return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_.-", r)
+		})
+		portable := strings.Join(words, "_")
+		portable = cmp.Or(portable[:min(len(portable), maxPropertyKey)], "name")
+		if portable != property.Key && !s.reported(property.KeyPlace) {
+			s.findings.Add(diag.PortabilityPropertyKey.At(property.KeyPlace, "providers refuse the property name %s", diag.Quote(property.Key)).
+				WithHint("use 1 to %d of a-z, A-Z, 0-9, _, . and -, such as %s", maxPropertyKey, diag.Quote(portable)))
+		}
+	}
+}
+
+func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schema) {
+	required := node.Value.Get("required").Items()
+	if len(required) == 0 {
+		return
+	}
+	// A branch such as anyOf's speaks of the same object as the schema around it.
+	owner := node
+	for owner.Parent != nil && (owner.Keyword == "dependencies" || slices.Contains(inPlaceKeywords, owner.Keyword)) {
+		owner = owner.Parent
+	}
+	declared := propertyNames{names: map[string]bool{}, seen: map[*document.Value]bool{}, resolved: resolved}
+	// A definition without properties may be a condition on whichever object refers to it.
+	if declared.gather(owner.Value); declared.byPattern || len(declared.names) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
+		return
+	}
+	for _, name := range required {
+		if name.Is(document.String) && !declared.names[name.Text] {
+			s.findings.Add(diag.PortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
+				WithHint(`%sdeclare it in "properties", or take it out of "required"`, diag.DidYouMean(name.Text, slices.Collect(maps.Keys(declared.names)))))
+		}
+	}
+}
+
+// inPlaceKeywords hold schemas for the very value that their parent describes.
+var inPlaceKeywords = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else"}
+
+// propertyNames are those that a schema declares for one object, through its branches and references.
+type propertyNames struct {
+	names     map[string]bool
+	byPattern bool // patternProperties may declare any other
+	seen      map[*document.Value]bool
+	resolved  func() *schema.Schema
+}
+
+func (p *propertyNames) gather(node *document.Value) {
+	if !node.Is(document.Object) || p.seen[node] {
+		return
+	}
+	p.seen[node] = true
+	for _, name := range node.Get("properties").Keys() {
+		p.names[name] = true
+	}
+	p.byPattern = p.byPattern || node.Get("patternProperties") != nil
+	if node.Get("$ref") != nil {
+		p.gather(p.resolved().Resolve(node))
+	}
+	branches := slices.Clone(node.Get("dependencies").Members())
+	for _, keyword := range inPlaceKeywords {
+		branches = append(append(branches, node.Get(keyword)), node.Get(keyword).Items()...)
+	}
+	for _, branch := range branches {
+		p.gather(branch)
+	}
+}
+
+func (s *subject) checkDefault(node *document.Value, resolved func() *schema.Schema) {
+	value := node.Get("default")
+	if value == nil {
+		return
+	}
+	if mismatches := resolved().Check(node, value); len(mismatches) > 0 {
+		s.findings.Add(diag.PortabilityBadDefault.At(value.Place, "the default %s fails its own schema: %s", value.Describe(), mismatches[0].Describe("it")).
+			WithHint("give a default that a caller could pass, or none"))
+	}
+}

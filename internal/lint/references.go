@@ -1,0 +1,136 @@
+package lint
+
+import (
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/css"
+	htmllexer "github.com/tdewolff/parse/v2/html"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+)
+
+// These give the URLs that a browser would load for the text at a place.
+
+// loadedRelations are the kinds of <link> that load their target.
+var loadedRelations = []string{"stylesheet", "icon", "preload", "modulepreload"}
+
+func htmlReferences(place diag.Place) []kernel.Named {
+	input := parse.NewInputString(place.Text())
+	lexer := htmllexer.NewLexer(input)
+	var references []kernel.Named
+	var element string
+	var attributes map[string]kernel.Named
+	for {
+		token, data := lexer.Next()
+		end := place.Start + input.Offset()
+		switch token {
+		case htmllexer.ErrorToken:
+			return references
+		case htmllexer.StartTagToken:
+			element, attributes = strings.ToLower(string(lexer.Text())), map[string]kernel.Named{}
+		case htmllexer.AttributeToken:
+			written := string(lexer.AttrVal())
+			start, value := end-len(written), written
+			if len(written) >= 2 && (written[0] == '"' || written[0] == '\'') {
+				start, value = start+1, written[1:len(written)-1]
+			}
+			attributes[strings.ToLower(string(lexer.Text()))] = kernel.Named{
+				Name: strings.TrimSpace(html.UnescapeString(value)), Place: place.Source.Span(start, start+len(value)),
+			}
+		case htmllexer.StartTagCloseToken, htmllexer.StartTagVoidToken:
+			references = append(references, elementReferences(element, attributes)...)
+		case htmllexer.EndTagToken:
+			element = ""
+		case htmllexer.TextToken:
+			content := place.Source.Span(end-len(data), end)
+			if element == "style" {
+				references = append(references, cssReferences(content)...)
+			} else if element == "script" && attributes["type"].Name == "module" {
+				references = append(references, moduleReferences(content)...)
+			}
+		}
+	}
+}
+
+func elementReferences(element string, attributes map[string]kernel.Named) []kernel.Named {
+	var references []kernel.Named
+	if style, ok := attributes["style"]; ok {
+		references = cssReferences(style.Place)
+	}
+	switch element {
+	case "script", "img", "source", "video", "audio", "track", "iframe", "embed", "input":
+		references = append(references, attributes["src"], attributes["poster"])
+		// The commas of a data URL would be taken for separators.
+		if set := attributes["srcset"]; !strings.Contains(set.Name, "data:") {
+			for candidate := range strings.SplitSeq(set.Name, ",") {
+				address, _, _ := strings.Cut(strings.TrimSpace(candidate), " ")
+				references = append(references, kernel.Named{Name: address, Place: set.Place})
+			}
+		}
+	case "object":
+		references = append(references, attributes["data"])
+	case "link":
+		loads := func(relation string) bool { return slices.Contains(loadedRelations, relation) }
+		if slices.ContainsFunc(strings.Fields(strings.ToLower(attributes["rel"].Name)), loads) {
+			references = append(references, attributes["href"])
+		}
+	}
+	return references
+}
+
+func cssReferences(place diag.Place) []kernel.Named {
+	input := parse.NewInputString(place.Text())
+	lexer := css.NewLexer(input)
+	var references []kernel.Named
+	atRule := ""
+	for {
+		token, data := lexer.Next()
+		end := place.Start + input.Offset()
+		address := ""
+		switch {
+		case token == css.ErrorToken:
+			return references
+		case token == css.AtKeywordToken:
+			atRule = strings.ToLower(string(data))
+		case token == css.SemicolonToken || token == css.LeftBraceToken:
+			atRule = ""
+		case token == css.URLToken && atRule != "@namespace":
+			_, address, _ = strings.Cut(strings.TrimSuffix(string(data), ")"), "(")
+		case token == css.StringToken && atRule == "@import":
+			address = string(data)
+		}
+		if address = strings.Trim(html.UnescapeString(address), " \t\r\n\"'"); address != "" {
+			references = append(references, kernel.Named{Name: address, Place: place.Source.Span(end-len(data), end)})
+		}
+	}
+}
+
+func moduleReferences(place diag.Place) []kernel.Named {
+	// The spare byte keeps the parser from copying the text, which would lose the offsets.
+	code := append(make([]byte, 0, len(place.Text())+1), place.Text()...)
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		return nil
+	}
+	var references []kernel.Named
+	for _, statement := range tree.List {
+		var quoted []byte
+		switch statement := statement.(type) {
+		case *js.ImportStmt:
+			quoted = statement.Module
+		case *js.ExportStmt:
+			quoted = statement.Module
+		}
+		start, found := offsetIn(code, quoted)
+		// A bare name is for an import map to resolve.
+		if address := strings.Trim(string(quoted), `"'`); found && (strings.ContainsAny(address[:min(len(address), 1)], "./") || strings.Contains(address, "://")) {
+			references = append(references, kernel.Named{Name: address, Place: place.Source.Span(place.Start+start, place.Start+start+len(quoted))})
+		}
+	}
+	return references
+}

@@ -1,0 +1,115 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/routes"
+)
+
+// hostPath is the one path below a package's address that the host answers itself.
+const hostPath = "app-scope"
+
+func (s *subject) checkRoutes() {
+	ignoredFeature, longest := map[string]bool{}, 0
+	for _, finding := range s.findings {
+		if finding.Rule == diag.RouteFeatureIgnored {
+			ignoredFeature[finding.Place.Path()] = true
+		}
+	}
+	for _, route := range s.routes {
+		longest = max(longest, len(routes.Segments(route.Pattern)))
+	}
+	for _, route := range s.routes {
+		pattern := diag.Quote(route.Pattern)
+		if route.Feature == "" && !ignoredFeature[s.Abs(route.File)] {
+			s.findings.Add(diag.CodeOpenRoute.At(s.placeOf(route), "the route %s has no feature, so every member of a project may call it", pattern).
+				WithHint("gate it with `export const feature = '…'`; if it is meant to be open, say so in %s", ConfigName))
+		}
+		if problem, hint := patternProblem(route.Pattern); problem != "" {
+			s.findings.Add(diag.CodeDeadRoute.At(route.PatternPlace, "the pattern %s %s", pattern, problem).WithHint("%s", hint))
+		} else if slices.Equal(routes.Segments(route.Pattern), []string{hostPath}) {
+			s.findings.Add(diag.CodeShadowedRoute.At(route.PatternPlace, "the host answers %s itself, so the route is never called", pattern).
+				WithHint("choose another path"))
+		} else if method, by := shadowOf(s.routes, route, longest); by != nil && !s.hasDuplicateRoutes() {
+			s.findings.Add(diag.CodeShadowedRoute.At(route.PatternPlace, "%s %s is shadowed: %s and its like take every path first", method, pattern, diag.Quote(by.Pattern)).
+				WithHint("a literal segment wins over :param, and that over *; remove this handler, or narrow %s", diag.Printable(by.File)))
+		}
+	}
+}
+
+// placeOf lies in the route's own file, even if its pattern is imported, so that an override can name the route.
+func (s *subject) placeOf(route routes.Route) diag.Place {
+	if file := s.Abs(route.File); route.PatternPlace.Path() != file {
+		return diag.InFile(file)
+	}
+	return route.PatternPlace
+}
+
+func (s *subject) hasDuplicateRoutes() bool {
+	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Rule == diag.RouteDuplicate })
+}
+
+func patternProblem(pattern string) (problem, hint string) {
+	segments := routes.Segments(pattern)
+	switch {
+	case len(segments) == 0:
+		return "can never match: a request has at least one segment after the package's id", `name a segment, such as "items"`
+	case strings.Contains(pattern, "://") || len(segments) > 2 && segments[0] == "api" && segments[1] == "packages":
+		return "can never match the address that it spells out", "write only what follows /api/packages/<id>/"
+	case strings.ContainsAny(pattern, "?#"):
+		return "can never match: a query or a fragment is no part of a path", "leave it out, and read req.query in the handler"
+	case strings.TrimSpace(pattern) != pattern:
+		return "can never match a path without its white space", "remove the white space"
+	}
+	for i, segment := range segments {
+		switch {
+		case segment == "." || segment == "..":
+			return "can never match: clients remove " + diag.Quote(segment) + " from a path", "remove that segment"
+		case segment == ":":
+			return "has a parameter without a name", `name it, as in ":id"`
+		case strings.Contains(segment, routes.Wildcard) && (segment != routes.Wildcard || i < len(segments)-1):
+			return "can never match as meant: * is a wildcard only as the whole last segment", `use ":name" for one segment, or end the pattern with "/*"`
+		case strings.ContainsAny(segment[:1], "{[<"):
+			return "can never match as meant: " + diag.Quote(segment) + " is literal text", "write " + diag.Quote(":"+strings.Trim(segment, "{}[]<>."))
+		}
+	}
+	if strings.HasPrefix(pattern, "/") {
+		return "starts with a slash, which the host's patterns never do, and may not match there", "write " + diag.Quote(strings.TrimLeft(pattern, "/"))
+	}
+	return "", ""
+}
+
+// shadowOf gives a method of the route for which other routes take every path, and one of those routes.
+// Only a wildcard can lose all its paths: any other pattern wins those that it spells most closely.
+func shadowOf(table routes.Table, route routes.Route, longest int) (method string, by *routes.Route) {
+	segments := routes.Segments(route.Pattern)
+	if segments[len(segments)-1] != routes.Wildcard {
+		return "", nil
+	}
+	// No other route has these segments as literals, so they stand for all the values of a parameter.
+	const anyValue = "/"
+	var prefix []string
+	for _, segment := range segments[:len(segments)-1] {
+		if strings.HasPrefix(segment, ":") {
+			segment = anyValue
+		}
+		prefix = append(prefix, segment)
+	}
+nextMethod:
+	for _, method := range route.Methods {
+		for path := slices.Clone(prefix); len(path) <= longest; path = append(path, anyValue) {
+			if len(path) == 0 {
+				continue
+			}
+			match, _ := table.Match(method, path)
+			if match == nil || match.Route.File == route.File {
+				continue nextMethod
+			}
+			by = &match.Route
+		}
+		return method, by
+	}
+	return "", nil
+}

@@ -1,0 +1,142 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+// networkMark replaces the network's globals in the bundle. esbuild knows the scopes, so a local named fetch is left alone.
+const networkMark = "__neuralisNetwork"
+
+// checkSource bundles the author's own files, without their dependencies, and looks at the code that a handler can reach.
+func (s *subject) checkSource() {
+	if s.handlers.Empty() {
+		return
+	}
+	reporter := bundler.NewReporter(s.Dir)
+	bundle := api.Build(s.sourceOptions())
+	for _, message := range bundle.Errors {
+		// The reader of routes has been through some of these files.
+		finding := reporter.Error(message)
+		if !slices.ContainsFunc(s.findings, func(f diag.Finding) bool {
+			return f.Place.Path() == finding.Place.Path() && f.Place.Start == finding.Place.Start
+		}) {
+			s.findings.Add(finding)
+		}
+	}
+	if len(bundle.Errors) > 0 || s.Trust != kernel.Untrusted {
+		return
+	}
+	encodedMap, output := bundle.OutputFiles[0].Contents, bundle.OutputFiles[1].Contents
+	// The spare byte keeps the parser from copying the text, which would lose the offsets.
+	code := append(make([]byte, 0, len(output)+1), output...)
+	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		return
+	}
+	var uses privilegedUses
+	if js.Walk(&uses, tree); len(uses) == 0 {
+		return
+	}
+	sourceMap := bundler.NewSourceMap(string(output), encodedMap)
+	for _, use := range uses {
+		offset, _ := offsetIn(code, use.token)
+		if origin, ok := sourceMap.AtOffset(offset); ok {
+			source := reporter.Source(origin.File)
+			s.reportPrivileged(use, source, origin.Offset(source))
+		}
+	}
+}
+
+func (s *subject) sourceOptions() api.BuildOptions {
+	var entry strings.Builder
+	for i, file := range slices.Concat(s.handlers.Tools, s.handlers.Routes, []string{s.handlers.Lifecycle}) {
+		if file != "" {
+			fmt.Fprintf(&entry, "export * as handler%d from %s;\n", i, document.QuoteJSON("./"+file))
+		}
+	}
+	options := bundler.GuestOptions(s.Dir)
+	options.Stdin = &api.StdinOptions{Contents: entry.String(), ResolveDir: s.Dir}
+	options.Packages = api.PackagesExternal
+	options.Format, options.Target = api.FormatESModule, api.ES2022
+	options.Outfile, options.Sourcemap, options.SourcesContent = "bundle.js", api.SourceMapExternal, api.SourcesContentExclude
+	options.Define = map[string]string{}
+	for _, global := range []string{"fetch", "Http"} {
+		options.Define[global], options.Define["globalThis."+global] = networkMark+"."+global, networkMark+"."+global
+	}
+	return options
+}
+
+func (s *subject) reportPrivileged(use privilegedUse, source *diag.Source, offset int) {
+	place := source.Span(offset, offset)
+	if strings.HasPrefix(source.Text[offset:], string(use.token)) {
+		place.End += len(use.token)
+	}
+	const hint = "remove the call, or have an admin raise the package's trust and check with --trust trusted"
+	if use.network {
+		s.findings.Add(diag.CodeUntrustedNetwork.At(place, "%s in an untrusted package ends the plug-in, until an admin reloads it", use.name).WithHint(hint))
+	} else {
+		s.findings.Add(diag.CodeUntrustedBridge.At(place, "%s in an untrusted package always answers cross_package_denied", use.name).WithHint(hint))
+	}
+}
+
+// A privilegedUse is a use of what only a trusted package may use.
+type privilegedUse struct {
+	name    string
+	token   []byte // within the bundle
+	network bool
+}
+
+// privilegedUses collects them from a syntax tree.
+type privilegedUses []privilegedUse
+
+func (u *privilegedUses) Enter(node js.INode) js.IVisitor {
+	switch node := node.(type) {
+	case *js.UnaryExpr:
+		if object, _ := member(node.X); node.Op == js.TypeofToken && isVariable(object, networkMark) {
+			return nil
+		}
+	case *js.DotExpr:
+		if object, name := member(node); isVariable(object, networkMark) {
+			*u = append(*u, privilegedUse{strings.Replace(string(name), "Http", "Http.request", 1), name, true})
+		}
+	case *js.CallExpr:
+		object, name := member(node.X)
+		_, objectName := member(object)
+		if string(name) == "callRoute" {
+			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: name})
+		} else if string(objectName) == "fs" && slices.Contains([]string{"read", "create", "write", "list", "search"}, string(name)) {
+			*u = append(*u, privilegedUse{name: "ctx.fs." + string(name) + ", which is a ctx.callRoute,", token: objectName})
+		} else if isVariable(node.X, "callRoute") && node.X.(*js.Var).Decl != js.FunctionDecl {
+			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: node.X.(*js.Var).Name()})
+		}
+	}
+	return u
+}
+
+func (*privilegedUses) Exit(js.INode) {}
+
+// member splits object.name. Both are nil for any other expression.
+func member(expression js.IExpr) (object js.IExpr, name []byte) {
+	if dot, ok := expression.(*js.DotExpr); ok {
+		if literal, ok := dot.Y.(js.LiteralExpr); ok {
+			return dot.X, literal.Data
+		}
+	}
+	return nil, nil
+}
+
+func isVariable(expression js.IExpr, name string) bool {
+	variable, ok := expression.(*js.Var)
+	return ok && string(variable.Name()) == name
+}
