@@ -1,6 +1,7 @@
 package document
 
 import (
+	"reflect"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -49,4 +50,13 @@ func escapedUnit(text string) (rune, bool) {
 	}
 	unit, err := strconv.ParseUint(text[2:6], 16, 16)
 	return rune(unit), err == nil
+}
+
+// OffsetIn finds where part lies in whole, for parsers that hand out slices of their input in place of offsets.
+func OffsetIn(whole, part []byte) (offset int, found bool) {
+	distance := reflect.ValueOf(part).Pointer() - reflect.ValueOf(whole).Pointer()
+	if len(part) == 0 || distance >= uintptr(len(whole)) {
+		return 0, false
+	}
+	return int(distance), true
 }

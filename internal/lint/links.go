@@ -95,7 +95,7 @@ func markdownLinks(source *diag.Source, from int) []kernel.Named {
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
 	var links []kernel.Named
 	add := func(node ast.Node, destination []byte) {
-		start, found := offsetIn(body, destination)
+		start, found := document.OffsetIn(body, destination)
 		if !found {
 			start = max(node.Pos(), 0)
 		}
@@ -113,10 +113,4 @@ func markdownLinks(source *diag.Source, from int) []kernel.Named {
 		return ast.WalkContinue, nil
 	})
 	return links
-}
-
-// offsetIn finds where part lies in whole, for parsers that hand out slices of their input in place of offsets.
-func offsetIn(whole, part []byte) (int, bool) {
-	offset := cap(whole) - cap(part)
-	return offset, len(part) > 0 && offset >= 0 && offset < len(whole) && &whole[offset] == &part[0]
 }

@@ -10,6 +10,7 @@ import (
 	htmllexer "github.com/tdewolff/parse/v2/html"
 	"github.com/tdewolff/parse/v2/js"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 )
@@ -111,14 +112,12 @@ func cssReferences(place diag.Place) []kernel.Named {
 }
 
 func moduleReferences(place diag.Place) []kernel.Named {
-	// The spare byte keeps the parser from copying the text, which would lose the offsets.
-	code := append(make([]byte, 0, len(place.Text())+1), place.Text()...)
-	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	script, err := bundler.ParseScript(place.Text())
 	if err != nil {
 		return nil
 	}
 	var references []kernel.Named
-	for _, statement := range tree.List {
+	for _, statement := range script.Tree.List {
 		var quoted []byte
 		switch statement := statement.(type) {
 		case *js.ImportStmt:
@@ -126,7 +125,7 @@ func moduleReferences(place diag.Place) []kernel.Named {
 		case *js.ExportStmt:
 			quoted = statement.Module
 		}
-		start, found := offsetIn(code, quoted)
+		start, found := script.Offset(quoted)
 		// A bare name is for an import map to resolve.
 		if address := strings.Trim(string(quoted), `"'`); found && (strings.ContainsAny(address[:min(len(address), 1)], "./") || strings.Contains(address, "://")) {
 			references = append(references, kernel.Named{Name: address, Place: place.Source.Span(place.Start+start, place.Start+start+len(quoted))})

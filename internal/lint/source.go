@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
@@ -37,20 +36,18 @@ func (s *subject) checkSource() {
 	if len(bundle.Errors) > 0 || s.Trust != kernel.Untrusted {
 		return
 	}
-	encodedMap, output := bundle.OutputFiles[0].Contents, bundle.OutputFiles[1].Contents
-	// The spare byte keeps the parser from copying the text, which would lose the offsets.
-	code := append(make([]byte, 0, len(output)+1), output...)
-	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	encodedMap, output := bundle.OutputFiles[0].Contents, string(bundle.OutputFiles[1].Contents)
+	script, err := bundler.ParseScript(output)
 	if err != nil {
 		return
 	}
 	var uses privilegedUses
-	if js.Walk(&uses, tree); len(uses) == 0 {
+	if js.Walk(&uses, script.Tree); len(uses) == 0 {
 		return
 	}
-	sourceMap := bundler.NewSourceMap(string(output), encodedMap)
+	sourceMap := bundler.NewSourceMap(output, encodedMap)
 	for _, use := range uses {
-		offset, _ := offsetIn(code, use.token)
+		offset, _ := script.Offset(use.token)
 		if origin, ok := sourceMap.AtOffset(offset); ok {
 			source := reporter.Source(origin.File)
 			s.reportPrivileged(use, source, origin.Offset(source))
