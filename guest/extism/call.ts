@@ -1,10 +1,10 @@
 // One call of an export, from its input to its output or error.
 
 import { closeArena, openArena, read } from "./arena.ts";
-import { engine, type Signature } from "./engine.ts";
+import type { Signature } from "./engine.ts";
 import { env } from "./env.ts";
 import { describe } from "./failure.ts";
-import { type Outcome, runToEnd } from "./jobs.ts";
+import { drainJobs, type Outcome, runToEnd } from "./jobs.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
 import { encodeUtf8 } from "./utf8.ts";
 
@@ -27,8 +27,6 @@ export function setOutput(bytes: Uint8Array): void {
 
 function fail(thrown: unknown): void {
   const { message, stack } = describe(thrown);
-  // What filled the heap may be garbage by now, but held in cycles.
-  if (message.includes("out of memory")) engine.gc();
   const text = message.length > maxMessageLength ? `${message.slice(0, maxMessageLength)}…` : message;
   env("error_set", closeArena(encodeUtf8(stack ? `${text}\n${stack}` : text)));
 }
@@ -59,4 +57,12 @@ export function serve({ name, params, result }: Signature, exports: Record<strin
   openArena(inputAddress);
   const outcome = runToEnd(() => exports[name](...args));
   writeRegister(0, result ?? "i32", answer(name, outcome));
+}
+
+/** Fails the call that ran out of memory, and leaves none of its jobs for the next. */
+export function abort(thrown: unknown): void {
+  output = undefined;
+  drainJobs();
+  fail(thrown);
+  writeRegister(0, "i32", 1);
 }

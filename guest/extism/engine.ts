@@ -9,21 +9,23 @@ export interface Signature {
   result?: NumberType;
 }
 
-/** The module's functions. A function's index is its place in its list, and `host` follows `env`. */
-export interface Signatures {
+/** How the module was linked. A function's index is its place in its list, and `host` follows `env`. */
+export interface Layout {
   env: string[];
   host: Signature[];
   exports: Signature[];
+  /** In bytes. */
+  heapLimit: number;
 }
 
 export interface Engine {
-  /** `Signatures`, as JSON. */
-  signatures: string;
+  /** `Layout`, as JSON. */
+  layout: string;
   /** Set by the guest, and called by the compiler when the program has loaded or thrown. */
   finish: (...thrown: unknown[]) => string;
 
-  /** Names the registers, and the function that serves the module's exports. */
-  attach(registers: ArrayBuffer, serve: (index: number) => void): void;
+  /** Names the registers, what serves the exports, and what fails a call after a throw that `serve` could not catch. */
+  attach(registers: ArrayBuffer, serve: (index: number) => void, abort: (thrown: unknown) => void): void;
   /** Calls an import. Its arguments and its result are in the registers. */
   call(index: number): void;
   /** Fills `bytes` from the arena address in the first register. */
@@ -40,8 +42,8 @@ export interface Engine {
   time(): number;
   /** Runs one promise job, throwing what it throws. Gives 0 if none was waiting. */
   job(): number;
-  /** Collects cyclic garbage. */
-  gc(): void;
+  /** Collects cyclic garbage. Gives the size, in bytes, that the memory has grown to. */
+  gc(): number;
 }
 
 const handover = globalThis as { __engine?: Engine };
@@ -49,4 +51,4 @@ const handover = globalThis as { __engine?: Engine };
 export const engine = handover.__engine as Engine;
 delete handover.__engine;
 
-export const signatures = JSON.parse(engine.signatures) as Signatures;
+export const layout = JSON.parse(engine.layout) as Layout;

@@ -1,7 +1,7 @@
-import { engine, signatures } from "./engine.ts";
+import { engine, layout } from "./engine.ts";
 import { registers } from "./registers.ts";
 
-const indexes = new Map(signatures.env.map((name, index) => [name, index]));
+const indexes = new Map(layout.env.map((name, index) => [name, index]));
 
 /** Calls a function of extism:host/env; link.go lists them. An i32 result is in the low bits. */
 export function env(name: string, first = 0n, second = 0n): bigint {

@@ -1,6 +1,6 @@
 import { type Binary, bytesOf, bytesOfText, kindOf } from "./bytes.ts";
 import { readInput, setOutput } from "./call.ts";
-import { engine, signatures } from "./engine.ts";
+import { engine, layout } from "./engine.ts";
 import { requireHost } from "./loading.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
 import { decodeUtf8 } from "./utf8.ts";
@@ -13,7 +13,7 @@ interface Base64 {
 const base64 = Uint8Array as unknown as Base64;
 
 function invokeFunc(id: number, ...args: unknown[]): number | bigint | undefined {
-  const signature = signatures.host[id];
+  const signature = layout.host[id];
   if (!signature) throw new RangeError(`the interface file has no host function number ${id}`);
   const { name, params, result } = signature;
   requireHost(name);
@@ -24,7 +24,7 @@ function invokeFunc(id: number, ...args: unknown[]): number | bigint | undefined
     }
     writeRegister(index, type, arg);
   });
-  engine.call(signatures.env.length + id);
+  engine.call(layout.env.length + id);
   return result && readRegister(0, result);
 }
 
@@ -35,7 +35,7 @@ export const Host = {
     invokeFunc(id, ...args);
   },
   getFunctions(): Record<string, (...args: unknown[]) => unknown> {
-    return Object.fromEntries(signatures.host.map(({ name }, id) => [name, invokeFunc.bind(null, id)]));
+    return Object.fromEntries(layout.host.map(({ name }, id) => [name, invokeFunc.bind(null, id)]));
   },
   inputBytes(): ArrayBuffer {
     requireHost("Host.inputBytes");

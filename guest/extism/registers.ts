@@ -1,9 +1,9 @@
 // Numbers cross between JavaScript and WebAssembly in a row of 8-byte registers.
 // Arguments fill them in order, and a result comes back in the first.
 
-import { type NumberType, signatures } from "./engine.ts";
+import { type NumberType, layout } from "./engine.ts";
 
-const count = Math.max(2, ...[...signatures.host, ...signatures.exports].map(({ params }) => params.length));
+const count = Math.max(2, ...[...layout.host, ...layout.exports].map(({ params }) => params.length));
 
 export const registers = new DataView(new ArrayBuffer(8 * count));
 

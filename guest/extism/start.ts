@@ -1,7 +1,7 @@
 // The part of the prelude that every module has.
 
-import { serve } from "./call.ts";
-import { engine, signatures } from "./engine.ts";
+import { abort, serve } from "./call.ts";
+import { engine, layout } from "./engine.ts";
 import { describe } from "./failure.ts";
 import { drainJobs } from "./jobs.ts";
 import { endLoading } from "./loading.ts";
@@ -15,7 +15,7 @@ function finish(...thrown: unknown[]): string {
   let failure = thrown.length > 0 ? { thrown: thrown[0] } : drainJobs();
   let missing: number | undefined;
   try {
-    missing = signatures.exports.findIndex(({ name }) => typeof commonJs.exports?.[name] !== "function");
+    missing = layout.exports.findIndex(({ name }) => typeof commonJs.exports?.[name] !== "function");
   } catch (thrown) {
     failure ??= { thrown };
   }
@@ -31,5 +31,5 @@ export function start(globals: Record<string, unknown>): void {
   }
   Math.random = random;
   engine.finish = finish;
-  engine.attach(registers.buffer, (index) => serve(signatures.exports[index], commonJs.exports));
+  engine.attach(registers.buffer, (index) => serve(layout.exports[index], commonJs.exports), abort);
 }

@@ -38,7 +38,8 @@
 
   ;; This stands for the engine's memory. The glue keeps its state at the far end
   ;; of the engine's stack, which the stack limit leaves unused:
-  ;;   1024  the address of the registers
+  ;;   1020  the address of the registers
+  ;;   1024  the box of the function that fails a call
   ;;   1028  the box of the function that serves exports
   ;;   1032  eight bytes of scratch, for a length or a time
   ;;   1040  the text below
@@ -46,25 +47,32 @@
   (data (i32.const 1040) "InternalError: out of memory")
 
   (func $registers (export "registers") (result i32)
-    (i32.load (i32.const 1024)))
+    (i32.load (i32.const 1020)))
 
   ;; Serves the export with that index. Arguments and result are in the registers.
   (func (export "serve") (param $index i32)
-    (local $this i32) (local $argument i32) (local $result i32)
+    (if (call $try (i32.load (i32.const 1028)) (call $new_number (f64.convert_i32_u (local.get $index))))
+      (then return))
+    ;; Only running out of memory gets here: JavaScript cannot catch that.
+    (call $collect)
+    (if (call $try (i32.load (i32.const 1024)) (call $take_exception))
+      (then return))
+    (call $release (call $take_exception))
+    (call $fail_without_heap))
+
+  ;; Calls a function with one argument, which it frees. Gives 0 if that threw.
+  (func $try (param $function i32) (param $argument i32) (result i32)
+    (local $this i32) (local $result i32)
     (local.set $this (call $undefined))
-    (local.set $argument (call $new_number (f64.convert_i32_u (local.get $index))))
     (i32.store (i32.const 1032) (local.get $argument))
-    (local.set $result (call $apply (i32.load (i32.const 1028)) (local.get $this) (i32.const 1) (i32.const 1032)))
-    (if (call $is_exception (local.get $result))
-      (then (call $fail_without_heap)))
+    (local.set $result (call $apply (local.get $function) (local.get $this) (i32.const 1) (i32.const 1032)))
+    (i32.eqz (call $is_exception (local.get $result)))
     (call $release (local.get $result))
     (call $release (local.get $argument))
     (call $release (local.get $this)))
 
-  ;; JavaScript reports every failure itself, unless it has no memory left to.
   (func $fail_without_heap
     (local $block i64)
-    (call $release (call $take_exception))
     (local.set $block (call $alloc (i64.const 28)))
     (if (i64.eqz (local.get $block))
       (then unreachable))
@@ -143,10 +151,11 @@
     (if (i32.eq (local.get $letter) (i32.const 0x67)) ;; gc
       (then
         (call $collect)
-        (return (call $undefined))))
+        (return (call $new_number (f64.mul (f64.convert_i32_u (memory.size)) (f64.const 65536))))))
     (if (i32.eq (local.get $letter) (i32.const 0x61)) ;; attach
       (then
-        (i32.store (i32.const 1024) (call $buffer_bytes (local.get $first) (i32.const 1032)))
+        (i32.store (i32.const 1020) (call $buffer_bytes (local.get $first) (i32.const 1032)))
+        (i32.store (i32.const 1024) (call $keep (i32.load offset=8 (local.get $argv))))
         (i32.store (i32.const 1028) (call $keep (i32.load offset=4 (local.get $argv))))
         (return (call $undefined))))
 

@@ -84,7 +84,20 @@ func (l *linker) link(imports []declaration) *wasm.Module {
 			module.Links[f] = once(f)
 		}
 	}
+	l.padJSONParser(&module)
 	return &module
+}
+
+// padJSONParser makes deep JSON meet the engine's stack limit, which throws. The
+// parser's frames are so small that V8's own stack would run out first, and trap.
+func (l *linker) padJSONParser(module *wasm.Module) {
+	for _, parser := range l.engine.Export("JS_ParseJSON").Callees() {
+		for _, f := range parser.Callees() {
+			if f.IsRecursive() {
+				module.Links[f] = f.WithLargerFrame(48)
+			}
+		}
+	}
 }
 
 // forBuilding gives the module in which programs are parsed and loaded. It is
@@ -139,9 +152,9 @@ func (l *linker) entry(index int, signature wasm.Type) *wasm.Func {
 	return code.Func(signature)
 }
 
-// signaturesJSON tells the guest how forShipping numbers the functions.
-// It is the type Signatures of guest/extism/engine.ts.
-func signaturesJSON(declared pluginInterface) []byte {
+// layoutJSON tells the guest how forShipping numbers the functions.
+// It is the type Layout of guest/extism/engine.ts.
+func layoutJSON(declared pluginInterface) []byte {
 	describe := func(list []declaration) []any {
 		described := []any{}
 		for _, d := range list {
@@ -162,6 +175,8 @@ func signaturesJSON(declared pluginInterface) []byte {
 		env = append(env, d.name)
 	}
 	// Strings, lists and maps always marshal.
-	text, _ := json.Marshal(map[string]any{"env": env, "host": describe(declared.host), "exports": describe(declared.exports)})
+	text, _ := json.Marshal(map[string]any{
+		"env": env, "host": describe(declared.host), "exports": describe(declared.exports), "heapLimit": HeapLimit,
+	})
 	return text
 }

@@ -40,7 +40,7 @@ func (t *toolchain) newLoader(ctx context.Context, source []byte, declared plugi
 	for _, name := range glueFunctions {
 		l.set(l.handover, name, l.newGlueFunction(name))
 	}
-	l.set(l.handover, "signatures", l.newString(signaturesJSON(declared)))
+	l.set(l.handover, "layout", l.newString(layoutJSON(declared)))
 	l.set(l.call("qjs_get_global"), "__engine", l.handover)
 	if thrown := l.run(prelude); thrown != 0 {
 		l.err = fmt.Errorf("cannot install the guest's globals: %v", l.describe(thrown))
@@ -51,7 +51,11 @@ func (t *toolchain) newLoader(ctx context.Context, source []byte, declared plugi
 // load runs the program's top level. The result lacks only the module.
 func (l *loader) load(bytecode []byte) (Result, error) {
 	l.world.readClock, l.world.readRandom = false, false
-	answer := l.invoke(l.handover, "finish", l.run(bytecode))
+	thrown := l.run(bytecode)
+	if thrown != 0 {
+		l.call("qjs_set_memory_limit", 0) // the heap may be full
+	}
+	answer := l.invoke(l.handover, "finish", thrown)
 	var r report
 	if thrown := l.thrownBy(answer); thrown != 0 {
 		r.Failure = new(l.describe(thrown))
@@ -93,7 +97,9 @@ func (f failure) asError(fault Fault) *ProgramError {
 	if len(err.Frames) > 0 {
 		err.Line, err.Column = err.Frames[0].Line, err.Frames[0].Column
 	}
-	if strings.HasPrefix(f.Message, "InternalError: out of memory") {
+	// With no room even for an error, the engine throws null. Only a failure
+	// that never reached the guest's describe has that bare text.
+	if strings.HasPrefix(f.Message, "InternalError: out of memory") || f.Message == "null" {
 		err.Fault = OutOfMemory
 		err.Message = fmt.Sprintf("the program ran out of memory while it loaded: the heap is capped at %d MB", HeapLimit>>20)
 		err.Hint = "top-level code runs during the build, and what it keeps becomes part of the module; make large values inside a function"

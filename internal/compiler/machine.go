@@ -170,7 +170,8 @@ func (m *machine) thrownBy(result value) value {
 	return m.call("qjs_get_exception")
 }
 
-// describe gives an Error's text and stack.
+// describe gives an Error's text and stack, where the guest cannot.
 func (m *machine) describe(thrown value) failure {
+	m.call("qjs_set_memory_limit", 0) // the heap may be full
 	return failure{Message: m.text(thrown), Stack: m.text(m.get(thrown, "stack"))}
 }

@@ -75,12 +75,7 @@ func (e *encoder) number() {
 	}
 }
 
-func (m *Module) linked(f *Func) *Func {
-	if f.code == nil {
-		return cmp.Or(m.Links[f], f)
-	}
-	return f
-}
+func (m *Module) linked(f *Func) *Func { return cmp.Or(m.Links[f], f) }
 
 func (e *encoder) roughSize() int {
 	size := 16 << 10

@@ -67,7 +67,7 @@ type Module struct {
 	// Imports is what Decode found. Encode imports only what the code reaches.
 	Imports []*Func
 	Exports []Export
-	// Links redirects the calls of an import to another function.
+	// Links redirects the calls of one function, usually an import, to another.
 	Links map[*Func]*Func
 	// MinPages and MaxPages bound the memory. A MaxPages of 0 is no bound.
 	MinPages, MaxPages uint32
