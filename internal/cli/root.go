@@ -31,6 +31,7 @@ func (a *app) commands() []*cobra.Command {
 
 		// Build it.
 		a.buildCommand(),
+		a.compileCommand(),
 
 		// Run it.
 		a.runCommand(),
