@@ -32,7 +32,7 @@ function freeRefused(length: bigint): void {
   const unseenBlocks = 64n; // how many a host function may have made since `newest`
   if (newest === 0n) return;
   for (let address = newest + unseenBlocks * serialStep; address > newest; address -= serialStep) {
-    if (env("length", address) === length) return free(address);
+    if (lengthOf(address) === length) return free(address);
   }
 }
 
@@ -56,8 +56,13 @@ export function writeText(text: string): bigint {
   return write(encodeUtf8(text));
 }
 
+/** Gives a block's length. The null address, which hosts give for an empty answer, has 0. */
+export function lengthOf(address: bigint): bigint {
+  return address === 0n ? 0n : env("length", address);
+}
+
 /** Copies a block out of the arena. */
-export function read(address: bigint, length = env("length", address)): Uint8Array<ArrayBuffer> {
+export function read(address: bigint, length = lengthOf(address)): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(Number(length));
   registers.setBigUint64(0, address, true);
   engine.load(bytes);

@@ -1,6 +1,5 @@
-import { adopt, free, read, write } from "./arena.ts";
+import { adopt, free, lengthOf, read, write } from "./arena.ts";
 import { type Binary, bytesOf, bytesOfText, kindOf } from "./bytes.ts";
-import { env } from "./env.ts";
 import { requireHost } from "./loading.ts";
 import { isNumeric, toInteger } from "./registers.ts";
 import { decodeUtf8 } from "./utf8.ts";
@@ -61,9 +60,8 @@ export const Memory = {
   allocUInt64: (value: bigint): MemoryHandle => Memory.fromBuffer(BigUint64Array.of(BigInt(value))),
   allocFloat32: (value: number): MemoryHandle => Memory.fromBuffer(Float32Array.of(value)),
   allocFloat64: (value: number): MemoryHandle => Memory.fromBuffer(Float64Array.of(value)),
-  /** The null address, which hosts give for an empty answer, is an empty block. */
   find(offset: I64): MemoryHandle {
     const address = addressOf(offset);
-    return new MemoryHandle(address, address === 0n ? 0n : env("length", adopt(address)));
+    return new MemoryHandle(address, lengthOf(adopt(address)));
   },
 };

@@ -100,6 +100,9 @@ func (p *interfaceParser) function(namespace string) declaration {
 	if p.accept(beforeResult) {
 		d.signature.Results = p.result()
 	}
+	if next := p.peek().text; next == "|" || next == "&" || next == "[" {
+		p.expect(";")
+	}
 	return d
 }
 

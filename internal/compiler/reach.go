@@ -52,6 +52,11 @@ func (r *reach) Enter(node js.INode) js.IVisitor {
 		if n.Op == js.TypeofToken && isGateway(n.X) {
 			return nil
 		}
+	case *js.BinaryExpr:
+		if n.Op == js.InstanceofToken && isGateway(n.Y) {
+			js.Walk(r, n.X)
+			return nil
+		}
 	case *js.DotExpr:
 		return r.member(n.X, n.Y)
 	case *js.IndexExpr:

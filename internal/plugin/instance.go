@@ -16,7 +16,10 @@ var (
 	ErrHostNotAllowed = errors.New("the host is not allowed")
 )
 
-// GuestError is a failure that the guest reported. The instance lives on.
+// outOfMemory starts the error of a JavaScript guest whose heap is full, and may stay so.
+const outOfMemory = "InternalError: out of memory"
+
+// GuestError is a failure that the guest reported. The instance lives on, unless it ran out of memory.
 type GuestError struct {
 	// Message is, for a JavaScript guest, the error and then its stack trace.
 	Message string
@@ -35,7 +38,7 @@ type Instance struct {
 // Exports reports whether the module exports the named function.
 func (i *Instance) Exports(name string) bool { return i.plugin.FunctionExists(name) }
 
-// Dead reports whether a trap, a deadline or Close has ended the instance.
+// Dead reports whether a trap, a deadline, a full heap or Close has ended the instance.
 func (i *Instance) Dead() bool { return i.dead }
 
 // Close ends the instance. It may be called more than once.
@@ -46,7 +49,7 @@ func (i *Instance) Close() {
 
 // Call runs an export and gives its output.
 //
-// A *GuestError leaves the instance alive. A trap ends it, and so does the end
+// A failure that the guest reports is a *GuestError. A trap ends the instance, and so does the end
 // of the context, which stops even an endless loop: the error then matches
 // context.DeadlineExceeded or context.Canceled.
 func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte, error) {
@@ -70,6 +73,9 @@ func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte,
 	case err == nil:
 		return nil, &GuestError{fmt.Sprintf("%s returned the status %d", name, int32(status))}
 	case err.Error() == i.plugin.GetError():
+		if strings.HasPrefix(err.Error(), outOfMemory) {
+			i.Close()
+		}
 		return nil, &GuestError{err.Error()}
 	}
 	i.Close()

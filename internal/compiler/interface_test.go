@@ -1,0 +1,81 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const wideInterface = "\ufeff" + `/// <reference types="@extism/js-pdk" />
+import type { Other } from "./other";
+type Unused = { declare: "module" };
+declare module "*.css";
+declare global { interface Window { a(): string } }
+declare module 'main' {
+  // export function commented(): I32;
+  export function greet(): I32
+  /* } */ export declare function mix(a: i32, b?: PTR, c: F32,): Promise<F64>;
+  function 語();
+  export function delete(): void;
+}
+declare module "extism:host" {
+  export interface user { read(key: I64): ptr, "odd-name"(): undefined; arrow: (x: F64) => F32 }
+  interface extra {}
+}
+declare module "acme" { type A = I32; interface db { read(): void } }`
+
+func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
+	declared, err := parseInterface([]byte(strings.ReplaceAll(wideInterface, "\n", "\r\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got strings.Builder
+	for _, d := range append(declared.exports, declared.host...) {
+		fmt.Fprintf(&got, "%d %s %s %v\n", d.line, d.namespace, d.name, d.signature)
+	}
+	const want = `8  greet {[] [i32]}
+9  mix {[i32 i64 f32] [f64]}
+10  語 {[] []}
+11  delete {[] []}
+14 extism:host/user read {[i64] [i64]}
+14 extism:host/user odd-name {[] []}
+14 extism:host/user arrow {[f64] [f32]}
+17 acme/db read {[] []}
+`
+	if got.String() != want {
+		t.Errorf("got\n%s", &got)
+	}
+}
+
+func TestBadInterfaceIsPlaced(t *testing.T) {
+	const main = "declare module \"main\" {\n"
+	for source, want := range map[string]string{
+		"":                                     `1:1 the interface file does not declare the module "main"`,
+		main + "function a(): string }":        `2:15 expected I32, I64, F32, F64 or PTR but found "string"`,
+		main + "function a(x): I32 }":          `2:13 expected ":" but found ")"`,
+		main + "function a(); function a(); }": `2:24 "a" is declared twice`,
+		main + "function memory() }":           `2:10 "memory" is the name`,
+		main + "export const a: () => I32 }":   `2:8 a module can export only named functions`,
+		main + "function a(): I32;\n":          `2:19 expected "}" but found the end of the file`,
+		main + "}\ndeclare module \"open {}":   `3:16 this is not TypeScript`,
+		main + "function a(): I32 | string; }": `2:19 expected ";" but found "|"`,
+		main + "function a(): I32[]; }":        `2:18 expected ";" but found "["`,
+	} {
+		_, err := parseInterface([]byte(source))
+		fault, ok := errors.AsType[*ProgramError](err)
+		if !ok || fault.Fault != BadInterface || !strings.HasPrefix(fmt.Sprintf("%d:%d %s", fault.Line, fault.Column, fault), want) {
+			t.Errorf("%q gives %+v, want %s", source, fault, want)
+		}
+	}
+}
+
+func FuzzInterface(f *testing.F) {
+	f.Add(wideInterface)
+	f.Fuzz(func(t *testing.T, source string) {
+		_, err := parseInterface([]byte(source))
+		if fault, ok := errors.AsType[*ProgramError](err); err != nil && (!ok || fault.Line < 1 || fault.Column < 1) {
+			t.Errorf("the error has no place: %#v", err)
+		}
+	})
+}
