@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +64,7 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 		g.instance, err = g.module.Instantiate(ctx)
 	}
 	if err != nil {
-		return nil, g.explain(entry.name, err)
+		return nil, g.explain(entry, err)
 	}
 	g.busy = true
 	output, err := g.instance.Call(context.WithValue(ctx, callKey{}, &call{g, entry.session}), entry.export, input)
@@ -72,9 +73,10 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 		g.stop()
 	}
 	if err != nil {
-		return nil, g.explain(entry.name, err)
+		return nil, g.explain(entry, err)
 	}
-	return output, checkSize("the result of "+entry.name, output)
+	result := "the result of " + entry.name
+	return output, cmp.Or(checkSize(result, output), checkDepth(result, output))
 }
 
 func (g *guest) stop() {
@@ -84,7 +86,8 @@ func (g *guest) stop() {
 	}
 }
 
-func (g *guest) explain(name string, err error) error {
+func (g *guest) explain(entry entry, err error) error {
+	name := entry.name
 	thrown, isThrow := errors.AsType[*plugin.GuestError](err)
 	switch {
 	case g.ended != nil:
@@ -104,6 +107,9 @@ func (g *guest) explain(name string, err error) error {
 	if strings.Contains(cause, "InternalError: out of memory") {
 		g.stop() // whatever filled the heap may still be reachable
 		return fmt.Errorf("%s ran out of memory; the limit is %s", name, diag.Size(compiler.HeapLimit))
+	}
+	if _, rest, ok := strings.Cut(cause, entry.export+" returned a promise"); ok {
+		cause = name + " returned a promise" + rest // the author has never heard of the export
 	}
 	return errors.New(cause)
 }

@@ -13,8 +13,8 @@ const (
 	MaxPayload = 8 << 20
 	// maxBridgedBody is the most that ctx.callRoute gives. The host's own figure is not public.
 	maxBridgedBody = 5 << 20
-	// maxDepth keeps the engine's JSON parser, which recurses, well within its stack.
-	maxDepth = 256
+	// maxDepth keeps the JSON readers and writers on both sides, which recurse, well within their stacks.
+	maxDepth = 1000
 )
 
 func checkSize(name string, payload []byte) error {
@@ -24,9 +24,16 @@ func checkSize(name string, payload []byte) error {
 	return nil
 }
 
-func checkJSON(name string, payload []byte) error {
+func checkDepth(name string, payload []byte) error {
 	if depth := nesting(payload); depth > maxDepth {
 		return fmt.Errorf("%s is nested too deeply: %d levels, and the limit is %d", name, depth, maxDepth)
+	}
+	return nil
+}
+
+func checkJSON(name string, payload []byte) error {
+	if err := checkDepth(name, payload); err != nil {
+		return err
 	}
 	if !json.Valid(payload) {
 		return fmt.Errorf("%s is not JSON", name)
