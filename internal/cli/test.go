@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/build"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
@@ -45,7 +47,7 @@ func (a *app) testCommand() *cobra.Command {
 			if t.pkg, err = loadPackage(args, t.flags.trust); err != nil {
 				return err
 			}
-			if err := t.run(command.Context()); err != nil {
+			if err := t.run(command.Context()); err != nil && !errors.Is(err, errReported) {
 				return err
 			}
 			return t.print()
@@ -123,7 +125,22 @@ func (t *testRun) build(ctx context.Context, trust kernel.Trust) ([]sandbox.Buil
 	if t.findings.Add(result.Findings...); err != nil || result.Module == nil {
 		return nil, err
 	}
+	if t.format != "json" {
+		t.printWarnings(result)
+	}
 	return t.withSiblings(ctx, builder, t.flags, t.pkg, result)
+}
+
+// printWarnings shows those of testing.json each time, and the package's when it has just been built.
+func (t *testRun) printWarnings(result build.Result) {
+	report := diag.Report{Findings: t.findings, Summary: result.Summary()}
+	if !result.Built {
+		isElsewhere := func(f diag.Finding) bool { return f.Place.Path() != t.pkg.Abs(scenario.FileName) }
+		report = diag.Report{Findings: slices.DeleteFunc(slices.Clone(t.findings), isElsewhere), Summary: "read " + scenario.FileName}
+	}
+	if result.Built || len(report.Findings) > 0 {
+		_ = t.reportAside(report) // there is no error among them
+	}
 }
 
 func (t *testRun) printProgress(results ...*suite.Result) {

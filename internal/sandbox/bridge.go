@@ -20,6 +20,8 @@ import (
 // The real host's code for this is not public.
 const routeCallCycle abi.Code = "route_call_cycle"
 
+const brainCore = "@neuralis/brain-core"
+
 // bridge is ctx.callRoute, as the current caller. A mock answers before a sibling.
 func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Response, error) {
 	request.Method = strings.ToUpper(request.Method)
@@ -28,8 +30,12 @@ func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Respon
 		c.warn("%s is untrusted, so its call to %s is denied; an administrator can raise its trust, and --trust trusted does so here", c.Package.ID, shown)
 		return abi.Response{}, abi.CrossPackageDenied
 	}
-	if streams(request) {
+	segments, _ := parseTarget(request.Path)
+	switch target := path.Join(segments...); {
+	case streams(request.PackageID, target):
 		return abi.Response{}, abi.RouteNotBridgeable
+	case request.PackageID == brainCore && target == "upload":
+		return refusal(http.StatusBadRequest, "multipart required"), nil // the bridge carries only JSON
 	}
 	response, err := c.dispatch(ctx, request, shown)
 	switch {
@@ -91,13 +97,11 @@ func placeForMocks(world *scenario.Scenario) string {
 }
 
 // streams recognises the platform's routes that never cross the bridge, whatever a mock says.
-func streams(request abi.RouteRequest) bool {
-	segments, _ := parseTarget(request.Path)
-	target := path.Join(segments...)
-	switch request.PackageID {
+func streams(packageID, target string) bool {
+	switch packageID {
 	case "@neuralis/agent-core":
 		return target == "stream" || strings.HasPrefix(target, "workflow/") && path.Base(target) == "events"
-	case "@neuralis/brain-core":
+	case brainCore:
 		return target == "events" || target == "raw"
 	default:
 		return false

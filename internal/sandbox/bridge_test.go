@@ -18,6 +18,7 @@ func TestScenarioAnswersTheBridge(t *testing.T) {
 	l.want("readFile", `"data://b"`, `{"ok":true,"status":404,`)
 	l.logged(`with the body {"uri":"data://b"}`, `the scenario "s"`, `{"package": "@neuralis/brain-core", "method": "POST", "path": "read", "status": 200, "body": {}}`)
 	l.want("call", `["@neuralis/brain-core", "GET", "raw"]`, `{"ok":false,"error":"route_not_bridgeable"}`)
+	l.want("call", `["@neuralis/brain-core", "POST", "upload"]`, `{"ok":true,"status":400,`)
 	l.want("call", `["bank", "GET", "export"]`, `{"ok":false,"error":"route_response_too_large"}`)
 	openLab(t, Settings{Scenario: world, Trust: kernel.Untrusted}).want("readFile", `"data://a"`, `{"ok":false,"error":"cross_package_denied"}`)
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"testing"
 )
 
@@ -18,6 +19,7 @@ func liveHeap() int64 {
 
 func TestMemoryStaysFlatInGoSDK(t *testing.T) {
 	l := openLab(t, Settings{})
+	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // go-sdk makes a new stack for each call
 	var settled int64
 	for i := range enduranceCalls {
 		experiment, want := "echo", fmt.Sprint(i)

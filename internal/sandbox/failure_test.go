@@ -25,13 +25,14 @@ func TestAFailedCallLeavesTheInstanceServing(t *testing.T) {
 		{"recurses", "0", "RangeError: Maximum call stack size exceeded", "at depth (src/tools/lab.ts:4:"},
 		{"echo", `"` + strings.Repeat("x", 20<<20) + `"`, "the input is too large: 20 MiB (20971546 bytes), and the limit is 8 MiB", ""},
 		{"echo", nested(100000), "the input is nested too deeply: 100001 levels, and the limit is 1000", ""},
+		{"deepens", "1000", `the result of the tool "lab" is nested too deeply: 1002 levels`, ""},
 		{"repeat", "8388608", `the result of the tool "lab" is too large: 8 MiB (8388651 bytes)`, ""},
 	} {
 		l.want(c.experiment, c.input, "failed: "+c.text)
 		l.logged(c.log)
 		l.want("echo", `"hi"`, `"hi"`)
 	}
-	l.want("counts", "0", "[1,17]") // init ran once, and the two refused inputs never got in
+	l.want("counts", "0", "[1,19]") // init ran once, and the two refused inputs never got in
 }
 
 func TestEveryEndlessLoopIsStopped(t *testing.T) {

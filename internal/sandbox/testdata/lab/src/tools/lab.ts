@@ -22,7 +22,7 @@ const experiments = {
   hoards(size) {
     for (;;) hoard.push(size ? new ArrayBuffer(size) : { next: [hoard.length] });
   },
-  nests: (levels) => Array.from({ length: levels }).reduce((inner) => [inner], []),
+  deepens: (levels) => Array.from({ length: levels }).reduce((inner) => [inner], []),
   logs() {
     const cyclic = {};
     cyclic.self = cyclic;
@@ -58,5 +58,6 @@ const experiments = {
 export default async function (args) {
   state.calls++;
   const value = await experiments[args.do](args.with);
+  if (args.do === "deepens") return { content: [], structuredContent: value };
   return { content: [{ type: "text", text: JSON.stringify(value ?? null) }] };
 }
