@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,9 @@ const toolHint = "write `export default async function (args, ctx) { … }`; if 
 func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 	reporter := bundler.NewReporter(p.dir)
 	for _, message := range result.Errors {
-		findings.Add(p.errorFinding(reporter, message))
+		if cause, _ := message.Detail.(error); !errors.Is(cause, errRecorded) {
+			findings.Add(p.errorFinding(reporter, message))
+		}
 	}
 	for _, message := range result.Warnings {
 		if message.Location == nil || !isOwnFile(message.Location.File) {

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -85,6 +86,9 @@ func (r run) source() []byte {
 	return withPortableNames(r.output(compiler.SourceName), r.files.root, r.files.all)
 }
 
+// errRecorded stops esbuild at a file for which the fileLog has a finding.
+var errRecorded = errors.New("the file cannot be read")
+
 // A fileLog records the files that esbuild reads. Unlike the metafile, it is there after a failure too.
 type fileLog struct {
 	dir  string
@@ -106,9 +110,7 @@ func (l *fileLog) plugin() api.Plugin {
 			if l.record(args.Path, args.With["type"] != "bytes") {
 				return api.OnLoadResult{}, nil
 			}
-			// A stand-in whose exports are unknown, so that the file's importers add no errors of their own.
-			standIn := "module.exports = {};"
-			return api.OnLoadResult{Contents: &standIn}, nil
+			return api.OnLoadResult{}, errRecorded
 		})
 	}}
 }

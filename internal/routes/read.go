@@ -97,18 +97,18 @@ func readString(trace *tracer, m *module, name string, candidates []export, find
 // reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
 func reportUnseenFeature(m *module, findings *diag.List) {
 	report := func(name string, at token, problem string) {
-		if lower := strings.ToLower(name); lower == "feature" || lower == "features" {
-			findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).
-				WithHint("the gate is `export const feature = '…'`"))
-		}
+		findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).
+			WithHint("the gate is `export const feature = '…'`"))
 	}
 	for name, ref := range m.exports {
-		report(name, ref.at, "is not a name that the host reads")
-	}
-	for name, local := range m.locals {
-		if _, exported := m.exports[name]; !exported {
-			report(name, local.at, "is not exported")
+		lower := strings.ToLower(name)
+		if strings.HasPrefix(lower, "feat") && len(diag.Nearest(lower, []string{"feature"}, 1)) > 0 ||
+			slices.Contains([]string{"requires", "requiredfeature", "requiredfeatures"}, lower) {
+			report(name, ref.at, "is not a name that the host reads")
 		}
+	}
+	if local, ok := m.locals["feature"]; ok {
+		report("feature", local.at, "is not exported")
 	}
 }
 

@@ -1,0 +1,298 @@
+package build_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tetratelabs/wazero"
+
+	"neuralis/internal/build"
+	"neuralis/internal/compiler"
+	"neuralis/internal/dist"
+	"neuralis/internal/testenv"
+)
+
+func TestFindings(t *testing.T) {
+	const route = "src/routes/r.ts"
+	dependency := func(code string) files {
+		return files{
+			probe:                         "// A tool.\nimport 'outer';\n" + plain,
+			"node_modules/outer/index.js": "import 'inner';",
+			"node_modules/inner/index.js": code,
+		}
+	}
+	for name, c := range map[string]struct {
+		source files
+		want   []string // the start of the one finding, and then parts of it
+	}{
+		"syntax":                  {files{probe: "const a = 1;\nconst é = ;"}, []string{probe + ":2:11 build/syntax"}},
+		"syntax after a BOM":      {files{probe: "\uFEFFconst a = ;"}, []string{probe + ":1:11 build/syntax"}},
+		"syntax in a route":       {files{route: "export const pattern = ;"}, []string{route + ":1:24 build/syntax"}},
+		"UTF-16":                  {files{route: "\xff\xfee\x00"}, []string{route + ":1:1 file/encoding"}},
+		"top-level await":         {files{probe: "await 1;\n" + plain}, []string{probe + ":1:1 build/syntax", "init"}},
+		"node: import":            {files{probe: "import 'node:fs/promises';\n" + plain}, []string{probe + ":1:8 build/node-import", "ctx.data", "ctx.fs"}},
+		"bare builtin":            {files{probe: "require('crypto');\n" + plain}, []string{probe + ":1:9 build/node-import", "global crypto"}},
+		"builtin in a dependency": {dependency("import 'http';"), []string{"node_modules/inner/index.js:1:8 build/node-import", `dependency "inner"`}},
+		"not installed":           {files{probe: "import '@a/b/c';\n" + plain}, []string{probe + ":1:8 build/unresolved-import", "npm install", `"@a/b"`}},
+		"the kernel itself":       {files{probe: "import '@neuralis/package-system';\n" + plain}, []string{probe + ":1:8 build/unresolved-import", "pdk-guest"}},
+		"no such export":          {files{probe: "import { b } from '../a.js';\nexport default b;", "src/a.ts": "export const a = 1;"}, []string{probe + ":1:10 build/syntax", `"b"`}},
+		"no default export":       {files{probe: "export const probe = () => 1;"}, []string{probe + ":1:1 build/no-handler", "no default export"}},
+		"an empty tool":           {files{probe: ""}, []string{probe + ":1:1 build/no-handler"}},
+		"default is no function":  {files{"src/tools/a.ts": plain, probe: "export default {};"}, []string{probe + ":1:1 build/no-handler", "is an object, not a function"}},
+		"method is no function":   {files{route: "export const pattern = 'r', GET = 1;"}, []string{route + ":1:1 build/no-handler", "GET is a number"}},
+		"init is no function":     {files{"src/lifecycle.ts": "export const init = null;"}, []string{"src/lifecycle.ts:1:1 build/no-handler", "init is null"}},
+		"missing global":          {files{probe: "type A = 1;\nconst home = process.cwd();\n" + plain}, []string{probe + ":2:14 build/load-failed", "process is not defined"}},
+		"throw in a helper":       {files{probe: "import '../a.js';\n" + plain, "src/a.ts": "\n\nthrow new Error('no');"}, []string{"src/a.ts:3:", "Error: no"}},
+		"throw in a dependency":   {dependency("document.title;\nwindow.a = 1;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
+		"throw in CommonJS":       {dependency("module.exports = window.a;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
+		"the host at load":        {files{probe: "\nHttp.request({ url: 'x' });\n" + plain}, []string{probe + ":2:", "needs the host"}},
+		"a bad regex":             {files{probe: "\nexport default () => /a{2,1}/;"}, []string{probe + ":2:", "build/syntax"}},
+		"frozen clock":            {files{probe: "const t0 = Date.now();\n" + says("t0")}, []string{"", "build/frozen-value", "clock"}},
+		"frozen randomness":       {files{probe: "const id = Math.random();\n" + says("id")}, []string{"", "build/frozen-value", "random"}},
+		"only what is no handler": {files{"src/tools/_a.ts": plain, "src/tools/a.test.ts": plain}, []string{"package.json:1:", "No buildable source"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := newPackage(t, c.source)
+			result := tryBuild(t, dir)
+			got := describe(dir, result.Findings)
+			if len(got) != 1 || !strings.HasPrefix(got[0], c.want[0]) || slices.ContainsFunc(c.want, func(part string) bool { return !strings.Contains(got[0], part) }) {
+				t.Errorf("got %q, want one finding with %q", got, c.want)
+			}
+			if _, err := os.Stat(filepath.Join(dir, "dist")); (err != nil) != result.Findings.HasErrors() {
+				t.Errorf("dist/ should be there only without errors: %v", err)
+			}
+		})
+	}
+}
+
+func TestAHangAtLoadEndsAtTheCap(t *testing.T) {
+	backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(time.Second))
+	must(t, err)
+	dir := newPackage(t, files{probe: "let n = 0;\nfor (;;) n++;\n" + plain})
+	result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), load(t, dir))
+	must(t, err)
+	if got := describe(dir, result.Findings); len(got) != 1 || !strings.Contains(got[0], "timed out") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
+	odd := "a b'${c}`;é"
+	dir := newPackage(t, files{
+		"tsconfig.json":                     `{"compilerOptions": {"paths": {"@lib/*": ["./src/lib/*"]}}} // a comment`,
+		"src/lib/word.ts":                   "export default () => ({ content: [], value: 'alias' });",
+		"src/lib/units.json":                `{"km": 1000}`,
+		"node_modules/main/package.json":    `{"main": "lib.js"}`,
+		"node_modules/main/lib.js":          "try { require('fs') } catch {}\nmodule.exports = new TextDecoder().decode(Uint8Array.of(109));",
+		"node_modules/module/package.json":  `{"module": "lib.js"}`,
+		"node_modules/module/lib.js":        "export default 'module';",
+		"node_modules/browser/package.json": `{"main": "node.js", "browser": "lib.js"}`,
+		"node_modules/browser/lib.js":       "export default 'browser';",
+		"node_modules/exports/package.json": `{"browser": "no.js", "exports": {"node": "./no.js", "worker": "./lib.js", "browser": "./no.js"}}`,
+		"node_modules/exports/lib.js":       "export default 'exports';",
+
+		"src/tools/reexport.ts":    "export { default } from '@lib/word';",
+		"src/tools/renamed.ts":     "import '@neuralis/package-system/pdk-guest';\nconst a = () => ({ content: [], value: 'renamed' }); export { a as default };",
+		"src/tools/json.ts":        "import units from '../lib/units.json' with { type: 'json' };\n" + says("units.km"),
+		"src/tools/fields.ts":      "import a from 'main'; import b from 'module'; import c from 'browser'; import d from 'exports';\n" + says("[a, b, c, d]"),
+		"src/tools/env.ts":         says("process.env.NODE_ENV"),
+		"src/tools/dynamic.ts":     says("(await import('../lib/word.js')).default().value"),
+		"src/tools/shadow.ts":      "class Uint8Array {} const Host = 1, DataView = 2;\n" + says("[typeof Uint8Array, Host, DataView]"),
+		"src/tools/constructor.ts": says("'mine'"),
+		"src/tools/" + odd + ".ts": says("'odd'"),
+
+		"src/tools/probe.test.ts": "not code",
+		"src/tools/sub/nested.ts": "not code",
+		"src/routes/_shared.ts":   "not code",
+		"src/routes/ambient.d.ts": "not code",
+	})
+	result := mustBuild(t, dir)
+	in := inGoSDK(t, result.Module, newHost())
+	answers := map[string]string{
+		"reexport": `"alias"`, "renamed": `"renamed"`, "json": "1000", "fields": `["m","module","browser","exports"]`, "env": `"production"`,
+		"dynamic": `"alias"`, "shadow": `["function",1,2]`, "constructor": `"mine"`, odd: `"odd"`,
+	}
+	for name, want := range answers {
+		if got := call(t, in, tool(name, "{}")); got != value(want) {
+			t.Errorf("%s gave %s, want %s", name, got, want)
+		}
+	}
+	if want := slices.Sorted(maps.Keys(answers)); !slices.Equal(result.Tools, want) {
+		t.Errorf("the tools are %q, want %q", result.Tools, want)
+	}
+}
+
+func TestTheSameSourceGivesTheSameBytesAnywhere(t *testing.T) {
+	source := files{probe: "import a from 'a';\n" + says("a")}
+	modules := files{
+		"a/package.json": `{"browser": {"./node.js": false}}`,
+		"a/index.js":     "/*! a licence */ require('./node.js'); module.exports = require('b').default;",
+		"a/node.js":      "",
+		"b/index.js":     "export default 1;",
+	}
+	var first files
+	for _, layout := range []struct{ pkg, modules, link, target string }{
+		{pkg: "pkg", modules: "pkg/node_modules"},
+		{pkg: "a deeper/földer", modules: "node_modules"},
+		{pkg: "x/y/pkg", modules: "store/node_modules", link: "x/y/pkg/node_modules", target: "store/node_modules"},
+		{pkg: "real/pkg", modules: "real/pkg/node_modules", link: "pkg", target: "real/pkg"},
+	} {
+		root := t.TempDir()
+		dir := filepath.Join(root, layout.pkg)
+		testenv.Write(t, dir, files{"package.json": manifest, probe: source[probe]})
+		testenv.Write(t, filepath.Join(root, layout.modules), modules)
+		if layout.link != "" {
+			must(t, os.Symlink(filepath.Join(root, layout.target), filepath.Join(root, layout.link)))
+		}
+		if layout.target == layout.pkg {
+			dir = filepath.Join(root, layout.link)
+		}
+		mustBuild(t, dir)
+		built := distFiles(t, dir)
+		if first == nil {
+			first = built
+		}
+		for name, content := range built {
+			if content != first[name] || strings.Contains(content, root) {
+				t.Errorf("with %+v, %s depends on the folder", layout, name)
+			}
+		}
+	}
+}
+
+func TestAFailedBuildLeavesDistAndAGoodOneLeavesOtherFiles(t *testing.T) {
+	dir := newPackage(t, files{probe: plain, "dist/app/host.js": "ui", "dist/.staging/package.wasm": "left by a killed build"})
+	mustBuild(t, dir)
+	good := distFiles(t, dir)
+	if got, want := slices.Sorted(maps.Keys(good)), []string{"app/host.js", "index.js", "package.wasm", "plugin-interface.d.ts", "routes.json"}; !slices.Equal(got, want) {
+		t.Errorf("dist/ holds %q, want %q", got, want)
+	}
+	for _, broken := range []string{"const = ;", "process.cwd();\n" + plain} {
+		testenv.Write(t, dir, files{probe: broken})
+		result := tryBuild(t, dir)
+		if result.Module != nil || !maps.Equal(distFiles(t, dir), good) {
+			t.Errorf("%q changed dist/", broken)
+		}
+		if !slices.ContainsFunc(result.Inputs, func(path string) bool { return filepath.Base(path) == "probe.ts" }) {
+			t.Errorf("a watcher would not see the repair of %q in %q", broken, result.Inputs)
+		}
+	}
+	testenv.Write(t, dir, files{probe: says("2")})
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := (build.Builder{Compiler: embedded()}).Build(cancelled, load(t, dir)); err == nil || !maps.Equal(distFiles(t, dir), good) {
+		t.Errorf("an interrupted build gave %v, or changed dist/", err)
+	}
+}
+
+func TestConcurrentBuildsOfDifferentSourceLeaveOneWholeSet(t *testing.T) {
+	dir := newPackage(t, nil)
+	var sets []files
+	var builds sync.WaitGroup
+	var compiling sync.WaitGroup
+	const count = 6
+	compiling.Add(count)
+	for i := range count {
+		source := files{"src/routes/r.ts": fmt.Sprintf("export const pattern = 'r%d', GET = () => ({ status: 200 });", i)}
+		alone := newPackage(t, source)
+		mustBuild(t, alone)
+		sets = append(sets, distFiles(t, alone))
+
+		testenv.Write(t, dir, source)
+		pkg, bundled := load(t, dir), make(chan struct{})
+		builder := build.Builder{Compiler: embedded(), OnStep: func(step string) {
+			if step == "compiling" {
+				close(bundled)
+			} else if strings.HasPrefix(step, "writing") {
+				compiling.Done()
+				compiling.Wait()
+			}
+		}}
+		builds.Go(func() {
+			if _, err := builder.Build(t.Context(), pkg); err != nil {
+				t.Error(err)
+			}
+		})
+		<-bundled
+	}
+	builds.Wait()
+	got := distFiles(t, dir)
+	if !slices.ContainsFunc(sets, func(set files) bool { return maps.Equal(set, got) }) {
+		t.Errorf("dist/ is a mixed set of %q", slices.Sorted(maps.Keys(got)))
+	}
+}
+
+func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
+	dir := newPackage(t, files{probe: says("1")})
+	ensure := func(want ...dist.State) build.Result {
+		t.Helper()
+		var told []dist.State
+		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), load(t, dir))
+		must(t, err)
+		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != distFiles(t, dir)["package.wasm"] {
+			t.Errorf("told %v, built %v; want %v, and the module of dist/", told, result.Built, want)
+		}
+		return result
+	}
+	ensure(dist.Missing)
+	ensure()
+	testenv.Write(t, dir, files{probe: says("2")})
+	ensure(dist.Stale)
+	testenv.Write(t, dir, files{"dist/package.wasm": "\x00asm\x01\x00\x00\x00"})
+	ensure(dist.Foreign)
+	if got := call(t, inGoSDK(t, ensure().Module, newHost()), tool("probe", "{}")); got != value("2") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAStackIsMappedOnlyToTheSourceThatMadeIt(t *testing.T) {
+	for keep, want := range map[bool]string{false: "(index.js:", true: "(" + probe + ":2:"} {
+		dir := newPackage(t, files{probe: "export default () => {\n  throw new Error('old');\n};"})
+		result, err := build.Builder{Compiler: embedded(), KeepSourceMap: keep}.Build(t.Context(), load(t, dir))
+		must(t, err)
+		testenv.Write(t, dir, files{probe: plain})
+		if got := result.MapStack(call(t, inGoSDK(t, result.Module, newHost()), tool("probe", "{}"))); !strings.Contains(got, want) {
+			t.Errorf("KeepSourceMap %v gave %s, want %s", keep, got, want)
+		}
+	}
+}
+
+func TestTheExampleKeepsToItsSizeBudget(t *testing.T) {
+	if size := len(mustBuild(t, notesExample(t)).Module); size > 800_000 {
+		t.Errorf("the module has grown to %d bytes", size)
+	}
+}
+
+// An import that an older host lacks stops the whole package from loading.
+func TestTheModuleImportsWhatTheManualLists(t *testing.T) {
+	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+	module, err := runtime.CompileModule(t.Context(), mustBuild(t, newPackage(t, files{probe: plain})).Module)
+	must(t, err)
+	imported := map[string][]string{}
+	for _, function := range module.ImportedFunctions() {
+		from, name, _ := function.Import()
+		imported[from] = append(imported[from], "`"+name+"`")
+	}
+	manual := testenv.Read(t, testenv.Root(), "docs", "abi.md")
+	for from, names := range imported {
+		slices.Sort(names)
+		if row := "| `" + from + "` | " + strings.Join(names, ", ") + " |"; !strings.Contains(manual, row) {
+			t.Errorf("docs/abi.md lacks the row %s", row)
+		}
+	}
+}
+
+func BenchmarkBuildExample(b *testing.B) {
+	dir := notesExample(b)
+	for b.Loop() {
+		mustBuild(b, dir)
+	}
+}

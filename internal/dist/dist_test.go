@@ -1,0 +1,162 @@
+package dist
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/program"
+	"neuralis/internal/routes"
+	"neuralis/internal/testenv"
+)
+
+type files = map[string]string
+
+// standInModule takes the place of a compiled one: a verdict reads only its stamp.
+const standInModule = "\x00asm\x01\x00\x00\x00"
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func declared(dir string) (routes.Handlers, routes.Table) {
+	var findings diag.List
+	handlers := routes.ListHandlers(dir, &findings)
+	return handlers, routes.Read(dir, handlers.Routes, &findings)
+}
+
+func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
+	t.Helper()
+	dir := testenv.Dir(t, files{
+		"package.json":                  `{"imports": {"#word": "./src/one.ts"}}`,
+		"tsconfig.json":                 `{"extends": "./base.json", "compilerOptions": {"paths": {"~/*": ["./first/*", "./src/*"]}}}`,
+		"base.json":                     `{}`,
+		"src/tools/a.ts":                "import a from '../lib'; import b from 'dep'; import c from '#word'; import d from '~/two';\nexport default () => [a, b, c, d, class { field?: 1 }];",
+		"src/routes/r.ts":               "export const pattern = 'r', GET = () => {};",
+		"src/lib/index.ts":              "export default 0;",
+		"src/one.ts":                    "export default 1;",
+		"src/two.ts":                    "export default 2;",
+		"node_modules/dep/package.json": `{"main": "a.js"}`,
+		"node_modules/dep/a.js":         "export default 'a';",
+		"node_modules/dep/b.js":         "export default 'b';",
+	})
+	handlers, table := declared(dir)
+	sources := Sources{program.Bundle(dir, handlers, false), table}
+	backEnd, err := compiler.New(compiler.Embedded)
+	must(t, err)
+	stamp := sources.Stamp(backEnd)
+	restamp(&stamp)
+	must(t, sources.Publish(t.Context(), dir, stamp.Apply([]byte(standInModule))))
+	return dir
+}
+
+func TestVerdict(t *testing.T) {
+	const indirect, other = "a dependency, a setting", "export default 9;"
+	for name, c := range map[string]struct {
+		write   files
+		remove  string
+		restamp func(*abi.Stamp)
+		want    State
+		reason  string
+	}{
+		"untouched":            {want: Fresh},
+		"the same text again":  {write: files{"src/one.ts": "export default 1;"}, want: Fresh},
+		"files of no weight":   {write: files{"README.md": "", "src/tools/a.test.ts": "", "src/unused.ts": "", "dist/app/host.js": ""}, want: Fresh},
+		"no module":            {remove: "dist/package.wasm", want: Missing},
+		"another's module":     {write: files{"dist/package.wasm": standInModule}, want: Foreign},
+		"a cut module":         {write: files{"dist/package.wasm": standInModule + "\x00\x7f"}, want: Stale, reason: "damaged"},
+		"an edit":              {write: files{"src/one.ts": other}, want: Stale, reason: `"src/one.ts" has changed`},
+		"a broken edit":        {write: files{"src/one.ts": "="}, want: Stale, reason: "no longer builds"},
+		"a new tool":           {write: files{"src/tools/b.ts": other}, want: Stale, reason: `"src/tools/b.ts" is new`},
+		"a new lifecycle":      {write: files{"src/lifecycle.ts": ""}, want: Stale, reason: "is new"},
+		"a deleted route":      {remove: "src/routes/r.ts", want: Stale, reason: `"src/routes/r.ts" is no longer`},
+		"a file over a folder": {write: files{"src/lib.ts": other}, want: Stale, reason: `"src/lib.ts" is new`},
+		"an earlier path":      {write: files{"first/two.ts": other}, want: Stale, reason: `"first/two.ts" is new`},
+		"package.json":         {write: files{"package.json": `{"imports": {"#word": "./src/two.ts"}}`}, want: Stale},
+		"an inherited setting": {write: files{"base.json": `{"compilerOptions": {"useDefineForClassFields": false}}`}, want: Stale, reason: indirect},
+		"a dependency":         {write: files{"node_modules/dep/a.js": other}, want: Stale, reason: indirect},
+		"a dependency's main":  {write: files{"node_modules/dep/package.json": `{"main": "b.js"}`}, want: Stale, reason: indirect},
+		"a nearer dependency":  {write: files{"src/node_modules/dep/index.js": other}, want: Stale, reason: indirect},
+		"no routes.json":       {remove: "dist/routes.json", want: Stale, reason: "routes.json"},
+		"another routes.json":  {write: files{"dist/routes.json": "[]\n"}, want: Stale, reason: "routes.json"},
+		"another compiler":     {restamp: func(s *abi.Stamp) { s.Fingerprint += "x" }, want: Stale, reason: "another version"},
+		"another wire format":  {restamp: func(s *abi.Stamp) { s.Wire++ }, want: Stale, reason: "another version"},
+		"built by extism-js":   {restamp: func(s *abi.Stamp) { s.Compiler, s.Fingerprint = compiler.ExtismJS, compiler.ExtismJS }, want: Fresh},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.restamp == nil {
+				c.restamp = func(*abi.Stamp) {}
+			}
+			dir := builtPackage(t, c.restamp)
+			testenv.Write(t, dir, c.write)
+			if c.remove != "" {
+				must(t, os.Remove(filepath.Join(dir, c.remove)))
+			}
+			handlers, table := declared(dir)
+			if got := Judge(dir, handlers, table); got.State != c.want || !strings.Contains(got.Reason, c.reason) {
+				t.Errorf("got %v (%s), want %v (%s)", got.State, got.Reason, c.want, c.reason)
+			}
+		})
+	}
+}
+
+func set(text string) []artifact {
+	return []artifact{{ModuleFile, []byte(text)}, {SourceFile, []byte(text)}, {InterfaceFile, []byte(text)}, {RoutesFile, []byte(text)}}
+}
+
+func TestAStoppedPublishLeavesNoRoutesAndTheNextMendsIt(t *testing.T) {
+	for allowed := range len(set("")) {
+		dir := t.TempDir()
+		must(t, publish(t.Context(), dir, set("old"), os.Rename))
+		stopped, renamed := errors.New("stopped"), 0
+		err := publish(t.Context(), dir, set("new"), func(from, to string) error {
+			if renamed++; renamed > allowed {
+				return stopped
+			}
+			return os.Rename(from, to)
+		})
+		if _, readErr := read(dir, RoutesFile); !errors.Is(err, stopped) || readErr == nil {
+			t.Errorf("stopped after %d renames: %v, and routes.json is there", allowed, err)
+		}
+		must(t, publish(t.Context(), dir, set("new"), os.Rename))
+		for _, a := range set("new") {
+			if !a.isIn(dir) {
+				t.Errorf("stopped after %d renames: %s was not mended", allowed, a.name)
+			}
+		}
+	}
+}
+
+func TestRoutesAreTheLastCompanion(t *testing.T) {
+	if companions := (Sources{Program: &program.Program{}}).companions(); companions[len(companions)-1].name != RoutesFile {
+		t.Error("routes.json must be renamed last")
+	}
+}
+
+func TestTheSameBytesAreNotWrittenAgain(t *testing.T) {
+	dir := t.TempDir()
+	must(t, publish(t.Context(), dir, set("same"), os.Rename))
+	module, past := filepath.Join(dir, Folder, ModuleFile), time.Unix(1e9, 0)
+	must(t, os.Chtimes(module, past, past))
+	must(t, publish(t.Context(), dir, set("same"), os.Rename))
+	if info, err := os.Stat(module); err != nil || !info.ModTime().Equal(past) {
+		t.Errorf("the module was written again: %v", err)
+	}
+}
+
+func TestAFolderInTheWayChangesNothing(t *testing.T) {
+	dir := testenv.Dir(t, files{"dist/index.js/kept": "", "dist/routes.json": "old"})
+	err := publish(t.Context(), dir, set("new"), os.Rename)
+	if err == nil || !strings.Contains(err.Error(), "index.js is a folder") || testenv.Read(t, dir, Folder, RoutesFile) != "old" {
+		t.Errorf("got %v", err)
+	}
+}

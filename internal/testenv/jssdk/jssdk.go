@@ -1,0 +1,79 @@
+// Package jssdk lets a test call a module in @extism/extism under Node, the SDK that the Neuralis host uses.
+// It runs in worker mode with an arena of 8 MB, and its host functions are the test's own, in Go.
+package jssdk
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/testenv"
+)
+
+//go:embed host.mjs
+var hostScript string
+
+// A Plugin is one instance of a module. It serves one call at a time.
+type Plugin struct {
+	// PID is Node's, for a test that watches its memory.
+	PID int
+
+	t         testing.TB
+	functions []abi.Function
+	toNode    *json.Encoder
+	fromNode  *json.Decoder
+}
+
+// A message with a name is a call, either way. One without is the answer.
+type message struct {
+	Name  string `json:"name,omitempty"`
+	Bytes []byte `json:"bytes"`
+	Error string `json:"error,omitempty"`
+}
+
+// Start loads the module. Node ends with the test.
+func Start(t testing.TB, module []byte, functions []abi.Function) *Plugin {
+	t.Helper()
+	dir := testenv.Dir(t, map[string]string{"host.mjs": hostScript, "module.wasm": string(module)})
+	args := []string{"--no-warnings", filepath.Join(dir, "host.mjs"), testenv.NodeModule(t, "@extism/extism/dist/esm/mod.js"), filepath.Join(dir, "module.wasm")}
+	for _, function := range functions {
+		args = append(args, function.Name)
+	}
+	node := exec.CommandContext(t.Context(), "node", args...)
+	node.Stderr = os.Stderr
+	stdin, inErr := node.StdinPipe()
+	stdout, outErr := node.StdoutPipe()
+	if err := errors.Join(inErr, outErr, node.Start()); err != nil {
+		t.Fatalf("cannot start node: %v", err)
+	}
+	t.Cleanup(func() { _ = node.Wait() }) // the test's context has killed it
+	return &Plugin{PID: node.Process.Pid, t: t, functions: functions, toNode: json.NewEncoder(stdin), fromNode: json.NewDecoder(stdout)}
+}
+
+// Call runs an export. An error holds the guest's text, as that of plugin.Instance.Call does.
+func (p *Plugin) Call(ctx context.Context, export string, input []byte) ([]byte, error) {
+	p.t.Helper()
+	next := message{Name: export, Bytes: input}
+	for {
+		var answer message
+		if err := errors.Join(p.toNode.Encode(next), p.fromNode.Decode(&answer)); err != nil {
+			p.t.Fatalf("node has stopped: %v", err)
+		}
+		if answer.Error != "" {
+			return nil, errors.New(strings.TrimPrefix(answer.Error, "Plugin-originated error: "))
+		}
+		if answer.Name == "" {
+			return answer.Bytes, nil
+		}
+		i := slices.IndexFunc(p.functions, func(function abi.Function) bool { return function.Name == answer.Name })
+		next = message{Bytes: p.functions[i].Handle(ctx, answer.Bytes)}
+	}
+}
