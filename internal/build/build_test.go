@@ -54,7 +54,7 @@ func TestFindings(t *testing.T) {
 		"throw in a dependency":   {dependency("document.title;\nwindow.a = 1;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
 		"throw in CommonJS":       {dependency("module.exports = window.a;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
 		"the host at load":        {files{probe: "\nHttp.request({ url: 'x' });\n" + plain}, []string{probe + ":2:", "needs the host"}},
-		"a bad regex":             {files{probe: "\nexport default () => /a{2,1}/;"}, []string{probe + ":2:", "build/syntax"}},
+		"a bad regex":             {files{probe: "const good = /a/g;\nexport default () => [good, /a{2,1}/];"}, []string{probe + ":2:29 build/syntax", "repetition"}},
 		"frozen clock":            {files{probe: "const t0 = Date.now();\n" + says("t0")}, []string{"", "build/frozen-value", "clock"}},
 		"frozen randomness":       {files{probe: "const id = Math.random();\n" + says("id")}, []string{"", "build/frozen-value", "random"}},
 		"only what is no handler": {files{"src/tools/_a.ts": plain, "src/tools/a.test.ts": plain}, []string{"package.json:1:", "No buildable source"}},

@@ -37,11 +37,7 @@ func reportRuntime(pkg *kernel.Package, findings *diag.List) {
 }
 
 func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.ProgramError) diag.Finding {
-	frames := fault.Frames
-	if len(frames) == 0 && fault.Fault == compiler.BadSyntax {
-		frames = []compiler.Frame{{Line: fault.Line, Column: fault.Column}}
-	}
-	culprit, found := bundled.Blame(frames)
+	culprit, found := bundled.Blame(fault.Frames)
 	if !found {
 		culprit.Place = manifestPlace(pkg)
 	}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -17,7 +18,7 @@ import (
 // A module is the top level of one source file. esbuild strips its types, and the parser reads what is left.
 type module struct {
 	source    *diag.Source
-	code      []byte
+	script    *bundler.Script
 	sourceMap bundler.SourceMap
 
 	exports  map[string]reference
@@ -27,7 +28,7 @@ type module struct {
 	commonJS token       // a use of `module` or `exports`, if there is one
 }
 
-// A token is a slice of a module's code. The parser keeps no positions, so its address tells where it is.
+// A token is a slice of a module's script, which can tell where it is.
 type token []byte
 
 // A reference is to a local name, or, if from is set, to an export of another module.
@@ -59,22 +60,21 @@ func parseModule(path string, findings *diag.List) *module {
 		}
 		return nil
 	}
-	// The spare byte is for the parser's end mark. Without it the parser would work on a copy.
-	code := append(make([]byte, 0, len(stripped.Code)+1), stripped.Code...)
-	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	code := string(stripped.Code)
+	script, err := bundler.ParseScript(code)
 	if err != nil {
 		findings.Add(diag.RouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
 			WithHint("keep pattern and feature here, and import the handlers from another file"))
 		return nil
 	}
 	m := &module{
-		source: source, code: code, sourceMap: bundler.NewSourceMap(string(code), stripped.Map),
+		source: source, script: script, sourceMap: bundler.NewSourceMap(code, stripped.Map),
 		exports: map[string]reference{}, imports: map[string]reference{}, locals: map[string]declaration{},
 	}
-	for _, statement := range tree.List {
+	for _, statement := range script.Tree.List {
 		m.addStatement(statement)
 	}
-	for _, global := range tree.Undeclared {
+	for _, global := range script.Tree.Undeclared {
 		if name := string(global.Data); (name == "module" || name == "exports") && m.imports[name].at == nil {
 			m.commonJS = global.Data
 		}
@@ -192,10 +192,7 @@ func boundNames(binding js.IBinding) (names []*js.Var) {
 
 // place finds a token in the author's text. It spans the first token there.
 func (m *module) place(at token) diag.Place {
-	offset := 0
-	for len(at) > 0 && offset < len(m.code) && &m.code[offset] != &at[0] {
-		offset++
-	}
+	offset, _ := m.script.Offset(at) // a name without a token is placed at the first statement
 	origin, ok := m.sourceMap.AtOffset(offset)
 	if !ok {
 		return m.source.Span(0, 0)
@@ -212,6 +209,9 @@ func unquote(literal []byte) string {
 	}
 	var value []rune
 	for rest := string(literal[1 : len(literal)-1]); rest != ""; {
+		if tail, ok := strings.CutPrefix(rest, `\0`); ok {
+			rest = `\x00` + tail
+		}
 		r, _, tail, err := strconv.UnquoteChar(rest, 0)
 		if err != nil { // an escape that only JavaScript has, such as that of a quote
 			rest = rest[1:]
