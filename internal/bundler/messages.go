@@ -50,7 +50,7 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 		return diag.InFile(r.dir)
 	}
 	source := r.Source(location.File)
-	start, _ := source.Line(location.Line)
+	start, _ := lineOf(source, location.Line)
 	if location.Line == 1 {
 		start = 0 // esbuild counts the bytes of a BOM
 	}

@@ -129,7 +129,7 @@ func (t *tracer) follow(m *module, ref reference) constant {
 func (m *module) literal(text token) constant {
 	value, place := unquote(text), m.place(text)
 	written := place.Text()
-	quoted := written != "" && strings.ContainsAny(written[:1], "\"'`")
+	quoted := len(written) >= 2 && strings.ContainsAny(written[:1], "\"'`")
 	if !quoted || !strings.Contains(written, `\`) && written[1:len(written)-1] != value {
 		return constant{problem: "is computed", place: place}
 	}

@@ -57,6 +57,7 @@ func TestAFeatureIsReadInEveryStyle(t *testing.T) {
 		`export const feature = ('a.read' satisfies string)!`,
 		`export const feature = <const>'a.read'`,
 		`export const feature = 'a\u002e\x72ead'`,
+		"const a = '\u2028'; /* \u2029 */\nexport const feature = 'a.read'",
 		`export const other = 1, feature = 'a.read'`,
 		`export { feature }; const feature = 'a.read'`,
 		`const é = 'a.read', gate = é; export { gate as feature }`,
