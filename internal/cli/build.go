@@ -17,6 +17,7 @@ type buildOptions struct {
 	compiler string
 	trust    kernel.Trust
 	format   diag.Format
+	watch    bool
 }
 
 func (a *app) buildCommand() *cobra.Command {
@@ -38,14 +39,18 @@ func (a *app) buildCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = a.buildOnce(command.Context(), backEnd, dir, options)
-			return err
+			return a.onceOrWatch(command.Context(), dir, options.watch, func(ctx context.Context) ([]string, error) {
+				result, err := a.buildOnce(ctx, backEnd, dir, options)
+				return result.Inputs, err
+			})
 		},
 	}
 	command.Flags().StringVar(&options.compiler, "compiler", compiler.Embedded, "the compiler: embedded, or extism-js from the PATH")
 	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)
+	addWatchFlag(command, &options.watch)
+	command.AddCommand(a.buildUICommand())
 	return command
 }
 

@@ -4,10 +4,8 @@ package ui
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"neuralis/internal/diag"
@@ -21,26 +19,11 @@ type Options struct {
 	SharedGlobal string
 }
 
-// A Result is the outcome of a build. Unless its findings have errors, the module is in dist/app.
-type Result struct {
-	Findings diag.List
-	Files    []File // by path
-	Record   uimodule.Record
-	Inputs   []string // the files that were read, by absolute path; after a failure, those known
-	Elapsed  time.Duration
-}
-
-// A File is one that the build wrote.
-type File struct {
-	Path string `json:"path"` // within the package
-	Size int64  `json:"size"` // in bytes
-}
-
 // Build bundles a package's module into dist/app. A build with error findings leaves dist/ as it was.
 // An error is the environment's fault.
 func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, error) {
 	started := time.Now()
-	result := Result{Findings: checkDeclaration(pkg)}
+	result := Result{Findings: checkDeclaration(pkg), pkg: pkg}
 	source := Source(pkg)
 	if source == "" || pkg.AppModule == nil {
 		return result, nil
@@ -98,27 +81,3 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 	return findings
 }
 
-// Summary words a build that succeeded, in a few lines.
-func (r Result) Summary(pkg *kernel.Package) string {
-	lines := []string{fmt.Sprintf("Built the UI module of %s as %s in %d ms", diag.Printable(pkg.ID), pkg.Trust, r.Elapsed.Milliseconds())}
-	var chunks int
-	var chunksSize int64
-	row := func(name, detail string) { lines = append(lines, fmt.Sprintf("  %-28s  %s", name, detail)) }
-	for _, file := range r.Files {
-		if strings.HasPrefix(file.Path, uimodule.ChunksPath+"/") {
-			chunks++
-			chunksSize += file.Size
-		} else if file.Path != uimodule.RecordPath {
-			row(file.Path, diag.Size(file.Size))
-		}
-	}
-	if chunks > 0 {
-		row(uimodule.ChunksPath+"/", diag.Size(chunksSize)+" in "+diag.Count(chunks, "file"))
-	}
-	shared := "nothing shared"
-	if len(r.Record.Imports) > 0 {
-		shared = diag.Printable(strings.Join(r.Record.Imports, ", "))
-	}
-	row(uimodule.RecordPath, shared)
-	return strings.Join(lines, "\n")
-}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,11 +18,11 @@ import (
 // goes, the rest is swapped, and the new record comes last: a kill leaves the old set, the new set, or no record,
 // which the host reads as not built.
 func publish(ctx context.Context, dir string, files map[string][]byte) error {
-	target := filepath.Join(dir, uimodule.Dir)
-	if err := os.MkdirAll(target, 0o755); err != nil {
+	target, lock := filepath.Join(dir, uimodule.Dir), filepath.Join(dir, ".neuralis", "build-ui.lock")
+	if err := cmp.Or(os.MkdirAll(target, 0o777), os.MkdirAll(filepath.Dir(lock), 0o777)); err != nil {
 		return cannotPublish(err)
 	}
-	unlock, err := atomicfile.Lock(ctx, filepath.Join(dir, "dist", ".lock"))
+	unlock, err := atomicfile.Lock(ctx, lock)
 	if err != nil {
 		return err
 	}
@@ -44,10 +45,10 @@ func stage(staging string, files map[string][]byte) error {
 	}
 	for path, content := range files {
 		staged := filepath.Join(staging, strings.TrimPrefix(path, uimodule.Dir))
-		if err := os.MkdirAll(filepath.Dir(staged), 0o755); err != nil {
+		if err := os.MkdirAll(filepath.Dir(staged), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(staged, content, 0o644); err != nil {
+		if err := os.WriteFile(staged, content, 0o666); err != nil {
 			return err
 		}
 	}

@@ -293,7 +293,7 @@ func TestOutputIsReproducibleAndReplacesOnlyItself(t *testing.T) {
 		t.Error("an interrupted build must leave the last good one")
 	}
 	mustBuild(t, first)
-	expect(t, fmt.Sprint(slices.Sorted(maps.Keys(dist(t, first)))), "[dist/.lock dist/app/host.d.ts dist/app/host.js dist/app/shared-imports.json dist/package.wasm]")
+	expect(t, fmt.Sprint(slices.Sorted(maps.Keys(dist(t, first)))), "[dist/app/host.d.ts dist/app/host.js dist/app/shared-imports.json dist/package.wasm]")
 }
 
 func TestConcurrentPublishingLeavesOneWholeSet(t *testing.T) {
@@ -311,7 +311,7 @@ func TestConcurrentPublishingLeavesOneWholeSet(t *testing.T) {
 	group.Wait()
 	got := dist(t, dir)
 	mark := got[uimodule.RecordPath]
-	expect(t, fmt.Sprint(got), fmt.Sprint(files{"dist/.lock": "", uimodule.EntryPath: mark, uimodule.RecordPath: mark, uimodule.ChunksPath + "/" + mark + ".js": mark}))
+	expect(t, fmt.Sprint(got), fmt.Sprint(files{uimodule.EntryPath: mark, uimodule.RecordPath: mark, uimodule.ChunksPath + "/" + mark + ".js": mark}))
 }
 
 func TestReactMajor(t *testing.T) {

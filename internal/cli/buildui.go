@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/build/ui"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+)
+
+func (a *app) buildUICommand() *cobra.Command {
+	var (
+		options ui.Options
+		trust   kernel.Trust
+		format  diag.Format
+		watch   bool
+	)
+	command := &cobra.Command{
+		Use:   "ui [DIR]",
+		Short: "Build a first-party package's browser module into dist/app/",
+		Long: "Bundle app/host.tsx or app/host.ts, and write host.js, chunks/, host.css and shared-imports.json to dist/app/.\n" +
+			"React, the platform's client library and what other packages publish are read from the host, never bundled.\n\n" +
+			"A build that fails leaves dist/ as it was.",
+		Example: "  neuralis build ui\n  neuralis build ui examples/checklist --watch",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			dir, err := packageDir(args)
+			if err != nil {
+				return err
+			}
+			return a.onceOrWatch(command.Context(), dir, watch, func(ctx context.Context) ([]string, error) {
+				pkg, err := kernel.Load(dir, trust)
+				if err != nil {
+					return nil, err
+				}
+				result, err := ui.Build(ctx, pkg, options)
+				if err != nil {
+					return result.Inputs, err
+				}
+				return result.Inputs, a.report(result.Report(), format)
+			})
+		},
+	}
+	addUIFlags(command, &options)
+	addTrustFlag(command, &trust)
+	addFormatFlag(command, &format)
+	addWatchFlag(command, &watch)
+	return command
+}
+
+func addUIFlags(command *cobra.Command, options *ui.Options) {
+	command.Flags().StringVar(&options.SharedGlobal, "shared-global", "",
+		"the `NAME` on globalThis of the host's table of shared modules (default: the installed platform library's, else "+ui.DefaultSharedGlobal+")")
+}
