@@ -36,6 +36,7 @@ func (a *app) commands() []*cobra.Command {
 		// Run it.
 		a.runCommand(),
 		a.testCommand(),
+		a.devCommand(),
 
 		// Ship it.
 		a.keygenCommand(),

@@ -31,23 +31,30 @@ type scope struct {
 func survey(options Options, inputs map[string]bool) *scope {
 	root := options.Dir
 	s := &scope{folders: map[string]role{}, inputs: map[string]bool{}, streams: options.Streams}
-	s.ignored = []string{filepath.Join(root, "dist")}
 	for _, path := range options.Ignored {
 		// An ignored folder that holds the package would silence everything.
 		if path = realPath(path); !within(path, root) {
 			s.ignored = append(s.ignored, path)
 		}
 	}
+	s.addPackage(root)
+	for _, sibling := range options.Siblings {
+		s.addPackage(realPath(sibling))
+	}
+	for input := range inputs {
+		s.addInput(input, besideInput)
+	}
+	return s
+}
+
+func (s *scope) addPackage(root string) {
+	s.ignored = append(s.ignored, filepath.Join(root, "dist"))
 	s.addTree(root, packageRoot)
 	s.addInput(filepath.Join(root, "package.json"), onTheWay)
 	// What npm, pnpm and Yarn write when an install is complete.
 	for _, marker := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity"} {
 		s.addInput(filepath.Join(root, "node_modules", marker), onTheWay)
 	}
-	for input := range inputs {
-		s.addInput(input, besideInput)
-	}
-	return s
 }
 
 func (s *scope) addTree(dir string, as role) {

@@ -24,7 +24,8 @@ const (
 
 // Options say what to watch.
 type Options struct {
-	Dir string // the package
+	Dir      string   // the package
+	Siblings []string // more packages
 	// Ignored are files and folders that the command itself writes, beside dist/ and dot-names.
 	Ignored []string
 	// Streams are the command's own output. If one is a file in the package, writing to it is no change.
@@ -132,10 +133,14 @@ func (w *watcher) extend() error {
 // follow watches the inputs that are new, and catches up on any that changed before it could.
 func (w *watcher) follow(inputs []string, readSince time.Time) error {
 	var unwatched []string
+	scope := w.scope.Load()
 	for _, input := range inputs {
-		if !w.inputs[input] && !isInstalled(w.options.Dir, input) {
+		if input == "" || isInstalled(w.options.Dir, input) {
+			continue
+		}
+		if input = realPath(input); !w.inputs[input] && !scope.isIgnored(input) {
 			w.inputs[input] = true
-			if !w.scope.Load().counts(input) {
+			if !scope.counts(input) {
 				unwatched = append(unwatched, input)
 			}
 		}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/build"
+	"neuralis/internal/build/ui"
+	"neuralis/internal/dev"
+	"neuralis/internal/dev/watch"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox"
+)
+
+type devOptions struct {
+	sandbox   *sandboxFlags
+	ui        ui.Options
+	port      int
+	portGiven bool
+}
+
+func (a *app) devCommand() *cobra.Command {
+	var options devOptions
+	command := &cobra.Command{
+		Use:   "dev [DIR]",
+		Short: "Watch, check, rebuild, and serve a package on loopback",
+		Long: "Check and build a package at each change, and serve its last good build on 127.0.0.1:\n\n" +
+			"  /                           a preview of its widgets\n" +
+			"  /api/packages/<id>/<path>   its routes\n" +
+			"  POST /tools/<name>          its tools, with the arguments as a JSON body\n\n" +
+			"A request can name its own caller, in the headers X-Neuralis-User, X-Neuralis-Project,\n" +
+			"X-Neuralis-Agent and X-Neuralis-Features (a list with commas).",
+		Example: "  neuralis dev\n  neuralis dev examples/notes --port 0 --user ada",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if options.port < 0 || options.port > math.MaxUint16 {
+				return usageErrorf("--port must be 1 to %d, or 0 for any free one", math.MaxUint16)
+			}
+			dir, err := packageDir(args)
+			if err != nil {
+				return err
+			}
+			options.portGiven = command.Flags().Changed("port")
+			return a.runDev(command.Context(), dir, options)
+		},
+	}
+	command.Flags().IntVar(&options.port, "port", dev.DefaultPort, "listen on this `PORT`; 0 takes any free one")
+	options.sandbox = addSandboxFlags(command)
+	addUIFlags(command, &options.ui)
+	return command
+}
+
+func (a *app) runDev(ctx context.Context, dir string, options devOptions) error {
+	steps, err := a.devSteps(dir, options.sandbox)
+	if err != nil {
+		return err
+	}
+	settings := dev.Options{Steps: steps, UI: options.ui, Log: a.stderr, Style: styleFor(a.stderr)}
+	server, err := dev.Listen(options.port, settings)
+	if err != nil && !options.portGiven {
+		server, err = dev.Listen(0, settings) // another package is being developed
+	}
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+
+	watched := watch.Options{Dir: dir, Siblings: options.sandbox.with}
+	if options.sandbox.dataDir != "" {
+		watched.Ignored = []string{options.sandbox.dataDir}
+	}
+	serving := false
+	return a.watch(ctx, watched, func(ctx context.Context) ([]string, error) {
+		outcome, err := server.Rebuild(ctx)
+		if err == nil {
+			err = a.reportAside(outcome.Report)
+		}
+		if !serving && (err == nil || errors.Is(err, errReported)) {
+			serving = true
+			server.Serve()
+			fmt.Fprintln(a.stdout, "Serving on", styleFor(a.stdout).Bold(server.URL()))
+		}
+		return outcome.Inputs, err
+	})
+}
+
+func (a *app) devSteps(dir string, flags *sandboxFlags) (dev.Steps, error) {
+	builder, err := embeddedBuilder()
+	builder.KeepSourceMap = true // the last good module outlives its source
+	var settings sandbox.Settings
+	return dev.Steps{
+		Load: func() (pkg *kernel.Package, err error) {
+			pkg, settings, err = a.loadForSandbox(flags, []string{dir})
+			return pkg, err
+		},
+		Start: func(ctx context.Context, pkg *kernel.Package) (build.Result, *sandbox.Host, error) {
+			result, err := a.ensureBuilt(ctx, builder, pkg)
+			if err != nil || result.Module == nil {
+				return result, nil, err
+			}
+			host, err := a.openSandbox(ctx, builder, flags, pkg, result, settings)
+			return result, host, err
+		},
+	}, err
+}

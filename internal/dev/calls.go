@@ -1,0 +1,134 @@
+package dev
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/sandbox"
+)
+
+// A call answers a request, whose body has been read, from a sandbox.
+type call func(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer
+
+func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, call call) {
+	started := time.Now()
+	answer := s.answerCall(w, r, call)
+	style := s.options.Style
+	status := style.Good(fmt.Sprint(answer.status))
+	if answer.status >= http.StatusBadRequest {
+		status = style.Severity(diag.Error, fmt.Sprint(answer.status))
+	}
+	const longestTarget = 200
+	request := diag.Printable(diag.Shorten(r.Method+" "+r.URL.RequestURI(), longestTarget))
+	detail := strings.TrimSpace(fmt.Sprint(time.Since(started).Round(time.Millisecond/10), " ", diag.Printable(answer.remark)))
+	fmt.Fprintln(s.options.Log, status, request, style.Faint(detail))
+	answer.write(w)
+}
+
+func (s *Server) answerCall(w http.ResponseWriter, r *http.Request, call call) answer {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, sandbox.MaxPayload))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return refusal(http.StatusRequestEntityTooLarge, "the body is too large: the limit is %s", diag.Size(sandbox.MaxPayload))
+	} else if err != nil {
+		return refusal(http.StatusBadRequest, "the body cannot be read: %v", err)
+	}
+	host := s.borrowSandbox()
+	if host == nil {
+		return s.current().whyNoSandbox()
+	}
+	defer host.calls.Done()
+	return call(s.lifetime, host.Host, r, bytes.TrimSpace(bytes.TrimPrefix(body, []byte(diag.BOM))))
+}
+
+func (s *snapshot) whyNoSandbox() answer {
+	for _, finding := range s.Findings {
+		if finding.Severity == diag.Error.String() {
+			return refusal(http.StatusServiceUnavailable, "no module has been built yet: %s", strings.TrimSpace(finding.Place+" "+finding.Message))
+		}
+	}
+	return refusal(http.StatusNotFound, `only a package whose runtime.type is "wasm" has tools and routes that run here`)
+}
+
+// sessionOf reads who calls. What a request leaves out comes from the command's flags.
+func sessionOf(r *http.Request) sandbox.Session {
+	session := sandbox.Session{
+		UserID: r.Header.Get("X-Neuralis-User"), ProjectID: r.Header.Get("X-Neuralis-Project"), AgentID: r.Header.Get("X-Neuralis-Agent"),
+	}
+	if lists := r.Header.Values("X-Neuralis-Features"); len(lists) > 0 {
+		// Not nil, so that an empty list grants nothing.
+		session.Features = append([]string{}, strings.Fields(strings.ReplaceAll(strings.Join(lists, ","), ",", " "))...)
+	}
+	return session
+}
+
+func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
+	name := strings.TrimPrefix(r.URL.Path, toolsPrefix)
+	if _, err := sandbox.FindTool(host.Package(), name); err != nil {
+		return refusal(http.StatusNotFound, "%v", err)
+	}
+	if r.Method != http.MethodPost {
+		refused := refusal(http.StatusMethodNotAllowed, "call a tool with POST, and its arguments as a JSON body")
+		refused.headers = map[string]string{"Allow": http.MethodPost}
+		return refused
+	}
+	result := host.CallTool(ctx, name, body, sessionOf(r))
+	called := answer{status: http.StatusOK, body: result.JSON}
+	if result.IsError {
+		called.remark = "isError"
+	}
+	return called
+}
+
+func callRoute(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
+	id := host.Package().ID
+	path, ok := pathWithin(id, r.URL.EscapedPath())
+	if !ok {
+		return refusal(http.StatusNotFound, "no package is there; this one's routes are under %s%s/", routesPrefix, id)
+	}
+	remark := ""
+	if len(body) > 0 && !json.Valid(body) {
+		body, remark = nil, "the body is not JSON, so req.body is undefined, as on the host"
+	}
+	answer := answerOf(host.CallRoute(ctx, sandbox.Request{Method: r.Method, Target: path + "?" + r.URL.RawQuery, Body: body}, sessionOf(r)))
+	answer.remark = strings.TrimSpace(answer.remark + " " + remark)
+	return answer
+}
+
+// pathWithin gives what follows a package's id, still escaped. The slash of a scoped id may be escaped or not.
+func pathWithin(id, escapedPath string) (string, bool) {
+	segments := strings.Split(strings.TrimPrefix(escapedPath, routesPrefix), "/")
+	for length := 1; length <= min(2, len(segments)); length++ {
+		if name, err := url.PathUnescape(strings.Join(segments[:length], "/")); err == nil && name == id {
+			return strings.Join(segments[length:], "/"), true
+		}
+	}
+	return "", false
+}
+
+// answerOf sends a route's response as the host does: as JSON and without its headers,
+// unless one of them is a lower-case "content-type" of another kind.
+func answerOf(response abi.Response) answer {
+	if response.Status < http.StatusOK || response.Status > 599 {
+		return refusal(http.StatusInternalServerError, "the route gave the status %d; a response's is 200 to 599", response.Status)
+	}
+	sent := answer{status: response.Status, body: response.Body}
+	if kind := response.Headers["content-type"]; kind != "" && !strings.HasPrefix(kind, "application/json") {
+		sent.headers = response.Headers
+		if text := ""; json.Unmarshal(response.Body, &text) == nil {
+			sent.body = []byte(text)
+		}
+	} else if allowed := response.Headers["allow"]; response.Status == http.StatusMethodNotAllowed && allowed != "" {
+		sent.headers = map[string]string{"Allow": allowed}
+	}
+	return sent
+}

@@ -1,0 +1,87 @@
+package dev
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	routesPrefix = "/api/packages/"
+	toolsPrefix  = "/tools/"
+)
+
+func (s *Server) handler() http.Handler {
+	pages := s.previewHandler()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		// These two stay clear of ServeMux, which would redirect a path with "//" or "." in it.
+		switch {
+		case strings.HasPrefix(r.URL.Path, routesPrefix):
+			s.serveCall(w, r, callRoute)
+		case strings.HasPrefix(r.URL.Path, toolsPrefix):
+			s.serveCall(w, r, callTool)
+		default:
+			pages.ServeHTTP(w, r)
+		}
+	})
+}
+
+// refuseForeign keeps other sites out. Listening on loopback does not, since any page in the author's browser can send
+// requests here: under its own name through DNS rebinding, which Host shows, or plainly, which the other two headers show.
+func refuseForeign(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		here := &url.URL{Host: r.Host}
+		site := r.Header.Get("Sec-Fetch-Site")
+		followsLinkToPreview := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+		if !isLoopback(here.Hostname()) {
+			refusal(http.StatusForbidden, "the Host %s is refused; use 127.0.0.1 or localhost", diag.Quote(r.Host)).write(w)
+			return
+		}
+		for _, origin := range r.Header.Values("Origin") {
+			if from, err := url.Parse(origin); err != nil || from.Scheme != "http" || !isLoopback(from.Hostname()) || from.Port() != here.Port() {
+				refusal(http.StatusForbidden, "the Origin %s is refused; only this server's own pages may call it", diag.Quote(origin)).write(w)
+				return
+			}
+		}
+		if (site == "cross-site" || site == "same-site") && !followsLinkToPreview {
+			refusal(http.StatusForbidden, "a request from another site is refused; only this server's own pages may call it").write(w)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func isLoopback(name string) bool {
+	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
+}
+
+// An answer is a whole response.
+type answer struct {
+	status  int
+	body    []byte
+	headers map[string]string // a Content-Type among them replaces JSON's
+	remark  string            // for the log
+}
+
+func refusal(status int, format string, args ...any) answer {
+	text := fmt.Sprintf(format, args...)
+	return answer{status: status, body: []byte(`{"error":` + document.QuoteJSON(text) + "}"), remark: text}
+}
+
+func (a answer) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	for name, value := range a.headers {
+		w.Header().Set(name, value)
+	}
+	// Framing is the server's: a wrong length would leave the caller waiting.
+	w.Header().Del("Content-Length")
+	w.Header().Del("Transfer-Encoding")
+	w.WriteHeader(a.status)
+	_, _ = w.Write(a.body) // the caller may have gone, or the status may allow no body
+}

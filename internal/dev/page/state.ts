@@ -1,0 +1,48 @@
+// What the server sends after each build. snapshot.go has the other half.
+
+export interface State {
+  /** Changes when the page has something new to load. */
+  revision: string;
+  id: string;
+  name: string;
+  version: string;
+  trust: string;
+  findings: Finding[] | null;
+  /** In the order of loading, so the package's own is last. */
+  modules: Module[] | null;
+  hasPlatformLibrary: boolean;
+  widgets: Widget[] | null;
+  tools: Endpoint[] | null;
+  routes: Endpoint[] | null;
+}
+
+export interface Finding {
+  rule: string;
+  severity: "error" | "warning" | "note";
+  message: string;
+  hint: string;
+  place: string;
+}
+
+export interface Module {
+  name: string;
+  built: boolean;
+  imports: string[] | null;
+  entry: string;
+  css?: string;
+}
+
+export interface Widget {
+  id: string;
+  title: string;
+  renderer: string;
+  import?: string;
+  /** Where an iframe widget's page is served, if it is one of the package's files. */
+  frame?: string;
+  url?: string;
+}
+
+export interface Endpoint {
+  request: string;
+  description: string;
+}
