@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 
 		// Check it.
 		a.validateCommand(),
+		a.inspectCommand(),
 
 		a.checkCommand(),
 		a.explainCommand(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,10 +25,38 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.report(diag.Report{Findings: pkg.Findings, Summary: fmt.Sprintf("%s as %s", pkg.ID, pkg.Trust)}, format)
+			fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
+			return a.report(diag.Report{Findings: pkg.Findings, Summary: verdict(pkg), Fields: fields}, format)
 		},
 	}
 	addTrustFlag(command, &trust)
 	addFormatFlag(command, &format)
 	return command
+}
+
+// verdict says what the host does with a package, and what it finds there.
+func verdict(pkg *kernel.Package) string {
+	if pkg.Findings.HasErrors() {
+		return fmt.Sprintf("%s is refused as %s", diag.Printable(pkg.ID), pkg.Trust)
+	}
+	var contents []string
+	for _, part := range []struct {
+		count int
+		noun  string
+	}{
+		{len(pkg.Tools), "tool"}, {len(pkg.Skills), "skill"}, {len(pkg.Instructions), "instruction"}, {len(pkg.Rules), "rule"},
+		{len(pkg.Agents), "agent"}, {len(pkg.Docs), "doc"}, {len(pkg.Workflows), "workflow"}, {len(pkg.Surfaces), "surface"},
+	} {
+		if part.count > 0 {
+			contents = append(contents, diag.Count(part.count, part.noun))
+		}
+	}
+	summary := fmt.Sprintf("%s loads as %s", pkg.ID, pkg.Trust)
+	if contents != nil {
+		summary += " (" + strings.Join(contents, ", ") + ")"
+	}
+	if pkg.Partial() == kernel.BuildMissing {
+		summary += "\nIt is partial until it is built: its code does not run yet."
+	}
+	return summary
 }

@@ -58,6 +58,13 @@ func (e Example) copied(copies int) Example {
 	return e
 }
 
+// at moves the last file.
+func (e Example) at(path string) Example {
+	e = slices.Clone(e)
+	e[len(e)-1].Path = path
+	return e
+}
+
 func file(path, text string) Example {
 	return Example{{Path: path, Text: strings.TrimPrefix(text, "\n")}}
 }

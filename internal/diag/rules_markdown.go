@@ -64,10 +64,3 @@ var (
 		Passing:     greeting(""),
 	})
 )
-
-// at moves a file.
-func (e Example) at(path string) Example {
-	moved := e[len(e)-1]
-	moved.Path = path
-	return e[:len(e)-1].and(Example{moved})
-}

@@ -54,7 +54,7 @@ func Find(start string) (string, bool) {
 	found := ""
 	for dir, child := start, ""; dir != child; dir, child = filepath.Dir(dir), dir {
 		switch {
-		case filepath.Base(dir) == "_packages" && found != "":
+		case filepath.Base(dir) == dropFolder && found != "":
 			return found, true // each child of that folder stands alone
 		case HasManifest(dir):
 			return dir, true

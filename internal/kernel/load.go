@@ -1,52 +1,77 @@
 package kernel
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/icons"
 )
 
 // Load reads the package in dir and judges it at a tier. Whatever is wrong with the package
 // is in its Findings; an error means that dir is not a folder that can be read.
 func Load(dir string, trust Trust) (*Package, error) {
+	return LoadEdited(dir, trust, nil)
+}
+
+// LoadEdited is Load, with some files' texts taken from the overlay.
+func LoadEdited(dir string, trust Trust, overlay document.Overlay) (*Package, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.ReadDir(absolute); err != nil {
-		return nil, fmt.Errorf("cannot read the folder %s: %w", dir, err)
+	files, err := openTree(absolute, overlay)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
-	p := &Package{Dir: absolute}
-	if exists(p.Abs(npmManifest)) {
-		p.NPM = document.ReadJSON(p.Abs(npmManifest), &p.Findings)
+	pkg := &Package{Dir: absolute}
+	r := &reader{pkg: pkg, tree: files}
+	r.readManifest(trust)
+	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)
+	pkg.Workflows = inParallel(r, r.jsonFiles("workflows"), (*reader).readWorkflow)
+	r.readContributions()
+	pkg.Findings, pkg.FeatureUses, pkg.IconUses = r.findings, r.features, r.icons
+	pkg.JudgeIcons(nil)
+	return pkg, nil
+}
+
+// JudgeIcons replaces the findings on icons with those that the list gives. See icons.Judge.
+func (p *Package) JudgeIcons(list icons.List) {
+	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool { return f.Rule == diag.IconUnknown || f.Rule == diag.IconUnconfirmed })
+	p.Findings.Add(icons.Judge(mapped(p.IconUses, func(use Named) icons.Use { return icons.Use(use) }), list)...)
+}
+
+// A reader collects what one goroutine finds.
+type reader struct {
+	pkg      *Package
+	tree     *tree
+	findings diag.List
+	features []FeatureUse
+	icons    []Named
+}
+
+// inParallel reads each item with a reader of its own, and adds what those found to r, in the items' order.
+func inParallel[Item, Result any](r *reader, items []Item, read func(*reader, Item) Result) []Result {
+	results, readers := make([]Result, len(items)), make([]reader, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				readers[i] = reader{pkg: r.pkg, tree: r.tree}
+				results[i] = read(&readers[i], items[i])
+			}
+		})
 	}
-	if p.Definition = p.NPM.Get("neuralis"); p.Definition == nil && exists(p.Abs(flatManifest)) {
-		p.Definition = document.ReadJSON(p.Abs(flatManifest), &p.Findings)
+	workers.Wait()
+	for _, done := range readers {
+		r.findings.Add(done.findings...)
+		r.features, r.icons = append(r.features, done.features...), append(r.icons, done.icons...)
 	}
-	d := p.Definition
-	p.ID = cmp.Or(d.Get("id").Str(), p.NPM.Get("name").Str(), filepath.Base(absolute))
-	p.Name = cmp.Or(d.Get("name").Str(), p.NPM.Get("name").Str(), p.ID)
-	p.Version = cmp.Or(d.Get("version").Str(), p.NPM.Get("version").Str())
-	declared, _ := ParseTrust(d.Get("access", "trust").Str())
-	p.Trust, p.TrustFromManifest = cmp.Or(trust, declared, Untrusted), trust == Declared && declared != Declared
-	p.Runtime = Runtime{d.Get("runtime", "type").Str(), cmp.Or(d.Get("runtime", "entry", "module").Str(), "dist/package.wasm")}
-	if module := d.Get("app", "module"); module != nil {
-		p.AppModule = &AppModule{module.Get("entry").Str(), module.Get("css").Str(), module.Get("provides").Strings(), module}
-	}
-	entries, _ := os.ReadDir(p.Abs("tools"))
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
-			tool := &Tool{Name: name, Path: "tools/" + entry.Name()}
-			tool.Document = document.ReadJSON(p.Abs(tool.Path), &p.Findings)
-			tool.InputSchema, tool.Description = tool.Document, tool.Document.Get("description").Str()
-			tool.Category = tool.Document.Get("x-neuralis", "annotations", "category").Str()
-			tool.Features = tool.Document.Get("x-neuralis", "requires", "features").Strings()
-			p.Tools = append(p.Tools, tool)
-		}
-	}
-	return p, nil
+	return results
 }

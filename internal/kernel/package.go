@@ -32,6 +32,9 @@ type Package struct {
 	// The markdown contributions, by path, and the files that lie where one would but are not admitted.
 	Skills, Instructions, Rules, Agents, Docs []*Markdown
 	Dropped                                   []*Markdown
+	// Groups are the source packages that the contributions fall into, by root. Unmapped contributions are in none.
+	Groups   []Group
+	Unmapped []*Markdown
 
 	Provided    []Feature    // requires.providesFeatures
 	FeatureUses []FeatureUse // all but those of routes, which are in the routes' source
@@ -131,7 +134,7 @@ type Workflow struct {
 type Markdown struct {
 	Category              Category
 	ID, Path, Description string
-	Group                 string   // the folder of the source package that it belongs to; "." for the root, "" for none
+	Group                 string   // the Root of its Group
 	Features              []string // requiredFeatures
 
 	Source      *diag.Source

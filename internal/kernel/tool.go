@@ -2,9 +2,28 @@ package kernel
 
 import (
 	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"sync"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
+
+const (
+	maxToolName        = 64
+	toolNameCharacters = alphanumeric + "_-"
+	extensionKey       = "x-neuralis"
+)
+
+// ReservedInputKeys are the session's fields, and its own name. None may be a root property of a tool.
+var ReservedInputKeys = []string{
+	"userId", "projectId", "agentId", "conversationId", "requestId", "toolUseId", "delegateRunId", "delegateMode",
+	"role", "priority", "grantedFeatures", "spendLimits", "llmRateLimitRpm", "agentAccess", "agentOwnership", "session",
+}
 
 // A Tool is tools/NAME.json.
 type Tool struct {
@@ -17,10 +36,117 @@ type Tool struct {
 	Document *document.Value
 	// InputSchema is what arguments are held to: Document without x-neuralis, and with its open bags normalised.
 	InputSchema *document.Value
+
+	resolved func() *schema.Schema
 }
 
 // CheckArguments says what is wrong with a call's arguments, in words for the caller. It is safe for concurrent use.
 func (t *Tool) CheckArguments(arguments json.RawMessage) error {
-	var object map[string]any
-	return json.Unmarshal(arguments, &object)
+	if t.InputSchema == nil {
+		return errors.New(t.Path + " holds no schema")
+	}
+	var findings diag.List
+	value := document.ParseJSON(diag.NewSource("", string(arguments)), &findings)
+	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
+		return errors.New("the arguments cannot be read: " + findings[i].Message)
+	}
+	var faults []string
+	for _, mismatch := range t.resolved().Check(t.InputSchema, value) {
+		faults = append(faults, mismatch.Describe("the input"))
+	}
+	if faults == nil {
+		return nil
+	}
+	return errors.New(strings.Join(faults, "; "))
+}
+
+// IsValidToolName reports whether the host and the model providers take a name.
+func IsValidToolName(name string) bool {
+	return madeOf(name, toolNameCharacters) && len(name) <= maxToolName
+}
+
+func (r *reader) readTool(file entry) *Tool {
+	tool := &Tool{Name: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
+	r.checkToolName(tool)
+	root := tool.Document
+	if !root.Expect(document.Object, "a tool", diag.ToolRoot, &r.findings) {
+		return tool
+	}
+	if wrapped := root.Get("inputSchema"); wrapped.Is(document.Object) && root.Get("type") == nil {
+		r.under(diag.ToolRoot).fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
+			`a tool's file is the input schema itself, with no "inputSchema" around it`)
+		return tool
+	}
+	tool.Description = root.Get("description").Str()
+	r.checkToolRoot(tool)
+	r.readExtension(tool)
+
+	// Where an authoring rule has spoken, the metaschema's word on the same value would be a second finding for one cause.
+	var faults diag.List
+	schema.Check(root, &faults)
+	authored := r.findings
+	for _, fault := range faults {
+		if !slices.ContainsFunc(authored, func(f diag.Finding) bool { return f.Severity == diag.Error && f.Place == fault.Place }) {
+			r.findings.Add(fault)
+		}
+	}
+	tool.InputSchema = normalise(root)
+	tool.resolved = sync.OnceValue(func() *schema.Schema { return schema.New(tool.InputSchema) })
+	return tool
+}
+
+func (r *reader) checkToolName(tool *Tool) {
+	if IsValidToolName(tool.Name) {
+		return
+	}
+	better := replaceOthers(tool.Name, toolNameCharacters, "_")
+	if better == "" {
+		better = "my_tool"
+	}
+	r.under(diag.ToolName).fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
+		`the tool name %s must be 1 to %d ASCII letters, digits, "_" and "-"`, diag.Quote(tool.Name), maxToolName)
+}
+
+func (r *reader) checkToolRoot(tool *Tool) {
+	root, must := tool.Document, r.under(diag.ToolRoot)
+	r.checkDraft(root)
+	if title := root.Get("title"); title == nil {
+		after := slices.Index(root.Children, root.Get("$schema"))
+		r.findings.Add(diag.ToolTitle.At(opening(root), `"title" is missing`).WithHint(`add "title": %s`, diag.Quote(tool.Name)).
+			WithFix(root.Insert(after+1, "title", document.QuoteJSON(tool.Name))))
+	} else if title.Is(document.String) && strings.TrimSpace(title.Text) == "" {
+		r.findings.Add(diag.ToolTitle.At(title.Place, `"title" is empty`).WithHint("write %s", diag.Quote(tool.Name)).WithFix(title.Replace(document.QuoteJSON(tool.Name))))
+	}
+	if kind := must.need(root, "type", `"object"`); kind != nil && kind.Str() != "object" {
+		must.fault(kind.Place, `write "object", and put the input under "properties"`, `the root "type" must be "object", not %s`, kind.Describe())
+	}
+	if others := must.need(root, "additionalProperties", "false"); others != nil && (!others.Is(document.Bool) || others.IsTrue()) {
+		must.fault(others.Place, "write false, without quotes; a nested object may be open", `the root "additionalProperties" must be false, not %s`, others.Describe())
+	}
+	for _, key := range []string{"x-tool", "x-output", "x-validation"} {
+		if legacy := root.Get(key); legacy != nil {
+			r.under(diag.ToolLegacyExtension).fault(legacy.KeyPlace, `remove it; the one extension is "x-neuralis"`, "the legacy extension %q is refused", key)
+		}
+	}
+	for _, property := range root.Get("properties").Members() {
+		if slices.Contains(ReservedInputKeys, property.Key) {
+			hint := "rename it, or nest it in an object"
+			if slices.Contains([]string{"userId", "projectId", "agentId"}, property.Key) {
+				hint = "read it from ctx.session." + property.Key + ", or rename it if it means something else"
+			}
+			r.under(diag.ToolReservedInputKey).fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
+		}
+	}
+}
+
+func (r *reader) checkDraft(root *document.Value) {
+	wanted := document.QuoteJSON(schema.Draft07)
+	switch draft := root.Get("$schema"); {
+	case draft == nil:
+		r.findings.Add(diag.ToolDraft.At(opening(root), `"$schema" is missing`).WithHint(`add "$schema": %s`, wanted).WithFix(root.Insert(0, "$schema", wanted)))
+	case draft.Str()+"#" == schema.Draft07:
+		r.findings.Add(diag.ToolDoubtful.At(draft.Place, `the host may refuse a "$schema" without its final #`).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
+	case draft.Str() != schema.Draft07:
+		r.findings.Add(diag.ToolDraft.At(draft.Place, `"$schema" must be JSON Schema draft-07, not %s`, draft.Describe()).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
+	}
 }

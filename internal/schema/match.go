@@ -3,240 +3,89 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
 
+// A schema can be written to take for ever, by a pattern that backtracks or by references that fan out.
 const (
-	// A schema can be written to take for ever, by a pattern that backtracks or by references that fan out.
 	patternTimeLimit = time.Second
-	checkTimeLimit   = 5 * time.Second
-	maxCheckDepth    = 10_000
-	maxMismatches    = 10
+	checkTimeLimit   = 3 * time.Second
 )
 
-// A Mismatch is one way in which a value fails a schema.
-type Mismatch struct {
-	Path    string // within the value, such as items[2].name; "" for the value itself
-	Place   diag.Place
-	Message string // goes after the value's name: "must be a string, not 7"
-}
+// outOfTime is the panic that stops the validator, which has no other way out. Check recovers it.
+type outOfTime struct{ culprit string }
 
-// Describe words the mismatch. The value as a whole goes by the given name.
-func (m Mismatch) Describe(whole string) string {
-	if m.Path != "" {
-		whole = diag.Quote(m.Path)
-	}
-	return whole + " " + m.Message
-}
-
-// Check holds a value to a schema within the document, and gives its first mismatches.
+// Check holds a value to a schema within the document, and gives its first mismatches, in the value's order.
 // As in AJV, the keywords beside a $ref count too. "format" is an annotation, and refuses nothing.
-func (s *Schema) Check(schema, value *document.Value) []Mismatch {
-	m := matcher{Schema: s, limit: maxMismatches, deadline: time.Now().Add(checkTimeLimit)}
-	m.check(schema, value)
-	if m.gaveUp != nil {
-		return []Mismatch{*m.gaveUp}
+func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	unchecked := func(reason string) []Mismatch {
+		return []Mismatch{{Place: value.Place, Message: "could not be checked: " + reason}}
 	}
-	return m.mismatches
-}
-
-type matcher struct {
-	*Schema
-	mismatches []Mismatch
-	limit      int
-	path       []step
-	indexes    map[*document.Value]map[string]*document.Value // of "properties" and "enum"
-
-	depth, visits int
-	deadline      time.Time
-	gaveUp        *Mismatch // then no verdict stands, not even under "not"
-}
-
-// A step is a key, or an index if that is not negative.
-type step struct {
-	key   string
-	index int
-}
-
-func (m *matcher) mismatch(place diag.Place, format string, args ...any) Mismatch {
-	var path strings.Builder
-	for i, step := range m.path {
-		switch {
-		case step.index >= 0:
-			path.WriteString("[" + strconv.Itoa(step.index) + "]")
-		case i > 0:
-			path.WriteString("." + step.key)
-		default:
-			path.WriteString(step.key)
-		}
-	}
-	return Mismatch{Path: path.String(), Place: place, Message: fmt.Sprintf(format, args...)}
-}
-
-func (m *matcher) done() bool {
-	return m.gaveUp != nil || len(m.mismatches) >= m.limit
-}
-
-func (m *matcher) fail(place diag.Place, format string, args ...any) {
-	if !m.done() {
-		m.mismatches = append(m.mismatches, m.mismatch(place, format, args...))
-	}
-}
-
-func (m *matcher) giveUp(place diag.Place, reason string) {
-	if m.gaveUp == nil {
-		m.gaveUp = new(m.mismatch(place, "could not be checked: %s", reason))
-	}
-}
-
-// try gives the first mismatch of a value, without recording it.
-func (m *matcher) try(schema, value *document.Value) *Mismatch {
-	kept, limit := m.mismatches, m.limit
-	m.mismatches, m.limit = nil, 1
-	m.check(schema, value)
-	found := m.mismatches
-	m.mismatches, m.limit = kept, limit
-	if len(found) == 0 {
-		return nil
-	}
-	return &found[0]
-}
-
-func (m *matcher) checkAt(at step, schema, value *document.Value) {
-	m.path = append(m.path, at)
-	m.check(schema, value)
-	m.path = m.path[:len(m.path)-1]
-}
-
-func (m *matcher) check(schema, value *document.Value) {
-	if m.visits++; m.visits%1024 == 0 && time.Now().After(m.deadline) {
-		m.giveUp(value.Place, "the schema takes too long")
-	}
-	switch {
-	case m.done() || schema == nil:
-		return
-	case m.depth == maxCheckDepth:
-		m.giveUp(value.Place, "the schema refers to itself without end")
-		return
-	case schema.Is(document.Bool) && !schema.IsTrue():
-		m.fail(value.Place, "is not allowed")
-		return
-	case !m.checkType(schema, value):
-		return
-	}
-	m.depth++
-	for _, keyword := range schema.Members() {
-		m.checkKeyword(schema, keyword, value)
-	}
-	switch value.Kind {
-	case document.Number:
-		m.checkNumber(schema, value)
-	case document.String:
-		m.checkString(schema, value)
-	case document.Array:
-		m.checkArray(schema, value)
-	case document.Object:
-		m.checkObject(schema, value)
-	}
-	m.depth--
-}
-
-// checkKeyword applies the keywords that hold for a value of any type.
-func (m *matcher) checkKeyword(schema, keyword, value *document.Value) {
-	switch keyword.Key {
-	case "$ref":
-		m.checkReference(m.targets[schema], keyword, value)
-	case "const":
-		if canonical(keyword) != canonical(value) {
-			m.fail(value.Place, "must be %s, not %s", show(keyword), show(value))
-		}
-	case "enum":
-		if m.index(keyword)[canonical(value)] == nil {
-			m.fail(value.Place, "must be one of %s, not %s", show(keyword), show(value))
-		}
-	case "allOf":
-		for _, part := range keyword.Items() {
-			m.check(part, value)
-		}
-	case "anyOf", "oneOf":
-		m.checkChoice(keyword, value)
-	case "not":
-		if m.try(keyword, value) == nil {
-			m.fail(value.Place, "must not match %s", show(keyword))
-		}
-	case "if":
-		if m.try(keyword, value) == nil {
-			m.check(schema.Get("then"), value)
-		} else {
-			m.check(schema.Get("else"), value)
-		}
-	}
-}
-
-func (m *matcher) checkReference(to target, ref, value *document.Value) {
-	switch {
-	case errors.Is(to.err, errMetaschema):
-		var findings diag.List
-		meta := metaschema{&findings}
-		meta.schema(value, "it")
-		Walk(value, func(node *Node) { meta.keywords(node.Value) })
-		for _, finding := range findings {
-			m.fail(finding.Place, "must be a JSON Schema: %s", finding.Message)
-		}
-	case to.err != nil:
-		m.giveUp(value.Place, fmt.Sprintf("its schema has the $ref %s, and %v", ref.Describe(), to.err))
-	default:
-		m.check(to.schema, value)
-	}
-}
-
-func (m *matcher) checkChoice(keyword, value *document.Value) {
-	var failures []*Mismatch
-	for _, choice := range keyword.Items() {
-		if failure := m.try(choice, value); failure != nil {
-			failures = append(failures, failure)
-		} else if keyword.Key == "anyOf" {
-			return
-		}
-	}
-	switch matches := len(keyword.Items()) - len(failures); {
-	case matches > 1:
-		m.fail(value.Place, "must fit exactly one of its %d forms, and fits %d", len(keyword.Items()), matches)
-	case matches == 0:
-		here := m.mismatch(value.Place, "").Path
-		var reasons []string
-		for _, failure := range failures[:min(len(failures), 4)] {
-			if failure.Path == here {
-				failure.Path = ""
+	defer func() {
+		if cause := recover(); cause != nil {
+			late, ok := cause.(outOfTime)
+			if !ok {
+				panic(cause)
 			}
-			reasons = append(reasons, diag.Shorten(failure.Describe("it"), 200))
+			mismatches = unchecked(late.culprit + " takes too long")
 		}
-		m.fail(value.Place, "fits none of its forms: %s", strings.Join(slices.Compact(reasons), "; or "))
+	}()
+	s.deadline = time.Now().Add(checkTimeLimit)
+	compiled, err := s.compile(schema)
+	if err != nil {
+		return unchecked(err.Error())
 	}
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(plain(value))); failed {
+		return explain(failure, value)
+	}
+	return nil
 }
 
-// index gives an object's members by key, or an array's items by their canonical text.
-func (m *matcher) index(container *document.Value) map[string]*document.Value {
-	if container == nil || m.indexes[container] != nil {
-		return m.indexes[container]
+func (s *Schema) compile(schema *document.Value) (*jsonschema.Schema, error) {
+	if compiled := s.compiled[schema]; compiled != nil {
+		return compiled, nil
 	}
-	index := byKey(container)
-	for _, item := range container.Items() {
-		index[canonical(item)] = item
+	standalone, err := s.standalone(schema)
+	if err != nil {
+		return nil, err
 	}
-	if m.indexes == nil {
-		m.indexes = map[*document.Value]map[string]*document.Value{}
+	const address = "urn:schema"
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft7)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(func(pattern string) (jsonschema.Regexp, error) {
+		expression, err := compilePattern(pattern)
+		return timedPattern{expression, s}, err
+	})
+	compiler.RegisterFormat(&jsonschema.Format{Name: clockFormat, Validate: func(any) error {
+		s.keepTime()
+		return nil
+	}})
+	if err := compiler.AddResource(address, standalone); err != nil {
+		return nil, err
 	}
-	m.indexes[container] = index
-	return index
+	compiled, err := compiler.Compile(address)
+	if err != nil {
+		return nil, errors.New("the schema is not valid draft-07")
+	}
+	s.compiled[schema] = compiled
+	return compiled, nil
+}
+
+func (s *Schema) keepTime() {
+	if time.Now().After(s.deadline) {
+		panic(outOfTime{"the schema"})
+	}
 }
 
 func compilePattern(pattern string) (*regexp2.Regexp, error) {
@@ -247,34 +96,114 @@ func compilePattern(pattern string) (*regexp2.Regexp, error) {
 	return expression, err
 }
 
-func (m *matcher) matches(pattern, text string, place diag.Place) bool {
-	if m.gaveUp != nil {
-		return false
-	}
-	known, _ := m.patterns.Load(pattern)
-	expression, _ := known.(*regexp2.Regexp)
-	if expression == nil {
-		var err error
-		if _, fault := ParsePattern(pattern); fault != nil {
-			err = errors.New(fault.Message)
-		} else {
-			expression, err = compilePattern(pattern)
-		}
-		if err != nil {
-			m.giveUp(place, fmt.Sprintf("its pattern %s is not valid: %v", diag.Quote(pattern), err))
-			return false
-		}
-		m.patterns.Store(pattern, expression)
-	}
-	matched, err := expression.MatchString(text)
-	if err != nil || time.Now().After(m.deadline) {
-		m.giveUp(place, "its pattern "+diag.Quote(pattern)+" takes too long")
+type timedPattern struct {
+	*regexp2.Regexp
+	schema *Schema
+}
+
+func (p timedPattern) MatchString(text string) bool {
+	p.schema.keepTime()
+	matched, err := p.Regexp.MatchString(text)
+	if err != nil {
+		panic(outOfTime{"the pattern " + diag.Quote(p.String())})
 	}
 	return matched
 }
 
-// show words a value as JSON, cut if it is long.
-func show(value *document.Value) string {
-	text, _ := value.MarshalJSON()
-	return diag.Printable(diag.Shorten(string(text), 120))
+// clockFormat is put on each reference, so that the validator looks at the clock as it follows one.
+const clockFormat = "clock"
+
+// standalone copies a schema for the validator, with all that it refers to under numbered definitions.
+func (s *Schema) standalone(schema *document.Value) (any, error) {
+	c := copier{Schema: s, numbers: map[*document.Value]int{}}
+	root, definitions := c.copy(schema), map[string]any{}
+	for i := 0; i < len(c.wanted); i++ {
+		definitions[strconv.Itoa(i)] = c.copy(c.wanted[i])
+	}
+	return map[string]any{"allOf": []any{root}, "definitions": definitions}, c.err
+}
+
+type copier struct {
+	*Schema
+	wanted  []*document.Value
+	numbers map[*document.Value]int // of each in wanted
+	err     error
+}
+
+func (c *copier) copy(schema *document.Value) any {
+	if !schema.Is(document.Object) {
+		return plain(schema)
+	}
+	eachPattern(schema, func(pattern string, _ diag.Place) {
+		if _, fault := ParsePattern(pattern); fault != nil {
+			c.err = fmt.Errorf("the schema's pattern %s is not valid: %s", diag.Quote(pattern), fault.Message)
+		}
+	})
+	copied := map[string]any{}
+	for _, keyword := range schema.Children {
+		switch keyword.Key {
+		case "$ref", "$id", "$schema", "$defs", "definitions", "format", "contentEncoding", "contentMediaType":
+		default:
+			copied[keyword.Key] = c.copyKeyword(keyword)
+		}
+	}
+	if types := Types(schema); schema.Get("nullable").IsTrue() && len(types) == 1 && types[0] != "null" {
+		copied["type"] = []any{types[0], "null"} // OpenAPI's keyword, which AJV honours
+	}
+	if schema.Get("$ref") == nil {
+		return copied
+	}
+	return map[string]any{"format": clockFormat, "allOf": []any{map[string]any{"$ref": c.address(schema)}, copied}}
+}
+
+func (c *copier) copyKeyword(keyword *document.Value) any {
+	children := subschemas(keyword)
+	switch {
+	case len(children) == 0:
+		return plain(keyword)
+	case children[0] == keyword:
+		return c.copy(keyword)
+	default:
+		return convertChildren(keyword, c.copy)
+	}
+}
+
+func (c *copier) address(referrer *document.Value) string {
+	to := c.targets[referrer]
+	switch _, numbered := c.numbers[to.schema]; {
+	case errors.Is(to.err, errMetaschema):
+		return Draft07
+	case to.schema == nil:
+		c.err = fmt.Errorf("the schema's $ref %s leads to nothing in its file", referrer.Get("$ref").Describe())
+	case !numbered:
+		c.numbers[to.schema] = len(c.wanted)
+		c.wanted = append(c.wanted, to.schema)
+	}
+	return "#/definitions/" + strconv.Itoa(c.numbers[to.schema])
+}
+
+// plain converts a value with its numbers as JavaScript has them. Kept exact, 1e999999999 would fill the memory.
+func plain(value *document.Value) any {
+	if number, ok := value.Float(); ok {
+		return max(-math.MaxFloat64, min(number, math.MaxFloat64))
+	}
+	if value.Is(document.Array) || value.Is(document.Object) {
+		return convertChildren(value, plain)
+	}
+	return value.Any()
+}
+
+func convertChildren(container *document.Value, convert func(*document.Value) any) any {
+	if container.Kind == document.Array {
+		items := make([]any, len(container.Children))
+		for i, item := range container.Children {
+			items[i] = convert(item)
+		}
+		return items
+	}
+	members := make(map[string]any, len(container.Children))
+	for _, member := range container.Children {
+		members[member.Key] = convert(member)
+	}
+	return members
 }

@@ -157,16 +157,19 @@ func (m metaschema) types(keyword *document.Value) {
 }
 
 func checkPatterns(schema *document.Value, findings *diag.List) {
-	check := func(pattern string, place diag.Place) {
+	eachPattern(schema, func(pattern string, place diag.Place) {
 		if _, fault := ParsePattern(pattern); fault != nil {
 			findings.Add(diag.SchemaBadPattern.At(document.Within(place, fault.Start, fault.End),
 				"the pattern %s is not a JavaScript regular expression: %s", diag.Quote(pattern), fault.Message).WithHint("%s", fault.Hint))
 		}
-	}
+	})
+}
+
+func eachPattern(schema *document.Value, visit func(pattern string, place diag.Place)) {
 	if pattern := schema.Get("pattern"); pattern.Is(document.String) {
-		check(pattern.Text, pattern.Place)
+		visit(pattern.Text, pattern.Place)
 	}
 	for _, member := range schema.Get("patternProperties").Members() {
-		check(member.Key, member.KeyPlace)
+		visit(member.Key, member.KeyPlace)
 	}
 }

@@ -3,12 +3,13 @@ package schema
 import (
 	"errors"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
-	"neuralis/internal/diag"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"neuralis/internal/document"
 )
 
@@ -19,7 +20,9 @@ type Schema struct {
 	schemas []*document.Value
 	targets map[*document.Value]target // by the schema that has the $ref
 
-	patterns sync.Map // of compiled expressions, by their text
+	checking sync.Mutex // held by Check, for the fields below
+	compiled map[*document.Value]*jsonschema.Schema
+	deadline time.Time
 }
 
 // A target is where a $ref leads, or why it leads nowhere.
@@ -36,7 +39,7 @@ var (
 
 // New resolves the references of a document. It need not be sound: Check says whether it is.
 func New(root *document.Value) *Schema {
-	s := &Schema{root: root}
+	s := &Schema{root: root, compiled: map[*document.Value]*jsonschema.Schema{}}
 	hasReference := false
 	Walk(root, func(node *Node) {
 		s.schemas = append(s.schemas, node.Value)
@@ -58,7 +61,7 @@ type resolver struct {
 	schemas   []*document.Value
 	bases     map[*document.Value]*url.URL
 	addressed map[string]*document.Value
-	members   map[*document.Value]map[string]*document.Value
+	children  children
 }
 
 func (s *Schema) resolveAll() {
@@ -66,7 +69,7 @@ func (s *Schema) resolveAll() {
 	r := resolver{
 		bases:     map[*document.Value]*url.URL{},
 		addressed: map[string]*document.Value{start.String(): s.root},
-		members:   map[*document.Value]map[string]*document.Value{},
+		children:  children{},
 	}
 	r.add(s.root, start)
 	s.targets = map[*document.Value]target{}
@@ -131,7 +134,7 @@ func (r *resolver) resolve(base *url.URL, reference string) (*document.Value, er
 	case fragment == "" || fragment == "/":
 	case fragment[0] == '/':
 		for token := range strings.SplitSeq(fragment[1:], "/") {
-			found = r.child(found, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+			found = r.children.get(found, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
 		}
 	default:
 		found = r.addressed[address.String()+"#"+fragment]
@@ -142,95 +145,20 @@ func (r *resolver) resolve(base *url.URL, reference string) (*document.Value, er
 	return found, nil
 }
 
-// child indexes each container once, so that many references into many definitions stay linear.
-func (r *resolver) child(container *document.Value, token string) *document.Value {
-	if container != nil && r.members[container] == nil {
-		byToken := byKey(container)
-		for i, item := range container.Items() {
-			byToken[strconv.Itoa(i)] = item
-		}
-		r.members[container] = byToken
-	}
-	return r.members[container][token]
-}
+// children finds a container's child by its JSON pointer token. It indexes each container once,
+// so that many look-ups in a large one stay linear.
+type children map[*document.Value]map[string]*document.Value
 
-func byKey(object *document.Value) map[string]*document.Value {
-	members := make(map[string]*document.Value, len(object.Members()))
-	for _, member := range object.Members() {
-		members[member.Key] = member
-	}
-	return members
-}
-
-func (s *Schema) checkReferences(findings *diag.List) {
-	if len(s.targets) == 0 {
-		return
-	}
-	search := cycleSearch{Schema: s, findings: findings, depths: map[*document.Value]int{}}
-	var known []string
-	for _, section := range []string{"definitions", "$defs"} {
-		for _, name := range s.root.Get(section).Keys() {
-			known = append(known, "#/"+section+"/"+name)
-		}
-	}
-	known = known[:min(len(known), 200)] // each dangling reference is compared with them all
-	for _, schema := range s.schemas {
-		switch ref, err := schema.Get("$ref"), s.targets[schema].err; {
-		case errors.Is(err, errOutside):
-			findings.Add(diag.SchemaOutsideRef.At(ref.Place, "the $ref %s leads outside this file, and nothing is fetched", ref.Describe()).
-				WithHint(`copy that schema under "definitions", and refer to it as "#/definitions/NAME"`))
-		case errors.Is(err, errDangling):
-			findings.Add(diag.SchemaDanglingRef.At(ref.Place, "the $ref %s leads to no schema", ref.Describe()).
-				WithHint(`%sname one under "definitions", as "#/definitions/NAME"`, diag.DidYouMean(ref.Text, known)))
-		}
-		search.visit(schema)
-	}
-}
-
-// A cycleSearch looks for references that come back to their start without moving into the value.
-type cycleSearch struct {
-	*Schema
-	findings *diag.List
-	path     []*document.Value
-	depths   map[*document.Value]int // the length of the path at a schema on it; -1 once it is done
-}
-
-func (c *cycleSearch) visit(schema *document.Value) {
-	if depth := c.depths[schema]; depth != 0 || schema == nil {
-		if depth > 0 {
-			c.report(c.path[depth-1:])
-		}
-		return
-	}
-	c.path = append(c.path, schema)
-	c.depths[schema] = len(c.path)
-	c.visit(c.Resolve(schema))
-	for _, keyword := range schema.Members() {
-		if slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if"}, keyword.Key) {
-			for _, child := range subschemas(keyword) {
-				c.visit(child)
+func (c children) get(container *document.Value, token string) *document.Value {
+	if container != nil && c[container] == nil {
+		c[container] = make(map[string]*document.Value, len(container.Children))
+		for i, child := range container.Children {
+			if container.Kind == document.Array {
+				c[container][strconv.Itoa(i)] = child
+			} else {
+				c[container][child.Key] = child
 			}
 		}
 	}
-	c.path = c.path[:len(c.path)-1]
-	c.depths[schema] = -1
-}
-
-func (c *cycleSearch) report(cycle []*document.Value) {
-	var ref *document.Value
-	onlyReferences := true
-	for i, schema := range cycle {
-		if c.Resolve(schema) == cycle[(i+1)%len(cycle)] {
-			ref = schema.Get("$ref")
-		} else {
-			onlyReferences = false
-		}
-	}
-	if onlyReferences {
-		c.findings.Add(diag.SchemaRefCycle.At(ref.Place, "the $ref %s leads in a circle, and never reaches a schema", ref.Describe()).
-			WithHint("put a schema in the place of one reference of the circle"))
-		return
-	}
-	c.findings.Add(diag.SchemaEndless.At(ref.Place, "the $ref %s applies a schema to the same value again, without end", ref.Describe()).
-		WithHint(`a schema may refer to itself only below "properties" or "items"`))
+	return c[container][token]
 }

@@ -1,7 +1,7 @@
 // Package schema judges JSON Schema draft-07 documents, and holds values to them.
 //
-// It works on the parsed document itself. Nothing is compiled, so a check costs one walk, and
-// every fault has its place. No $ref is ever fetched, or read from outside the document.
+// A schema is judged by one walk over the parsed document, so every fault has its place. It is compiled
+// only when a value is first held to it. No $ref is ever fetched, or read from another file.
 package schema
 
 import "neuralis/internal/document"

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+)
+
+func (a *app) inspectCommand() *cobra.Command {
+	var trust kernel.Trust
+	command := &cobra.Command{
+		Use:   "inspect [DIR]",
+		Short: "Print a package as the host would see it, as JSON",
+		Long: "Print a package as the host would see it, as JSON: its tools, routes, markdown, workflows and surfaces.\n\n" +
+			"Findings go to standard error. The folder may be any repository with skills, agents or rules in it.",
+		Example: "  neuralis inspect | jq '.skills[].id'",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			pkg, err := loadPackage(args, trust)
+			if err != nil {
+				return err
+			}
+			inspection, findings := pkg.Inspect()
+			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
+				return err
+			}
+			return a.reportAside(diag.Report{Findings: findings})
+		},
+	}
+	addTrustFlag(command, &trust)
+	return command
+}

@@ -1,0 +1,162 @@
+package kernel
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// serviceContracts are what "provides" may name, beside oauthCallback with a prefix.
+var serviceContracts = []string{
+	"runtime", "session-ticket-verifier", "route-token-verifier", "agent-directory", "channel-gateway", "package-source-roots", "mcp-server",
+}
+
+const oauthCallback = "oauth-callback:"
+
+// readCapabilities reads the arrays whose shapes are only partly public. What is not known is accepted.
+func (r *reader) readCapabilities(definition *document.Value) {
+	must := r.under(diag.ManifestShape)
+	entries := func(key string) []*document.Value { return must.items(definition.Get(key), document.Object) }
+	r.readProvides(definition.Get("provides"))
+	r.readCommands(entries("commands"))
+	r.readEvents(entries("events"))
+	r.onlyFirstParty(definition.Get("events"), `"events"`)
+	r.readSources(entries("sources"))
+	r.readURIPolicies(definition.Get("uriPolicies"))
+	for _, connector := range entries("connectors") {
+		must.fields(connector, document.String, "id", "kind")
+	}
+	for _, member := range entries("team") {
+		must.fields(member, document.String, "id", "name")
+		r.useFeatures(must.object(member.Get("permissions")).Get("features"), ByTeam)
+		r.useIcon(must, must.object(member.Get("appearance")).Get("icon"))
+	}
+	for _, key := range []string{"policies", "hooks", "resources", "tools", "workflows", "skills", "instructions", "rules", "agents", "docs"} {
+		if list := definition.Get(key); list.Is(document.Object) {
+			r.under(diag.ManifestDoubtful).is(list, document.Array)
+		} else {
+			must.is(list, document.Array)
+		}
+	}
+}
+
+func (r *reader) readProvides(provides *document.Value) {
+	r.onlyFirstParty(provides, `"provides"`)
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestUnknownService)
+	if r.pkg.Trust < FirstParty {
+		must = r.under(diag.ManifestDoubtful) // the host drops the field unread
+	}
+	contracts := must.items(provides, document.String)
+	should.distinct(contracts, "service contract")
+	for _, contract := range contracts {
+		if prefix, isCallback := strings.CutPrefix(contract.Text, oauthCallback); !slices.Contains(serviceContracts, contract.Text) && (!isCallback || prefix == "") {
+			should.fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{oauthCallback + "PREFIX"})),
+				"the host has no service contract %s", contract.Describe())
+		}
+	}
+}
+
+func (r *reader) readCommands(commands []*document.Value) {
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	should.distinct(each(commands, "id"), "command id")
+	for _, command := range commands {
+		should.need(command, "id", `"summarise"`)
+		must.fields(command, document.String, "id", "name", "kind")
+		r.readRequires(command, ByCommand)
+	}
+}
+
+func (r *reader) readEvents(events []*document.Value) {
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	should.distinct(each(events, "id"), "event id")
+	for _, event := range events {
+		should.need(event, "id", `"note.created"`)
+		must.fields(event, document.String, "id", "title", "dock")
+		should.is(event.Get("dataSchema"), document.Object)
+		r.readRequires(event, ByEvent)
+		notify := must.object(event.Get("notify"))
+		should.oneOf(notify.Get("default"), "on", "off")
+		should.oneOf(notify.Get("tone"), "info", "success", "error")
+		must.items(notify.Get("clears"), document.String)
+	}
+}
+
+func (r *reader) readSources(sources []*document.Value) {
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	should.distinct(each(sources, "source"), "source")
+	for _, source := range sources {
+		must.fields(source, document.String, "source", "kind", "root", "description")
+		should.need(source, "source", `"notes"`)
+		if kind := should.need(source, "kind", `"host"`); kind.Str() == "local" {
+			should.fault(kind.Place, `write "host"`, `the source kind "local" has been renamed`)
+		}
+		sync := must.object(source.Get("sync"))
+		must.items(sync.Get("exclude"), document.String)
+		must.is(sync.Get("alwaysActive"), document.Bool)
+
+		permissions := must.object(source.Get("permissions"))
+		r.checkAccessBits(permissions.Get("default"))
+		for _, role := range must.object(permissions.Get("byRole")).Members() {
+			r.checkAccessBits(role)
+		}
+		for _, rule := range must.items(permissions.Get("paths"), document.Object) {
+			r.checkPathRule(rule)
+		}
+	}
+}
+
+func (r *reader) checkAccessBits(bits *document.Value) {
+	must := r.under(diag.ManifestShape)
+	must.fields(must.object(bits), document.Bool, "read", "write", "exec")
+}
+
+func (r *reader) checkPathRule(rule *document.Value) {
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must.text(should.need(rule, "pattern", `"notes/**"`))
+	must.fields(rule, document.Bool, "override", "floor")
+	must.items(rule.Get("roles"), document.String)
+	must.items(rule.Get("users"), document.String)
+	r.checkAccessBits(rule.Get("permissions"))
+	grants := rule.Get("override").IsTrue() && !slices.ContainsFunc(rule.Get("permissions").Members(), func(bit *document.Value) bool { return !bit.IsTrue() })
+	if priority := rule.Get("priority"); must.is(priority, document.Number) && !grants {
+		should.fault(priority.KeyPlace, `remove it: a grant has "override": true, and only true permissions`, `"priority" counts only in a rule that grants`)
+	}
+}
+
+// readURIPolicies looks for path rules at any depth, because what wraps them is not public.
+func (r *reader) readURIPolicies(wrapper *document.Value) {
+	if wrapper != nil && !wrapper.Is(document.Object) {
+		r.under(diag.ManifestShape).is(wrapper, document.Array)
+	}
+	visit(wrapper, func(value *document.Value) {
+		pattern := value.Get("pattern")
+		if pattern == nil {
+			return
+		}
+		r.checkPathRule(value)
+		if strings.Contains(pattern.Str(), "://") && !r.isOwnURI(pattern.Text) {
+			r.under(diag.ManifestURIPolicy).fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
+		}
+	})
+}
+
+func (r *reader) isOwnURI(uri string) bool {
+	scheme, rest, _ := strings.Cut(uri, "://")
+	// The host derives the folder's name from the id, in a way that is not public.
+	id := r.pkg.ID
+	owners := []string{"<self>", id, CleanID(id), id[strings.LastIndexByte(id, '/')+1:]}
+	return (scheme == "packages" || scheme == "data") && !slices.Contains(strings.Split(rest, "/"), "..") &&
+		slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(rest+"/", owner+"/") })
+}
+
+// visit calls do for a value and all within it.
+func visit(value *document.Value, do func(*document.Value)) {
+	if value != nil {
+		do(value)
+		for _, child := range value.Children {
+			visit(child, do)
+		}
+	}
+}

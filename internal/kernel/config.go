@@ -1,0 +1,97 @@
+package kernel
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const maxConfigKey = 64
+
+// hostConfigKeys are those of the host's own settings that are public.
+var hostConfigKeys = []string{"logLevel", "maxProjects", "packageRegistryUrl"}
+
+func (r *reader) readConfigSettings(list *document.Value) {
+	must := r.under(diag.ConfigInvalid)
+	settings := must.items(list, document.Object)
+	if len(settings) > 0 {
+		r.onlyFirstParty(list, `"configSettings"`)
+	}
+	must.distinct(each(settings, "key"), "setting")
+	for _, setting := range settings {
+		must.fields(setting, document.String, "label", "description", "category", "envFallback")
+		must.fields(setting, document.Bool, "editable")
+		must.fields(setting, document.Number, "min", "max")
+		if key := must.need(setting, "key", `"pageSize"`); must.is(key, document.String) {
+			r.checkConfigKey(key)
+		}
+		if kind := must.need(setting, "type", `"number", "string", "boolean" or "json"`); must.oneOf(kind, "number", "string", "boolean", "json") {
+			r.checkConfigValue(setting, kind.Text)
+		}
+		for _, name := range []*document.Value{setting.Get("key"), setting.Get("envFallback")} {
+			if looksSecret(name.Str()) {
+				r.under(diag.ConfigSecret).fault(name.Place, `declare a secret under "credentials"`, "%s looks like a secret, and admins can read a setting's value", name.Describe())
+			}
+		}
+	}
+}
+
+func (r *reader) checkConfigKey(key *document.Value) {
+	must := r.under(diag.ConfigInvalid)
+	switch {
+	case !madeOf(key.Text, alphanumeric) || !startsWith(key.Text, lowerCase):
+		must.fault(key.Place, `write letters and digits, a small letter first, such as "pageSize"`, "the key %s is not flat camelCase", key.Describe())
+	case len(key.Text) > maxConfigKey:
+		must.fault(key.Place, "shorten it", "the key %s has %d characters, and the limit is %d", key.Describe(), len(key.Text), maxConfigKey)
+	case slices.Contains(hostConfigKeys, key.Text) && r.pkg.Trust == FirstParty:
+		must.fault(key.Place, "start it with the package's name", "the key %s is one of the host's own settings", key.Describe())
+	}
+}
+
+func (r *reader) checkConfigValue(setting *document.Value, kind string) {
+	must, should := r.under(diag.ConfigInvalid), r.under(diag.ManifestDoubtful)
+	value, least, most := setting.Get("default"), setting.Get("min"), setting.Get("max")
+	if wanted, typed := map[string]document.Kind{"number": document.Number, "string": document.String, "boolean": document.Bool}[kind]; typed {
+		must.is(must.need(setting, "default", wanted.String()), wanted)
+	} else if fallback := setting.Get("envFallback"); fallback.Str() != "" {
+		r.under(diag.ConfigJSONFallback).fault(fallback.Place, `remove "envFallback", or use another type`, "a json setting cannot rely on the environment variable %s", fallback.Describe())
+	}
+	below := func(a, b *document.Value) bool {
+		first, _ := a.Float()
+		second, _ := b.Float()
+		return a.Is(document.Number) && b.Is(document.Number) && first < second
+	}
+	switch {
+	case kind != "number":
+		for _, bound := range []*document.Value{least, most} {
+			if bound.Is(document.Number) {
+				should.fault(bound.KeyPlace, "remove it", "%s counts only in a number setting", nameOf(bound))
+			}
+		}
+	case below(most, least):
+		must.fault(least.Place, "keep min <= default <= max", `"min" is %s, above the "max" of %s`, least.Describe(), most.Describe())
+	case below(value, least):
+		must.fault(value.Place, "keep min <= default <= max", `the default %s is below the "min" of %s`, value.Describe(), least.Describe())
+	case below(most, value):
+		must.fault(value.Place, "keep min <= default <= max", `the default %s is above the "max" of %s`, value.Describe(), most.Describe())
+	}
+}
+
+// looksSecret goes by whole words, so that maxTokens and sortKey pass.
+func looksSecret(name string) bool {
+	var words strings.Builder
+	previous := ' '
+	for _, c := range name {
+		if unicode.IsUpper(c) && !unicode.IsUpper(previous) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(c))
+		previous = c
+	}
+	spaced := " " + replaceOthers(words.String(), lowerCase, " ") + " "
+	return slices.ContainsFunc([]string{"secret", "password", "passwd", "passphrase", "token", "credential", "credentials", "apikey", "api key", "private key", "access key"},
+		func(word string) bool { return strings.Contains(spaced, " "+word+" ") })
+}

@@ -1,0 +1,49 @@
+package kernel
+
+import (
+	"strings"
+	"unicode"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+func (r *reader) readDataLayout(layout *document.Value) {
+	must := r.under(diag.ManifestDataLayout)
+	layout = must.object(layout)
+	must.closed(layout, "directories", "agentDirectories", "machineWritten")
+	for _, key := range []string{"directories", "agentDirectories"} {
+		directories := must.items(layout.Get(key), document.String)
+		must.distinct(directories, "directory")
+		for _, directory := range directories {
+			r.checkDataDirectory(directory)
+		}
+	}
+	rows := must.items(layout.Get("machineWritten"), document.Object)
+	r.under(diag.ManifestDoubtful).distinct(each(rows, "path"), "path")
+	for _, row := range rows {
+		must.closed(row, "path", "class")
+		must.oneOf(must.need(row, "class", `"metrics", "log" or "runtime-text"`), "metrics", "log", "runtime-text")
+		switch glob := must.need(row, "path", `"logs/*.log"`); {
+		case !must.text(glob):
+		case !madeOf(glob.Text, alphanumeric+"._*-/"):
+			must.fault(glob.Place, `use letters, digits, ".", "_", "-", "*" and "/"`, "the path %s holds a character that is not allowed", glob.Describe())
+		case !isPlainPath(glob.Text):
+			must.fault(glob.Place, `write it from the package's data folder, such as "logs/*.log"`, `the path %s starts with "/", or has an empty, "." or ".." segment`, glob.Describe())
+		}
+	}
+}
+
+// The host writes these names into every agent's prompt. Its exact character set is not public,
+// so what could break out of the prompt is an error, and what is merely unusual a warning.
+func (r *reader) checkDataDirectory(name *document.Value) {
+	const hint = `write one folder's name in letters, digits, ".", "_" and "-"`
+	switch text := name.Text; {
+	case !isPlainPath(text) || strings.Contains(text, "/") || strings.TrimSpace(text) == "":
+		r.under(diag.ManifestDataLayout).fault(name.Place, hint, "the directory %s is not a single path segment", name.Describe())
+	case strings.ContainsAny(text, "<>\"`") || strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }):
+		r.under(diag.ManifestDataLayout).fault(name.Place, hint, "the directory %s holds markup or a control character", name.Describe())
+	case !madeOf(text, alphanumeric+"._-"):
+		r.under(diag.ManifestDoubtful).fault(name.Place, hint, "the host may refuse the characters of the directory %s", name.Describe())
+	}
+}

@@ -1,0 +1,109 @@
+package kernel
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/document"
+)
+
+// A Group is a source package: contributions that the host shows as one package when it syncs the folder as a source.
+type Group struct {
+	Root string    `json:"root"`
+	Rule GroupRule `json:"rule"`
+	Name string    `json:"name"`
+}
+
+// A GroupRule is what makes a folder the root of a Group.
+type GroupRule string
+
+// The rules, strongest first.
+const (
+	ByManifest        GroupRule = "manifest"
+	ByMarkerFolder    GroupRule = "marker-folder"
+	ByCategoryFolders GroupRule = "category-folders"
+	ByBareSkill       GroupRule = "bare-skill"
+	// BySourceRoot takes only the identity files and the category folders at the top level.
+	BySourceRoot GroupRule = "source-root"
+)
+
+// group gives each contribution the nearest root above it. The hits go with the contributions.
+func (r *reader) group(files []entry, hits []hit, contributions []*Markdown) {
+	roots := map[string]Group{}
+	claim := func(root string, rule GroupRule, name string) {
+		if _, taken := roots[root]; !taken {
+			roots[root] = Group{root, rule, cmp.Or(name, filepath.Base(r.pkg.Abs(root)))}
+		}
+	}
+	if r.pkg.Definition != nil {
+		claim(".", ByManifest, r.pkg.Name)
+	}
+	for _, file := range files {
+		if root, manifest := r.anchor(file); manifest != nil {
+			claim(root, ByManifest, cmp.Or(manifest.Get("neuralis", "name").Str(), manifest.Get("name").Str()))
+		}
+	}
+	var unmarked []hit
+	for _, h := range hits {
+		if marker := markerFolderOf(h.path); marker != "" {
+			claim(marker, ByMarkerFolder, "")
+		} else {
+			unmarked = append(unmarked, h)
+		}
+	}
+	for _, h := range unmarked {
+		if h.folder != "" && h.base != "." {
+			claim(h.base, ByCategoryFolders, "")
+		}
+	}
+	skills := map[string]bool{} // one within another stays with the outer
+	for _, h := range unmarked {
+		if h.category == Skill && h.folder == "" {
+			skills[path.Dir(h.path)] = true
+		}
+	}
+	for dir := range skills {
+		if _, nested := nearest(skills, path.Dir(dir)); !nested || dir == "." {
+			claim(dir, ByBareSkill, "")
+		}
+	}
+
+	used := map[string]bool{}
+	for i, h := range hits {
+		root, claimed := nearest(roots, path.Dir(h.path))
+		if claimed || h.base == "." || !strings.Contains(h.path, "/") {
+			contributions[i].Group, used[root] = root, true
+		}
+	}
+	claim(".", BySourceRoot, "")
+	for _, root := range slices.Sorted(maps.Keys(used)) {
+		r.pkg.Groups = append(r.pkg.Groups, roots[root])
+	}
+}
+
+// anchor gives a usable manifest of any ecosystem, and the folder that it is the manifest of.
+// The host is generous here: it asks for an object, and judges nothing in it.
+func (r *reader) anchor(file entry) (root string, manifest *document.Value) {
+	root, name := path.Dir(file.path), path.Base(file.path)
+	if !slices.Contains([]string{npmManifest, flatManifest, "plugin.json", "gemini-extension.json"}, name) || root == "." && r.pkg.Definition != nil {
+		return "", nil
+	}
+	manifest = (&reader{pkg: r.pkg, tree: r.tree}).readJSON(file) // its findings are not this package's
+	if !manifest.Is(document.Object) || name == npmManifest && !manifest.Get("neuralis").Is(document.Object) {
+		return "", nil
+	}
+	if slices.Contains(pluginFolders, path.Base(root)) {
+		root = path.Dir(root)
+	}
+	return root, manifest
+}
+
+// markerFolderOf gives the outermost marker folder that a file lies in, or "".
+func markerFolderOf(file string) string {
+	segments := strings.Split(file, "/")
+	return path.Join(segments[:1+slices.IndexFunc(segments, func(segment string) bool { return slices.Contains(markerFolders, segment) })]...)
+}

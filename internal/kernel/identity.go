@@ -1,0 +1,108 @@
+package kernel
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	maxIDLength  = 214
+	idCharacters = lowerCase + digits + "._-"
+	hostScope    = "@neuralis/"
+	// dropFolder holds a project's own packages, one in each child.
+	dropFolder = "_packages"
+)
+
+// ReservedIDs are segments of the host's own routes, which a package's id would shadow.
+var ReservedIDs = []string{"widgets", "dock", "install", "query", "command", "commands", "publish", "rescan", "runtime", "stream", "templates"}
+
+func (r *reader) readIdentity(definition *document.Value) {
+	pkg, inline := r.pkg, r.pkg.NPM.Get("neuralis")
+	// The "neuralis" object beats npm's fields, and those beat the flat manifest.
+	first := func(key, npmKey string) *document.Value {
+		for _, value := range []*document.Value{inline.Get(key), pkg.NPM.Get(npmKey), definition.Get(key)} {
+			if value.Str() != "" {
+				return value
+			}
+		}
+		return nil
+	}
+	id, name := first("id", "name"), first("name", "name")
+	if pkg.Trust == FirstParty {
+		r.checkInstallable()
+		if npmName := pkg.NPM.Get("name"); npmName.Str() != "" {
+			id, name = npmName, npmName
+		}
+	}
+	folder := filepath.Base(pkg.Dir)
+	switch {
+	case id != nil:
+		pkg.ID = id.Text
+		r.checkID(id.Place, "the id")
+	case filepath.Base(filepath.Dir(pkg.Dir)) == dropFolder:
+		pkg.ID = folder
+	default:
+		pkg.ID = CleanID(folder)
+	}
+	// A manifest that could not be read may well hold a sound id.
+	if id == nil && (pkg.NPM != nil || definition != nil || !exists(pkg.Abs(npmManifest)) && !exists(pkg.Abs(flatManifest))) {
+		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
+	}
+	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
+		r.under(diag.ManifestID).fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
+	}
+	pkg.Name, pkg.Version = cmp.Or(name.Str(), pkg.ID), first("version", "version").Str()
+}
+
+// CleanID makes an id of a folder's name, as the host does for a root that it scans. It may be "", or reserved.
+func CleanID(name string) string {
+	return strings.Trim(replaceOthers(strings.ToLower(name), idCharacters, "-"), "._-")
+}
+
+// IsValidID reports whether an id has the form of a lowercase npm name: name, or @scope/name.
+func IsValidID(id string) bool {
+	isPart := func(part string) bool { return madeOf(part, idCharacters) && startsWith(part, lowerCase+digits) }
+	if scope, name, scoped := strings.Cut(id, "/"); scoped {
+		return len(id) <= maxIDLength && strings.HasPrefix(scope, "@") && isPart(scope[1:]) && isPart(name)
+	}
+	return len(id) <= maxIDLength && isPart(id)
+}
+
+func (r *reader) checkID(place diag.Place, subject string) {
+	switch id := r.pkg.ID; {
+	case len(id) > maxIDLength:
+		r.under(diag.ManifestID).fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
+	case !IsValidID(id):
+		example := CleanID(id)
+		if IsValidID(strings.ToLower(id)) {
+			example = strings.ToLower(id)
+		}
+		r.under(diag.ManifestID).fault(place, `write name or @scope/name in a-z, 0-9, ".", "_" and "-", such as `+diag.Quote(cmp.Or(example, "notes")),
+			"%s %s is not a lowercase npm name", subject, diag.Quote(id))
+	case slices.Contains(ReservedIDs, id):
+		r.under(diag.ManifestReservedID).fault(place, `choose another, such as "my-`+id+`", or add a scope`, "%s %q is reserved for one of the host's own routes", subject, id)
+	case strings.HasPrefix(id, hostScope) && r.pkg.Trust < FirstParty:
+		r.under(diag.ManifestReservedID).fault(place, "use a scope of your own, or none", "%s %s is in the scope of first-party packages", subject, diag.Quote(id))
+	}
+}
+
+// checkInstallable applies what the host asks of a dependency before it loads it as first-party.
+func (r *reader) checkInstallable() {
+	must, npm := r.under(diag.ManifestNotInstallable), r.pkg.NPM
+	switch {
+	case !exists(r.pkg.Abs(npmManifest)):
+		must.fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
+	case npm != nil && npm.Get("neuralis") == nil:
+		must.fault(opening(npm), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)
+	default:
+		must.text(must.need(npm, "name", `"my-package", which is a first-party package's id`))
+	}
+	if referenceOnly := npm.Get("neuralis", "referenceOnly"); referenceOnly.IsTrue() {
+		r.under(diag.ManifestHidden).fault(referenceOnly.Place, "remove it, if the package is meant to load", `with "referenceOnly", the host never loads the package as first-party`)
+	}
+}

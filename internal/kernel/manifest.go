@@ -1,0 +1,122 @@
+package kernel
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+var definitionKeys = []string{
+	"id", "name", "version", "description", "descriptionForModel", "authors", "tags", "license", "icon", "homepage", "repository",
+	"tools", "commands", "resources", "hooks", "skills", "instructions", "rules", "agents", "docs", "workflows", "connectors",
+	"sources", "credentials", "configSettings", "policies", "uriPolicies", "team", "provides", "events", "app", "ui",
+	"requires", "source", "runtime", "access", "meta", "dataLayout", "lifecycle", "referenceOnly", "optional",
+}
+
+func (r *reader) readManifest(trust Trust) {
+	pkg, must := r.pkg, r.under(diag.ManifestShape)
+	readRoot := func(name string) *document.Value {
+		if !exists(pkg.Abs(name)) {
+			return nil
+		}
+		root := r.readJSON(entry{path: name, link: true})
+		if !root.Expect(document.Object, name, diag.ManifestShape, &r.findings) {
+			return nil
+		}
+		return root
+	}
+	pkg.NPM = readRoot(npmManifest)
+	if pkg.Definition = must.object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
+		pkg.Definition = readRoot(flatManifest)
+	}
+	if !IsPackage(pkg.Dir) {
+		r.under(diag.PackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
+			"the host does not take this folder for a package: it has no manifest, and no skills, agents or rules")
+	}
+
+	declaration := pkg.Definition.Get("access", "trust")
+	declared, _ := ParseTrust(declaration.Str())
+	pkg.Trust, pkg.TrustFromManifest = cmp.Or(trust, declared, Untrusted), trust == Declared && declared != Declared
+	r.readDefinition()
+	if pkg.TrustFromManifest && pkg.Trust > Untrusted {
+		r.noteDeclaredTrust(declaration)
+	}
+}
+
+// readDefinition is all that depends on the tier.
+func (r *reader) readDefinition() {
+	definition := r.pkg.Definition
+	r.readIdentity(definition)
+	r.readMetadata(definition)
+	r.readRuntime(definition.Get("runtime"))
+	r.readRequirements(definition.Get("requires"))
+	r.readDataLayout(definition.Get("dataLayout"))
+	r.readCredentials(definition.Get("credentials"))
+	r.readConfigSettings(definition.Get("configSettings"))
+	r.readCapabilities(definition)
+	r.readApp(definition)
+}
+
+func (r *reader) readMetadata(definition *document.Value) {
+	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must.fields(definition, document.String, "id", "name", "version", "description", "descriptionForModel")
+	must.fields(definition, document.Bool, "referenceOnly", "optional")
+	must.fields(definition, document.Object, "access", "meta", "source")
+	must.items(definition.Get("tags"), document.String)
+	// Authors carry these over from npm, where they may be objects.
+	should.fields(definition, document.String, "license", "icon", "homepage", "repository")
+	if authors := definition.Get("authors"); must.is(authors, document.Array) {
+		should.items(authors, document.String)
+	}
+	if trust := definition.Get("access", "trust"); trust.Str() != "native" {
+		should.oneOf(trust, TrustNames...)
+	}
+	must.items(definition.Get("meta", "families"), document.String)
+	hosts := definition.Get("meta", "hosts")
+	if len(must.items(hosts, document.String)) > 0 && !slices.Contains(hosts.Strings(), "neuralis-workspace") {
+		r.under(diag.ManifestHidden).fault(opening(hosts), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
+	}
+	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
+	for _, member := range definition.Members() {
+		if !slices.Contains(definitionKeys, member.Key) {
+			if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
+				r.under(diag.ManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
+			}
+		}
+	}
+}
+
+// onlyFirstParty warns of a declaration that the host drops at this tier.
+func (r *reader) onlyFirstParty(declaration *document.Value, name string) {
+	if declaration != nil && len(declaration.Children) > 0 && r.pkg.Trust < FirstParty {
+		r.under(diag.ManifestFirstPartyOnly).fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
+			"%s counts only in a first-party package, and is ignored at the %s tier", name, r.pkg.Trust)
+	}
+}
+
+// noteDeclaredTrust judges the definition again as untrusted, which is how a project's package starts.
+func (r *reader) noteDeclaredTrust(declaration *document.Value) {
+	lowered := &reader{tree: r.tree, pkg: &Package{Dir: r.pkg.Dir, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}}
+	lowered.readDefinition()
+	known := map[diag.Place]bool{}
+	for _, finding := range r.findings {
+		known[finding.Place] = known[finding.Place] || finding.Severity == diag.Error
+	}
+	var failures []string
+	for _, finding := range lowered.findings.Shown() {
+		if finding.Severity == diag.Error && !known[finding.Place] {
+			at, _ := finding.Place.Range()
+			failures = append(failures, fmt.Sprintf("%s (line %d)", finding.Message, at.Line))
+		}
+	}
+	outcome := "nothing more would fail"
+	if len(failures) > 0 {
+		outcome = "this would fail: " + diag.Shorten(strings.Join(failures, "; "), 600)
+	}
+	r.under(diag.ManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
+		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), outcome)
+}

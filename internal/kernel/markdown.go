@@ -1,0 +1,163 @@
+package kernel
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+func (r *reader) readContributions() {
+	var files []entry
+	r.tolerate(func() { files = r.walk(".", []string{r.tree.realDir}, r.unwalked()) })
+	slices.SortFunc(files, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	hits, bundles := r.findHits(files)
+
+	var admitted []hit
+	var contributions []*Markdown
+	for i, markdown := range inParallel(r, hits, (*reader).readMarkdown) {
+		switch {
+		case markdown == nil:
+		case markdown.ID != "":
+			r.fillBundle(markdown, bundles)
+			admitted, contributions = append(admitted, hits[i]), append(contributions, markdown)
+		case !isReadme(path.Base(markdown.Path)):
+			r.pkg.Dropped = append(r.pkg.Dropped, markdown)
+		}
+	}
+	r.group(files, admitted, contributions)
+	r.file(contributions)
+}
+
+// unwalked tells the top-level folders that can hold no contribution, and are no part of a skill either.
+func (r *reader) unwalked() func(path string) bool {
+	if exists(r.pkg.Abs(skillFile)) {
+		return func(string) bool { return false }
+	}
+	return func(path string) bool { return path == "workflows" || r.isCode(path) }
+}
+
+func (r *reader) isCode(path string) bool {
+	top, _, _ := strings.Cut(path, "/")
+	return r.pkg.Definition != nil && slices.Contains(codeFolders, top)
+}
+
+// findHits gives the files that the trigger table names, and the files in each skill's folder.
+func (r *reader) findHits(files []entry) (hits []hit, bundles map[string][]entry) {
+	bundles = map[string][]entry{}
+	for _, file := range files {
+		if path.Base(file.path) == skillFile {
+			bundles[path.Dir(file.path)] = nil
+		}
+	}
+	for _, file := range files {
+		skill, inSkill := nearest(bundles, path.Dir(file.path))
+		for dir, ok := skill, inSkill; ok; dir, ok = nearest(bundles, path.Dir(dir)) {
+			if bundles[dir] = append(bundles[dir], file); dir == "." {
+				break
+			}
+		}
+		// A skill's own markdown is part of it. Only a skill at the root leaves the package its other folders.
+		switch h := categorise(file); {
+		case r.isCode(file.path), inSkill && skill != "." && path.Base(file.path) != skillFile:
+		case h.category != "":
+			hits = append(hits, h)
+		case h.folder == "skills":
+			r.checkSkillName(h)
+		}
+	}
+	return hits, bundles
+}
+
+func (r *reader) checkSkillName(h hit) {
+	dir, name := path.Split(h.path)
+	should, place := r.under(diag.MarkdownSkillName), diag.InFile(r.pkg.Abs(h.path))
+	if stem, isMarkdown := strings.CutSuffix(name, ".md"); strings.EqualFold(name, skillFile) {
+		should.fault(place, "rename it to "+skillFile, "%s is no skill: the name is matched in its letter case", diag.Quote(name))
+	} else if isMarkdown && path.Base(dir) == "skills" && !isReadme(name) {
+		should.fault(place, "move it to "+diag.Quote(dir+stem+"/"+skillFile), "%s is no skill: a skill is a folder", diag.Quote(name))
+	}
+}
+
+// readMarkdown gives nil for a file that cannot be read, and no ID to one that is not admitted.
+func (r *reader) readMarkdown(h hit) *Markdown {
+	var source *diag.Source
+	if h.named && !h.link {
+		source = r.read(h.entry)
+	} else {
+		r.tolerate(func() { source = r.read(h.entry) })
+	}
+	if source == nil {
+		return nil
+	}
+	markdown := &Markdown{Category: h.category, Path: h.path, Source: source, Command: h.command}
+	markdown.Frontmatter, markdown.Body = document.ParseFrontmatter(source, &r.findings)
+	field := func(key string) string { return strings.TrimSpace(markdown.Frontmatter.Get(key).Str()) }
+	markdown.Description = markdown.Frontmatter.Get("description").Prose()
+	if markdown.ID = cmp.Or(field("id"), field("name")); h.category == Skill {
+		markdown.ID = cmp.Or(field("name"), field("id"))
+	}
+	if markdown.ID == "" && h.named {
+		markdown.ID = idFromPath(r.pkg.Abs(h.path))
+	}
+	if markdown.ID != "" {
+		markdown.Features = r.readGate(markdown.Frontmatter)
+	}
+	return markdown
+}
+
+func idFromPath(file string) string {
+	name := filepath.Base(file)
+	if name == skillFile {
+		return filepath.Base(filepath.Dir(file))
+	}
+	name = strings.TrimPrefix(name, ".")
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+func (r *reader) readGate(frontmatter *document.Value) (features []string) {
+	const hint = "write requiredFeatures: [one.feature, other.feature]"
+	unread := r.under(diag.MarkdownGateUnread)
+	for _, member := range frontmatter.Members() {
+		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
+		if misspelt || member.Key == "requires" && member.Get("features") != nil {
+			unread.fault(member.KeyPlace, hint, "the host does not read %s in frontmatter, so the file is visible to everyone", nameOf(member))
+		}
+	}
+	gate := frontmatter.Get("requiredFeatures")
+	if gate.Is(document.String) || gate.Is(document.Object) {
+		unread.fault(gate.Place, hint, "requiredFeatures is %s and not a list, so the file may be visible to everyone", gate.Describe())
+	}
+	for _, id := range gate.Items() {
+		if id.Str() == "" {
+			unread.fault(id.Place, hint, "this item of requiredFeatures is not a feature's id")
+			continue
+		}
+		features, r.features = append(features, id.Text), append(r.features, FeatureUse{id.Text, id.Place, ByMarkdown})
+	}
+	return features
+}
+
+// file puts each contribution in the array of its category.
+func (r *reader) file(contributions []*Markdown) {
+	pkg := r.pkg
+	arrays := map[Category]*[]*Markdown{Skill: &pkg.Skills, Instruction: &pkg.Instructions, Rule: &pkg.Rules, Agent: &pkg.Agents, Doc: &pkg.Docs}
+	earlier := map[[3]string]*Markdown{}
+	for _, markdown := range contributions {
+		if markdown.Group == "" {
+			pkg.Unmapped = append(pkg.Unmapped, markdown)
+			continue
+		}
+		*arrays[markdown.Category] = append(*arrays[markdown.Category], markdown)
+		key := [3]string{markdown.Group, string(markdown.Category), markdown.ID}
+		declared := cmp.Or(markdown.Frontmatter.Get("name"), markdown.Frontmatter.Get("id"))
+		if other := earlier[key]; other != nil && declared != nil {
+			r.under(diag.MarkdownDuplicateID).fault(declared.Place, "give each an id of its own", "%s is also the id of %s", diag.Quote(markdown.ID), diag.Quote(other.Path))
+		}
+		earlier[key] = markdown
+	}
+}

@@ -1,0 +1,60 @@
+package kernel
+
+import (
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// readRequirements reads the manifest's "requires", which has other keys than a contribution's.
+func (r *reader) readRequirements(requires *document.Value) {
+	must := r.under(diag.RequiresShape)
+	requires = must.object(requires)
+	r.under(diag.RequiresUnknownKey).closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
+	r.readProvided(requires.Get("providesFeatures"))
+	if access := requires.Get("accessFeature"); must.text(access) {
+		r.features = append(r.features, FeatureUse{access.Text, access.Place, ByAccess})
+	}
+	r.readRoleGrants(must.object(requires.Get("defaultRoleGrants")))
+}
+
+func (r *reader) readProvided(provided *document.Value) {
+	must := r.under(diag.RequiresShape)
+	must.is(provided, document.Array)
+	var ids []*document.Value
+	for _, item := range provided.Items() {
+		id := item
+		switch item.Kind {
+		case document.Object:
+			id = must.need(item, "id", `"notes.read"`)
+			must.fields(item, document.String, "title", "description")
+		case document.String:
+		default:
+			must.fault(item.Place, `write "notes.read", or {"id": "notes.read", "title": "Read notes"}`, "a provided feature cannot be %s", item.Describe())
+			continue
+		}
+		if must.text(id) {
+			ids = append(ids, id)
+			r.pkg.Provided = append(r.pkg.Provided, Feature{id.Text, item.Get("title").Str(), item.Get("description").Str(), id.Place})
+		}
+	}
+	r.under(diag.ManifestDoubtful).distinct(ids, "feature")
+}
+
+func (r *reader) readRoleGrants(grants *document.Value) {
+	skipped, provided := r.under(diag.RequiresSkippedGrant), map[string]bool{}
+	for _, feature := range r.pkg.Provided {
+		provided[feature.ID] = true
+	}
+	for _, role := range grants.Members() {
+		if role.Key == "owner" || role.Key == "admin" && r.pkg.Trust < FirstParty {
+			skipped.fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
+		}
+		for _, id := range r.under(diag.RequiresShape).items(role, document.String) {
+			if provided[id.Text] {
+				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
+			} else {
+				skipped.fault(id.Place, `a package grants only what its own "providesFeatures" lists`, "the host skips the grant of %s", id.Describe())
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package kernel
+
+import (
+	"os"
+	"path"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/routes"
+)
+
+// DefaultModule is where the host looks for the WASM module, unless runtime.entry.module says otherwise.
+const DefaultModule = "dist/package.wasm"
+
+func (r *reader) readRuntime(runtime *document.Value) {
+	pkg, must := r.pkg, r.under(diag.ManifestShape)
+	runtime = must.object(runtime)
+	kind := runtime.Get("type")
+	pkg.Runtime = Runtime{Type: kind.Str(), Module: DefaultModule}
+	if must.is(kind, document.String) && r.under(diag.RuntimeUnknown).oneOf(kind, WASM, Node, MCP) && kind.Text != WASM && pkg.Trust < FirstParty {
+		r.under(diag.RuntimeNotRun).fault(kind.Place, `use "wasm", which runs at any tier`,
+			"a %s runtime runs only in a first-party package: at the %s tier the package loads without its code", kind.Describe(), pkg.Trust)
+	}
+	must.is(runtime.Get("hosted"), document.Object)
+	if module := must.object(runtime.Get("entry")).Get("module"); must.text(module) {
+		if clean := path.Clean(module.Text); isPlainPath(clean) {
+			pkg.Runtime.Module = clean
+		} else {
+			r.under(diag.RuntimeUnknown).fault(module.Place, "write a path within it, such as "+diag.Quote(DefaultModule), "the module %s is not within the package", module.Describe())
+		}
+	}
+	if binding := runtime.Get("binding"); must.is(binding, document.String) && binding.Text == "embedded" && pkg.Trust < FirstParty {
+		r.under(diag.RuntimeEmbeddedBinding).fault(binding.Place, `remove "binding": "type" alone is right for a project's package`, "embedded binding requires first-party trust")
+	}
+	scripts, rule := runtime.Get("skillScripts"), r.under(diag.RuntimeSkillScripts)
+	if rule.oneOf(scripts, "host", "wasm-only", "none") && scripts.Text != "none" && pkg.Trust == Untrusted {
+		rule.fault(scripts.Place, `write "none", or leave it out`, `an untrusted package cannot declare "skillScripts": %s`, scripts.Describe())
+	}
+}
+
+// BuildMissing is the reason why an unbuilt package is partial.
+const BuildMissing = "build-missing"
+
+// Partial says why the host would load the package without its code, in the host's words; "" if it would not.
+func (p *Package) Partial() string {
+	missing := func(path string) bool {
+		_, err := os.Stat(p.Abs(path))
+		return err != nil
+	}
+	switch kind := p.Runtime.Type; {
+	case kind == "":
+		return ""
+	case kind != WASM && kind != Node && kind != MCP:
+		return "runtime-unavailable"
+	case kind != WASM && p.Trust < FirstParty:
+		return "untrusted-" + kind
+	case kind == WASM && missing(p.Runtime.Module),
+		kind == Node && missing("dist/src") && !routes.ListHandlers(p.Dir, &diag.List{}).Empty():
+		return BuildMissing
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,173 @@
+package kernel
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	maxDockID    = 128
+	sharedFolder = "app/shared/"
+)
+
+func (r *reader) readSurface(value *document.Value) {
+	must, should := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete)
+	kind := must.need(value, "kind", `"widget", "card" or "dock"`)
+	if !must.oneOf(kind, Widget, Card, Dock) {
+		return
+	}
+	surface := &Surface{Kind: kind.Text, ID: value.Get("id").Str(), Type: value.Get("type").Str(), Value: value}
+	r.pkg.Surfaces = append(r.pkg.Surfaces, surface)
+	must.text(should.need(value, "id", `"board"`))
+	must.is(value.Get("title"), document.String)
+	r.useIcon(must, value.Get("icon"))
+	r.readRequires(value, BySurface)
+	if surface.Kind == Dock {
+		r.checkDock(value)
+		return
+	}
+	must.text(should.need(value, "type", `"board"`))
+	if surface.Kind == Widget {
+		must.is(value.Get("defaultOpen"), document.Bool)
+		must.is(must.object(value.Get("open")).Get("singleton"), document.Bool)
+		chrome := must.object(value.Get("chrome"))
+		must.fields(chrome, document.Bool, "transparent", "userTransparency")
+		r.under(diag.ManifestDoubtful).oneOf(chrome.Get("mode"), "toolbar", "frameless", "floating")
+		r.readView(surface, "component", value.Get("type"))
+		return
+	}
+	must.items(must.object(value.Get("match")).Get("tools"), document.String)
+	if bridge := must.object(value.Get("bridge")).Get("enabled"); must.is(bridge, document.Bool) && bridge.IsTrue() && r.pkg.Trust == Untrusted {
+		r.under(diag.ManifestDoubtful).fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
+	}
+	r.readView(surface, "render", value.Get("id"))
+}
+
+// readView reads how a widget or a card is drawn. Identity names its folder of assets.
+func (r *reader) readView(surface *Surface, key string, identity *document.Value) {
+	must, should := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete)
+	view := must.object(should.need(surface.Value, key, `{"renderer": "iframe", "url": "..."}`))
+	must.fields(view, document.String, "renderer", "url", "import", "assetMode")
+	renderer := should.need(view, "renderer", `"iframe"`)
+	surface.View, surface.Renderer, surface.URL, surface.Import = view, renderer.Str(), view.Get("url").Str(), view.Get("import").Str()
+	switch {
+	case !renderer.Is(document.String) || !should.oneOf(renderer, "iframe", "direct", "mcp"):
+	case surface.Renderer == "iframe":
+		if url := should.need(view, "url", `"app/surfaces/`+surface.Kind+`/NAME/index.html"`); url.Is(document.String) {
+			r.readEntry(surface, url, identity)
+		}
+	case surface.Renderer == "mcp" && surface.Kind == Widget:
+		r.under(diag.ManifestDoubtful).fault(renderer.Place, `use "iframe"`, `a widget with the "mcp" renderer shows a placeholder`)
+	case surface.Renderer == "mcp":
+	case r.pkg.Trust < FirstParty:
+		r.under(diag.SurfaceTrust).fault(renderer.Place, `use "iframe", with a page under app/surfaces/`, `the "direct" renderer is for first-party packages only`)
+	case r.pkg.AppModule == nil:
+		should.fault(renderer.Place, `add "module": {"entry": "dist/app/host.js"} to "app"`, `the "direct" renderer has no app.module to take its component from`)
+	default:
+		should.need(view, "import", diag.Quote(r.pkg.ID+"/app/Board"))
+	}
+	r.readAssetMode(surface)
+}
+
+func isAbsoluteURL(url string) bool {
+	url = strings.ToLower(url)
+	return strings.HasPrefix(url, "/") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
+}
+
+func isHTML(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	return extension == ".html" || extension == ".htm"
+}
+
+func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
+	layout, root := r.under(diag.SurfaceLayout), "app/surfaces/"+surface.Kind+"/"+identity.Str()
+	entry := strings.TrimPrefix(url.Text, "./")
+	if end := strings.IndexAny(entry, "?#"); end >= 0 {
+		entry = entry[:end]
+	}
+	switch {
+	case isAbsoluteURL(url.Text):
+		if r.pkg.Trust == Untrusted {
+			r.under(diag.SurfaceTrust).fault(url.Place, "ship the page, as "+diag.Quote(root+"/index.html"), "an untrusted package cannot frame the absolute url %s", url.Describe())
+		}
+	case identity.Str() == "":
+	case !isPlainPath(identity.Text) || strings.Contains(identity.Text, "/"):
+		layout.fault(identity.Place, `use letters, digits, ".", "_" and "-"`, "the %s %s cannot name a folder of assets, so the page is never served", identity.Key, identity.Describe())
+	case !strings.HasPrefix(entry, root+"/") || !isPlainPath(entry):
+		layout.fault(url.Place, "move the page to "+diag.Quote(root+"/index.html"), "%s is never served: a %s's page lies in the folder of its %q", url.Describe(), surface.Kind, identity.Key)
+	default:
+		surface.Entry, surface.Root = entry, root
+		if !isHTML(entry) {
+			r.under(diag.SurfaceNotHTML).fault(url.Place, "name a page that ends in .html", "the entry %s is not an HTML page", url.Describe())
+		}
+	}
+}
+
+func (r *reader) readAssetMode(surface *Surface) {
+	should, mode := r.under(diag.SurfaceAssetMode), surface.View.Get("assetMode")
+	if !mode.Is(document.String) || !should.oneOf(mode, "self-contained", "bundle") || mode.Text != "bundle" {
+		return
+	}
+	surface.Bundle = isHTML(surface.Entry)
+	if surface.Renderer != "iframe" || isAbsoluteURL(surface.URL) {
+		should.fault(mode.Place, "remove it", `"bundle" counts only for an iframe with a relative url`)
+	}
+}
+
+func (r *reader) checkDock(dock *document.Value) {
+	must, should, doubt := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete), r.under(diag.ManifestDoubtful)
+	must.text(should.need(dock, "label", `"Board"`))
+	must.fields(dock, document.String, "image", "color")
+	must.is(dock.Get("position"), document.Number)
+	doubt.oneOf(dock.Get("section"), "top", "bottom")
+	doubt.oneOf(dock.Get("dock"), "primary", "secondary")
+
+	action := must.object(should.need(dock, "action", `{"type": "open-widget", "widget": "board"}`))
+	must.fields(action, document.String, "widget", "title", "id")
+	switch kind := should.need(action, "type", `"open-widget"`); {
+	case !should.oneOf(kind, "open-widget", "action"):
+	case kind.Text == "open-widget":
+		should.need(action, "widget", "the widget's type")
+	default:
+		if id := should.need(action, "id", `"workspace.agent-create"`); id.Is(document.String) {
+			doubt.oneOf(id, "workspace.agent-create")
+		}
+	}
+
+	image := dock.Get("image")
+	if !image.Is(document.String) {
+		return
+	}
+	if file := strings.TrimPrefix(image.Text, "./"); !strings.HasPrefix(file, sharedFolder) || !isPlainPath(file) || strings.EqualFold(path.Ext(file), ".svg") {
+		r.under(diag.SurfaceLayout).fault(image.Place, "name a PNG, JPEG or WebP file under "+sharedFolder, "the dock image %s is never served", image.Describe())
+	}
+	if id := dock.Get("id"); len(id.Str()) > maxDockID {
+		r.under(diag.SurfaceLayout).fault(id.Place, "shorten it", "no image is served for a dock id of more than %d characters", maxDockID)
+	}
+}
+
+func (r *reader) checkSurfacesTogether() {
+	byKind := map[string][]*document.Value{}
+	for _, surface := range r.pkg.Surfaces {
+		byKind[surface.Kind] = append(byKind[surface.Kind], surface.Value)
+	}
+	widgetTypes, duplicates := each(byKind[Widget], "type"), r.under(diag.SurfaceDuplicate)
+	duplicates.distinct(widgetTypes, "widget type")
+	duplicates.distinct(each(byKind[Card], "id"), "card id")
+	duplicates.distinct(each(byKind[Dock], "id"), "dock id")
+
+	var declared []string
+	for _, widgetType := range widgetTypes {
+		declared = append(declared, widgetType.Str())
+	}
+	for _, target := range each(each(byKind[Dock], "action"), "widget") {
+		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
+			r.under(diag.SurfaceForeignWidget).fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
+				"this package has no widget of the type %s", target.Describe())
+		}
+	}
+}

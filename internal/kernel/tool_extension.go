@@ -1,0 +1,110 @@
+package kernel
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const maxAskOnKeys = 8
+
+// The closed lists of "x-neuralis".
+var (
+	ToolCategories = []string{"read", "write", "execute", "network", "machine", "credential", "admin", "unknown"}
+	Transports     = []string{"embedded", "mcp", "http", "stdio", "remote"}
+
+	extensionKeys = []string{"operation", "transport", "family", "annotations", "ui", "defaults", "requires", "askOnKeys", "concurrencySafe"}
+	// In any other category, either no call asks or every call does.
+	askingCategories = []string{"write", "execute", "network", "machine"}
+)
+
+func (r *reader) readExtension(tool *Tool) {
+	must := r.under(diag.ToolExtension)
+	extension := must.object(must.need(tool.Document, extensionKey, `{"operation": "notes.get", "transport": "embedded", "annotations": {"category": "read"}}`))
+	for _, member := range extension.Members() {
+		switch {
+		case slices.Contains(extensionKeys, member.Key):
+		case member.Key == "recovery":
+			must.fault(member.KeyPlace, "remove it: the host decides on recovery when the tool runs", `a tool cannot declare "recovery"`)
+		case member.Key == "category" || member.Key == "cancellable" || strings.HasSuffix(member.Key, "Hint"):
+			must.fault(member.KeyPlace, `move it into "annotations"`, "unknown key %s", nameOf(member))
+		default:
+			must.unknownKey(member, extensionKeys)
+		}
+	}
+	r.checkOperation(must.need(extension, "operation", `"notes.get"`))
+	must.oneOf(must.need(extension, "transport", `"embedded"`), Transports...)
+	must.is(extension.Get("family"), document.String)
+	must.is(extension.Get("defaults"), document.Object)
+	tool.Features = r.readRequires(extension, ByTool)
+
+	risk := r.under(diag.ToolCategory)
+	annotations := must.object(risk.need(extension, "annotations", `{"category": "read"}`))
+	if category := risk.need(annotations, "category", diag.OneOf(ToolCategories)); risk.oneOf(category, ToolCategories...) {
+		tool.Category = category.Text
+	}
+	must.is(annotations.Get("title"), document.String)
+	must.fields(annotations, document.Bool, "cancellable", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+	r.checkAskOnKeys(tool, extension.Get("askOnKeys"), annotations)
+	r.checkConcurrencySafe(extension, annotations)
+}
+
+func (r *reader) checkOperation(operation *document.Value) {
+	const hint = `write words joined by dots, such as "notes.get"`
+	must := r.under(diag.ToolExtension)
+	if !must.is(operation, document.String) {
+		return
+	}
+	words := strings.Split(operation.Text, ".")
+	if slices.ContainsFunc(words, func(word string) bool { return !madeOf(word, toolNameCharacters) }) {
+		must.fault(operation.Place, hint, `the "operation" %s is not a dotted path`, operation.Describe())
+	} else if len(words) == 1 {
+		r.under(diag.ToolDoubtful).fault(operation.Place, hint, `the "operation" %s has no dot, and the host may refuse it`, operation.Describe())
+	}
+}
+
+func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
+	must := r.under(diag.ToolAskOnKeys)
+	if !must.is(list, document.Array) {
+		return
+	}
+	if count := len(list.Children); count == 0 || count > maxAskOnKeys {
+		must.fault(opening(list), "list the few inputs that make a call dangerous, or remove it", `"askOnKeys" must hold 1 to %d keys, not %d`, maxAskOnKeys, count)
+	}
+	keys, properties := must.items(list, document.String), tool.Document.Get("properties")
+	must.distinct(keys, "key")
+	for _, key := range keys {
+		if slices.Contains(ReservedInputKeys, key.Text) {
+			must.fault(key.Place, "name one of the tool's own inputs", `"askOnKeys" cannot name %s, which is session context`, key.Describe())
+		} else if properties.Get(key.Text) == nil {
+			must.fault(key.Place, diag.DidYouMean(key.Text, properties.Keys())+`name a key of the top-level "properties"`, `"askOnKeys" names %s, which is not a root property`, key.Describe())
+		}
+	}
+	if lacksHint(annotations, "destructiveHint") {
+		must.fault(list.KeyPlace, `set "destructiveHint": true in "annotations"`, `"askOnKeys" is only for a tool that is marked as destructive`)
+	}
+	if tool.Category != "" && !slices.Contains(askingCategories, tool.Category) {
+		must.fault(list.KeyPlace, "remove it, or use the category "+diag.OneOf(askingCategories), `"askOnKeys" has no effect in the category %q`, tool.Category)
+	}
+}
+
+func (r *reader) checkConcurrencySafe(extension, annotations *document.Value) {
+	must, safe := r.under(diag.ToolConcurrencySafe), extension.Get("concurrencySafe")
+	switch {
+	case safe == nil:
+	case !safe.IsTrue():
+		must.fault(safe.Place, "write true, without quotes, or leave the key out", `"concurrencySafe" can only be true, not %s`, safe.Describe())
+	case extension.Get("askOnKeys") != nil:
+		must.fault(safe.KeyPlace, "keep one of the two", `"concurrencySafe" cannot stand beside "askOnKeys"`)
+	case lacksHint(annotations, "readOnlyHint"):
+		must.fault(safe.KeyPlace, `set "readOnlyHint": true in "annotations", or remove it`, `"concurrencySafe" is only for a tool that is marked as read-only`)
+	}
+}
+
+// lacksHint is false where the annotations or the hint are malformed, which has its own finding.
+func lacksHint(annotations *document.Value, key string) bool {
+	hint := annotations.Get(key)
+	return annotations != nil && (hint == nil || hint.Is(document.Bool) && !hint.IsTrue())
+}

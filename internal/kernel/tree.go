@@ -1,0 +1,184 @@
+package kernel
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const (
+	// MaxEntries is how many files and folders are looked at in one package.
+	MaxEntries = 200_000
+	// MaxJSONFiles is how many tools, or workflows, a package may have.
+	MaxJSONFiles = 10_000
+)
+
+// A tree is a package's folder. No link that leaves it is followed.
+type tree struct {
+	dir     string
+	realDir string // with links resolved
+	overlay document.Overlay
+	entries int // listed so far; only Load's own goroutine lists
+}
+
+var errTooMany = errors.New("too many entries")
+
+func openTree(dir string, overlay document.Overlay) (*tree, error) {
+	realDir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &tree{dir: dir, realDir: realDir, overlay: overlay}, folder.Close()
+}
+
+// list gives a folder's entries by name. It stops reading once the package is past its limit.
+func (t *tree) list(folder string) ([]fs.DirEntry, error) {
+	file, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := file.ReadDir(max(MaxEntries-t.entries, 0) + 1)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	if t.entries += len(entries); t.entries > MaxEntries {
+		entries, err = nil, errTooMany
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, errors.Join(file.Close(), err)
+}
+
+// isClutter reports whether a file is one that an editor, a merge or a file manager left behind.
+func isClutter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") ||
+		slices.Contains([]string{".bak", ".orig", ".rej", ".swp"}, path.Ext(name)) || name == "Thumbs.db" || name == "desktop.ini"
+}
+
+// An entry is a file of the package.
+type entry struct {
+	path string
+	link bool // it may be a symbolic link
+}
+
+// escapes reports a link that leads out of the package. One that leads nowhere is reported when it is read.
+func (r *reader) escapes(path string) bool {
+	file := r.pkg.Abs(path)
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil || isWithin(r.tree.realDir, target) {
+		return false
+	}
+	written, _ := os.Readlink(file)
+	r.findings.Add(diag.FileOutsidePackage.At(diag.InFile(file), "the link to %s leads out of the package, and is not followed", diag.Quote(written)).
+		WithHint("put a copy in its place"))
+	return true
+}
+
+func isWithin(dir, file string) bool {
+	relative, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func (r *reader) read(file entry) *diag.Source {
+	if file.link && r.escapes(file.path) {
+		return nil
+	}
+	return r.tree.overlay.Read(r.pkg.Abs(file.path), &r.findings)
+}
+
+func (r *reader) readJSON(file entry) *document.Value {
+	source := r.read(file)
+	if source == nil {
+		return nil
+	}
+	return document.ParseJSON(source, &r.findings)
+}
+
+// list is tree.list, with its failure as a finding.
+func (r *reader) list(folder string) []fs.DirEntry {
+	if r.tree.entries > MaxEntries {
+		return nil
+	}
+	entries, err := r.tree.list(r.pkg.Abs(folder))
+	if errors.Is(err, errTooMany) {
+		r.findings.Add(diag.PackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", MaxEntries).
+			WithHint("name the package's own folder, or move bulk data out of it"))
+	} else if err != nil {
+		r.findings.Add(document.Unreadable(r.pkg.Abs(folder), err))
+	}
+	return entries
+}
+
+// jsonFiles lists the JSON files that lie directly in a top-level folder, if there is one.
+func (r *reader) jsonFiles(folder string) []entry {
+	dir := r.pkg.Abs(folder)
+	info, err := os.Stat(dir)
+	if err != nil && exists(dir) {
+		r.findings.Add(document.Unreadable(dir, err))
+	}
+	if err != nil || !info.IsDir() || r.escapes(folder) {
+		return nil
+	}
+	var files []entry
+	for _, listed := range r.list(folder) {
+		if name := listed.Name(); strings.HasSuffix(name, ".json") && !isClutter(name) {
+			files = append(files, entry{folder + "/" + name, listed.Type()&fs.ModeSymlink != 0})
+		}
+	}
+	if len(files) > MaxJSONFiles {
+		r.findings.Add(diag.PackageTooManyFiles.At(diag.InFile(dir), "%s holds %d JSON files, and the limit is %d", folder, len(files), MaxJSONFiles).
+			WithHint("split the package"))
+		return nil
+	}
+	return files
+}
+
+// walk lists the files below a folder that could be contributions, or parts of one.
+// above holds the real path of that folder, last, and of each that led to it.
+func (r *reader) walk(folder string, above []string, skip func(folder string) bool) (files []entry) {
+	for _, listed := range r.list(folder) {
+		name := listed.Name()
+		file := entry{path.Join(folder, name), listed.Type()&fs.ModeSymlink != 0}
+		if name == "node_modules" || name == "__pycache__" || isClutter(name) && !isLayoutDotName(name) || skip(file.path) {
+			continue
+		}
+		isDir, realPath := listed.IsDir(), filepath.Join(above[len(above)-1], name)
+		if file.link {
+			info, err := os.Stat(r.pkg.Abs(file.path))
+			if isDir = err == nil && info.IsDir(); isDir {
+				realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
+				if r.escapes(file.path) || slices.ContainsFunc(above, func(dir string) bool { return isWithin(realPath, dir) }) {
+					continue
+				}
+			}
+		}
+		if isDir {
+			files = append(files, r.walk(file.path, append(slices.Clip(above), realPath), skip)...)
+		} else {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// tolerate lowers to warnings the errors that read adds. It is for files whose loss does not cost the package.
+func (r *reader) tolerate(read func()) {
+	before := len(r.findings)
+	read()
+	for i := range r.findings[before:] {
+		if finding := &r.findings[before+i]; finding.Rule != diag.PackageTooManyFiles {
+			finding.Severity = min(finding.Severity, diag.Warning)
+		}
+	}
+}

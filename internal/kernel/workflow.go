@@ -1,0 +1,104 @@
+package kernel
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const maxInstruction = 10_000 // characters
+
+var workflowKeys = []string{
+	"id", "title", "description", "icon", "color", "group", "defaultInstructionTemplate", "inputs", "defaultTriggers", "defaultStateMode",
+	"defaultExecutionPolicy", "defaultSessionSetup", "channelKinds", "requiredCredentials", "delivery", "requires", "revision",
+}
+
+func (r *reader) readWorkflow(file entry) *Workflow {
+	workflow := &Workflow{ID: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
+	root, must := workflow.Document, r.under(diag.WorkflowShape)
+	if !root.Expect(document.Object, "a workflow template", diag.WorkflowShape, &r.findings) {
+		return workflow
+	}
+	r.checkWorkflowKeys(workflow)
+	must.text(must.need(root, "title", `"Daily digest"`))
+	must.is(r.under(diag.WorkflowDoubtful).need(root, "description", "what it does, and when to use it"), document.String)
+	must.fields(root, document.String, "id", "color", "group", "defaultStateMode")
+	must.items(root.Get("channelKinds"), document.String)
+	must.items(root.Get("requiredCredentials"), document.String)
+	must.is(must.object(root.Get("delivery")).Get("mode"), document.String)
+	must.positiveInteger(root.Get("revision"))
+	r.useIcon(must, root.Get("icon"))
+	r.readRequires(root, ByWorkflow)
+
+	instruction := must.need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
+	if length := utf8.RuneCountInString(instruction.Str()); must.text(instruction) && length > maxInstruction {
+		must.fault(opening(instruction), "move the detail to a skill", "the instruction has %d characters, and the limit is %d", length, maxInstruction)
+		instruction = nil
+	}
+	r.checkInputs(root.Get("inputs"), instruction)
+	r.checkTriggers(root.Get("defaultTriggers"))
+	r.checkExecutionPolicy(root.Get("defaultExecutionPolicy"))
+	r.checkSessionSetup(root.Get("defaultSessionSetup"))
+	r.refuseNulls(root)
+	return workflow
+}
+
+func (r *reader) checkWorkflowKeys(workflow *Workflow) {
+	should := r.under(diag.WorkflowDoubtful)
+	for _, member := range workflow.Document.Members() {
+		installed := slices.IndexFunc(workflowKeys, func(key string) bool { return strings.EqualFold(key, "default"+member.Key) })
+		switch {
+		case member.Key == "id" && member.Is(document.String) && member.Text != workflow.ID:
+			should.fault(member.Place, "remove it, or rename the file", "the id is the file's name, %s, and not %s", diag.Quote(workflow.ID), member.Describe())
+		case member.Key == "$schema" || slices.Contains(workflowKeys, member.Key):
+		case member.Key == "category":
+			r.under(diag.WorkflowShape).fault(member.KeyPlace, `write "group"`, `"category" is reserved for markdown contributions`)
+		case member.Key == "templateRef" || member.Key == "status" || slices.Contains(engineFields, member.Key):
+			r.refuseEngineField(member)
+		case installed >= 0:
+			should.fault(member.KeyPlace, "a template calls it "+diag.Quote(workflowKeys[installed]), "unknown key %s", nameOf(member))
+		default:
+			should.unknownKey(member, workflowKeys)
+		}
+	}
+}
+
+func (r *reader) checkExecutionPolicy(policy *document.Value) {
+	must := r.under(diag.WorkflowShape)
+	policy = must.object(policy)
+	must.fields(policy, document.String, "modelId", "reasoningEffort")
+	must.is(policy.Get("fastMode"), document.Bool)
+	for _, key := range []string{"maxConcurrent", "maxRuntimeMs", "contextWindowOverride"} {
+		must.positiveInteger(policy.Get(key))
+	}
+}
+
+func (r *reader) checkSessionSetup(setup *document.Value) {
+	must := r.under(diag.WorkflowShape)
+	setup = must.object(setup)
+	goal, loop := must.object(setup.Get("goal")), must.object(setup.Get("loop"))
+	must.text(r.under(diag.WorkflowDoubtful).need(goal, "objective", `"Sum up the notes."`))
+	must.items(goal.Get("doneConditions"), document.String)
+	must.oneOf(loop.Get("until"), "goal", "manual")
+	must.positiveInteger(loop.Get("maxSteps"))
+	if schedule := loop.Get("schedule"); schedule != nil {
+		r.under(diag.WorkflowEngineField).fault(schedule.KeyPlace, `remove it, and put the schedule in "defaultTriggers"`, `a loop's "schedule" is filled in by the runner, and never authored`)
+	}
+}
+
+// refuseNulls reports each null, in the place of any other word on it.
+func (r *reader) refuseNulls(root *document.Value) {
+	var nulls diag.List
+	places := map[diag.Place]bool{}
+	visit(root, func(value *document.Value) {
+		if value.Is(document.Null) {
+			places[value.Place] = true
+			nulls.Add(diag.WorkflowNull.At(value.Place, "%s is null, which a template cannot hold", nameOf(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
+		}
+	})
+	r.findings = append(slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return places[f.Place] }), nulls...)
+}

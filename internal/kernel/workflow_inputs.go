@@ -1,0 +1,76 @@
+package kernel
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// firePlaceholders are filled in by the engine at each run.
+var firePlaceholders = []string{"WORKFLOW_DIR", "WORKFLOW_STATE_URI", "FIRE_TIME"}
+
+func (r *reader) checkInputs(inputs, instruction *document.Value) {
+	must := r.under(diag.WorkflowInput)
+	if inputs != nil && !must.is(inputs, document.Object) {
+		return
+	}
+	used := r.checkPlaceholders(instruction, slices.Concat(inputs.Keys(), firePlaceholders))
+	for _, input := range inputs.Members() {
+		switch {
+		case slices.Contains(firePlaceholders, input.Key):
+			must.fault(input.KeyPlace, "rename the input, or remove it and keep the placeholder", "%q is filled in at each run, and cannot be an input", input.Key)
+		case !used[input.Key] && instruction.Is(document.String):
+			r.under(diag.WorkflowUnusedInput).fault(input.KeyPlace, "write {{"+diag.Printable(input.Key)+"}} in the instruction, or remove the input", "the instruction never uses the input %s", nameOf(input))
+		}
+		if must.is(input, document.Object) {
+			r.checkInput(input)
+		}
+	}
+}
+
+func (r *reader) checkInput(input *document.Value) {
+	must, should := r.under(diag.WorkflowInput), r.under(diag.WorkflowDoubtful)
+	should.closed(input, "description", "required", "type", "default", "options")
+	must.is(input.Get("description"), document.String)
+	must.is(input.Get("required"), document.Bool)
+	kind, value, options := input.Get("type"), input.Get("default"), input.Get("options")
+	must.oneOf(kind, "string", "choice", "boolean")
+	should.distinct(must.items(options, document.String), "option")
+	choices := options.Strings()
+	switch {
+	case kind.Str() == "choice" && (options == nil || options.Is(document.Array) && len(options.Children) == 0):
+		must.fault(kind.Place, `add "options": ["one", "other"]`, "a choice has no options to choose from")
+	case value.Is(document.Array) || value.Is(document.Object):
+		must.is(value, document.String)
+	case kind.Str() == "choice" && choices != nil:
+		should.oneOf(value, choices...)
+	case kind.Str() == "boolean" && value.Str() != "true" && value.Str() != "false":
+		should.is(value, document.Bool)
+	case kind.Str() == "string":
+		should.is(value, document.String)
+	}
+}
+
+// checkPlaceholders reports each {{KEY}} that nothing fills in, and gives all that it met.
+func (r *reader) checkPlaceholders(instruction *document.Value, known []string) map[string]bool {
+	used, text := map[string]bool{}, instruction.Str()
+	for at := 0; ; {
+		length := strings.Index(text[at:], "}}")
+		if length < 0 {
+			return used
+		}
+		start, end := strings.LastIndex(text[at:at+length], "{{"), at+length+len("}}")
+		if start >= 0 {
+			start += at
+			key := strings.TrimSpace(text[start+len("{{") : end-len("}}")])
+			if !used[key] && madeOf(key, toolNameCharacters) && !slices.Contains(known, key) {
+				r.under(diag.WorkflowPlaceholder).fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
+					"nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80))
+			}
+			used[key] = true
+		}
+		at = end
+	}
+}
