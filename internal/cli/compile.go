@@ -75,9 +75,11 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 	} else if err != nil {
 		return err
 	}
-	if result.ReadClock || result.ReadRandom {
-		report.Findings.Add(diag.BuildFrozenValue.At(diag.InFile(source.Path), "top-level code reads the clock or a random number, and what it keeps is frozen into the module").
-			WithHint("read it inside a function"))
+	if result.ReadClock {
+		report.Findings.Add(frozenFinding("the clock", result.ClockFrames, source))
+	}
+	if result.ReadRandom {
+		report.Findings.Add(frozenFinding("a random number", result.RandomFrames, source))
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), atomicfile.Write(options.output, result.Module, 0o644)); err != nil {
 		return fmt.Errorf("cannot write the module: %w", err)
@@ -124,11 +126,24 @@ func compileFinding(fault *compiler.ProgramError, source, declarations *diag.Sou
 	if strings.Contains(fault.Message, "require is not defined") {
 		hint = "a module is one script; bundle its dependencies into it with esbuild --bundle --format=cjs"
 	}
+	return rule.At(placeIn(source, fault.Line, fault.Column), "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
+}
+
+func frozenFinding(what string, frames []compiler.Frame, source *diag.Source) diag.Finding {
 	place := diag.InFile(source.Path)
-	if fault.Line > 0 {
-		start, end := source.Line(fault.Line)
-		at := min(start+max(fault.Column-1, 0), end)
-		place = source.Span(at, at)
+	if len(frames) > 0 {
+		place = placeIn(source, frames[0].Line, frames[0].Column)
 	}
-	return rule.At(place, "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
+	return diag.BuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
+		WithHint("read it inside an exported function")
+}
+
+// placeIn converts one of the compiler's places, whose column counts bytes.
+func placeIn(source *diag.Source, line, column int) diag.Place {
+	if line == 0 {
+		return diag.InFile(source.Path)
+	}
+	start, end := source.Line(line)
+	at := min(start+max(column-1, 0), end)
+	return source.Span(at, at)
 }

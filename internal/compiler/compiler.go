@@ -39,6 +39,8 @@ type Result struct {
 	// ReadClock and ReadRandom tell that the program did so while it loaded.
 	// What it kept of those values is the same in every instance.
 	ReadClock, ReadRandom bool
+	// ClockFrames and RandomFrames are the stack at the first such reading, innermost first.
+	ClockFrames, RandomFrames []Frame
 }
 
 // Log is one call of the console.

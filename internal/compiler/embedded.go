@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
-	"neuralis/internal/cachedir"
 	"neuralis/internal/compiler/engine"
 	"neuralis/internal/wasm"
 )
@@ -54,55 +52,72 @@ func (c *embedded) Compile(ctx context.Context, program Program) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
+	globals := start(func() (map[string]string, error) { return globalsFor(program.Source) })
 	tools, err := c.toolchain(ctx, engine.Load)
 	if err != nil {
 		return Result{}, err
 	}
 	capped, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	result, err := tools.compile(capped, program.Source, declared)
+	result, err := tools.compile(capped, program.Source, declared, globals)
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded):
-		return Result{}, &ProgramError{
-			Fault:   TimedOut,
-			Message: fmt.Sprintf("the program timed out: its top-level code was still running after %s", c.timeout),
-			Hint:    "top-level code runs during the build; look for an endless loop, and move long work into a function",
-		}
+	case capped.Err() != nil:
+		return Result{Logs: result.Logs}, c.timedOut(err)
 	}
 	return result, err
 }
 
+// timedOut keeps the place of the interruption, if the engine gave one.
+func (c *embedded) timedOut(interruption error) *ProgramError {
+	err, ok := errors.AsType[*ProgramError](interruption)
+	if !ok || err.Fault != Threw {
+		err = &ProgramError{}
+	}
+	err.Fault = TimedOut
+	err.Message = fmt.Sprintf("the program timed out: its top-level code was still running after %s", c.timeout)
+	err.Hint = "top-level code runs during the build; look for an endless loop, and move long work into a function"
+	return err
+}
+
 // compile parses in machines of their own, so that the snapshot holds neither
 // source text nor the parser's garbage. The prelude is readied meanwhile.
-func (t *toolchain) compile(ctx context.Context, source []byte, declared pluginInterface) (Result, error) {
-	var (
-		bytecode []byte
-		parseErr error
-		parsing  sync.WaitGroup
-	)
-	parsing.Go(func() { bytecode, parseErr = t.parse(ctx, SourceName, source) })
-	loader, err := t.newLoader(ctx, source, declared)
-	parsing.Wait()
+func (t *toolchain) compile(ctx context.Context, source []byte, declared pluginInterface, globals task[map[string]string]) (Result, error) {
+	bytecode := start(func() ([]byte, error) { return t.parse(ctx, SourceName, source) })
+	needed, err := globals()
+	if err != nil {
+		return Result{}, err
+	}
+	prelude, err := t.prelude(ctx, needed)
+	if err != nil {
+		return Result{}, err
+	}
+	loader, err := t.newLoader(ctx, prelude, declared)
 	if err != nil {
 		return Result{}, err
 	}
 	defer loader.close()
-	if parseErr != nil {
-		return Result{}, parseErr
-	}
-	result, err := loader.load(bytecode)
+	program, err := bytecode()
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	module := t.forShipping(declared)
-	module.MinPages, module.Data = loader.snapshot()
-	if loader.err != nil {
-		return result, loader.err
+	result, err := loader.load(program)
+	if err == nil {
+		result.Module, err = t.ship(loader.machine, declared)
 	}
-	result.Module = wasm.WithCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion))
-	return result, nil
+	return result, err
+}
+
+// ship writes the module that starts where the machine now is.
+func (t *toolchain) ship(m *machine, declared pluginInterface) ([]byte, error) {
+	linker, err := t.linker()
+	if err != nil {
+		return nil, err
+	}
+	module := linker.forShipping(declared)
+	module.MinPages, module.Data = m.snapshot()
+	return wasm.WithCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion)), m.err
 }
 
 func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]byte, error) {
@@ -118,25 +133,11 @@ func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]by
 	return bytecode, m.err
 }
 
-// prelude gives the bytecode that installs the globals that the source can reach.
-func (t *toolchain) prelude(ctx context.Context, source []byte) ([]byte, error) {
-	const cacheKind = "prelude"
-	globals, err := guestGlobals()
-	if err != nil {
-		return nil, err
-	}
-	names := reachableGlobals(source, globals)
-	key := cachedir.Key([]byte(fingerprint()), []byte(strings.Join(names, " ")))
-	if bytecode, ok := cachedir.Read(cacheKind, key); ok {
-		return bytecode, nil
-	}
-	script, err := bundlePrelude(names, globals)
-	if err != nil {
-		return nil, err
-	}
-	bytecode, err := t.parse(ctx, preludeName, script)
-	if err == nil {
-		cachedir.Write(cacheKind, key, bytecode)
-	}
-	return bytecode, err
+// A task is work that has started in the background. Calling it waits for the result.
+type task[T any] func() (T, error)
+
+func start[T any](work func() (T, error)) task[T] {
+	wait := sync.OnceValues(work)
+	go wait() //nolint:errcheck // the task's caller gets the error
+	return wait
 }

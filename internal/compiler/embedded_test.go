@@ -184,7 +184,7 @@ func TestThrowKeepsItsFramesAndTheLogs(t *testing.T) {
 }
 
 func TestHangEndsAtTheCap(t *testing.T) {
-	c := newEmbedded(compiler.WithTimeout(100 * time.Millisecond))
+	c := newEmbedded(compiler.WithTimeout(300 * time.Millisecond))
 	for _, source := range []string{
 		`for (;;) try { for (;;); } catch {}`,
 		`(function again() { queueMicrotask(again); })()`,
@@ -194,6 +194,10 @@ func TestHangEndsAtTheCap(t *testing.T) {
 		if _, err := c.Compile(t.Context(), program(source, runInterface)); programError(t, err).Fault != compiler.TimedOut {
 			t.Errorf("%s gives %v", source, err)
 		}
+	}
+	result, err := c.Compile(t.Context(), program("console.log('before');\nlet i = 0;\nwhile (i >= 0) i = 1;\nString(i);", runInterface))
+	if fault := programError(t, err); fault.Line != 3 || len(result.Logs) != 1 {
+		t.Errorf("a loop on line 3 gives %+v and the logs %v", *fault, result.Logs)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -213,6 +217,14 @@ func TestReadingTheClockOrRandomnessAtLoadIsReported(t *testing.T) {
 		if result := compile(t, source+echoSource, runInterface); [2]bool{result.ReadClock, result.ReadRandom} != want {
 			t.Errorf("%s: clock %v, randomness %v", source, result.ReadClock, result.ReadRandom)
 		}
+	}
+}
+
+func TestFirstReadingIsPlaced(t *testing.T) {
+	result := compile(t, "const now = () => new Date();\nnow();\nDate.now();\nMath.random();\n"+echoSource, runInterface)
+	clock, random := result.ClockFrames, result.RandomFrames
+	if len(clock) != 2 || clock[0].Line != 1 || clock[1].Line != 2 || len(random) != 1 || random[0].Line != 4 {
+		t.Errorf("the clock was read at %v, and randomness at %v", clock, random)
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 // Fault is a way in which a program can fail to compile.
 type Fault int
 
-// The faults. Line and Column of a ProgramError are in the source for the first
-// two, and in the interface file for BadInterface and MissingExport.
+// The faults. Line and Column of a ProgramError are in the interface file for
+// BadInterface and MissingExport, and otherwise in the source.
 const (
 	BadSyntax     Fault = iota + 1 // the engine cannot parse the source
 	Threw                          // the top level threw
@@ -56,6 +56,17 @@ func ParseFrame(line string) (Frame, bool) {
 	place, frame.Column = cutNumber(place)
 	frame.File, frame.Line = cutNumber(place)
 	return frame, frame.Line > 0
+}
+
+// sourceFrames gives the frames of a stack trace that are in the program's source.
+func sourceFrames(stack string) []Frame {
+	var frames []Frame
+	for line := range strings.SplitSeq(stack, "\n") {
+		if frame, ok := ParseFrame(line); ok && frame.File == SourceName {
+			frames = append(frames, frame)
+		}
+	}
+	return frames
 }
 
 // cutNumber splits "text:12". The number is 0 if there is none.

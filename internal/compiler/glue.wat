@@ -38,6 +38,7 @@
 
   ;; This stands for the engine's memory. The glue keeps its state at the far end
   ;; of the engine's stack, which the stack limit leaves unused:
+  ;;   1016  not zero when the compiler wants the program interrupted
   ;;   1020  the address of the registers
   ;;   1024  the box of the function that fails a call
   ;;   1028  the box of the function that serves exports
@@ -193,8 +194,11 @@
   ;; Local time is UTC.
   (func (export "host_get_timezone_offset") (param i32 i32) (result i32) (i32.const 0))
 
+  ;; The engine asks this only while the program loads.
+  (func (export "host_interrupt") (result i32)
+    (i32.load (i32.const 1016)))
+
   ;; The engine calls these only if asked to, and it never is.
-  (func (export "host_interrupt") (result i32) unreachable)
   (func (export "host_promise_rejection") (param i32 i32 i32) unreachable)
   (func (export "host_module_normalize") (param i32 i32) (result i32) unreachable)
   (func (export "host_module_load") (param i32 i32) (result i32) unreachable))

@@ -27,11 +27,7 @@ type report struct {
 // failure is what a throw says about itself.
 type failure struct{ Message, Stack string }
 
-func (t *toolchain) newLoader(ctx context.Context, source []byte, declared pluginInterface) (*loader, error) {
-	prelude, err := t.prelude(ctx, source)
-	if err != nil {
-		return nil, err
-	}
+func (t *toolchain) newLoader(ctx context.Context, prelude []byte, declared pluginInterface) (*loader, error) {
 	m, err := t.newMachine(ctx)
 	if err != nil {
 		return nil, err
@@ -50,21 +46,14 @@ func (t *toolchain) newLoader(ctx context.Context, source []byte, declared plugi
 
 // load runs the program's top level. The result lacks only the module.
 func (l *loader) load(bytecode []byte) (Result, error) {
-	l.world.readClock, l.world.readRandom = false, false
-	thrown := l.run(bytecode)
-	if thrown != 0 {
-		l.call("qjs_set_memory_limit", 0) // the heap may be full
-	}
-	answer := l.invoke(l.handover, "finish", thrown)
-	var r report
-	if thrown := l.thrownBy(answer); thrown != 0 {
-		r.Failure = new(l.describe(thrown))
-	} else if err := json.Unmarshal([]byte(l.text(answer)), &r); err != nil {
-		r.Failure = &failure{Message: "the program has broken JSON.stringify"}
-	}
-	l.call("qjs_free_value", answer)
+	var result Result
+	l.world.onClock = l.noteFirst(&result.ReadClock, &result.ClockFrames)
+	l.world.onRandom = l.noteFirst(&result.ReadRandom, &result.RandomFrames)
+	l.call("qjs_set_interrupt_handler", 1)
+	r := l.finish(l.run(bytecode))
+	l.call("qjs_set_interrupt_handler", 0)
 
-	result := Result{Logs: r.Logs, ReadClock: l.world.readClock, ReadRandom: l.world.readRandom}
+	result.Logs = r.Logs
 	switch {
 	case l.err != nil:
 		return result, l.err
@@ -74,6 +63,33 @@ func (l *loader) load(bytecode []byte) (Result, error) {
 		return result, missingExport(l.declared.exports[r.Missing])
 	}
 	return result, nil
+}
+
+// noteFirst gives a function that records its first call, with the program's stack.
+func (l *loader) noteFirst(happened *bool, frames *[]Frame) func() {
+	return func() {
+		if !*happened {
+			*happened = true
+			*frames = l.frames()
+		}
+	}
+}
+
+// finish has the guest run the program's promise jobs, or describe what it threw.
+func (l *loader) finish(thrown value) (r report) {
+	if thrown != 0 {
+		// A full heap or the time cap must not stop the report too.
+		l.call("qjs_set_memory_limit", 0)
+		l.module.Memory().WriteUint32Le(interruptCell, 0)
+	}
+	answer := l.invoke(l.handover, "finish", thrown)
+	defer l.call("qjs_free_value", answer)
+	if thrown := l.thrownBy(answer); thrown != 0 {
+		r.Failure = new(l.describe(thrown))
+	} else if err := json.Unmarshal([]byte(l.text(answer)), &r); err != nil {
+		r.Failure = &failure{Message: "the program has broken JSON.stringify"}
+	}
+	return r
 }
 
 func missingExport(d declaration) *ProgramError {
@@ -88,12 +104,7 @@ func missingExport(d declaration) *ProgramError {
 
 // asError places the failure at its innermost frame in the source.
 func (f failure) asError(fault Fault) *ProgramError {
-	err := &ProgramError{Fault: fault, Message: f.Message}
-	for line := range strings.SplitSeq(f.Stack, "\n") {
-		if frame, ok := ParseFrame(line); ok && frame.File == SourceName {
-			err.Frames = append(err.Frames, frame)
-		}
-	}
+	err := &ProgramError{Fault: fault, Message: f.Message, Frames: sourceFrames(f.Stack)}
 	if len(err.Frames) > 0 {
 		err.Line, err.Column = err.Frames[0].Line, err.Frames[0].Column
 	}

@@ -16,8 +16,8 @@ const stackLimit = 512 << 10
 // machineExports are the engine's functions that a machine calls.
 var machineExports = []string{
 	"_initialize", "malloc", "free",
-	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_run_gc",
-	"qjs_compile", "qjs_eval_bytecode", "qjs_call", "qjs_is_exception", "qjs_get_exception",
+	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_set_interrupt_handler", "qjs_run_gc",
+	"qjs_compile", "qjs_eval_bytecode", "qjs_call", "qjs_is_exception", "qjs_get_exception", "qjs_new_error",
 	"qjs_get_global", "qjs_new_object", "qjs_new_string", "qjs_new_host_function", "qjs_free_value",
 	"qjs_get_prop_string", "qjs_set_prop_string", "qjs_get_string_len", "qjs_free_cstring",
 }
@@ -174,4 +174,11 @@ func (m *machine) thrownBy(result value) value {
 func (m *machine) describe(thrown value) failure {
 	m.call("qjs_set_memory_limit", 0) // the heap may be full
 	return failure{Message: m.text(thrown), Stack: m.text(m.get(thrown, "stack"))}
+}
+
+// frames gives the program's stack. It may be called while the engine waits on an import.
+func (m *machine) frames() []Frame {
+	probe := m.call("qjs_new_error")
+	defer m.call("qjs_free_value", probe)
+	return sourceFrames(m.text(m.get(probe, "stack")))
 }

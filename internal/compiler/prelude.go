@@ -1,15 +1,19 @@
 package compiler
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
+	"neuralis/internal/cachedir"
 )
 
 // preludeName is the prelude's file name in stack traces; guest/extism/failure.ts knows it.
@@ -44,8 +48,27 @@ func guestGlobals() (map[string]string, error) {
 	return globals, nil
 }
 
-// bundlePrelude gives the script that runs before the program and installs the named globals.
-func bundlePrelude(names []string, globals map[string]string) ([]byte, error) {
+// globalsFor is guestGlobals without those that the source cannot reach.
+func globalsFor(source []byte) (map[string]string, error) {
+	globals, err := guestGlobals()
+	reachable := reachableGlobals(source, globals)
+	maps.DeleteFunc(globals, func(name, _ string) bool { return !slices.Contains(reachable, name) })
+	return globals, err
+}
+
+// prelude gives the bytecode that runs before the program, and installs the globals.
+func (t *toolchain) prelude(ctx context.Context, globals map[string]string) ([]byte, error) {
+	return cachedir.Derive("prelude", fmt.Sprint(fingerprint(), globals), func() ([]byte, error) {
+		script, err := bundlePrelude(globals)
+		if err != nil {
+			return nil, err
+		}
+		return t.parse(ctx, preludeName, script)
+	})
+}
+
+func bundlePrelude(globals map[string]string) ([]byte, error) {
+	names := slices.Sorted(maps.Keys(globals))
 	var entry strings.Builder
 	entry.WriteString("import { start } from \"./extism/start.ts\";\n")
 	for _, name := range names {

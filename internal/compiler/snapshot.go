@@ -8,8 +8,9 @@ import (
 
 // The engine's stack is the first MiB of its memory. The glue's state is at the low end.
 const (
-	glueStateEnd = 2048
-	stackEnd     = 1 << 20
+	interruptCell = 1016
+	glueStateEnd  = 2048
+	stackEnd      = 1 << 20
 )
 
 const (

@@ -14,18 +14,24 @@ import (
 
 // toolchain is the engine, ready to be linked and to run. It lasts as long as the process.
 type toolchain struct {
-	*linker
+	linker  task[*linker]
 	runtime wazero.Runtime
 	builder wazero.CompiledModule
 }
 
 func newToolchain(ctx context.Context, engineBinary []byte) (*toolchain, error) {
-	linker, err := newLinker(engineBinary)
+	t := &toolchain{linker: start(func() (*linker, error) { return newLinker(engineBinary) })}
+	// With this in the cache, wazero need not wait for the engine to be decoded.
+	binary, err := cachedir.Derive("builder", fingerprint(), func() ([]byte, error) {
+		linker, err := t.linker()
+		if err != nil {
+			return nil, err
+		}
+		return linker.forBuilding().EncodeMetered(), nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	t := &toolchain{linker: linker}
-	binary := linker.forBuilding().EncodeMetered()
 	err = cachedir.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
 		t.runtime = wazero.NewRuntimeWithConfig(ctx, config)
 		t.builder, err = t.runtime.CompileModule(ctx, binary)
@@ -52,11 +58,24 @@ func (t *toolchain) provideImports(ctx context.Context) error {
 	if _, err := env.Instantiate(ctx); err != nil {
 		return err
 	}
-	tick := api.GoFunc(func(ctx context.Context, _ []uint64) { wasm.Tick(ctx) })
-	meter := t.runtime.NewHostModuleBuilder(wasm.TickNamespace).NewFunctionBuilder().WithGoFunction(tick, nil, nil).Export(wasm.TickName)
+	meter := t.runtime.NewHostModuleBuilder(wasm.TickNamespace).NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(tick), nil, nil).Export(wasm.TickName)
 	if _, err := meter.Instantiate(ctx); err != nil {
 		return err
 	}
 	_, err := wasi_snapshot_preview1.Instantiate(ctx, t.runtime)
 	return err
+}
+
+// tick stops a machine whose context is done. It first asks the engine to throw,
+// which tells where the program was; a loop in the engine's own code only a trap ends.
+func tick(ctx context.Context, machine api.Module, _ []uint64) {
+	const graceTicks = 20
+	if ctx.Err() == nil {
+		return
+	}
+	late, _ := machine.Memory().ReadUint32Le(interruptCell)
+	if late > graceTicks {
+		wasm.Tick(ctx)
+	}
+	machine.Memory().WriteUint32Le(interruptCell, late+1)
 }

@@ -10,13 +10,14 @@ import (
 // frozenWorld is the clock and the randomness that a program sees while it
 // loads. Both are the same in every build, so that the module's bytes are.
 type frozenWorld struct {
-	now                   time.Duration // since 1970
-	random                *rand.ChaCha8
-	readClock, readRandom bool
+	now    time.Duration // since 1970
+	random *rand.ChaCha8
+	// onClock and onRandom are called at each reading.
+	onClock, onRandom func()
 }
 
 func newFrozenWorld() *frozenWorld {
-	return &frozenWorld{random: rand.NewChaCha8([32]byte{})}
+	return &frozenWorld{random: rand.NewChaCha8([32]byte{}), onClock: func() {}, onRandom: func() {}}
 }
 
 func (w *frozenWorld) config() wazero.ModuleConfig {
@@ -30,12 +31,12 @@ func (w *frozenWorld) config() wazero.ModuleConfig {
 
 // tick reads the clock. It moves at each reading, so that a wait on it ends.
 func (w *frozenWorld) tick() time.Duration {
-	w.readClock = true
+	w.onClock()
 	w.now += time.Millisecond
 	return w.now
 }
 
 func (w *frozenWorld) Read(data []byte) (int, error) {
-	w.readRandom = true
+	w.onRandom()
 	return w.random.Read(data)
 }
