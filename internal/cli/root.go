@@ -43,6 +43,7 @@ func (a *app) commands() []*cobra.Command {
 		a.keygenCommand(),
 
 		// Capability packs.
+		a.capabilityCommand(),
 	}
 }
 

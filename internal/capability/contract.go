@@ -1,0 +1,101 @@
+package capability
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/schema"
+)
+
+var valueTypes = []string{"string", "number", "integer", "boolean", "array", "object"}
+
+// hasType reports whether a value is of a JSON Schema type. Any value is of a type that is not known.
+func hasType(value *document.Value, valueType string) bool {
+	switch valueType {
+	case "string":
+		return value.Is(document.String)
+	case "number":
+		return value.Is(document.Number)
+	case "integer":
+		return jsontree.IsInteger(value)
+	case "boolean":
+		return value.Is(document.Bool)
+	case "array":
+		return value.Is(document.Array)
+	case "object":
+		return value.Is(document.Object)
+	default:
+		return true
+	}
+}
+
+// A Mismatch is one way in which a value breaks a contract.
+type Mismatch struct {
+	Place   diag.Place
+	Message string
+}
+
+// CheckArguments compares an object of arguments with the tool's parameters. Null counts as left out.
+func (t Tool) CheckArguments(arguments *document.Value) []Mismatch {
+	var mismatches []Mismatch
+	for _, parameter := range t.Parameters() {
+		name, valueType := parameter.Get("name").Str(), parameter.Get("type").Str()
+		argument := jsontree.First(arguments, name)
+		switch enum := parameter.Get("enum").Items(); {
+		case argument == nil:
+			if parameter.Get("required").IsTrue() {
+				mismatches = append(mismatches, Mismatch{arguments.Place, fmt.Sprintf("the required parameter %s is missing", diag.Quote(name))})
+			}
+		case !hasType(argument, valueType):
+			mismatches = append(mismatches, Mismatch{argument.Place, fmt.Sprintf("%s must be of type %s, not %s", diag.Quote(name), valueType, argument.Describe())})
+		case len(enum) > 0:
+			mismatches = append(mismatches, outsideEnum(name, argument, enum)...)
+		}
+	}
+	return mismatches
+}
+
+// outsideEnum lets the enum of an array list either whole arrays or the items that one may hold.
+func outsideEnum(name string, argument *document.Value, enum []*document.Value) []Mismatch {
+	values := []*document.Value{argument}
+	if argument.Is(document.Array) && !enum[0].Is(document.Array) {
+		values = argument.Items()
+	}
+	var mismatches []Mismatch
+	for _, value := range values {
+		if !slices.ContainsFunc(enum, func(choice *document.Value) bool { return jsontree.Equal(choice, value) }) {
+			choices := make([]string, len(enum))
+			for i, choice := range enum {
+				choices[i] = choice.Describe()
+			}
+			mismatches = append(mismatches, Mismatch{value.Place, fmt.Sprintf("%s must be one of %s, not %s", diag.Quote(name), strings.Join(choices, ", "), value.Describe())})
+		}
+	}
+	return mismatches
+}
+
+// CheckResult compares a tool's result with its output schema, if it has one.
+// The schema of a manual tool may describe the result {status, data}, or its data alone.
+func (m Manifest) CheckResult(tool Tool, result *document.Value) []Mismatch {
+	root := m.OutputSchema(tool)
+	if root == nil {
+		return nil
+	}
+	if data := result.Get("data"); tool.Kind() == Manual && data != nil && !DescribesEnvelope(root) {
+		result = data
+	}
+	var mismatches []Mismatch
+	for _, mismatch := range schema.New(root).Check(root, result) {
+		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe("the result")})
+	}
+	return mismatches
+}
+
+// DescribesEnvelope reports whether an output schema is that of a whole result {status, data}.
+func DescribesEnvelope(outputSchema *document.Value) bool {
+	return outputSchema.Get("properties", "status") != nil && outputSchema.Get("properties", "data") != nil
+}

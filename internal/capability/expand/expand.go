@@ -1,0 +1,167 @@
+// Package expand turns an agent's draft, with its refs to capabilities, into the configuration that is published.
+package expand
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/capability/registry"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const provenanceKey = "_capability_provenance"
+
+// A Resolver finds a capability by slug. For one that does not exist, its error is a *registry.Refusal.
+type Resolver func(slug string) (registry.Record, error)
+
+// Draft expands a copy of a draft. The result counts only if no finding is an error.
+// The error is the resolver's, where it is not a refusal.
+func Draft(draft *document.Value, resolve Resolver) (*document.Value, diag.List, error) {
+	e := &expander{resolve: resolve, used: map[string]*firstUse{}}
+	root := jsontree.Clone(draft)
+	if !e.expect(root, document.Object, "a draft") {
+		return nil, e.findings, nil
+	}
+	if root.Get("stages") == nil {
+		e.findings.Add(diag.CapabilityDraft.At(root.Place, `the draft has no "stages"`).WithHint(`write {"stages": [{"id": "main", "config": {"tools": ["capability:SLUG"]}}]}`))
+	}
+	e.expect(root.Get("stages"), document.Array, `"stages"`)
+	for i, value := range root.Get("stages").Items() {
+		if e.expect(value, document.Object, "a stage") {
+			e.expandStage(value, i)
+		}
+	}
+	e.stampProvenance(root)
+	return root, e.findings, e.err
+}
+
+type expander struct {
+	resolve  Resolver
+	used     map[string]*firstUse
+	order    []*firstUse
+	findings diag.List
+	err      error
+}
+
+// A firstUse is a capability, and the first stage that enables it.
+type firstUse struct {
+	registry.Record
+	stage string
+}
+
+// A stage is being expanded in place.
+type stage struct {
+	*document.Value
+	name    string // quoted, for messages
+	config  *document.Value
+	enabled map[string]bool // the slugs of its refs, built-ins among them
+	// owners says which capability made an entry, by the entry's description. Any other is the draft's.
+	owners map[string]string
+}
+
+// A use is one capability in one stage.
+type use struct {
+	*expander
+	stage    *stage
+	ref      *document.Value
+	slug     string // quoted, for messages
+	manifest capability.Manifest
+	config   *capability.Configuration
+}
+
+func (e *expander) expect(value *document.Value, kind document.Kind, name string) bool {
+	return value.Expect(kind, name, diag.CapabilityDraft, &e.findings)
+}
+
+func (e *expander) expandStage(value *document.Value, index int) {
+	s := &stage{Value: value, name: strconv.Itoa(index + 1), config: jsontree.First(value, "config"), enabled: map[string]bool{}, owners: map[string]string{}}
+	if id := value.Get("id"); id != nil {
+		s.name = id.Describe()
+	}
+	tools := jsontree.First(s.config, "tools")
+	if !e.expect(s.config, document.Object, `a stage's "config"`) || !e.expect(tools, document.Array, `a stage's "tools"`) {
+		return
+	}
+	for _, ref := range tools.Strings() {
+		if slug := capability.RefSlug(ref); slug != ref {
+			s.enabled[slug] = true
+		}
+	}
+	var uses []*use
+	var kept []*document.Value
+	listed := tools.Strings()
+	for _, ref := range tools.Children {
+		if !strings.HasPrefix(ref.Str(), capability.RefPrefix) {
+			kept = append(kept, ref)
+			continue
+		}
+		if slices.ContainsFunc(uses, func(earlier *use) bool { return earlier.ref.Text == ref.Text }) {
+			continue
+		}
+		u := e.enable(s, ref)
+		if u == nil {
+			continue
+		}
+		uses = append(uses, u)
+		for _, tool := range u.manifest.Tools() {
+			if !tool.IsInline() && !slices.Contains(listed, tool.Target()) {
+				listed, kept = append(listed, tool.Target()), append(kept, jsontree.String(tool.Target()))
+			}
+		}
+	}
+	tools.Children = kept
+	for _, u := range uses {
+		u.checkConstraints()
+	}
+	for _, u := range uses {
+		u.merge()
+	}
+	e.mergePrompts(s, uses)
+	e.checkConfigurations(s, uses)
+}
+
+// enable resolves a ref. It gives nil once it has recorded why it cannot.
+func (e *expander) enable(s *stage, ref *document.Value) *use {
+	slug := strings.TrimPrefix(ref.Text, capability.RefPrefix)
+	first, again := e.used[slug]
+	if !again {
+		record, err := e.resolve(slug)
+		if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
+			e.findings.Add(diag.CapabilityUnknownRef.At(ref.Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
+			return nil
+		} else if err != nil {
+			e.err = err
+			return nil
+		}
+		first = &firstUse{record, s.name}
+		e.used[slug], e.order = first, append(e.order, first)
+	}
+	if again && first.Manifest.Get("constraints", "singleton").IsTrue() {
+		e.findings.Add(diag.CapabilitySingleton.At(ref.Place, "%s is a singleton, and the stage %s enables it already", diag.Quote(slug), first.stage).
+			WithHint("enable it in one stage only"))
+	}
+	values := jsontree.First(s.config.Get("capability_configs"), slug)
+	return &use{e, s, ref, diag.Quote(slug), first.Manifest, &capability.Configuration{Values: values}}
+}
+
+// stampProvenance keeps what an earlier expansion recorded of other capabilities, whose tools are still there.
+func (e *expander) stampProvenance(root *document.Value) {
+	if len(e.order) == 0 {
+		return
+	}
+	entries := slices.DeleteFunc(root.Get(provenanceKey).Items(), func(entry *document.Value) bool { return e.used[entry.Get("slug").Str()] != nil })
+	for _, used := range e.order {
+		entry := jsontree.Object()
+		jsontree.Set(entry, "slug", jsontree.String(used.Slug))
+		jsontree.Set(entry, "definition_id", jsontree.String(used.DefinitionID))
+		jsontree.Set(entry, "version", jsontree.Number(strconv.Itoa(used.Version)))
+		jsontree.Set(entry, "manifest_snapshot", used.Manifest.Value)
+		entries = append(entries, entry)
+	}
+	jsontree.Set(root, provenanceKey, jsontree.Array(entries...))
+}

@@ -1,0 +1,52 @@
+package expand
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/document"
+)
+
+// mergePrompts puts each fragment where the stage's author placed its token, or else at the end.
+// Only the author's own text is searched, so one capability cannot move another's fragment.
+func (e *expander) mergePrompts(s *stage, uses []*use) {
+	authored := jsontree.First(s.Value, "prompt")
+	if len(uses) == 0 || authored != nil && !e.expect(authored, document.String, `a stage's "prompt"`) {
+		return
+	}
+	fragments := make([]string, len(uses))
+	for i, u := range uses {
+		fragments[i] = u.config.Text(strings.TrimRight(strings.TrimLeft(u.manifest.Fragment().Str(), "\r\n"), " \t\r\n"))
+	}
+	placed := make([]bool, len(uses))
+	prompt := capability.Fill(authored.Str(), capability.Tokens(authored.Str()), func(token capability.Placeholder) (string, bool) {
+		i := slices.IndexFunc(uses, func(u *use) bool { return u.manifest.Token() == token.Name })
+		if i < 0 {
+			return "", false
+		}
+		placed[i] = true
+		return fragments[i], true
+	})
+	for i, fragment := range fragments {
+		if !placed[i] && fragment != "" {
+			prompt += blankLineAfter(prompt) + fragment
+		}
+	}
+	if prompt != authored.Str() {
+		jsontree.Set(s.Value, "prompt", jsontree.String(prompt))
+	}
+}
+
+// blankLineAfter gives the line ends that a text lacks for a new paragraph to follow it.
+func blankLineAfter(text string) string {
+	switch {
+	case text == "" || strings.HasSuffix(text, "\n\n"):
+		return ""
+	case strings.HasSuffix(text, "\n"):
+		return "\n"
+	default:
+		return "\n\n"
+	}
+}

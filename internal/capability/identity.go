@@ -1,0 +1,32 @@
+package capability
+
+import (
+	"fmt"
+
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// identityFile holds the slug under which a workspace was first published.
+const identityFile = ".published.json"
+
+// RememberSlug records that the workspace is published, after which its slug may not change.
+func (w *Workspace) RememberSlug() error {
+	if exists(w.path(identityFile)) {
+		return nil
+	}
+	text := fmt.Sprintf("{\n  \"format\": 1,\n  \"slug\": %s\n}\n", document.QuoteJSON(w.Manifest.Slug()))
+	return atomicfile.Write(w.path(identityFile), []byte(text), 0o666)
+}
+
+func (w *Workspace) checkPublishedSlug() {
+	if !exists(w.path(identityFile)) {
+		return
+	}
+	published, slug := w.readJSON(identityFile).Get("slug"), w.Manifest.Get("slug")
+	if published.Is(document.String) && slug.Is(document.String) && published.Text != slug.Text {
+		w.Findings.Add(diag.CapabilitySlugChanged.At(slug.Place, "the slug is immutable: this workspace was published as %s, not %s", published.Describe(), slug.Describe()).
+			WithHint("change it back; or, to start a new capability from these files, delete %s", identityFile))
+	}
+}

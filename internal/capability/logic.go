@@ -1,0 +1,107 @@
+package capability
+
+import (
+	"strings"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/document"
+)
+
+// The kinds of logic entry. A gate is also the name of the field that holds one.
+const (
+	gateKind      = "available_when"
+	toolLogicKind = "tool_logic"
+	triggerKind   = "trigger"
+)
+
+// A LogicField is one field of one tool's logic. Its Value has the field's name as its Key.
+type LogicField struct {
+	Tool string
+	*document.Value
+}
+
+// ToolLogic lists what the manifest says of its tools, field by field, in whichever form it was written.
+// A tool's own capture joins the one in its logic.
+func (m Manifest) ToolLogic() []LogicField {
+	var fields []LogicField
+	captures := map[string]*document.Value{}
+	for _, entry := range m.Get("logic").Items() {
+		tool := entry.Get("tool").Str()
+		for _, field := range logicFields(entry) {
+			if field.Key == "capture" {
+				captures[tool] = field
+			}
+			fields = append(fields, LogicField{tool, field})
+		}
+	}
+	for _, tool := range m.Tools() {
+		own := jsontree.Clone(tool.Get("capture"))
+		if len(own.Members()) == 0 {
+			continue
+		}
+		if inLogic := captures[tool.Name()]; inLogic.Is(document.Object) && !sharesKey(inLogic, own) {
+			inLogic.Children = append(inLogic.Children, own.Children...)
+		} else {
+			fields = append(fields, LogicField{tool.Name(), own})
+		}
+	}
+	return fields
+}
+
+// logicFields gives copies of an entry's fields, under the names that they have in a stage's tool_logic.
+func logicFields(entry *document.Value) []*document.Value {
+	if isTrigger(entry) {
+		return nil
+	}
+	var fields []*document.Value
+	for _, member := range entry.Members() {
+		if member.Key == "kind" || member.Key == "tool" || !jsontree.Present(member) {
+			continue
+		}
+		field := jsontree.Clone(member)
+		if field.Key == "expression" {
+			field.Key = gateKind
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func sharesKey(a, b *document.Value) bool {
+	for _, key := range a.Keys() {
+		if b.Get(key) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Captures lists what is taken from a tool's result. Each is a JSONPath whose Key is the variable.
+func (m Manifest) Captures(tool string) []*document.Value {
+	var captures []*document.Value
+	for _, field := range m.ToolLogic() {
+		if field.Tool == tool && field.Key == "capture" {
+			captures = append(captures, field.Members()...)
+		}
+	}
+	return captures
+}
+
+// Triggers lists the logic entries that are the host's own rules, and pass through unread.
+func (m Manifest) Triggers() []*document.Value {
+	var triggers []*document.Value
+	for _, entry := range m.Get("logic").Items() {
+		if isTrigger(entry) {
+			triggers = append(triggers, entry)
+		}
+	}
+	return triggers
+}
+
+// isTrigger takes "logic_trigger" and "LogicTrigger" too: the host does not publish its spelling.
+func isTrigger(entry *document.Value) bool {
+	if kind := entry.Get("kind"); kind != nil {
+		return strings.Contains(strings.ToLower(kind.Str()), triggerKind)
+	}
+	return entry.Get(triggerKind) != nil
+}

@@ -1,0 +1,133 @@
+// Package capability reads a capability's workspace, assembles its manifest and validates it.
+// Its subpackages store, expand, test and share manifests.
+package capability
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/document"
+)
+
+// A Scope says who may see a capability, and so what it may use.
+type Scope string
+
+// The scopes.
+const (
+	Tenant Scope = "tenant"
+	Shared Scope = "shared" // the platform's own: may bind a runtime and name platform tools
+)
+
+// Scopes lists the name of each scope.
+var Scopes = []string{string(Tenant), string(Shared)}
+
+// SlugForm words what ValidSlug accepts.
+const SlugForm = "up to 64 lower-case letters, digits, hyphens and underscores, starting with a letter or a digit"
+
+var slugPattern = lazyPattern(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// ValidSlug reports whether a text can be a slug. A valid one is safe in a file's name.
+func ValidSlug(slug string) bool { return slugPattern().MatchString(slug) }
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// A Manifest is a whole capability as one JSON object. It stays JSON, so that what this
+// program does not know passes through as written, and each value knows its file and line.
+type Manifest struct{ *document.Value }
+
+// Slug is the name that drafts refer to.
+func (m Manifest) Slug() string { return m.Get("slug").Str() }
+
+// Fragment is the text that joins a stage's prompt. It is nil if there is none.
+func (m Manifest) Fragment() *document.Value {
+	if prompt := m.Get("prompt"); prompt.Is(document.String) {
+		return prompt
+	}
+	return m.Get("prompt", "fragment")
+}
+
+// Token is the name that, in double braces, marks the fragment's place in a stage's prompt.
+func (m Manifest) Token() string {
+	return cmp.Or(strings.Trim(m.Get("prompt", "token").Str(), "{} "), strings.ToUpper(strings.ReplaceAll(m.Slug(), "-", "_")))
+}
+
+// Tools lists the tools, inline or referred to.
+func (m Manifest) Tools() []Tool {
+	var tools []Tool
+	for _, item := range m.Get("tools").Items() {
+		tools = append(tools, Tool{item})
+	}
+	return tools
+}
+
+// Tool finds a tool by name.
+func (m Manifest) Tool(name string) (Tool, bool) {
+	items := m.Get("tools").Items()
+	i := slices.IndexFunc(items, func(item *document.Value) bool { return Tool{item}.Name() == name })
+	if i < 0 {
+		return Tool{}, false
+	}
+	return Tool{items[i]}, true
+}
+
+// ToolNames lists the name of each tool.
+func (m Manifest) ToolNames() []string {
+	var names []string
+	for _, tool := range m.Tools() {
+		names = append(names, tool.Name())
+	}
+	return names
+}
+
+// Variable finds a variable's declaration, or gives nil.
+func (m Manifest) Variable(name string) *document.Value {
+	return named(m.Get("variables").Items(), name)
+}
+
+// A Check is a condition that a stage must meet to use the capability.
+type Check struct {
+	Expression *document.Value
+	Message    string
+}
+
+// Checks lists the expressions among the constraints.
+func (m Manifest) Checks() []Check {
+	var checks []Check
+	for _, item := range jsontree.First(m.Get("constraints"), "expressions", "checks").Items() {
+		checks = append(checks, Check{Expression: cmp.Or(item.Get("expression"), item), Message: item.Get("message").Str()})
+	}
+	return checks
+}
+
+// Requires lists the slugs that must be enabled beside the capability.
+func (m Manifest) Requires() []string {
+	var slugs []string
+	for _, required := range m.Get("constraints", "requires").Strings() {
+		slugs = append(slugs, RefSlug(required))
+	}
+	return slugs
+}
+
+// The prefixes of the refs in a stage's tools.
+const (
+	RefPrefix     = "capability:"
+	BuiltinPrefix = "builtin:"
+)
+
+// RefSlug is the slug in a ref to a capability or a built-in.
+func RefSlug(ref string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(ref, RefPrefix), BuiltinPrefix)
+}
+
+func named(items []*document.Value, name string) *document.Value {
+	if i := slices.IndexFunc(items, func(item *document.Value) bool { return item.Get("name").Str() == name }); i >= 0 {
+		return items[i]
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+// Package mock finds the tools that have no mock response, and writes one for each from its contract.
+package mock
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+const defaultVariant = "success"
+
+// lacking lists the inline tools without a variant. A saved tool brings its own.
+func lacking(manifest capability.Manifest) []capability.Tool {
+	return slices.DeleteFunc(manifest.Tools(), func(tool capability.Tool) bool {
+		return !tool.IsInline() || len(capability.Entries(manifest.Mocks(tool.Name()).Get("variants"))) > 0
+	})
+}
+
+// Missing reports each tool that a scenario could not answer for. Without scenarios, none needs a mock.
+func Missing(manifest capability.Manifest) diag.List {
+	var findings diag.List
+	if len(manifest.Scenarios()) == 0 {
+		return nil
+	}
+	for _, tool := range lacking(manifest) {
+		findings.Add(diag.CapabilityMissingMock.At(cmp.Or(tool.Get("name"), tool.Value).Place, "the tool %s has no mock response", diag.Quote(tool.Name())).
+			WithHint("run `neuralis capability test --generate`, or add a variant to testing.json"))
+	}
+	return findings
+}
+
+// Generate gives each tool that has no variant its first, and names those tools. The rest of the file stays as it is.
+// A workspace with errors is left alone, but for references to variants, which this may supply.
+func Generate(workspace *capability.Workspace) ([]string, error) {
+	if slices.ContainsFunc(workspace.Findings, func(f diag.Finding) bool { return f.Severity == diag.Error && f.Rule != diag.CapabilityTestingReference }) {
+		return nil, nil
+	}
+	manifest := workspace.Manifest
+	file := testingFile(workspace)
+	var names []string
+	for _, tool := range lacking(manifest) {
+		names = append(names, tool.Name())
+		variant := jsontree.Object()
+		jsontree.Set(variant, "response", response(manifest, tool))
+		file.addVariant(tool.Name(), firstVariantName(manifest, tool), variant)
+	}
+	if names == nil {
+		return nil, nil
+	}
+	return names, atomicfile.Write(file.path, []byte(file.text), 0o666)
+}
+
+// firstVariantName is the name that the testing section expects already, if it expects one.
+func firstVariantName(manifest capability.Manifest, tool capability.Tool) string {
+	name := manifest.Mocks(tool.Name()).Get("default_variant").Str()
+	for _, scenario := range manifest.Scenarios() {
+		if scenario.Name == manifest.Get("testing", "default_scenario").Str() {
+			name = cmp.Or(name, scenario.Get("tool_variants", tool.Name()).Str())
+		}
+	}
+	return cmp.Or(name, defaultVariant)
+}
+
+// A file holds the testing section: testing.json, or capability.json where the section is inline.
+type file struct {
+	path, text string
+	inline     bool
+}
+
+func testingFile(workspace *capability.Workspace) *file {
+	path := filepath.Join(workspace.Dir, capability.TestingFile)
+	testing := workspace.Manifest.Get("testing")
+	if !testing.Is(document.Object) {
+		return &file{path: path, text: "{\n  \"schema_version\": 1\n}\n"}
+	}
+	return &file{path: testing.Place.Path(), text: testing.Place.Source.Text, inline: testing.Place.Path() != path}
+}
+
+func (f *file) addVariant(tool, name string, variant *document.Value) {
+	testing := jsontree.Parse(f.path, []byte(f.text))
+	if f.inline {
+		testing = testing.Get("testing")
+	}
+	parent, path := testing, []string{"tools", tool, "variants", name}
+	for len(path) > 1 {
+		child := capability.FindEntry(parent, path[0])
+		if !jsontree.Present(child) {
+			break
+		}
+		parent, path = child, path[1:]
+	}
+	added := variant
+	for _, key := range slices.Backward(path[1:]) {
+		wrapper := jsontree.Object()
+		jsontree.Set(wrapper, key, added)
+		added = wrapper
+	}
+	if parent.Is(document.Array) {
+		named := jsontree.Object()
+		jsontree.Set(named, "name", jsontree.String(path[0]))
+		added.Children = append(named.Children, added.Children...)
+	}
+	edit := parent.Append(path[0], jsontree.Compact(added))
+	if null := parent.Get(path[0]); null != nil {
+		edit = null.Replace(jsontree.Compact(added))
+	}
+	f.text = document.Apply(f.text, edit)
+}

@@ -1,0 +1,189 @@
+package python
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/process"
+)
+
+//go:embed harness.py
+var harness string
+
+const (
+	maxAnswer = 16 << 20
+	maxOutput = 64 << 10
+	// pipePatience is how long a process that the tool left behind may keep its output open.
+	pipePatience = 200 * time.Millisecond
+)
+
+// A Result is the outcome of one test.
+type Result struct {
+	Name   string          `json:"name"`
+	Tool   string          `json:"tool"`
+	OK     bool            `json:"ok"`
+	Actual *document.Value `json:"actual,omitempty"`
+	Output string          `json:"output,omitempty"` // what the tool printed
+	// Finding says why the test failed.
+	Finding diag.Finding `json:"-"`
+}
+
+// Run runs each implementation test of a valid manifest in a fresh process, with its own time limit.
+func (i *Interpreter) Run(ctx context.Context, manifest capability.Manifest, limit time.Duration) ([]Result, error) {
+	tests := manifest.ImplementationTests()
+	results := make([]Result, len(tests))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for n, test := range tests {
+		group.Go(func() (err error) {
+			results[n], err = i.runTest(ctx, manifest, test, limit)
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+func (i *Interpreter) runTest(ctx context.Context, manifest capability.Manifest, test capability.ImplementationTest, limit time.Duration) (Result, error) {
+	tool, _ := manifest.Tool(test.Get("tool").Str())
+	call, err := i.call(ctx, job(tool, test), limit)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Name: test.Name, Tool: tool.Name(), Actual: call.answer.Get("result"), Output: call.output}
+	place, hint := test.Place, "correct the tool's code, or the test's input and fixtures"
+	var why string
+	switch {
+	case call.timedOut:
+		why, hint = fmt.Sprintf("it timed out after %v", limit), "look for a loop or a wait in the tool, or raise --timeout"
+	case call.answer == nil:
+		why = "Python ended without a result: " + call.ending
+	case result.Actual == nil:
+		why, place = call.answer.Get("error").Str(), cmp.Or(lineOf(tool.Code(), call.answer.Get("line")), place)
+	case !jsontree.Equal(result.Actual, test.Get("expected")):
+		why, place = difference(test.Get("expected"), result.Actual, "the result")
+		hint = `correct the code or "expected"; the result was ` + diag.Shorten(jsontree.Compact(result.Actual), 400)
+	default:
+		result.OK = true
+		return result, nil
+	}
+	result.Finding = diag.CapabilityTestFailed.At(place, "the test %s failed: %s", diag.Quote(test.Name), diag.Shorten(why, 1000)).WithHint("%s", hint)
+	return result, nil
+}
+
+// job is the harness's input.
+func job(tool capability.Tool, test capability.ImplementationTest) string {
+	data, _ := json.Marshal(map[string]any{ // none of these can fail to encode
+		"file":         tool.Name() + ".py",
+		"code":         tool.Code(),
+		"parameters":   append([]string{}, tool.ParameterNames()...),
+		"input":        test.Input(),
+		"variables":    cmp.Or(jsontree.First(test.Value, "variables"), jsontree.Object()),
+		"dependencies": cmp.Or(test.Dependencies(), jsontree.Array()),
+	})
+	return string(data)
+}
+
+// A call is one run of the harness.
+type call struct {
+	answer   *document.Value // nil if there is none, and then ending says why
+	ending   string
+	output   string
+	timedOut bool
+}
+
+func (i *Interpreter) call(ctx context.Context, job string, limit time.Duration) (call, error) {
+	scratch, err := os.MkdirTemp("", "neuralis-python-")
+	if err != nil {
+		return call{}, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	answer, output := &cappedBuffer{limit: maxAnswer}, &cappedBuffer{limit: maxOutput}
+	command := i.prepare(limited, harness)
+	command.Dir, command.WaitDelay = scratch, pipePatience
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(job), answer, output
+	err = process.RunGroup(command)
+	_, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return call{}, ctx.Err()
+	case err != nil && limited.Err() != nil:
+		return call{timedOut: true, output: string(output.data)}, nil
+	case err != nil && !exited && !errors.Is(err, exec.ErrWaitDelay):
+		return call{}, fmt.Errorf("cannot run Python: %w", err)
+	}
+	ending := command.ProcessState.String()
+	if len(answer.data) == maxAnswer {
+		ending = "it is larger than " + diag.Size(maxAnswer)
+	}
+	return call{answer: jsontree.Parse("", answer.data), ending: ending, output: string(output.data)}, nil
+}
+
+// A cappedBuffer keeps the start of what is written, so that a tool that prints for ever costs nothing.
+type cappedBuffer struct {
+	data  []byte
+	limit int
+}
+
+func (b *cappedBuffer) Write(data []byte) (int, error) {
+	b.data = append(b.data, data[:min(len(data), b.limit-len(b.data))]...)
+	return len(data), nil
+}
+
+// lineOf is the place of a line of a tool's code: in its .py file, or else the string that holds the code.
+func lineOf(code, line *document.Value) diag.Place {
+	number, ok := line.Float()
+	switch source := code.Place.Source; {
+	case !ok:
+		return diag.Place{}
+	case !strings.HasSuffix(source.Path, ".py"):
+		return code.Place
+	default:
+		start, end := source.Line(max(int(number), 1))
+		return source.Span(end-len(strings.TrimLeft(source.Text[start:end], " \t")), end)
+	}
+}
+
+// difference words the first way in which two unequal values differ, and gives its place in the expected one.
+func difference(expected, actual *document.Value, path string) (string, diag.Place) {
+	switch {
+	case expected.Is(document.Object) && actual.Is(document.Object):
+		for _, member := range expected.Members() {
+			if other := actual.Get(member.Key); other == nil || !jsontree.Equal(member, other) {
+				return difference(member, other, path+"["+diag.Quote(member.Key)+"]")
+			}
+		}
+		for _, member := range actual.Members() {
+			if expected.Get(member.Key) == nil {
+				return fmt.Sprintf("%s has the key %s, which is not expected", path, diag.Quote(member.Key)), expected.Place
+			}
+		}
+	case expected.Is(document.Array) && actual.Is(document.Array):
+		if len(expected.Children) != len(actual.Children) {
+			return fmt.Sprintf("%s has %s, and %d expected", path, diag.Count(len(actual.Children), "item"), len(expected.Children)), expected.Place
+		}
+		for i, item := range expected.Children {
+			if !jsontree.Equal(item, actual.Children[i]) {
+				return difference(item, actual.Children[i], fmt.Sprintf("%s[%d]", path, i))
+			}
+		}
+	}
+	return fmt.Sprintf("%s is %s, and %s is expected", path, actual.Describe(), expected.Describe()), expected.Place
+}

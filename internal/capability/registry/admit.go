@@ -1,0 +1,108 @@
+package registry
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+)
+
+// Publish adds a valid manifest as its capability's next version, unless it means the same as the latest.
+func Publish(ctx context.Context, dir string, manifest capability.Manifest, scope capability.Scope) (record Record, changed bool, err error) {
+	err = update(ctx, dir, func(r *Registry) ([]Record, error) {
+		record = Record{Slug: manifest.Slug(), DefinitionID: newUUID(), Version: 1, Scope: scope, Manifest: manifest}
+		if listed, ok := r.index.Capabilities[record.Slug]; ok {
+			if err := listed.checkScope(record); err != nil {
+				return nil, err
+			}
+			latest := listed.latest()
+			record.DefinitionID, record.Version = listed.ID, latest.Number
+			if latest.Digest == jsontree.Digest(manifest.Value) {
+				_, err := r.Get(record.Slug, Latest) // "unchanged" must not vouch for a damaged file
+				return nil, err
+			}
+			if latest.Provenance != nil {
+				return nil, conflict(record, "it was imported from an archive signed by "+latest.Provenance.Signer, "change it at its origin and import it again, or publish under another slug")
+			}
+			record.Version++
+		}
+		changed = true
+		return []Record{record}, nil
+	})
+	return record, changed, err
+}
+
+// Import adds versions from elsewhere, all or none, and gives those that were new. Each has its Provenance.
+func Import(ctx context.Context, dir string, records []Record) (added []Record, err error) {
+	err = update(ctx, dir, func(r *Registry) ([]Record, error) {
+		added, err = r.Admit(records)
+		return added, err
+	})
+	return added, err
+}
+
+// Admit gives the records that an import would add, or the *Refusal that it would meet.
+func (r *Registry) Admit(records []Record) ([]Record, error) {
+	var fresh []Record
+	for _, record := range records {
+		listed, ok := r.index.Capabilities[record.Slug]
+		if ok {
+			if err := listed.checkImport(record); err != nil {
+				return nil, err
+			}
+		}
+		if _, held := listed.find(record.Version); !held {
+			fresh = append(fresh, record)
+		}
+	}
+	return fresh, nil
+}
+
+func (d definition) checkImport(record Record) error {
+	const elsewhere = "import it into another registry, or ask its author for another slug"
+	if err := d.checkScope(record); err != nil {
+		return err
+	}
+	latest := d.latest()
+	same, held := d.find(record.Version)
+	switch {
+	case latest.Provenance == nil:
+		return conflict(record, "it was published in this registry, not imported", elsewhere)
+	case latest.Provenance.Signer != record.Provenance.Signer:
+		return conflict(record, fmt.Sprintf("it came from the signer %s, and this archive is from %s", latest.Provenance.Signer, record.Provenance.Signer), elsewhere)
+	case d.ID != record.DefinitionID:
+		return conflict(record, fmt.Sprintf("it is the definition %s, and this archive holds another, %s", d.ID, record.DefinitionID), elsewhere)
+	case held && same.Digest != jsontree.Digest(record.Manifest.Value):
+		return conflict(record, fmt.Sprintf("its version %d has other content than the archive's", record.Version), "publish the change as a new version at its origin")
+	case !held && record.Version < latest.Number:
+		return conflict(record, fmt.Sprintf("it is at version %d, and the archive holds the older %d", latest.Number, record.Version), "to go back, publish the old content as a new version at its origin")
+	}
+	return nil
+}
+
+func (d definition) checkScope(record Record) error {
+	slug := diag.Quote(record.Slug)
+	switch d.Scope {
+	case record.Scope:
+		return nil
+	case capability.Shared:
+		return &Refusal{"a tenant capability may not shadow the shared capability " + slug, "choose another slug; or, to update the shared one, pass --scope shared"}
+	default:
+		return &Refusal{"the tenant capability " + slug + " would shadow a shared one of that slug", "choose another slug; or, to update the tenant's, leave out --scope shared"}
+	}
+}
+
+func conflict(record Record, why, hint string) error {
+	return &Refusal{fmt.Sprintf("provenance conflict: the registry has %s already, and %s", diag.Quote(record.Slug), why), hint}
+}
+
+// newUUID makes a random UUID, of version 4.
+func newUUID() string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}

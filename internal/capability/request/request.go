@@ -1,0 +1,107 @@
+// Package request works out the HTTP request that a manual tool would send. It sends nothing.
+package request
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// A Request is what would go on the wire, but for the credential that the host adds.
+type Request struct {
+	Method  string          `json:"method"`
+	URL     string          `json:"url"`
+	Headers *document.Value `json:"headers"` // an object of strings
+	Body    *document.Value `json:"body,omitempty"`
+	Auth    *document.Value `json:"auth,omitempty"`
+	// Warnings say what looks wrong with it.
+	Warnings []string `json:"-"`
+}
+
+// Build fills a manual tool's templates with an object of arguments and the capability's configuration.
+func Build(tool capability.Tool, arguments, configuration *document.Value) (*Request, error) {
+	if tool.Kind() != capability.Manual {
+		return nil, fmt.Errorf("%s is not a manual tool, so it has no request to show; `neuralis capability test` runs Python tools", diag.Quote(tool.Name()))
+	}
+	var faults []string
+	for _, mismatch := range tool.CheckArguments(arguments) {
+		faults = append(faults, mismatch.Message)
+	}
+	if faults != nil {
+		return nil, fmt.Errorf("the arguments do not fit %s: %s", diag.Quote(tool.Name()), strings.Join(faults, "; "))
+	}
+	config := &capability.Configuration{Values: configuration}
+	t := &templater{tool: config.Tool(tool), arguments: arguments, inURL: map[string]bool{}}
+	if t.tool.Get("config", "url").Str() == "" {
+		return nil, errors.New(`the tool has no "url" of its own; if it comes from {{capability_config.KEY}}, give the value with --config '{"KEY": "..."}'`)
+	}
+	for _, key := range config.Unresolved {
+		t.warn("{{capability_config.%s}} has no value, so it stays in the text; give it with --config", diag.Printable(key))
+	}
+	for _, name := range arguments.Keys() {
+		if tool.Parameter(name) == nil {
+			t.warn("the argument %s is not a parameter of the tool; %sit fills no placeholder", diag.Quote(name), diag.DidYouMean(name, tool.ParameterNames()))
+		}
+	}
+	request := &Request{Method: t.tool.Method(), URL: t.url(), Auth: jsontree.First(t.tool.Get("config"), "auth")}
+	request.Body = t.body()
+	var err error
+	request.Headers, err = t.headers(request.Body)
+	request.Warnings = t.warnings
+	return request, err
+}
+
+// String words the request as HTTP does, with a JSON body spread over lines.
+func (r *Request) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s %s\n", r.Method, r.URL)
+	for _, header := range r.Headers.Members() {
+		fmt.Fprintf(&out, "%s: %s\n", header.Key, header.Text)
+	}
+	if r.Body.Is(document.String) {
+		fmt.Fprintf(&out, "\n%s\n", r.Body.Text)
+	} else if r.Body != nil {
+		fmt.Fprintf(&out, "\n%s\n", jsontree.Indent(r.Body))
+	}
+	return out.String()
+}
+
+func (t *templater) body() *document.Value {
+	if t.tool.SendsQuery() {
+		return nil
+	}
+	template := jsontree.Clone(t.tool.BodyTemplate())
+	if template == nil {
+		return &document.Value{Kind: document.Object, Children: t.leftOver()}
+	}
+	if !t.fill(template) && template.Is(document.String) {
+		return nil
+	}
+	return template
+}
+
+func (t *templater) headers(body *document.Value) (*document.Value, error) {
+	headers := jsontree.Object()
+	for _, header := range t.tool.Get("config", "headers").Members() {
+		if !t.fill(header) || !jsontree.Present(header) {
+			continue
+		}
+		text := jsontree.Text(header)
+		if strings.ContainsAny(header.Key+text, "\r\n\x00") {
+			return nil, fmt.Errorf("the header %s would hold a line break or a NUL, which HTTP does not allow", diag.Quote(header.Key))
+		}
+		jsontree.Set(headers, header.Key, jsontree.String(text))
+	}
+	const contentType = "Content-Type"
+	typed := slices.ContainsFunc(headers.Keys(), func(name string) bool { return strings.EqualFold(name, contentType) })
+	if body != nil && !body.Is(document.String) && !typed {
+		jsontree.Set(headers, contentType, jsontree.String("application/json"))
+	}
+	return headers, nil
+}

@@ -1,0 +1,62 @@
+package capability
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+var (
+	domainPattern = lazyPattern(`^(\*\.)?([\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)*\.?|\[[0-9a-fA-F:.]+\])(:[0-9]+)?$`)
+	// The group is a URL's authority.
+	addressPattern = lazyPattern(`(?i)https?://([^/?#\\\s"'<>(),;]+)`)
+)
+
+func (v *validator) checkEgress() {
+	list := v.optional(v.manifest.Value, "egress_domains", document.Array)
+	var domains []string
+	for _, domain := range v.items(list, document.String, "an egress domain") {
+		if !domainPattern().MatchString(domain.Text) {
+			v.add(diag.CapabilityShape.At(domain.Place, `%s in "egress_domains" is not a domain`, domain.Describe()).
+				WithHint(`write "api.example.com" or "*.example.com", without a scheme or a path`))
+		}
+		domains = append(domains, hostOf(addressPattern().ReplaceAllString(domain.Text, "$1")))
+	}
+	for _, tool := range v.manifest.Tools() {
+		text := tool.Code()
+		if tool.Kind() == Manual {
+			text = tool.Get("config", "url")
+		}
+		for _, address := range find(addressPattern(), text.Str()) {
+			// An address further on in a URL is data, and a configured host is the installer's choice.
+			host := hostOf(address.Name)
+			if tool.Kind() == Manual && address.Start > 0 || ConfigPlaceholders(host) != nil || allows(domains, host) {
+				continue
+			}
+			rule, verb := diag.CapabilityEgress, "calls"
+			if tool.Kind() != Manual || list == nil || strings.Contains(host, "{") {
+				rule, verb = diag.CapabilityPossibleEgress, "may call"
+			}
+			v.add(rule.At(within(text, address.End-len(address.Name), address.End), `the tool %s %s %s, which is not in "egress_domains"`, diag.Quote(tool.Name()), verb, diag.Quote(host)).
+				WithHint(`add it to "egress_domains" in capability.json`))
+		}
+	}
+}
+
+// hostOf drops the user, the port and the last dot from a URL's authority.
+func hostOf(authority string) string {
+	host := strings.ToLower(authority[strings.LastIndex(authority, "@")+1:])
+	if colon := strings.LastIndex(host, ":"); colon > strings.LastIndex(host, "]") {
+		host = host[:colon]
+	}
+	return strings.TrimSuffix(host, ".")
+}
+
+func allows(domains []string, host string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool {
+		suffix, isWildcard := strings.CutPrefix(domain, "*")
+		return domain == host || isWildcard && strings.HasSuffix(host, suffix)
+	})
+}

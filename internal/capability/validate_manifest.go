@@ -1,0 +1,176 @@
+package capability
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/schema"
+)
+
+func (v *validator) checkIdentity() {
+	root := v.manifest.Value
+	if slug := v.requiredText(root, "the capability", "slug"); slug != nil {
+		v.checkSlug(slug.Text, slug)
+	}
+	v.requiredText(root, "the capability", "name")
+	for _, key := range []string{"description", "category", "icon", "tenant_settings_key"} {
+		v.optional(root, key, document.String)
+	}
+	v.noteMisspeltKeys(root, "slug", "name", "description", "category", "tools", "integration_requirements", "prompt", "variables",
+		"logic", "action_capture", "config_schema", "constraints", "egress_domains", "tenant_settings_key", "runtime", "testing")
+	if runtime := jsontree.First(root, "runtime"); runtime != nil {
+		v.platformOnly(runtime.KeyPlace, `"runtime"`)
+	}
+	for _, member := range root.Members() {
+		if jsontree.Depth(member) > maxManifestDepth {
+			v.add(diag.CapabilityShape.At(member.Place, "%s is nested more than %d levels deep", diag.Quote(member.Key), maxManifestDepth).WithHint("flatten it"))
+		}
+	}
+}
+
+func (v *validator) checkSlug(slug string, written *document.Value) {
+	if !ValidSlug(slug) {
+		v.add(diag.CapabilitySlug.At(written.Place, "%s is not a valid slug", written.Describe()).WithHint("use %s", SlugForm))
+	}
+}
+
+func (v *validator) platformOnly(at diag.Place, what string) {
+	if v.scope != Shared {
+		v.add(diag.CapabilityPlatformOnly.At(at, "%s is platform-only, and this is a tenant capability", what).
+			WithHint("remove it; or, for one of the platform's own capabilities, pass --scope shared"))
+	}
+}
+
+func (v *validator) checkConfigSchema() {
+	if configSchema := v.optional(v.manifest.Value, "config_schema", document.Object); configSchema != nil {
+		schema.Check(configSchema, &v.findings)
+	} else if jsontree.Present(v.manifest.Get("config_schema")) {
+		v.configKnown = false
+	}
+}
+
+// useConfig checks a read of the configuration, such as "region" or "limits.daily".
+func (v *validator) useConfig(key string, at diag.Place) {
+	properties := v.manifest.Get("config_schema", "properties")
+	field, _, _ := strings.Cut(key, ".")
+	if v.configKnown && properties.Get(key) == nil && properties.Get(field) == nil {
+		v.add(diag.CapabilityUnknownConfig.At(at, "capability_config.%s is not a field of the configuration's schema", diag.Printable(key)).
+			WithHint(`%sadd it to "properties" in config-schema.json`, diag.DidYouMean(field, properties.Keys())))
+	}
+}
+
+func (v *validator) checkConfigPlaceholders(text *document.Value) {
+	for _, placeholder := range ConfigPlaceholders(text.Text) {
+		v.useConfig(placeholder.Name, within(text, placeholder.Start, placeholder.End))
+	}
+}
+
+func (v *validator) checkVariables() {
+	for _, variable := range v.items(v.variables.items, document.Object, "a variable") {
+		v.optional(variable, "type", document.String)
+		if name := v.requiredText(variable, "the variable", "name"); name != nil {
+			v.declare(v.variables, name.Text, name.Place, variable)
+		}
+	}
+}
+
+func (v *validator) checkIntegrations() {
+	used := map[string]bool{}
+	for _, tool := range v.manifest.Tools() {
+		for _, use := range integrationUses(tool) {
+			used[use.Str()] = true
+		}
+	}
+	for _, requirement := range v.items(v.integrations.items, document.Object, "an integration requirement") {
+		v.requiredText(requirement, "the integration requirement", "type")
+		id := v.requiredText(requirement, "the integration requirement", "id")
+		if id == nil {
+			continue
+		}
+		v.declare(v.integrations, id.Text, id.Place, requirement)
+		if !used[id.Text] && !v.tools.partial {
+			v.add(diag.CapabilityUnusedIntegration.At(id.Place, "no tool names the integration requirement %s", id.Describe()).
+				WithHint(`add "integration_requirement": %s to the tool that needs it, or remove it`, id.Describe()))
+		}
+	}
+}
+
+func integrationUses(tool Tool) []*document.Value {
+	const key = "integration_requirement"
+	uses := []*document.Value{tool.Get(key), tool.Get("config", key), tool.Get("config", "auth", key)}
+	return slices.DeleteFunc(uses, func(use *document.Value) bool { return !jsontree.Present(use) })
+}
+
+func (v *validator) checkPrompt() {
+	fragment := v.manifest.Fragment()
+	if !v.manifest.Get("prompt").Is(document.String) {
+		prompt := v.optional(v.manifest.Value, "prompt", document.Object)
+		fragment = v.optional(prompt, "fragment", document.String)
+		if token := v.optional(prompt, "token", document.String); token != nil && strings.ContainsAny(v.manifest.Token(), " \t\r\n{}") {
+			v.add(diag.CapabilityShape.At(token.Place, "the token %s is not one word", token.Describe()).WithHint(`write it as "ORDER_STATUS"`))
+		}
+	}
+	if fragment == nil {
+		return
+	}
+	v.checkConfigPlaceholders(fragment)
+	v.checkToolTokens(fragment)
+}
+
+func (v *validator) checkToolTokens(text *document.Value) {
+	for _, token := range find(toolPattern(), text.Text) {
+		v.useTool(token.Name, within(text, token.Start, token.End))
+	}
+}
+
+func (v *validator) checkConstraints() {
+	constraints := v.optional(v.manifest.Value, "constraints", document.Object)
+	v.noteMisspeltKeys(constraints, "singleton", "stage_types", "scope", "requires", "expressions")
+	v.optional(constraints, "singleton", document.Bool)
+	v.items(v.optional(constraints, "stage_types", document.Array), document.String, "a stage type")
+
+	if scope := v.optional(constraints, "scope", document.String); scope.Str() == "agent" {
+		v.add(AgentScopeFinding(v.manifest, scope.Place))
+	} else {
+		v.oneOf(scope, "a scope", []string{"stage"})
+	}
+	for _, required := range v.items(v.optional(constraints, "requires", document.Array), document.String, "a required slug") {
+		v.checkSlug(RefSlug(required.Text), required)
+		if RefSlug(required.Text) == v.manifest.Slug() {
+			v.add(diag.CapabilityShape.At(required.Place, "%s requires itself", required.Describe()).WithHint("list only other capabilities"))
+		}
+	}
+	v.optional(constraints, "expressions", document.Array)
+	for _, check := range v.manifest.Checks() {
+		if check.Expression.Is(document.Object) {
+			v.requiredText(check.Expression, "the check", "expression")
+			continue
+		}
+		for _, name := range v.parseExpression(check.Expression) {
+			if key := ConfigKey(name.Parts); key != "" && name.Parts[0] != "config" {
+				v.useConfig(key, within(check.Expression, name.Start, name.End))
+			}
+		}
+	}
+}
+
+// AgentScopeFinding refuses a manifest whose constraints ask for every stage of an agent.
+func AgentScopeFinding(manifest Manifest, at diag.Place) diag.Finding {
+	return diag.CapabilityAgentScope.At(at, `%s has the scope "agent", which the host does not support`, diag.Quote(manifest.Slug())).
+		WithHint(`use "scope": "stage", and enable the capability in each stage that needs it`)
+}
+
+// ConfigKey gives the configuration key that a name in a constraint reads, or "" if it reads the stage.
+func ConfigKey(name []string) string {
+	switch name[0] {
+	case "stage":
+		return ""
+	case "capability_config", "config":
+		return strings.Join(name[1:], ".")
+	default:
+		return strings.Join(name, ".")
+	}
+}

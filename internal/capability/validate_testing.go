@@ -1,0 +1,187 @@
+package capability
+
+import (
+	"cmp"
+
+	"neuralis/internal/capability/jsonpath"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/schema"
+)
+
+const testingVersion = "1"
+
+func (v *validator) checkTesting() {
+	testing := v.optional(v.manifest.Value, "testing", document.Object)
+	if version := testing.Get("schema_version"); version != nil && !jsontree.Equal(version, jsontree.Number(testingVersion)) {
+		v.add(diag.CapabilityShape.At(version.Place, `"schema_version" is %s, and this release reads %s`, version.Describe(), testingVersion).
+			WithHint(`write "schema_version": %s, or upgrade neuralis`, testingVersion))
+		return
+	}
+	v.noteMisspeltKeys(testing, "schema_version", "default_scenario", "tools", "scenarios", "implementation_tests")
+	for _, mocks := range v.entries(testing, "tools") {
+		v.useTool(mocks.Name, mocks.namePlace())
+		v.checkMocks(Tool{v.tools.byName[mocks.Name]}, mocks)
+	}
+	for _, scenario := range v.entries(testing, "scenarios") {
+		v.checkScenario(scenario)
+	}
+	v.useEntry(v.optional(testing, "default_scenario", document.String), testing.Get("scenarios"), "scenario", `"scenarios"`)
+	v.items(v.optional(testing, "implementation_tests", document.Array), document.Object, "an implementation test")
+	for _, test := range v.manifest.ImplementationTests() {
+		if test.Is(document.Object) {
+			v.checkImplementationTest(test)
+		}
+	}
+}
+
+func (e Entry) namePlace() diag.Place {
+	if e.KeyPlace.Source != nil {
+		return e.KeyPlace
+	}
+	return e.Place
+}
+
+// entries gives those of a collection's entries that are objects with a name, and reports the rest.
+func (v *validator) entries(parent *document.Value, key string) []Entry {
+	collection := parent.Get(key)
+	if !collection.Is(document.Array) {
+		collection = v.optional(parent, key, document.Object)
+	}
+	var sound []Entry
+	names := newDeclarations("entry")
+	for _, entry := range Entries(collection) {
+		switch {
+		case !entry.Expect(document.Object, "an entry of "+diag.Quote(key), diag.CapabilityShape, &v.findings):
+		case entry.Name == "":
+			v.add(diag.CapabilityShape.At(entry.namePlace(), "an entry of %s has no name", diag.Quote(key)).WithHint(`write %s: {"NAME": {...}}`, diag.Quote(key)))
+		default:
+			v.declare(names, entry.Name, entry.namePlace(), entry.Value)
+			sound = append(sound, entry)
+		}
+	}
+	return sound
+}
+
+func (v *validator) useEntry(name, collection *document.Value, noun, home string) {
+	if name.Str() == "" || FindEntry(collection, name.Text) != nil {
+		return
+	}
+	var names []string
+	for _, entry := range Entries(collection) {
+		names = append(names, entry.Name)
+	}
+	v.add(diag.CapabilityTestingReference.At(name.Place, "there is no %s %s in %s", noun, name.Describe(), home).
+		WithHint("%sadd it there, or name one that exists", diag.DidYouMean(name.Text, names)))
+}
+
+func (v *validator) useVariant(tool string, name *document.Value) {
+	v.useEntry(name, v.manifest.Mocks(tool).Get("variants"), "variant", "the mocks of "+diag.Quote(tool))
+}
+
+func (v *validator) checkMocks(tool Tool, mocks Entry) {
+	if outputSchema := v.optional(mocks.Value, "output_schema", document.Object); outputSchema != nil {
+		schema.Check(outputSchema, &v.findings)
+	}
+	defaultName := v.optional(mocks.Value, "default_variant", document.String)
+	v.useVariant(mocks.Name, defaultName)
+	variants := v.entries(mocks.Value, "variants")
+	if tool.Value == nil {
+		return
+	}
+	for i, variant := range variants {
+		result := response(variant.Value)
+		if isFailure(result) || jsontree.Present(variant.Get("error")) {
+			continue
+		}
+		v.breaksContract("the variant "+diag.Quote(variant.Name), tool, v.manifest.CheckResult(tool, result))
+		if variant.Name == defaultName.Str() || defaultName == nil && i == 0 {
+			v.checkCapturesFind(tool, variant.Name, result)
+		}
+	}
+	for _, example := range Entries(mocks.Get("examples")) {
+		if input := v.optional(example.Value, "input", document.Object); input != nil {
+			v.breaksContract("the example", tool, tool.CheckArguments(input))
+		}
+		v.useVariant(mocks.Name, v.optional(example.Value, "variant", document.String))
+	}
+}
+
+// isFailure reports whether a mock stands for a failed call, which no output schema describes.
+func isFailure(result *document.Value) bool {
+	status, _ := result.Get("status").Float()
+	return status >= 400 || result.Get("status").Str() == "error" || jsontree.Present(result.Get("error"))
+}
+
+func (v *validator) breaksContract(what string, tool Tool, mismatches []Mismatch) {
+	for _, mismatch := range mismatches {
+		v.add(diag.CapabilityTestingContract.At(mismatch.Place, "%s breaks the contract of %s: %s", what, diag.Quote(tool.Name()), mismatch.Message).
+			WithHint(`correct it here, or change the tool's "parameters" or "output_schema"`))
+	}
+}
+
+func (v *validator) checkCapturesFind(tool Tool, variant string, result *document.Value) {
+	for _, capture := range v.manifest.Captures(tool.Name()) {
+		path, err := jsonpath.Parse(capture.Str())
+		if err != nil || path.Open {
+			continue
+		}
+		found, valueType := path.Follow(result), v.variables.byName[capture.Key].Get("type").Str()
+		if found == nil || jsontree.Present(found) && !hasType(found, valueType) {
+			v.add(diag.CapabilityMockCapture.At(cmp.Or(found, result).Place, "the variant %s has no %s at %s, which is captured as %s", diag.Quote(variant), cmp.Or(valueType, "value"), capture.Describe(), diag.Quote(capture.Key)).
+				WithHint("add it to the response, or correct the capture's path"))
+		}
+	}
+}
+
+func (v *validator) checkScenario(scenario Entry) {
+	v.noteMisspeltKeys(scenario.Value, "tool_variants", "initial_state")
+	for _, choice := range v.optional(scenario.Value, "tool_variants", document.Object).Members() {
+		v.useTool(choice.Key, choice.KeyPlace)
+		// A saved tool brings its own mocks.
+		tool := Tool{v.tools.byName[choice.Key]}
+		if choice.Expect(document.String, "a variant's name", diag.CapabilityShape, &v.findings) && tool.Value != nil && tool.IsInline() {
+			v.useVariant(choice.Key, choice)
+		}
+	}
+	for _, state := range v.optional(scenario.Value, "initial_state", document.Object).Members() {
+		if valueType := v.variables.byName[state.Key].Get("type").Str(); jsontree.Present(state) && !hasType(state, valueType) {
+			v.add(diag.CapabilityTestingContract.At(state.Place, "the variable %s must be of type %s, not %s", diag.Quote(state.Key), valueType, state.Describe()).
+				WithHint("correct it here, or change its type in variables.json"))
+		}
+	}
+}
+
+func (v *validator) checkImplementationTest(test ImplementationTest) {
+	v.noteMisspeltKeys(test.Value, "name", "tool", "input", "expected", "variables", "dependencies")
+	v.optional(test.Value, "input", document.Object)
+	v.optional(test.Value, "variables", document.Object)
+	expected := test.Get("expected")
+	if expected == nil {
+		v.add(diag.CapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))
+	}
+	test.Dependencies().Expect(document.Array, `"dependencies"`, diag.CapabilityShape, &v.findings)
+	for _, fixture := range v.items(test.Dependencies(), document.Object, "a dependency fixture") {
+		v.requiredText(fixture, "the fixture", "module")
+		v.requiredText(fixture, "the fixture", "attribute")
+		v.optional(fixture, "async", document.Bool)
+	}
+	name := v.requiredText(test.Value, "the test", "tool")
+	if name == nil {
+		return
+	}
+	v.useTool(name.Text, name.Place)
+	switch tool := (Tool{v.tools.byName[name.Text]}); {
+	case tool.Value == nil:
+	case tool.Kind() != Python:
+		v.add(diag.CapabilityTestingContract.At(name.Place, "%s is not a Python tool, so it has no implementation to test", name.Describe()).
+			WithHint("name a tool of kind %q; `neuralis capability try` shows a manual tool's request", Python))
+	default:
+		what := "the test " + diag.Quote(test.Name)
+		v.breaksContract(what, tool, tool.CheckArguments(test.Input()))
+		if expected != nil && !isFailure(expected) {
+			v.breaksContract(what, tool, v.manifest.CheckResult(tool, expected))
+		}
+	}
+}

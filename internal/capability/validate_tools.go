@@ -1,0 +1,184 @@
+package capability
+
+import (
+	"strings"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/schema"
+)
+
+var (
+	toolNamePattern = lazyPattern(`^[A-Za-z0-9_-]{1,64}$`)
+	uuidPattern     = lazyPattern(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+)
+
+func (v *validator) checkTools() {
+	for _, tool := range v.manifest.Tools() {
+		switch {
+		case !tool.IsInline():
+			v.checkRef(tool)
+		case tool.Expect(document.Object, "a tool", diag.CapabilityShape, &v.findings):
+			v.checkInlineTool(tool)
+		}
+		for _, use := range integrationUses(tool) {
+			if use.Expect(document.String, diag.Quote(use.Key), diag.CapabilityShape, &v.findings) && v.integrations.lacks(use.Text) {
+				v.add(diag.CapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
+					WithHint(`%sadd it to "integration_requirements" in capability.json`, v.integrations.suggest(use.Text)))
+			}
+		}
+	}
+}
+
+func (v *validator) checkRef(tool Tool) {
+	ref := tool.ref()
+	switch {
+	case tool.isPlatform() && toolNamePattern().MatchString(tool.Target()):
+		v.platformOnly(ref.Place, "the tool "+diag.Quote(platformPrefix+tool.Target()))
+	case tool.isPlatform() || !uuidPattern().MatchString(ref.Str()):
+		v.add(diag.CapabilityShape.At(ref.Place, "%s names no saved tool and no platform tool", ref.Describe()).
+			WithHint(`write {"tool_ref": "UUID"} with a saved tool's UUID, or "platform:NAME"`))
+	}
+	v.declare(v.tools, tool.Name(), ref.Place, tool.Value)
+}
+
+func (v *validator) checkInlineTool(tool Tool) {
+	v.noteMisspeltKeys(tool.Value, "kind", "name", "description", "parameters", "config", "capture", "integration_requirement", "output_schema", "code")
+	if name := v.requiredText(tool.Value, "the tool", "name"); name != nil {
+		v.declare(v.tools, name.Text, name.Place, tool.Value)
+		if !toolNamePattern().MatchString(name.Text) {
+			v.add(diag.CapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
+				WithHint("use up to 64 letters, digits, underscores and hyphens"))
+		}
+	}
+	v.optional(tool.Value, "description", document.String)
+	v.checkParameters(tool)
+	if outputSchema := v.optional(tool.Value, "output_schema", document.Object); outputSchema != nil {
+		schema.Check(outputSchema, &v.findings)
+	}
+	config := v.optional(tool.Value, "config", document.Object)
+	kind := v.requiredText(tool.Value, "the tool", "kind")
+	if !v.oneOf(kind, "a kind of tool", []string{Manual, Python, OpenAPI, Knowledge}) || config == nil && jsontree.Present(tool.Get("config")) {
+		return
+	}
+	for text := range jsontree.Strings(config) {
+		if !tool.IsOpaque() {
+			v.checkConfigPlaceholders(text)
+		} else if found := ConfigPlaceholders(text.Text); found != nil {
+			v.add(diag.CapabilityOpaqueConfig.At(text.Place, "capability_config.%s is never filled in: the config of a tool of kind %s passes through unchanged", diag.Printable(found[0].Name), kind.Describe()).
+				WithHint("write the value itself"))
+		}
+	}
+	switch tool.Kind() {
+	case Manual:
+		v.checkManualTool(tool)
+	case Python:
+		v.checkPythonTool(tool)
+	}
+}
+
+func (v *validator) checkParameters(tool Tool) {
+	parameters := newDeclarations("parameter")
+	for _, parameter := range v.items(v.optional(tool.Value, "parameters", document.Array), document.Object, "a parameter") {
+		v.noteMisspeltKeys(parameter, "name", "type", "description", "required", "enum")
+		if name := v.requiredText(parameter, "the parameter", "name"); name != nil {
+			v.declare(parameters, name.Text, name.Place, parameter)
+		}
+		v.optional(parameter, "description", document.String)
+		v.optional(parameter, "required", document.Bool)
+		v.oneOf(v.optional(parameter, "type", document.String), "a parameter type", valueTypes)
+		if enum := v.optional(parameter, "enum", document.Array); enum != nil {
+			v.checkEnum(enum, parameter.Get("type").Str())
+		}
+	}
+}
+
+func (v *validator) checkEnum(enum *document.Value, valueType string) {
+	if len(enum.Items()) == 0 {
+		v.add(diag.CapabilityEnum.At(enum.Place, "the enum is empty, so no value would pass").WithHint("list the allowed values, or remove it"))
+	}
+	for _, choice := range enum.Items() {
+		if valueType != "array" && !hasType(choice, valueType) {
+			v.add(diag.CapabilityEnum.At(choice.Place, "the enum value %s is not of the parameter's type, %s", choice.Describe(), valueType).
+				WithHint("change the value or the type"))
+		}
+	}
+}
+
+func (v *validator) checkPythonTool(tool Tool) {
+	// A workspace leaves "source_file" in place only where it has reported why it cannot be inlined.
+	if jsontree.Present(tool.Get("config", "source_file")) && v.findings.HasErrors() {
+		return
+	}
+	code := tool.Code()
+	if second := jsontree.First(tool.Value, "code"); second != nil && second != code {
+		v.add(diag.CapabilityDuplicate.At(second.KeyPlace, `the tool %s has "code" both here and in its "config"`, diag.Quote(tool.Name())).WithHint("keep one"))
+	}
+	if code == nil || code.Expect(document.String, `"code"`, diag.CapabilityShape, &v.findings) && strings.TrimSpace(code.Text) == "" {
+		v.add(diag.CapabilityShape.At(tool.Place, "the Python tool %s has no code", diag.Quote(tool.Name())).
+			WithHint(`write def handler(args) in tools/NAME.py, and name the file in "config": {"source_file": "tools/NAME.py"}`))
+	}
+}
+
+func (v *validator) checkManualTool(tool Tool) {
+	config := tool.Get("config")
+	v.noteMisspeltKeys(config, "method", "url", "headers", "body_template", "auth")
+	if method := v.optional(config, "method", document.String); method != nil && ConfigPlaceholders(method.Text) == nil {
+		upper := *method
+		upper.Text = tool.Method()
+		v.oneOf(&upper, "an HTTP method", []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
+	}
+	if _, configured := Whole(config.Get("headers").Str(), ConfigPlaceholders(config.Get("headers").Str())); !configured {
+		v.optional(config, "headers", document.Object)
+	}
+	// An integration may supply the address.
+	if len(integrationUses(tool)) > 0 {
+		v.optional(config, "url", document.String)
+	} else if config == nil {
+		v.add(diag.CapabilityShape.At(tool.Place, `the manual tool %s has no "config"`, diag.Quote(tool.Name())).WithHint(`add "config": {"method": "GET", "url": "https://..."}`))
+	} else if url := v.requiredText(config, "the manual tool's config", "url"); url != nil && !strings.HasPrefix(url.Text, "{") && !isHTTP(url.Text) {
+		v.add(diag.CapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
+	}
+	v.checkParameterPlaceholders(tool)
+}
+
+func isHTTP(url string) bool {
+	scheme, rest, _ := strings.Cut(strings.ToLower(url), "://")
+	return (scheme == "http" || scheme == "https") && rest != ""
+}
+
+func (v *validator) checkParameterPlaceholders(tool Tool) {
+	declared := newDeclarations("parameter")
+	declared.partial = jsontree.Present(tool.Get("parameters")) && !tool.Get("parameters").Is(document.Array)
+	for _, parameter := range tool.Parameters() {
+		declared.byName[parameter.Get("name").Str()] = parameter
+	}
+	used := map[string]bool{}
+	for _, key := range []string{"url", "headers", "body_template"} {
+		for text := range jsontree.Strings(tool.Get("config", key)) {
+			for _, placeholder := range ParameterPlaceholders(text.Text) {
+				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
+					v.add(diag.CapabilityUnknownParameter.At(within(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
+						WithHint(`%sdeclare it in "parameters"`, declared.suggest(placeholder.Name)))
+				}
+			}
+		}
+	}
+	// A tool without templates passes its arguments on as they are, and so uses them all.
+	if tool.BodyTemplate() == nil && (len(used) == 0 || !tool.SendsQuery()) {
+		return
+	}
+	for _, parameter := range tool.Parameters() {
+		name := parameter.Get("name")
+		if name.Str() == "" || used[name.Text] {
+			continue
+		}
+		fate := "its value is never sent"
+		if tool.SendsQuery() {
+			fate = "it joins the query under its own name"
+		}
+		v.add(diag.CapabilityUnusedParameter.At(name.Place, "the parameter %s is never used in a placeholder, so %s", name.Describe(), fate).
+			WithHint("write {%s} in the URL, a header or the body; or remove the parameter", diag.Printable(name.Text)))
+	}
+}

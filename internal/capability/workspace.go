@@ -1,0 +1,204 @@
+package capability
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// The files of a workspace that other packages name.
+const (
+	ManifestFile = "capability.json"
+	TestingFile  = "testing.json"
+)
+
+const (
+	promptFile  = "prompt.md"
+	toolsFolder = "tools"
+)
+
+// sections are the JSON files that each stand for one member of the manifest.
+var sections = []struct{ file, key, empty string }{
+	{"tools.json", "tools", `[]`},
+	{"variables.json", "variables", `[]`},
+	{"logic.json", "logic", `[]`},
+	{"config-schema.json", "config_schema", `{"type": "object", "properties": {}}`},
+	{"constraints.json", "constraints", `{}`},
+	{TestingFile, "testing", `{"schema_version": 1, "tools": {}, "scenarios": {}, "implementation_tests": []}`},
+}
+
+// A Workspace is a folder in which a capability is written.
+type Workspace struct {
+	Dir string
+	// Manifest is assembled from the files. Its Value is nil if capability.json cannot be read.
+	Manifest Manifest
+	Findings diag.List
+
+	// unread holds the manifest's members whose files are broken. What they declare is not known.
+	unread map[string]bool
+}
+
+// Find gives the nearest workspace at or above a folder.
+func Find(start string) (string, bool) {
+	start, err := filepath.Abs(start)
+	for dir, child := start, ""; err == nil && dir != child; dir, child = filepath.Dir(dir), dir {
+		if exists(filepath.Join(dir, ManifestFile)) {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+// Load assembles a workspace's manifest and validates it for a scope.
+func Load(dir string, scope Scope) *Workspace {
+	w := &Workspace{Dir: dir, unread: map[string]bool{}}
+	if root := w.readJSON(ManifestFile); root.Expect(document.Object, ManifestFile, diag.CapabilityShape, &w.Findings) {
+		w.Manifest = Manifest{root}
+		w.assemble()
+		w.checkPublishedSlug()
+		w.Findings = validate(w.Manifest, scope, w.unread, w.Findings)
+	}
+	return w
+}
+
+func (w *Workspace) assemble() {
+	for _, section := range sections {
+		if !exists(w.path(section.file)) {
+			continue
+		}
+		if value := w.readJSON(section.file); value != nil {
+			jsontree.Set(w.Manifest.Value, section.key, value)
+		} else {
+			jsontree.Delete(w.Manifest.Value, section.key)
+			w.unread[section.key] = true
+		}
+	}
+	if exists(w.path(promptFile)) {
+		w.inlinePrompt()
+	}
+	for _, tool := range w.Manifest.Tools() {
+		if name := tool.Get("config", "source_file"); tool.Kind() == Python && jsontree.Present(name) {
+			w.inlineSource(tool, name)
+		}
+	}
+}
+
+func (w *Workspace) inlinePrompt() {
+	fragment := w.readText(promptFile)
+	if fragment == nil {
+		return
+	}
+	if w.Manifest.Get("prompt").Is(document.String) {
+		jsontree.Delete(w.Manifest.Value, "prompt")
+	}
+	if prompt := jsontree.Ensure(w.Manifest.Value, "prompt", document.Object); prompt.Is(document.Object) {
+		jsontree.Set(prompt, "fragment", fragment)
+	}
+}
+
+func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
+	if !name.Expect(document.String, `"source_file"`, diag.CapabilityShape, &w.Findings) {
+		return
+	}
+	file := path.Clean(strings.ReplaceAll(name.Text, `\`, "/"))
+	if !strings.Contains(file, "/") {
+		file = path.Join(toolsFolder, file)
+	}
+	fault := ""
+	switch {
+	case !filepath.IsLocal(file) || !strings.HasPrefix(file, toolsFolder+"/"):
+		fault = "is outside the workspace's tools folder"
+	case w.leadsOutside(file):
+		fault = "is a link to a file outside the workspace"
+	case path.Ext(file) != ".py":
+		fault = "is not a Python file"
+	case !exists(w.path(file)):
+		fault = "does not exist"
+	}
+	if fault != "" {
+		w.Findings.Add(diag.CapabilitySourceFile.At(name.Place, `the "source_file" %s %s`, name.Describe(), fault).
+			WithHint("%sname an ordinary file as tools/NAME.py", diag.DidYouMean(file, w.pythonFiles())))
+	} else if code := w.readText(file); code != nil {
+		jsontree.Delete(tool.Value, "code")
+		jsontree.Set(tool.Get("config"), "code", code)
+		jsontree.Delete(tool.Get("config"), "source_file")
+	}
+}
+
+func (w *Workspace) pythonFiles() []string {
+	entries, _ := os.ReadDir(w.path(toolsFolder)) // only for a hint
+	var files []string
+	for _, entry := range entries {
+		if file := path.Join(toolsFolder, entry.Name()); path.Ext(file) == ".py" && !w.leadsOutside(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }
+
+// leadsOutside is false of a broken link, which is reported when it is read.
+func (w *Workspace) leadsOutside(file string) bool {
+	target, err := realPath(w.path(file))
+	if err != nil {
+		return false
+	}
+	dir, _ := realPath(w.Dir) // it holds the file, so it resolves
+	relative, err := filepath.Rel(dir, target)
+	return err != nil || !filepath.IsLocal(relative)
+}
+
+func realPath(name string) (string, error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func (w *Workspace) read(file string) *diag.Source {
+	if w.leadsOutside(file) {
+		w.Findings.Add(diag.CapabilitySourceFile.At(diag.InFile(w.path(file)), "this is a link to a file outside the workspace").
+			WithHint("copy the file in: only what lies in the workspace is published"))
+		return nil
+	}
+	return document.Read(w.path(file), &w.Findings)
+}
+
+func (w *Workspace) readJSON(file string) *document.Value {
+	source := w.read(file)
+	if source == nil {
+		return nil
+	}
+	return ParseJSON(source, &w.Findings)
+}
+
+// ParseJSON is document.ParseJSON for a file that the host never reads, where a BOM does no harm.
+func ParseJSON(source *diag.Source, findings *diag.List) *document.Value {
+	value := document.ParseJSON(source, findings)
+	*findings = slices.DeleteFunc(*findings, func(f diag.Finding) bool { return f.Rule == diag.JSONBOM })
+	return value
+}
+
+// readText gives a file as a string value. A BOM and CRLF go, so that a checkout on Windows is not a new version.
+func (w *Workspace) readText(file string) *document.Value {
+	source := w.read(file)
+	if source == nil {
+		return nil
+	}
+	text := jsontree.String(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(source.Text, diag.BOM), "\r\n", "\n"), "\uFFFD"))
+	text.Place = source.Span(0, len(source.Text))
+	return text
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}

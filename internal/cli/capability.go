@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/registry"
+	"neuralis/internal/diag"
+)
+
+func (a *app) capabilityCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "capability",
+		Short: "Write, publish, expand, test and share capability packs",
+		Long: "A capability is a declarative package of tools, logic, variables and a prompt fragment.\n" +
+			"It is written in a workspace, published to a registry, and expanded into an agent's configuration.",
+	}
+	command.AddCommand(
+		a.capabilityInitCommand(), a.capabilityValidateCommand(), a.capabilityTestCommand(), a.capabilityTryCommand(),
+		a.capabilityPublishCommand(), a.capabilityListCommand(), a.capabilityShowCommand(), a.capabilityExpandCommand(),
+		a.capabilityExportCommand(), a.capabilityImportCommand(),
+	)
+	return command
+}
+
+// scopeFlag is a capability.Scope as a flag's value.
+type scopeFlag capability.Scope
+
+func (s *scopeFlag) String() string { return string(*s) }
+
+func (s *scopeFlag) Type() string { return "scope" }
+
+func (s *scopeFlag) Set(name string) error {
+	if !slices.Contains(capability.Scopes, name) {
+		return fmt.Errorf("use %s", diag.OneOf(capability.Scopes))
+	}
+	*s = scopeFlag(name)
+	return nil
+}
+
+func addScopeFlag(command *cobra.Command, scope *capability.Scope) {
+	*scope = capability.Tenant
+	command.Flags().Var((*scopeFlag)(scope), "scope", "tenant, or shared for the platform's own capabilities")
+	completeFlag(command, "scope", capability.Scopes)
+}
+
+// addRegistryFlag adds --registry, which the command cannot do without.
+func addRegistryFlag(command *cobra.Command, dir *string) {
+	command.Flags().StringVar(dir, "registry", "", "the registry's `folder`")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if *dir == "" {
+			return usageErrorf("--registry is needed: name the registry's folder")
+		}
+		return nil
+	}
+}
+
+// addResultFormatFlag adds --format to a command whose output is a result, and not findings.
+func addResultFormatFlag(command *cobra.Command, format *diag.Format, standard diag.Format) {
+	*format = standard
+	command.Flags().Var((*resultFormat)(format), "format", "print as text or json")
+	completeFlag(command, "format", []string{string(diag.Text), string(diag.JSON)})
+}
+
+type resultFormat diag.Format
+
+func (f *resultFormat) String() string { return string(*f) }
+
+func (f *resultFormat) Type() string { return "format" }
+
+func (f *resultFormat) Set(name string) error {
+	if format := diag.Format(name); format != diag.Text && format != diag.JSON {
+		return errors.New(`use "text" or "json"`)
+	}
+	*f = resultFormat(name)
+	return nil
+}
+
+// loadWorkspace loads the workspace that a command's optional DIR argument stands for.
+func loadWorkspace(args []string, scope capability.Scope) (*capability.Workspace, error) {
+	if len(args) == 0 {
+		dir, ok := capability.Find(".")
+		if !ok {
+			return nil, fmt.Errorf("no %s is at or above this folder; name a workspace, or start one with `neuralis capability init`", capability.ManifestFile)
+		}
+		args = []string{dir}
+	}
+	dir, err := packageDir(args)
+	if err != nil {
+		return nil, err
+	}
+	return capability.Load(dir, scope), nil
+}
+
+// blameRefusal gives status 1 to the errors with which a registry or an archive refuses a request.
+func blameRefusal(err error) error {
+	_, byRegistry := errors.AsType[*registry.Refusal](err)
+	_, byArchive := errors.AsType[*archive.Refusal](err)
+	if byRegistry || byArchive {
+		return packageFault{err}
+	}
+	return err
+}
+
+func (a *app) capabilityWarning(format string, args ...any) {
+	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.PrintableLines(fmt.Sprintf(format, args...)))
+}

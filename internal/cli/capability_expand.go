@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/expand"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/capability/registry"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+type expandOptions struct {
+	registry       string
+	workspaces     []string
+	scope          capability.Scope
+	format         diag.Format
+	preview, check bool
+}
+
+func (a *app) capabilityExpandCommand() *cobra.Command {
+	var options expandOptions
+	command := &cobra.Command{
+		Use:   "expand DRAFT.json --registry REG",
+		Short: "Print the configuration that a draft agent is published as",
+		Long: "Print the configuration that a draft agent is published as: each capability:SLUG ref\n" +
+			"becomes tools, logic, variables and a part of the prompt. DRAFT.json may be - for standard input.",
+		Example: "  neuralis capability expand draft.json --registry registry > published.json\n" +
+			"  neuralis capability expand draft.json --workspace order-status --check",
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.runExpand(args[0], options) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.registry, "registry", "", "the registry's `folder`")
+	flags.StringArrayVar(&options.workspaces, "workspace", nil, "take a capability from this unpublished `folder` instead (repeatable)")
+	flags.BoolVar(&options.preview, "preview", false, "on a failure, warn and print the draft as it was")
+	flags.BoolVar(&options.check, "check", false, "print only the findings")
+	addScopeFlag(command, &options.scope)
+	addFormatFlag(command, &options.format)
+	return command
+}
+
+func (a *app) runExpand(path string, options expandOptions) error {
+	if options.registry == "" && options.workspaces == nil {
+		return usageErrorf("--registry is needed: name the registry's folder")
+	}
+	var findings diag.List
+	source, err := a.readDraft(path, &findings)
+	if err != nil {
+		return err
+	}
+	var draft, published *document.Value
+	if source != nil {
+		draft = capability.ParseJSON(source, &findings)
+	}
+	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
+	resolve, err := options.resolver(&findings)
+	if err != nil {
+		return err
+	}
+	if !findings.HasErrors() {
+		var more diag.List
+		published, more, err = expand.Draft(draft, resolve)
+		findings.Add(more...)
+	}
+
+	report := diag.Report{Findings: findings}
+	var output string
+	switch failed := err != nil || !report.OK(); {
+	case failed && previews:
+		for i := range findings {
+			findings[i].Severity = min(findings[i].Severity, diag.Warning)
+		}
+		if err != nil {
+			a.capabilityWarning("%v", err)
+		}
+		defer a.capabilityWarning("the draft is not expanded; without --preview this is an error")
+		output = strings.TrimRight(strings.TrimPrefix(source.Text, diag.BOM), "\r\n")
+	case err != nil:
+		return err
+	case !failed:
+		output = jsontree.Indent(published)
+	}
+	if options.check {
+		report.Summary = path
+	}
+	if options.check || !report.OK() && options.format != diag.Text {
+		return a.report(report, options.format)
+	}
+	if len(findings) > 0 {
+		if err := printReport(a.stderr, report, options.format); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(a.stdout, output+"\n")
+	return err
+}
+
+func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) {
+	if path == "-" {
+		text, err := a.flagText(path)
+		if err != nil {
+			return nil, err
+		}
+		return document.Decode("<stdin>", text, findings), nil
+	}
+	if _, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("cannot read the draft: %w", err)
+	}
+	return document.Read(path, findings), nil
+}
+
+// resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.
+func (o expandOptions) resolver(findings *diag.List) (expand.Resolver, error) {
+	unpublished := map[string]registry.Record{}
+	for _, dir := range o.workspaces {
+		workspace, err := loadWorkspace([]string{dir}, o.scope)
+		if err != nil {
+			return nil, err
+		}
+		if workspace.Findings.HasErrors() {
+			findings.Add(workspace.Findings...)
+		}
+		slug := workspace.Manifest.Slug()
+		unpublished[slug] = registry.Record{Slug: slug, DefinitionID: "unpublished", Scope: o.scope, Manifest: workspace.Manifest}
+	}
+	open := sync.OnceValues(func() (*registry.Registry, error) { return registry.Open(o.registry) })
+	return func(slug string) (registry.Record, error) {
+		if record, ok := unpublished[slug]; ok {
+			return record, nil
+		}
+		if o.registry == "" {
+			return registry.Record{}, &registry.Refusal{Message: "no workspace holds the capability " + diag.Quote(slug), Hint: "name its folder with --workspace, or pass --registry"}
+		}
+		opened, err := open()
+		if err != nil {
+			return registry.Record{}, err
+		}
+		return opened.Get(slug, registry.Latest)
+	}, nil
+}

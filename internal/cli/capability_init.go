@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/diag"
+)
+
+func (a *app) capabilityInitCommand() *cobra.Command {
+	var metadata capability.Metadata
+	command := &cobra.Command{
+		Use:     "init DIR --slug SLUG",
+		Short:   "Start a capability's workspace",
+		Example: "  neuralis capability init order-status --slug order-status",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			dir := "."
+			if len(args) > 0 {
+				dir = args[0]
+			}
+			if !command.Flags().Changed("slug") {
+				return usageErrorf("--slug is needed: the name by which drafts refer to the capability, which can never change")
+			}
+			if !capability.ValidSlug(metadata.Slug) {
+				return usageErrorf("%s is not a valid slug; use %s", diag.Quote(metadata.Slug), capability.SlugForm)
+			}
+			files, err := capability.Init(dir, metadata)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(a.stdout, styleFor(a.stdout).Verdict(true), "created the capability", metadata.Slug)
+			for _, file := range files {
+				fmt.Fprintln(a.stdout, " ", diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path))))
+			}
+			fmt.Fprintln(a.stdout, "Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`.")
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&metadata.Slug, "slug", "", "the name by which drafts refer to it")
+	flags.StringVar(&metadata.Name, "name", "", "the name that people see (default: from the slug)")
+	flags.StringVar(&metadata.Description, "description", "", "what it does")
+	flags.StringVar(&metadata.Category, "category", "", `its industry or pack (default "general")`)
+	return command
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/registry"
+	"neuralis/internal/capability/transfer"
+	"neuralis/internal/diag"
+)
+
+// A capabilityView is a record as `list` and `show` print it.
+type capabilityView struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Category    string `json:"category"`
+	registry.Record
+}
+
+func viewCapability(record registry.Record) capabilityView {
+	manifest := record.Manifest
+	return capabilityView{manifest.Get("name").Str(), manifest.Get("description").Str(), manifest.Get("category").Str(), record}
+}
+
+func withoutManifests(records []registry.Record) []capabilityView {
+	views := make([]capabilityView, len(records))
+	for i, record := range records {
+		views[i] = viewCapability(record)
+		views[i].Manifest = capability.Manifest{}
+	}
+	return views
+}
+
+func (a *app) capabilityListCommand() *cobra.Command {
+	var registryDir string
+	var format diag.Format
+	command := &cobra.Command{
+		Use:   "list --registry REG",
+		Short: "List a registry's capabilities",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			opened, err := registry.Open(registryDir)
+			if err != nil {
+				return err
+			}
+			records, err := opened.List()
+			if err != nil {
+				return err
+			}
+			views := withoutManifests(records)
+			if format == diag.JSON {
+				return diag.WriteJSON(a.stdout, map[string]any{"capabilities": views})
+			}
+			if len(views) == 0 {
+				fmt.Fprintf(a.stderr, "Nothing is published in %s.\n", diag.Printable(registryDir))
+				return nil
+			}
+			table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "SLUG\tVERSION\tSCOPE\tNAME")
+			for _, view := range views {
+				fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", view.Slug, view.Version, diag.Printable(string(view.Scope)), diag.Printable(view.Name))
+			}
+			return table.Flush()
+		},
+	}
+	addRegistryFlag(command, &registryDir)
+	addResultFormatFlag(command, &format, diag.Text)
+	return command
+}
+
+func (a *app) capabilityShowCommand() *cobra.Command {
+	var registryDir string
+	var format diag.Format
+	var number int
+	command := &cobra.Command{
+		Use:     "show SLUG[@VERSION] --registry REG",
+		Short:   "Print a published capability",
+		Example: "  neuralis capability show order-status --registry registry\n  neuralis capability show order-status@1 --registry registry --format text",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("version") {
+				args = []string{fmt.Sprintf("%s@%d", args[0], number)}
+			}
+			records, err := readRecords(registryDir, args)
+			if err != nil {
+				return err
+			}
+			record := records[0]
+			if format == diag.JSON {
+				return diag.WriteJSON(a.stdout, viewCapability(record))
+			}
+			text := transfer.Review(record, styleFor(a.stdout))
+			if from := record.Provenance; from != nil {
+				text += "\n" + diag.Printable(fmt.Sprintf("Imported from %s, signed by %s.", from.Archive, from.Signer)) + "\n"
+			}
+			_, err = io.WriteString(a.stdout, text)
+			return err
+		},
+	}
+	addRegistryFlag(command, &registryDir)
+	addResultFormatFlag(command, &format, diag.JSON)
+	command.Flags().IntVar(&number, "version", 0, "the version to show (default: the latest)")
+	return command
+}
+
+// readRecords reads the capabilities that arguments of the form SLUG or SLUG@VERSION name, once each.
+func readRecords(registryDir string, args []string) ([]registry.Record, error) {
+	opened, err := registry.Open(registryDir)
+	if err != nil {
+		return nil, err
+	}
+	var records []registry.Record
+	named := map[string]int{}
+	for _, arg := range args {
+		slug, digits, pinned := strings.Cut(strings.TrimPrefix(arg, capability.RefPrefix), "@")
+		number, err := strconv.Atoi(digits)
+		if pinned && (err != nil || number < 1) {
+			return nil, usageErrorf("%s names no version; they count from 1", diag.Quote(arg))
+		}
+		record, err := opened.Get(slug, number)
+		if err != nil {
+			return nil, blameRefusal(err)
+		}
+		if earlier, again := named[slug]; !again {
+			named[slug], records = record.Version, append(records, record)
+		} else if earlier != record.Version {
+			return nil, usageErrorf("%s is named in two versions; choose one", diag.Quote(slug))
+		}
+	}
+	return records, nil
+}

@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/registry"
+	"neuralis/internal/capability/transfer"
+	"neuralis/internal/diag"
+)
+
+func (a *app) capabilityExportCommand() *cobra.Command {
+	var registryDir, keyPath, output string
+	var format diag.Format
+	command := &cobra.Command{
+		Use:     "export SLUG[@VERSION]... --registry REG --key NAME.key -o FILE.tgz",
+		Short:   "Write published capabilities to a signed archive",
+		Example: "  neuralis capability export order-status warm_transfer --registry staging --key release.key -o orders.tgz",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if keyPath == "" {
+				return usageErrorf("--key is needed: name the private key that signs; `neuralis keygen` makes one")
+			}
+			key, err := archive.ReadPrivateKey(keyPath)
+			if err != nil {
+				return err
+			}
+			records, err := readRecords(registryDir, args)
+			if err != nil {
+				return err
+			}
+			if output == "" {
+				output = records[0].Slug + ".tgz"
+			}
+			keyInfo, _ := os.Stat(keyPath) // it was just read
+			if outputInfo, err := os.Stat(output); err == nil && os.SameFile(outputInfo, keyInfo) {
+				return usageErrorf("-o names the key itself; choose another file")
+			}
+			if err := atomicfile.WriteFrom(output, 0o666, func(out io.Writer) error { return transfer.Write(out, records, key) }); err != nil {
+				return blameRefusal(err)
+			}
+			summary := fmt.Sprintf("exported %s to %s", nameVersions(records), output)
+			return a.report(diag.Report{Summary: summary, Fields: map[string]any{"file": output, "capabilities": withoutManifests(records)}}, format)
+		},
+	}
+	addRegistryFlag(command, &registryDir)
+	addResultFormatFlag(command, &format, diag.Text)
+	command.Flags().StringVar(&keyPath, "key", "", "the private key's `file`")
+	command.Flags().StringVarP(&output, "output", "o", "", "the archive's `file` (default: SLUG.tgz)")
+	return command
+}
+
+type importOptions struct {
+	registry string
+	keys     []string
+	scope    capability.Scope
+	format   diag.Format
+	yes      bool
+}
+
+func (a *app) capabilityImportCommand() *cobra.Command {
+	var options importOptions
+	command := &cobra.Command{
+		Use:   "import FILE.tgz --registry REG --key NAME.pub",
+		Short: "Verify a signed archive, review it and add it to a registry",
+		Long: "Verify a signed archive, show what its capabilities would bring into an agent, ask,\n" +
+			"and add them all to a registry, or none. Only the keys that you give are trusted.",
+		Example: "  neuralis capability import orders.tgz --registry production --key release.pub",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return blameRefusal(a.runImport(command.Context(), args[0], options))
+		},
+	}
+	addRegistryFlag(command, &options.registry)
+	addScopeFlag(command, &options.scope)
+	addFormatFlag(command, &options.format)
+	command.Flags().StringArrayVar(&options.keys, "key", nil, "a public key's `file`, to trust (repeatable)")
+	command.Flags().BoolVarP(&options.yes, "yes", "y", false, "import without asking")
+	return command
+}
+
+func (a *app) runImport(ctx context.Context, path string, options importOptions) error {
+	if len(options.keys) == 0 {
+		return usageErrorf("--key is needed: name each public key that may sign for this registry")
+	}
+	trusted, err := archive.ReadPublicKeys(options.keys...)
+	if err != nil {
+		return err
+	}
+	pack, err := transfer.Read(path, trusted, options.scope)
+	if err != nil {
+		return err
+	}
+	report := diag.Report{Findings: pack.Findings, Summary: "nothing is imported"}
+	if !report.OK() {
+		return a.report(report, options.format)
+	}
+	// Nobody should review a pack that is bound to be refused. Import looks again, under the lock.
+	opened, err := registry.Open(options.registry)
+	if err != nil {
+		return err
+	}
+	added, err := opened.Admit(pack.Records)
+	if err != nil {
+		return err
+	}
+	if err := a.printReview(pack, options.format); err != nil {
+		return err
+	}
+	if len(added) > 0 {
+		if !options.yes {
+			if err := a.confirmImport(added); err != nil {
+				return err
+			}
+		}
+		if added, err = registry.Import(ctx, options.registry, pack.Records); err != nil {
+			return err
+		}
+	}
+	report.Summary = "imported " + nameVersions(added)
+	if len(added) == 0 {
+		report.Summary = "unchanged: the registry already has " + nameVersions(pack.Records)
+	}
+	report.Fields = map[string]any{"signer": pack.Signer, "capabilities": withoutManifests(added)}
+	return a.report(report, options.format)
+}
+
+// printReview keeps standard output free for a format that programs read.
+func (a *app) printReview(pack *transfer.Pack, format diag.Format) error {
+	stream := a.stdout
+	if format != diag.Text {
+		stream = a.stderr
+	}
+	text := "Signed by " + pack.Signer + "\n\n"
+	for _, record := range pack.Records {
+		text += transfer.Review(record, styleFor(stream)) + "\n"
+	}
+	_, err := io.WriteString(stream, text)
+	return err
+}
+
+func (a *app) confirmImport(records []registry.Record) error {
+	fmt.Fprintf(a.stderr, "Import %s? [y/N] ", nameVersions(records))
+	const longestAnswer = 1024
+	answer, _ := bufio.NewReader(io.LimitReader(a.stdin, longestAnswer)).ReadString('\n') // an answer need not end its line
+	if !strings.HasSuffix(answer, "\n") || terminalWidth(a.stderr) == 0 {
+		fmt.Fprintln(a.stderr)
+	}
+	switch {
+	case answer == "":
+		return errors.New("no answer came, so nothing is imported; to import without being asked, pass --yes")
+	case slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))):
+		return nil
+	default:
+		return packageFault{errors.New("declined, so nothing is imported")}
+	}
+}
+
+func nameVersions(records []registry.Record) string {
+	names := make([]string, len(records))
+	for i, record := range records {
+		names[i] = fmt.Sprintf("%s (version %d)", record.Slug, record.Version)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/capability/request"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+func (a *app) capabilityTryCommand() *cobra.Command {
+	var arguments, configuration string
+	var scope capability.Scope
+	var format diag.Format
+	command := &cobra.Command{
+		Use:     "try TOOL [DIR] --args JSON",
+		Short:   "Print the HTTP request that a manual tool would send, without sending it",
+		Example: `  neuralis capability try find_order --args '{"order_id": "A-1"}' --config '{"base_url": "https://shop.example.com"}'`,
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			argumentValues, err := a.objectFlag("args", arguments)
+			if err != nil {
+				return err
+			}
+			configValues, err := a.objectFlag("config", configuration)
+			if err != nil {
+				return err
+			}
+			workspace, err := loadWorkspace(args[1:], scope)
+			if err != nil {
+				return err
+			}
+			tool, err := a.soundTool(workspace, args[0])
+			if err != nil {
+				return err
+			}
+			built, err := request.Build(tool, argumentValues, configValues)
+			if err != nil {
+				return packageFault{err}
+			}
+			return a.printRequest(built, format)
+		},
+	}
+	command.Flags().StringVar(&arguments, "args", "{}", "the tool's arguments: `JSON`, @file, or - for standard input")
+	command.Flags().StringVar(&configuration, "config", "{}", "the values of {{capability_config.KEY}}: `JSON`, @file, or - for standard input")
+	addScopeFlag(command, &scope)
+	addResultFormatFlag(command, &format, diag.Text)
+	return command
+}
+
+func (a *app) objectFlag(flag, value string) (*document.Value, error) {
+	data, err := a.jsonFlag(flag, value)
+	if err != nil {
+		return nil, err
+	}
+	object := jsontree.Parse("--"+flag, data)
+	if !object.Is(document.Object) {
+		return nil, usageErrorf(`--%s must be a JSON object, as {"name": "value"}, at most %d levels deep`, flag, document.MaxDepth)
+	}
+	return object, nil
+}
+
+// soundTool finds a tool whose own definition has no error. The rest of a workspace may be unfinished,
+// and so may its list of egress domains: nothing is sent.
+func (a *app) soundTool(workspace *capability.Workspace, name string) (capability.Tool, error) {
+	tool, found := workspace.Manifest.Tool(name)
+	faults := slices.DeleteFunc(workspace.Findings, func(f diag.Finding) bool {
+		elsewhere := found && (f.Place.Path() != tool.Place.Path() || f.Place.Start < tool.Place.Start || f.Place.Start >= tool.Place.End)
+		return f.Severity != diag.Error || f.Rule == diag.CapabilityEgress || elsewhere
+	})
+	if err := a.reportAside(diag.Report{Findings: faults}); err != nil || found {
+		return tool, err
+	}
+	names := workspace.Manifest.ToolNames()
+	if len(names) == 0 {
+		return tool, packageFault{fmt.Errorf("the capability has no tool %s; declare it in tools.json", diag.Quote(name))}
+	}
+	return tool, packageFault{fmt.Errorf("the capability has no tool %s; %suse %s", diag.Quote(name), diag.DidYouMean(name, names), diag.OneOf(names))}
+}
+
+func (a *app) printRequest(built *request.Request, format diag.Format) error {
+	for _, warning := range built.Warnings {
+		a.capabilityWarning("%s", warning)
+	}
+	if format == diag.JSON {
+		return diag.WriteJSON(a.stdout, built)
+	}
+	if _, err := io.WriteString(a.stdout, diag.PrintableLines(built.String())); err != nil {
+		return err
+	}
+	if len(built.Auth.Members()) > 0 && built.Auth.Get("type").Str() != "none" {
+		fmt.Fprintln(a.stderr, "\nThe host adds a credential for", diag.Printable(jsontree.Compact(built.Auth)))
+	}
+	return nil
+}
