@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const (
+	growthFactor  = 10
+	allowedGrowth = 12
+)
+
+// A comparison is a row of the first table, as text.
+type comparison struct {
+	work, ours, peer, theirs, ratio, target string
+}
+
+// A growth is the cost of some work at a base size, and at growthFactor times that.
+type growth struct {
+	work         string
+	base         int
+	small, large cost
+}
+
+// faster adds a row where we should win. A target of 0 is none.
+func (b *bench) faster(work string, ours time.Duration, peer string, theirs time.Duration, target float64) {
+	ratio := float64(theirs) / float64(ours)
+	row := comparison{work, duration(ours), peer, duration(theirs), times(ratio) + " faster", ""}
+	if target > 0 {
+		row.target = verdict(fmt.Sprintf("%g× faster", target), ratio >= target)
+	}
+	b.comparisons = append(b.comparisons, row)
+}
+
+// within adds a row where the peer is the limit. A target of 0 is none.
+func (b *bench) within(work string, ours time.Duration, peer string, theirs time.Duration, target float64) {
+	ratio := float64(ours) / float64(theirs)
+	row := comparison{work, duration(ours), peer, duration(theirs), times(ratio) + " its time", ""}
+	if target > 0 {
+		row.target = verdict(fmt.Sprintf("within %g×", target), ratio <= target)
+	}
+	b.comparisons = append(b.comparisons, row)
+}
+
+func verdict(target string, met bool) string {
+	if met {
+		return target + ": met"
+	}
+	return target + ": **missed**"
+}
+
+func times(ratio float64) string {
+	if ratio >= 20 {
+		return fmt.Sprintf("%.0f×", ratio)
+	}
+	return fmt.Sprintf("%.1f×", ratio)
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d >= time.Second:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	case d >= 10*time.Millisecond:
+		return fmt.Sprintf("%.0f ms", d.Seconds()*1e3)
+	case d >= time.Millisecond:
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
+	default:
+		return fmt.Sprintf("%.1f µs", d.Seconds()*1e6)
+	}
+}
+
+func (b *bench) print(out io.Writer) {
+	row := func(cells ...string) { fmt.Fprintln(out, "| "+strings.Join(cells, " | ")+" |") }
+	fmt.Fprintln(out, b.machine())
+	if _, err := exec.LookPath("extism-js"); err != nil {
+		fmt.Fprintln(out, "extism-js itself was not run: it was not on the PATH.")
+	}
+	fmt.Fprintln(out)
+	row("work", "neuralis", "beside", "peer", "result", "target")
+	row("---", "---:", "---", "---:", "---", "---")
+	for _, c := range b.comparisons {
+		row(c.work, c.ours, c.peer, c.theirs, c.ratio, c.target)
+	}
+	fmt.Fprintln(out)
+	row("work", "size", "time", "peak memory", "target")
+	row("---", "---", "---", "---", "---")
+	for _, g := range b.growth {
+		slower, larger := float64(g.large.time)/float64(g.small.time), float64(g.large.memory)/float64(max(g.small.memory, 1))
+		row(g.work, fmt.Sprintf("%d → %d", g.base, growthFactor*g.base),
+			fmt.Sprintf("%s → %s (%s)", duration(g.small.time), duration(g.large.time), times(slower)),
+			fmt.Sprintf("%d → %d MB (%s)", g.small.memory/1e6, g.large.memory/1e6, times(larger)),
+			verdict(fmt.Sprintf("within %d×", allowedGrowth), slower <= allowedGrowth && larger <= allowedGrowth))
+	}
+}
