@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/icons"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 )
@@ -88,6 +90,17 @@ func (o *checkOptions) readFiles() (err error) {
 		if o.Config, err = filepath.Abs(o.Config); err != nil {
 			return err
 		}
+	}
+	if o.iconFile == "" {
+		return nil
+	}
+	var faults diag.List
+	source := document.Read(o.iconFile, &faults)
+	if source == nil {
+		return fmt.Errorf("--icons %s: %s; %s", o.iconFile, faults[0].Message, faults[0].Hint)
+	}
+	if o.Icons, err = icons.ParseList(source.Text); err != nil {
+		return fmt.Errorf("--icons %s: %w", o.iconFile, err)
 	}
 	return nil
 }

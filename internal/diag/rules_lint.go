@@ -95,6 +95,13 @@ var (
 		Failing: pairedTool("export default async () => (await fetch('https://example.com')).json();"),
 		Passing: pairedTool(echoHandler),
 	})
+	CodeNeedsTrust = define(Rule{
+		ID: "code/needs-trust", Check: Note,
+		Summary:     "A call needs a tier that only the manifest declares",
+		Explanation: "A project's package starts untrusted, whatever it declares. Until an admin raises it, fetch and Http.request end the plug-in, and ctx.callRoute and ctx.fs are denied.",
+		Failing:     declaresTrusted("export default async () => (await fetch('https://example.com')).json();"),
+		Passing:     declaresTrusted(echoHandler),
+	})
 	CodeUntrustedBridge = define(Rule{
 		ID: "code/untrusted-bridge", Check: Warning,
 		Summary:     "An untrusted package calls ctx.callRoute or ctx.fs",
@@ -239,6 +246,10 @@ func providesRead() Example {
 
 func pairedTool(handler string) Example {
 	return toolSource(handler).and(tool("", ""))
+}
+
+func declaresTrusted(handler string) Example {
+	return manifest(`"runtime": {"type": "wasm"}, "access": {"trust": "trusted"}`).and(pairedTool(handler)[1:])
 }
 
 func greetSkill(body string) Example {

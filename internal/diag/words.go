@@ -107,7 +107,7 @@ func Nearest(word string, candidates []string, limit int) []string {
 	}
 	word = strings.ToLower(word)
 	length := utf8.RuneCountInString(word)
-	allowed := min(max(length/3, 2), length-1)
+	allowed := min(max(length/4, 2), length-1)
 	var near []scored
 	for _, candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > allowed {

@@ -11,16 +11,18 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/icons"
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
+	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/uimodule"
 )
 
 // Options are the choices of one run.
 type Options struct {
 	Trust  kernel.Trust
-	Icons  []string // the host's icon names, in place of what is known of them; nil for none
-	Config string   // a file of overrides, in place of each package's nearest; "" for none
+	Icons  icons.List // the host's icon names, in place of what is known of them; nil for none
+	Config string     // a file of overrides, in place of each package's nearest; "" for none
 }
 
 // A Result is the packages of one run, and the findings on all of them, with the severities of `check`.
@@ -58,7 +60,7 @@ func check(ctx context.Context, dirs []string, options Options, overlay document
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			pkg, err := kernel.Load(dir, options.Trust)
+			pkg, err := kernel.LoadEdited(dir, options.Trust, overlay)
 			if err == nil {
 				subjects[i] = checkAlone(pkg, options, overlay)
 			}
@@ -72,12 +74,18 @@ func check(ctx context.Context, dirs []string, options Options, overlay document
 }
 
 func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) *subject {
+	if options.Icons != nil {
+		pkg.JudgeIcons(options.Icons)
+	}
 	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings)}
 	s.checkPortability()
 	s.checkCode()
 	s.checkContent()
 	s.checkAssets()
 	s.findings.Add(uimodule.Check(pkg)...)
+	if scenario.Exists(pkg) {
+		scenario.Check(pkg, overlay.ReadJSON(pkg.Abs(scenario.FileName), &s.findings), &s.findings)
+	}
 	return s
 }
 

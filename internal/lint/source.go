@@ -33,7 +33,7 @@ func (s *subject) checkSource() {
 			s.findings.Add(finding)
 		}
 	}
-	if len(bundle.Errors) > 0 || s.Trust != kernel.Untrusted {
+	if len(bundle.Errors) > 0 || s.Trust != kernel.Untrusted && !s.TrustFromManifest {
 		return
 	}
 	encodedMap, output := bundle.OutputFiles[0].Contents, string(bundle.OutputFiles[1].Contents)
@@ -80,9 +80,13 @@ func (s *subject) reportPrivileged(use privilegedUse, source *diag.Source, offse
 		place.End += len(use.token)
 	}
 	const hint = "remove the call, or have an admin raise the package's trust and check with --trust trusted"
-	if use.network {
+	switch {
+	case s.Trust != kernel.Untrusted:
+		s.findings.Add(diag.CodeNeedsTrust.At(place, "%s fails until an admin raises the package from untrusted", use.name).
+			WithHint("the host ignores the manifest's tier; pass --trust with the tier that it will assign"))
+	case use.network:
 		s.findings.Add(diag.CodeUntrustedNetwork.At(place, "%s in an untrusted package ends the plug-in, until an admin reloads it", use.name).WithHint(hint))
-	} else {
+	default:
 		s.findings.Add(diag.CodeUntrustedBridge.At(place, "%s in an untrusted package always answers cross_package_denied", use.name).WithHint(hint))
 	}
 }

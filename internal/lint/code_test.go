@@ -1,0 +1,55 @@
+package lint
+
+import (
+	"fmt"
+	"testing"
+)
+
+var wasmPackage = files{"package.json": manifestWith(`"runtime": {"type": "wasm"}`)}
+
+func TestCallsThatAnUntrustedPackageMayNotMake(t *testing.T) {
+	for code, want := range map[string][]string{
+		"/* 語 */ await fetch(args.url);":                        {"code/untrusted-network fetch"},
+		"globalThis.fetch(args.url);":                           {"code/untrusted-network "},
+		"const { request } = Http; request({});":                {"code/untrusted-network Http"},
+		"helper();":                                             {"code/untrusted-network Http"},
+		"ctx.callRoute('a', 'GET', 'b'); ctx?.fs.read('');":     {"code/untrusted-bridge callRoute", "code/untrusted-bridge fs"},
+		"const { callRoute } = ctx; callRoute('a');":            {"code/untrusted-bridge callRoute"},
+		"const fetch = (id) => id; fetch(1); args.fetch();":     nil,
+		"// fetch(a)\nargs.say('Http.request(', typeof fetch);": nil,
+	} {
+		tree := with(wasmPackage, files{
+			"tools/a.json":   toolWith("", ""),
+			"src/tools/a.ts": "import { helper } from '@lib/net';\nimport 'not-installed';\nexport default async (args: any, ctx: any) => {\n" + code + "\n};",
+			"src/lib/net.ts": "declare const Http: any;\nexport const helper = () => Http.request({});",
+			"tsconfig.json":  `{"compilerOptions": {"paths": {"@lib/*": ["./src/lib/*"]}}}`,
+		})
+		expect(t, tree, want...)
+		expect(t, with(tree, files{"package.json": manifestWith(`"runtime": {"type": "wasm"}, "access": {"trust": "trusted"}`)}))
+	}
+}
+
+func routesWith(patterns ...string) files {
+	tree := with(wasmPackage, nil)
+	for i, pattern := range patterns {
+		tree[fmt.Sprintf("src/routes/r%d.ts", i)] = "export const pattern = '" + pattern + "';\nexport const feature = 'files.read';\nexport const GET = () => ({ status: 200 });"
+	}
+	return tree
+}
+
+func TestDeadAndShadowedRoutes(t *testing.T) {
+	for _, pattern := range []string{"", "a?b=1", "a/*/b", "a*", "a/[id]", "a/../b", "a/:", "/a", "api/packages/demo/a", "a "} {
+		expect(t, routesWith(pattern), "code/dead-route '"+pattern+"'")
+	}
+	expect(t, routesWith("a/new", "a/:id", "a/*", "*", "app-scope/more"))
+	expect(t, routesWith("a", "a/:id/*", "a/*"), "code/shadowed-route 'a/*'")
+	expect(t, routesWith(":first/*", "*"), "code/shadowed-route '*'")
+}
+
+func TestASyntaxErrorIsReportedOnce(t *testing.T) {
+	expect(t, with(wasmPackage, files{"src/routes/a.ts": "export const pattern = ;"}), "build/syntax ;")
+}
+
+func TestAModuleWithoutSourceNeedsNoHandlers(t *testing.T) {
+	expect(t, with(wasmPackage, files{"tools/a.json": toolWith("", ""), "dist/package.wasm": "\x00asm\x01\x00\x00\x00"}))
+}
