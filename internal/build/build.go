@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"neuralis/internal/abi"
@@ -67,10 +66,9 @@ func (b Builder) withSources(pkg *kernel.Package, next func(*Result, dist.Source
 		result.Tools = append(result.Tools, routes.Name(file))
 	}
 
-	var reading sync.WaitGroup
-	reading.Go(func() { result.Routes = routes.Read(pkg.Dir, handlers.Routes, &result.Findings) })
+	// One after the other: side by side, each would parse esbuild's helpers, and the engine is loading meanwhile.
 	bundled := program.Bundle(pkg.Dir, handlers, b.KeepSourceMap)
-	reading.Wait()
+	result.Routes = routes.Read(pkg.Dir, handlers.Routes, &result.Findings)
 	result.program, result.Inputs = bundled, append(result.Inputs, bundled.Files...)
 	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.
 	if result.Findings = append(result.Findings, bundled.Findings...).Shown(); result.Findings.HasErrors() {
@@ -87,6 +85,8 @@ func (b Builder) compileAndPublish(ctx context.Context, pkg *kernel.Package, res
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		if fault.Fault == compiler.BadSyntax && len(fault.Frames) == 0 {
 			fault.Frames = b.findBadRegExp(ctx, sources.Program.Source)
+		} else if fault.Fault == compiler.TimedOut {
+			fault.Frames = sources.Program.WithStuckLoop(fault.Frames)
 		}
 		result.Findings.Add(loadFailure(pkg, sources.Program, fault))
 		return nil

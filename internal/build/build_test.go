@@ -55,8 +55,9 @@ func TestFindings(t *testing.T) {
 		"throw in CommonJS":       {dependency("module.exports = window.a;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
 		"the host at load":        {files{probe: "\nHttp.request({ url: 'x' });\n" + plain}, []string{probe + ":2:", "needs the host"}},
 		"a bad regex":             {files{probe: "const good = /a/g;\nexport default () => [good, /a{2,1}/];"}, []string{probe + ":2:29 build/syntax", "repetition"}},
-		"frozen clock":            {files{probe: "const t0 = Date.now();\n" + says("t0")}, []string{"", "build/frozen-value", "clock"}},
-		"frozen randomness":       {files{probe: "const id = Math.random();\n" + says("id")}, []string{"", "build/frozen-value", "random"}},
+		"frozen clock":            {files{probe: "const t0 = Date.now();\n" + says("t0")}, []string{probe + ":1:", "build/frozen-value", "clock"}},
+		"frozen randomness":       {files{probe: "const id = Math.random();\n" + says("id")}, []string{probe + ":1:", "build/frozen-value", "random"}},
+		"frozen in a dependency":  {dependency("globalThis.seed = new Date();"), []string{probe + ":2:8 build/frozen-value", `"inner" reads the clock`}},
 		"only what is no handler": {files{"src/tools/_a.ts": plain, "src/tools/a.test.ts": plain}, []string{"package.json:1:", "No buildable source"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,14 +74,24 @@ func TestFindings(t *testing.T) {
 	}
 }
 
-func TestAHangAtLoadEndsAtTheCap(t *testing.T) {
+func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 	backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(time.Second))
 	must(t, err)
-	dir := newPackage(t, files{probe: "let n = 0;\nfor (;;) n++;\n" + plain})
-	result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), load(t, dir))
-	must(t, err)
-	if got := describe(dir, result.Findings); len(got) != 1 || !strings.Contains(got[0], "timed out") {
-		t.Errorf("got %q", got)
+	for name, hang := range map[string]string{
+		"no call":       "let n = 0;\nfor (;;) n++;\nwhile (n) n--;",
+		"a call":        "let n = 1;\nwhile (n) n = Math.abs(n);\nwhile (n) n--;",
+		"in a block":    "try {\n  while (true) {}\n} catch {}",
+		"in a function": "spin();\nfunction spin() { for (;;) {} }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := newPackage(t, files{"src/tools/a.ts": "for (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
+			result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), load(t, dir))
+			must(t, err)
+			if got := describe(dir, result.Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "timed out") {
+				t.Errorf("got %q", got)
+			}
+		})
 	}
 }
 
@@ -99,15 +110,17 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 		"node_modules/exports/package.json": `{"browser": "no.js", "exports": {"node": "./no.js", "worker": "./lib.js", "browser": "./no.js"}}`,
 		"node_modules/exports/lib.js":       "export default 'exports';",
 
-		"src/tools/reexport.ts":    "export { default } from '@lib/word';",
-		"src/tools/renamed.ts":     "import '@neuralis/package-system/pdk-guest';\nconst a = () => ({ content: [], value: 'renamed' }); export { a as default };",
-		"src/tools/json.ts":        "import units from '../lib/units.json' with { type: 'json' };\n" + says("units.km"),
-		"src/tools/fields.ts":      "import a from 'main'; import b from 'module'; import c from 'browser'; import d from 'exports';\n" + says("[a, b, c, d]"),
-		"src/tools/env.ts":         says("process.env.NODE_ENV"),
-		"src/tools/dynamic.ts":     says("(await import('../lib/word.js')).default().value"),
-		"src/tools/shadow.ts":      "class Uint8Array {} const Host = 1, DataView = 2;\n" + says("[typeof Uint8Array, Host, DataView]"),
-		"src/tools/constructor.ts": says("'mine'"),
-		"src/tools/" + odd + ".ts": says("'odd'"),
+		"src/tools/reexport.ts":        "export { default } from '@lib/word';",
+		"src/tools/renamed.ts":         "import '@neuralis/package-system/pdk-guest';\nconst a = () => ({ content: [], value: 'renamed' }); export { a as default };",
+		"src/tools/json.ts":            "import units from '../lib/units.json' with { type: 'json' };\n" + says("units.km"),
+		"src/tools/fields.ts":          "import a from 'main'; import b from 'module'; import c from 'browser'; import d from 'exports';\n" + says("[a, b, c, d]"),
+		"src/tools/env.ts":             says("process.env.NODE_ENV"),
+		"src/tools/dynamic.ts":         says("(await import('../lib/word.js')).default().value"),
+		"src/tools/shadow.ts":          "class Uint8Array {} const Host = 1, DataView = 2;\n" + says("[typeof Uint8Array, Host, DataView]"),
+		"node_modules/seeded/index.js": "export const seed = Math.random();",
+		"src/tools/late.ts":            says("typeof (await import('seeded')).seed"),
+		"src/tools/constructor.ts":     says("'mine'"),
+		"src/tools/" + odd + ".ts":     says("'odd'"),
 
 		"src/tools/probe.test.ts": "not code",
 		"src/tools/sub/nested.ts": "not code",
@@ -118,7 +131,7 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 	in := inGoSDK(t, result.Module, newHost())
 	answers := map[string]string{
 		"reexport": `"alias"`, "renamed": `"renamed"`, "json": "1000", "fields": `["m","module","browser","exports"]`, "env": `"production"`,
-		"dynamic": `"alias"`, "shadow": `["function",1,2]`, "constructor": `"mine"`, odd: `"odd"`,
+		"dynamic": `"alias"`, "shadow": `["function",1,2]`, "constructor": `"mine"`, "late": `"number"`, odd: `"odd"`,
 	}
 	for name, want := range answers {
 		if got := call(t, in, tool(name, "{}")); got != value(want) {

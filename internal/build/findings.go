@@ -36,11 +36,16 @@ func reportRuntime(pkg *kernel.Package, findings *diag.List) {
 	}
 }
 
-func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.ProgramError) diag.Finding {
-	culprit, found := bundled.Blame(fault.Frames)
-	if !found {
-		culprit.Place = manifestPlace(pkg)
+// blame falls back on the manifest when the stack leads nowhere.
+func blame(pkg *kernel.Package, bundled *program.Program, frames []compiler.Frame) program.Culprit {
+	if culprit, found := bundled.Blame(frames); found {
+		return culprit
 	}
+	return program.Culprit{Place: manifestPlace(pkg)}
+}
+
+func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.ProgramError) diag.Finding {
+	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
 	case fault.Fault == compiler.Rejected:
 		return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
@@ -58,16 +63,20 @@ func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build, with no Node and no host; do such work in init or in a handler"))
 }
 
-func frozenValues(pkg *kernel.Package, _ *program.Program, compiled compiler.Result) (findings diag.List) {
-	report := func(what string) {
-		findings.Add(diag.BuildFrozenValue.At(manifestPlace(pkg), "the code reads %s while it loads, so the value is frozen into the module", what).
-			WithHint("read it in init or in a handler"))
+func frozenValues(pkg *kernel.Package, bundled *program.Program, compiled compiler.Result) (findings diag.List) {
+	report := func(what string, frames []compiler.Frame) {
+		culprit := blame(pkg, bundled, frames)
+		reader, hint := "the code", "read it in init or in a handler"
+		if culprit.Dependency != "" {
+			reader, hint = diag.Quote(culprit.Dependency), "if it makes ids or secrets from that, load it with import() in init or in a handler"
+		}
+		findings.Add(diag.BuildFrozenValue.At(culprit.Place, "%s reads %s during the build, so the value is frozen into the module", reader, what).WithHint("%s", hint))
 	}
 	if compiled.ReadClock {
-		report("the clock")
+		report("the clock", compiled.ClockFrames)
 	}
 	if compiled.ReadRandom {
-		report("a random number")
+		report("a random number", compiled.RandomFrames)
 	}
 	return findings
 }

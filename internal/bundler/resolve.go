@@ -15,11 +15,16 @@ func RealPath(path string) string {
 	return path
 }
 
+// GuestTarget is the JavaScript that extism-js takes. Use it for any pass over the guest's code: esbuild
+// parses its own helpers again for each new target, which takes longer than a small package does.
+const GuestTarget = api.ES2020
+
 // GuestOptions are the options that decide which file an import in the guest's code stands for.
 func GuestOptions(dir string) api.BuildOptions {
 	return api.BuildOptions{
 		AbsWorkingDir: dir,
 		Bundle:        true,
+		Target:        GuestTarget,
 		LogLevel:      api.LogLevelSilent,
 		// The guest has no Node modules, so a package's browser build is the one that can run.
 		Platform:   api.PlatformBrowser,

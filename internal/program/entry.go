@@ -22,14 +22,6 @@ const (
 	entryName    = ownNamespace + ":entry"
 )
 
-// builtins are named in a function that is never bundled, which makes esbuild rename an author's own top-level
-// `class Map`. The program runs as a script, so that one would replace the global for the compiler's code too.
-// Wrapping the program in a function would do the same, but the engine parses a large one much more slowly.
-const builtins = "Array, ArrayBuffer, BigInt, BigInt64Array, BigUint64Array, Boolean, DataView, Date, DOMException, Error, " +
-	"Float32Array, Float64Array, Function, Int8Array, Int16Array, Int32Array, JSON, Map, Math, Number, Object, Promise, Proxy, " +
-	"RangeError, Reflect, RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, Uint16Array, Uint32Array, WeakMap, WeakSet, " +
-	"atob, btoa, decodeURIComponent, encodeURIComponent, global, globalThis, isFinite, isNaN, parseFloat, parseInt, queueMicrotask, self"
-
 // An entry is the generated module that joins the handlers to the dispatcher.
 // Each handler has one line, so that a fault on that line can be laid at the handler's file.
 type entry struct {
@@ -41,7 +33,6 @@ func generateEntry(handlers routes.Handlers) entry {
 	lines := []string{
 		`import { addLifecycle, addRoute, addTool } from "neuralis:dispatch.ts";`,
 		`export { handleRoute, handleTool } from "neuralis:dispatch.ts";`,
-		`function unused() { return [` + builtins + `]; }`,
 	}
 	fileByLine := map[int]string{}
 	add := func(file, binding, registration string) {

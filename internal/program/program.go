@@ -40,7 +40,7 @@ func Bundle(dir string, handlers routes.Handlers, withSourceMap bool) *Program {
 	p := &Program{dir: dir, entry: generateEntry(handlers)}
 	run := p.run(withSourceMap)
 	p.Files, p.Hashes = slices.Sorted(maps.Keys(run.files.all)), run.files.hashes
-	if p.Findings = append(run.files.findings, p.findings(run.BuildResult)...); !p.Findings.HasErrors() {
+	if p.Findings = slices.Concat(run.files.findings, p.findings(run.BuildResult)); !p.Findings.HasErrors() {
 		p.Source = run.source()
 	}
 	if withSourceMap {
@@ -62,7 +62,7 @@ func (p *Program) run(withSourceMap bool) run {
 	options := bundler.GuestOptions(p.dir)
 	options.EntryPoints = []string{entryName}
 	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
-	options.Format, options.Target, options.Charset = api.FormatCommonJS, api.ES2020, api.CharsetUTF8
+	options.Format, options.Charset = api.FormatCommonJS, api.CharsetUTF8
 	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline

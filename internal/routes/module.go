@@ -84,7 +84,7 @@ func parseModule(path string, findings *diag.List) *module {
 
 func stripTypes(source *diag.Source) api.TransformResult {
 	options := api.TransformOptions{
-		Sourcefile: source.Path, Loader: api.LoaderTS, Target: api.ES2022, Charset: api.CharsetUTF8,
+		Sourcefile: source.Path, Loader: api.LoaderTS, Target: bundler.GuestTarget, Charset: api.CharsetUTF8,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 	}
 	if extension := filepath.Ext(source.Path); extension == ".tsx" || extension == ".jsx" {
@@ -92,8 +92,8 @@ func stripTypes(source *diag.Source) api.TransformResult {
 	}
 	result := api.Transform(source.Text, options)
 	if len(result.Errors) > 0 {
-		// The one setting of a tsconfig.json that lets more syntax through.
-		options.TsconfigRaw = `{"compilerOptions": {"experimentalDecorators": true}}`
+		// What the target or a tsconfig.json allows is for the bundler to judge.
+		options.Target, options.TsconfigRaw = api.ES2022, `{"compilerOptions": {"experimentalDecorators": true}}`
 		if lenient := api.Transform(source.Text, options); len(lenient.Errors) == 0 {
 			return lenient
 		}
