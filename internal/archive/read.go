@@ -2,6 +2,7 @@ package archive
 
 import (
 	"archive/tar"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -118,4 +119,19 @@ func readError(err error) error {
 		return err
 	}
 	return refuse(Damaged, "the file is damaged or is not a .tgz archive (%v); get a new copy", err)
+}
+
+// IsSigned reports whether data starts as the output of Write does. It verifies nothing.
+func IsSigned(data []byte) bool {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return false
+	}
+	tape := tar.NewReader(io.LimitReader(unzipped, 2*maxManifestSize))
+	for _, name := range []string{manifestName, signatureName} {
+		if header, err := tape.Next(); err != nil || header.Name != name {
+			return false
+		}
+	}
+	return true
 }
