@@ -74,7 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "neuralis",
 		Short:         "Check, build, run and sign Neuralis packages",
-		Version:       version(),
+		Version:       versionWithEngine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {

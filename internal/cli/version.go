@@ -1,6 +1,10 @@
 package cli
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+
+	"neuralis/internal/compiler"
+)
 
 // releaseVersion is set by the linker in a release.
 var releaseVersion string
@@ -13,4 +17,9 @@ func version() string {
 		return info.Main.Version
 	}
 	return "0.0.0-dev"
+}
+
+// versionWithEngine is what --version shows.
+func versionWithEngine() string {
+	return version() + " (engine " + compiler.EngineVersion + ")"
 }

@@ -1,0 +1,42 @@
+version: 2
+project_name: neuralis
+
+before:
+  hooks:
+    - go run ./internal/compiler/engine/fetch
+    - go run ./internal/release
+
+builds:
+  - main: ./cmd/neuralis
+    env: [CGO_ENABLED=0]
+    # One line, which `.ci/release --native` replaces.
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+    tags: [embedengine]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X neuralis/internal/cli.releaseVersion={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - LICENSE
+      - README.md
+      - docs/*.md
+      - src: bin/release/THIRD_PARTY_LICENSES.txt
+        strip_parent: true
+      - src: bin/release/completions
+        dst: completions
+      - src: 'bin/release/{{ if eq .Os "windows" }}windows{{ else }}unix{{ end }}'
+        dst: .
+
+checksum:
+  name_template: checksums.txt
+
+# The archives are left in dist/. Remove this once the project has a place to publish to.
+release:
+  disable: true
+changelog:
+  disable: true

@@ -1,0 +1,74 @@
+// Release writes what a release archive holds beside the binary: third-party licences, shell
+// completions and the binary's other names. GoReleaser runs it from the root of the repository.
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"neuralis/internal/cli"
+	"neuralis/internal/filetree"
+)
+
+const folder = "bin/release"
+
+// otherNames leaves out extism-js, which on the PATH would hide the real one.
+var otherNames = map[string]string{"neuralis-build": "build", "check-package": "check"}
+
+func main() {
+	log.SetFlags(0)
+	if err := write(); err != nil {
+		log.Fatalf("cannot fill %s: %v", folder, err)
+	}
+}
+
+func write() error {
+	licences, err := thirdPartyLicences()
+	if err != nil {
+		return err
+	}
+	files, err := completions()
+	if err != nil {
+		return err
+	}
+	files = append(files, filetree.File{Path: "THIRD_PARTY_LICENSES.txt", Data: licences})
+	for name, command := range otherNames {
+		// A zip file cannot hold a link.
+		files = append(files, filetree.File{Path: "windows/" + name + ".cmd", Data: []byte(`@"%~dp0neuralis.exe" ` + command + " %*\r\n")})
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	if _, err := filetree.Create(folder, files); err != nil {
+		return err
+	}
+	return linkOtherNames(filepath.Join(folder, "unix"))
+}
+
+func completions() ([]filetree.File, error) {
+	var files []filetree.File
+	for shell, name := range map[string]string{"bash": "neuralis.bash", "zsh": "_neuralis", "fish": "neuralis.fish", "powershell": "neuralis.ps1"} {
+		var script bytes.Buffer
+		if status := cli.Run(context.Background(), []string{"neuralis", "completion", shell}, nil, &script, os.Stderr); status != 0 {
+			return nil, fmt.Errorf("`neuralis completion %s` ended with status %d", shell, status)
+		}
+		files = append(files, filetree.File{Path: "completions/" + name, Data: script.Bytes()})
+	}
+	return files, nil
+}
+
+func linkOtherNames(dir string) error {
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	for name := range otherNames {
+		if err := os.Symlink("neuralis", filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
