@@ -22,6 +22,10 @@ type app struct {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		// Start a package.
+		a.initCommand(),
+		a.addCommand(),
+		a.typesCommand(),
+		a.schemaCommand(),
 
 		// Check it.
 		a.validateCommand(),

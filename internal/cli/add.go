@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+	"neuralis/internal/scaffold"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var part scaffold.Part
+	var from string
+	command := &cobra.Command{
+		Use:   "add KIND NAME",
+		Short: "Add a tool, a route, a skill, a workflow or a widget",
+		Long: "Add a tool, route, skill, workflow or widget to the nearest package: its files, and what the manifest needs.\n\n" +
+			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
+		Example: "  neuralis add tool note_get --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
+		Args:    cobra.ExactArgs(2),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return scaffold.Kinds, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			part.Kind, part.Name = args[0], args[1]
+			if err := checkAddFlags(command, part.Kind); err != nil {
+				return err
+			}
+			dir, err := packageDir(nil)
+			if err != nil {
+				return err
+			}
+			if from != "" {
+				if part.From, err = a.readToolList(from); err != nil {
+					return err
+				}
+			}
+			changes, err := scaffold.Add(command.Context(), dir, part)
+			if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
+				return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
+			} else if err != nil {
+				return err
+			}
+			return a.printChanges(dir, "added a "+part.Kind, changes)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&part.Description, "description", "", "what it does, and when to use it")
+	flags.StringVar(&part.Category, "category", "", "a tool's risk, such as read, write or network (default: read, or from its hints)")
+	flags.StringVar(&from, "from", "", "convert the tool from the MCP tools/list answer in `FILE`, or - for standard input")
+	flags.StringVar(&part.FromName, "tool", "", "the tool's `NAME` in that answer, if it is to get another")
+	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")
+	completeFlag(command, "category", kernel.ToolCategories)
+	return command
+}
+
+func checkAddFlags(command *cobra.Command, kind string) error {
+	given := command.Flags().Changed
+	for _, flag := range []string{"category", "from", "tool", "schema-only"} {
+		if given(flag) && kind != "tool" {
+			return usageErrorf("--%s is only for a tool", flag)
+		}
+	}
+	switch {
+	case given("tool") && !given("from"):
+		return usageErrorf("--tool chooses from the file that --from names")
+	case given("description") && kind == "route":
+		return usageErrorf("a route has no description")
+	default:
+		return nil
+	}
+}
+
+func (a *app) readToolList(path string) (*diag.Source, error) {
+	value := "@" + strings.TrimPrefix(path, "@")
+	if path == "-" {
+		value, path = path, "standard input"
+	}
+	text, err := a.flagText(value)
+	if err != nil {
+		return nil, fmt.Errorf("--from: %w", err)
+	}
+	var findings diag.List
+	if source := document.Decode(path, text, &findings); source != nil {
+		return source, nil
+	}
+	return nil, fmt.Errorf("--from: %s; %s", findings[0].Message, findings[0].Hint)
+}
+
+func (a *app) printChanges(dir, summary string, changes scaffold.Changes) error {
+	printer := printerFor(a.stdout)
+	out := printer.Style.Verdict(true) + " " + summary + "\n"
+	list := func(label string, paths []string) {
+		for _, path := range paths {
+			out += fmt.Sprintf("  %s %s\n", printer.Style.Faint(label), diag.Printable(printer.Relative(filepath.Join(dir, path))))
+		}
+	}
+	list("created", changes.Created)
+	list("edited ", changes.Edited)
+	for _, note := range changes.Notes {
+		out += fmt.Sprintf("  %s    %s\n", printer.Style.Severity(diag.Note, "note"), diag.Printable(note))
+	}
+	_, err := io.WriteString(a.stdout, out)
+	return err
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/scaffold"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var template, id string
+	command := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Start a package",
+		Long: "Start a package in DIR, or in this folder. Nothing is overwritten, and nothing needs installing.\n\n" +
+			"Templates:\n" +
+			"  wasm         a tool and a route that run in the sandbox, with tests\n" +
+			"  declarative  a skill, a rule and a workflow, without code\n" +
+			"  skill        one skill\n" +
+			"  ui           a React widget, for a first-party package",
+		Example: "  neuralis init notes\n  neuralis init --template skill minutes",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := "."
+			if len(args) > 0 {
+				dir = args[0]
+			}
+			pkg, err := scaffold.Init(dir, template, id)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(a.stdout, "%s started %s in %s, from the %s template\n\nNext, in that folder:\n  neuralis check\n  %s\n",
+				styleFor(a.stdout).Verdict(true), pkg.ID, diag.Printable(dir), template, nextStep(pkg))
+			return err
+		},
+	}
+	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the kind of package: wasm, declarative, skill or ui")
+	command.Flags().StringVar(&id, "id", "", "the package's id (default: from the folder's name)")
+	completeFlag(command, "template", scaffold.Templates)
+	return command
+}
+
+func nextStep(pkg *kernel.Package) string {
+	switch {
+	case pkg.Runtime.Type == kernel.WASM:
+		return "neuralis test"
+	case pkg.AppModule != nil:
+		return "neuralis build ui"
+	default:
+		return "neuralis inspect"
+	}
+}

@@ -1,0 +1,183 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/diag"
+	"neuralis/internal/filetree"
+	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
+)
+
+// Kinds names what can be added to a package.
+var Kinds = []string{"tool", "route", "skill", "workflow", "widget"}
+
+// A Part is something to add.
+type Part struct {
+	Kind, Name  string
+	Description string // may be empty
+
+	// The rest is for a tool.
+	Category   string       // its risk; may be empty
+	From       *diag.Source // an MCP tools/list answer to convert it from; may be nil
+	FromName   string       // its name there, if that is not Name
+	SchemaOnly bool
+}
+
+// A BrokenError holds the errors that keep a part from being added: those of the manifest, or those that it would bring.
+type BrokenError struct {
+	Findings diag.List
+}
+
+func (e *BrokenError) Error() string {
+	return "nothing was added: " + e.Findings[0].Message
+}
+
+// Add writes a part's files and edits the manifest: all of that, or none.
+func Add(ctx context.Context, dir string, part Part) (Changes, error) {
+	// A part that is refused at once leaves not even the lock behind.
+	if _, err := planPart(dir, part); err != nil {
+		return Changes{}, err
+	}
+	unlock, err := lockPackage(ctx, dir)
+	if err != nil {
+		return Changes{}, err
+	}
+	defer unlock()
+	p, err := planPart(dir, part)
+	if err != nil {
+		return Changes{}, err
+	}
+	return p.apply()
+}
+
+func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {
+	lock := filepath.Join(dir, ".neuralis", "add.lock")
+	if err := os.MkdirAll(filepath.Dir(lock), 0o755); err != nil {
+		return nil, err
+	}
+	return atomicfile.Lock(ctx, lock)
+}
+
+// A plan is what adding a part will write.
+type plan struct {
+	Part
+	pkg      *kernel.Package
+	prefix   string
+	manifest *manifest
+	files    []filetree.File
+	edits    map[string]edit // by path
+	notes    []string
+}
+
+type edit struct{ before, after string }
+
+func planPart(dir string, part Part) (*plan, error) {
+	pkg, err := kernel.Load(dir, kernel.Declared)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), manifest: openManifest(pkg), edits: map[string]edit{}}
+	planner := map[string]func() error{"tool": p.tool, "route": p.route, "skill": p.skill, "workflow": p.workflow, "widget": p.widget}[part.Kind]
+	if planner == nil {
+		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
+	}
+	if faults := errorsIn(pkg, npmManifest, flatManifest); len(faults) > 0 {
+		return nil, &BrokenError{faults}
+	}
+	if err := cmp.Or(planner(), p.manifest.err); err != nil {
+		return nil, err
+	}
+	for _, file := range p.files {
+		folder, _, _ := strings.Cut(file.Path, "/")
+		p.manifest.listInFiles(folder)
+	}
+	if m := p.manifest; m.original == "" && m.text != "" {
+		p.files = append(p.files, textFile(m.file, m.text))
+	} else if m.text != m.original {
+		p.edits[m.file] = edit{m.original, m.text}
+	}
+	return p, nil
+}
+
+// errorsIn gives the kernel's errors in some files.
+func errorsIn(pkg *kernel.Package, paths ...string) diag.List {
+	return slices.DeleteFunc(slices.Clone(pkg.Findings), func(f diag.Finding) bool {
+		return f.Severity != diag.Error || !slices.ContainsFunc(paths, func(path string) bool { return pkg.Abs(path) == f.Place.Path() })
+	})
+}
+
+// warningsIn words what `check` will say of some files.
+func warningsIn(pkg *kernel.Package, paths []string) []string {
+	var warnings []string
+	for _, finding := range lint.Package(pkg) {
+		i := slices.IndexFunc(paths, func(path string) bool { return pkg.Abs(path) == finding.Place.Path() })
+		if at, _ := finding.Place.Range(); i >= 0 && finding.Severity >= diag.Warning {
+			warnings = append(warnings, fmt.Sprintf("left for you, at %s:%d: %s; %s", paths[i], at.Line, finding.Message, finding.Hint))
+		}
+	}
+	return warnings
+}
+
+func (p *plan) apply() (Changes, error) {
+	changes := Changes{Edited: slices.Sorted(maps.Keys(p.edits)), Notes: p.notes}
+	for _, file := range p.files {
+		changes.Created = append(changes.Created, file.Path)
+	}
+	removeFiles, err := filetree.Create(p.pkg.Dir, p.files)
+	if err != nil {
+		return Changes{}, fmt.Errorf("nothing was added: %w", err)
+	}
+	pkg, err := p.editAndJudge(slices.Concat(changes.Created, changes.Edited))
+	if err != nil {
+		removeFiles()
+		for path, edit := range p.edits {
+			_ = atomicfile.Write(p.pkg.Abs(path), []byte(edit.before), 0o644) // if this fails, so did the edit
+		}
+		return Changes{}, err
+	}
+	changes.Notes = append(changes.Notes, warningsIn(pkg, changes.Created)...)
+	editor, err := WriteEditorFiles(pkg)
+	return Changes{append(changes.Created, editor.Created...), append(changes.Edited, editor.Edited...), append(changes.Notes, editor.Notes...)}, err
+}
+
+// editAndJudge makes the edits, and has the kernel judge the files that were touched.
+func (p *plan) editAndJudge(touched []string) (*kernel.Package, error) {
+	for path, edit := range p.edits {
+		if err := atomicfile.Write(p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
+			return nil, err
+		}
+	}
+	pkg, err := kernel.Load(p.pkg.Dir, kernel.Declared)
+	if err != nil {
+		return nil, err
+	}
+	if faults := errorsIn(pkg, touched...); len(faults) > 0 {
+		return nil, &BrokenError{faults}
+	}
+	return pkg, nil
+}
+
+func (p *plan) note(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+// requireName refuses a name that is not its own cleaned form.
+func (p *plan) requireName(cleaned, allowed string) error {
+	if cleaned != "" && cleaned == p.Name {
+		return nil
+	}
+	return fmt.Errorf("%s cannot name a %s: use up to %d %s, such as %s", diag.Quote(p.Name), p.Kind, maxNameLength, allowed, diag.Quote(cmp.Or(cleaned, "summary")))
+}
+
+func (p *plan) taken(where string) error {
+	return fmt.Errorf("the %s %s already exists, in %s; choose another name", p.Kind, diag.Quote(p.Name), where)
+}

@@ -1,0 +1,146 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+	"neuralis/internal/routes"
+	"neuralis/internal/schema"
+)
+
+func (p *plan) tool() error {
+	if p.Category != "" && !slices.Contains(kernel.ToolCategories, p.Category) {
+		return fmt.Errorf("no category is named %s; %suse %s", diag.Quote(p.Category), diag.DidYouMean(p.Category, kernel.ToolCategories), diag.OneOf(kernel.ToolCategories))
+	}
+	tool, handler := blankTool(), "add/tool.ts"
+	if p.From != nil {
+		converted, err := p.convertTool()
+		if err != nil {
+			return err
+		}
+		tool, handler = converted, "add/unwritten-tool.ts"
+	}
+	if err := p.requireName(toolName(p.Name), "letters, digits, _ and -, with a letter or a digit at each end"); err != nil {
+		return err
+	}
+	for _, other := range p.pkg.Tools {
+		if strings.EqualFold(other.Name, p.Name) {
+			return p.taken(other.Path)
+		}
+	}
+	p.files = append(p.files, textFile("tools/"+p.Name+".json", indented(p.toolFile(tool))))
+	if runtime := p.pkg.Runtime.Type; p.SchemaOnly {
+		return nil
+	} else if runtime != "" && runtime != kernel.WASM {
+		p.note("the handler is yours to write: the package's runtime is %s", diag.Quote(runtime))
+		return nil
+	}
+	p.addHandler(p.Name, handler)
+	p.useWASM()
+	return nil
+}
+
+// toolName drops a leading underscore too, since such a file is no handler.
+func toolName(name string) string {
+	return clean(name, "_", "_-")
+}
+
+// A toolDraft is what differs between one new tool's file and another's.
+type toolDraft struct {
+	title, description  string
+	schema, annotations *document.Value
+}
+
+func blankTool() toolDraft {
+	return toolDraft{
+		schema:      objectValue(keyed("properties", objectValue())),
+		annotations: objectValue(keyed("category", stringValue("read"))),
+	}
+}
+
+// toolFile puts the keys that the host demands around a tool's own.
+func (p *plan) toolFile(tool toolDraft) *document.Value {
+	title := cmp.Or(tool.title, titleOf(p.Name))
+	file := objectValue(
+		keyed("$schema", stringValue(schema.Draft07)),
+		keyed("title", stringValue(title)),
+		keyed("description", stringValue(cmp.Or(p.Description, tool.description, title+". Say here what the tool does, and when to use it."))),
+		keyed("type", stringValue("object")),
+		keyed("additionalProperties", boolValue(false)),
+	)
+	for _, member := range tool.schema.Members() {
+		if file.Get(member.Key) == nil {
+			put(file, member.Key, member)
+		}
+	}
+	if p.Category != "" {
+		put(tool.annotations, "category", stringValue(p.Category))
+	}
+	operation := p.prefix + "." + p.Name
+	put(file, "x-neuralis", objectValue(
+		keyed("operation", stringValue(operation)),
+		keyed("transport", stringValue("embedded")),
+		keyed("annotations", tool.annotations),
+	))
+	return file
+}
+
+func (p *plan) addHandler(name, template string) {
+	p.files = append(p.files, filled(routes.ToolFolder+"/"+name+".ts", template, "__NAME__", document.QuoteJSON(name)))
+}
+
+// useWASM gives a package its first code. From then on each of its tools needs a handler.
+func (p *plan) useWASM() {
+	if p.pkg.Runtime.Type == kernel.WASM {
+		return
+	}
+	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
+	p.manifest.listInFiles("dist")
+	p.note("the package now has code: the host needs `neuralis build` before it can run it")
+	handlers := routes.ListHandlers(p.pkg.Dir, new(diag.List)).Tools
+	for _, tool := range p.pkg.Tools {
+		if !slices.ContainsFunc(handlers, func(file string) bool { return routes.Name(file) == tool.Name }) {
+			p.addHandler(tool.Name, "add/unwritten-tool.ts")
+		}
+	}
+}
+
+// route takes its name for the pattern.
+func (p *plan) route() error {
+	if runtime := p.pkg.Runtime.Type; runtime != "" && runtime != kernel.WASM {
+		return fmt.Errorf("add writes routes for the WASM sandbox, and this package's runtime is %s", diag.Quote(runtime))
+	}
+	segments := routes.Segments(p.Name)
+	if !isPlainPattern(segments) {
+		return fmt.Errorf(`%s cannot be a route's pattern: use names of letters, digits, ".", "_" and "-", with ":" before a parameter and "*" only last, such as "items/:id"`, diag.Quote(p.Name))
+	}
+	var unread diag.List
+	for _, other := range routes.Read(p.pkg.Dir, routes.ListHandlers(p.pkg.Dir, &unread).Routes, &unread) {
+		if slices.EqualFunc(routes.Segments(other.Pattern), segments, func(a, b string) bool { return a == b || a[0] == ':' && b[0] == ':' }) {
+			return p.taken(other.File)
+		}
+	}
+	pattern, feature := strings.Join(segments, "/"), p.prefix+".read"
+	file := routes.RouteFolder + "/" + clean(strings.ReplaceAll(pattern, routes.Wildcard, "all"), "-", "_-") + ".ts"
+	p.files = append(p.files, filled(file, "add/route.ts", "__PATTERN__", document.QuoteJSON(pattern), "__FEATURE__", document.QuoteJSON(feature)))
+	p.useWASM()
+	if !slices.ContainsFunc(p.pkg.Provided, func(provided kernel.Feature) bool { return provided.ID == feature }) {
+		p.manifest.add(document.QuoteJSON(feature), "requires", "providesFeatures")
+	}
+	return nil
+}
+
+func isPlainPattern(segments []string) bool {
+	for i, segment := range segments {
+		name := strings.TrimPrefix(segment, ":")
+		if (name == "" || name != clean(name, "-", "._-")) && (segment != routes.Wildcard || i < len(segments)-1) {
+			return false
+		}
+	}
+	return len(segments) > 0
+}

@@ -1,0 +1,105 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+func (p *plan) skill() error {
+	if err := p.requireName(slug(p.Name), "lower-case letters, digits and single hyphens"); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(p.pkg.Skills, func(skill *kernel.Markdown) bool { return skill.ID == p.Name }); i >= 0 {
+		return p.taken(p.pkg.Skills[i].Path)
+	}
+	description := cmp.Or(p.Description, "Say here what the skill achieves. Use when the user asks for it.")
+	p.files = append(p.files, filled("skills/"+p.Name+"/SKILL.md", "add/skill.md",
+		"__NAME__", yamlText(p.Name), "__DESCRIPTION__", yamlText(description), "__HEADING__", titleOf(p.Name)))
+	return nil
+}
+
+// yamlText writes one line that reads the same in YAML and in the host's simpler reader, which may know no escapes.
+func yamlText(text string) string {
+	text = diag.Printable(strings.Join(strings.Fields(text), " "))
+	switch {
+	case !strings.ContainsAny(text, `"\`):
+		return `"` + text + `"`
+	case !strings.Contains(text, "'"):
+		return "'" + text + "'"
+	default:
+		return ">-\n  " + text
+	}
+}
+
+func (p *plan) requirePlainName() error {
+	return p.requireName(clean(strings.ToLower(p.Name), "-", "_-"), "lower-case letters, digits, _ and -")
+}
+
+func (p *plan) workflow() error {
+	if err := p.requirePlainName(); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(p.pkg.Workflows, func(workflow *kernel.Workflow) bool { return workflow.ID == p.Name }); i >= 0 {
+		return p.taken(p.pkg.Workflows[i].Path)
+	}
+	description := cmp.Or(p.Description, "Say here what the workflow does, and when to use it.")
+	p.files = append(p.files, filled("workflows/"+p.Name+".json", "add/workflow.json",
+		"__TITLE__", document.QuoteJSON(titleOf(p.Name)), "__DESCRIPTION__", document.QuoteJSON(description)))
+	return nil
+}
+
+// widget adds a widget, and the dock entry that opens it.
+func (p *plan) widget() error {
+	if err := p.requirePlainName(); err != nil {
+		return err
+	}
+	// A widget's type is shared by all packages.
+	widgetType := p.prefix + "-" + p.Name
+	dockID := widgetType + "-dock"
+	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool { return s.ID == p.Name || s.ID == dockID || s.Type == widgetType }) {
+		return p.taken(p.manifest.file)
+	}
+	title, description := titleOf(p.Name), cmp.Or(p.Description, "Put the widget's content here.")
+	component, isReact := p.reactWidget(title, description)
+	if !isReact {
+		page := "app/surfaces/widget/" + widgetType + "/index.html"
+		p.files = append(p.files, filled(page, "add/widget.html", "__HEADING__", title, "__PARAGRAPH__", html.EscapeString(description)))
+		component = fmt.Sprintf(`{"renderer": "iframe", "url": %q}`, page)
+	}
+	// These names are plain ASCII, which %q writes as JSON.
+	p.manifest.add(fmt.Sprintf(`{"kind": "widget", "id": %q, "type": %q, "title": %q, "icon": "LayoutGrid", "component": %s}`,
+		p.Name, widgetType, title, component), "app", "surfaces")
+	p.manifest.add(fmt.Sprintf(`{"kind": "dock", "id": %q, "label": %q, "icon": "LayoutGrid", "action": {"type": "open-widget", "widget": %q}}`,
+		dockID, title, widgetType), "app", "surfaces")
+	return nil
+}
+
+// reactWidget plans a component, if the package has a browser module, and gives the surface's "component".
+// The host calls every install function that the module exports, so one more line in the entry registers it.
+func (p *plan) reactWidget(title, description string) (component string, ok bool) {
+	if p.pkg.AppModule == nil || p.pkg.Trust != kernel.FirstParty {
+		return "", false
+	}
+	for _, entry := range []string{"app/host.tsx", "app/host.ts"} {
+		text, err := readIfRegular(p.pkg.Abs(entry))
+		if err != nil {
+			continue
+		}
+		name := startWithLetter(pascalCase(p.Name), "Widget")
+		install, componentImport := "install"+name+"WidgetHostComponents", document.QuoteJSON(p.pkg.ID+"/app/"+name)
+		p.files = append(p.files, filled("app/"+name+".tsx", "add/widget.tsx",
+			"__TITLE__", document.QuoteJSON(title), "__DESCRIPTION__", document.QuoteJSON(description),
+			"__INSTALL__", install, "__PACKAGE__", document.QuoteJSON(p.pkg.ID), "__IMPORT__", componentImport))
+		lineEnd := diag.NewSource(entry, text).LineEnd()
+		p.edits[entry] = edit{text, text + lineEnd + fmt.Sprintf(`export { %s } from "./%s.js";`, install, name) + lineEnd}
+		return `{"renderer": "direct", "import": ` + componentImport + `}`, true
+	}
+	return "", false
+}

@@ -1,0 +1,92 @@
+package scaffold
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/guest"
+	"neuralis/internal/diag"
+	"neuralis/internal/filetree"
+	"neuralis/internal/kernel"
+)
+
+const (
+	generatedMark = "// Written by `neuralis types`. Do not edit.\n"
+	guestModule   = "@neuralis/package-system/pdk-guest"
+)
+
+// declarations are the files of TypesFolder.
+func declarations(pkg *kernel.Package) []filetree.File {
+	files := []filetree.File{textFile("tools.d.ts", toolDeclarations(pkg.Tools))}
+	if pkg.Runtime.Type == kernel.WASM {
+		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, readEmbedded(guest.FS, "pdk/types.d.ts"))
+		files = append(files, textFile("pdk.d.ts", api), filled("engine.d.ts", "editor/engine.d.ts"))
+		files = append(files, globalDeclarations()...)
+	}
+	if pkg.AppModule != nil {
+		files = append(files, filled("app/host.d.ts", "editor/host.d.ts"))
+		if !hasReactTypes(pkg.Dir) {
+			files = append(files, filled("app/react.d.ts", "editor/react.d.ts"))
+		}
+	}
+	for i, file := range files {
+		files[i].Data = append([]byte(generatedMark), file.Data...)
+	}
+	return files
+}
+
+// globalDeclarations takes the globals' types from the sources that implement them, so that the two cannot
+// differ. The author's compiler options have no say over those sources.
+func globalDeclarations() []filetree.File {
+	var webGlobals map[string]string
+	if err := json.Unmarshal([]byte(readEmbedded(guest.FS, "web/globals.json")), &webGlobals); err != nil {
+		panic(err)
+	}
+	sources := map[string]string{"Http": "extism/http.ts"}
+	for name, file := range webGlobals {
+		sources[name] = "web/" + file
+	}
+
+	var globals strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		member := fmt.Sprintf(`import("./guest/%s.js").%s`, strings.TrimSuffix(sources[name], ".ts"), name)
+		fmt.Fprintf(&globals, "declare var %s: typeof %s;\n", name, member)
+		switch source := readEmbedded(guest.FS, sources[name]); {
+		case strings.Contains(source, "export class "+name+" "):
+			fmt.Fprintf(&globals, "type %s = %s;\n", name, member)
+		case strings.Contains(source, "export class "+name+"<"):
+			fmt.Fprintf(&globals, "type %s<T = unknown> = %s<T>;\n", name, member)
+		}
+	}
+	files := []filetree.File{textFile("globals.d.ts", globals.String())}
+	for _, name := range slices.Concat(filesBelow(guest.FS, "extism"), filesBelow(guest.FS, "web")) {
+		if path.Ext(name) == ".ts" {
+			files = append(files, textFile("guest/"+name, "// @ts-nocheck\n"+readEmbedded(guest.FS, name)))
+		}
+	}
+	return files
+}
+
+func hasReactTypes(dir string) bool {
+	for child := ""; dir != child; dir, child = filepath.Dir(dir), dir {
+		if _, err := os.Stat(filepath.Join(dir, "node_modules", "@types", "react")); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// TypeFaults gives the errors in the files that types are made from.
+func TypeFaults(pkg *kernel.Package) diag.List {
+	paths := []string{npmManifest, flatManifest}
+	for _, tool := range pkg.Tools {
+		paths = append(paths, tool.Path)
+	}
+	return errorsIn(pkg, paths...)
+}

@@ -1,0 +1,114 @@
+package scaffold
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/filetree"
+	"neuralis/internal/kernel"
+)
+
+// The generated folders, within a package.
+const (
+	TypesFolder   = ".neuralis/types"
+	SchemasFolder = ".neuralis/schemas"
+)
+
+// Changes is what a command did to the user's own files, and what it has to say.
+type Changes struct {
+	Created, Edited []string // relative to the package
+	Notes           []string
+}
+
+// WriteEditorFiles makes the generated folders anew, and a tsconfig.json for code that has none.
+func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
+	var schemas []filetree.File
+	for name, schema := range Schemas() {
+		schemas = append(schemas, filetree.File{Path: name + ".json", Data: schema})
+	}
+	if err := cmp.Or(replaceFolder(pkg, SchemasFolder, schemas), replaceFolder(pkg, TypesFolder, declarations(pkg))); err != nil {
+		return Changes{}, err
+	}
+	var changes Changes
+	for _, config := range tsconfigs(pkg) {
+		existing, err := readIfRegular(pkg.Abs(config.Path))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			if _, err := filetree.Create(pkg.Dir, []filetree.File{config.File}); err != nil {
+				return changes, err
+			}
+			changes.Created = append(changes.Created, config.Path)
+		case existing == string(appConfig(config.Path, "").Data) && existing != string(config.Data):
+			// It is ours, from when the package had only browser code.
+			if err := atomicfile.Write(pkg.Abs(config.Path), config.Data, config.Mode()); err != nil {
+				return changes, err
+			}
+			changes.Edited = append(changes.Edited, config.Path)
+		case !strings.Contains(existing, config.include):
+			changes.Notes = append(changes.Notes, fmt.Sprintf(`add %q to "include" in %s, for the editor and tsc to see the types`, config.include, config.Path))
+		}
+	}
+	return changes, nil
+}
+
+type tsconfig struct {
+	filetree.File
+	include string // what brings in our declarations
+}
+
+// tsconfigs keeps the sandbox's code and the browser's apart, since they have different globals.
+func tsconfigs(pkg *kernel.Package) []tsconfig {
+	var configs []tsconfig
+	appPath, appToRoot := "tsconfig.json", ""
+	if pkg.Runtime.Type == kernel.WASM {
+		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), TypesFolder + "/*.d.ts"})
+		appPath, appToRoot = "app/tsconfig.json", "../"
+	}
+	if pkg.AppModule != nil {
+		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + TypesFolder + "/app/*.d.ts"})
+	}
+	return configs
+}
+
+func appConfig(path, toRoot string) filetree.File {
+	return filled(path, "editor/tsconfig.app.json", "__ROOT__", toRoot)
+}
+
+func readIfRegular(path string) (string, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", cmp.Or(err, fmt.Errorf("%s is not an ordinary file", path))
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
+}
+
+// replaceFolder swaps in a generated folder. It works through a root, so that no link can turn its removal on another folder.
+func replaceFolder(pkg *kernel.Package, folder string, files []filetree.File) (err error) {
+	root, err := os.OpenRoot(pkg.Dir)
+	if err != nil {
+		return err
+	}
+	staged := atomicfile.TempName(folder)
+	defer func() {
+		_ = root.RemoveAll(staged) // gone already after the rename
+		if err = cmp.Or(err, root.Close()); err != nil {
+			err = fmt.Errorf("cannot write %s: %w", folder, err)
+		}
+	}()
+	for _, file := range files {
+		path := filepath.Join(staged, file.Path)
+		if err := cmp.Or(root.MkdirAll(filepath.Dir(path), 0o755), root.WriteFile(path, file.Data, file.Mode())); err != nil {
+			return err
+		}
+	}
+	if err := root.RemoveAll(folder); err != nil {
+		return err
+	}
+	return root.Rename(staged, folder)
+}

@@ -1,0 +1,63 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/filetree"
+	"neuralis/internal/kernel"
+	"neuralis/templates"
+)
+
+// Templates names the kinds of new package. The first is the default.
+var Templates = []string{"wasm", "declarative", "skill", "ui"}
+
+// Init makes a package in dir, which may exist. It overwrites nothing. An empty id is derived from the folder's name.
+func Init(dir, template, id string) (*kernel.Package, error) {
+	if !slices.Contains(Templates, template) {
+		return nil, fmt.Errorf("no template is named %s; %suse %s", diag.Quote(template), diag.DidYouMean(template, Templates), diag.OneOf(Templates))
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSpace(strings.ToValidUTF8(filepath.Base(absolute), ""))
+	if id == "" {
+		id = IDFor(name)
+	} else if !isFreeID(id) {
+		return nil, fmt.Errorf("%s cannot be a package's id; %s would pass", diag.Quote(id), diag.Quote(IDFor(id)))
+	}
+	if name == "" || name != diag.Printable(name) {
+		name = id
+	}
+
+	_, err = filetree.Create(dir, templateFiles(template, id, name))
+	if _, taken := errors.AsType[*filetree.ExistsError](err); taken {
+		return nil, fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", err)
+	} else if err != nil {
+		return nil, err
+	}
+	pkg, err := kernel.Load(absolute, kernel.Declared)
+	if err != nil {
+		return nil, err
+	}
+	_, err = WriteEditorFiles(pkg)
+	return pkg, err
+}
+
+func templateFiles(template, id, name string) []filetree.File {
+	prefix := prefixOf(id)
+	var files []filetree.File
+	for _, folder := range []string{template, "common"} {
+		for _, source := range filesBelow(templates.FS, folder) {
+			path := strings.ReplaceAll(strings.TrimPrefix(source, folder+"/"), "my-prefix", prefix)
+			files = append(files, filled(path, source, "my-package", id, "my-prefix", prefix, `"My package"`, document.QuoteJSON(name)))
+		}
+	}
+	return files
+}

@@ -1,0 +1,99 @@
+package scaffold
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+const (
+	npmManifest  = "package.json"
+	flatManifest = "neuralis.package.json"
+)
+
+// A manifest is the text of the file that holds a package's definition, under edits that keep its layout.
+type manifest struct {
+	file           string   // relative to the package
+	definition     []string // the keys that lead to the definition
+	original, text string   // original is "" if there is no file yet
+	err            error    // the first edit that could not be made
+}
+
+func openManifest(pkg *kernel.Package) *manifest {
+	m := &manifest{file: npmManifest, definition: []string{"neuralis"}}
+	switch {
+	case pkg.Definition != nil && pkg.NPM.Get("neuralis") == nil:
+		m.file, m.definition, m.original = flatManifest, nil, pkg.Definition.Place.Source.Text
+	case pkg.NPM != nil:
+		m.original = pkg.NPM.Place.Source.Text
+	}
+	m.text = m.original
+	return m
+}
+
+// set gives a key of the definition a value, unless it has one.
+func (m *manifest) set(valueJSON string, keys ...string) {
+	m.edit(slices.Concat(m.definition, keys), valueJSON, nil)
+}
+
+// add appends to a list of the definition.
+func (m *manifest) add(itemJSON string, keys ...string) {
+	m.edit(slices.Concat(m.definition, keys), "["+itemJSON+"]", func(list *document.Value) {
+		if m.expect(list, document.Array) {
+			m.text = document.Apply(m.text, list.Append("", itemJSON))
+		}
+	})
+}
+
+// listInFiles keeps a new folder from being left out of the archive by a "files" list.
+func (m *manifest) listInFiles(folder string) {
+	files := m.root().Get("files")
+	if m.definition == nil || !files.Is(document.Array) {
+		return
+	}
+	if !slices.ContainsFunc(files.Strings(), func(entry string) bool {
+		first, _, _ := strings.Cut(strings.TrimPrefix(entry, "!"), "/") // as the host's installer compares
+		return first == folder
+	}) {
+		m.text = document.Apply(m.text, files.Append("", document.QuoteJSON(folder)))
+	}
+}
+
+// edit follows the keys. It calls present with the value there, or else makes it, with the objects that lead to it.
+func (m *manifest) edit(keys []string, absentJSON string, present func(*document.Value)) {
+	if m.text == "" {
+		m.text = "{}\n"
+	}
+	value := m.root()
+	for i, key := range keys {
+		if !m.expect(value, document.Object) {
+			return
+		}
+		if value.Get(key) == nil {
+			for _, inner := range slices.Backward(keys[i+1:]) {
+				absentJSON = "{" + document.QuoteJSON(inner) + ": " + absentJSON + "}"
+			}
+			m.text = document.Apply(m.text, value.Append(key, absentJSON))
+			return
+		}
+		value = value.Get(key)
+	}
+	if present != nil {
+		present(value)
+	}
+}
+
+func (m *manifest) root() *document.Value {
+	return document.ParseJSON(diag.NewSource(m.file, m.text), new(diag.List))
+}
+
+func (m *manifest) expect(value *document.Value, kind document.Kind) bool {
+	if !value.Is(kind) && m.err == nil {
+		m.err = fmt.Errorf("cannot edit %s: it has %s where %s should be; `neuralis validate` shows the place", m.file, value.Describe(), kind)
+	}
+	return value.Is(kind)
+}

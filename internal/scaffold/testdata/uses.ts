@@ -1,0 +1,47 @@
+// tsc fails if a line after @ts-expect-error has no error.
+import type { PdkContext } from "@neuralis/package-system/pdk-guest";
+
+declare function call(args: ToolArgs["all-kinds"]): void;
+
+call({ count: 1, mode: { a: [1] }, 'page "size"': null, pair: ["a"], labels: { a: "b" }, open: { id: 1, more: "a" }, either: [7] });
+call({ count: 1, both: { a: "a", b: 1 }, tree: { name: "a", children: [{ name: "b" }] }, nested: [1, [2]], again: { count: 2 } });
+// @ts-expect-error
+call({});
+// @ts-expect-error
+call({ count: "1" });
+// @ts-expect-error
+call({ count: 1, cuont: 1 });
+// @ts-expect-error
+call({ count: 1, mode: "slow" });
+// @ts-expect-error
+call({ count: 1, pair: ["a", 1, 2] });
+// @ts-expect-error
+call({ count: 1, labels: { a: 1 } });
+// @ts-expect-error
+call({ count: 1, either: [8] });
+// @ts-expect-error
+call({ count: 1, both: { b: 1 } });
+// @ts-expect-error
+call({ count: 1, tree: { name: "a", children: [{}] } });
+// @ts-expect-error
+call({ count: 1, nested: [["a"]] });
+// @ts-expect-error
+call({ count: 1, banned: 1 });
+
+export async function useGlobals(ctx: PdkContext, signed: ToolArgs["guestbook_sign"]): Promise<string[]> {
+  const url: URL = new URL("https://example.com");
+  const event: CustomEvent<number> = new CustomEvent("a", { detail: 1 });
+  const response: Response = await fetch(url, { headers: { a: "b" }, signal: new AbortController().signal });
+  console.log(event.detail?.toFixed(), performance.now(), structuredClone(signed).message, new DOMException("a").name);
+  // @ts-expect-error
+  signed.message.toFixed();
+  // @ts-expect-error
+  ctx.data.read("a").content;
+  // @ts-expect-error
+  url.hots;
+  // @ts-expect-error
+  Http.request("https://example.com");
+  // @ts-expect-error
+  document.title;
+  return [await response.text(), Http.request({ url: url.href }).body, crypto.randomUUID(), btoa("a"), Buffer.from(new TextEncoder().encode("a")).toString("hex")];
+}

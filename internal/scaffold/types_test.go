@@ -1,0 +1,58 @@
+package scaffold
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/testenv"
+)
+
+func typeCheck(t *testing.T, dir string) {
+	t.Helper()
+	if out, err := exec.Command(testenv.NodeModule(t, ".bin/tsc"), "--strict", "-p", dir).CombinedOutput(); err != nil {
+		t.Errorf("tsc: %v\n%s", err, out)
+	}
+}
+
+func TestTypesAdmitWhatIsRightAndCatchWhatIsWrong(t *testing.T) {
+	dir := start(t, "demo", "wasm").Dir
+	add(t, dir, oneOfEach("extra", "Ends a comment */ and\na line.")...)
+	add(t, dir, Part{Kind: "tool", Name: "all-kinds", From: diag.NewSource("tool.json", testenv.Read(t, "testdata/all-kinds.json"))})
+	testenv.Write(t, dir, map[string]string{"src/uses.ts": testenv.Read(t, "testdata/uses.ts")})
+	typeCheck(t, dir)
+}
+
+func TestTheUITemplateHasTypesWithAndWithoutReacts(t *testing.T) {
+	pkg := start(t, "demo", "ui")
+	add(t, pkg.Dir, Part{Kind: "widget", Name: "chart", Description: "{ </p>"})
+	typeCheck(t, pkg.Dir)
+
+	if err := os.Symlink(testenv.NodeModule(t, "."), pkg.Abs("node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, pkg.Dir, map[string]string{"app/real.ts": `export { useTransition } from "react";`})
+	add(t, pkg.Dir, Part{Kind: "tool", Name: "ping"})
+	typeCheck(t, pkg.Abs("app"))
+	if config := testenv.Read(t, pkg.Dir, "tsconfig.json"); strings.Contains(config, "DOM") {
+		t.Errorf("the sandbox's code has the browser's types:\n%s", config)
+	}
+}
+
+func TestALinkCannotTurnTheGeneratedFoldersOnOthers(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{"p/package.json": `{"name": "p", "neuralis": {}}`, "other/types/mine": "mine"})
+	if err := os.Symlink("../other", filepath.Join(dir, "p/.neuralis")); err != nil {
+		t.Fatal(err)
+	}
+	pkg, err := kernel.Load(filepath.Join(dir, "p"), kernel.Declared)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := WriteEditorFiles(pkg); err == nil || testenv.Read(t, dir, "other/types/mine") != "mine" {
+		t.Errorf("got %v", err)
+	}
+}

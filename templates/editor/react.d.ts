@@ -1,0 +1,35 @@
+// A stand-in for the commonest parts of @types/react. Install that, and `neuralis types` takes this away.
+
+declare module "react" {
+  export interface ReactElement {
+    type: unknown;
+    props: unknown;
+    key: string | null;
+  }
+  export type ReactNode = ReactElement | string | number | boolean | null | undefined | Iterable<ReactNode>;
+  export type ComponentType<Props = object> = (props: Props) => ReactNode;
+  export type SetState<State> = (next: State | ((previous: State) => State)) => void;
+
+  export const Fragment: ComponentType<{ children?: ReactNode }>;
+  export function useState<State>(initial: State | (() => State)): [State, SetState<State>];
+  export function useEffect(effect: () => void | (() => void), dependencies?: readonly unknown[]): void;
+  export function useMemo<Value>(compute: () => Value, dependencies: readonly unknown[]): Value;
+  export function useCallback<Callback extends Function>(callback: Callback, dependencies: readonly unknown[]): Callback;
+  export function useRef<Value>(initial: Value): { current: Value };
+  export function useRef<Value>(initial: Value | null): { current: Value | null };
+}
+
+declare module "react/jsx-runtime" {
+  import type { ComponentType, ReactElement } from "react";
+
+  export namespace JSX {
+    type Element = ReactElement;
+    type ElementType = string | ComponentType<any>;
+    interface IntrinsicAttributes {
+      key?: string | number;
+    }
+    interface IntrinsicElements {
+      [tag: string]: { [handler: `on${string}`]: ((event: any) => void) | undefined; [attribute: string]: unknown };
+    }
+  }
+}

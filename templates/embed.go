@@ -1,0 +1,12 @@
+// Package templates holds the files that `init`, `add`, `types` and `schema` start from.
+//
+// Each of wasm/, declarative/, skill/ and ui/ is a sound package named my-package, which `init` renames
+// and joins with common/. The parts in add/ have __MARKS__ for what the user gives.
+package templates
+
+import "embed"
+
+// FS holds the files. Without "all:", the dot-files would be left out.
+//
+//go:embed all:common wasm declarative skill ui add editor schemas
+var FS embed.FS
