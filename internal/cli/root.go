@@ -45,6 +45,8 @@ func (a *app) commands() []*cobra.Command {
 
 		// Ship it.
 		a.keygenCommand(),
+		a.packCommand(),
+		a.verifyCommand(),
 
 		// Capability packs.
 		a.capabilityCommand(),

@@ -11,9 +11,12 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
+	"neuralis/internal/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
+
+const routesFile = dist.Folder + "/" + dist.RoutesFile
 
 // A Selection is what goes into a package's archive.
 type Selection struct {
@@ -59,7 +62,7 @@ func requiredFiles(pkg *kernel.Package) patterns {
 	}
 	switch pkg.Runtime.Type {
 	case kernel.WASM:
-		named = append(named, pkg.Runtime.Module, "dist/routes.json")
+		named = append(named, pkg.Runtime.Module, routesFile, dist.Folder+"/"+dist.SourceFile, dist.Folder+"/"+dist.InterfaceFile)
 	case kernel.Node:
 		globs = append(globs, "dist/src/**/*.js")
 	}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/pack"
+)
+
+type packOptions struct {
+	pack.Options
+	keyFile                 string
+	trust                   kernel.Trust
+	format                  diag.Format
+	strict, noBuild, dryRun bool
+}
+
+func (a *app) packCommand() *cobra.Command {
+	var options packOptions
+	command := &cobra.Command{
+		Use:   "pack [DIR] --key NAME.key",
+		Short: "Check, build and sign a package as one archive",
+		Long: "Check and build a package, and write it as a signed .tgz. The same source and key give the same bytes.\n\n" +
+			"It takes the files that npm would, and what the host loads from dist/. It never takes keys, .env files,\n" +
+			"node_modules, .git or .neuralis.",
+		Example: "  neuralis pack --key ~/keys/release.key -o notes.tgz\n  neuralis pack --dry-run",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			err := a.pack(command.Context(), args, options)
+			if _, refused := errors.AsType[*archive.Refusal](err); refused {
+				return packageFault{err}
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.keyFile, "key", "", "sign with the private key in `FILE`")
+	flags.StringVarP(&options.Output, "output", "o", "", "write the archive to `FILE` (default: ID-VERSION.tgz)")
+	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&options.noBuild, "no-build", false, "take dist/ as it is, such as from the host's own builder")
+	flags.BoolVar(&options.dryRun, "dry-run", false, "check, build and list the files, but write no archive; needs no key")
+	addTrustFlag(command, &options.trust)
+	addFormatFlag(command, &options.format)
+	return command
+}
+
+func (a *app) pack(ctx context.Context, args []string, options packOptions) error {
+	key, err := options.readKey()
+	if err != nil {
+		return err
+	}
+	pkg, err := loadPackage(args, options.trust)
+	if err != nil {
+		return err
+	}
+	options.Output = cmp.Or(options.Output, pack.FileName(pkg))
+	if err := checkArchivePath(options.Output); err != nil {
+		return err
+	}
+	if !options.noBuild {
+		if options.Compiler, err = compiler.New(compiler.Embedded); err != nil {
+			return err
+		}
+	}
+	files, findings, err := pack.Prepare(ctx, pkg, options.Options)
+	if err != nil {
+		return err
+	}
+	id := diag.Printable(pkg.ID)
+	report := diag.Report{Findings: findings, Strict: options.strict, Summary: fmt.Sprintf("did not pack %s as %s", id, pkg.Trust)}
+	if !report.OK() {
+		return a.report(report, options.format)
+	}
+
+	names, contents := describeFiles(files)
+	report.Fields = map[string]any{"files": names}
+	if options.dryRun {
+		report.Summary = fmt.Sprintf("would pack %s as %s: %s\n%s", id, pkg.Trust, contents, diag.PrintableLines(strings.Join(names, "\n")))
+		return a.report(report, options.format)
+	}
+	sum, err := pack.Write(options.Output, pkg, files, key)
+	if err != nil {
+		return err
+	}
+	signer := archive.Fingerprint(key.Public().(ed25519.PublicKey))
+	report.Fields["archive"], report.Fields["sha256"], report.Fields["signer"] = options.Output, sum, signer
+	report.Summary = fmt.Sprintf("packed %s as %s into %s: %s\nsha256 %s\nsigner %s", id, pkg.Trust, diag.Printable(options.Output), contents, sum, signer)
+	return a.report(report, options.format)
+}
+
+func (o packOptions) readKey() (ed25519.PrivateKey, error) {
+	switch {
+	case o.keyFile != "":
+		return archive.ReadPrivateKey(o.keyFile)
+	case o.dryRun:
+		return nil, nil
+	default:
+		return nil, usageErrorf("name the signing key with --key NAME.key; `neuralis keygen -o NAME` makes one")
+	}
+}
+
+// checkArchivePath keeps a slip such as `-o release.key` from costing a file.
+func checkArchivePath(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return usageErrorf("%s is a folder; -o takes the archive's name, such as notes.tgz", diag.Quote(path))
+	case err == nil && info.Size() > 0 && !strings.HasSuffix(path, ".tgz") && !strings.HasSuffix(path, ".tar.gz"):
+		return usageErrorf("%s already exists, and pack replaces only a .tgz file; choose another name", diag.Quote(path))
+	default:
+		return nil
+	}
+}
+
+func describeFiles(files []archive.File) (names []string, summary string) {
+	var size int64
+	for _, file := range files {
+		names = append(names, file.Path)
+		size += int64(len(file.Data))
+	}
+	return names, diag.Count(len(files), "file") + ", " + diag.Size(size)
+}

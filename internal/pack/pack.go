@@ -1,0 +1,108 @@
+// Package pack turns a package into a signed archive, and says what a verified one asks for.
+package pack
+
+import (
+	"context"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/atomicfile"
+	"neuralis/internal/build"
+	"neuralis/internal/build/ui"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
+	"neuralis/internal/routes"
+)
+
+// Kind is the kind of a package's archive.
+const Kind = "package"
+
+// metadata is for readers of manifest.json. Nothing that we show rests on it.
+type metadata struct {
+	ID      string `json:"id"`
+	Version string `json:"version,omitempty"`
+}
+
+// Options are the choices of one run.
+type Options struct {
+	Compiler compiler.Compiler // nil takes dist/ as it is
+	Output   string            // the archive's path
+}
+
+// Prepare builds and checks a package, and gives the files of its archive. It gives none if the findings have errors.
+func Prepare(ctx context.Context, pkg *kernel.Package, options Options) ([]archive.File, diag.List, error) {
+	// The build comes first, so that the check judges the dist/ that is packed.
+	var findings diag.List
+	if options.Compiler != nil && !pkg.Findings.HasErrors() {
+		built, err := buildAll(ctx, pkg, options.Compiler)
+		if findings = built.ForCheck(); err != nil || findings.HasErrors() {
+			return nil, findings, err
+		}
+	}
+	if findings.Add(lint.Package(pkg)...); findings.HasErrors() {
+		return nil, findings, nil
+	}
+	selection, err := Select(pkg, options.Output)
+	if err != nil {
+		return nil, findings, err
+	}
+	if findings.Add(selection.judge(pkg)...); findings.HasErrors() {
+		return nil, findings, nil
+	}
+	return selection.Files, findings, nil
+}
+
+// buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
+func buildAll(ctx context.Context, pkg *kernel.Package, backEnd compiler.Compiler) (diag.List, error) {
+	var findings diag.List
+	if pkg.Runtime.Type == kernel.WASM && !routes.ListHandlers(pkg.Dir, &findings).Empty() {
+		result, err := build.Builder{Compiler: backEnd}.Build(ctx, pkg)
+		if err != nil {
+			return nil, err
+		}
+		findings.Add(result.Findings...)
+	}
+	if pkg.AppModule != nil && pkg.Trust == kernel.FirstParty && ui.Source(pkg) != "" {
+		result, err := ui.Build(ctx, pkg, ui.Options{})
+		if err != nil {
+			return nil, err
+		}
+		findings.Add(result.Findings...)
+	}
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		return f.Severity != diag.Error && slices.ContainsFunc(pkg.Findings, func(loader diag.Finding) bool { return loader.Rule == f.Rule && loader.Place == f.Place })
+	}), nil
+}
+
+// Write signs the files and writes the archive. It gives the archive's SHA-256, in hex.
+func Write(path string, pkg *kernel.Package, files []archive.File, key ed25519.PrivateKey) (string, error) {
+	described, err := json.Marshal(metadata{ID: pkg.ID, Version: pkg.Version})
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	err = atomicfile.WriteFrom(path, 0o644, func(out io.Writer) error {
+		return archive.Write(io.MultiWriter(out, sum), archive.Contents{Kind: Kind, Metadata: described, Files: files}, key)
+	})
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// FileName is the archive's name as npm would make it: @scope/notes 1.0.0 gives scope-notes-1.0.0.tgz.
+func FileName(pkg *kernel.Package) string {
+	return strings.Join(strings.FieldsFunc(pkg.ID+"/"+pkg.Version, func(r rune) bool {
+		return r < ' ' || strings.ContainsRune(`@/\:*?"<>| `, r)
+	}), "-") + ".tgz"
+}
