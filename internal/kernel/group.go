@@ -92,7 +92,7 @@ func (r *reader) anchor(file entry) (root string, manifest *document.Value) {
 	if !slices.Contains([]string{npmManifest, flatManifest, "plugin.json", "gemini-extension.json"}, name) || root == "." && r.pkg.Definition != nil {
 		return "", nil
 	}
-	manifest = (&reader{pkg: r.pkg, tree: r.tree}).readJSON(file) // its findings are not this package's
+	manifest = r.peekJSON(file)
 	if !manifest.Is(document.Object) || name == npmManifest && !manifest.Get("neuralis").Is(document.Object) {
 		return "", nil
 	}

@@ -33,6 +33,11 @@ func (r *reader) readIdentity(definition *document.Value) {
 		return nil
 	}
 	id, name := first("id", "name"), first("name", "name")
+	if id == nil && inline != nil {
+		if flatID := r.peekJSON(entry{path: flatManifest, link: true}).Get("id"); flatID.Str() != "" {
+			id = flatID
+		}
+	}
 	if pkg.Trust == FirstParty {
 		r.checkInstallable()
 		if npmName := pkg.NPM.Get("name"); npmName.Str() != "" {

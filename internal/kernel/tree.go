@@ -105,6 +105,11 @@ func (r *reader) readJSON(file entry) *document.Value {
 	return document.ParseJSON(source, &r.findings)
 }
 
+// peekJSON reads a file that may be missing, or whose faults are not this package's.
+func (r *reader) peekJSON(file entry) *document.Value {
+	return (&reader{pkg: r.pkg, tree: r.tree}).readJSON(file)
+}
+
 // list is tree.list, with its failure as a finding.
 func (r *reader) list(folder string) []fs.DirEntry {
 	if r.tree.entries > MaxEntries {
