@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"slices"
 	"strings"
 
 	"neuralis/internal/capability/jsontree"
@@ -13,6 +14,9 @@ const (
 	toolLogicKind = "tool_logic"
 	triggerKind   = "trigger"
 )
+
+// entryKeys describe a logic entry itself, and are no part of its tool's logic.
+var entryKeys = []string{"kind", "tool", "id", "name", "description", "$comment"}
 
 // A LogicField is one field of one tool's logic. Its Value has the field's name as its Key.
 type LogicField struct {
@@ -55,7 +59,7 @@ func logicFields(entry *document.Value) []*document.Value {
 	}
 	var fields []*document.Value
 	for _, member := range entry.Members() {
-		if member.Key == "kind" || member.Key == "tool" || !jsontree.Present(member) {
+		if slices.Contains(entryKeys, member.Key) || !jsontree.Present(member) {
 			continue
 		}
 		field := jsontree.Clone(member)

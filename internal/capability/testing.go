@@ -37,7 +37,9 @@ func FindEntry(collection *document.Value, name string) *document.Value {
 }
 
 // Mocks gives a tool's entry in the testing section, or nil.
-func (m Manifest) Mocks(tool string) *document.Value { return FindEntry(m.Get("testing", "tools"), tool) }
+func (m Manifest) Mocks(tool string) *document.Value {
+	return FindEntry(m.Get("testing", "tools"), tool)
+}
 
 // Scenarios lists the testing section's scenarios.
 func (m Manifest) Scenarios() []Entry { return Entries(m.Get("testing", "scenarios")) }

@@ -10,8 +10,9 @@ import (
 
 var (
 	domainPattern = lazyPattern(`^(\*\.)?([\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)*\.?|\[[0-9a-fA-F:.]+\])(:[0-9]+)?$`)
-	// The group is a URL's authority.
-	addressPattern = lazyPattern(`(?i)https?://([^/?#\\\s"'<>(),;]+)`)
+	// In both, the group is the authority: of a whole URL, and of one somewhere in code.
+	urlPattern       = lazyPattern(`(?i)^https?://([^/?#]+)`)
+	urlInCodePattern = lazyPattern(`(?i)https?://([^/?#\\\s"'<>(),;]+)`)
 )
 
 func (v *validator) checkEgress() {
@@ -22,17 +23,17 @@ func (v *validator) checkEgress() {
 			v.add(diag.CapabilityShape.At(domain.Place, `%s in "egress_domains" is not a domain`, domain.Describe()).
 				WithHint(`write "api.example.com" or "*.example.com", without a scheme or a path`))
 		}
-		domains = append(domains, hostOf(addressPattern().ReplaceAllString(domain.Text, "$1")))
+		domains = append(domains, hostOf(strings.TrimSuffix(urlPattern().ReplaceAllString(domain.Text, "$1"), "/")))
 	}
 	for _, tool := range v.manifest.Tools() {
-		text := tool.Code()
+		text, pattern := tool.Code(), urlInCodePattern
 		if tool.Kind() == Manual {
-			text = tool.Get("config", "url")
+			text, pattern = tool.Get("config", "url"), urlPattern
 		}
-		for _, address := range find(addressPattern(), text.Str()) {
-			// An address further on in a URL is data, and a configured host is the installer's choice.
+		for _, address := range find(pattern(), text.Str()) {
+			// A configured host is the installer's choice.
 			host := hostOf(address.Name)
-			if tool.Kind() == Manual && address.Start > 0 || ConfigPlaceholders(host) != nil || allows(domains, host) {
+			if ConfigPlaceholders(host) != nil || allows(domains, host) {
 				continue
 			}
 			rule, verb := diag.CapabilityEgress, "calls"
