@@ -83,11 +83,7 @@ func (b Builder) compileAndPublish(ctx context.Context, pkg *kernel.Package, res
 	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: sources.Program.Source, Interface: []byte(abi.Interface)})
 	result.Logs = compiled.Logs
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
-		if fault.Fault == compiler.BadSyntax && len(fault.Frames) == 0 {
-			fault.Frames = b.findBadRegExp(ctx, sources.Program.Source)
-		} else if fault.Fault == compiler.TimedOut {
-			fault.Frames = sources.Program.WithStuckLoop(fault.Frames)
-		}
+		fault.Frames = b.locate(ctx, sources.Program, fault)
 		result.Findings.Add(loadFailure(pkg, sources.Program, fault))
 		return nil
 	} else if err != nil {

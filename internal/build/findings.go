@@ -58,9 +58,12 @@ func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.
 	case culprit.Dependency != "":
 		return diag.BuildLoadFailed.At(culprit.Place, "%s (in %s, while the code loads)", fault.Message, diag.Quote(culprit.Dependency)).
 			WithHint("%s", cmp.Or(fault.Hint, "the sandbox is neither Node nor a browser; choose a dependency that needs neither"))
+	case strings.HasSuffix(fault.Message, " is not defined"):
+		return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no process, require or window")
 	}
 	return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build, with no Node and no host; do such work in init or in a handler"))
+		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
 func frozenValues(pkg *kernel.Package, bundled *program.Program, compiled compiler.Result) (findings diag.List) {

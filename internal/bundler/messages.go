@@ -95,7 +95,7 @@ func unresolvedHint(specifier string, message api.Message) string {
 	// The other notes advise on esbuild's own options, which are not the author's to set.
 	for _, note := range message.Notes {
 		if note.Location != nil || strings.HasPrefix(note.Text, "Use the relative path") {
-			return note.Text
+			return strings.TrimSuffix(note.Text, ":")
 		}
 	}
 	if name := PackageName(specifier); name != "" {

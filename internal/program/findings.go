@@ -2,6 +2,7 @@ package program
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,19 +17,60 @@ const toolHint = "write `export default async function (args, ctx) { … }`; if 
 
 func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 	reporter := bundler.NewReporter(p.dir)
+	needsNode := map[string]bool{}
 	for _, message := range result.Errors {
-		if cause, _ := message.Detail.(error); !errors.Is(cause, errRecorded) {
-			findings.Add(p.errorFinding(reporter, message))
+		if cause, _ := message.Detail.(error); errors.Is(cause, errRecorded) {
+			continue
 		}
+		finding := p.errorFinding(reporter, message)
+		// A dependency made for Node is one cause, however many of its files show it.
+		if name := dependencyOf(finding.Place.Path()); finding.Rule == diag.BuildNodeImport && name != "" {
+			if needsNode[name] {
+				continue
+			}
+			needsNode[name] = true
+			finding = p.dependencyNeedsNode(reporter, name, finding.Place)
+		}
+		findings.Add(finding)
 	}
 	for _, message := range result.Warnings {
-		if message.Location == nil || !isOwnFile(message.Location.File) {
+		switch {
+		case message.ID == "empty-import-meta":
+			findings.Add(diag.BuildSuspiciousCode.At(reporter.Place(message.Location), "import.meta is empty in the sandbox").
+				WithHint("a module has no file beside it; import what it needs, or read it through ctx.data"))
+		case message.Location == nil || !isOwnFile(message.Location.File):
 			findings.Add(reporter.Warning(message))
-		} else if message.ID == "import-is-undefined" {
+		case message.ID == "import-is-undefined":
 			findings.Add(p.errorFinding(reporter, message))
 		}
 	}
 	return findings
+}
+
+// dependencyNeedsNode is placed at the author's import of the dependency, or else at the dependency's own of Node.
+func (p *Program) dependencyNeedsNode(reporter *bundler.Reporter, name string, nodeImport diag.Place) diag.Finding {
+	place := nodeImport
+	for _, file := range slices.Sorted(maps.Keys(p.Hashes)) {
+		if own := quotedIn(reporter.Source(file), name); own.Text() != "" && filepath.Ext(file) != ".json" {
+			place = own
+			break
+		}
+	}
+	return diag.BuildNodeImport.At(place, "the dependency %s imports %s from Node, which the sandbox is not", diag.Quote(name), diag.Quote(strings.Trim(nodeImport.Text(), `"'`))).
+		WithHint("choose a dependency that also runs in browsers; files are reached through ctx.data and ctx.fs, and the network through fetch")
+}
+
+// refuseAddresses stops esbuild from leaving an import of a web address to a loader that the sandbox lacks.
+func refuseAddresses() api.Plugin {
+	return api.Plugin{Name: "addresses", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^(https?:)?//"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Errors: []api.Message{{
+				Text:   "cannot import from the address " + diag.Quote(args.Path),
+				Notes:  []api.Note{{Text: "install the package with npm, and import it by its name"}},
+				Detail: diag.BuildUnresolvedImport,
+			}}}, nil
+		})
+	}}
 }
 
 func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) diag.Finding {
@@ -43,13 +85,12 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 	finding := reporter.Error(message)
 	if instead, ok := insteadOfNode(specifier); ok && unresolved {
 		finding = diag.BuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
-		if name := dependencyOf(finding.Place.Path()); name != "" {
-			finding = finding.WithHint("the dependency %s needs Node; choose one that also runs in browsers, or %s", diag.Quote(name), instead)
-		}
 	} else if unresolved && bundler.PackageName(specifier) == bundler.PackageName(PDKImport) {
 		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(PDKImport))
 	} else if strings.HasPrefix(message.Text, "Top-level await") {
 		finding = diag.BuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
+	} else if strings.HasPrefix(message.Text, "No loader") {
+		finding = finding.WithHint("to get the file's content as a string, add `with { type: 'text' }` to the import")
 	}
 	return finding
 }

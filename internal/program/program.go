@@ -63,10 +63,14 @@ func (p *Program) run(withSourceMap bool) run {
 	options.EntryPoints = []string{entryName}
 	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
 	options.Format, options.Charset = api.FormatCommonJS, api.CharsetUTF8
-	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
+	options.Define = map[string]string{
+		"process.env.NODE_ENV": `"production"`,
+		// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
+		"module": "undefined", "exports": "undefined",
+	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), files.plugin()}
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), files.plugin(), refuseAddresses()}
 	if withSourceMap {
 		options.Sourcemap, options.SourcesContent, options.Metafile = api.SourceMapExternal, api.SourcesContentExclude, true
 	}
