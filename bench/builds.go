@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -69,14 +70,14 @@ func (b *bench) wasmOpt(dir string) time.Duration {
 
 // bundleAlone has esbuild bundle the package's handlers into one file, which no build can beat.
 func (b *bench) bundleAlone(dir string) time.Duration {
-	entry := ""
+	var entry strings.Builder
 	for _, pattern := range []string{"tools/[a-z]*.ts", "routes/[a-z]*.ts", "lifecycle.ts"} {
 		handlers, _ := filepath.Glob(filepath.Join(dir, "src", pattern))
 		for _, handler := range handlers {
-			entry += fmt.Sprintf("export * as handler%d from %q;\n", len(entry), handler)
+			fmt.Fprintf(&entry, "export * as handler%d from %q;\n", entry.Len(), handler)
 		}
 	}
-	b.write(filepath.Join(dir, "entry.js"), entry)
+	b.write(filepath.Join(dir, "entry.js"), entry.String())
 	words := []string{b.esbuild(), "entry.js", "--bundle", "--format=cjs", "--target=es2020", "--outfile=bundle.js", "--log-level=error"}
 	return b.measure(quickRuns, process{dir: dir, words: words}).time
 }

@@ -102,12 +102,12 @@ func (p *parser) skipComment() bool {
 
 func (p *parser) value() *Value {
 	start := p.at
-	switch c := p.peek(); {
-	case c == '{':
+	switch p.peek() {
+	case '{':
 		return p.container(Object, '}')
-	case c == '[':
+	case '[':
 		return p.container(Array, ']')
-	case c == '"':
+	case '"':
 		text, ok := p.string()
 		if !ok {
 			return nil

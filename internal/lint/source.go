@@ -114,12 +114,14 @@ func (u *privilegedUses) Enter(node js.INode) js.IVisitor {
 	case *js.CallExpr:
 		object, name := member(node.X)
 		_, objectName := member(object)
-		if string(name) == "callRoute" {
+		variable, _ := node.X.(*js.Var)
+		switch {
+		case string(name) == "callRoute":
 			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: name})
-		} else if string(objectName) == "fs" && slices.Contains([]string{"read", "create", "write", "list", "search"}, string(name)) {
+		case string(objectName) == "fs" && slices.Contains([]string{"read", "create", "write", "list", "search"}, string(name)):
 			*u = append(*u, privilegedUse{name: "ctx.fs." + string(name) + ", which is a ctx.callRoute,", token: objectName})
-		} else if isVariable(node.X, "callRoute") && node.X.(*js.Var).Decl != js.FunctionDecl {
-			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: node.X.(*js.Var).Name()})
+		case isVariable(node.X, "callRoute") && variable.Decl != js.FunctionDecl:
+			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: variable.Name()})
 		}
 	}
 	return u
