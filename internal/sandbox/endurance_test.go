@@ -1,10 +1,18 @@
 package sandbox
 
 import (
+	"bytes"
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strconv"
+	"strings"
 	"testing"
+
+	"neuralis/internal/abi"
+	"neuralis/internal/kernel"
 )
 
 const enduranceCalls = 50000
@@ -18,6 +26,7 @@ func liveHeap() int64 {
 }
 
 func TestMemoryStaysFlatInGoSDK(t *testing.T) {
+	t.Parallel() // with the next test alone, which allocates next to nothing here
 	l := openLab(t, Settings{})
 	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // go-sdk makes a new stack for each call
 	var settled int64
@@ -39,6 +48,26 @@ func TestMemoryStaysFlatInGoSDK(t *testing.T) {
 	l.want("counts", "0", fmt.Sprintf("[1,%d]", enduranceCalls+1))
 	if grown := liveHeap() - settled; grown > 256<<10 {
 		t.Errorf("memory grew by %d bytes", grown)
+	}
+}
+
+func TestMemoryStaysFlatInJSSDKWorkerMode(t *testing.T) {
+	t.Parallel()
+	// A small young generation keeps V8's own appetite out of the reading.
+	args := []string{"--no-warnings", "--max-semi-space-size=1", filepath.Join("testdata", "endurance.mjs"), fmt.Sprint(enduranceCalls)}
+	for _, function := range abi.Functions(services{}) {
+		args = append(args, function.Name)
+	}
+	node := exec.CommandContext(t.Context(), "node", args...)
+	node.Stdin = bytes.NewReader(labAs(t, "lab", kernel.Untrusted).Module)
+	output, err := node.CombinedOutput()
+	grown, notNumber := strconv.Atoi(strings.TrimSpace(string(output)))
+	if err != nil || notNumber != nil {
+		t.Fatalf("node: %v\n%s", err, output)
+	}
+	t.Logf("the process grew by %d KiB", grown>>10)
+	if grown > 32<<20 {
+		t.Error("that is not flat")
 	}
 }
 

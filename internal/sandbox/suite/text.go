@@ -25,11 +25,7 @@ func (r *Result) Text(printer diag.Printer) string {
 	if r.Updated {
 		heading += printer.Style.Faint(" (updated)")
 	}
-	text := heading + "\n"
-	for _, line := range r.details(printer) {
-		text += "    " + line + "\n"
-	}
-	return text
+	return strings.Join(append([]string{heading}, r.details(printer)...), "\n    ") + "\n"
 }
 
 func (r *Result) details(printer diag.Printer) (lines []string) {
