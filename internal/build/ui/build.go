@@ -75,9 +75,13 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 		entry = declared.Place
 	}
 	findings.Add(uimodule.CheckExports(built.meta.Outputs[uimodule.EntryPath].Exports, entry)...)
+	// The preview, on React's development build, would not show this.
+	if slices.Contains(built.meta.sharedImports(), "react/jsx-dev-runtime") {
+		findings.Add(diag.BuildSuspiciousCode.At(entry, `the module reads "react/jsx-dev-runtime", whose jsxDEV is undefined in a production build of React`).
+			WithHint(`set "jsx" to "react-jsx" in tsconfig.json, or update the dependency that imports it`))
+	}
 	for path, content := range built.files {
 		findings.Add(uimodule.CheckSize(path, int64(len(content)), entry)...)
 	}
 	return findings
 }
-

@@ -103,6 +103,8 @@ func findingsOf(dir string, output api.BuildResult) diag.List {
 		finding := reporter.Error(message)
 		if strings.HasPrefix(message.Text, "No loader is configured") {
 			finding = finding.WithHint("a module can import scripts, JSON, CSS, .txt, images and fonts; fetch any other file from a route")
+		} else if slices.ContainsFunc(message.Notes, func(note api.Note) bool { return strings.Contains(note.Text, "built into node") }) {
+			finding = finding.WithHint("that is a module of Node, and this code runs in a browser; do that work in a route")
 		}
 		findings.Add(finding)
 	}

@@ -248,6 +248,20 @@ func TestCopiesOfSharedModules(t *testing.T) {
 	}
 }
 
+func TestWhatCannotRunOnTheHostsPage(t *testing.T) {
+	for source, hint := range map[string]string{
+		`export { readFile } from "node:fs";`: "runs in a browser",
+		`export { join } from "path";`:        "runs in a browser",
+		`export { default } from "./a.wasm";`: "fetch any other file",
+		`export default <p />;`:               `set "jsx" to "react-jsx"`,
+	} {
+		dir := workspace(t, source, files{"app/a.wasm": "", "tsconfig.json": `{"compilerOptions": {"jsx": "react-jsxdev"}}`})
+		if findings := build(t, dir, Options{}).Findings; len(findings) != 1 || !strings.Contains(findings[0].Hint, hint) {
+			t.Errorf("%s gives %+v", source, findings)
+		}
+	}
+}
+
 func TestStylesheets(t *testing.T) {
 	dir := workspace(t, `export const later = () => import("./lazy"); export { default as classes } from "./card.module.css";`, files{
 		"package.json":        manifest("demo", withCSS),
