@@ -43,6 +43,10 @@ func (s *Server) Rebuild(ctx context.Context) (Outcome, error) {
 	r := round{server: s, next: next, pkg: pkg}
 	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx))
 	r.check()
+	if next.pkg != nil {
+		// A note is worth reading once, not at each save.
+		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Severity == diag.Note })
+	}
 	// A page that is shown stays as it is while its own part is broken, so that the author keeps its state.
 	if next.pkg == nil || !r.pageIsBroken() {
 		next.showPackage(pkg, r.modules)

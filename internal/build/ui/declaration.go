@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/uimodule"
 )
@@ -24,8 +25,8 @@ func Source(pkg *kernel.Package) string {
 
 // checkDeclaration gives what stands in the way before anything is bundled.
 func checkDeclaration(pkg *kernel.Package) diag.List {
-	module := pkg.AppModule
-	findings := loaderErrors(pkg)
+	module := pkg.Definition.Get("app", "module")
+	findings := loaderFindings(pkg)
 	if pkg.Definition == nil && findings.HasErrors() {
 		return findings // the manifest is unreadable, not silent
 	}
@@ -36,35 +37,32 @@ func checkDeclaration(pkg *kernel.Package) diag.List {
 	if module == nil {
 		findings.Add(diag.UIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
 			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, uimodule.EntryPath))
-	} else if entry := module.Value.Get("entry"); entry != nil && module.Entry != uimodule.EntryPath && !hasFindingAt(findings, entry.Place) {
+	} else if entry := module.Get("entry"); entry != nil && entry.Str() != uimodule.EntryPath && !hasErrorAt(findings, entry.Place) {
 		findings.Add(diag.UIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), uimodule.EntryPath).
 			WithHint("write %q", uimodule.EntryPath))
 	}
 	return findings
 }
 
-// loaderErrors gives the loader's errors, and as errors too its warnings about app.module:
+// loaderFindings gives the loader's findings, with its warnings about app.module as errors:
 // the host would load the rest of the package, and drop the very thing that is being built.
-func loaderErrors(pkg *kernel.Package) diag.List {
-	var findings diag.List
-	for _, finding := range pkg.Findings {
-		if finding.Severity == diag.Warning && pkg.AppModule != nil && concernsModule(finding, pkg.AppModule) {
-			finding.Severity = diag.Error
-		}
-		if finding.Severity == diag.Error {
-			findings.Add(finding)
+func loaderFindings(pkg *kernel.Package) diag.List {
+	findings := slices.Clone(pkg.Findings)
+	module := pkg.Definition.Get("app", "module")
+	for i, finding := range findings {
+		if finding.Severity == diag.Warning && isWithin(finding.Place, module) {
+			findings[i].Severity = diag.Error
 		}
 	}
 	return findings
 }
 
-func concernsModule(finding diag.Finding, module *kernel.AppModule) bool {
-	place := finding.Place
-	return place.Source == module.Value.Place.Source && module.Value.KeyPlace.Start <= place.Start && place.End <= module.Value.Place.End
+func isWithin(place diag.Place, member *document.Value) bool {
+	return member != nil && place.Source == member.Place.Source && member.KeyPlace.Start <= place.Start && place.End <= member.Place.End
 }
 
-func hasFindingAt(findings diag.List, place diag.Place) bool {
-	return slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Place == place })
+func hasErrorAt(findings diag.List, place diag.Place) bool {
+	return slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Place == place && finding.Severity == diag.Error })
 }
 
 // checkStylesheet holds app.module.css to what the bundle has.

@@ -59,7 +59,7 @@ func build(t *testing.T, dir string, options Options) Result {
 func mustBuild(t *testing.T, dir string) Result {
 	t.Helper()
 	result := build(t, dir, Options{})
-	if len(result.Findings) > 0 {
+	if len(result.Findings.Shown()) > 0 {
 		t.Fatalf("findings: %s", describe(dir, result.Findings))
 	}
 	return result
@@ -256,7 +256,7 @@ func TestWhatCannotRunOnTheHostsPage(t *testing.T) {
 		`export default <p />;`:               `set "jsx" to "react-jsx"`,
 	} {
 		dir := workspace(t, source, files{"app/a.wasm": "", "tsconfig.json": `{"compilerOptions": {"jsx": "react-jsxdev"}}`})
-		if findings := build(t, dir, Options{}).Findings; len(findings) != 1 || !strings.Contains(findings[0].Hint, hint) {
+		if findings := build(t, dir, Options{}).Findings.Shown(); len(findings) != 1 || !strings.Contains(findings[0].Hint, hint) {
 			t.Errorf("%s gives %+v", source, findings)
 		}
 	}

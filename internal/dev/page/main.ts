@@ -1,7 +1,7 @@
 // Follows the server's builds: the first fills the page, and each good one after it reloads the page.
 import { Host } from "./host.ts";
 import type { State, Widget } from "./state.ts";
-import { addEndpoints, addPanel, failure, findingView, notice, part, showStatus, widgetBody } from "./view.ts";
+import { addEndpoints, addPanel, failure, notice, part, showFindings, showStatus, widgetBody } from "./view.ts";
 
 const PLATFORM_CLIENT = "@neuralis/package-system/client";
 
@@ -25,10 +25,7 @@ function update(state: State): void {
     location.reload();
     return;
   }
-  const findings = state.findings ?? [];
-  const errors = findings.filter((finding) => finding.severity === "error").length;
-  part("findings").replaceChildren(...findings.map(findingView));
-  showStatus(errors ? "error" : "good", errors ? `${errors} ${errors === 1 ? "error" : "errors"}` : "Up to date");
+  showFindings(state.findings ?? []);
 }
 
 async function show(state: State): Promise<void> {

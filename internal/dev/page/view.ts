@@ -30,8 +30,28 @@ export function failure(title: string, cause: unknown): HTMLElement {
   return notice("error", title, cause instanceof Error ? cause.message : String(cause));
 }
 
-export function findingView({ severity, message, place, rule, hint }: Finding): HTMLElement {
+function findingView({ severity, message, place, rule, hint }: Finding): HTMLElement {
   return notice(severity, message, element("div", "preview-detail", `${place}  ${rule}`), hint);
+}
+
+function count(things: unknown[], noun: string): string {
+  return `${things.length} ${noun}${things.length === 1 ? "" : "s"}`;
+}
+
+/** Errors are spelled out. Warnings are folded, so that they do not push the widgets off the screen. */
+export function showFindings(findings: Finding[]): void {
+  const errors = findings.filter(({ severity }) => severity === "error");
+  const warnings = findings.filter(({ severity }) => severity !== "error");
+  part("findings").replaceChildren(...errors.map(findingView));
+  if (warnings.length > 0) {
+    const summary = element("summary", "preview-fold", count(warnings, "warning"));
+    part("findings").append(element("details", "preview-muted", summary, element("div", "preview-stack", ...warnings.map(findingView))));
+  }
+  if (errors.length > 0) {
+    showStatus("error", count(errors, "error"));
+  } else {
+    showStatus("good", "Up to date");
+  }
 }
 
 export function addPanel(title: string, detail: string, body: HTMLElement): void {

@@ -15,7 +15,7 @@ await visit(async ({ page, see, uncaught }) => {
   await see("@neuralis/package-system is not installed");
 
   // A failed build is shown over the page as it was.
-  edit("useState(0)", "useState(0 <b>)");
+  edit("useState(0)", "useState(0 +)");
   await see("app/host.tsx:6:");
   await see("adder for nobody: 1 clicks, 5 steps");
 
