@@ -80,12 +80,12 @@ func sharesKey(a, b *document.Value) bool {
 	return false
 }
 
-// Captures lists what is taken from a tool's result. Each is a JSONPath whose Key is the variable.
-func (m Manifest) Captures(tool string) []*document.Value {
-	var captures []*document.Value
+// Captures lists, by tool, what is taken from its result. Each is a JSONPath whose Key is the variable.
+func (m Manifest) Captures() map[string][]*document.Value {
+	captures := map[string][]*document.Value{}
 	for _, field := range m.ToolLogic() {
-		if field.Tool == tool && field.Key == "capture" {
-			captures = append(captures, field.Members()...)
+		if field.Key == "capture" {
+			captures[field.Tool] = append(captures[field.Tool], field.Members()...)
 		}
 	}
 	return captures

@@ -25,12 +25,13 @@ type validator struct {
 	findings diag.List
 
 	tools, variables, integrations declarations
+	captures                       map[string][]*document.Value
 	configKnown                    bool // false if the configuration's schema cannot be read
 	secrets                        []diag.Place
 }
 
 func validate(manifest Manifest, scope Scope, unread map[string]bool, findings diag.List) diag.List {
-	v := &validator{manifest: manifest, scope: scope, findings: findings, configKnown: !unread["config_schema"]}
+	v := &validator{manifest: manifest, scope: scope, findings: findings, captures: manifest.Captures(), configKnown: !unread["config_schema"]}
 	v.checkIdentity()
 	v.tools = v.section("tools", "tool", unread)
 	v.variables = v.section("variables", "variable", unread)

@@ -122,7 +122,7 @@ func (v *validator) breaksContract(what string, tool Tool, mismatches []Mismatch
 }
 
 func (v *validator) checkCapturesFind(tool Tool, variant string, result *document.Value) {
-	for _, capture := range v.manifest.Captures(tool.Name()) {
+	for _, capture := range v.captures[tool.Name()] {
 		path, err := jsonpath.Parse(capture.Str())
 		if err != nil || path.Open {
 			continue

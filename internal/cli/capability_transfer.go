@@ -142,11 +142,11 @@ func (a *app) printReview(pack *transfer.Pack, format diag.Format) error {
 	if format != diag.Text {
 		stream = a.stderr
 	}
-	text := "Signed by " + pack.Signer + "\n\n"
+	parts := []string{"Signed by " + pack.Signer + "\n"}
 	for _, record := range pack.Records {
-		text += transfer.Review(record, styleFor(stream)) + "\n"
+		parts = append(parts, transfer.Review(record, styleFor(stream)))
 	}
-	_, err := io.WriteString(stream, text)
+	_, err := fmt.Fprintln(stream, strings.Join(parts, "\n"))
 	return err
 }
 

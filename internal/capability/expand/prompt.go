@@ -31,7 +31,7 @@ func (e *expander) mergePrompts(s *stage, uses []*use) {
 	})
 	for i, fragment := range fragments {
 		if !placed[i] && fragment != "" {
-			prompt += blankLineAfter(prompt) + fragment
+			prompt = withParagraph(prompt, fragment)
 		}
 	}
 	if prompt != authored.Str() {
@@ -39,14 +39,14 @@ func (e *expander) mergePrompts(s *stage, uses []*use) {
 	}
 }
 
-// blankLineAfter gives the line ends that a text lacks for a new paragraph to follow it.
-func blankLineAfter(text string) string {
+// withParagraph appends a paragraph, and the line ends that the text lacks for a blank line before it.
+func withParagraph(text, paragraph string) string {
 	switch {
 	case text == "" || strings.HasSuffix(text, "\n\n"):
-		return ""
+		return text + paragraph
 	case strings.HasSuffix(text, "\n"):
-		return "\n"
+		return text + "\n" + paragraph
 	default:
-		return "\n\n"
+		return text + "\n\n" + paragraph
 	}
 }

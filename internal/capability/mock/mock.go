@@ -44,12 +44,12 @@ func Generate(workspace *capability.Workspace) ([]string, error) {
 		return nil, nil
 	}
 	manifest := workspace.Manifest
-	file := testingFile(workspace)
+	file, captures := testingFile(workspace), manifest.Captures()
 	var names []string
 	for _, tool := range lacking(manifest) {
 		names = append(names, tool.Name())
 		variant := jsontree.Object()
-		jsontree.Set(variant, "response", response(manifest, tool))
+		jsontree.Set(variant, "response", response(manifest, tool, captures[tool.Name()]))
 		file.addVariant(tool.Name(), firstVariantName(manifest, tool), variant)
 	}
 	if names == nil {

@@ -22,7 +22,7 @@ const (
 )
 
 // response makes a successful result that fits the tool's output schema and holds what its captures look for.
-func response(manifest capability.Manifest, tool capability.Tool) *document.Value {
+func response(manifest capability.Manifest, tool capability.Tool, captures []*document.Value) *document.Value {
 	result := jsontree.Object()
 	root := manifest.OutputSchema(tool)
 	if root != nil {
@@ -38,7 +38,7 @@ func response(manifest capability.Manifest, tool capability.Tool) *document.Valu
 			status.Text = "200"
 		}
 	}
-	for _, capture := range manifest.Captures(tool.Name()) {
+	for _, capture := range captures {
 		if path, err := jsonpath.Parse(capture.Str()); err == nil && !path.Open && path.Follow(result) == nil {
 			result = put(result, path.Steps, (&sampler{}).ofType(manifest.Variable(capture.Key), capture.Key, nil))
 		}

@@ -67,7 +67,7 @@ func TestFailing(t *testing.T) {
 		{"def other(): pass", `"expected": null`, "no function named handler", ""},
 		{"def handler(): return {1}", `"expected": 1`, "not JSON", ""},
 		{"import os\ndef handler(): os._exit(0)", `"expected": null`, "without a result", ""},
-		{"def handler(): pass", `"expected": null, "dependencies": [{"module": "time", "attribute": "tiem"}]`, "no attribute tiem", ""},
+		{"def handler(): pass", `"expected": null, "dependencies": [{"module": "time", "attribute": "clock_face"}]`, "no attribute clock_face", ""},
 	} {
 		result := run(t, python, time.Minute, test.code, test.test)
 		if result.OK || !strings.Contains(result.Finding.Message, test.says) || test.at != "" && result.Finding.Place.Text() != test.at {
