@@ -83,13 +83,14 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 		return diag.BuildNoHandler.At(place, "the tool has no default export").WithHint(toolHint)
 	}
 	finding := reporter.Error(message)
-	if instead, ok := insteadOfNode(specifier); ok && unresolved {
+	switch instead, isNode := insteadOfNode(specifier); {
+	case unresolved && isNode:
 		finding = diag.BuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
-	} else if unresolved && bundler.PackageName(specifier) == bundler.PackageName(PDKImport) {
+	case unresolved && bundler.PackageName(specifier) == bundler.PackageName(PDKImport):
 		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(PDKImport))
-	} else if strings.HasPrefix(message.Text, "Top-level await") {
+	case strings.HasPrefix(message.Text, "Top-level await"):
 		finding = diag.BuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
-	} else if strings.HasPrefix(message.Text, "No loader") {
+	case strings.HasPrefix(message.Text, "No loader"):
 		finding = finding.WithHint("to get the file's content as a string, add `with { type: 'text' }` to the import")
 	}
 	return finding

@@ -1,20 +1,17 @@
 package routes
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 )
 
-// A tracer follows names from module to module. It is not safe for concurrent use.
+// A tracer follows the names of one route from module to module. It is not safe for concurrent use.
 type tracer struct {
-	dir     string
-	modules map[string]*module // nil for a file that cannot be read
-	steps   int
+	*loader
+	steps int
 }
 
 // maxSteps ends a circle of constants or re-exports.
@@ -25,21 +22,6 @@ type constant struct {
 	value   string
 	problem string
 	place   diag.Place
-}
-
-// load gives nil for an import that is not an ES module which can be read.
-func (t *tracer) load(importer *module, specifier string) *module {
-	path, ok := bundler.Resolve(t.dir, filepath.Dir(bundler.RealPath(importer.source.Path)), specifier)
-	if !ok {
-		return nil
-	}
-	if _, seen := t.modules[path]; !seen {
-		var ignored diag.List // the bundler reports these
-		if t.modules[path] = parseModule(path, &ignored); t.modules[path] != nil && t.modules[path].commonJS != nil {
-			t.modules[path] = nil
-		}
-	}
-	return t.modules[path]
 }
 
 // An export is a name that a module gives, and the module that declares or re-exports it by name.

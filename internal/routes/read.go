@@ -17,11 +17,12 @@ import (
 func Read(dir string, files []string, findings *diag.List) Table {
 	routes := make([]*Route, len(files))
 	found := make([]diag.List, len(files))
+	imports := newLoader(dir)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
 		group.Go(func() error {
-			routes[i] = readRoute(dir, file, &found[i])
+			routes[i] = readRoute(imports, file, &found[i])
 			return nil
 		})
 	}
@@ -38,8 +39,8 @@ func Read(dir string, files []string, findings *diag.List) Table {
 	return table
 }
 
-func readRoute(dir, file string, findings *diag.List) *Route {
-	m := parseModule(filepath.Join(dir, file), findings)
+func readRoute(imports *loader, file string, findings *diag.List) *Route {
+	m := parseModule(filepath.Join(imports.dir, file), findings)
 	if m == nil {
 		return nil
 	}
@@ -48,7 +49,7 @@ func readRoute(dir, file string, findings *diag.List) *Route {
 			WithHint("write `export const pattern = '…'`, `export const feature = '…'` and `export function GET…`"))
 		return nil
 	}
-	trace := &tracer{dir: dir, modules: map[string]*module{}}
+	trace := &tracer{loader: imports}
 	exports, opaque := trace.exportsOf(m, map[*module]bool{})
 	if opaque != nil {
 		findings.Add(diag.RouteNotStatic.At(m.place(opaque.at), "`export *` could hide a pattern or a feature, and the exports of %s cannot be read", diag.Quote(opaque.from)).
