@@ -38,7 +38,7 @@ var (
 		Passing:     testingFile("", `"route": "GET ping"`),
 	})
 	TestingNoTests = define(Rule{
-		ID: "testing/no-tests", Validate: Error, Check: Off, Command: "test",
+		ID: "testing/no-tests", Validate: Error, Check: Error, Command: "test",
 		Summary:     "There is no test to run",
 		Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root.",
 		Failing:     file("testing.json", `{"schema_version": 1, "tests": []}`),
