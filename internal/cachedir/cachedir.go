@@ -1,12 +1,13 @@
 // Package cachedir keeps what is slow to make and safe to lose.
 //
-// Nothing here fails: a cache that is missing, damaged or unwritable only costs
+// A cache that is missing, damaged or unwritable only costs
 // time. Any number of processes may use it at once.
 package cachedir
 
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
@@ -53,6 +54,25 @@ func Write(kind, key string, data []byte) {
 	}
 	_ = atomicfile.Write(filepath.Join(dir, key), append(checksum(crc32.ChecksumIEEE(data)), data...), 0o600)
 	prune(dir)
+}
+
+// Derive gives what produce gives, from the cache if this very binary has made
+// it before from the same input. No upgrade can be served a stale entry.
+func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return produce()
+	}
+	key := Key(fmt.Append(nil, info.Size(), info.ModTime().UnixNano()), []byte(input))
+	if data, ok := Read(kind, key); ok {
+		return data, nil
+	}
+	data, err := produce()
+	if err == nil {
+		Write(kind, key, data)
+	}
+	return data, err
 }
 
 func checksum(sum uint32) []byte { return binary.BigEndian.AppendUint32(nil, sum) }

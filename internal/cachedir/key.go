@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
-	"os"
 )
 
 // Key hashes everything that an entry depends on.
@@ -21,23 +19,4 @@ func Key(parts ...[]byte) string {
 func isKey(name string) bool {
 	sum, err := hex.DecodeString(name)
 	return err == nil && len(sum) == sha256.Size
-}
-
-// Derive gives what produce gives, from the cache if this very binary has made
-// it before from the same input. No upgrade can be served a stale entry.
-func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) {
-	path, _ := os.Executable()
-	info, err := os.Stat(path)
-	if err != nil {
-		return produce()
-	}
-	key := Key(fmt.Append(nil, info.Size(), info.ModTime().UnixNano()), []byte(input))
-	if data, ok := Read(kind, key); ok {
-		return data, nil
-	}
-	data, err := produce()
-	if err == nil {
-		Write(kind, key, data)
-	}
-	return data, err
 }

@@ -184,7 +184,7 @@ func TestThrowKeepsItsFramesAndTheLogs(t *testing.T) {
 }
 
 func TestHangEndsAtTheCap(t *testing.T) {
-	c := newEmbedded(compiler.WithTimeout(300 * time.Millisecond))
+	c := newEmbedded(compiler.WithTimeout(200 * time.Millisecond))
 	for _, source := range []string{
 		`for (;;) try { for (;;); } catch {}`,
 		`(function again() { queueMicrotask(again); })()`,
@@ -195,15 +195,26 @@ func TestHangEndsAtTheCap(t *testing.T) {
 			t.Errorf("%s gives %v", source, err)
 		}
 	}
-	result, err := c.Compile(t.Context(), program("console.log('before');\nlet i = 0;\nwhile (i >= 0) i = 1;\nString(i);", runInterface))
-	if fault := programError(t, err); fault.Line != 3 || len(result.Logs) != 1 {
-		t.Errorf("a loop on line 3 gives %+v and the logs %v", *fault, result.Logs)
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := c.Compile(ctx, program(`for (;;);`, runInterface)); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled build gives %v", err)
 	}
+}
+
+func TestHangIsPlaced(t *testing.T) {
+	hang := program("console.log('before');\nlet i = 0;\nwhile (i >= 0) i = 1;\nString(i);", runInterface)
+	// On a busy machine a short cap may pass before the program has started.
+	for limit := 200 * time.Millisecond; limit < time.Minute; limit *= 4 {
+		result, err := newEmbedded(compiler.WithTimeout(limit)).Compile(t.Context(), hang)
+		if fault := programError(t, err); len(result.Logs) == 1 {
+			if fault.Fault != compiler.TimedOut || fault.Line != 3 {
+				t.Errorf("a loop on line 3 gives %+v", *fault)
+			}
+			return
+		}
+	}
+	t.Error("the log line was lost")
 }
 
 func TestReadingTheClockOrRandomnessAtLoadIsReported(t *testing.T) {

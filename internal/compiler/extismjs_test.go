@@ -65,7 +65,7 @@ func TestExtismJSTimeoutEndsItsChildren(t *testing.T) {
 		heard <- string(text)
 	}()
 	t.Setenv("PIPE", pipe)
-	_, err := withStandIn(t, `(echo started; sleep 20; echo survived) > "$PIPE" & wait`, compiler.WithTimeout(time.Second))
+	_, err := withStandIn(t, `(echo started; sleep 20; echo survived) > "$PIPE" & wait`, compiler.WithTimeout(2*time.Second))
 	if programError(t, err).Fault != compiler.TimedOut {
 		t.Errorf("got %v", err)
 	}

@@ -13,7 +13,7 @@ import (
 // A global counts as used if its name occurs as a variable, a property or a
 // whole string. All do if the script could find one without spelling its name:
 // through eval or Function, or by using the global object in any way other
-// than to read a fixed property.
+// than to read a fixed property. At the top level, "this" is the global object.
 func reachableGlobals(source []byte, globals map[string]string) []string {
 	r := reach{globals: globals, used: map[string]bool{}}
 	// The parser appends to its input, and the source is shared.
@@ -31,14 +31,30 @@ type reach struct {
 	globals map[string]string
 	used    map[string]bool
 	dynamic bool
+	depth   int // of the functions and classes that have their own "this"
 }
 
-func (r *reach) Exit(js.INode) {}
+func (r *reach) Exit(node js.INode) {
+	if bindsThis(node) {
+		r.depth--
+	}
+}
+
+func bindsThis(node js.INode) bool {
+	switch node.(type) {
+	case *js.FuncDecl, *js.MethodDecl, *js.ClassDecl:
+		return true
+	}
+	return false
+}
 
 // Enter returns nil where the node's children need no visit.
 func (r *reach) Enter(node js.INode) js.IVisitor {
 	if r.dynamic {
 		return nil
+	}
+	if bindsThis(node) {
+		r.depth++
 	}
 	switch n := node.(type) {
 	case *js.Var:
@@ -46,6 +62,7 @@ func (r *reach) Enter(node js.INode) js.IVisitor {
 		r.dynamic = isGateway(n)
 	case *js.LiteralExpr:
 		r.note(literalText(n))
+		r.dynamic = n.TokenType == js.ThisToken && r.depth == 0
 	case js.LiteralExpr:
 		r.note(literalText(&n))
 	case *js.UnaryExpr:

@@ -49,9 +49,9 @@ func (i *Instance) Close() {
 
 // Call runs an export and gives its output.
 //
-// A failure that the guest reports is a *GuestError. A trap ends the instance, and so does the end
-// of the context, which stops even an endless loop: the error then matches
-// context.DeadlineExceeded or context.Canceled.
+// A failure that the guest reports is a *GuestError. A trap ends the instance.
+// So does the end of the context, which stops even an endless loop: the error
+// then matches context.DeadlineExceeded or context.Canceled.
 func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte, error) {
 	switch {
 	case i.dead:
