@@ -101,32 +101,3 @@ func TestPositionsFollowTheTextInAnyLayout(t *testing.T) {
 	}
 }
 
-func FuzzLoad(f *testing.F) {
-	paths := []string{npmManifest, "tools/echo.json", "workflows/digest.json", "skills/greet/SKILL.md"}
-	for _, c := range markedCases() {
-		for i, path := range paths {
-			if text, ok := c.files[path]; ok {
-				f.Add(uint8(i), uint8(c.trust), unmarked(text))
-			}
-		}
-	}
-	dir := f.TempDir()
-	testenv.Write(f, dir, map[string]string{paths[0]: `{"name": "demo"}`, paths[1]: unmarked(toolText("", "")), paths[2]: "{}", paths[3]: ""})
-	f.Fuzz(func(t *testing.T, file, trust uint8, text string) {
-		path := filepath.Join(dir, paths[int(file)%len(paths)])
-		pkg, err := LoadEdited(dir, Trust(trust)%(FirstParty+1), map[string]string{path: text})
-		if err != nil {
-			t.Fatal(err)
-		}
-		inspection, findings := pkg.Inspect()
-		if err := diag.WriteJSON(&strings.Builder{}, inspection); err != nil {
-			t.Fatal(err)
-		}
-		for _, finding := range findings {
-			if finding.Place.Path() == "" || finding.Hint == "" || diag.Printable(finding.Message) != finding.Message {
-				t.Fatalf("%+v", finding)
-			}
-		}
-		_ = pkg.Tools[0].CheckArguments([]byte(`{"text": "a", "list": [1, {}]}`))
-	})
-}

@@ -117,8 +117,9 @@ const clockFormat = "clock"
 func (s *Schema) standalone(schema *document.Value) (any, error) {
 	c := copier{Schema: s, numbers: map[*document.Value]int{}}
 	root, definitions := c.copy(schema), map[string]any{}
-	for i := 0; i < len(c.wanted); i++ {
-		definitions[strconv.Itoa(i)] = c.copy(c.wanted[i])
+	for len(definitions) < len(c.wanted) { // copying one may add more
+		next := len(definitions)
+		definitions[strconv.Itoa(next)] = c.copy(c.wanted[next])
 	}
 	return map[string]any{"allOf": []any{root}, "definitions": definitions}, c.err
 }

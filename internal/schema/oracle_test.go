@@ -46,11 +46,11 @@ func TestPatternsAgreeWithNode(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var patterns []string
 	for len(patterns) < 15_000 {
-		pattern := ""
+		var pieces []string
 		for range 1 + random.IntN(6) {
-			pattern += pick(random, patternPieces...)
+			pieces = append(pieces, pick(random, patternPieces...))
 		}
-		if strings.Count(pattern, "<n>") < 2 || strings.Count(pattern, `\k<n>`) == 1 {
+		if pattern := strings.Join(pieces, ""); strings.Count(pattern, "(?<n>") < 2 {
 			patterns = append(patterns, pattern+pick(random, "", "", "", "", "", `\`))
 		}
 	}
