@@ -33,17 +33,22 @@ func (s *Schema) checkReferences(findings *diag.List) {
 	}
 }
 
+// maxCycles bounds the work on a tangle, which has as many circles as references, each as long as it is.
+const maxCycles = 20
+
 // A cycleSearch looks for references that come back to their start without moving into the value.
 type cycleSearch struct {
 	*Schema
 	findings *diag.List
+	reported int
 	path     []*document.Value
 	depths   map[*document.Value]int // the length of the path at a schema on it; -1 once it is done
 }
 
 func (c *cycleSearch) visit(schema *document.Value) {
 	if depth := c.depths[schema]; depth != 0 || schema == nil {
-		if depth > 0 {
+		if depth > 0 && c.reported < maxCycles {
+			c.reported++
 			c.report(c.path[depth-1:])
 		}
 		return

@@ -107,6 +107,17 @@ func TestMismatchesAreWorded(t *testing.T) {
 	}
 }
 
+func TestATangleIsReportedBriefly(t *testing.T) {
+	var definitions strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&definitions, `"%d": {"allOf": [{"$ref": "#/$defs/%d"}, {"$ref": "#/$defs/0"}]},`, i, i+1)
+	}
+	var findings diag.List
+	if Check(parse(t, `{"$defs": {`+definitions.String()+`"100": {}}}`), &findings); len(findings) != maxCycles {
+		t.Errorf("got %d findings", len(findings))
+	}
+}
+
 func TestReferencesThatFanOutAreCutShort(t *testing.T) {
 	var definitions strings.Builder
 	for i := range 60 {
