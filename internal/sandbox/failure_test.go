@@ -24,7 +24,7 @@ func TestAFailedCallLeavesTheInstanceServing(t *testing.T) {
 		{"sleeps", "0", "Error: setTimeout is not available", "src/tools/lab.ts:16:"},
 		{"recurses", "0", "RangeError: Maximum call stack size exceeded", "at depth (src/tools/lab.ts:4:"},
 		{"echo", `"` + strings.Repeat("x", 20<<20) + `"`, "the input is too large: 20 MiB (20971546 bytes), and the limit is 8 MiB", ""},
-		{"echo", nested(100000), "the input is nested too deeply: 100001 levels, and the limit is 1000", ""},
+		{"echo", nested(100000), "the input is nested too deeply: 100001 levels, and the limit is 256", ""},
 		{"deepens", "1000", `the result of the tool "lab" is nested too deeply: 1002 levels`, ""},
 		{"repeat", "8388608", `the result of the tool "lab" is too large: 8 MiB (8388651 bytes)`, ""},
 	} {
@@ -66,7 +66,7 @@ func TestLargeInputsWithinTheLimits(t *testing.T) {
 	l := openLab(t, Settings{DataDir: data})
 	l.want("length", "["+strings.Repeat(`{"id":1,"name":"a small object","tags":["a","b"]},`, 19999)+"{}]", "20000")
 	l.want("length", nested(maxDepth-1), "1")
-	l.want("length", `"\"`+strings.Repeat("[", 2*maxDepth)+`"`, "2001")
+	l.want("length", `"\"`+strings.Repeat("[", 2*maxDepth)+`"`, "513")
 	l.want("read", `"fits"`, fmt.Sprint(datadir.MaxRead))
 	l.want("read", `"over"`, `{"ok":false,"error":"too_large"}`)
 }

@@ -104,8 +104,7 @@ func (g *guest) explain(entry entry, err error) error {
 		g.log(Line{Level: "error", Text: strings.TrimSpace(thrown.Message)})
 	}
 	cause = strings.TrimSpace(cause)
-	if strings.Contains(cause, "InternalError: out of memory") {
-		g.stop() // whatever filled the heap may still be reachable
+	if g.instance == nil { // the one throw that ends an instance
 		return fmt.Errorf("%s ran out of memory; the limit is %s", name, diag.Size(compiler.HeapLimit))
 	}
 	if _, rest, ok := strings.Cut(cause, entry.export+" returned a promise"); ok {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 )
 
 const (
@@ -13,8 +14,8 @@ const (
 	MaxPayload = 8 << 20
 	// maxBridgedBody is the most that ctx.callRoute gives. The host's own figure is not public.
 	maxBridgedBody = 5 << 20
-	// maxDepth keeps the JSON readers and writers on both sides, which recurse, well within their stacks.
-	maxDepth = 1000
+	// maxDepth is as deep as arguments can be checked against a schema, and a result against a test.
+	maxDepth = document.MaxDepth
 )
 
 func checkSize(name string, payload []byte) error {

@@ -31,7 +31,7 @@ func (r *Result) checkCall(label string, step *scenario.Step, output []byte, fai
 	first := len(r.Failures)
 	switch actual := expect.Parse(output); {
 	case actual == nil:
-		r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result is nested too deeply to compare", unrecordable: true})
+		r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
 	case step.Expected == nil:
 		if failed {
 			r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
