@@ -23,7 +23,7 @@ archives:
         formats: [zip]
     files:
       - LICENSE
-      - README.md
+      - README*
       - docs/*.md
       - src: bin/release/THIRD_PARTY_LICENSES.txt
         strip_parent: true

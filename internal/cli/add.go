@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/routes"
 	"neuralis/internal/scaffold"
 )
 
@@ -45,13 +48,7 @@ func (a *app) addCommand() *cobra.Command {
 					return err
 				}
 			}
-			changes, err := scaffold.Add(command.Context(), dir, part)
-			if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
-				return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
-			} else if err != nil {
-				return err
-			}
-			return a.printChanges(dir, "added a "+part.Kind, changes)
+			return a.add(command.Context(), dir, part)
 		},
 	}
 	flags := command.Flags()
@@ -62,6 +59,38 @@ func (a *app) addCommand() *cobra.Command {
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")
 	completeFlag(command, "category", kernel.ToolCategories)
 	return command
+}
+
+func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
+	wasFresh := distState(dir) == dist.Fresh
+	changes, err := scaffold.Add(ctx, dir, part)
+	if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
+		return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
+	} else if err != nil {
+		return err
+	}
+	// A host that watches the folder would otherwise offer a tool that its module lacks.
+	if wasFresh && distState(dir) == dist.Stale {
+		changes.Notes = append(changes.Notes, rebuild(ctx, dir))
+	}
+	return a.printChanges(dir, "added a "+part.Kind, changes)
+}
+
+func distState(dir string) dist.State {
+	var unread diag.List
+	handlers := routes.ListHandlers(dir, &unread)
+	return dist.Judge(dir, handlers, routes.Read(dir, handlers.Routes, &unread)).State
+}
+
+// rebuild words its outcome. The part is added either way.
+func rebuild(ctx context.Context, dir string) string {
+	pkg, loadErr := kernel.Load(dir, kernel.Declared)
+	if builder, err := embeddedBuilder(); loadErr == nil && err == nil {
+		if result, err := builder.Build(ctx, pkg); err == nil && result.Built {
+			return "rebuilt dist/, which was up to date"
+		}
+	}
+	return "dist/ is now out of date; run `neuralis build`"
 }
 
 func checkAddFlags(command *cobra.Command, kind string) error {

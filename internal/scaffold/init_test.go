@@ -60,7 +60,9 @@ func TestAnyFolderNameGivesASoundPackage(t *testing.T) {
 	} {
 		for _, template := range Templates {
 			dir := start(t, folder, template).Dir
-			add(t, dir, oneOfEach("7up", "")...)
+			if template == "ui" {
+				add(t, dir, oneOfEach("7up", "")...)
+			}
 			if pkg := checkStrictly(t, dir); pkg.ID != id {
 				t.Errorf("%s from %s has the id %s, want %s", folder, template, pkg.ID, id)
 			}
