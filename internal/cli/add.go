@@ -128,17 +128,18 @@ func (a *app) readToolList(path string) (*diag.Source, error) {
 
 func (a *app) printChanges(dir, summary string, changes scaffold.Changes) error {
 	printer := printerFor(a.stdout)
-	out := printer.Style.Verdict(true) + " " + summary + "\n"
+	var out strings.Builder
+	fmt.Fprintln(&out, printer.Style.Verdict(true), summary)
 	list := func(label string, paths []string) {
 		for _, path := range paths {
-			out += fmt.Sprintf("  %s %s\n", printer.Style.Faint(label), diag.Printable(printer.Relative(filepath.Join(dir, path))))
+			fmt.Fprintf(&out, "  %s %s\n", printer.Style.Faint(label), diag.Printable(printer.Relative(filepath.Join(dir, path))))
 		}
 	}
 	list("created", changes.Created)
 	list("edited ", changes.Edited)
 	for _, note := range changes.Notes {
-		out += fmt.Sprintf("  %s    %s\n", printer.Style.Severity(diag.Note, "note"), diag.Printable(note))
+		fmt.Fprintf(&out, "  %s    %s\n", printer.Style.Severity(diag.Note, "note"), diag.Printable(note))
 	}
-	_, err := io.WriteString(a.stdout, out)
+	_, err := io.WriteString(a.stdout, out.String())
 	return err
 }

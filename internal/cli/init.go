@@ -20,13 +20,16 @@ func (a *app) initCommand() *cobra.Command {
 			"  wasm         a tool and a route that run in the sandbox, with tests\n" +
 			"  declarative  a skill, a rule and a workflow, without code\n" +
 			"  skill        one skill\n" +
-			"  ui           a React widget, for a first-party package",
+			"  ui           a React widget and its route, for a first-party package",
 		Example: "  neuralis init notes\n  neuralis init --template skill minutes",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir := "."
 			if len(args) > 0 {
 				dir = args[0]
+			}
+			if dir == "" {
+				return usageErrorf(`DIR is empty; write "." for this folder`)
 			}
 			pkg, err := scaffold.Init(dir, template, id)
 			if err != nil {
@@ -45,10 +48,10 @@ func (a *app) initCommand() *cobra.Command {
 
 func nextStep(pkg *kernel.Package) string {
 	switch {
+	case pkg.AppModule != nil:
+		return "neuralis test\n  neuralis build ui"
 	case pkg.Runtime.Type == kernel.WASM:
 		return "neuralis test"
-	case pkg.AppModule != nil:
-		return "neuralis build ui"
 	default:
 		return "neuralis inspect"
 	}

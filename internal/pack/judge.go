@@ -24,7 +24,9 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 	var findings diag.List
 	for _, withheld := range s.Withheld {
 		before := len(lacking)
-		maps.DeleteFunc(lacking, func(name string, _ bool) bool { return name == withheld.Path || strings.HasPrefix(name, withheld.Path+"/") })
+		maps.DeleteFunc(lacking, func(name string, _ bool) bool {
+			return name == withheld.Path || strings.HasPrefix(name, withheld.Path+"/")
+		})
 		place := diag.InFile(pkg.Abs(withheld.Path))
 		if len(lacking) < before || strings.HasPrefix(withheld.Path, uimodule.Dir+"/") && uimodule.IsServed(withheld.Path) {
 			findings.Add(diag.PackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).

@@ -53,7 +53,7 @@ func lenientRegexp(pattern string) (jsonschema.Regexp, error) {
 	if compiled, err := regexp.Compile(pattern); err == nil {
 		return compiled, nil
 	}
-	return regexp.Compile("")
+	return regexp.MustCompile(""), nil
 }
 
 // eachFile visits the JSON files of a package that have a schema.

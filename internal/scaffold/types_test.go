@@ -31,15 +31,26 @@ func TestTheUITemplateHasTypesWithAndWithoutReacts(t *testing.T) {
 	pkg := start(t, "demo", "ui")
 	add(t, pkg.Dir, Part{Kind: "widget", Name: "chart", Description: "{ </p>"})
 	typeCheck(t, pkg.Dir)
+	typeCheck(t, pkg.Abs("app"))
 
 	if err := os.Symlink(testenv.NodeModule(t, "."), pkg.Abs("node_modules")); err != nil {
 		t.Fatal(err)
 	}
 	testenv.Write(t, pkg.Dir, map[string]string{"app/real.ts": `export { useTransition } from "react";`})
-	add(t, pkg.Dir, Part{Kind: "tool", Name: "ping"})
+	if _, err := WriteEditorFiles(pkg); err != nil {
+		t.Fatal(err)
+	}
 	typeCheck(t, pkg.Abs("app"))
-	if config := testenv.Read(t, pkg.Dir, "tsconfig.json"); strings.Contains(config, "DOM") {
-		t.Errorf("the sandbox's code has the browser's types:\n%s", config)
+}
+
+func TestTheBrowsersConfigMakesWayForTheSandboxs(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{"package.json": `{"name": "p", "neuralis": {"app": {"module": {"entry": "dist/app/host.js"}}}}`})
+	hasDOM := func(config string) bool { return strings.Contains(testenv.Read(t, dir, config), "DOM") }
+	if add(t, dir, Part{Kind: "skill", Name: "first"}); !hasDOM("tsconfig.json") {
+		t.Error("browser code alone lacks the browser's types")
+	}
+	if add(t, dir, Part{Kind: "tool", Name: "ping"}); hasDOM("tsconfig.json") || !hasDOM("app/tsconfig.json") {
+		t.Error("the two kinds of code do not each have their own types")
 	}
 }
 
