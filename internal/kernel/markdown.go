@@ -104,9 +104,12 @@ func (r *reader) readMarkdown(h hit) *Markdown {
 	if markdown.ID == "" && h.named {
 		markdown.ID = idFromPath(r.pkg.Abs(h.path))
 	}
-	if markdown.ID != "" {
-		markdown.Features = r.readGate(markdown.Frontmatter)
+	if markdown.ID == "" {
+		// It is a plain file, so only what may have cost it its identity matters.
+		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Rule != diag.FrontmatterUnclosed })
+		return markdown
 	}
+	markdown.Features = r.readGate(markdown.Frontmatter)
 	return markdown
 }
 
