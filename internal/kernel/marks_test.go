@@ -100,4 +100,3 @@ func TestPositionsFollowTheTextInAnyLayout(t *testing.T) {
 		}
 	}
 }
-
