@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

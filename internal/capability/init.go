@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
 	"neuralis/internal/filetree"
+	"neuralis/internal/jsontree"
 )
 
 // Metadata describes a new capability. Only the slug is needed, and it must be valid.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // The kinds of logic entry. A gate is also the name of the field that holds one.

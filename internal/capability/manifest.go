@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // A Scope says who may see a capability, and so what it may use.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // A Configuration fills {{capability_config.KEY}} from the values that a stage gives a capability.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // An Entry is one of the tools, variants or scenarios of the testing section.

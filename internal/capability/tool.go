@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // The kinds of inline tool.

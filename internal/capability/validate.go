@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // maxManifestDepth leaves room for the records and configurations that a manifest is embedded in.

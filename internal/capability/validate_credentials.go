@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 const digits = "0123456789"

@@ -6,9 +6,9 @@ import (
 
 	"neuralis/internal/capability/expression"
 	"neuralis/internal/capability/jsonpath"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 func (v *validator) checkLogic() {

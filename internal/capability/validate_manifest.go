@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

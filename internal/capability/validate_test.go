@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/testenv"
 )
 

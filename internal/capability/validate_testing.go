@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"neuralis/internal/capability/jsonpath"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

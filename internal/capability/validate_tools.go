@@ -3,9 +3,9 @@ package capability
 import (
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // The files of a workspace that other packages name.

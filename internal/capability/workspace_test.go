@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/testenv"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/expand"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 type expandOptions struct {

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/request"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 func (a *app) capabilityTryCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/expression"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

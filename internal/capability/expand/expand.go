@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 const provenanceKey = "_capability_provenance"

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // run expands a draft with a stand-in for the registry: manifests named a, b and so on, each given by its other members.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // merge folds all but the prompt and the refs into the stage's config.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // mergePrompts puts each fragment where the stage's author placed its token, or else at the end.

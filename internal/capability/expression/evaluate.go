@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // A Scope gives the value of a dotted name. A nil value reads as null.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 func scope(parts []string) *document.Value {

@@ -3,7 +3,7 @@ package jsonpath
 import (
 	"testing"
 
-	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/jsontree"
 )
 
 func TestFollow(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 const defaultVariant = "success"

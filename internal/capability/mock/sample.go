@@ -9,8 +9,8 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/jsonpath"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/schema"
 )
 

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/process"
 )
 

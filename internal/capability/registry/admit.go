@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 )
 
 // Publish adds a valid manifest as its capability's next version, unless it means the same as the latest.

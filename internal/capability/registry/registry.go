@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/testenv"
 )
 

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"neuralis/internal/atomicfile"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 )
 
 // lockFolder ignores itself, so git never offers the lock for a commit and the user's .gitignore stays theirs.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // A Request is what would go on the wire, but for the credential that the host adds.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
+	"neuralis/internal/jsontree"
 )
 
 func build(config, arguments string) (*Request, error) {

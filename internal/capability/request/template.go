@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // A templater puts arguments in the place of {name}. Braces that name no parameter stay as they are.

@@ -7,10 +7,10 @@ import (
 	"unicode"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // Review words, uncut, all that a capability would bring into an agent.

@@ -15,10 +15,10 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 const (

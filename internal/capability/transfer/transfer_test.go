@@ -11,9 +11,9 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/jsontree"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 )
 
 func TestASignedArchiveMustStillBeAPack(t *testing.T) {
