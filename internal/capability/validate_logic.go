@@ -128,7 +128,7 @@ func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
 	}
 	path, err := jsonpath.Parse(capture.Text)
 	if err != nil {
-		v.add(diag.CapabilityCapturePath.At(capture.Place, "%s is not a JSONPath: %v", capture.Describe(), err).WithHint(`write it as "$.data.id"`))
+		v.add(diag.CapabilityCapturePath.At(capture.Place, "%s is not a JSONPath: %s", capture.Describe(), diag.Printable(err.Error())).WithHint(`write it as "$.data.id"`))
 	} else if tool.Kind() == Manual && len(path.Steps) > 0 && !slices.Contains([]string{"data", "status"}, path.Steps[0].Key) {
 		v.add(diag.CapabilityCaptureEnvelope.At(capture.Place, "a manual tool's result is {status, data}, so %s finds nothing in it", capture.Describe()).
 			WithHint("write %s", diag.Quote("$.data"+capture.Text[1:])))

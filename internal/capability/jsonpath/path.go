@@ -1,15 +1,27 @@
-// Package jsonpath reads the JSONPath of a capture.
+// Package jsonpath reads the JSONPath of a capture as steps, which a mock response can be checked against or built from.
 package jsonpath
 
 import (
 	"errors"
 	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
+	"sync"
 
-	"neuralis/internal/diag"
+	standard "github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
+
 	"neuralis/internal/document"
 )
+
+// maxLength keeps the parser's recursion shallow.
+const maxLength = 2000
+
+// looseName finds the names that RFC 9535 wants in brackets, and people write after a dot: .case-id, .@type, .0.
+// The first branch steps over brackets, where a dot may be part of a text or a number.
+var looseName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\]'"])*\]|\.\.?[\pL\pM\pN_$@:-]+`)
+})
 
 // A Step goes into an object's member or an array's item.
 type Step struct {
@@ -27,87 +39,51 @@ type Path struct {
 
 // Parse reads a path such as $.data.items[0]['display name'].
 func Parse(text string) (Path, error) {
-	rest, rooted := strings.CutPrefix(text, "$")
-	if !rooted {
+	if !strings.HasPrefix(text, "$") {
 		return Path{}, errors.New("it does not start with $")
 	}
+	if len(text) > maxLength {
+		return Path{}, fmt.Errorf("it is longer than %d bytes", maxLength)
+	}
+	parsed, err := standard.Parse(text)
+	if err != nil {
+		var stillWrong error
+		if parsed, stillWrong = standard.Parse(looseName().ReplaceAllStringFunc(text, inBrackets)); stillWrong != nil {
+			return Path{}, errors.New(strings.TrimPrefix(err.Error(), "jsonpath: "))
+		}
+	}
 	var path Path
-	for rest != "" {
-		var step *Step
-		var err error
-		switch rest[0] {
-		case '.':
-			step, rest, err = dotted(rest[1:])
-		case '[':
-			step, rest, err = bracketed(rest)
-		default:
-			err = fmt.Errorf("a . or a [ must come before %s", diag.Quote(rest))
+	for _, segment := range parsed.Query().Segments() {
+		step, single := stepOf(segment)
+		if path.Open = !single; path.Open {
+			break
 		}
-		if err != nil {
-			return Path{}, err
-		}
-		if path.Open = path.Open || step == nil; !path.Open {
-			path.Steps = append(path.Steps, *step)
-		}
+		path.Steps = append(path.Steps, step)
 	}
 	return path, nil
 }
 
-// dotted reads what follows a dot. Like bracketed, it gives no step for a selector of many values.
-func dotted(text string) (*Step, string, error) {
-	text, descends := strings.CutPrefix(text, ".")
-	end := strings.IndexAny(text, ".[] \t\r\n")
-	if end < 0 {
-		end = len(text)
+func inBrackets(match string) string {
+	if name, descends := strings.CutPrefix(match, ".."); descends {
+		return "..['" + name + "']"
 	}
-	if end == 0 && (!descends || !strings.HasPrefix(text, "[")) {
-		return nil, "", errors.New("a name must follow each dot")
+	if name, dotted := strings.CutPrefix(match, "."); dotted {
+		return "['" + name + "']"
 	}
-	if descends || text[:end] == "*" {
-		return nil, text[end:], nil
-	}
-	return &Step{Key: text[:end]}, text[end:], nil
+	return match
 }
 
-func bracketed(text string) (*Step, string, error) {
-	end := closingBracket(text)
-	if end < 0 {
-		return nil, "", errors.New("a [ is never closed")
-	}
-	inside, rest := strings.TrimSpace(text[1:end]), text[end+1:]
-	if inside == "" {
-		return nil, "", errors.New("the brackets are empty")
-	}
-	if index, err := strconv.Atoi(inside); err == nil {
-		return &Step{Index: index, IsIndex: true}, rest, nil
-	}
-	if quote := inside[:1]; (quote == `'` || quote == `"`) && strings.Count(inside, quote) == 2 && strings.HasSuffix(inside, quote) {
-		return &Step{Key: inside[1 : len(inside)-1]}, rest, nil
-	}
-	return nil, rest, nil
-}
-
-func closingBracket(text string) int {
-	depth, quote := 0, byte(0)
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case quote != 0 && c == '\\':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '"':
-			quote = c
-		case c == '[':
-			depth++
-		case c == ']':
-			if depth--; depth == 0 {
-				return i
-			}
+// stepOf gives the step of a segment that selects one value.
+func stepOf(segment *spec.Segment) (Step, bool) {
+	if selectors := segment.Selectors(); len(selectors) == 1 && !segment.IsDescendant() {
+		switch selector := selectors[0].(type) {
+		case spec.Name:
+			return Step{Key: string(selector)}, true
+		case spec.Index:
+			return Step{Index: int(selector), IsIndex: true}, true
 		}
 	}
-	return -1
+	return Step{}, false
 }
 
 // Follow gives the value that the steps lead to, or nil.
