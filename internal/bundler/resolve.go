@@ -1,6 +1,7 @@
 package bundler
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -13,6 +14,17 @@ func RealPath(path string) string {
 		return real
 	}
 	return path
+}
+
+// Installed gives the folder of an npm package as Node would find it from dir, or "".
+func Installed(dir, name string) string {
+	for child := ""; dir != child; dir, child = filepath.Dir(dir), dir {
+		folder := filepath.Join(dir, "node_modules", name)
+		if _, err := os.Stat(folder); err == nil {
+			return folder
+		}
+	}
+	return ""
 }
 
 // GuestTarget is the JavaScript that extism-js takes. Use it for any pass over the guest's code: esbuild

@@ -2,12 +2,14 @@
 package dist
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"neuralis/internal/abi"
+	"neuralis/internal/atomicfile"
 	"neuralis/internal/compiler"
 	"neuralis/internal/program"
 	"neuralis/internal/routes"
@@ -45,6 +47,19 @@ func (s Sources) Stamp(by compiler.Compiler) abi.Stamp {
 		hashes[companion.name] = abi.Hash(companion.content)
 	}
 	return abi.Stamp{Wire: abi.WireVersion, Compiler: by.Name(), Fingerprint: by.Fingerprint(), Inputs: s.Program.Hashes, Artifacts: hashes}
+}
+
+// Publish puts the module and its companions in dist/, and leaves everything else there alone.
+// Whenever it is stopped, dist/ holds the old set, the new set, or no routes.json, on which the host serves no route.
+func (s Sources) Publish(ctx context.Context, dir string, module []byte) error {
+	files := map[string][]byte{ModuleFile: module}
+	for _, companion := range s.companions() {
+		files[companion.name] = companion.content
+	}
+	return atomicfile.Set{
+		Dir: filepath.Join(dir, Folder), Lock: filepath.Join(dir, ".neuralis", "build.lock"),
+		Entries: []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}, Files: files,
+	}.Publish(ctx)
 }
 
 // read looks before it opens, because opening a pipe would wait for ever.

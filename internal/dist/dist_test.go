@@ -1,12 +1,10 @@
 package dist
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"neuralis/internal/abi"
 	"neuralis/internal/compiler"
@@ -106,57 +104,5 @@ func TestVerdict(t *testing.T) {
 				t.Errorf("got %v (%s), want %v (%s)", got.State, got.Reason, c.want, c.reason)
 			}
 		})
-	}
-}
-
-func set(text string) []artifact {
-	return []artifact{{ModuleFile, []byte(text)}, {SourceFile, []byte(text)}, {InterfaceFile, []byte(text)}, {RoutesFile, []byte(text)}}
-}
-
-func TestAStoppedPublishLeavesNoRoutesAndTheNextMendsIt(t *testing.T) {
-	for allowed := range len(set("")) {
-		dir := t.TempDir()
-		must(t, publish(t.Context(), dir, set("old"), os.Rename))
-		stopped, renamed := errors.New("stopped"), 0
-		err := publish(t.Context(), dir, set("new"), func(from, to string) error {
-			if renamed++; renamed > allowed {
-				return stopped
-			}
-			return os.Rename(from, to)
-		})
-		if _, readErr := read(dir, RoutesFile); !errors.Is(err, stopped) || readErr == nil {
-			t.Errorf("stopped after %d renames: %v, and routes.json is there", allowed, err)
-		}
-		must(t, publish(t.Context(), dir, set("new"), os.Rename))
-		for _, a := range set("new") {
-			if !a.isIn(dir) {
-				t.Errorf("stopped after %d renames: %s was not mended", allowed, a.name)
-			}
-		}
-	}
-}
-
-func TestRoutesAreTheLastCompanion(t *testing.T) {
-	if companions := (Sources{Program: &program.Program{}}).companions(); companions[len(companions)-1].name != RoutesFile {
-		t.Error("routes.json must be renamed last")
-	}
-}
-
-func TestTheSameBytesAreNotWrittenAgain(t *testing.T) {
-	dir := t.TempDir()
-	must(t, publish(t.Context(), dir, set("same"), os.Rename))
-	module, past := filepath.Join(dir, Folder, ModuleFile), time.Unix(1e9, 0)
-	must(t, os.Chtimes(module, past, past))
-	must(t, publish(t.Context(), dir, set("same"), os.Rename))
-	if info, err := os.Stat(module); err != nil || !info.ModTime().Equal(past) {
-		t.Errorf("the module was written again: %v", err)
-	}
-}
-
-func TestAFolderInTheWayChangesNothing(t *testing.T) {
-	dir := testenv.Dir(t, files{"dist/index.js/kept": "", "dist/routes.json": "old"})
-	err := publish(t.Context(), dir, set("new"), os.Rename)
-	if err == nil || !strings.Contains(err.Error(), "index.js is a folder") || testenv.Read(t, dir, Folder, RoutesFile) != "old" {
-		t.Errorf("got %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
@@ -95,13 +96,7 @@ func (s *subject) dependencyFeatures() []string {
 }
 
 func installedFeatures(dir, name string) []string {
-	for ; !exists(filepath.Join(dir, "node_modules", name)); dir = filepath.Dir(dir) {
-		if dir == filepath.Dir(dir) {
-			return nil
-		}
-	}
-	dir = filepath.Join(dir, "node_modules", name)
-	if !kernel.HasManifest(dir) {
+	if dir = bundler.Installed(dir, name); dir == "" || !kernel.HasManifest(dir) {
 		return nil
 	}
 	dependency, err := kernel.Load(dir, kernel.FirstParty)

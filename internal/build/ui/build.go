@@ -5,9 +5,13 @@ import (
 	"bytes"
 	"context"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/uimodule"
@@ -56,8 +60,8 @@ func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, e
 	if err := publish(ctx, pkg.Dir, built.files); err != nil {
 		return result, err
 	}
-	for _, path := range slices.Sorted(maps.Keys(built.files)) {
-		result.Files = append(result.Files, File{path, int64(len(built.files[path]))})
+	for _, name := range slices.Sorted(maps.Keys(built.files)) {
+		result.Files = append(result.Files, File{name, int64(len(built.files[name]))})
 	}
 	result.Elapsed = time.Since(started)
 	return result, nil
@@ -80,8 +84,20 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 		findings.Add(diag.BuildSuspiciousCode.At(entry, `the module reads "react/jsx-dev-runtime", whose jsxDEV is undefined in a production build of React`).
 			WithHint(`set "jsx" to "react-jsx" in tsconfig.json, or update the dependency that imports it`))
 	}
-	for path, content := range built.files {
-		findings.Add(uimodule.CheckSize(path, int64(len(content)), entry)...)
+	for name, content := range built.files {
+		findings.Add(uimodule.CheckSize(name, int64(len(content)), entry)...)
 	}
 	return findings
+}
+
+// publish replaces the module's files and no others. The record comes last, since the host reads its absence as not built.
+func publish(ctx context.Context, dir string, files map[string][]byte) error {
+	set := atomicfile.Set{
+		Dir: filepath.Join(dir, uimodule.Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
+		Entries: []string{path.Base(uimodule.ChunksPath) + "/", path.Base(uimodule.CSSPath), path.Base(uimodule.EntryPath), path.Base(uimodule.RecordPath)},
+	}
+	for name, content := range files {
+		set.Files[strings.TrimPrefix(name, uimodule.Dir+"/")] = content
+	}
+	return set.Publish(ctx)
 }

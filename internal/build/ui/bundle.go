@@ -49,7 +49,7 @@ func browserOptions(dir, mode string, options Options) api.BuildOptions {
 }
 
 func bundle(pkg *kernel.Package, source string, options Options) (bundled, error) {
-	dir := realPath(pkg.Dir)
+	dir := bundler.RealPath(pkg.Dir)
 	settings := browserOptions(dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = uimodule.Dir, "chunks/[name]-[hash]"

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -23,16 +24,15 @@ func readPackage(dir string) *npmPackage {
 	if manifest == nil {
 		return nil
 	}
-	return &npmPackage{realPath(dir), manifest}
+	return &npmPackage{bundler.RealPath(dir), manifest}
 }
 
 // installed finds a package as Node would from dir, or gives nil.
 func installed(dir, name string) *npmPackage {
-	for ; ; dir = filepath.Dir(dir) {
-		if found := readPackage(filepath.Join(dir, "node_modules", name)); found != nil || dir == filepath.Dir(dir) {
-			return found
-		}
+	if folder := bundler.Installed(dir, name); folder != "" {
+		return readPackage(folder)
 	}
+	return nil
 }
 
 // owner finds the package that a folder is part of, or gives nil. A package.json without a name only sets the module type.
@@ -58,11 +58,4 @@ func siblings(dir string) []*npmPackage {
 		}
 	}
 	return found
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
@@ -69,7 +69,7 @@ func describe(dir string, findings diag.List) string {
 	var lines []string
 	for _, finding := range findings.Shown() {
 		at, _ := finding.Place.Range()
-		path := diag.Printer{Dir: realPath(dir)}.Relative(realPath(finding.Place.Path()))
+		path := diag.Printer{Dir: bundler.RealPath(dir)}.Relative(bundler.RealPath(finding.Place.Path()))
 		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", path, at.Line, finding.Severity, finding.Rule.ID, finding.Message))
 	}
 	return strings.Join(lines, "\n")
@@ -308,24 +308,6 @@ func TestOutputIsReproducibleAndReplacesOnlyItself(t *testing.T) {
 	}
 	mustBuild(t, first)
 	expect(t, fmt.Sprint(slices.Sorted(maps.Keys(dist(t, first)))), "[dist/app/host.d.ts dist/app/host.js dist/app/shared-imports.json dist/package.wasm]")
-}
-
-func TestConcurrentPublishingLeavesOneWholeSet(t *testing.T) {
-	dir := t.TempDir()
-	var group sync.WaitGroup
-	for i := range 8 {
-		group.Go(func() {
-			mark := []byte{'a' + byte(i)}
-			set := map[string][]byte{uimodule.EntryPath: mark, uimodule.RecordPath: mark, uimodule.ChunksPath + "/" + string(mark) + ".js": mark}
-			if err := publish(t.Context(), dir, set); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	group.Wait()
-	got := dist(t, dir)
-	mark := got[uimodule.RecordPath]
-	expect(t, fmt.Sprint(got), fmt.Sprint(files{uimodule.EntryPath: mark, uimodule.RecordPath: mark, uimodule.ChunksPath + "/" + mark + ".js": mark}))
 }
 
 func TestReactMajor(t *testing.T) {
