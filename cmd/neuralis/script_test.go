@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("REPO", testenv.Root())
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copyTree},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copyTree, "shown": shown},
 	})
 }
 
