@@ -1,10 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,29 +15,37 @@ import (
 	"neuralis/internal/testenv"
 )
 
-// shownCommands gives the lines of a page's `sh` blocks, and the prompts of its `console` blocks.
-func shownCommands(page string) []string {
-	var commands []string
+// shownBlocks gives the commands of each `sh` block of a page, and of each `console` block's prompts.
+func shownBlocks(page string) []string {
+	var blocks []string
 	for _, block := range regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
+		var commands strings.Builder
 		for line := range strings.Lines(block[2]) {
 			if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] == "sh" {
-				commands = append(commands, command)
+				commands.WriteString(command)
 			}
 		}
+		blocks = append(blocks, commands.String())
 	}
-	return commands
+	return blocks
 }
 
-// shown PAGE runs the commands that a page shows, in order and in one shell. Each must succeed.
+// shown PAGE [N] runs the commands that a page shows, or those of its Nth block, in one shell. Each must succeed.
 func shown(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 1 {
-		ts.Fatalf("usage: shown PAGE")
+	if negated || len(args) == 0 || len(args) > 2 {
+		ts.Fatalf("usage: shown PAGE [N]")
 	}
-	commands := shownCommands(ts.ReadFile(path.Join(testenv.Root(), args[0])))
-	if len(commands) == 0 {
-		ts.Fatalf("%s shows no command", args[0])
+	blocks := shownBlocks(ts.ReadFile(path.Join(testenv.Root(), args[0])))
+	if len(args) == 2 {
+		n, _ := strconv.Atoi(args[1])
+		blocks = blocks[min(n-1, len(blocks)):min(n, len(blocks))]
 	}
-	ts.Check(ts.Exec("bash", "-c", ts.ReadFile(path.Join(testenv.Root(), "testdata", "shown.bash"))+strings.Join(commands, "")))
+	if len(blocks) == 0 {
+		ts.Fatalf("%v shows no command", args)
+	}
+	endless := regexp.MustCompile(`(?m)^neuralis (dev|.* --watch)\b`)
+	commands := endless.ReplaceAllString(strings.Join(blocks, ""), "in_background $0")
+	ts.Check(ts.Exec("bash", "-c", ts.ReadFile(path.Join(testenv.Root(), "testdata", "shown.bash"))+commands))
 }
 
 func eachPage(t *testing.T, visit func(name, text string)) {
@@ -51,15 +61,17 @@ func eachPage(t *testing.T, visit func(name, text string)) {
 	}
 }
 
-func TestEveryPageThatShowsCommandsIsRun(t *testing.T) {
+func TestEveryShownCommandIsRun(t *testing.T) {
 	var scripts strings.Builder
 	names, _ := fs.Glob(os.DirFS(testenv.Root()), "testdata/script/docs_*.txtar")
 	for _, name := range names {
 		scripts.WriteString(testenv.Read(t, testenv.Root(), name))
 	}
 	eachPage(t, func(name, text string) {
-		if len(shownCommands(text)) > 0 && !strings.Contains(scripts.String(), "\nshown "+name+"\n") {
-			t.Errorf("no testdata/script/docs_*.txtar has the line: shown %s", name)
+		for i := range shownBlocks(text) {
+			if !regexp.MustCompile(fmt.Sprintf(`(?m)^shown %s( %d)?$`, regexp.QuoteMeta(name), i+1)).MatchString(scripts.String()) {
+				t.Errorf("no testdata/script/docs_*.txtar has the line: shown %s %d", name, i+1)
+			}
 		}
 	})
 }
