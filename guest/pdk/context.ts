@@ -65,7 +65,7 @@ export function createContext(currentSession: () => PdkSession): PdkContext {
     callRoute,
     fs,
     get context() {
-      return (context ??= Object.freeze(ask("get_context", {}).reply.context));
+      return { ...(context ??= ask("get_context", {}).reply.context) };
     },
     get session() {
       return currentSession();

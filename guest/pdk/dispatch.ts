@@ -12,7 +12,7 @@ const routes = new Map<string, RouteHandler>();
 let init: InitHandler | undefined;
 let state: unknown;
 let session: PdkSession;
-const ctx = createContext(() => session);
+const ctx = createContext(() => ({ ...session }));
 
 function requireFunction<Handler>(value: unknown, name: string): Handler {
   if (typeof value !== "function") throw new TypeError(`${name} is ${describe(value)}, not a function`);
@@ -37,7 +37,7 @@ export function addLifecycle(exported: Exports): void {
 }
 
 async function serve(caller: PdkSession, answer: () => Promise<string>): Promise<number> {
-  session = Object.freeze(caller);
+  session = caller;
   if (init) {
     // An init that fails is tried again by the next call, so that one caller's trouble is not everyone's.
     state = await init(ctx);
@@ -62,5 +62,5 @@ export function handleRoute(): Promise<number> {
   if (!handler) throw new Error(`${file} has no handler for ${request.method}`);
   request.path ??= [];
   request.query ??= {};
-  return serve(request.session, async () => encodeRouteResponse(`${request.method} in ${file}`, await handler(request, state)));
+  return serve({ ...request.session }, async () => encodeRouteResponse(`${request.method} in ${file}`, await handler(request, state)));
 }

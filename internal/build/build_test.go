@@ -45,6 +45,10 @@ func TestFindings(t *testing.T) {
 		"an address":                      {files{probe: "import 'https://example.com/a.js';\n" + plain}, []string{probe + ":1:8 build/unresolved-import", "npm"}},
 		"a markdown file":                 {files{probe: "import '../a.md';\n" + plain, "src/a.md": ""}, []string{probe + ":1:8 build/syntax", "type: 'text'"}},
 		"import.meta":                     {files{probe: says("import.meta.url")}, []string{probe + ":1:", "empty in the sandbox"}},
+		"a computed import":               {files{probe: "\n" + says("import(args.name)")}, []string{probe + ":2:", "build/suspicious-code", "computed name"}},
+		"a computed require":              {files{probe: "\n" + says("require(args.name)")}, []string{probe + ":2:", "build/suspicious-code", "computed name"}},
+		"a value from the PDK":            {files{probe: "import { defineTool } from '@neuralis/package-system/pdk-guest';\nexport default defineTool();"}, []string{probe + ":1:10 build/syntax", `"defineTool" is used as a value`}},
+		"an undeclared name":              {files{probe: "\ncount = 1;\n" + plain}, []string{probe + ":2:", "count is not defined"}},
 		"a thrown string":                 {files{probe: "try { throw 1 } catch {}\nif (!Object.is(1, 2)) throw 'no';\n" + plain}, []string{probe + ":2:", "Uncaught no"}},
 		"not installed":                   {files{probe: "import '@a/b/c';\n" + plain}, []string{probe + ":1:8 build/unresolved-import", "npm install", `"@a/b"`}},
 		"the kernel itself":               {files{probe: "import '@neuralis/package-system';\n" + plain}, []string{probe + ":1:8 build/unresolved-import", "pdk-guest"}},
@@ -115,21 +119,25 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 		"node_modules/exports/package.json": `{"browser": "no.js", "exports": {"node": "./no.js", "worker": "./lib.js", "browser": "./no.js"}}`,
 		"node_modules/exports/lib.js":       "export default 'exports';",
 
-		"src/tools/reexport.ts":        "export { default } from '@lib/word';",
-		"src/tools/renamed.ts":         "import '@neuralis/package-system/pdk-guest';\nconst a = () => ({ content: [], value: 'renamed' }); export { a as default };",
-		"src/tools/json.ts":            "import units from '../lib/units.json' with { type: 'json' };\n" + says("units.km"),
-		"src/tools/fields.ts":          "import a from 'main'; import b from 'module'; import c from 'browser'; import d from 'exports';\n" + says("[a, b, c, d]"),
-		"src/tools/env.ts":             says("process.env.NODE_ENV"),
-		"src/tools/dynamic.ts":         says("(await import('../lib/word.js')).default().value"),
-		"src/tools/shadow.ts":          "class Uint8Array {} const Host = 1, DataView = 2;\n" + says("[typeof Uint8Array, Host, DataView]"),
-		"node_modules/seeded/index.js": "export const seed = Math.random();",
-		"src/tools/late.ts":            says("typeof (await import('seeded')).seed"),
-		"node_modules/umd/index.js":    "if (typeof module === 'object') module.exports = {}; export default typeof exports;",
-		"src/tools/umd.ts":             "import kind from 'umd';\n" + says("kind"),
-		"src/lib/a.md":                 "# A",
-		"src/tools/text.ts":            "import text from '../lib/a.md' with { type: 'text' };\n" + says("text"),
-		"src/tools/constructor.ts":     says("'mine'"),
-		"src/tools/" + odd + ".ts":     says("'odd'"),
+		"src/tools/reexport.ts":            "export { default } from '@lib/word';",
+		"src/tools/renamed.ts":             "import '@neuralis/package-system/pdk-guest';\nconst a = () => ({ content: [], value: 'renamed' }); export { a as default };",
+		"src/tools/json.ts":                "import units from '../lib/units.json' with { type: 'json' };\n" + says("units.km"),
+		"src/tools/fields.ts":              "import a from 'main'; import b from 'module'; import c from 'browser'; import d from 'exports';\n" + says("[a, b, c, d]"),
+		"src/tools/env.ts":                 says("process.env.NODE_ENV"),
+		"src/tools/dynamic.ts":             says("(await import('../lib/word.js')).default().value"),
+		"src/tools/shadow.ts":              "class Uint8Array {} const Host = 1, DataView = 2;\n" + says("[typeof Uint8Array, Host, DataView]"),
+		"node_modules/seeded/index.js":     "export const seed = Math.random();",
+		"src/tools/late.ts":                says("typeof (await import('seeded')).seed"),
+		"node_modules/umd/index.js":        "if (typeof module === 'object') module.exports = {}; export default typeof exports;",
+		"src/tools/umd.ts":                 "import kind from 'umd';\n" + says("kind"),
+		"src/lib/a.md":                     "# A",
+		"src/tools/text.ts":                "import text from '../lib/a.md' with { type: 'text' };\n" + says("text"),
+		"src/tools/wrapper.ts":             "const crypto = { id: () => globalThis.crypto.randomUUID() }, own = 1;\n" + says("[crypto.id().length, 'own' in globalThis, own]"),
+		"node_modules/sloppy/package.json": "{}",
+		"node_modules/sloppy/index.js":     "with ({ a: 1 }) leaked = a;\nmodule.exports = (name) => name ? require(name) : leaked;",
+		"src/tools/sloppy.ts":              "import get from 'sloppy';\n" + says("get()"),
+		"src/tools/constructor.ts":         says("'mine'"),
+		"src/tools/" + odd + ".ts":         says("'odd'"),
 
 		"src/tools/probe.test.ts": "not code",
 		"src/tools/sub/nested.ts": "not code",
@@ -141,6 +149,7 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 	answers := map[string]string{
 		"reexport": `"alias"`, "renamed": `"renamed"`, "json": "1000", "fields": `["m","module","browser","exports"]`, "env": `"production"`,
 		"dynamic": `"alias"`, "shadow": `["function",1,2]`, "constructor": `"mine"`, "late": `"number"`, "umd": `"undefined"`, "text": `"# A"`, odd: `"odd"`,
+		"wrapper": "[36,false,1]", "sloppy": "1",
 	}
 	for name, want := range answers {
 		if got := call(t, in, tool(name, "{}")); got != value(want) {
@@ -149,6 +158,15 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 	}
 	if want := slices.Sorted(maps.Keys(answers)); !slices.Equal(result.Tools, want) {
 		t.Errorf("the tools are %q, want %q", result.Tools, want)
+	}
+}
+
+func TestAHandlerCannotChangeWhatCtxTellsIt(t *testing.T) {
+	module := mustBuild(t, newPackage(t, files{
+		probe: says("(ctx.session.userId = ctx.context.trust = 'changed', [ctx.session.userId, ctx.context.trust])"),
+	})).Module
+	if got := call(t, inGoSDK(t, module, newHost()), tool("probe", "{}")); got != value(`["u1","trusted"]`) {
+		t.Errorf("got %s", got)
 	}
 }
 

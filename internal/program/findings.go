@@ -15,6 +15,12 @@ import (
 
 const toolHint = "write `export default async function (args, ctx) { … }`; if the file is not a tool, start its name with _"
 
+// esbuild's ids for an import whose name is not a string. By default it passes over them in silence.
+const (
+	computedImport  = "unsupported-dynamic-import"
+	computedRequire = "unsupported-require-call"
+)
+
 func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 	reporter := bundler.NewReporter(p.dir)
 	needsNode := map[string]bool{}
@@ -38,6 +44,12 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 		case message.ID == "empty-import-meta":
 			findings.Add(diag.BuildSuspiciousCode.At(reporter.Place(message.Location), "import.meta is empty in the sandbox").
 				WithHint("a module has no file beside it; import what it needs, or read it through ctx.data"))
+		case message.ID == computedImport || message.ID == computedRequire:
+			// In a dependency, it is mostly a branch for Node that never runs here.
+			if !isDependency(message.Location.File) {
+				findings.Add(diag.BuildSuspiciousCode.At(reporter.Place(message.Location), "an import with a computed name is not bundled, so it fails when it runs").
+					WithHint("import each file by its name, and choose among them"))
+			}
 		case message.Location == nil || !isOwnFile(message.Location.File):
 			findings.Add(reporter.Warning(message))
 		case message.ID == "import-is-undefined":
@@ -88,6 +100,9 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 		finding = diag.BuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
 	case unresolved && bundler.PackageName(specifier) == bundler.PackageName(PDKImport):
 		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(PDKImport))
+	case strings.HasPrefix(message.Text, `No matching export in "`+ownNamespace+":"+PDKImport):
+		finding = diag.BuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(PDKImport)).
+			WithHint("a handler is a plain function, and reaches the host through its ctx; for a type, write `import type` or `export type`")
 	case strings.HasPrefix(message.Text, "Top-level await"):
 		finding = diag.BuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
 	case strings.HasPrefix(message.Text, "No loader"):

@@ -7,13 +7,10 @@ import (
 	"neuralis/internal/compiler"
 )
 
-// topLevel is the engine's name for the frame of the program's own statements.
-const topLevel = "<eval>"
-
 // WithStuckLoop corrects the stack of a program that was interrupted in its top level. The engine notes a frame's
 // position only when it makes a call, so a loop that makes none shows as the last call before it, in any file.
 func (p *Program) WithStuckLoop(frames []compiler.Frame) []compiler.Frame {
-	if len(frames) == 0 || frames[0].Function != topLevel {
+	if len(frames) == 0 || frames[0].Function != loadFunction {
 		return frames
 	}
 	// esbuild starts each top-level statement at the margin, and indents all that is within it.
@@ -32,7 +29,7 @@ func (p *Program) WithStuckLoop(frames []compiler.Frame) []compiler.Frame {
 	if loop == 0 {
 		return frames
 	}
-	return []compiler.Frame{{Function: topLevel, File: compiler.SourceName, Line: loop, Column: 1}}
+	return []compiler.Frame{{Function: loadFunction, File: compiler.SourceName, Line: loop, Column: 1}}
 }
 
 func startsWith(line string, prefixes ...string) bool {

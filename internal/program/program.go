@@ -63,6 +63,8 @@ func (p *Program) run(withSourceMap bool) run {
 	options.EntryPoints = []string{entryName}
 	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
 	options.Format, options.Charset = api.FormatCommonJS, api.CharsetUTF8
+	options.Banner, options.Footer = map[string]string{"js": scopeStart}, map[string]string{"js": scopeEnd}
+	options.LogOverride = map[string]api.LogLevel{computedImport: api.LogLevelWarning, computedRequire: api.LogLevelWarning}
 	options.Define = map[string]string{
 		"process.env.NODE_ENV": `"production"`,
 		// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
@@ -87,7 +89,7 @@ func (r run) output(name string) []byte {
 }
 
 func (r run) source() []byte {
-	return withPortableNames(r.output(compiler.SourceName), r.files.root, r.files.all)
+	return withStrictMode(withPortableNames(r.output(compiler.SourceName), r.files.root, r.files.all))
 }
 
 // errRecorded stops esbuild at a file for which the fileLog has a finding.
