@@ -105,6 +105,10 @@ func (m Manifest) Checks() []Check {
 	return checks
 }
 
+// SpansAgent reports whether the constraints ask for every stage of an agent.
+// A manifest may say so, but the host expands no such capability.
+func (m Manifest) SpansAgent() bool { return m.Get("constraints", "scope").Str() == "agent" }
+
 // Requires lists the slugs that must be enabled beside the capability.
 func (m Manifest) Requires() []string {
 	var slugs []string

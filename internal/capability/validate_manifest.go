@@ -132,8 +132,9 @@ func (v *validator) checkConstraints() {
 	v.optional(constraints, "singleton", document.Bool)
 	v.items(v.optional(constraints, "stage_types", document.Array), document.String, "a stage type")
 
-	if scope := v.optional(constraints, "scope", document.String); scope.Str() == "agent" {
-		v.add(AgentScopeFinding(v.manifest, scope.Place))
+	if scope := v.optional(constraints, "scope", document.String); v.manifest.SpansAgent() {
+		v.add(diag.CapabilityAgentScope.At(scope.Place, `the host does not support the scope "agent", so every draft that enables this capability is refused`).
+			WithHint(`use "scope": "stage", and enable the capability in each stage that needs it`))
 	} else {
 		v.oneOf(scope, "a scope", []string{"stage"})
 	}
@@ -155,12 +156,6 @@ func (v *validator) checkConstraints() {
 			}
 		}
 	}
-}
-
-// AgentScopeFinding refuses a manifest whose constraints ask for every stage of an agent.
-func AgentScopeFinding(manifest Manifest, at diag.Place) diag.Finding {
-	return diag.CapabilityAgentScope.At(at, `%s has the scope "agent", which the host does not support`, diag.Quote(manifest.Slug())).
-		WithHint(`use "scope": "stage", and enable the capability in each stage that needs it`)
 }
 
 // ConfigKey gives the configuration key that a name in a constraint reads, or "" if it reads the stage.

@@ -177,9 +177,9 @@ var (
 		Passing:     pythonTool("tools/total.py"),
 	})
 	CapabilityAgentScope = define(Rule{
-		ID: "capability/agent-scope", Validate: Error, Check: Error, Command: validateCapability,
+		ID: "capability/agent-scope", Validate: Warning, Check: Warning, Command: validateCapability,
 		Summary:     "A capability asks for the scope \"agent\"",
-		Explanation: "The host does not support it, and would refuse to publish any agent that enables the capability.",
+		Explanation: "A manifest may say so, but the host does not support it: expanding a draft that enables the capability fails.",
 		Failing:     constrained(`"scope": "agent"`),
 		Passing:     constrained(`"scope": "stage"`),
 	})
@@ -270,8 +270,8 @@ var (
 	})
 	CapabilityConstraint = define(Rule{
 		ID: "capability/constraint", Validate: Error, Check: Error, Command: expandDraft,
-		Summary:     "A stage fails an expression among a capability's constraints",
-		Explanation: "The expression reads capability_config.KEY and stage.KEY. One that cannot be worked out fails too.",
+		Summary:     "A stage fails an expression among a capability's constraints, or their scope is \"agent\"",
+		Explanation: "The expression reads capability_config.KEY and stage.KEY. One that cannot be worked out fails too. No stage can have a capability of the scope \"agent\", which the host does not support.",
 		Failing:     constrained(`"expressions": ["stage.id != 'main'"]`).and(draft("")),
 		Passing:     constrained(`"expressions": ["stage.id == 'main'"]`).and(draft("")),
 	})

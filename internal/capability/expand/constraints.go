@@ -13,12 +13,12 @@ import (
 )
 
 func (u *use) checkConstraints() {
-	constraints := u.manifest.Get("constraints")
-	if constraints.Get("scope").Str() == "agent" {
-		u.findings.Add(capability.AgentScopeFinding(u.manifest, u.ref.Place))
+	if u.manifest.SpansAgent() {
+		u.findings.Add(diag.CapabilityConstraint.At(u.ref.Place, `%s has the scope "agent", which the host does not support`, u.slug).
+			WithHint(`publish it with "scope": "stage", and enable it in each stage that needs it`))
 	}
 	stageType := u.stage.Get("type")
-	if allowed := constraints.Get("stage_types").Strings(); len(allowed) > 0 && !slices.Contains(allowed, stageType.Str()) {
+	if allowed := u.manifest.Get("constraints", "stage_types").Strings(); len(allowed) > 0 && !slices.Contains(allowed, stageType.Str()) {
 		u.findings.Add(diag.CapabilityStageType.At(u.ref.Place, `the type of the stage %s is %s, which is not among the "stage_types" of %s`, u.stage.name, stageType.Describe(), u.slug).
 			WithHint("enable it in a stage of type %s", diag.OneOf(allowed)))
 	}

@@ -112,7 +112,7 @@ func TestWhatBlocks(t *testing.T) {
 		{both, `"variables": [{"name": "v", "type": "string"}]`, `"variables": [{"name": "v", "type": "string"}]`, ""},
 		{both, `"constraints": {"requires": ["b"]}`, tool, ""},
 		{`"tools": ["capability:a", "b"]`, `"constraints": {"requires": ["b"]}`, "", "requires"},
-		{both, `"constraints": {"scope": "agent"}`, tool, "agent-scope"},
+		{both, `"constraints": {"scope": "agent"}`, tool, "constraint"},
 		{both, `"constraints": {"stage_types": ["voice"]}`, tool, "stage-type"},
 		{both, `"constraints": {"expressions": ["not (capability_config.n > 5)"]}`, tool, "constraint"},
 		{both + `, "capability_configs": {"a": {"n": 2}}`, `"constraints": {"expressions": ["n == config.n == 2", "'n' in capability_config"]}`, tool, ""},
