@@ -12,7 +12,13 @@ var (
 	domainPattern = lazyPattern(`^(\*\.)?([\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)*\.?|\[[0-9a-fA-F:.]+\])(:[0-9]+)?$`)
 	// In both, the group is the authority: of a whole URL, and of one somewhere in code.
 	urlPattern       = lazyPattern(`(?i)^https?://([^/?#]+)`)
-	urlInCodePattern = lazyPattern(`(?i)https?://([^/?#\\\s"'<>(),;]+)`)
+	urlInCodePattern = lazyPattern(`(?im)` + pythonComment + `|(?:` + pythonFetch + `)?https?://([^/?#\\\s"'<>(),;]+)`)
+)
+
+const (
+	pythonComment = `(?:^[ \t]*#|[ \t]#[ \t]).*`
+	// pythonFetch is a call that sends a request, up to the quote that opens its address.
+	pythonFetch = `\b(?:urlopen|(?:requests|httpx|client|session)\.(?:get|post|put|patch|delete|head))\(\s*(?:url\s*=\s*)?[fr]?["']`
 )
 
 func (v *validator) checkEgress() {
@@ -36,8 +42,13 @@ func (v *validator) checkEgress() {
 			if ConfigPlaceholders(host) != nil || allows(domains, host) {
 				continue
 			}
+			// The host holds only sandboxed code to the list, so manual tools may do without one.
+			mustBeListed := list != nil
+			if tool.Kind() != Manual {
+				mustBeListed = strings.Contains(text.Text[address.Start:address.End], "(") // only a fetch has one
+			}
 			rule, verb := diag.CapabilityEgress, "calls"
-			if tool.Kind() != Manual || list == nil || strings.Contains(host, "{") {
+			if !mustBeListed || strings.Contains(host, "{") {
 				rule, verb = diag.CapabilityPossibleEgress, "may call"
 			}
 			v.add(rule.At(within(text, address.End-len(address.Name), address.End), `the tool %s %s %s, which is not in "egress_domains"`, diag.Quote(tool.Name()), verb, diag.Quote(host)).

@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,6 +45,21 @@ func TestEgress(t *testing.T) {
 		"https://{id}/":                                       {"possible-egress tools.json:2 {id}"},
 	} {
 		t.Run(url, func(t *testing.T) { expect(t, load(t, Tenant, manual(`"url": "`+url+`"`)), want...) })
+	}
+}
+
+func TestEgressOfPythonCode(t *testing.T) {
+	for code, want := range map[string][]string{
+		`httpx.get("https://api.example.com/a")`:          nil,
+		"# see https://b.test\nx = 1  # https://c.test":   nil,
+		`urllib.request.urlopen("https://b.test/#a")`:     {"egress t.py:1 b.test"},
+		"requests.post(\n  url=f'https://b.test/{path}')": {"egress t.py:2 b.test"},
+		`httpx.get(f"https://{host}/")`:                   {"possible-egress t.py:1 {host}"},
+		`codes.get("http://b.test/sct")`:                  {"possible-egress t.py:1 b.test"},
+	} {
+		workspace := manual("")
+		workspace["tools.json"], workspace["tools/t.py"] = fmt.Sprintf(pythonTools, "t.py"), code
+		t.Run(code, func(t *testing.T) { expect(t, load(t, Tenant, workspace), want...) })
 	}
 }
 

@@ -164,7 +164,7 @@ var (
 	})
 	CapabilityEgress = define(Rule{
 		ID: "capability/egress", Validate: Error, Check: Error, Command: validateCapability,
-		Summary:     "A manual tool calls a host that \"egress_domains\" leaves out",
+		Summary:     "A tool calls a host that \"egress_domains\" leaves out",
 		Explanation: "Whoever imports the capability approves that list, so it must be complete. *.example.com stands for every subdomain.",
 		Failing:     manualTool("").replacing("shop.example.com", "shop.example.net"),
 		Passing:     manualTool(""),
@@ -172,7 +172,7 @@ var (
 	CapabilityPossibleEgress = define(Rule{
 		ID: "capability/possible-egress", Validate: Warning, Check: Warning, Command: validateCapability,
 		Summary:     "A tool may call a host that is not declared",
-		Explanation: "Python code holds the address, an argument chooses the host, or the capability has no \"egress_domains\" yet. The sandbox blocks what is not listed.",
+		Explanation: "Python code holds the address without plainly fetching it, an argument chooses the host, or a capability with manual tools has no \"egress_domains\" yet. The sandbox blocks what is not listed.",
 		Failing:     pythonTool("tools/total.py").replacing("return", "url = 'https://rates.example.com/eur'\n    return"),
 		Passing:     pythonTool("tools/total.py"),
 	})

@@ -36,10 +36,10 @@ func Missing(manifest capability.Manifest) diag.List {
 }
 
 // Generate gives each tool that has no variant its first, and names those tools. The rest of the file stays as it is.
-// A workspace with errors is left alone, but for references to variants, which this may supply.
+// A workspace with errors is left alone, but for those of egress, and references to variants, which this may supply.
 func Generate(workspace *capability.Workspace) ([]string, error) {
 	if slices.ContainsFunc(workspace.Findings, func(f diag.Finding) bool {
-		return f.Severity == diag.Error && f.Rule != diag.CapabilityTestingReference
+		return f.Severity == diag.Error && f.Rule != diag.CapabilityTestingReference && f.Rule != diag.CapabilityEgress
 	}) {
 		return nil, nil
 	}
