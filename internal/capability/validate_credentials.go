@@ -17,9 +17,9 @@ var (
 	issuedSecretPattern = lazyPattern(`(-----BEGIN [A-Z ]*PRIVATE KEY-----|\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|` +
 		`xox[abprs]-[\w-]{10,}|[sr]k[_-](?:live|test)[_-]\w{8,}|sk-(?:ant-|proj-)[\w-]{20,}|sk-[A-Za-z0-9]{20,}|AIza[\w-]{35}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}))`)
 	urlPasswordPattern = lazyPattern(`://[^/?#\s:@"']*:([^/?#\s@"']+)@`)
-	queryPairPattern   = lazyPattern(`[?&]([^?&=#]+=[^&#]+)`)
-	// A name and the literal that Python assigns to it or pairs with it. Short ones are rarely secrets.
-	pythonPairPattern = lazyPattern(`([\w-]+["']?\s*[=:]\s*["'](?:Bearer |Basic )?[^\s"']{12,})["']`)
+	formPairPattern    = lazyPattern(`(?:^|[?&])([^?&=#/"\s]+=[^&#]+)`)
+	// A name and the quoted text that is assigned to it or paired with it. Short ones are rarely secrets.
+	quotedPairPattern = lazyPattern(`([\w-]+["']?\s*[=:]\s*["'](?:Bearer |Basic )?[^\s"']{12,})["']`)
 	secretNamePattern = lazyPattern(`(password|passwd|passphrase|secret|(api|access|secret|private|subscription|functions)key|` +
 		`(api|access|auth|bearer|refresh|private|security)token)$|^(token|bearer|cookie|credentials?|(proxy)?authorization)$`)
 )
@@ -53,7 +53,13 @@ func (v *validator) checkCredentials() {
 			for _, variable := range member.Items() {
 				v.checkSecretValue(variable.Get("name").Str(), variable.Get("default"))
 			}
-		case "prompt", "logic", "testing": // "token" is the prompt's, and logic and mocks hold names and stand-ins
+		case "logic":
+			for _, entry := range member.Items() {
+				for _, binding := range entry.Get("bind").Members() {
+					v.checkSecretValue(binding.Key, binding.Get("literal"))
+				}
+			}
+		case "prompt", "testing": // "token" is the prompt's, and mocks hold stand-ins
 		default:
 			v.checkSecretMembers(member)
 		}
@@ -91,20 +97,33 @@ func (v *validator) checkToolCredentials(tool Tool) {
 		v.credential(auth, len(scheme)+1, len(auth.Text), `"auth"`)
 	}
 	for _, header := range tool.Get("config", "headers").Members() {
-		if name := strings.ToLower(header.Key); strings.HasSuffix(name, "-token") || strings.HasPrefix(header.Str(), "Bearer ") {
-			v.checkSecretValue("token", header)
+		bearsToken := strings.HasSuffix(strings.ToLower(header.Key), "-token") || strings.HasPrefix(header.Str(), "Bearer ")
+		if bearsToken && isLiteral(header.Str()) {
+			v.credential(header, 0, len(header.Text), diag.Quote(header.Key))
 		}
 	}
-	url := tool.Get("config", "url")
-	for _, pair := range find(queryPairPattern(), url.Str()) {
+	body := tool.Get("config", "body_template")
+	v.checkFormPairs(tool.Get("config", "url"))
+	v.checkFormPairs(body)
+	v.checkQuotedPairs(body)
+	v.checkQuotedPairs(tool.Code())
+}
+
+// checkFormPairs searches a URL's query, or a form's body.
+func (v *validator) checkFormPairs(text *document.Value) {
+	for _, pair := range find(formPairPattern(), text.Str()) {
 		if name, value, _ := strings.Cut(pair.Name, "="); namesSecret(name) && isLiteral(value) {
-			v.credential(url, pair.End-len(value), pair.End, "the query's "+diag.Quote(name))
+			v.credential(text, pair.End-len(value), pair.End, diag.Quote(name))
 		}
 	}
-	for _, pair := range find(pythonPairPattern(), tool.Code().Str()) {
+}
+
+// checkQuotedPairs searches Python, or JSON that is written as a string.
+func (v *validator) checkQuotedPairs(text *document.Value) {
+	for _, pair := range find(quotedPairPattern(), text.Str()) {
 		name, value := pair.Name[:strings.IndexAny(pair.Name, `"'=:`)], pair.Name[strings.LastIndexAny(pair.Name, `"'`)+1:]
 		if namesSecret(name) && isLiteral(value) && strings.ContainsAny(value, digits) {
-			v.credential(tool.Code(), pair.End-1-len(value), pair.End-1, diag.Quote(strings.TrimSpace(name)))
+			v.credential(text, pair.End-1-len(value), pair.End-1, diag.Quote(strings.TrimSpace(name)))
 		}
 	}
 }
@@ -125,7 +144,7 @@ func (v *validator) checkSecretDefaults(schema *document.Value) {
 
 func (v *validator) checkSecretValue(name string, value *document.Value) {
 	if isLiteral(value.Str()) && namesSecret(name) {
-		v.credential(value, 0, len(value.Text), diag.Quote(value.Key))
+		v.credential(value, 0, len(value.Text), diag.Quote(name))
 	}
 }
 

@@ -115,6 +115,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 			v.add(diag.CapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
 				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
 		}
+		v.noteMisspeltKeys(binding, "literal", "variable")
 		if variable := binding.Get("variable"); variable.Is(document.String) && v.variables.lacks(variable.Text) {
 			root, _, _ := strings.Cut(variable.Text, ".")
 			v.readVariable(root, variable.Place)

@@ -72,6 +72,9 @@ func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
 		"auth":         manual(url + `"auth": {"type": "basic", "password": "` + secret + `"}`),
 		"auth value":   manual(url + `"auth": {"name": "k", "value": "` + secret + `"}`),
 		"body":         manual(url + `"method": "POST", "body_template": {"a": [{"clientSecret": "` + secret + `"}]}`),
+		"body as text": manual(url + `"method": "POST", "body_template": "{\"password\": \"` + secret + `\"}"`),
+		"form":         manual(url + `"method": "POST", "body_template": "client_secret=` + secret + `&a=b"`),
+		"bind":         {"tools.json": `[{"kind": "openapi", "name": "a"}]`, "logic.json": `[{"kind": "tool_logic", "tool": "a", "bind": {"api_key": {"literal": "` + secret + `"}}}]`},
 		"query":        manual(`"url": "https://api.example.com/{id}?a=b&api_key=` + secret + `"`),
 		"user":         manual(`"url": "https://me:` + secret + `@api.example.com/{id}"`),
 		"default":      {"config-schema.json": `{"properties": {"api_key": {"default": "` + secret + `"}}}`},
@@ -96,6 +99,12 @@ func TestPlaceholders(t *testing.T) {
 		`unused-parameter tools.json:1 "id"`, "unknown-parameter tools.json:2 {idd}", "unknown-config tools.json:2 {{capability_config.bass…")
 	expect(t, load(t, Tenant, manual(`"url": "https://api.example.com/"`)))
 	expect(t, load(t, Tenant, manual(`"url": "https://api.example.com/", "method": "post", "body_template": "{\"a\":{\"b\":\"{id}\"}}"`)))
+}
+
+func TestSlipsThatWouldHaveNoEffect(t *testing.T) {
+	workspace := manual(`"url": "https://api.example.com/{id}", "headers": {"X-Shop:": "north"}`)
+	workspace["logic.json"] = `[{"kind": "tool_logic", "tool": "get", "bind": {"id": {"varable": "order"}}}]`
+	expect(t, load(t, Tenant, workspace), `misspelt-key logic.json:1 "varable"`, `shape tools.json:2 "X-Shop:"`)
 }
 
 func TestLogicCollidesWithinAManifest(t *testing.T) {

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	toolNamePattern = lazyPattern(`^[A-Za-z0-9_-]{1,64}$`)
-	uuidPattern     = lazyPattern(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+	toolNamePattern   = lazyPattern(`^[A-Za-z0-9_-]{1,64}$`)
+	headerNamePattern = lazyPattern("^[\\w!#$%&'*+.^`|~-]+$")
+	uuidPattern       = lazyPattern(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 )
 
 func (v *validator) checkTools() {
@@ -130,7 +131,7 @@ func (v *validator) checkManualTool(tool Tool) {
 		v.oneOf(&upper, "an HTTP method", []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
 	}
 	if _, configured := Whole(config.Get("headers").Str(), ConfigPlaceholders(config.Get("headers").Str())); !configured {
-		v.optional(config, "headers", document.Object)
+		v.checkHeaders(v.optional(config, "headers", document.Object))
 	}
 	// An integration may supply the address.
 	if len(integrationUses(tool)) > 0 {
@@ -141,6 +142,14 @@ func (v *validator) checkManualTool(tool Tool) {
 		v.add(diag.CapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
 	}
 	v.checkParameterPlaceholders(tool)
+}
+
+func (v *validator) checkHeaders(headers *document.Value) {
+	for _, header := range headers.Members() {
+		if !headerNamePattern().MatchString(header.Key) {
+			v.add(diag.CapabilityShape.At(header.KeyPlace, "%s cannot be a header's name", diag.Quote(header.Key)).WithHint("use letters, digits and hyphens"))
+		}
+	}
 }
 
 func isHTTP(url string) bool {

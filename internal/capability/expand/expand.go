@@ -92,6 +92,7 @@ func (e *expander) expandStage(value *document.Value, index int) {
 			s.enabled[slug] = true
 		}
 	}
+	e.expect(jsontree.First(s.config, "capability_configs"), document.Object, `a stage's "capability_configs"`)
 	var uses []*use
 	var kept []*document.Value
 	listed := tools.Strings()

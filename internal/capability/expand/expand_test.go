@@ -116,6 +116,7 @@ func TestWhatBlocks(t *testing.T) {
 		{both, `"constraints": {"stage_types": ["voice"]}`, tool, "stage-type"},
 		{both, `"constraints": {"expressions": ["not (capability_config.n > 5)"]}`, tool, "constraint"},
 		{both + `, "capability_configs": {"a": {"n": 2}}`, `"constraints": {"expressions": ["n == config.n == 2", "'n' in capability_config"]}`, tool, ""},
+		{both + `, "capability_configs": [{"a": {}}]`, tool, `"name": "B"`, "draft"},
 		{both + `, "inline_tools": {}`, tool, `"name": "B"`, "draft"},
 	} {
 		if _, rules := run(t, oneStage(test.config), test.a, test.b); strings.Join(rules, " ") != test.want {
