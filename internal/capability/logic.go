@@ -91,6 +91,22 @@ func (m Manifest) Captures() map[string][]*document.Value {
 	return captures
 }
 
+// BindLiterals gives a tool's arguments as the host passes them on: a bound literal takes the place of the model's value.
+func (m Manifest) BindLiterals(tool Tool, arguments *document.Value) *document.Value {
+	bound := jsontree.Clone(arguments)
+	for _, field := range m.ToolLogic() {
+		if field.Tool != tool.Name() || field.Key != "bind" {
+			continue
+		}
+		for _, binding := range field.Members() {
+			if literal := binding.Get("literal"); literal != nil {
+				jsontree.Set(bound, binding.Key, literal)
+			}
+		}
+	}
+	return bound
+}
+
 // Triggers lists the logic entries that are the host's own rules, and pass through unread.
 func (m Manifest) Triggers() []*document.Value {
 	var triggers []*document.Value

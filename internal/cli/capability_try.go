@@ -40,7 +40,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			built, err := request.Build(tool, argumentValues, configValues)
+			built, err := request.Build(tool, workspace.Manifest.BindLiterals(tool, argumentValues), configValues)
 			if err != nil {
 				return packageFault{err}
 			}
