@@ -66,6 +66,7 @@ type importOptions struct {
 	keys     []string
 	scope    capability.Scope
 	format   diag.Format
+	signers  registry.SignerPolicy
 	yes      bool
 }
 
@@ -86,6 +87,7 @@ func (a *app) capabilityImportCommand() *cobra.Command {
 	addScopeFlag(command, &options.scope)
 	addFormatFlag(command, &options.format)
 	command.Flags().StringArrayVar(&options.keys, "key", nil, "a public key's `file`, to trust (repeatable)")
+	command.Flags().BoolVar(&options.signers.AcceptNew, "accept-new-signer", false, "let a capability that was imported before come from another trusted key")
 	command.Flags().BoolVarP(&options.yes, "yes", "y", false, "import without asking")
 	return command
 }
@@ -111,7 +113,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if err != nil {
 		return err
 	}
-	added, err := opened.Admit(pack.Records)
+	added, err := opened.Admit(pack.Records, options.signers)
 	if err != nil {
 		return err
 	}
@@ -124,7 +126,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 				return err
 			}
 		}
-		if added, err = registry.Import(ctx, options.registry, pack.Records); err != nil {
+		if added, err = registry.Import(ctx, options.registry, pack.Records, options.signers); err != nil {
 			return err
 		}
 	}

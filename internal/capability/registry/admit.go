@@ -35,22 +35,25 @@ func Publish(ctx context.Context, dir string, manifest capability.Manifest, scop
 	return record, changed, err
 }
 
+// A SignerPolicy says whether an imported capability may pass from one trusted key to another.
+type SignerPolicy struct{ AcceptNew bool }
+
 // Import adds versions from elsewhere, all or none, and gives those that were new. Each has its Provenance.
-func Import(ctx context.Context, dir string, records []Record) (added []Record, err error) {
+func Import(ctx context.Context, dir string, records []Record, signers SignerPolicy) (added []Record, err error) {
 	err = update(ctx, dir, func(r *Registry) ([]Record, error) {
-		added, err = r.Admit(records)
+		added, err = r.Admit(records, signers)
 		return added, err
 	})
 	return added, err
 }
 
 // Admit gives the records that an import would add, or the *Refusal that it would meet.
-func (r *Registry) Admit(records []Record) ([]Record, error) {
+func (r *Registry) Admit(records []Record, signers SignerPolicy) ([]Record, error) {
 	var fresh []Record
 	for _, record := range records {
 		listed, ok := r.index.Capabilities[record.Slug]
 		if ok {
-			if err := listed.checkImport(record); err != nil {
+			if err := listed.checkImport(record, signers); err != nil {
 				return nil, err
 			}
 		}
@@ -61,7 +64,7 @@ func (r *Registry) Admit(records []Record) ([]Record, error) {
 	return fresh, nil
 }
 
-func (d definition) checkImport(record Record) error {
+func (d definition) checkImport(record Record, signers SignerPolicy) error {
 	const elsewhere = "import it into another registry, or ask its author for another slug"
 	if err := d.checkScope(record); err != nil {
 		return err
@@ -71,10 +74,11 @@ func (d definition) checkImport(record Record) error {
 	switch {
 	case latest.Provenance == nil:
 		return conflict(record, "it was published in this registry, not imported", elsewhere)
-	case latest.Provenance.Signer != record.Provenance.Signer:
-		return conflict(record, fmt.Sprintf("it came from the signer %s, and this archive is from %s", latest.Provenance.Signer, record.Provenance.Signer), elsewhere)
 	case d.ID != record.DefinitionID:
-		return conflict(record, fmt.Sprintf("it is the definition %s, and this archive holds another, %s", d.ID, record.DefinitionID), elsewhere)
+		return conflict(record, fmt.Sprintf("it is the definition %s from the signer %s, and this archive holds another, %s", d.ID, latest.Provenance.Signer, record.DefinitionID), elsewhere)
+	case latest.Provenance.Signer != record.Provenance.Signer && !signers.AcceptNew:
+		return conflict(record, fmt.Sprintf("it came from the signer %s, and this archive is from %s", latest.Provenance.Signer, record.Provenance.Signer),
+			"if its author has changed keys, pass --accept-new-signer")
 	case held && same.Digest != jsontree.Digest(record.Manifest.Value):
 		return conflict(record, fmt.Sprintf("its version %d has other content than the archive's", record.Version), "publish the change as a new version at its origin")
 	case !held && record.Version < latest.Number:

@@ -84,7 +84,7 @@ func importForever(dir string) {
 		number = r.index.Capabilities["a"].latest().Number + 1
 	}
 	for ; ; number++ {
-		if _, err := Import(context.Background(), dir, []Record{imported("a", number), imported("b", number), imported("c", number)}); err != nil {
+		if _, err := Import(context.Background(), dir, []Record{imported("a", number), imported("b", number), imported("c", number)}, SignerPolicy{}); err != nil {
 			panic(err)
 		}
 		fmt.Println("imported")
@@ -112,7 +112,7 @@ func TestAKilledImportIsWholeOrAbsent(t *testing.T) {
 
 func TestAFailedWriteLeavesNothingOfAPack(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{indexFile: `{"format": 1, "capabilities": {}}`, "capabilities/b@1.json/in-the-way": ""})
-	if _, err := Import(t.Context(), dir, []Record{imported("a", 1), imported("b", 1)}); err == nil {
+	if _, err := Import(t.Context(), dir, []Record{imported("a", 1), imported("b", 1)}, SignerPolicy{}); err == nil {
 		t.Fatal("the import succeeds")
 	}
 	if _, err := os.Stat(filepath.Join(dir, "capabilities/a@1.json")); err == nil || len(list(t, dir)) > 0 {
@@ -122,14 +122,14 @@ func TestAFailedWriteLeavesNothingOfAPack(t *testing.T) {
 
 func TestProvenanceConflicts(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := Import(t.Context(), dir, []Record{imported("a", 2)}); err != nil {
+	if _, err := Import(t.Context(), dir, []Record{imported("a", 2)}, SignerPolicy{}); err != nil {
 		t.Fatal(err)
 	}
 	if _, _, err := Publish(t.Context(), dir, manifest("local", 1), capability.Tenant); err != nil {
 		t.Fatal(err)
 	}
 	for says, change := range map[string]func(*Record){
-		"signer":            func(r *Record) { r.Provenance.Signer = "second" },
+		"changed keys":      func(r *Record) { r.Provenance.Signer = "second" },
 		"holds another":     func(r *Record) { r.DefinitionID = "other" },
 		"other content":     func(r *Record) { r.Version = 2 },
 		"older":             func(r *Record) { r.Version = 1 },
@@ -138,7 +138,7 @@ func TestProvenanceConflicts(t *testing.T) {
 	} {
 		record := imported("a", 3)
 		change(&record)
-		_, err := Import(t.Context(), dir, []Record{imported("fresh", 1), record})
+		_, err := Import(t.Context(), dir, []Record{imported("fresh", 1), record}, SignerPolicy{})
 		if _, refused := errors.AsType[*Refusal](err); !refused || !strings.Contains(err.Error(), says) || len(list(t, dir)) != 2 {
 			t.Errorf("%s: %v", says, err)
 		}
@@ -147,7 +147,7 @@ func TestProvenanceConflicts(t *testing.T) {
 		t.Error("an imported capability is published over")
 	}
 	for number, want := range map[int]int{2: 0, 5: 1} {
-		if added, err := Import(t.Context(), dir, []Record{imported("a", number)}); err != nil || len(added) != want {
+		if added, err := Import(t.Context(), dir, []Record{imported("a", number)}, SignerPolicy{}); err != nil || len(added) != want {
 			t.Errorf("version %d adds %d, %v", number, len(added), err)
 		}
 	}
