@@ -21,20 +21,22 @@ func Entries(collection *document.Value) []Entry {
 		entries = append(entries, Entry{member.Key, member})
 	}
 	for _, item := range collection.Items() {
-		entries = append(entries, Entry{jsontree.First(item, "id", "name", "tool").Str(), item})
+		entries = append(entries, Entry{itemName(item), item})
 	}
 	return entries
 }
 
 // FindEntry gives the entry of a collection that has a name, or nil.
 func FindEntry(collection *document.Value, name string) *document.Value {
-	for _, entry := range Entries(collection) {
-		if entry.Name == name || collection.Is(document.Array) && entry.Get("name").Str() == name {
-			return entry.Value
+	for _, item := range collection.Items() {
+		if itemName(item) == name || item.Get("name").Str() == name {
+			return item
 		}
 	}
-	return nil
+	return collection.Get(name)
 }
+
+func itemName(item *document.Value) string { return jsontree.First(item, "id", "name", "tool").Str() }
 
 // Mocks gives a tool's entry in the testing section, or nil.
 func (m Manifest) Mocks(tool string) *document.Value {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/capability"
@@ -44,17 +45,19 @@ func Generate(workspace *capability.Workspace) ([]string, error) {
 		return nil, nil
 	}
 	manifest := workspace.Manifest
-	file, captures := testingFile(workspace), manifest.Captures()
+	captures := manifest.Captures()
 	var names []string
+	var variants []newVariant
 	for _, tool := range lacking(manifest) {
 		names = append(names, tool.Name())
-		variant := jsontree.Object()
-		jsontree.Set(variant, "response", response(manifest, tool, captures[tool.Name()]))
-		file.addVariant(tool.Name(), firstVariantName(manifest, tool), variant)
+		variants = append(variants, newVariant{tool.Name(), firstVariantName(manifest, tool), response(manifest, tool, captures[tool.Name()])})
 	}
 	if names == nil {
 		return nil, nil
 	}
+	file := testingFile(workspace)
+	file.add(variants[:1]) // after this, "tools" has an entry for the others to follow
+	file.add(variants[1:])
 	return names, atomicfile.Write(file.path, []byte(file.text), 0o666)
 }
 
@@ -84,12 +87,34 @@ func testingFile(workspace *capability.Workspace) *file {
 	return &file{path: testing.Place.Path(), text: testing.Place.Source.Text, inline: testing.Place.Path() != path}
 }
 
-func (f *file) addVariant(tool, name string, variant *document.Value) {
+// add writes variants with one reading of the file.
+func (f *file) add(variants []newVariant) {
 	testing := jsontree.Parse(f.path, []byte(f.text))
 	if f.inline {
 		testing = testing.Get("testing")
 	}
-	parent, path := testing, []string{"tools", tool, "variants", name}
+	texts := map[diag.Edit][]string{} // by range, since new entries of "tools" all go in at one
+	for _, variant := range variants {
+		edit := variant.insertInto(testing)
+		span := diag.Edit{Start: edit.Start, End: edit.End}
+		texts[span] = append(texts[span], edit.Text)
+	}
+	var edits []diag.Edit
+	for edit, parts := range texts {
+		edit.Text = strings.Join(parts, "")
+		edits = append(edits, edit)
+	}
+	f.text = document.Apply(f.text, edits...)
+}
+
+type newVariant struct {
+	tool, name string
+	response   *document.Value
+}
+
+// insertInto adds the variant to a testing section, with whatever containers it lacks on the way.
+func (v newVariant) insertInto(testing *document.Value) diag.Edit {
+	parent, path := testing, []string{"tools", v.tool, "variants", v.name}
 	for len(path) > 1 {
 		child := capability.FindEntry(parent, path[0])
 		if !jsontree.Present(child) {
@@ -97,7 +122,8 @@ func (f *file) addVariant(tool, name string, variant *document.Value) {
 		}
 		parent, path = child, path[1:]
 	}
-	added := variant
+	added := jsontree.Object()
+	jsontree.Set(added, "response", v.response)
 	for _, key := range slices.Backward(path[1:]) {
 		wrapper := jsontree.Object()
 		jsontree.Set(wrapper, key, added)
@@ -108,9 +134,8 @@ func (f *file) addVariant(tool, name string, variant *document.Value) {
 		jsontree.Set(named, "name", jsontree.String(path[0]))
 		added.Children = append(named.Children, added.Children...)
 	}
-	edit := parent.Append(path[0], jsontree.Compact(added))
 	if null := parent.Get(path[0]); null != nil {
-		edit = null.Replace(jsontree.Compact(added))
+		return null.Replace(jsontree.Compact(added))
 	}
-	f.text = document.Apply(f.text, edit)
+	return parent.Append(path[0], jsontree.Compact(added))
 }

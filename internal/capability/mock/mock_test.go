@@ -10,12 +10,14 @@ import (
 )
 
 const tools = `[{"kind": "manual", "name": "get", "config": {"url": "https://h.test"}, "capture": {"n": "$.data.rows[1].n"}},
+	{"kind": "knowledge", "name": "faq"}, {"kind": "knowledge", "name": "terms"},
 	{"kind": "python_sandboxed", "name": "check", "code": "x", "output_schema": {
 		"required": ["unlisted"],
 		"definitions": {"node": {"properties": {"next": {"$ref": "#/definitions/node"}, "all": {"items": {"$ref": "#/definitions/node"}}}}},
 		"allOf": [{"required": ["more"], "properties": {"more": {"type": "boolean"}}}],
 		"properties": {
 			"tree": {"$ref": "#/definitions/node"},
+			"case": {"type": "string", "pattern": "^(AE|SAE)-\\d{4,}(-[^a-z])?$"}, "hash": {"type": "string", "pattern": "^[0-9a-f]+$", "minLength": 40},
 			"level": {"enum": ["low", "high"]},
 			"code": {"type": "string", "minLength": 30}, "short": {"type": ["null", "string"], "maxLength": 2},
 			"big": {"type": "integer", "exclusiveMinimum": 10, "multipleOf": 5}, "share": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
@@ -27,6 +29,7 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 		"no section": {"prompt.md", "", ""},
 		"inline":     {"capability.json", manifest + `, "testing": {"x": 1.0}}`, `"x": 1.0`},
 		"null":       {"testing.json", `{"tools": null}`, ""},
+		"some":       {"testing.json", `{"tools": {"faq": {"variants": null}, "terms": {}}}`, ""},
 		"arrays":     {"testing.json", `{"tools": [{"name": "get", "variants": []}]}`, ""},
 		"CRLF, tabs": {"testing.json", "{\r\n\t\"tools\": {}\r\n}\r\n", "\r\n\t\t\"get\": {\r\n"},
 		"expected":   {"testing.json", `{"default_scenario": "s", "scenarios": {"s": {"tool_variants": {"get": "found"}}}}`, `"variants":{"found"`},
@@ -35,7 +38,7 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 			dir := testenv.Dir(t, map[string]string{"capability.json": manifest + "}", "tools.json": tools})
 			testenv.Write(t, dir, map[string]string{test.file: test.text})
 			names, err := Generate(capability.Load(dir, capability.Tenant))
-			if err != nil || !slices.Equal(names, []string{"get", "check"}) {
+			if err != nil || !slices.Equal(names, []string{"get", "faq", "terms", "check"}) {
 				t.Fatalf("it generates %q, %v", names, err)
 			}
 			workspace, text := capability.Load(dir, capability.Tenant), testenv.Read(t, dir, test.file)

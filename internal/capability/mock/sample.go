@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/jsonpath"
@@ -205,21 +204,4 @@ func number(node *document.Value) *document.Value {
 		}
 	}
 	return jsontree.Number("1")
-}
-
-func text(node *document.Value, name string) *document.Value {
-	sample := []rune(cmp.Or(formatted(node.Get("format").Str()), "example-"+name))
-	sample = append(sample, []rune(strings.Repeat("x", max(bound(node, "minLength", 0)-len(sample), 0)))...)
-	return jsontree.String(string(sample[:min(len(sample), bound(node, "maxLength", len(sample)))]))
-}
-
-func formatted(format string) string {
-	return map[string]string{
-		"date":      "2025-01-01",
-		"date-time": "2025-01-01T00:00:00Z",
-		"email":     "user@example.com",
-		"time":      "00:00:00Z",
-		"uri":       "https://example.com/",
-		"uuid":      "00000000-0000-4000-8000-000000000000",
-	}[format]
 }
