@@ -1,6 +1,8 @@
 """Runs one tool's handler. The job comes as JSON on standard input, and the outcome goes to standard output."""
 
+import contextlib
 import copy
+import functools
 import importlib
 import inspect
 import json
@@ -61,6 +63,14 @@ def find_module(name, stand_ins):
         return module
 
 
+def has_member(owner, name):
+    """Looks for an attribute, or for a submodule that nothing has imported yet, as in urllib.request."""
+    if not hasattr(owner, name) and isinstance(owner, types.ModuleType):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(owner.__name__ + "." + name)
+    return hasattr(owner, name)
+
+
 def replacement_for(fixture):
     def call(*args, **kwargs):
         return copy.deepcopy(fixture.get("result"))
@@ -75,7 +85,7 @@ def install(fixture, stand_ins):
     parent, owner = None, find_module(fixture["module"], stand_ins)
     *path, last = fixture["attribute"].split(".")
     for name in path + [last]:
-        if not hasattr(owner, name):
+        if not has_member(owner, name):
             if owner not in stand_ins:
                 raise Failure("the fixture's module %s has no attribute %s" % (fixture["module"], fixture["attribute"]))
             stand_ins.append(type(name, (StandIn,), {}))
@@ -90,6 +100,11 @@ def install(fixture, stand_ins):
         setattr(grandparent, path[-1], type(path[-1], (parent,), {last: replacement}))
 
 
+def call_with(handler, parameters, values):
+    positional = [values.pop(p.name, p.default) for p in parameters if p.kind is p.POSITIONAL_ONLY]
+    return handler(*positional, **values)
+
+
 def call_handler(handler, job):
     """Calls by name if the handler's parameters are the tool's, and else as handler(args, variables)."""
     arguments, variables = job["input"], job["variables"]
@@ -101,8 +116,8 @@ def call_handler(handler, job):
     takes_rest = any(p.kind is p.VAR_KEYWORD for p in parameters)
 
     if named and named[0].name not in known and named[0].name not in session:
-        rest = [p for p in named[1:] if p.name in session or p.default is p.empty]
-        return handler(arguments, **{p.name: session.get(p.name, variables) for p in rest})
+        rest = [p for p in named[1:] if p.name in session or p.default is p.empty or (p is named[1] and p.default is None)]
+        return call_with(functools.partial(handler, arguments), named[1:], {p.name: session.get(p.name, variables) for p in rest})
     keywords = dict(arguments) if takes_rest else {}
     for p in named:
         if p.name in arguments:
@@ -111,7 +126,7 @@ def call_handler(handler, job):
             keywords[p.name] = session[p.name]
         elif p.default is p.empty:
             keywords[p.name] = None
-    return handler(**keywords)
+    return call_with(handler, named, keywords)
 
 
 async def wait_for(awaitable):
