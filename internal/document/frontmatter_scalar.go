@@ -21,8 +21,9 @@ func (r *frontmatterReader) inline(lines []line, minIndent int, inList bool) *Va
 			return value
 		}
 	case '"', '\'':
-		text, size, ok := unquote(whole.Text())
-		if rest := (flowReader{frontmatterReader: r, at: whole.Start + size, end: whole.End}); ok && rest.atEnd() {
+		end := lines[len(lines)-1].end // within quotes, a line that starts with "#" is no comment
+		text, size, ok := unquote(r.text[whole.Start:end])
+		if rest := (flowReader{frontmatterReader: r, at: whole.Start + size, end: end}); ok && rest.atEnd() {
 			return newString(text, r.source.Span(whole.Start, whole.Start+size))
 		}
 	}
@@ -55,14 +56,24 @@ func (r *frontmatterReader) plain(lines []line, minIndent int, inList bool) *Val
 		return newString(text, place)
 	}
 	reason := whyNotYAML(text)
-	if last := len(text) - 1; last > 0 && (text[0] == '"' || text[0] == '\'') && text[last] == text[0] {
-		text = text[1:last] // 'it's so'
+	if isQuotedWhole(text) {
+		text = text[1 : len(text)-1]
 	}
 	if reason != "" {
 		r.slip(diag.FrontmatterNotYAML.At(place, "strict YAML readers refuse this value, as it %s; the host reads it as text", reason).
 			WithHint("quote it: %s", QuoteJSON(diag.Shorten(text, 60))))
 	}
 	return newString(text, place)
+}
+
+// isQuotedWhole tells a quoted text with unescaped quotes in it, as 'it's so', from two quotations, as "this" or "that".
+func isQuotedWhole(text string) bool {
+	last := len(text) - 1
+	if last < 1 || text[0] != '"' && text[0] != '\'' || text[last] != text[0] {
+		return false
+	}
+	next := 1 + strings.IndexByte(text[1:], text[0])
+	return next == last || text[next-1] == ' ' || strings.IndexByte(" ,;", text[next+1]) < 0
 }
 
 func whyNotYAML(plain string) string {
