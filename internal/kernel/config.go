@@ -11,8 +11,16 @@ import (
 
 const maxConfigKey = 64
 
-// hostConfigKeys are those of the host's own settings that are public.
-var hostConfigKeys = []string{"logLevel", "maxProjects", "packageRegistryUrl"}
+// hostConfigKeys are the host's own settings, as its public source declares them.
+var hostConfigKeys = []string{
+	"auditLogMaxBytes", "dataCheckpointKeep", "disabledBuiltinPackages", "inviteLinkTtlHours", "logLevel", "maxProjects",
+	"mcpHttpBodyMaxKb", "notificationsMaxRowsPerUser", "notificationsRetentionDays", "packageInstallTimeoutMs", "packageRegistryUrl",
+	"packageUploadMaxMb", "passwordHashQueueMax", "passwordHashTimeoutMs", "passwordHashWorkerIdleMs", "passwordHashWorkers",
+	"perfEventLoopLagWarnMs", "perfProcessCpuWarnPercent", "perfSampleIntervalMs", "presenceActiveWindowMs",
+	"presenceSignalCooldownMs", "routeConsoleLogLevel", "routeLogLevel", "routeLogMaxAgeDays", "routeLogMaxBytes",
+	"routeLogMaxFiles", "routeSlowMs", "sessionMaxAgeSeconds", "sourcePackageInlineMaxKb", "sourcePackageScanMaxFiles",
+	"sseHeartbeatMs", "webhookRateLimitPerMinute",
+}
 
 func (r *reader) readConfigSettings(list *document.Value) {
 	must := r.under(diag.ConfigInvalid)
@@ -80,6 +88,11 @@ func (r *reader) checkConfigValue(setting *document.Value, kind string) {
 	}
 }
 
+var secretWords = []string{
+	"secret", "secrets", "password", "passwd", "passphrase", "token", "credential", "credentials",
+	"apikey", "api key", "private key", "access key", "signing key", "encryption key",
+}
+
 // looksSecret goes by whole words, so that maxTokens and sortKey pass.
 func looksSecret(name string) bool {
 	var words strings.Builder
@@ -92,6 +105,5 @@ func looksSecret(name string) bool {
 		previous = c
 	}
 	spaced := " " + replaceOthers(words.String(), lowerCase, " ") + " "
-	return slices.ContainsFunc([]string{"secret", "password", "passwd", "passphrase", "token", "credential", "credentials", "apikey", "api key", "private key", "access key"},
-		func(word string) bool { return strings.Contains(spaced, " "+word+" ") })
+	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(spaced, " "+word+" ") })
 }

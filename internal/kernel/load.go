@@ -55,6 +55,17 @@ type reader struct {
 	icons    []Named
 }
 
+// refusedPlaces gives the places at which the reader has found an error.
+func (r *reader) refusedPlaces() map[diag.Place]bool {
+	places := map[diag.Place]bool{}
+	for _, finding := range r.findings {
+		if finding.Severity == diag.Error {
+			places[finding.Place] = true
+		}
+	}
+	return places
+}
+
 // inParallel reads each item with a reader of its own, and adds what those found to r, in the items' order.
 func inParallel[Item, Result any](r *reader, items []Item, read func(*reader, Item) Result) []Result {
 	results, readers := make([]Result, len(items)), make([]reader, len(items))

@@ -35,7 +35,7 @@ func (r *reader) readManifest(trust Trust) {
 	}
 	if !IsPackage(pkg.Dir) {
 		r.under(diag.PackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
-			"the host does not take this folder for a package: it has no manifest, and no skills, agents or rules")
+			"the host does not take this folder for a package: its top level has no manifest, and no skills, agents or rules")
 	}
 
 	declaration := pkg.Definition.Get("access", "trust")
@@ -102,10 +102,7 @@ func (r *reader) onlyFirstParty(declaration *document.Value, name string) {
 func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	lowered := &reader{tree: r.tree, pkg: &Package{Dir: r.pkg.Dir, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}}
 	lowered.readDefinition()
-	known := map[diag.Place]bool{}
-	for _, finding := range r.findings {
-		known[finding.Place] = known[finding.Place] || finding.Severity == diag.Error
-	}
+	known := r.refusedPlaces()
 	var failures []string
 	for _, finding := range lowered.findings.Shown() {
 		if finding.Severity == diag.Error && !known[finding.Place] {

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -40,20 +42,22 @@ func (r *reader) readProvided(provided *document.Value) {
 	r.under(diag.ManifestDoubtful).distinct(ids, "feature")
 }
 
+func (p *Package) providedIDs() []string {
+	return mapped(p.Provided, func(feature Feature) string { return feature.ID })
+}
+
 func (r *reader) readRoleGrants(grants *document.Value) {
-	skipped, provided := r.under(diag.RequiresSkippedGrant), map[string]bool{}
-	for _, feature := range r.pkg.Provided {
-		provided[feature.ID] = true
-	}
+	skipped, provided := r.under(diag.RequiresSkippedGrant), r.pkg.providedIDs()
 	for _, role := range grants.Members() {
 		if role.Key == "owner" || role.Key == "admin" && r.pkg.Trust < FirstParty {
 			skipped.fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
 		}
 		for _, id := range r.under(diag.RequiresShape).items(role, document.String) {
-			if provided[id.Text] {
+			if slices.Contains(provided, id.Text) {
 				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
 			} else {
-				skipped.fault(id.Place, `a package grants only what its own "providesFeatures" lists`, "the host skips the grant of %s", id.Describe())
+				skipped.fault(id.Place, diag.DidYouMean(id.Text, provided)+`a package grants only what its own "providesFeatures" lists`,
+					"the host skips the grant of %s", id.Describe())
 			}
 		}
 	}

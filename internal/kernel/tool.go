@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path"
@@ -24,6 +25,8 @@ var ReservedInputKeys = []string{
 	"userId", "projectId", "agentId", "conversationId", "requestId", "toolUseId", "delegateRunId", "delegateMode",
 	"role", "priority", "grantedFeatures", "spendLimits", "llmRateLimitRpm", "agentAccess", "agentOwnership", "session",
 }
+
+var legacyExtensions = []string{"x-tool", "x-output", "x-validation"}
 
 // A Tool is tools/NAME.json.
 type Tool struct {
@@ -72,9 +75,9 @@ func (r *reader) readTool(file entry) *Tool {
 	if !root.Expect(document.Object, "a tool", diag.ToolRoot, &r.findings) {
 		return tool
 	}
-	if wrapped := root.Get("inputSchema"); wrapped.Is(document.Object) && root.Get("type") == nil {
+	if wrapped := cmp.Or(root.Get("inputSchema"), root.Get("input_schema")); wrapped.Is(document.Object) && root.Get("type") == nil {
 		r.under(diag.ToolRoot).fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
-			`a tool's file is the input schema itself, with no "inputSchema" around it`)
+			"a tool's file is the input schema itself, with no %q around it", wrapped.Key)
 		return tool
 	}
 	tool.Description = root.Get("description").Str()
@@ -84,12 +87,8 @@ func (r *reader) readTool(file entry) *Tool {
 	// Where an authoring rule has spoken, the metaschema's word on the same value would be a second finding for one cause.
 	var faults diag.List
 	schema.Check(root, &faults)
-	authored := r.findings
-	for _, fault := range faults {
-		if !slices.ContainsFunc(authored, func(f diag.Finding) bool { return f.Severity == diag.Error && f.Place == fault.Place }) {
-			r.findings.Add(fault)
-		}
-	}
+	refused := r.refusedPlaces()
+	r.findings.Add(slices.DeleteFunc(faults, func(fault diag.Finding) bool { return refused[fault.Place] })...)
 	tool.InputSchema = normalise(root)
 	tool.resolved = sync.OnceValue(func() *schema.Schema { return schema.New(tool.InputSchema) })
 	return tool
@@ -123,11 +122,7 @@ func (r *reader) checkToolRoot(tool *Tool) {
 	if others := must.need(root, "additionalProperties", "false"); others != nil && (!others.Is(document.Bool) || others.IsTrue()) {
 		must.fault(others.Place, "write false, without quotes; a nested object may be open", `the root "additionalProperties" must be false, not %s`, others.Describe())
 	}
-	for _, key := range []string{"x-tool", "x-output", "x-validation"} {
-		if legacy := root.Get(key); legacy != nil {
-			r.under(diag.ToolLegacyExtension).fault(legacy.KeyPlace, `remove it; the one extension is "x-neuralis"`, "the legacy extension %q is refused", key)
-		}
-	}
+	r.checkLegacyExtensions(root)
 	for _, property := range root.Get("properties").Members() {
 		if slices.Contains(ReservedInputKeys, property.Key) {
 			hint := "rename it, or nest it in an object"
@@ -139,14 +134,37 @@ func (r *reader) checkToolRoot(tool *Tool) {
 	}
 }
 
+func (r *reader) checkLegacyExtensions(root *document.Value) {
+	const hint = `remove it; the one extension is "x-neuralis", at the top level`
+	schema.Walk(root, func(node *schema.Node) {
+		for _, member := range node.Value.Members() {
+			switch {
+			case !slices.Contains(legacyExtensions, member.Key):
+			case node.Parent == nil:
+				r.under(diag.ToolLegacyExtension).fault(member.KeyPlace, hint, "the legacy extension %q is refused", member.Key)
+			default:
+				r.under(diag.ToolDoubtful).fault(member.KeyPlace, hint, "nothing reads the legacy extension %q, and the host may refuse it here too", member.Key)
+			}
+		}
+	})
+}
+
 func (r *reader) checkDraft(root *document.Value) {
 	wanted := document.QuoteJSON(schema.Draft07)
+	refuse := func(finding diag.Finding, hint string, fix diag.Edit) {
+		// With such a keyword, naming another draft would silently change what the schema admits.
+		if keyword := schema.LaterKeyword(root); keyword != nil {
+			r.findings.Add(finding.WithHint("%s, and rewrite %q, which draft-07 ignores", hint, keyword.Key))
+			return
+		}
+		r.findings.Add(finding.WithHint("%s", hint).WithFix(fix))
+	}
 	switch draft := root.Get("$schema"); {
 	case draft == nil:
-		r.findings.Add(diag.ToolDraft.At(opening(root), `"$schema" is missing`).WithHint(`add "$schema": %s`, wanted).WithFix(root.Insert(0, "$schema", wanted)))
+		refuse(diag.ToolDraft.At(opening(root), `"$schema" is missing`), `add "$schema": `+wanted, root.Insert(0, "$schema", wanted))
 	case draft.Str()+"#" == schema.Draft07:
 		r.findings.Add(diag.ToolDoubtful.At(draft.Place, `the host may refuse a "$schema" without its final #`).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
 	case draft.Str() != schema.Draft07:
-		r.findings.Add(diag.ToolDraft.At(draft.Place, `"$schema" must be JSON Schema draft-07, not %s`, draft.Describe()).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
+		refuse(diag.ToolDraft.At(draft.Place, `"$schema" must be JSON Schema draft-07, not %s`, draft.Describe()), "write "+wanted, draft.Replace(wanted))
 	}
 }

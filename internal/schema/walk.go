@@ -4,7 +4,11 @@
 // only when a value is first held to it. No $ref is ever fetched, or read from another file.
 package schema
 
-import "neuralis/internal/document"
+import (
+	"slices"
+
+	"neuralis/internal/document"
+)
 
 // A Node is a schema within a document: an object or a boolean.
 type Node struct {
@@ -102,6 +106,24 @@ func formOf(keyword string) form {
 	default:
 		return anyValue
 	}
+}
+
+// laterKeywords constrain a value in drafts 2019-09 and 2020-12, and mean nothing in draft-07.
+var laterKeywords = []string{
+	"prefixItems", "unevaluatedItems", "unevaluatedProperties", "dependentRequired", "dependentSchemas",
+	"minContains", "maxContains", "$recursiveRef", "$dynamicRef",
+}
+
+// LaterKeyword gives the first keyword of a later draft that draft-07 would ignore, or nil.
+func LaterKeyword(root *document.Value) (first *document.Value) {
+	Walk(root, func(node *Node) {
+		for _, keyword := range node.Value.Members() {
+			if first == nil && slices.Contains(laterKeywords, keyword.Key) {
+				first = keyword
+			}
+		}
+	})
+	return first
 }
 
 // Types lists the types that a schema names, in either form of "type".
