@@ -17,7 +17,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Example: "  neuralis inspect | jq '.skills[].id'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			pkg, err := loadPackage(args, trust)
+			pkg, err := loadPackageOrSource(args, trust)
 			if err != nil {
 				return err
 			}
@@ -30,4 +30,15 @@ func (a *app) inspectCommand() *cobra.Command {
 	}
 	addTrustFlag(command, &trust)
 	return command
+}
+
+// loadPackageOrSource is loadPackage, which falls back on the working directory if that holds markdown for the host.
+func loadPackageOrSource(args []string, trust kernel.Trust) (*kernel.Package, error) {
+	pkg, err := loadPackage(args, trust)
+	if err != nil && len(args) == 0 {
+		if here, unread := kernel.Load(".", trust); unread == nil && here.IsSource() {
+			return here, nil
+		}
+	}
+	return pkg, err
 }

@@ -3,12 +3,9 @@ package kernel
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf16"
-
-	"neuralis/internal/document"
 )
 
 // MaxBundleFiles is how many of a skill's files the host lists.
@@ -48,16 +45,4 @@ func bundleRank(name string) int {
 	}
 	folders := []string{"scripts/", "references/", "assets/", ""}
 	return slices.IndexFunc(folders, func(folder string) bool { return strings.HasPrefix(name, folder) })
-}
-
-// leadsWithin reports whether a link leads to a file of the package, and warns if it does not.
-func (r *reader) leadsWithin(link string) (within bool) {
-	r.tolerate(func() {
-		if _, err := filepath.EvalSymlinks(r.pkg.Abs(link)); err != nil {
-			r.findings.Add(document.Unreadable(r.pkg.Abs(link), err))
-			return
-		}
-		within = !r.escapes(link)
-	})
-	return within
 }

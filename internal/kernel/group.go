@@ -31,33 +31,41 @@ const (
 	BySourceRoot GroupRule = "source-root"
 )
 
-// group gives each contribution the nearest root above it. The hits go with the contributions.
-func (r *reader) group(files []entry, hits []hit, contributions []*Markdown) {
-	roots := map[string]Group{}
-	claim := func(root string, rule GroupRule, name string) {
-		if _, taken := roots[root]; !taken {
-			roots[root] = Group{root, rule, cmp.Or(name, filepath.Base(r.pkg.Abs(root)))}
-		}
+// claim adds a group to roots, unless a stronger rule has taken its folder. Without a name, it has the folder's.
+func (r *reader) claim(roots map[string]Group, root string, rule GroupRule, name string) {
+	if _, taken := roots[root]; !taken {
+		roots[root] = Group{root, rule, cmp.Or(name, filepath.Base(r.pkg.Abs(root)))}
 	}
+}
+
+// findAnchors gives the groups that a manifest makes, by root.
+func (r *reader) findAnchors(files []entry) map[string]Group {
+	anchors := map[string]Group{}
 	if r.pkg.Definition != nil {
-		claim(".", ByManifest, r.pkg.Name)
+		r.claim(anchors, ".", ByManifest, r.pkg.Name)
 	}
 	for _, file := range files {
 		if root, manifest := r.anchor(file); manifest != nil {
-			claim(root, ByManifest, cmp.Or(manifest.Get("neuralis", "name").Str(), manifest.Get("name").Str()))
+			r.claim(anchors, root, ByManifest, cmp.Or(manifest.Get("neuralis", "name").Str(), manifest.Get("name").Str()))
 		}
 	}
+	return anchors
+}
+
+// group gives each contribution the nearest root above it. The hits go with the contributions.
+func (r *reader) group(anchors map[string]Group, hits []hit, contributions []*Markdown) {
+	roots := maps.Clone(anchors)
 	var unmarked []hit
 	for _, h := range hits {
 		if marker := markerFolderOf(h.path); marker != "" {
-			claim(marker, ByMarkerFolder, "")
+			r.claim(roots, marker, ByMarkerFolder, "")
 		} else {
 			unmarked = append(unmarked, h)
 		}
 	}
 	for _, h := range unmarked {
 		if h.folder != "" && h.base != "." {
-			claim(h.base, ByCategoryFolders, "")
+			r.claim(roots, h.base, ByCategoryFolders, "")
 		}
 	}
 	skills := map[string]bool{} // one within another stays with the outer
@@ -68,7 +76,7 @@ func (r *reader) group(files []entry, hits []hit, contributions []*Markdown) {
 	}
 	for dir := range skills {
 		if _, nested := nearest(skills, path.Dir(dir)); !nested || dir == "." {
-			claim(dir, ByBareSkill, "")
+			r.claim(roots, dir, ByBareSkill, "")
 		}
 	}
 
@@ -79,7 +87,7 @@ func (r *reader) group(files []entry, hits []hit, contributions []*Markdown) {
 			contributions[i].Group, used[root] = root, true
 		}
 	}
-	claim(".", BySourceRoot, "")
+	r.claim(roots, ".", BySourceRoot, "")
 	for _, root := range slices.Sorted(maps.Keys(used)) {
 		r.pkg.Groups = append(r.pkg.Groups, roots[root])
 	}

@@ -66,6 +66,10 @@ type workflowView struct {
 func (p *Package) Inspect() (Inspection, diag.List) {
 	findings := slices.Clone(p.Findings)
 	view := Inspection{ID: p.ID, Name: p.Name, Version: p.Version, Trust: p.Trust, Runtime: p.Runtime.Type, Status: "ready", Routes: routes.Table{}}
+	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Rule == diag.PackageUnrecognised }); i >= 0 && p.IsSource() {
+		findings[i] = diag.PackageUnrecognised.At(findings[i].Place, "the host reads this folder only as a synced source, and not as a package").WithHint("%s", findings[i].Hint)
+		findings[i].Severity = diag.Note
+	}
 	if findings.HasErrors() {
 		view.Status = "refused"
 	} else if view.Reason = p.Partial(); view.Reason != "" {
@@ -77,7 +81,7 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 	case Node: // the host imports these, so a value that only running them would give is no fault
 		view.Routes = append(view.Routes, p.readRoutes(&diag.List{})...)
 	}
-	view.Features = mapped(p.Provided, func(feature Feature) string { return feature.ID })
+	view.Features = p.providedIDs()
 	view.Tools = mapped(p.Tools, func(t *Tool) toolView {
 		return toolView{t.Name, t.Path, t.Description, t.Category, t.Features, t.InputSchema}
 	})
@@ -91,6 +95,11 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 	pathOf := func(markdown *Markdown) string { return markdown.Path }
 	view.Dropped, view.Unmapped = mapped(p.Dropped, pathOf), mapped(p.Unmapped, pathOf)
 	return view, findings
+}
+
+// IsSource reports whether the host would show all that the folder holds by syncing it as a source, which loads only markdown.
+func (p *Package) IsSource() bool {
+	return len(p.Groups) > 0 && len(p.Tools) == 0 && len(p.Workflows) == 0
 }
 
 func (p *Package) readRoutes(findings *diag.List) routes.Table {

@@ -35,14 +35,19 @@ type hit struct {
 	folder, base string
 }
 
-// categorise is the trigger table.
-func categorise(file entry) hit {
+// categorise is the trigger table. It reads a path from the nearest manifest or marker folder above the file,
+// so that a plugin may itself be named "docs".
+func categorise(file entry, anchors map[string]Group) hit {
 	h := hit{entry: file}
 	dir, name := path.Split(file.path)
-	folders := strings.Split(strings.TrimSuffix(dir, "/"), "/")
+	root, _ := nearest(anchors, path.Dir(file.path))
+	if marker := markerFolderOf(dir); strings.HasPrefix(marker, root+"/") || root == "." && marker != "" {
+		root = marker
+	}
+	folders := strings.Split(strings.TrimSuffix(strings.TrimPrefix(dir, root+"/"), "/"), "/")
 	below := folders
 	if i := slices.IndexFunc(folders, func(folder string) bool { return slices.Contains(contentFolders, folder) }); i >= 0 {
-		h.folder, h.base, below = folders[i], path.Join(".", path.Join(folders[:i]...)), folders[i+1:]
+		h.folder, h.base, below = folders[i], path.Join(root, path.Join(folders[:i]...)), folders[i+1:]
 	}
 	extension := path.Ext(name)
 	switch {
@@ -66,6 +71,12 @@ func categorise(file entry) hit {
 		h.category = Doc
 	}
 	return h
+}
+
+// mayLeadToContent reports whether a link would hold contributions, if it led to a folder of the package.
+func (h hit) mayLeadToContent() bool {
+	name := path.Base(h.path)
+	return h.link && (h.folder != "" || slices.Contains(contentFolders, name) || slices.Contains(markerFolders, name))
 }
 
 func isReadme(name string) bool {

@@ -122,6 +122,23 @@ func TestFixesLeaveNothingToReport(t *testing.T) {
 	}
 }
 
+func TestNoFixChangesWhatASchemaAdmits(t *testing.T) {
+	text := toolText(`"properties": {"pair": {"prefixItems": [{}, {}], "items": false}},`, "")
+	for _, changed := range []string{strings.Replace(text, "draft-07", "draft/2020-12", 1), strings.Replace(text, "$schema", "$comment", 1)} {
+		findings := load(t, map[string]string{npmManifest: "{}", "tools/a.json": changed}, Declared).Findings
+		if len(findings) != 1 || findings[0].Fix != nil || !strings.Contains(findings[0].Hint, "prefixItems") {
+			t.Errorf("got %+v", findings)
+		}
+	}
+}
+
+func TestAMisspeltGrantIsToldItsFeature(t *testing.T) {
+	findings := load(t, definition(Declared, `"requires": {"providesFeatures": ["demo.read"], "defaultRoleGrants": {"member": ["demo.raed"]}}`).files, Declared).Findings
+	if len(findings) != 1 || !strings.HasPrefix(findings[0].Hint, `did you mean "demo.read"?`) {
+		t.Errorf("got %+v", findings)
+	}
+}
+
 func TestLinks(t *testing.T) {
 	root := testenv.Dir(t, map[string]string{
 		"outside/SKILL.md": "Outside.", "outside/tool.json": toolText("", ""),
@@ -131,6 +148,7 @@ func TestLinks(t *testing.T) {
 		"tools/inside.json": "../shared/tool.json", "tools/outside.json": "../../outside/tool.json", "tools/loop.json": "loop.json",
 		"skills/out": "../../outside", "skills/a/references": "../../shared", "skills/a/up": "..", "skills/a/gone.txt": "nothing",
 		"shared/back": "../skills/a", "docs/gone.md": "nothing.md",
+		"skills/lost": "nothing", "agents": "agents", "unrelated": "../outside", "stale": "nothing",
 	} {
 		if err := os.Symlink(target, filepath.Join(root, "demo", link)); err != nil {
 			t.Skip(err)
@@ -142,7 +160,8 @@ func TestLinks(t *testing.T) {
 		got = append(got, fmt.Sprint(filepath.Base(finding.Place.Path()), " ", finding.Severity, " ", finding.Rule.ID))
 	}
 	want := []string{
-		"gone.md warning file/unreadable", "gone.txt warning file/unreadable", "gone.txt warning file/unreadable", "out warning file/outside-package",
+		"agents warning file/unreadable", "gone.md warning file/unreadable", "gone.txt warning file/unreadable", "gone.txt warning file/unreadable",
+		"lost warning file/unreadable", "out warning file/outside-package",
 		"loop.json error file/unreadable", "outside.json error file/outside-package",
 	}
 	if !slices.Equal(got, want) {

@@ -15,7 +15,8 @@ func (r *reader) readContributions() {
 	var files []entry
 	r.tolerate(func() { files = r.walk(".", []string{r.tree.realDir}, r.unwalked()) })
 	slices.SortFunc(files, func(a, b entry) int { return strings.Compare(a.path, b.path) })
-	hits, bundles := r.findHits(files)
+	anchors := r.findAnchors(files)
+	hits, bundles := r.findHits(files, anchors)
 
 	var admitted []hit
 	var contributions []*Markdown
@@ -29,7 +30,7 @@ func (r *reader) readContributions() {
 			r.pkg.Dropped = append(r.pkg.Dropped, markdown)
 		}
 	}
-	r.group(files, admitted, contributions)
+	r.group(anchors, admitted, contributions)
 	r.file(contributions)
 }
 
@@ -47,7 +48,7 @@ func (r *reader) isCode(path string) bool {
 }
 
 // findHits gives the files that the trigger table names, and the files in each skill's folder.
-func (r *reader) findHits(files []entry) (hits []hit, bundles map[string][]entry) {
+func (r *reader) findHits(files []entry, anchors map[string]Group) (hits []hit, bundles map[string][]entry) {
 	bundles = map[string][]entry{}
 	for _, file := range files {
 		if path.Base(file.path) == skillFile {
@@ -62,10 +63,11 @@ func (r *reader) findHits(files []entry) (hits []hit, bundles map[string][]entry
 			}
 		}
 		// A skill's own markdown is part of it. Only a skill at the root leaves the package its other folders.
-		switch h := categorise(file); {
+		switch h := categorise(file, anchors); {
 		case r.isCode(file.path), inSkill && skill != "." && path.Base(file.path) != skillFile:
 		case h.category != "":
 			hits = append(hits, h)
+		case h.mayLeadToContent() && !r.leadsWithin(file.path):
 		case h.folder == "skills":
 			r.checkSkillName(h)
 		}

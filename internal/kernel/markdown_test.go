@@ -35,7 +35,7 @@ func checkLayout(t *testing.T, others, layout map[string]string) {
 
 func TestRepositoryLayout(t *testing.T) {
 	checkLayout(t, map[string]string{
-		"plugins/p/.claude-plugin/plugin.json": `{"name": "p"}`, "broken/plugin.json": "{", "npm/package.json": `{"name": "npm"}`,
+		"plugins/p/.claude-plugin/plugin.json": `{"name": "p"}`, "plugins/docs/plugin.json": "{}", "broken/plugin.json": "{", "npm/package.json": `{"name": "npm"}`,
 	}, map[string]string{
 		"AGENTS.md": "instruction AGENTS .", ".cursorrules": "rule cursorrules .", "README.md!": "",
 		"skills/a/SKILL.md": "skill a .", "skills/a/b/SKILL.md": "skill b .", "skills/a/agents/x.md!": "", "skills/a/AGENTS.md": "",
@@ -51,6 +51,9 @@ func TestRepositoryLayout(t *testing.T) {
 		"lone/SKILL.md": "skill lone lone", "lone/inner/SKILL.md": "skill inner lone",
 		"broken/AGENTS.md": "unmapped", "npm/AGENTS.md": "unmapped", "misc/a.agent.md!": "unmapped", "misc/b.agent.md": "dropped",
 		"node_modules/x/SKILL.md": "",
+
+		"plugins/docs/agents/a.md!": "agent named plugins/docs", "plugins/docs/commands/go.md": "skill go plugins/docs", "plugins/docs/a.md!": "",
+		"docs/.cursor/rules/a.mdc": "rule a docs/.cursor", "plugins/docs/.claude/rules/a.md!": "rule named plugins/docs/.claude",
 	})
 }
 

@@ -85,6 +85,18 @@ func (r *reader) escapes(path string) bool {
 	return true
 }
 
+// leadsWithin reports whether a link leads to something in the package, and warns if it does not.
+func (r *reader) leadsWithin(link string) (within bool) {
+	r.tolerate(func() {
+		if _, err := filepath.EvalSymlinks(r.pkg.Abs(link)); err != nil {
+			r.findings.Add(document.Unreadable(r.pkg.Abs(link), err))
+			return
+		}
+		within = !r.escapes(link)
+	})
+	return within
+}
+
 func isWithin(dir, file string) bool {
 	relative, err := filepath.Rel(dir, file)
 	return err == nil && filepath.IsLocal(relative)
@@ -150,6 +162,7 @@ func (r *reader) jsonFiles(folder string) []entry {
 }
 
 // walk lists the files below a folder that could be contributions, or parts of one.
+// A link that leads nowhere, or out of the package, is listed as a file: it is reported only if something wants it.
 // above holds the real path of that folder, last, and of each that led to it.
 func (r *reader) walk(folder string, above []string, skip func(folder string) bool) (files []entry) {
 	for _, listed := range r.list(folder) {
@@ -160,12 +173,11 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 		}
 		isDir, realPath := listed.IsDir(), filepath.Join(above[len(above)-1], name)
 		if file.link {
-			info, err := os.Stat(r.pkg.Abs(file.path))
-			if isDir = err == nil && info.IsDir(); isDir {
-				realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
-				if r.escapes(file.path) || slices.ContainsFunc(above, func(dir string) bool { return isWithin(realPath, dir) }) {
-					continue
-				}
+			realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
+			info, err := os.Stat(realPath)
+			isDir = err == nil && info.IsDir() && isWithin(r.tree.realDir, realPath)
+			if isDir && slices.ContainsFunc(above, func(dir string) bool { return isWithin(realPath, dir) }) {
+				continue
 			}
 		}
 		if isDir {
