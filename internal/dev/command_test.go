@@ -16,6 +16,9 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
+// patience only turns a hang into a report. It is long, since a busy machine may be compiling the engine.
+const patience = 5 * time.Minute
+
 type files = map[string]string
 
 // A command is `neuralis`, running in the background until the test ends.
@@ -72,7 +75,7 @@ func (c *command) await(text string) string {
 
 func (c *command) eventually(what string, holds func() bool) {
 	c.t.Helper()
-	for giveUp := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	for giveUp := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(giveUp) {
 			c.t.Fatalf("it never %s; it printed:\n%s", what, c.printed())
 		}

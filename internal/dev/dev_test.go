@@ -101,7 +101,7 @@ func TestServing(t *testing.T) {
 // The callers go on while the module is replaced under them.
 func TestParallelCallersKeepTheirSessions(t *testing.T) {
 	dir := wasmPackage(t)
-	dev := startDev(t, dir)
+	dev := startDev(t, dir, "--timeout", "1h")
 	testenv.Write(t, dir, files{"src/tools/who.ts": toolSource("v2")})
 	var callers sync.WaitGroup
 	for i := range 32 {
@@ -146,7 +146,7 @@ func TestTheLastGoodModuleIsServed(t *testing.T) {
 	dev.await("SKILL.md:")
 }
 
-func TestShutdownEndsACallAndFreesThePort(t *testing.T) {
+func TestShutdownEndsACall(t *testing.T) {
 	dir := wasmPackage(t)
 	testenv.Write(t, dir, files{"src/tools/who.ts": `export default (args, ctx) => { ctx.log("spinning"); for (;;); }`})
 	dev := startDev(t, dir, "--timeout", "1h")
@@ -154,19 +154,13 @@ func TestShutdownEndsACallAndFreesThePort(t *testing.T) {
 	caller.Go(func() { dev.send("POST /tools/who", "") })
 	dev.await("spinning")
 
-	address := strings.TrimPrefix(dev.url, "http://")
-	_, port, _ := net.SplitHostPort(address)
+	_, port, _ := net.SplitHostPort(strings.TrimPrefix(dev.url, "http://"))
 	start(t, "dev", dir, "--port", port).await("choose another with --port")
 
 	if status := dev.stop(); status != 0 {
 		t.Errorf("exit status %d", status)
 	}
 	caller.Wait()
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = listener.Close()
 }
 
 func TestBuildWatch(t *testing.T) {

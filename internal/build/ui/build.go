@@ -70,7 +70,7 @@ func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, e
 // checkBundle judges the output. Of a value that has an error already, it says nothing more.
 func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List {
 	module := pkg.AppModule.Value
-	findings := findCopies(built.meta, built.meta.Outputs[uimodule.EntryPath].EntryPoint)
+	var findings diag.List
 	if css := module.Get("css"); css == nil || !hasErrorAt(known, css.Place) {
 		findings.Add(checkStylesheet(pkg.AppModule, built.files[uimodule.CSSPath] != nil)...)
 	}

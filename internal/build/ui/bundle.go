@@ -1,7 +1,9 @@
 package ui
 
 import (
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,13 +61,35 @@ func bundle(pkg *kernel.Package, source string, options Options) (bundled, error
 	settings.Plugins = append(settings.Plugins, sharedModulesPlugin(providers.isShared))
 
 	built, err := runBundler(settings)
-	// Minified, a CSS module's classes are "a", "b" and so on in every package, and all share one page.
-	if slices.ContainsFunc(built.inputs, func(file string) bool { return strings.HasSuffix(file, ".module.css") }) {
-		settings.MinifyIdentifiers = false
-		built, err = runBundler(settings)
+	if built.meta != nil {
+		// These chains are the author's own, with none of a second pass's shims in them.
+		copies := findCopies(built.meta)
+		if adapt(&settings, built) {
+			built, err = runBundler(settings)
+		}
+		built.findings.Add(copies...)
 	}
 	built.inputs = append(built.inputs, providers.manifests()...)
 	return built, err
+}
+
+// adapt changes the settings for what only a first pass shows, and reports whether it has.
+func adapt(settings *api.BuildOptions, first bundled) (changed bool) {
+	// Minified, a CSS module's classes are "a", "b" and so on in every package, and all share one page.
+	if slices.ContainsFunc(first.inputs, func(file string) bool { return strings.HasSuffix(file, ".module.css") }) {
+		settings.MinifyIdentifiers, changed = false, true
+	}
+	// A chunk is named for its source, and esbuild writes that name into a URL as it is.
+	plainName := regexp.MustCompile(`^\w[\w.-]*$`)
+	for name := range first.files {
+		if !plainName.MatchString(path.Base(name)) {
+			settings.ChunkNames, changed = "chunks/chunk-[hash]", true
+		}
+	}
+	if targets := first.meta.openLazyImports(); len(targets) > 0 {
+		settings.Plugins, changed = append(settings.Plugins, namespacePlugin(first.meta, targets)), true
+	}
+	return changed
 }
 
 func runBundler(settings api.BuildOptions) (bundled, error) {
@@ -84,13 +108,13 @@ func runBundler(settings api.BuildOptions) (bundled, error) {
 	}
 	built.meta, built.inputs = meta, meta.files()
 	for _, file := range output.OutputFiles {
-		path, err := filepath.Rel(dir, file.Path)
+		name, err := filepath.Rel(dir, file.Path)
 		if err != nil {
 			return built, err
 		}
-		path = filepath.ToSlash(path)
-		if _, reachable := meta.Outputs[path]; reachable {
-			built.files[path] = file.Contents
+		name = filepath.ToSlash(name)
+		if _, reachable := meta.Outputs[name]; reachable {
+			built.files[name] = file.Contents
 		}
 	}
 	return built, nil
@@ -101,7 +125,9 @@ func findingsOf(dir string, output api.BuildResult) diag.List {
 	reporter := bundler.NewReporter(dir)
 	for _, message := range output.Errors {
 		finding := reporter.Error(message)
-		if strings.HasPrefix(message.Text, "No loader is configured") {
+		if specifier, ok := bundler.Unresolved(message); ok && idBehind(specifier) != "" {
+			finding = reportDeepPath(finding.Place, specifier)
+		} else if strings.HasPrefix(message.Text, "No loader is configured") {
 			finding = finding.WithHint("a module can import scripts, JSON, CSS, .txt, images and fonts; fetch any other file from a route")
 		} else if slices.ContainsFunc(message.Notes, func(note api.Note) bool { return strings.Contains(note.Text, "built into node") }) {
 			finding = finding.WithHint("that is a module of Node, and this code runs in a browser; do that work in a route")

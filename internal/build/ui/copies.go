@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +14,8 @@ import (
 
 // findCopies reports each import that brings a shared module's own files into the bundle.
 // It knows a file by the package.json above its real path, so no spelling of the import hides one.
-func findCopies(meta *metafile, entry string) diag.List {
+func findCopies(meta *metafile) diag.List {
+	entry := meta.Outputs[uimodule.EntryPath].EntryPoint
 	finder := copyFinder{meta: meta, owners: map[string]*npmPackage{}, entries: map[string]map[string]string{}}
 	var findings diag.List
 	// Breadth first, so that each chain is the shortest.
@@ -54,7 +56,7 @@ func (c copyFinder) copiedID(edge importEdge) string {
 	if pkg == nil || pkg.dir == c.meta.dir {
 		return ""
 	}
-	switch name := pkg.name(); {
+	switch name := pkg.name; {
 	case name == "react" || name == "react-dom":
 		return reactID(name, filepath.Base(file))
 	case name == platformPackage && isPartOfClient(file, edge.Original):
@@ -90,12 +92,12 @@ func isPartOfClient(file, specifier string) bool {
 // sharedFiles maps the file behind each id that a package shares to that id.
 func sharedFiles(pkg *npmPackage) map[string]string {
 	ids := uimodule.Provides(pkg.manifest)
-	if pkg.name() == platformPackage {
+	if pkg.name == platformPackage {
 		ids = append(ids, uimodule.PlatformClient)
 	}
 	files := map[string]string{}
 	for _, id := range ids {
-		subpath := strings.TrimPrefix(id, pkg.name()+"/")
+		subpath := strings.TrimPrefix(id, pkg.name+"/")
 		// With no "exports" to say where the id leads, its source is looked for under its own name.
 		for _, specifier := range []string{id, "./" + subpath, "./app/" + subpath, "./src/" + subpath} {
 			if file, ok := bundler.Resolve(pkg.dir, pkg.dir, specifier); ok {
@@ -123,7 +125,30 @@ func (c copyFinder) report(id string, chain []importEdge) diag.Finding {
 	if blamed < last {
 		return finding.WithHint("%s imports %s in place of %s; update, patch or replace that dependency", paths[last-1], diag.Quote(chain[last].Original), diag.Quote(id))
 	}
-	return finding.WithHint("import %s by exactly that name", diag.Quote(id))
+	return finding.WithHint(importByName, diag.Quote(id))
+}
+
+const importByName = "import %s by exactly that name"
+
+// idBehind gives the host's id whose own files a specifier names, or "". It serves the imports that
+// lead nowhere, because the package is not installed or because its "exports" hide the file.
+func idBehind(specifier string) string {
+	if _, within, ok := strings.Cut(specifier, "/node_modules/"); ok {
+		specifier = within
+	}
+	if id := strings.TrimSuffix(strings.TrimSuffix(path.Clean(specifier), ".js"), "/index"); uimodule.IsHostID(id) && !strings.HasPrefix(specifier, ".") {
+		return id
+	}
+	if name, file, _ := strings.Cut(specifier, "/cjs/"); name == "react" || name == "react-dom" {
+		return reactID(name, file)
+	}
+	return ""
+}
+
+func reportDeepPath(place diag.Place, specifier string) diag.Finding {
+	id := diag.Quote(idBehind(specifier))
+	return diag.UIBundledSharedModule.At(place, "BUNDLED_SHARED_MODULE: %s asks for a second copy of %s, which the host shares", diag.Quote(specifier), id).
+		WithHint(importByName, id)
 }
 
 // placeOfImport finds a specifier in its file, since the metafile has no positions.

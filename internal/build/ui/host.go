@@ -59,17 +59,17 @@ func LoadOrder(dir string) []Module {
 	seen := map[string]bool{}
 	var visit func(pkg *npmPackage)
 	visit = func(pkg *npmPackage) {
-		if pkg == nil || seen[pkg.name()] {
+		if pkg == nil || seen[pkg.name] {
 			return
 		}
-		seen[pkg.name()] = true
+		seen[pkg.name] = true
 		record := uimodule.ReadRecord(filepath.Join(pkg.dir, uimodule.RecordPath), new(diag.List))
-		providers := newProviders(pkg.dir, pkg.name())
+		providers := newProviders(pkg.dir, pkg.name)
 		for _, id := range record.Imports {
 			visit(providers.of(id))
 		}
 		order = append(order, Module{
-			Name: pkg.name(), Dir: pkg.dir, Built: record.Version != 0, Imports: record.Imports,
+			Name: pkg.name, Dir: pkg.dir, Built: record.Version != 0, Imports: record.Imports,
 			HasCSS: pkg.manifest.Get("neuralis", "app", "module", "css") != nil,
 		})
 	}

@@ -17,6 +17,7 @@ type metafile struct {
 	dir    string
 	Inputs map[string]struct {
 		Imports []importEdge
+		Format  string // "cjs", "esm" or ""
 	}
 	Outputs map[string]struct {
 		EntryPoint string
@@ -29,6 +30,7 @@ type metafile struct {
 type importEdge struct {
 	Path     string // the input, or the output, that it resolved to
 	Original string // the specifier as written
+	Kind     string
 }
 
 func parseMetafile(dir, text string) (*metafile, error) {

@@ -10,13 +10,12 @@ import (
 	"neuralis/internal/document"
 )
 
-// An npmPackage is a folder with a package.json.
+// An npmPackage is a package's folder.
 type npmPackage struct {
 	dir      string // with links followed
+	name     string
 	manifest *document.Value
 }
-
-func (p *npmPackage) name() string { return p.manifest.Get("name").Str() }
 
 // readPackage gives nil for a folder without a readable package.json. Other packages' faults are not this one's findings.
 func readPackage(dir string) *npmPackage {
@@ -24,7 +23,7 @@ func readPackage(dir string) *npmPackage {
 	if manifest == nil {
 		return nil
 	}
-	return &npmPackage{bundler.RealPath(dir), manifest}
+	return &npmPackage{bundler.RealPath(dir), manifest.Get("name").Str(), manifest}
 }
 
 // installed finds a package as Node would from dir, or gives nil.
@@ -35,11 +34,15 @@ func installed(dir, name string) *npmPackage {
 	return nil
 }
 
-// owner finds the package that a folder is part of, or gives nil. A package.json without a name only sets the module type.
+// owner finds the package that a folder is part of, or gives nil. A package.json without a name only sets the module type,
+// and in node_modules a folder needs none.
 func owner(dir string) *npmPackage {
-	for ; dir != filepath.Dir(dir) && filepath.Base(dir) != "node_modules"; dir = filepath.Dir(dir) {
-		if found := readPackage(dir); found != nil && found.name() != "" {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if found := readPackage(dir); found != nil && found.name != "" {
 			return found
+		}
+		if filepath.Base(filepath.Dir(dir)) == "node_modules" {
+			return &npmPackage{dir: dir, name: filepath.Base(dir)}
 		}
 	}
 	return nil

@@ -49,7 +49,7 @@ func (p *providers) named(name string) []*npmPackage {
 	defer p.mutex.Unlock()
 	if _, known := p.candidates[name]; !known {
 		all := append([]*npmPackage{installed(p.dir, name)}, p.siblings()...)
-		p.candidates[name] = slices.DeleteFunc(all, func(pkg *npmPackage) bool { return pkg == nil || pkg.name() != name })
+		p.candidates[name] = slices.DeleteFunc(all, func(pkg *npmPackage) bool { return pkg == nil || pkg.name != name })
 	}
 	return p.candidates[name]
 }

@@ -146,6 +146,33 @@ func TestEveryFormOfImportReadsTheTable(t *testing.T) {
 	}
 }
 
+func TestALazyFileKeepsItsExports(t *testing.T) {
+	dir := workspace(t, `export const seen = async () => {
+		const [plain, compiled, all] = await Promise.all([import("plain"), import("compiled"), import("./all")]);
+		return [plain.named, plain.default.named, compiled.default, compiled.named, all.useState, all.own, all === await import("./all.js")];
+	};`, files{
+		"node_modules/plain/package.json":    "{}",
+		"node_modules/compiled/package.json": "{}",
+		"node_modules/plain/index.js":        `module.exports = { named: "a" };`,
+		"node_modules/compiled/index.js":     `exports.__esModule = true; exports.default = "b"; exports.named = require("react").useState;`,
+		"app/all.ts":                         `export * from "react"; export const own = "c";`,
+	})
+	mustBuild(t, dir)
+	expect(t, inNode(t, dir, `globalThis.__neuralis_shared_modules__ = { react: { useState: "hook" } }; console.log(...await (await load()).seen())`),
+		"a a b hook hook c true")
+	if strings.Contains(testenv.Read(t, dir, uimodule.EntryPath), "named:") {
+		t.Error("the entry holds what import() should load")
+	}
+}
+
+func TestAChunkLoadsWhateverItsSourceIsCalled(t *testing.T) {
+	for _, name := range []string{"a#b", "a%20b"} {
+		dir := workspace(t, `export const later = () => import("./`+name+`");`, files{"app/" + name + ".ts": `export default "loaded"`})
+		mustBuild(t, dir)
+		expect(t, inNode(t, dir, `console.log((await (await load()).later()).default)`), "loaded")
+	}
+}
+
 func TestAMissingModuleIsNamed(t *testing.T) {
 	dir := workspace(t, `export { useState } from "react"; export const later = () => import("react-dom");`, nil)
 	mustBuild(t, dir)
@@ -211,6 +238,7 @@ func TestCopiesOfSharedModules(t *testing.T) {
 		"node_modules/@neuralis/package-system/client/index.js":   `export * from "./context.js"`,
 		"node_modules/@neuralis/package-system/client/context.js": `export const x = 1`,
 		"node_modules/@neuralis/package-system/client/icons.js":   `export const x = 1`,
+		"vendor/node_modules/react/index.js":                      `exports.x = 1`,
 		"app/react/index.ts":                                      `export const x = 1`,
 		"tsconfig.json":                                           `{"compilerOptions": {"paths": {"mapped": ["./node_modules/react/index.js"]}}}`,
 		"../cards/package.json":                                   provider("cards"),
@@ -229,6 +257,7 @@ func TestCopiesOfSharedModules(t *testing.T) {
 		"mapped":                         react + "node_modules/react/index.js",
 		"renamed":                        react + "node_modules/renamed/index.js",
 		"deep":                           react + "node_modules/deep/index.js → node_modules/react/cjs/react.production.js",
+		"../vendor/node_modules/react":   react + "vendor/node_modules/react/index.js",
 		"react/jsx-runtime.js":           `"react/jsx-runtime", which`,
 		"../../cards/app/store":          `"cards/store", which`,
 		"@neuralis/package-system":       client,
@@ -245,6 +274,22 @@ func TestCopiesOfSharedModules(t *testing.T) {
 		if !strings.HasPrefix(got, want) || strings.Contains(got, "\n") || want == "" && got != "" {
 			t.Errorf("%s\ngives %s\nwant  %s", specifier, got, want)
 		}
+	}
+}
+
+func TestADeepPathThatLeadsNowhere(t *testing.T) {
+	dir := workspace(t, "", files{"node_modules/react/package.json": `{"name": "react", "exports": {".": "./index.js"}}`})
+	for specifier, id := range map[string]string{
+		"react/cjs/react.production.js": "react", "react/index.js": "react", "react/": "react", "react-dom/client.js": "react-dom/client",
+		"../node_modules/react-dom": "react-dom", "@neuralis/package-system/client/index.js": uimodule.PlatformClient,
+		"react-dom/server": "", "react-dom/cjs/react-dom-server.js": "", "react/typo": "", "react-is/index.js": "", "./react": "",
+	} {
+		testenv.Write(t, dir, files{"app/host.tsx": fmt.Sprintf("export * as it from %q;", specifier) + install})
+		want := fmt.Sprintf("ui/bundled-shared-module: BUNDLED_SHARED_MODULE: %q asks for a second copy of %q, which the host shares", specifier, id)
+		if id == "" {
+			want = fmt.Sprintf("build/unresolved-import: cannot find %q", specifier)
+		}
+		expect(t, describe(dir, build(t, dir, Options{}).Findings), "app/host.tsx:1 error "+want)
 	}
 }
 

@@ -68,7 +68,7 @@ func (f *follower) must(err error) {
 
 func (f *follower) await(text string) {
 	f.t.Helper()
-	for giveUp := time.After(time.Minute); ; {
+	for giveUp := time.After(5 * time.Minute); ; {
 		select {
 		case seen := <-f.seen:
 			if seen == text {

@@ -12,7 +12,7 @@ export async function visit(steps) {
   const page = await browser.newPage();
   const uncaught = [];
   try {
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(300_000);
     page.on("pageerror", (error) => uncaught.push(error.message));
     await page.goto(address);
     await steps({ page, uncaught, see: (text) => page.getByText(text).first().waitFor() });
