@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -22,15 +23,16 @@ const (
 
 // A scope is what was there to watch at one moment. It does not change.
 type scope struct {
-	folders map[string]role
-	inputs  map[string]bool // with each folder above them
-	ignored []string
-	streams []fs.FileInfo
+	folders  map[string]role
+	inputs   map[string]bool // with each folder above them
+	ignored  []string
+	streams  []fs.FileInfo
+	surveyed time.Time
 }
 
 func survey(options Options, inputs map[string]bool) *scope {
 	root := options.Dir
-	s := &scope{folders: map[string]role{}, inputs: map[string]bool{}, streams: options.Streams}
+	s := &scope{folders: map[string]role{}, inputs: map[string]bool{}, streams: options.Streams, surveyed: time.Now()}
 	for _, path := range options.Ignored {
 		// An ignored folder that holds the package would silence everything.
 		if path = realPath(path); !within(path, root) {
@@ -118,8 +120,11 @@ func (s *scope) affectedBy(event fsnotify.Event) bool {
 		// Windows reports a write to a folder whenever anything in it is written.
 		return event.Has(fsnotify.Create) || event.Has(fsnotify.Rename) || event.Has(fsnotify.Remove)
 	}
-	// Indexers and backups change attributes all the time.
-	return event.Op != fsnotify.Chmod && !slices.ContainsFunc(s.streams, func(stream fs.FileInfo) bool { return os.SameFile(stream, info) })
+	// Indexers and backups change attributes all the time. Only `touch` moves the file's time.
+	if event.Op == fsnotify.Chmod && !info.ModTime().After(s.surveyed) {
+		return false
+	}
+	return !slices.ContainsFunc(s.streams, func(stream fs.FileInfo) bool { return os.SameFile(stream, info) })
 }
 
 func (s *scope) counts(path string) bool {

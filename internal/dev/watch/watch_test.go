@@ -166,6 +166,19 @@ func TestWhatCountsAsAChange(t *testing.T) {
 	}
 }
 
+func TestATouchCountsAndOtherAttributesDoNot(t *testing.T) {
+	dir := realPath(testenv.Dir(t, map[string]string{"src/a.ts": ""}))
+	file, scope := filepath.Join(dir, "src", "a.ts"), survey(Options{Dir: dir}, nil)
+	for shift, want := range map[time.Duration]bool{-time.Hour: false, time.Hour: true} {
+		if err := os.Chtimes(file, time.Time{}, scope.surveyed.Add(shift)); err != nil {
+			t.Fatal(err)
+		}
+		if got := scope.affectedBy(fsnotify.Event{Name: file, Op: fsnotify.Chmod}); got != want {
+			t.Errorf("with the file's time moved by %v, it counts: %v", shift, got)
+		}
+	}
+}
+
 func TestABurstIsOneChange(t *testing.T) {
 	w := &watcher{changed: make(chan struct{}, 1)}
 	for range 100 {
