@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -38,14 +39,14 @@ func (t *tracer) exportsOf(m *module, visited map[*module]bool) (exports map[str
 	for _, star := range m.stars {
 		target := t.load(m, star.from)
 		if target == nil {
-			return nil, &star
+			opaque = cmp.Or(opaque, &star)
 		}
-		if visited[target] {
+		if target == nil || visited[target] {
 			continue
 		}
 		inherited, deeper := t.exportsOf(target, visited)
 		if deeper != nil {
-			return nil, &star
+			opaque = cmp.Or(opaque, &star)
 		}
 		delete(inherited, "default")
 		for name, candidates := range inherited {
@@ -55,7 +56,7 @@ func (t *tracer) exportsOf(m *module, visited map[*module]bool) (exports map[str
 	for name, ref := range m.exports {
 		exports[name] = []export{{m, ref}}
 	}
-	return exports, nil
+	return exports, opaque
 }
 
 // exported evaluates an export. JavaScript drops a name that two `export *` both give.

@@ -86,6 +86,7 @@ func stripTypes(source *diag.Source) api.TransformResult {
 	options := api.TransformOptions{
 		Sourcefile: source.Path, Loader: api.LoaderTS, Target: bundler.GuestTarget, Charset: api.CharsetUTF8,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
+		TsconfigRaw: `{"compilerOptions": {"verbatimModuleSyntax": true}}`, // keeps the imports that nothing uses
 	}
 	if extension := filepath.Ext(source.Path); extension == ".tsx" || extension == ".jsx" {
 		options.Loader = api.LoaderTSX

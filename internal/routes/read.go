@@ -95,24 +95,6 @@ func readString(trace *tracer, m *module, name string, candidates []export, find
 	return found.value, found.place
 }
 
-// reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
-func reportUnseenFeature(m *module, findings *diag.List) {
-	report := func(name string, at token, problem string) {
-		findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).
-			WithHint("the gate is `export const feature = '…'`"))
-	}
-	for name, ref := range m.exports {
-		lower := strings.ToLower(name)
-		if strings.HasPrefix(lower, "feat") && len(diag.Nearest(lower, []string{"feature"}, 1)) > 0 ||
-			slices.Contains([]string{"requires", "requiredfeature", "requiredfeatures"}, lower) {
-			report(name, ref.at, "is not a name that the host reads")
-		}
-	}
-	if local, ok := m.locals["feature"]; ok {
-		report("feature", local.at, "is not exported")
-	}
-}
-
 func reportClashes(sorted Table, findings *diag.List) {
 	for i, route := range sorted {
 		for j := i - 1; j >= 0 && comparePatterns(sorted[j], route) == 0; j-- {

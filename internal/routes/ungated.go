@@ -1,0 +1,68 @@
+package routes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/diag"
+)
+
+// reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
+func reportUnseenFeature(m *module, findings *diag.List) {
+	const hint = "the gate is `export const feature = '…'`"
+	report := func(name string, at token, problem string) {
+		findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).WithHint(hint))
+	}
+	for name, ref := range m.exports {
+		lower := strings.ToLower(name)
+		if strings.HasPrefix(lower, "feat") && len(diag.Nearest(lower, []string{"feature"}, 1)) > 0 ||
+			slices.Contains([]string{"requires", "requiredfeature", "requiredfeatures"}, lower) {
+			report(name, ref.at, "is not a name that the host reads")
+		} else if key := featureKey(m.locals[ref.name].value); key != nil && ref.from == "" {
+			report("feature", key, "is a member of "+diag.Quote(name)+" and not an export")
+		}
+	}
+	if local, ok := m.locals["feature"]; ok {
+		report("feature", local.at, "is not exported")
+	} else if imported, ok := m.imports["feature"]; ok {
+		report("feature", imported.at, "is imported and not exported")
+	}
+	if place, ok := ambientFeature(m.source); ok {
+		findings.Add(diag.RouteNotStatic.At(place, "feature is declared without a value").WithHint(hint))
+	}
+}
+
+// featureKey finds the key in `{ feature: … }`, or gives nil.
+func featureKey(value js.IExpr) token {
+	if object, ok := value.(*js.ObjectExpr); ok {
+		for _, property := range object.List {
+			if property.Name != nil && string(property.Name.Literal.Data) == "feature" {
+				return property.Name.Literal.Data
+			}
+		}
+	}
+	return nil
+}
+
+// ambientFeature finds `export declare const feature`, of which nothing is left once the types are stripped.
+func ambientFeature(source *diag.Source) (diag.Place, bool) {
+	input := parse.NewInputString(source.Text)
+	lexer := js.NewLexer(input)
+	var last [4]string
+	for {
+		kind, text := lexer.Next()
+		switch kind {
+		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
+			continue
+		case js.ErrorToken:
+			return diag.Place{}, false
+		}
+		last = [4]string{last[1], last[2], last[3], string(text)}
+		if last[0] == "export" && last[1] == "declare" && slices.Contains([]string{"const", "let", "var"}, last[2]) && last[3] == "feature" {
+			return source.Span(input.Offset()-len(text), input.Offset()), true
+		}
+	}
+}
