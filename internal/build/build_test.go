@@ -305,6 +305,23 @@ func TestAStackIsMappedOnlyToTheSourceThatMadeIt(t *testing.T) {
 	}
 }
 
+func TestABOMMovesNoColumnOfAStack(t *testing.T) {
+	for _, mark := range []string{"", "\uFEFF"} {
+		result := mustBuild(t, newPackage(t, files{probe: mark + "export default () => missing;"}))
+		if got := result.MapStack(call(t, inGoSDK(t, result.Module, newHost()), tool("probe", "{}"))); !strings.Contains(got, probe+":1:22)") {
+			t.Errorf("after %q, got %s", mark, got)
+		}
+	}
+}
+
+func TestAnInstalledPackageIsNotItsOwnDependency(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "node_modules", "demo")
+	testenv.Write(t, dir, files{"package.json": manifest, probe: "import 'node:fs';\n" + plain})
+	if got := describe(dir, tryBuild(t, dir).Findings); len(got) != 1 || !strings.Contains(got[0], `"node:fs" is part of Node`) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheExampleKeepsToItsSizeBudget(t *testing.T) {
 	if size := len(mustBuild(t, notesExample(t)).Module); size > 800_000 {
 		t.Errorf("the module has grown to %d bytes", size)

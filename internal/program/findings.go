@@ -30,7 +30,8 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 		}
 		finding := p.errorFinding(reporter, message)
 		// A dependency made for Node is one cause, however many of its files show it.
-		if name := dependencyOf(finding.Place.Path()); finding.Rule == diag.BuildNodeImport && name != "" {
+		if finding.Rule == diag.BuildNodeImport && isDependency(message.Location.File) {
+			name := dependencyOf(message.Location.File)
 			if needsNode[name] {
 				continue
 			}

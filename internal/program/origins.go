@@ -39,13 +39,18 @@ func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 // MapStack rewrites the program's frames in a guest's error to the source, with paths from the package's folder.
 // It leaves out the dispatcher's frames.
 func (p *Program) MapStack(text string) string {
+	reporter := bundler.NewReporter(p.dir)
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		if frame, ok := compiler.ParseFrame(line); ok && frame.File == compiler.SourceName {
 			if origin, ok := p.originOf(frame); ok && isOwnFile(origin.File) {
 				continue
 			} else if ok {
-				line = fmt.Sprintf("    at %s (%s:%d:%d)", frame.Function, origin.File, origin.Line, origin.Column+1)
+				column := origin.Column + 1
+				if origin.Line == 1 && strings.HasPrefix(reporter.Source(origin.File).Text, "\uFEFF") {
+					column-- // esbuild counts a BOM
+				}
+				line = fmt.Sprintf("    at %s (%s:%d:%d)", frame.Function, origin.File, origin.Line, column)
 			}
 		}
 		lines = append(lines, line)
