@@ -37,6 +37,11 @@ export function encodeRouteResponse(handler: string, value: unknown): string {
   }
   // A web Response has a status too, and its body would be lost without a word.
   if (typeof json === "function") throw new TypeError(`${handler} returned a Response; return ${shape}`);
-  const textHeaders = headers ? Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, `${text}`])) : undefined;
-  return toJson(handler, { status, body, headers: textHeaders });
+  return toJson(handler, { status, body, headers: headers ? textHeaders(headers) : undefined });
+}
+
+/** Takes a plain object, or what lists its pairs, as a Map or the web's Headers does. */
+function textHeaders(headers: object): Record<string, string> {
+  const pairs = Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers);
+  return Object.fromEntries(pairs.map(([name, text]) => [name, `${text}`]));
 }

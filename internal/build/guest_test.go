@@ -224,3 +224,13 @@ func TestStacksLeadToTheSource(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestARouteMayGiveItsHeadersAsPairs(t *testing.T) {
+	module := mustBuild(t, newPackage(t, files{
+		"src/routes/r.ts": "export const pattern = 'r', GET = () => ({ status: 200, headers: new Headers({ 'Content-Type': 'text/csv' }) });",
+	})).Module
+	got := call(t, inGoSDK(t, module, newHost()), abi.RouteCall{File: "src/routes/r.ts", Method: "GET"})
+	if want := `{"status":200,"headers":{"content-type":"text/csv"}}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
