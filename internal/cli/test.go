@@ -95,7 +95,7 @@ func (t *testRun) run(ctx context.Context) error {
 		}
 	}
 	if t.update {
-		if err := suite.Update(file, t.results); err != nil {
+		if err := suite.Update(t.pkg, file, t.results); err != nil {
 			return err
 		}
 		t.printProgress(t.results...)

@@ -10,28 +10,35 @@ var (
 		Passing:     testingFile("", `"route": "GET ping"`),
 	})
 	TestingUnknownKey = define(Rule{
-		ID: "testing/unknown-key", Validate: Error, Check: Error, Command: "test",
-		Summary:     "testing.json has a key that means nothing there",
+		ID: "testing/unknown-key", Validate: Error, Check: Error,
+		Summary:     "A test or a step has a key that means nothing there",
 		Explanation: "A misspelt \"expected\" would leave a test that checks less than it seems to. For remarks, use \"description\" or \"$comment\".",
 		Failing:     testingFile("", `"route": "GET ping", "expect": {"status": 200}`),
 		Passing:     testingFile("", `"route": "GET ping", "expected": {"status": 200}`),
 	})
+	TestingIgnoredKey = define(Rule{
+		ID: "testing/ignored-key", Validate: Warning, Check: Error,
+		Summary:     "A scenario, a mock, a session or testing.json itself has a key that means nothing there",
+		Explanation: "The sandbox runs as if the key were not there. For remarks, use \"description\" or \"$comment\".",
+		Failing:     testingFile(`"member": {"sesion": {}}`, `"route": "GET ping"`),
+		Passing:     testingFile(`"member": {"session": {}}`, `"route": "GET ping"`),
+	})
 	TestingInvalid = define(Rule{
-		ID: "testing/invalid", Validate: Error, Check: Error, Command: "test",
+		ID: "testing/invalid", Validate: Error, Check: Error,
 		Summary:     "A value in testing.json is missing or has the wrong form",
 		Explanation: "Each test calls one tool or one route, or has \"steps\" that do. A mock names what it answers, and a data path stays within the data directory.",
 		Failing:     testingFile("", `"route": "/ping"`),
 		Passing:     testingFile("", `"route": "GET ping"`),
 	})
 	TestingUnknownScenario = define(Rule{
-		ID: "testing/unknown-scenario", Validate: Error, Check: Error, Command: "test",
+		ID: "testing/unknown-scenario", Validate: Error, Check: Error,
 		Summary:     "testing.json names a scenario that it does not define",
 		Explanation: "\"default_scenario\" and a test's \"scenario\" each name a key of \"scenarios\".",
 		Failing:     testingFile(`"member": {}`, `"scenario": "membre", "route": "GET ping"`),
 		Passing:     testingFile(`"member": {}`, `"scenario": "member", "route": "GET ping"`),
 	})
 	TestingUnknownTool = define(Rule{
-		ID: "testing/unknown-tool", Validate: Error, Check: Error, Command: "test",
+		ID: "testing/unknown-tool", Validate: Error, Check: Error,
 		Summary:     "A test calls a tool that the package does not have",
 		Explanation: "Calling a missing tool is an error, so a test that expects an error would pass without running any of your code.",
 		Failing:     testingFile("", `"tool": "ping", "expected": {"isError": true}`),

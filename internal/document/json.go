@@ -21,13 +21,17 @@ const (
 // finding. At any other fault it gives nil.
 func ParseJSON(source *diag.Source, findings *diag.List) *Value {
 	p := parser{source: source, text: source.Text, findings: findings}
+	return p.document()
+}
+
+func (p *parser) document() *Value {
 	if strings.HasPrefix(p.text, diag.BOM) {
 		p.at = len(diag.BOM)
-		p.slip(diag.JSONBOM.At(source.Span(0, p.at), "the file starts with a byte order mark (BOM), which the host may refuse").
+		p.slip(diag.JSONBOM.At(p.source.Span(0, p.at), "the file starts with a byte order mark (BOM), which the host may refuse").
 			WithHint("save it as UTF-8 without a BOM").WithFix(diag.Edit{End: p.at}))
 	}
 	if p.skipSpace(); p.at == len(p.text) {
-		findings.Add(diag.JSONSyntax.At(source.Span(0, 0), "the file is empty, where JSON is expected").WithHint("write an object, or remove the file"))
+		p.findings.Add(diag.JSONSyntax.At(p.source.Span(0, 0), "the file is empty, where JSON is expected").WithHint("write an object, or remove the file"))
 		return nil
 	}
 	root := p.value()
@@ -49,6 +53,8 @@ type parser struct {
 	open     []int // offsets of the brackets not yet closed
 	slips    int
 	findings *diag.List
+
+	keepsDeep bool // see ReadBulkyJSON
 }
 
 func (p *parser) slip(finding diag.Finding) {
@@ -152,6 +158,9 @@ func (p *parser) container(kind Kind, closer byte) *Value {
 	start := p.at
 	if len(p.open) == MaxDepth {
 		p.findings.Add(diag.JSONTooDeep.At(p.source.Span(start, start+1), "the nesting is more than %d levels deep", MaxDepth).WithHint("flatten the value"))
+		if p.keepsDeep {
+			return p.unread(kind)
+		}
 		return nil
 	}
 	p.open = append(p.open, start)

@@ -8,10 +8,14 @@ type Overlay map[string]string
 
 // Read is the function Read, through the overlay.
 func (o Overlay) Read(path string, findings *diag.List) *diag.Source {
+	return o.readUpTo(path, MaxFileSize, findings)
+}
+
+func (o Overlay) readUpTo(path string, limit int64, findings *diag.List) *diag.Source {
 	if text, edited := o[path]; edited {
 		return Decode(path, text, findings)
 	}
-	return Read(path, findings)
+	return readFile(path, limit, findings)
 }
 
 // ReadJSON is the function ReadJSON, through the overlay.

@@ -18,6 +18,10 @@ const MaxFileSize = 16 << 20
 // Read reads a text file. It gives nil, and adds the reason to findings, if there is no text to be had.
 // A missing file is such a reason, so look first for one that is optional.
 func Read(path string, findings *diag.List) *diag.Source {
+	return Overlay(nil).Read(path, findings)
+}
+
+func readFile(path string, limit int64, findings *diag.List) *diag.Source {
 	// Stat comes first: opening a named pipe would wait for a writer.
 	info, err := os.Stat(path)
 	switch {
@@ -32,8 +36,8 @@ func Read(path string, findings *diag.List) *diag.Source {
 		findings.Add(diag.FileUnreadable.At(diag.InFile(path), "this is a pipe, a socket or a device, where a file is expected").
 			WithHint("put an ordinary file in its place"))
 		return nil
-	case info.Size() > MaxFileSize:
-		findings.Add(diag.FileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(MaxFileSize)).
+	case info.Size() > limit:
+		findings.Add(diag.FileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(limit)).
 			WithHint("move bulk data to a file of its own"))
 		return nil
 	}

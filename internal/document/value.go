@@ -180,7 +180,7 @@ func (v *Value) appendJSON(out []byte) []byte {
 		return append(out, "null"...)
 	case v.Kind == String:
 		return append(out, QuoteJSON(v.Text)...)
-	case v.Kind == Bool || v.Kind == Number:
+	case v.Text != "": // a boolean, a number, or a container that was kept unread
 		return append(out, v.Text...)
 	}
 	brackets := "[]"

@@ -83,9 +83,7 @@ func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) 
 	s.checkContent()
 	s.checkAssets()
 	s.findings.Add(uimodule.Check(pkg)...)
-	if scenario.Exists(pkg) {
-		scenario.Check(pkg, overlay.ReadJSON(pkg.Abs(scenario.FileName), &s.findings), &s.findings)
-	}
+	scenario.Check(pkg, overlay, &s.findings)
 	return s
 }
 

@@ -15,7 +15,6 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
 )
@@ -111,7 +110,8 @@ func (l *lab) logged(parts ...string) {
 func scenarioOf(t testing.TB, members string) *scenario.Scenario {
 	t.Helper()
 	var findings diag.List
-	file := scenario.Check(&kernel.Package{}, expect.Parse([]byte(`{"scenarios": {"s": {`+members+`}}}`)), &findings)
+	dir := testenv.Dir(t, map[string]string{scenario.FileName: `{"scenarios": {"s": {` + members + `}}}`})
+	file := scenario.Read(&kernel.Package{Dir: dir}, &findings)
 	if len(findings) > 0 {
 		t.Fatalf("%+v", findings)
 	}

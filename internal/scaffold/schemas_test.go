@@ -82,7 +82,8 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 			t.Fatal(err)
 		}
 		if filepath.Base(path) == scenario.FileName {
-			scenario.Check(pkg, document.ParseJSON(diag.NewSource(path, text), &pkg.Findings), &pkg.Findings)
+			scenario.Check(pkg, document.Overlay{path: text}, &pkg.Findings)
+			pkg.Findings = pkg.Findings.ForCheck()
 		}
 		name, _ := filepath.Rel(dir, path)
 		faults := errorsIn(pkg, name)

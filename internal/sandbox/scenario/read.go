@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"neuralis/internal/diag"
@@ -14,21 +13,64 @@ const schemaVersion = 1
 
 // Exists reports whether a package has a testing.json, sound or not.
 func Exists(pkg *kernel.Package) bool {
-	_, err := os.Lstat(filepath.Join(pkg.Dir, FileName))
+	_, err := os.Lstat(pkg.Abs(FileName))
 	return err == nil
 }
 
-// Read reads a package's testing.json, and adds all that is wrong with it to findings. It runs nothing.
-// It gives nil if there is no such file, or if nothing could be made of it.
+// Read reads a package's testing.json for use. It is Check, but if the only errors lie within
+// tests, each moves to its test's Faults: one broken test stops neither the others nor a scenario.
 func Read(pkg *kernel.Package, findings *diag.List) *File {
+	var all diag.List
+	file := Check(pkg, nil, &all)
+	if file != nil {
+		if rest := file.claimFaults(all); !rest.HasErrors() {
+			all = rest
+		}
+	}
+	findings.Add(all...)
+	return file
+}
+
+// claimFaults gives each test the errors that lie within it, and returns the other findings.
+func (f *File) claimFaults(findings diag.List) (rest diag.List) {
+	for _, finding := range findings.Shown() {
+		i := slices.IndexFunc(f.Tests, func(test *Test) bool { return holds(test.Value, finding.Place) })
+		if i >= 0 && finding.Severity == diag.Error {
+			f.Tests[i].Faults.Add(finding)
+		} else {
+			rest.Add(finding)
+		}
+	}
+	return rest
+}
+
+func holds(value *document.Value, place diag.Place) bool {
+	return value != nil && value.Place.Start <= place.Start && place.Start < value.Place.End
+}
+
+// Check reads a package's testing.json, and adds all that is wrong with it to findings. It runs nothing.
+// It gives nil if there is no such file, or if nothing could be made of it.
+func Check(pkg *kernel.Package, overlay document.Overlay, findings *diag.List) *File {
 	if !Exists(pkg) {
 		return nil
 	}
-	return Check(pkg, document.ReadJSON(filepath.Join(pkg.Dir, FileName), findings), findings)
+	var slips diag.List
+	file := readFile(pkg, overlay.ReadBulkyJSON(pkg.Abs(FileName), &slips), findings)
+	// How deep an input may be is the sandbox's to say, and a test may be there to hear it.
+	findings.Add(slices.DeleteFunc(slips, func(slip diag.Finding) bool {
+		return slip.Rule == diag.JSONTooDeep && file != nil && file.sends(slip.Place)
+	})...)
+	return file
 }
 
-// Check is Read for a file that has been parsed already. The root may be nil.
-func Check(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
+// sends reports whether a place lies within the input or the body of a call.
+func (f *File) sends(place diag.Place) bool {
+	return slices.ContainsFunc(f.Tests, func(test *Test) bool {
+		return slices.ContainsFunc(test.Steps, func(step *Step) bool { return holds(step.Payload, place) })
+	})
+}
+
+func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
 	r := reader{pkg: pkg, findings: findings, file: &File{Root: root}}
 	if !root.Expect(document.Object, FileName, diag.TestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
@@ -39,9 +81,7 @@ func Check(pkg *kernel.Package, root *document.Value, findings *diag.List) *File
 	}
 	fallback := r.scenarioNamed(root, "default_scenario", nil)
 	for _, value := range r.member(root, "tests", document.Array).Items() {
-		if test := r.test(value, fallback); test != nil {
-			r.file.Tests = append(r.file.Tests, test)
-		}
+		r.file.Tests = append(r.file.Tests, r.test(value, fallback))
 	}
 	return r.file
 }
@@ -67,9 +107,18 @@ var remarks = []string{"$schema", "$comment", "description"}
 
 // object reports whether the value is an object, and names each key of it that is not among keys.
 func (r reader) object(value *document.Value, name string, keys ...string) bool {
+	return r.objectUnder(diag.TestingIgnoredKey, value, name, keys)
+}
+
+// strictObject is object for a test or a step, which a misspelt key would leave checking less than it seems to.
+func (r reader) strictObject(value *document.Value, name string, keys ...string) bool {
+	return r.objectUnder(diag.TestingUnknownKey, value, name, keys)
+}
+
+func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string, keys []string) bool {
 	for _, member := range value.Members() {
 		if !slices.Contains(keys, member.Key) && !slices.Contains(remarks, member.Key) {
-			r.findings.Add(diag.TestingUnknownKey.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
+			r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
 				WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 		}
 	}

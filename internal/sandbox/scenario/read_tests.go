@@ -14,25 +14,24 @@ import (
 var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}
 
 func (r reader) test(value *document.Value, fallback *Scenario) *Test {
-	test := &Test{Value: value, Scenario: r.scenarioNamed(value, "scenario", fallback)}
+	test := &Test{Name: fmt.Sprintf("test %d", len(r.file.Tests)+1), Value: value, Scenario: r.scenarioNamed(value, "scenario", fallback)}
 	if value.Get("steps") == nil {
-		if !r.object(value, "a test", slices.Concat(stepKeys, []string{"scenario", "steps"})...) {
-			return nil
+		if r.strictObject(value, "a test", slices.Concat(stepKeys, []string{"scenario", "steps"})...) {
+			step := r.step(value)
+			test.Name, test.Steps = cmp.Or(step.Name, step.Call(), test.Name), []*Step{step}
 		}
-		test.Steps = []*Step{r.step(value)}
-		test.Name = cmp.Or(test.Steps[0].Name, test.Steps[0].Call())
 		return test
 	}
 
-	r.object(value, `a test that has "steps"`, "name", "scenario", "session", "steps", "expected_data")
-	test.Name = cmp.Or(r.member(value, "name", document.String).Str(), fmt.Sprintf("test %d", len(r.file.Tests)+1))
+	r.strictObject(value, `a test that has "steps"`, "name", "scenario", "session", "steps", "expected_data")
+	test.Name = cmp.Or(r.member(value, "name", document.String).Str(), test.Name)
 	test.Session, test.ExpectedData = r.session(value), r.expectedData(value)
 	steps := r.member(value, "steps", document.Array)
 	if steps != nil && len(steps.Items()) == 0 {
 		r.invalid(steps, "the test has no step, so it could never fail", `add a call, such as {"route": "GET notes"}`)
 	}
 	for _, step := range steps.Items() {
-		if r.object(step, "a step", stepKeys...) {
+		if r.strictObject(step, "a step", stepKeys...) {
 			test.Steps = append(test.Steps, r.step(step))
 		}
 	}
@@ -41,7 +40,7 @@ func (r reader) test(value *document.Value, fallback *Scenario) *Test {
 
 // Call words what the step calls: "note_get", or "GET notes".
 func (s *Step) Call() string {
-	return cmp.Or(s.Tool, s.Method+" "+s.Path)
+	return cmp.Or(s.Tool, strings.TrimSpace(s.Method+" "+s.Path))
 }
 
 func (r reader) step(value *document.Value) *Step {

@@ -75,6 +75,8 @@ type Test struct {
 	Steps    []*Step
 	// ExpectedData is checked after the last step. A test that is one call has it on that step.
 	ExpectedData *document.Value
+	// Faults are the errors in how the test is written. With any, it fails without running.
+	Faults diag.List
 }
 
 // A Step is one call, to a tool or to a route, and what should come of it.

@@ -15,7 +15,11 @@ import (
 
 func read(dir string) (*File, diag.List) {
 	var findings diag.List
-	return Read(&kernel.Package{Dir: dir, Tools: []*kernel.Tool{{Name: "book"}}}, &findings), findings
+	return Check(ledgerIn(dir), nil, &findings), findings
+}
+
+func ledgerIn(dir string) *kernel.Package {
+	return &kernel.Package{Dir: dir, Tools: []*kernel.Tool{{Name: "book"}}}
 }
 
 func frozenSample(t *testing.T) *File {
@@ -116,6 +120,40 @@ func TestEachFaultIsOneFindingAtItsPlace(t *testing.T) {
 		_, findings := read(testenv.Dir(t, map[string]string{FileName: c.text}))
 		if len(findings) != 1 || findings[0].Place.Text() != c.at || !strings.Contains(findings[0].Message+findings[0].Hint, c.says) {
 			t.Errorf("%s gives %+v, want %q at %s", c.text, findings, c.says, c.at)
+		}
+	}
+}
+
+func TestABrokenTestKeepsItsErrorsToItself(t *testing.T) {
+	const tests = `"tests": [{"tool": "bok", "expect": {}}, {"tool": "book", "session": {"role": "admin"}}, 7]`
+	var findings diag.List
+	file := Read(ledgerIn(testenv.Dir(t, map[string]string{FileName: "{" + tests + "}"})), &findings)
+	var got []string
+	for _, test := range file.Tests {
+		got = append(got, fmt.Sprint(test.Name, ": ", len(test.Faults)))
+	}
+	if want := []string{"bok: 2", "book: 0", "test 3: 1"}; !reflect.DeepEqual(got, want) || findings.Tally() != "1 warning" {
+		t.Errorf("the tests' faults are %q, and the file has %s", got, findings.Tally())
+	}
+
+	findings = nil
+	Read(ledgerIn(testenv.Dir(t, map[string]string{FileName: `{"default_scenario": "x", ` + tests + "}"})), &findings)
+	if findings.Count(diag.Error) != 4 {
+		t.Errorf("a file that cannot be used shows only %s", findings.Tally())
+	}
+}
+
+func TestAnInputMayPassTheLimitsOfOtherFiles(t *testing.T) {
+	deep := strings.Repeat(`{"]\"":[`, 5000) + strings.Repeat("]}", 5000)
+	for _, input := range []string{deep, `"` + strings.Repeat("x", 20<<20) + `"`} {
+		file, findings := read(testenv.Dir(t, map[string]string{FileName: `{"tests": [{"tool": "book", "input": ` + input + `, "name": "last"}]}`}))
+		if len(findings) > 0 || file.Tests[0].Name != "last" || expect.JSON(file.Tests[0].Steps[0].Payload) != input {
+			t.Errorf("%.20s is not read as it was written: %s", input, findings.Tally())
+		}
+	}
+	for _, rest := range []string{`"expected": ` + deep + "}]}", `"input": ` + deep[:len(deep)-9]} {
+		if _, findings := read(testenv.Dir(t, map[string]string{FileName: `{"tests": [{"tool": "book", ` + rest})); !findings.HasErrors() {
+			t.Errorf("%.20s is accepted", rest)
 		}
 	}
 }

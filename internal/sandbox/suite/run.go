@@ -64,7 +64,7 @@ func Select(tests []*scenario.Test, pattern string) []*scenario.Test {
 // any, takes the place of the file's default. A test is never without one, so it never reaches the network.
 func ScenarioOf(test *scenario.Test, asked *scenario.Scenario) *scenario.Scenario {
 	if test.Value.Get("scenario") != nil {
-		return test.Scenario
+		asked = nil
 	}
 	return cmp.Or(asked, test.Scenario, &scenario.Scenario{})
 }
@@ -72,6 +72,12 @@ func ScenarioOf(test *scenario.Test, asked *scenario.Scenario) *scenario.Scenari
 // Run runs one test on fresh instances and fresh data. Its error is the environment's fault.
 func Run(ctx context.Context, programs *sandbox.Programs, settings sandbox.Settings, test *scenario.Test) (*Result, error) {
 	result, started, show := &Result{Test: test}, time.Now(), settings.Log
+	for _, fault := range test.Faults {
+		result.Failures = append(result.Failures, Failure{Place: fault.Place, Message: fault.Message + "; " + fault.Hint, unrecordable: true})
+	}
+	if !result.OK() {
+		return result, nil
+	}
 	settings.Scenario, settings.FreshData = ScenarioOf(test, settings.Scenario), true
 	settings.Log = func(line sandbox.Line) {
 		if len(result.Log) < maxKeptLines {

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 )
 
@@ -17,7 +18,7 @@ func (r *Result) recordable() bool {
 }
 
 // Update makes the file expect what the tests gave, and leaves the rest of it as it was written.
-func Update(file *scenario.File, results []*Result) error {
+func Update(pkg *kernel.Package, file *scenario.File, results []*Result) error {
 	var edits []diag.Edit
 	for _, result := range results {
 		if result.Updated = result.recordable(); result.Updated {
@@ -32,8 +33,15 @@ func Update(file *scenario.File, results []*Result) error {
 		return fmt.Errorf("%s changed while the tests ran, so nothing was recorded; run them again", scenario.FileName)
 	}
 	text := document.Apply(source.Text, edits...)
-	if len(text) > document.MaxFileSize || document.ParseJSON(diag.NewSource(source.Path, text), new(diag.List)) == nil {
+	if len(text) > document.MaxBulkySize || countErrors(pkg, text) > countErrors(pkg, source.Text) {
 		return fmt.Errorf("the results would make %s too large or too deep to read, so nothing was recorded; in \"expected\", name only the keys that matter", scenario.FileName)
 	}
 	return atomicfile.Write(source.Path, []byte(text), 0o666)
+}
+
+// countErrors judges a text as the package's testing.json.
+func countErrors(pkg *kernel.Package, text string) int {
+	var findings diag.List
+	scenario.Check(pkg, document.Overlay{pkg.Abs(scenario.FileName): text}, &findings)
+	return findings.Count(diag.Error)
 }
