@@ -21,6 +21,9 @@ func (a *app) jsonFlag(flag, value string) (json.RawMessage, error) {
 		return nil, fmt.Errorf("--%s: %w", flag, err)
 	}
 	text = strings.TrimPrefix(text, diag.BOM)
+	if strings.TrimSpace(text) == "" {
+		return nil, fmt.Errorf("--%s is empty; give it JSON, such as {}", flag)
+	}
 	if json.Valid([]byte(text)) {
 		return json.RawMessage(text), nil
 	}

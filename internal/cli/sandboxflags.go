@@ -75,6 +75,9 @@ func (a *app) loadForSandbox(f *sandboxFlags, args []string) (*kernel.Package, s
 		if file = scenario.Read(pkg, &findings); findings.HasErrors() {
 			return nil, sandbox.Settings{}, a.reportAside(diag.Report{Findings: findings, Summary: scenario.FileName + " cannot be used"})
 		}
+		if len(findings) > 0 {
+			_ = a.reportAside(diag.Report{Findings: findings, Summary: "read " + scenario.FileName}) // there is no error among them
+		}
 	}
 	settings, err := a.sandboxSettings(f, file)
 	if err == nil && settings.Scenario != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,7 +19,8 @@ import (
 // prepareData gives each guest its data directory, and seeds the main one.
 func (h *Host) prepareData(seed map[string]string) (err error) {
 	named := h.settings.DataDir
-	if info, err := os.Stat(named); err == nil && !info.IsDir() {
+	info, statErr := os.Stat(named)
+	if statErr == nil && !info.IsDir() {
 		return fmt.Errorf("the data directory %s is not a folder", diag.Quote(named))
 	}
 	if !h.settings.FreshData && (seed == nil || named != "") {
@@ -35,12 +37,22 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 	for i, guest := range h.guests {
 		guest.data = datadir.Dir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true}
 	}
-	if named != "" {
+	if named != "" && !errors.Is(statErr, fs.ErrNotExist) { // a data directory is made by its first write
 		if err := os.CopyFS(h.Data().Path, os.DirFS(named)); err != nil {
 			return fmt.Errorf("cannot copy the data directory %s: %w", diag.Quote(named), err)
 		}
 	}
 	return seedData(h.Data(), seed)
+}
+
+// write is ctx.data.write. Tests apart, a user expects data to be kept, and is told once if it is not.
+func (g *guest) write(path, content string) error {
+	if h := g.host; g.data.Scratch && !h.settings.FreshData {
+		h.scratchNotice.Do(func() {
+			g.warn("the scenario has \"data\", so what is written goes to a scratch folder; --data-dir DIR keeps it")
+		})
+	}
+	return g.data.Write(path, content)
 }
 
 // seedData adds the files that are missing. One that is there is the user's, and stays.

@@ -89,6 +89,10 @@ func (g *guest) stop() {
 func (g *guest) explain(entry entry, err error) error {
 	name := entry.name
 	thrown, isThrow := errors.AsType[*plugin.GuestError](err)
+	fault, isUnread := unreadRequest(err)
+	if isUnread = isUnread && !isThrow; isUnread && g.trust == kernel.Untrusted {
+		g.ended = untrustedRequest("its request was also malformed: " + fault)
+	}
 	switch {
 	case g.ended != nil:
 		return fmt.Errorf("%s ended the instance: %w", name, g.ended)
@@ -96,6 +100,8 @@ func (g *guest) explain(entry entry, err error) error {
 		return fmt.Errorf("%s timed out after %s and was stopped; --timeout sets the limit", name, g.host.settings.Timeout)
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("%s was cancelled", name)
+	case isUnread:
+		return fmt.Errorf("%s made an HTTP request that the sandbox cannot read: %s; pass the parts of a URL through encodeURIComponent, and use a standard method", name, fault)
 	case !isThrow:
 		return fmt.Errorf("%s failed: %w", name, err)
 	}

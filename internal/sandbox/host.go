@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 	"time"
 
 	"neuralis/internal/kernel"
@@ -45,6 +46,8 @@ type Host struct {
 	guests   []*guest // the main package first
 	scratch  string   // "" until a scratch folder is needed
 	programs *Programs
+
+	scratchNotice sync.Once
 
 	turn   chan struct{} // holds a token while a call runs
 	closed bool

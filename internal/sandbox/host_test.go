@@ -73,6 +73,15 @@ func TestRoutes(t *testing.T) {
 	l.logged("the body is dropped", "at POST (src/routes/lab.ts:10:")
 }
 
+func TestIsErrorIsReadAsJavaScriptWould(t *testing.T) {
+	l := openLab(t, Settings{})
+	for value, want := range map[string]bool{`true`: true, `1`: true, `"no stock"`: true, `false`: false, `null`: false, `0`: false, `""`: false} {
+		if result := l.CallTool(t.Context(), "lab", json.RawMessage(`{"do": "flags", "with": `+value+`}`), Session{}); result.IsError != want {
+			t.Errorf("%s has IsError %t", result.JSON, result.IsError)
+		}
+	}
+}
+
 func TestLogsAreReadableAndSafeToPrint(t *testing.T) {
 	l := openLab(t, Settings{})
 	l.want("logs", "0", "null")
@@ -101,6 +110,8 @@ func TestAScenarioNeverOverwritesKeptData(t *testing.T) {
 	world := scenarioOf(t, `"data": {"a": "seed", "b": "seed"}`)
 	l := openLab(t, Settings{Scenario: world})
 	l.want("read", `"a"`, "4")
+	l.want("write", `"c"`, `{"ok":true}`)
+	l.logged("goes to a scratch folder")
 	l.Close()
 	if _, err := os.Stat(l.Data().Path); err == nil || strings.HasPrefix(l.Data().Path, l.Package().Dir) {
 		t.Errorf("%s is not a scratch folder that Close removes", l.Data().Path)

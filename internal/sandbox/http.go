@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -26,13 +27,14 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return http.DefaultTransport.RoundTrip(request)
 	}
 	var body []byte
-	if request.Body != nil {
+	if request.Body != nil && request.Method != http.MethodGet && request.Method != http.MethodHead { // the host's SDK sends none with those
 		body, _ = io.ReadAll(request.Body) // it is in memory
 	}
 	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
 	if current.ended = current.checkAllowList(outgoing); current.ended != nil {
 		return nil, current.ended
 	}
+	outgoing.URL = request.URL.ResolveReference(request.URL) // removes dot segments, as a JavaScript URL does
 	response, refusal := current.fetch(request.Context(), outgoing)
 	if err := request.Context().Err(); err != nil {
 		return nil, err
@@ -44,18 +46,33 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(response.Body)), Request: request}, nil
 }
 
+const closesPackage = "the host closes a package that tries, until an administrator reloads it"
+
 // checkAllowList is the host's first gate, whose refusal no guest can catch.
 func (c *call) checkAllowList(request guard.Request) error {
-	const consequence = "the host closes a package that tries, until an administrator reloads it"
 	address := diag.Quote(request.URL.Redacted())
 	switch {
 	case c.trust == kernel.Untrusted:
-		return fmt.Errorf("an untrusted package may not make HTTP requests (it asked for %s), and %s. Run it with --trust trusted, or check ctx.context.trust first", address, consequence)
+		return untrustedRequest("it asked for " + address)
 	case !guard.IsWebAddress(request.URL):
-		return fmt.Errorf("%s cannot be requested, since it is not an http or https address with a host, and %s", address, consequence)
+		return fmt.Errorf("%s cannot be requested, since it is not an http or https address with a host, and %s", address, closesPackage)
 	default:
 		return nil
 	}
+}
+
+func untrustedRequest(detail string) error {
+	return fmt.Errorf("an untrusted package may not make HTTP requests (%s), and %s. Run it with --trust trusted, or check ctx.context.trust first", detail, closesPackage)
+}
+
+// unreadRequest recognises the trap by which go-sdk refuses a URL or a method, before any transport sees it.
+func unreadRequest(trap error) (fault string, ok bool) {
+	for _, mark := range []string{"trapped: invalid url: parse ", "trapped: net/http: "} {
+		if _, fault, ok = strings.Cut(trap.Error(), mark); ok {
+			break
+		}
+	}
+	return fault, ok
 }
 
 // fetch holds a mocked request to the guard's rules too, so that a mock hides no refusal of the real host.

@@ -39,6 +39,7 @@ func TestTheAllowListEndsTheInstance(t *testing.T) {
 		url, why string
 	}{
 		{kernel.Untrusted, "http://api.example.com/", "an untrusted package may not make HTTP requests"},
+		{kernel.Untrusted, "http://api.example.com/100%", "an untrusted package may not make HTTP requests"},
 		{kernel.Trusted, "ftp://api.example.com/", `"ftp://api.example.com/" cannot be requested`},
 		{kernel.Trusted, "http:///path", `"http:///path" cannot be requested`},
 	} {
@@ -63,7 +64,12 @@ func TestTrustedRequestsPassTheGuard(t *testing.T) {
 	l.want("request", `{"url": "http://api.example.com/away"}`, `[403,"Forbidden"]`)
 	l.logged("gets a 403: port 9000 cannot be reached")
 	l.want("request", `{"url": "http://api.example.com/", "method": "TRACE"}`, `[405,`)
-	l.want("counts", "0", "[1,4]")
+	l.want("request", `{"url": "http://api.example.com/", "body": "dropped"}`, `[200,"GET[]"]`)
+	l.want("request", `{"url": "http://api.example.com/up/../away"}`, `[403,`)
+	l.want("counts", "0", "[1,6]")
+	const unread = `failed: the tool "lab" made an HTTP request that the sandbox cannot read: `
+	l.want("request", `{"url": "http://api.example.com/100%"}`, unread+`"http://api.example.com/100%": invalid URL escape`)
+	l.want("request", `{"url": "http://api.example.com/", "method": "A B"}`, unread+`invalid method "A B"`)
 	l.settings.Timeout = 50 * time.Millisecond
 	l.want("request", `{"url": "http://api.example.com/hang"}`, `failed: the tool "lab" timed out`)
 }
@@ -71,9 +77,10 @@ func TestTrustedRequestsPassTheGuard(t *testing.T) {
 func TestAScenarioKeepsRequestsOffTheNetwork(t *testing.T) {
 	l := openLab(t, Settings{Guard: unusedNetwork(t), Scenario: scenarioOf(t, `"trust": "trusted", "http": [
 		{"url": "https://api.example.com/rates", "status": 302, "body": "moved"},
-		{"url": "https://api.example.com:9000/rates"}]`)})
+		{"url": "https://api.example.com:9000/rates"}, {"url": "http://metadata.google.internal/"}]`)})
 	l.want("request", `{"url": "https://api.example.com/rates"}`, `[302,"moved"]`)
 	l.want("request", `{"url": "https://api.example.com:9000/rates"}`, `[403,`)
+	l.want("request", `{"url": "http://metadata.google.internal/"}`, `[403,`)
 	l.want("request", `{"url": "http://api.example.com/other?a=b"}`, `[502,`)
 	l.logged(`{"method": "GET", "url": "http://api.example.com/other?a=b", "status": 200, "body": ""}`)
 }

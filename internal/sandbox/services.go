@@ -19,7 +19,7 @@ func (services) WriteData(ctx context.Context, path string, content []byte) erro
 	if len(content) > MaxPayload {
 		return abi.TooLarge
 	}
-	return callOf(ctx).data.Write(path, string(content))
+	return callOf(ctx).write(path, string(content))
 }
 
 func (services) ListData(ctx context.Context, path string) ([]abi.Entry, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"neuralis/internal/abi"
 	"neuralis/internal/diag"
@@ -36,7 +37,12 @@ func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMess
 	if err := json.Unmarshal(output, &members); err != nil {
 		return failedTool(fmt.Errorf("the result of the tool %s cannot be read: %w", diag.Quote(name), err))
 	}
-	return ToolResult{JSON: output, IsError: string(members["isError"]) == "true"}
+	return ToolResult{JSON: output, IsError: isTruthy(members["isError"])}
+}
+
+// isTruthy judges a value that JSON.stringify wrote, or left out, as JavaScript would.
+func isTruthy(value json.RawMessage) bool {
+	return !slices.Contains([]string{"", "null", "false", "0", `""`}, string(value))
 }
 
 // FindTool gives a package's tool, or an error that says which it has.

@@ -90,7 +90,8 @@ func parseNumber(part string, bits int) (uint64, error) {
 	}
 }
 
+// isLocalName knows the names that are never public, so that a mock cannot answer for one.
 func isLocalName(host string) bool {
 	host = strings.TrimRight(strings.ToLower(host), ".")
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+	return host == "metadata.google.internal" || host == "localhost" || strings.HasSuffix(host, ".localhost")
 }

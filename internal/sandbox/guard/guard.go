@@ -139,7 +139,7 @@ func (g Guard) dialPublic(ctx context.Context, network, hostAndPort string) (net
 	if err != nil {
 		return nil, err
 	}
-	address, refusal := g.publicAddress(ctx, host)
+	addresses, refusal := g.publicAddresses(ctx, host)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -147,16 +147,23 @@ func (g Guard) dialPublic(ctx context.Context, network, hostAndPort string) (net
 	if dial == nil {
 		dial = new(net.Dialer).DialContext
 	}
-	return dial(ctx, network, net.JoinHostPort(address.Unmap().String(), port))
+	var connection net.Conn
+	for _, address := range addresses {
+		if connection, err = dial(ctx, network, net.JoinHostPort(address.Unmap().String(), port)); err == nil {
+			break
+		}
+	}
+	return connection, err
 }
 
-func (g Guard) publicAddress(ctx context.Context, host string) (netip.Addr, *Refusal) {
+// publicAddresses gives at least one address, or a refusal.
+func (g Guard) publicAddresses(ctx context.Context, host string) ([]netip.Addr, *Refusal) {
 	// Screened again: the transport has since mapped the host to ASCII, and "①②⑦.0.0.1" is now an address.
 	if refusal := screenHost(host); refusal != nil {
-		return netip.Addr{}, refusal
+		return nil, refusal
 	}
 	if address, isLiteral := literalAddress(host); isLiteral {
-		return address, nil
+		return []netip.Addr{address}, nil
 	}
 	resolve := g.Resolve
 	if resolve == nil {
@@ -164,10 +171,10 @@ func (g Guard) publicAddress(ctx context.Context, host string) (netip.Addr, *Ref
 	}
 	addresses, err := resolve(ctx, "ip", host)
 	if err != nil {
-		return netip.Addr{}, refuse(http.StatusForbidden, "the name %s cannot be resolved", host)
+		return nil, refuse(http.StatusForbidden, "the name %s cannot be resolved", host)
 	}
-	if i := slices.IndexFunc(addresses, isPublic); i >= 0 {
-		return addresses[i], nil
+	if addresses = slices.DeleteFunc(addresses, func(address netip.Addr) bool { return !isPublic(address) }); len(addresses) == 0 {
+		return nil, refuse(http.StatusForbidden, "%s has no public address", host)
 	}
-	return netip.Addr{}, refuse(http.StatusForbidden, "%s has no public address", host)
+	return addresses, nil
 }

@@ -142,6 +142,21 @@ func TestTheJudgedAddressIsTheOneDialled(t *testing.T) {
 	}
 }
 
+func TestAnAddressThatFailsGivesWayToTheNextPublicOne(t *testing.T) {
+	network := serve(t)
+	dial := network.Dial
+	var tried []string
+	network.Dial = func(ctx context.Context, kind, address string) (net.Conn, error) {
+		if tried = append(tried, address); len(tried) == 1 {
+			return nil, errors.New("no route to host")
+		}
+		return dial(ctx, kind, address)
+	}
+	if status, _ := network.fetch(t, "GET", "http://mixed.example", nil, ""); status != 200 || !slices.Equal(tried, []string{"93.184.216.36:80", "93.184.216.37:80"}) {
+		t.Errorf("it answers %d after dialling %v", status, tried)
+	}
+}
+
 func TestStatuses(t *testing.T) {
 	network := serve(t)
 	for path, want := range map[string]int{

@@ -22,6 +22,7 @@ func Exists(pkg *kernel.Package) bool {
 func Read(pkg *kernel.Package, findings *diag.List) *File {
 	var all diag.List
 	file := Check(pkg, nil, &all)
+	all = slices.DeleteFunc(all, func(f diag.Finding) bool { return f.Rule == diag.JSONBOM }) // no host reads this file
 	if file != nil {
 		if rest := file.claimFaults(all); !rest.HasErrors() {
 			all = rest

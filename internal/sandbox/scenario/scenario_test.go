@@ -127,7 +127,7 @@ func TestEachFaultIsOneFindingAtItsPlace(t *testing.T) {
 func TestABrokenTestKeepsItsErrorsToItself(t *testing.T) {
 	const tests = `"tests": [{"tool": "bok", "expect": {}}, {"tool": "book", "session": {"role": "admin"}}, 7]`
 	var findings diag.List
-	file := Read(ledgerIn(testenv.Dir(t, map[string]string{FileName: "{" + tests + "}"})), &findings)
+	file := Read(ledgerIn(testenv.Dir(t, map[string]string{FileName: diag.BOM + "{" + tests + "}"})), &findings)
 	var got []string
 	for _, test := range file.Tests {
 		got = append(got, fmt.Sprint(test.Name, ": ", len(test.Faults)))

@@ -57,6 +57,7 @@ const experiments = {
 
 export default async function (args) {
   state.calls++;
+  if (args.do === "flags") return { content: [], isError: args.with };
   const value = await experiments[args.do](args.with);
   if (args.do === "deepens") return { content: [], structuredContent: value };
   return { content: [{ type: "text", text: JSON.stringify(value ?? null) }] };
