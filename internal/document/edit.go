@@ -41,12 +41,12 @@ func (v *Value) Replace(valueJSON string) diag.Edit {
 // An array takes no key. The child is laid out like its siblings.
 func (v *Value) Insert(index int, key, valueJSON string) diag.Edit {
 	source := v.Place.Source
-	label := ""
+	label, colon := "", ": "
+	if !strings.Contains(source.Text, `": `) && strings.Contains(source.Text, `":`) {
+		colon, valueJSON = ":", minify(valueJSON)
+	}
 	if v.Kind == Object {
-		label = QuoteJSON(key) + ": "
-		if !strings.Contains(source.Text, `": `) && strings.Contains(source.Text, `":`) {
-			label = strings.TrimSuffix(label, " ")
-		}
+		label = QuoteJSON(key) + colon
 	}
 	children := v.inFileOrder()
 	if len(children) == 0 {
@@ -127,6 +127,14 @@ func indentUnit(source *diag.Source) string {
 		}
 	}
 	return "  "
+}
+
+func minify(valueJSON string) string {
+	var out bytes.Buffer
+	if json.Compact(&out, []byte(valueJSON)) != nil {
+		return valueJSON
+	}
+	return out.String()
 }
 
 // layOut spreads JSON over lines in the manner of the file.

@@ -16,6 +16,7 @@ func TestEditsKeepTheLayout(t *testing.T) {
 	}{
 		{appendB, "{\r\n\t\"a\": 1\r\n}\r\n", "{\r\n\t\"a\": 1,\r\n\t\"b\": {\r\n\t\t\"c\": [\r\n\t\t\t1\r\n\t\t]\r\n\t}\r\n}\r\n"},
 		{appendB, `{"a":1}`, `{"a":1,"b":{"c":[1]}}`},
+		{func(v *Value) diag.Edit { return v.Append("b", `{"c": [1, " "]}`) }, `{"a":1}`, `{"a":1,"b":{"c":[1," "]}}`},
 		{insertB, `{"a": 1}`, `{"b": 2, "a": 1}`},
 		{insertB, diag.BOM + "{\n    \"a\": 1\n}", diag.BOM + "{\n    \"b\": 2,\n    \"a\": 1\n}"},
 		{insertB, "{}\n", "{\n  \"b\": 2\n}\n"},
