@@ -27,7 +27,12 @@ func (a *app) addCommand() *cobra.Command {
 		Long: "Add a tool, route, skill, workflow or widget to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
 		Example: "  neuralis add tool note_get --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
-		Args:    cobra.ExactArgs(2),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("add takes a kind and one name, as in `neuralis add tool note_get`; the kind is %s", diag.OneOf(scaffold.Kinds))
+			}
+			return nil
+		},
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp
@@ -43,7 +48,7 @@ func (a *app) addCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if from != "" {
+			if command.Flags().Changed("from") {
 				if part.From, err = a.readToolList(from); err != nil {
 					return err
 				}
@@ -111,6 +116,9 @@ func checkAddFlags(command *cobra.Command, kind string) error {
 }
 
 func (a *app) readToolList(path string) (*diag.Source, error) {
+	if path == "" {
+		return nil, usageErrorf("--from needs a file, or - for standard input")
+	}
 	value := "@" + strings.TrimPrefix(path, "@")
 	if path == "-" {
 		value, path = path, "standard input"

@@ -35,6 +35,12 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// The folder's name, or files that it already held, may be at fault.
+			for _, finding := range pkg.Findings {
+				if finding.Severity == diag.Error {
+					fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.Printable(finding.Message+"; "+finding.Hint))
+				}
+			}
 			_, err = fmt.Fprintf(a.stdout, "%s started %s in %s, from the %s template\n\nNext, in that folder:\n  neuralis check\n  %s\n",
 				styleFor(a.stdout).Verdict(true), pkg.ID, diag.Printable(dir), template, nextStep(pkg))
 			return err

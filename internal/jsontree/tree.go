@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"iter"
 	"slices"
+	"strconv"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -24,6 +25,11 @@ func String(text string) *document.Value { return &document.Value{Kind: document
 
 // Number makes a number from its JSON text.
 func Number(text string) *document.Value { return &document.Value{Kind: document.Number, Text: text} }
+
+// Bool makes a boolean.
+func Bool(flag bool) *document.Value {
+	return &document.Value{Kind: document.Bool, Text: strconv.FormatBool(flag)}
+}
 
 // Parse reads JSON that has no file of its own; name stands for it in findings. It gives nil for anything else.
 func Parse(name string, data []byte) *document.Value {

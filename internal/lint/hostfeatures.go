@@ -47,6 +47,12 @@ var retiredFeatures = []struct {
 	{"", []string{"drive.mount.host", "packages.author"}},
 }
 
+// IsHostFeature reports whether an id is, or once was, the host's own.
+func IsHostFeature(id string) bool {
+	_, retired := successorOf(id)
+	return retired || slices.Contains(hostFeatures, id)
+}
+
 func successorOf(id string) (successor string, retired bool) {
 	for _, row := range retiredFeatures {
 		if slices.Contains(row.ids, id) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"neuralis/internal/atomicfile"
@@ -97,8 +98,9 @@ func planPart(dir string, part Part) (*plan, error) {
 		return nil, err
 	}
 	for _, file := range p.files {
-		folder, _, _ := strings.Cut(file.Path, "/")
-		p.manifest.listInFiles(folder)
+		if !strings.HasPrefix(file.Path, "src/") { // the host needs only what is built from it
+			p.manifest.listInFiles(file.Path)
+		}
 	}
 	if m := p.manifest; m.original == "" && m.text != "" {
 		p.files = append(p.files, textFile(m.file, m.text))
@@ -170,12 +172,26 @@ func (p *plan) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }
 
-// requireName refuses a name that is not its own cleaned form.
-func (p *plan) requireName(cleaned, allowed string) error {
+// requireName refuses a name that not every file system and reader would take. The joint is for the name that it suggests.
+func (p *plan) requireName(joint string) error {
+	cleaned := clean(p.Name, joint, "_-")
 	if cleaned != "" && cleaned == p.Name {
 		return nil
 	}
-	return fmt.Errorf("%s cannot name a %s: use up to %d %s, such as %s", diag.Quote(p.Name), p.Kind, maxNameLength, allowed, diag.Quote(cmp.Or(cleaned, "summary")))
+	return fmt.Errorf("%s cannot name a %s: use up to %d ASCII letters, digits, _ and -, with a letter or a digit at each end, such as %s",
+		diag.Quote(p.Name), p.Kind, maxNameLength, diag.Quote(cmp.Or(cleaned, "summary")))
+}
+
+// freeStem numbers a source file's name until no other in the folder has it, in any case of letters or with any ending.
+func (p *plan) freeStem(folder, wanted string) string {
+	entries, _ := os.ReadDir(p.pkg.Abs(folder)) // there may be no such folder yet
+	for stem, number := wanted, 2; ; stem, number = wanted+strconv.Itoa(number), number+1 {
+		if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+			return !entry.IsDir() && strings.EqualFold(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())), stem)
+		}) {
+			return stem
+		}
+	}
 }
 
 func (p *plan) taken(where string) error {

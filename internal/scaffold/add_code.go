@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
 	"neuralis/internal/schema"
@@ -25,7 +26,7 @@ func (p *plan) tool() error {
 		}
 		tool, handler = converted, "add/unwritten-tool.ts"
 	}
-	if err := p.requireName(toolName(p.Name), "letters, digits, _ and -, with a letter or a digit at each end"); err != nil {
+	if err := p.requireName("_"); err != nil {
 		return err
 	}
 	for _, other := range p.pkg.Tools {
@@ -33,7 +34,7 @@ func (p *plan) tool() error {
 			return p.taken(other.Path)
 		}
 	}
-	p.files = append(p.files, textFile("tools/"+p.Name+".json", indented(p.toolFile(tool))))
+	p.files = append(p.files, textFile("tools/"+p.Name+".json", jsontree.Indent(p.toolFile(tool))+"\n"))
 	if runtime := p.pkg.Runtime.Type; p.SchemaOnly {
 		return nil
 	} else if runtime != "" && runtime != kernel.WASM {
@@ -57,36 +58,40 @@ type toolDraft struct {
 }
 
 func blankTool() toolDraft {
-	return toolDraft{
-		schema:      objectValue(keyed("properties", objectValue())),
-		annotations: objectValue(keyed("category", stringValue("read"))),
-	}
+	blank := toolDraft{schema: jsontree.Object(), annotations: categorised("read")}
+	jsontree.Set(blank.schema, "properties", jsontree.Object())
+	return blank
+}
+
+// categorised makes a tool's annotations.
+func categorised(category string) *document.Value {
+	annotations := jsontree.Object()
+	jsontree.Set(annotations, "category", jsontree.String(category))
+	return annotations
 }
 
 // toolFile puts the keys that the host demands around a tool's own.
 func (p *plan) toolFile(tool toolDraft) *document.Value {
 	title := cmp.Or(tool.title, titleOf(p.Name))
-	file := objectValue(
-		keyed("$schema", stringValue(schema.Draft07)),
-		keyed("title", stringValue(title)),
-		keyed("description", stringValue(cmp.Or(p.Description, tool.description, title+". Say here what the tool does, and when to use it."))),
-		keyed("type", stringValue("object")),
-		keyed("additionalProperties", boolValue(false)),
-	)
+	description := cmp.Or(p.Description, tool.description, title+". Say here what the tool does, and when to use it.")
+	file := jsontree.Object()
+	jsontree.Set(file, "$schema", jsontree.String(schema.Draft07))
+	jsontree.Set(file, "title", jsontree.String(title))
+	jsontree.Set(file, "description", jsontree.String(description))
+	jsontree.Set(file, "type", jsontree.String("object"))
+	jsontree.Set(file, "additionalProperties", jsontree.Bool(false))
 	for _, member := range tool.schema.Members() {
 		if file.Get(member.Key) == nil {
-			put(file, member.Key, member)
+			jsontree.Set(file, member.Key, member)
 		}
 	}
 	if p.Category != "" {
-		put(tool.annotations, "category", stringValue(p.Category))
+		jsontree.Set(tool.annotations, "category", jsontree.String(p.Category))
 	}
-	operation := p.prefix + "." + p.Name
-	put(file, "x-neuralis", objectValue(
-		keyed("operation", stringValue(operation)),
-		keyed("transport", stringValue("embedded")),
-		keyed("annotations", tool.annotations),
-	))
+	extension := jsontree.Ensure(file, "x-neuralis", document.Object)
+	jsontree.Set(extension, "operation", jsontree.String(p.prefix+"."+p.Name))
+	jsontree.Set(extension, "transport", jsontree.String("embedded"))
+	jsontree.Set(extension, "annotations", tool.annotations)
 	return file
 }
 
@@ -100,7 +105,7 @@ func (p *plan) useWASM() {
 		return
 	}
 	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
-	p.manifest.listInFiles("dist")
+	p.manifest.listInFiles(kernel.DefaultModule)
 	p.note("the package now has code: the host needs `neuralis build` before it can run it")
 	handlers := routes.ListHandlers(p.pkg.Dir, new(diag.List)).Tools
 	for _, tool := range p.pkg.Tools {
@@ -125,8 +130,9 @@ func (p *plan) route() error {
 			return p.taken(other.File)
 		}
 	}
-	pattern, feature := strings.Join(segments, "/"), p.prefix+".read"
-	file := routes.RouteFolder + "/" + clean(strings.ReplaceAll(pattern, routes.Wildcard, "all"), "-", "_-") + ".ts"
+	pattern, feature := strings.Join(segments, "/"), p.prefix+readFeature
+	stem := p.freeStem(routes.RouteFolder, clean(strings.ReplaceAll(pattern, routes.Wildcard, "all"), "-", "_-"))
+	file := routes.RouteFolder + "/" + stem + ".ts"
 	p.files = append(p.files, filled(file, "add/route.ts", "__PATTERN__", document.QuoteJSON(pattern), "__FEATURE__", document.QuoteJSON(feature)))
 	p.useWASM()
 	if !slices.ContainsFunc(p.pkg.Provided, func(provided kernel.Feature) bool { return provided.ID == feature }) {

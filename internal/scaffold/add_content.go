@@ -13,10 +13,10 @@ import (
 )
 
 func (p *plan) skill() error {
-	if err := p.requireName(slug(p.Name), "lower-case letters, digits and single hyphens"); err != nil {
+	if err := p.requireName("-"); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(p.pkg.Skills, func(skill *kernel.Markdown) bool { return skill.ID == p.Name }); i >= 0 {
+	if i := slices.IndexFunc(p.pkg.Skills, func(skill *kernel.Markdown) bool { return strings.EqualFold(skill.ID, p.Name) }); i >= 0 {
 		return p.taken(p.pkg.Skills[i].Path)
 	}
 	description := cmp.Or(p.Description, "Say here what the skill achieves. Use when the user asks for it.")
@@ -38,15 +38,11 @@ func yamlText(text string) string {
 	}
 }
 
-func (p *plan) requirePlainName() error {
-	return p.requireName(clean(strings.ToLower(p.Name), "-", "_-"), "lower-case letters, digits, _ and -")
-}
-
 func (p *plan) workflow() error {
-	if err := p.requirePlainName(); err != nil {
+	if err := p.requireName("-"); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(p.pkg.Workflows, func(workflow *kernel.Workflow) bool { return workflow.ID == p.Name }); i >= 0 {
+	if i := slices.IndexFunc(p.pkg.Workflows, func(workflow *kernel.Workflow) bool { return strings.EqualFold(workflow.ID, p.Name) }); i >= 0 {
 		return p.taken(p.pkg.Workflows[i].Path)
 	}
 	description := cmp.Or(p.Description, "Say here what the workflow does, and when to use it.")
@@ -57,13 +53,15 @@ func (p *plan) workflow() error {
 
 // widget adds a widget, and the dock entry that opens it.
 func (p *plan) widget() error {
-	if err := p.requirePlainName(); err != nil {
+	if err := p.requireName("-"); err != nil {
 		return err
 	}
 	// A widget's type is shared by all packages.
 	widgetType := p.prefix + "-" + p.Name
 	dockID := widgetType + "-dock"
-	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool { return s.ID == p.Name || s.ID == dockID || s.Type == widgetType }) {
+	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool {
+		return s.ID == p.Name || s.ID == dockID || strings.EqualFold(s.Type, widgetType)
+	}) {
 		return p.taken(p.manifest.file)
 	}
 	title, description := titleOf(p.Name), cmp.Or(p.Description, "Put the widget's content here.")
@@ -92,7 +90,7 @@ func (p *plan) reactWidget(title, description string) (component string, ok bool
 		if err != nil {
 			continue
 		}
-		name := startWithLetter(pascalCase(p.Name), "Widget")
+		name := p.freeStem("app", startWithLetter(pascalCase(p.Name), "Widget"))
 		install, componentImport := "install"+name+"WidgetHostComponents", document.QuoteJSON(p.pkg.ID+"/app/"+name)
 		p.files = append(p.files, filled("app/"+name+".tsx", "add/widget.tsx",
 			"__TITLE__", document.QuoteJSON(title), "__DESCRIPTION__", document.QuoteJSON(description),

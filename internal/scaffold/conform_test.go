@@ -34,11 +34,23 @@ func TestConversionKeepsTheMeaning(t *testing.T) {
 		"name-taken": {
 			`{"properties": {"role": {"type": "string"}, "targetRole": {"type": "number"}, "copy": {"$ref": "#/properties/role"}}}`,
 			`{"targetRole_": "a", "targetRole": 1, "copy": "b"}`, `{"copy": 1}`, `to "targetRole_"`},
-		"escapes": {`{"properties": {"a": {"pattern": "^a\\:\\.\\_$"}}}`, `{"a": "a:._"}`, `{"a": "a:x_"}`, "backslashes"},
-		"legacy":  {`{"x-tool": {}, "x-neuralis": 1, "additionalProperties": true}`, `{}`, `{"a": 1}`, `dropped "x-tool"`},
+		"escapes": {`{"properties": {"a": {"pattern": "^a\\:\\.\\_$"}}}`, `{"a": "a:._"}`, `{"a": "a:x_"}`, "respelt"},
+		"python": {
+			`{"properties": {"a": {"pattern": "\\A(?P<x>[\\w-.]+)@[.-\\d]\\Z"}}}`,
+			`{"a": "a-.@-"}`, `{"a": "a@1 "}`, `as ^(?<x>[\w\-.]+)@[.\-\d]$`},
+		"pattern-key": {
+			`{"properties": {"a": {"patternProperties": {"^x\\-": {"type": "string"}}}}}`,
+			`{"a": {"x-y": "s"}}`, `{"a": {"x-y": 1}}`, "respelt"},
+		"unreadable":   {`{"properties": {"a": {"type": "string", "pattern": "(?i)a"}}}`, `{"a": "A"}`, `{"a": 1}`, "in the handler: (?i)a"},
+		"null-default": {`{"properties": {"a": {"type": "string", "default": null}}}`, `{}`, `{"a": null}`, "the type refuses"},
+		"php":          {`{"type": "object", "properties": []}`, `{}`, `{"a": 1}`, "empty list"},
+		"repeats":      {`{"properties": {"a": {}}, "required": ["a", "a"]}`, `{"a": 1}`, `{}`, "repeats"},
+		"no-schema":    {`null`, `{}`, `{"a": 1}`, `set "title"`},
+		"stock-title":  {`{"title": "otherArguments"}`, `{}`, `{"a": 1}`, `set "title" to "Stock title"`},
+		"legacy":       {`{"x-tool": {}, "x-neuralis": 1, "additionalProperties": true}`, `{}`, `{"a": 1}`, `dropped "x-tool"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			from := diag.NewSource("tool.json", `{"name": "other", "inputSchema": `+c.schema+`}`)
+			from := diag.NewSource("tool.json", `[{"name": "other", "inputSchema": `+c.schema+`}]`)
 			changes, err := Add(t.Context(), dir, Part{Kind: "tool", Name: name, From: from, SchemaOnly: true})
 			if notes := strings.Join(changes.Notes, "\n"); err != nil || !strings.Contains(notes, c.note) {
 				t.Fatalf("error %v, notes:\n%s", err, notes)
@@ -54,5 +66,28 @@ func TestConversionKeepsTheMeaning(t *testing.T) {
 				t.Error("the bad call passes")
 			}
 		})
+	}
+}
+
+func TestAnAnswerIsReadAsEachTransportCarriesIt(t *testing.T) {
+	const hello = `{"jsonrpc": "2.0", "id": 0, "result": {"capabilities": {"tools": {}}}}`
+	page := func(name string) string {
+		return `{"jsonrpc": "2.0", "id": 1, "result": {"tools": [{"name": "` + name + `", "inputSchema": {}}]}}`
+	}
+	for label, text := range map[string]string{
+		"events":  "event: message\r\ndata: " + page("a") + "\r\n\r\ndata:" + page("b") + "\r\n\r\n",
+		"lines":   hello + "\n" + page("a") + "\n" + page("b") + "\n",
+		"batch":   "[" + hello + "," + page("a") + "," + page("b") + "]",
+		"servers": `[{"name": "one", "tools": [{"name": "a"}]}, {"name": "two", "tools": [{"name": "b"}]}]`,
+		"marked":  diag.BOM + `{"tools": [{"name": "a"}, {"name": "b"}]}`,
+	} {
+		tools, err := readTools(diag.NewSource("answer", text))
+		if err != nil || len(tools) != 2 || tools[0].Get("name").Str() != "a" || tools[1].Get("name").Str() != "b" {
+			t.Errorf("%s: %d tools, error %v", label, len(tools), err)
+		}
+	}
+	_, err := readTools(diag.NewSource("answer", `{"jsonrpc": "2.0", "error": {"message": "No session"}}`))
+	if err == nil || !strings.Contains(err.Error(), "No session") {
+		t.Errorf("a server's error gave %v", err)
 	}
 }

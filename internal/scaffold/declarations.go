@@ -4,13 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"neuralis/guest"
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/filetree"
 	"neuralis/internal/kernel"
@@ -31,7 +30,7 @@ func declarations(pkg *kernel.Package) []filetree.File {
 	}
 	if pkg.AppModule != nil {
 		files = append(files, filled("app/host.d.ts", "editor/host.d.ts"))
-		if !hasReactTypes(pkg.Dir) {
+		if bundler.Installed(pkg.Dir, "@types/react") == "" {
 			files = append(files, filled("app/react.d.ts", "editor/react.d.ts"))
 		}
 	}
@@ -71,15 +70,6 @@ func globalDeclarations() []filetree.File {
 		}
 	}
 	return files
-}
-
-func hasReactTypes(dir string) bool {
-	for child := ""; dir != child; dir, child = filepath.Dir(dir), dir {
-		if _, err := os.Stat(filepath.Join(dir, "node_modules", "@types", "react")); err == nil {
-			return true
-		}
-	}
-	return false
 }
 
 // TypeFaults gives the errors in the files that types are made from.

@@ -51,7 +51,7 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 			}
 			changes.Edited = append(changes.Edited, config.Path)
 		case !strings.Contains(existing, config.include):
-			changes.Notes = append(changes.Notes, fmt.Sprintf(`add %q to "include" in %s, for the editor and tsc to see the types`, config.include, config.Path))
+			changes.Notes = append(changes.Notes, fmt.Sprintf(`add %q to "include" in %s, for the editor and tsc to see the types%s`, config.include, config.Path, config.caveat))
 		}
 	}
 	return changes, nil
@@ -60,6 +60,7 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 type tsconfig struct {
 	filetree.File
 	include string // what brings in our declarations
+	caveat  string // what else an author's own file needs
 }
 
 // tsconfigs keeps the sandbox's code and the browser's apart, since they have different globals.
@@ -67,11 +68,12 @@ func tsconfigs(pkg *kernel.Package) []tsconfig {
 	var configs []tsconfig
 	appPath, appToRoot := "tsconfig.json", ""
 	if pkg.Runtime.Type == kernel.WASM {
-		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), TypesFolder + "/*.d.ts"})
+		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), TypesFolder + "/*.d.ts",
+			`; set "lib" to ["ES2023"] and "types" to [], since the sandbox has no DOM and no Node`})
 		appPath, appToRoot = "app/tsconfig.json", "../"
 	}
 	if pkg.AppModule != nil {
-		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + TypesFolder + "/app/*.d.ts"})
+		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + TypesFolder + "/app/*.d.ts", ""})
 	}
 	return configs
 }

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,7 +37,12 @@ func Init(dir, template, id string) (*kernel.Package, error) {
 		name = id
 	}
 
-	_, err = filetree.Create(dir, templateFiles(template, id, name))
+	if _, err = os.Lstat(filepath.Join(dir, flatManifest)); err == nil {
+		// A package.json would take its place.
+		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, flatManifest)}}
+	} else {
+		_, err = filetree.Create(dir, templateFiles(template, id, name))
+	}
 	if _, taken := errors.AsType[*filetree.ExistsError](err); taken {
 		return nil, fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", err)
 	} else if err != nil {

@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
+	"neuralis/internal/testenv"
 )
 
 func start(t *testing.T, folder, template string) *kernel.Package {
@@ -55,7 +56,8 @@ func oneOfEach(name, description string) []Part {
 
 func TestAnyFolderNameGivesASoundPackage(t *testing.T) {
 	for folder, id := range map[string]string{
-		"My Notes!": "my-notes", "语言": "my-package", ".claude": "claude", "runtime": "runtime-package", "2048": "2048", "true": "true",
+		"My Notes!": "my-notes", "语言": "package-9f6fee", ".claude": "claude", "runtime": "runtime-package", "2048": "2048", "true": "true",
+		"Заметки 2": "package-3cfd47", "Łódź Straße": "lodz-strasse", "ＡＢＣ": "abc",
 		"a..b": "a..b", "my_tool.v2": "my_tool.v2", `say "my-prefix"`: "say-my-prefix", strings.Repeat("x", 250): strings.Repeat("x", 64),
 	} {
 		for _, template := range Templates {
@@ -77,6 +79,57 @@ func TestDerivedIDsAreValid(t *testing.T) {
 			t.Fatalf("%q", id)
 		}
 	})
+}
+
+func TestANewFeatureIsNeverTheHosts(t *testing.T) {
+	for _, folder := range []string{"files", "drive"} {
+		if got := start(t, folder, "wasm").Provided[0].ID; got != folder+"-package.read" {
+			t.Errorf("%s provides %s", folder, got)
+		}
+	}
+}
+
+func TestANameMayHaveCapitalsAndUnderscores(t *testing.T) {
+	for _, template := range []string{"wasm", "ui"} {
+		dir := start(t, "demo", template).Dir
+		add(t, dir, oneOfEach("Burn_Down", "")...)
+		checkStrictly(t, dir)
+		for _, kind := range []string{"tool", "skill", "workflow", "widget"} {
+			if _, err := Add(t.Context(), dir, Part{Kind: kind, Name: "burn_down"}); err == nil {
+				t.Errorf("two of the kind %s differ only in case, which some file systems ignore", kind)
+			}
+		}
+	}
+}
+
+func TestASourceFileGetsANameThatIsFree(t *testing.T) {
+	dir := start(t, "demo", "ui").Dir
+	for _, c := range []struct{ kind, name, want string }{
+		{"route", "a/b", "src/routes/a-b.ts"},
+		{"route", "a/:b", "src/routes/a-b2.ts"},
+		{"route", "Tally", "src/routes/Tally2.ts"},
+		{"widget", "host", "app/Host2.tsx"},
+	} {
+		if changes, err := Add(t.Context(), dir, Part{Kind: c.kind, Name: c.name}); err != nil || changes.Created[0] != c.want {
+			t.Errorf("%s %s: created %v, error %v", c.kind, c.name, changes.Created, err)
+		}
+	}
+}
+
+func TestAFilesListGainsOnlyWhatItLacks(t *testing.T) {
+	for before, want := range map[string]string{
+		`[]`:                          `["skills"]`,
+		`["skills/"]`:                 `["skills/"]`,
+		`["skills/*/*.md"]`:           `["skills/*/*.md"]`,
+		`["skills/old"]`:              `["skills/old","skills/new/SKILL.md"]`,
+		`["docs","!skills/**/*.tmp"]`: `["docs","skills","!skills/**/*.tmp"]`,
+	} {
+		dir := testenv.Dir(t, map[string]string{"package.json": `{"name":"p","neuralis":{},"files":` + before + `}`})
+		add(t, dir, Part{Kind: "skill", Name: "new"})
+		if got := testenv.Read(t, dir, "package.json"); !strings.HasSuffix(got, want+"}") {
+			t.Errorf("%s became %s, want %s", before, got, want)
+		}
+	}
 }
 
 func TestADescriptionStaysText(t *testing.T) {

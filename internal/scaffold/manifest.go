@@ -2,8 +2,11 @@ package scaffold
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -49,18 +52,30 @@ func (m *manifest) add(itemJSON string, keys ...string) {
 	})
 }
 
-// listInFiles keeps a new folder from being left out of the archive by a "files" list.
-func (m *manifest) listInFiles(folder string) {
+// listInFiles keeps a "files" list from leaving a new file out of the archive. It lists the file's
+// folder, as the host's installer wants, or the file alone where the author has picked from that folder.
+func (m *manifest) listInFiles(file string) {
 	files := m.root().Get("files")
 	if m.definition == nil || !files.Is(document.Array) {
 		return
 	}
-	if !slices.ContainsFunc(files.Strings(), func(entry string) bool {
-		first, _, _ := strings.Cut(strings.TrimPrefix(entry, "!"), "/") // as the host's installer compares
-		return first == folder
-	}) {
-		m.text = document.Apply(m.text, files.Append("", document.QuoteJSON(folder)))
+	folder, _, _ := strings.Cut(file, "/")
+	wanted := folder
+	for _, entry := range files.Strings() {
+		if first, _, _ := strings.Cut(entry, "/"); first != folder {
+			continue
+		}
+		if doublestar.MatchUnvalidated(path.Clean(entry), file) || doublestar.MatchUnvalidated(path.Join(entry, "**"), file) {
+			return
+		}
+		wanted = file
 	}
+	// After an exclusion, the entry would undo it.
+	at := slices.IndexFunc(files.Items(), func(entry *document.Value) bool { return strings.HasPrefix(entry.Str(), "!") })
+	if at < 0 {
+		at = len(files.Items())
+	}
+	m.text = document.Apply(m.text, files.Insert(at, "", document.QuoteJSON(wanted)))
 }
 
 // edit follows the keys. It calls present with the value there, or else makes it, with the objects that lead to it.

@@ -7,34 +7,37 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 // convertTool makes a draft of the tool in p.From, and notes each change.
 func (p *plan) convertTool() (toolDraft, error) {
-	var findings diag.List
-	answer := document.ParseJSON(p.From, &findings)
-	if findings.HasErrors() {
-		return toolDraft{}, &BrokenError{findings}
-	}
-	tool, err := p.chooseTool(listedTools(answer))
+	tools, err := readTools(p.From)
 	if err != nil {
 		return toolDraft{}, err
 	}
-	if name := tool.Get("name").Str(); name == p.Name && toolName(name) != name && toolName(name) != "" {
+	tool, err := p.chooseTool(tools)
+	if err != nil {
+		return toolDraft{}, err
+	}
+	if name := tool.Get("name").Str(); name == p.Name && toolName(name) != name {
+		if toolName(name) == "" {
+			return toolDraft{}, fmt.Errorf("the host cannot take the name %s; give the tool another, and choose it with --tool", diag.Quote(name))
+		}
 		p.Name = toolName(name)
 		p.note("renamed the tool %s to %s, which the host and a handler's file can take", diag.Quote(name), diag.Quote(p.Name))
 	}
-	root := cmp.Or(inputSchemaOf(tool), objectValue())
+	root := cmp.Or(inputSchemaOf(tool), jsontree.Object())
 	if err := p.conform(root); err != nil {
 		return toolDraft{}, err
 	}
 	for _, member := range tool.Members() {
-		if !slices.Contains([]string{"name", "title", "description", "annotations", root.Key}, member.Key) {
+		if jsontree.Present(member) && !slices.Contains([]string{"name", "title", "description", "annotations", root.Key}, member.Key) {
 			p.note("dropped %s, which a tool's file has no place for", diag.Quote(member.Key))
 		}
 	}
 	draft := toolDraft{
-		title:       cmp.Or(tool.Get("title").Str(), tool.Get("annotations", "title").Str(), root.Get("title").Str()),
+		title:       p.titleFor(tool, root),
 		description: cmp.Or(tool.Get("description").Str(), root.Get("description").Str()),
 		schema:      root,
 		annotations: p.convertAnnotations(tool.Get("annotations")),
@@ -45,17 +48,17 @@ func (p *plan) convertTool() (toolDraft, error) {
 	return draft, nil
 }
 
-// listedTools takes a JSON-RPC answer, its result, the list within that, or one tool.
-func listedTools(answer *document.Value) []*document.Value {
-	tools := cmp.Or(answer.Get("result", "tools"), answer.Get("tools"), answer)
-	if tools.Get("name").Is(document.String) && inputSchemaOf(tools) != nil {
-		return []*document.Value{tools}
+// titleFor passes over the title that Python's servers give each schema, "NAMEArguments".
+func (p *plan) titleFor(tool, root *document.Value) string {
+	own := take(root, "title").Str()
+	title := cmp.Or(tool.Get("title").Str(), tool.Get("annotations", "title").Str())
+	if title == "" && own != tool.Get("name").Str()+"Arguments" {
+		title = own
 	}
-	return slices.DeleteFunc(slices.Clone(tools.Items()), func(tool *document.Value) bool { return !tool.Get("name").Is(document.String) })
-}
-
-func inputSchemaOf(tool *document.Value) *document.Value {
-	return cmp.Or(tool.Get("inputSchema"), tool.Get("input_schema"), tool.Get("parameters"))
+	if title = cmp.Or(title, titleOf(p.Name)); title != own {
+		p.note(`set "title" to %s`, diag.Quote(title))
+	}
+	return title
 }
 
 // chooseTool finds the tool by its own name or by the one that it would get. A file's only tool may take any name.
@@ -72,8 +75,6 @@ func (p *plan) chooseTool(tools []*document.Value) (*document.Value, error) {
 	switch {
 	case i >= 0:
 		return tools[i], nil
-	case len(tools) == 0:
-		return nil, fmt.Errorf(`%s holds no tool; it should be an MCP tools/list answer, {"tools": [{"name": ..., "inputSchema": ...}]}`, p.From.Path)
 	case len(tools) == 1 && p.FromName == "":
 		p.note("took the file's only tool, %s", diag.Quote(names[0]))
 		return tools[0], nil
@@ -84,20 +85,20 @@ func (p *plan) chooseTool(tools []*document.Value) (*document.Value, error) {
 
 // convertAnnotations treats a tool as the host treats an imported one, unless it says that it only reads.
 func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
-	annotations := objectValue(keyed("category", stringValue("unknown")))
+	annotations := categorised("unknown")
 	for _, key := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
 		if hint := hints.Get(key); hint.Is(document.Bool) {
-			put(annotations, key, hint)
+			jsontree.Set(annotations, key, hint)
 		}
 	}
 	switch {
 	case p.Category != "":
 		p.note(`added "x-neuralis" with the category %s`, diag.Quote(p.Category))
 	case hints.Get("readOnlyHint").IsTrue():
-		put(annotations, "category", stringValue("read"))
+		jsontree.Set(annotations, "category", jsontree.String("read"))
 		p.note(`added "x-neuralis" with the category "read", on the word of the tool's readOnlyHint`)
 	default:
-		put(annotations, "destructiveHint", cmp.Or(annotations.Get("destructiveHint"), boolValue(true)))
+		jsontree.Set(annotations, "destructiveHint", cmp.Or(annotations.Get("destructiveHint"), jsontree.Bool(true)))
 		p.note(`added "x-neuralis" with the category "unknown"; set the tool's real risk there`)
 	}
 	return annotations

@@ -1,7 +1,9 @@
 package scaffold
 
 import (
-	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,14 +12,24 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
 )
 
 // maxNameLength is the most that tool and skill names may have. The names that we derive keep to it.
 const maxNameLength = 64
 
+// readFeature, after a package's prefix, is the feature of its new routes.
+const readFeature = ".read"
+
 // IDFor derives a valid package id from any folder name.
 func IDFor(folder string) string {
-	id := cmp.Or(clean(strings.ToLower(folder), "-", "._-"), "my-package")
+	folder = strings.ToLower(norm.NFKD.String(folder))
+	id := clean(folder, "-", "._-")
+	if id == "" || strings.ContainsFunc(folder, unicode.IsLetter) && !strings.ContainsFunc(id, unicode.IsLetter) {
+		// The name is in another script. Two such packages must not get one id.
+		sum := sha256.Sum256([]byte(folder))
+		return fmt.Sprintf("package-%x", sum[:3])
+	}
 	if !isFreeID(id) {
 		id += "-package"
 	}
@@ -28,14 +40,13 @@ func isFreeID(id string) bool {
 	return kernel.IsValidID(id) && !slices.Contains(kernel.ReservedIDs, id)
 }
 
-// slug gives the words of a text in lower case, joined by hyphens. It may be empty.
-func slug(text string) string {
-	return clean(strings.ToLower(text), "-", "")
-}
-
 // prefixOf gives what a package's features, operations and widgets start with.
 func prefixOf(id string) string {
-	return startWithLetter(slug(id[strings.LastIndex(id, "/")+1:]), "pkg-")
+	prefix := startWithLetter(clean(strings.ToLower(path.Base(id)), "-", ""), "pkg-")
+	if lint.IsHostFeature(prefix + readFeature) {
+		return prefix + "-package" // every viewer holds "files.read", say
+	}
+	return prefix
 }
 
 func startWithLetter(name, filler string) string {
@@ -54,6 +65,7 @@ func clean(text, joint, punctuation string) string {
 		}
 		return r
 	}, norm.NFD.String(text))
+	text = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "ı", "i").Replace(text)
 	words := strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune(punctuation, r) })
 	joined := strings.TrimLeft(strings.Join(words, joint), joint+punctuation)
 	return strings.TrimRight(joined[:min(len(joined), maxNameLength)], joint+punctuation)

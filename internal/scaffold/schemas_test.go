@@ -14,6 +14,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
@@ -76,7 +77,7 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 	schemaErr := schema.Validate(value.Any())
 	var refusals diag.List
 	for _, trust := range []kernel.Trust{kernel.Trusted, kernel.FirstParty} {
-		text := compact(value)
+		text := jsontree.Compact(value)
 		pkg, err := kernel.LoadEdited(dir, trust, document.Overlay{path: text})
 		if err != nil {
 			t.Fatal(err)
@@ -98,9 +99,11 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 		refusals = faults
 	}
 	if schemaErr != nil {
-		return fmt.Sprintf("only the schema refuses it: %v", schemaErr)
+		return fmt.Sprintf("only the schema refuses it: %v\n"+
+			"If the kernel is right to accept it, loosen the schema in templates/schemas/.", schemaErr)
 	}
-	return fmt.Sprintf("only the kernel refuses it: %s: %s", refusals[0].Rule.ID, refusals[0].Message)
+	return fmt.Sprintf("only the kernel refuses it: %[1]s: %s\n"+
+		"Make the schema in templates/schemas/ refuse it too, or if JSON Schema cannot say it, add %[1]q to beyondSchemas.", refusals[0].Rule.ID, refusals[0].Message)
 }
 
 func TestSchemasAgreeOnTheRulesExamplesAndOurPackages(t *testing.T) {
@@ -149,6 +152,12 @@ func TestSchemasAgreeOnEveryMutation(t *testing.T) {
 	})
 }
 
+func member(key string, value *document.Value) *document.Value {
+	copied := *value
+	copied.Key = key
+	return &copied
+}
+
 // mutate makes one change at a time below parent, calls try, and takes the change back.
 func mutate(parent *document.Value, pointer string, others []*document.Value, try func(change string)) {
 	original := parent.Children
@@ -157,8 +166,8 @@ func mutate(parent *document.Value, pointer string, others []*document.Value, tr
 		parent.Children = slices.Concat(original[:i], original[i+1:])
 		try("no " + at)
 		for _, other := range others {
-			parent.Children = slices.Concat(original[:i], []*document.Value{keyed(child.Key, other)}, original[i+1:])
-			try(at + " = " + compact(other))
+			parent.Children = slices.Concat(original[:i], []*document.Value{member(child.Key, other)}, original[i+1:])
+			try(at + " = " + jsontree.Compact(other))
 		}
 		parent.Children = original
 		mutate(child, at, others, try)
@@ -166,7 +175,7 @@ func mutate(parent *document.Value, pointer string, others []*document.Value, tr
 	if parent.Is(document.Object) {
 		for _, key := range []string{"unheardOf", "userId", "category", "fireCount", "x-tool"} {
 			if parent.Children = original; parent.Get(key) == nil {
-				parent.Children = append(slices.Clone(original), keyed(key, objectValue()))
+				parent.Children = append(slices.Clone(original), member(key, jsontree.Object()))
 				try(pointer + "/" + key)
 			}
 		}

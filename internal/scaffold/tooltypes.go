@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/schema"
 )
@@ -74,12 +75,12 @@ func (w *typeWriter) alias(target *document.Value) string {
 // ownType is what a schema says without its references and combinators.
 func (w *typeWriter) ownType(node *document.Value) string {
 	if constant := node.Get("const"); constant != nil {
-		return compact(constant) // JSON is also the TypeScript for its own type
+		return jsontree.Compact(constant) // JSON is also the TypeScript for its own type
 	}
 	var choices []string
 	if enum := node.Get("enum"); enum.Is(document.Array) {
 		for _, value := range enum.Items() {
-			choices = append(choices, compact(value))
+			choices = append(choices, jsontree.Compact(value))
 		}
 		return union(choices)
 	}

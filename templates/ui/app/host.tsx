@@ -1,4 +1,4 @@
-import { Tally } from "./Tally.tsx";
+import { Tally } from "./Tally.js";
 import "./tally.css";
 
 // The host calls each export that is named install…HostComponents.

@@ -1,5 +1,5 @@
 import type { RouteRequest, RouteResponse } from "@neuralis/package-system/pdk-guest";
-import type { State } from "../lifecycle.ts";
+import type { State } from "../lifecycle.js";
 
 export const pattern = "tally";
 export const feature = "my-prefix.count";

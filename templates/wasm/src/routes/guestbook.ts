@@ -1,6 +1,6 @@
 import type { RouteRequest, RouteResponse } from "@neuralis/package-system/pdk-guest";
-import { readEntries } from "../guestbook.ts";
-import type { State } from "../lifecycle.ts";
+import { readEntries } from "../guestbook.js";
+import type { State } from "../lifecycle.js";
 
 export const pattern = "guestbook";
 export const feature = "my-prefix.read";

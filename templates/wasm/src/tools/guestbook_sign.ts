@@ -1,5 +1,5 @@
 import type { PdkContext, ToolResult } from "@neuralis/package-system/pdk-guest";
-import { addEntry } from "../guestbook.ts";
+import { addEntry } from "../guestbook.js";
 
 // ToolArgs comes from tools/*.json. Run `neuralis types` after changing a schema.
 export default function (args: ToolArgs["guestbook_sign"], ctx: PdkContext): ToolResult {

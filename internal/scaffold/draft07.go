@@ -1,0 +1,153 @@
+package scaffold
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
+	"neuralis/internal/schema"
+)
+
+// toDraft07 rewrites what other drafts and generators write, which draft-07 would refuse or, worse, ignore.
+func (p *plan) toDraft07(node *document.Value) {
+	p.mendSlips(node)
+	p.translateLaterDrafts(node)
+	p.translateEarlierDrafts(node)
+	p.translatePatterns(node)
+}
+
+func (p *plan) rewrote(old *document.Value, how string) {
+	at, _ := old.KeyPlace.Range()
+	p.note("%s (line %d) %s", diag.Quote(old.Key), at.Line, how)
+}
+
+// take removes an object's member and gives it, or nil.
+func take(object *document.Value, key string) *document.Value {
+	member := object.Get(key)
+	if member != nil {
+		jsontree.Delete(object, key)
+	}
+	return member
+}
+
+// mendSlips undoes what a server's JSON encoder did to an absent or empty value.
+func (p *plan) mendSlips(node *document.Value) {
+	for _, member := range slices.Clone(node.Members()) {
+		if member.Is(document.Null) && member.Key != "default" && member.Key != "const" {
+			p.rewrote(take(node, member.Key), "was null, and is dropped")
+		}
+	}
+	if properties := node.Get("properties"); properties.Is(document.Array) && len(properties.Children) == 0 {
+		properties.Kind = document.Object
+		p.rewrote(properties, "was an empty list, and is now an empty object")
+	}
+	if required := node.Get("required"); required.Is(document.Array) {
+		seen, listed := map[string]bool{}, len(required.Children)
+		required.Children = slices.DeleteFunc(required.Children, func(name *document.Value) bool {
+			repeated := seen[name.Text]
+			seen[name.Text] = true
+			return repeated
+		})
+		if len(required.Children) < listed {
+			p.rewrote(required, "lost its repeats")
+		}
+	}
+}
+
+func (p *plan) translateLaterDrafts(node *document.Value) {
+	if tuple := take(node, "prefixItems"); tuple != nil {
+		if rest := take(node, "items"); rest != nil {
+			jsontree.Set(node, "additionalItems", rest)
+		}
+		jsontree.Set(node, "items", tuple)
+		p.rewrote(tuple, `became "items"`)
+	}
+	for _, keyword := range []string{"dependentRequired", "dependentSchemas"} {
+		if old := take(node, keyword); old != nil {
+			dependencies := jsontree.Ensure(node, "dependencies", document.Object)
+			dependencies.Children = append(dependencies.Children, old.Members()...)
+			p.rewrote(old, `became "dependencies"`)
+		}
+	}
+	for _, keyword := range []string{"unevaluatedProperties", "unevaluatedItems", "minContains", "maxContains"} {
+		if old := take(node, keyword); old != nil {
+			p.rewrote(old, "is dropped: draft-07 cannot say it")
+		}
+	}
+}
+
+func (p *plan) translateEarlierDrafts(node *document.Value) {
+	for _, bound := range []string{"minimum", "maximum"} {
+		if flag := node.Get("exclusive" + capitalise(bound)); flag.Is(document.Bool) {
+			jsontree.Delete(node, flag.Key)
+			if flag.IsTrue() && node.Get(bound) != nil {
+				jsontree.Set(node, flag.Key, take(node, bound))
+			}
+			p.rewrote(flag, "was a boolean, which draft-07 writes as the bound itself")
+		}
+	}
+	for _, property := range node.Get("properties").Members() {
+		if flag := property.Get("required"); flag.Is(document.Bool) {
+			jsontree.Delete(property, flag.Key)
+			if required := node.Get("required"); flag.IsTrue() && !slices.Contains(required.Strings(), property.Key) {
+				jsontree.Set(node, "required", jsontree.Array(append(required.Items(), jsontree.String(property.Key))...))
+			}
+			p.rewrote(flag, "was a boolean, which draft-07 writes as a list in the parent")
+		}
+	}
+}
+
+func (p *plan) translatePatterns(node *document.Value) {
+	const respelt = "is respelt for the host's regular expressions, as "
+	if pattern := node.Get("pattern"); pattern.Is(document.String) {
+		if translated, ok := translatePattern(pattern.Text); !ok {
+			p.rewrote(take(node, "pattern"), "is dropped, since the host cannot read it and would fail every call; check it in the handler: "+pattern.Text)
+		} else if translated != pattern.Text {
+			pattern.Text = translated
+			p.rewrote(pattern, respelt+translated)
+		}
+	}
+	for _, member := range node.Get("patternProperties").Members() {
+		if translated, ok := translatePattern(member.Key); ok && translated != member.Key {
+			p.rewrote(member, respelt+translated)
+			member.Key = translated
+		}
+	}
+}
+
+// translatePattern respells a pattern of Python, Go or lenient JavaScript for JavaScript's u mode.
+func translatePattern(pattern string) (translated string, ok bool) {
+	for {
+		_, fault := schema.ParsePattern(pattern)
+		if fault == nil {
+			return pattern, true
+		}
+		rest, ok := respell(pattern[fault.Start:], fault.End-fault.Start)
+		if !ok {
+			return "", false
+		}
+		pattern = pattern[:fault.Start] + rest
+	}
+}
+
+// respell mends the fault in the first length bytes of rest, where all dialects that have it mean the same.
+func respell(rest string, length int) (mended string, ok bool) {
+	for _, spelling := range [][2]string{{"(?P<", "(?<"}, {`\A`, "^"}, {`\Z`, "$"}, {`\z`, "$"}} {
+		if after, found := strings.CutPrefix(rest, spelling[0]); found {
+			return spelling[1] + after, true
+		}
+	}
+	isClass := func(atom string) bool { return atom == `\w` || atom == `\d` || atom == `\s` }
+	switch {
+	case length == 2 && rest[0] == '\\' && !isAlphanumeric(rune(rest[1])): // \:
+		return rest[1:], true
+	case length > 3 && isClass(rest[:2]) && rest[2] == '-': // [\w-.]
+		return rest[:2] + `\` + rest[2:], true
+	case length > 3 && isClass(rest[length-2:length]) && rest[length-3] == '-': // [.-\w]
+		return rest[:length-3] + `\` + rest[length-3:], true
+	default:
+		return "", false
+	}
+}
