@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"neuralis/internal/atomicfile"
@@ -23,7 +24,7 @@ const (
 	maxKeyFileSize  = 1 << 20
 )
 
-// CreateKeyPair writes a new pair of keys. If either name is taken, nothing changes.
+// CreateKeyPair writes a new pair of keys, and makes their folder if need be. If either name is taken, nothing changes.
 func CreateKeyPair(privatePath, publicPath string) (ed25519.PublicKey, error) {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
@@ -31,6 +32,9 @@ func CreateKeyPair(privatePath, publicPath string) (ed25519.PublicKey, error) {
 	}
 	privateDER, err := x509.MarshalPKCS8PrivateKey(private)
 	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(privatePath), 0o700); err != nil {
 		return nil, err
 	}
 	if err := createPEM(privatePath, privateKeyLabel, privateDER, 0o600); err != nil {

@@ -28,9 +28,12 @@ func (v *Verified) Extract(dir string) error {
 
 // VerifyFile is Verify for an archive on disk.
 func VerifyFile(path, kind string, trusted []ed25519.PublicKey) (*Verified, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name the signed .tgz file", diag.Quote(path))
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read the archive: %w", err)
 	}
 	defer func() { _ = file.Close() }()
 	return Verify(file, kind, trusted)

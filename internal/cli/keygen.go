@@ -19,10 +19,9 @@ func (a *app) keygenCommand() *cobra.Command {
 		Long: "Make an ed25519 pair of keys in PEM: NAME.key signs and stays with you, NAME.pub goes to whoever verifies.\n\n" +
 			"An existing key is never overwritten.",
 		Example: "  neuralis keygen -o release",
-		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			name = strings.TrimSuffix(name, ".key")
-			if name == "" || os.IsPathSeparator(name[len(name)-1]) {
+		RunE: func(_ *cobra.Command, args []string) error {
+			name = strings.TrimSuffix(strings.TrimSuffix(name, ".key"), ".pub")
+			if len(args) > 0 || name == "" || os.IsPathSeparator(name[len(name)-1]) {
 				return usageErrorf("name the pair with -o NAME, which writes NAME.key and NAME.pub")
 			}
 			public, err := archive.CreateKeyPair(name+".key", name+".pub")

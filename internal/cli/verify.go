@@ -17,8 +17,9 @@ import (
 )
 
 type verifyOptions struct {
-	keyFiles        []string
-	extract, format string
+	keyFiles []string
+	extract  string
+	format   diag.Format
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -35,8 +36,6 @@ func (a *app) verifyCommand() *cobra.Command {
 			switch {
 			case len(options.keyFiles) == 0:
 				return usageErrorf("name the key that you trust with --key NAME.pub")
-			case options.format != "text" && options.format != "json":
-				return usageErrorf(`--format takes "text" or "json"`)
 			case command.Flags().Changed("extract") && options.extract == "":
 				return usageErrorf("--extract needs a folder")
 			}
@@ -46,8 +45,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringArrayVar(&options.keyFiles, "key", nil, "trust the public keys in `FILE`; may be repeated")
 	flags.StringVar(&options.extract, "extract", "", "write the package's files to `DIR`")
-	flags.StringVar(&options.format, "format", "text", "print the outcome as text or json")
-	completeFlag(command, "format", []string{"text", "json"})
+	addResultFormatFlag(command, &options.format, diag.Text)
 	return command
 }
 
@@ -57,7 +55,7 @@ func (a *app) verify(path string, options verifyOptions) error {
 		return err
 	}
 	verified, err := archive.VerifyFile(path, pack.Kind, trusted)
-	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == "json" {
+	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == diag.JSON {
 		return cmp.Or(diag.WriteJSON(a.stdout, map[string]any{"ok": false, "problems": refusal.Problems}), errReported)
 	} else if refused {
 		return packageFault{err}
@@ -75,7 +73,7 @@ func (a *app) verify(path string, options verifyOptions) error {
 	}
 
 	names, contents := describeFiles(verified.Files)
-	if options.format == "json" {
+	if options.format == diag.JSON {
 		return diag.WriteJSON(a.stdout, map[string]any{"ok": true, "problems": []archive.Problem{}, "signer": verified.Signer, "files": names, "package": review})
 	}
 	style := styleFor(a.stdout)
