@@ -23,6 +23,7 @@ QuickJS-NG is under the MIT licence, whose terms are given with quickjs-wasi bel
 copyright (c) 2017-2026 Fabrice Bellard, 2017-2024 Charlie Gordon, 2023-2026 Ben Noordhuis
 and 2023-2026 Saúl Ibarra Corretgé. Its Unicode tables derive from data that is
 copyright (c) 1991-2026 Unicode, Inc., under the Unicode License v3.
+It is linked with wasi-libc. The licence files of these three are not included here.
 `
 
 func thirdPartyLicences() ([]byte, error) {
