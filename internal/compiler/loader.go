@@ -27,8 +27,8 @@ type report struct {
 // failure is what a throw says about itself.
 type failure struct{ Message, Stack string }
 
-func (t *toolchain) newLoader(ctx context.Context, prelude []byte, declared pluginInterface) (*loader, error) {
-	m, err := t.newMachine(ctx)
+func (t *toolchain) newLoader(ctx context.Context, prelude []byte, declared pluginInterface, sourceSize int) (*loader, error) {
+	m, err := t.newMachine(ctx, sourceSize)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,9 @@ import (
 	"fmt"
 
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"neuralis/internal/wasm"
 )
 
 // stackLimit is how much of the engine's stack JavaScript may use, in bytes.
@@ -36,9 +39,14 @@ type machine struct {
 // value is the address of a box that holds a JavaScript value.
 type value = uint32
 
-func (t *toolchain) newMachine(ctx context.Context) (*machine, error) {
+// newMachine reserves the memory that a source of that many bytes is likely to need.
+func (t *toolchain) newMachine(ctx context.Context, sourceSize int) (*machine, error) {
+	const idle, perSourceByte = 2 << 20, 12
+	reserve := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
+		return new(make(wasm.Memory, 0, min(idle+perSourceByte*sourceSize, HeapLimit)))
+	})
 	m := &machine{ctx: ctx, world: newFrozenWorld()}
-	m.module, m.err = t.runtime.InstantiateModule(ctx, t.builder, m.world.config())
+	m.module, m.err = t.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, reserve), t.builder, m.world.config())
 	if m.err != nil {
 		return nil, m.err
 	}

@@ -19,7 +19,7 @@ func (t *toolchain) compile(ctx context.Context, source []byte, declared pluginI
 	if err != nil {
 		return Result{}, err
 	}
-	loader, err := t.newLoader(ctx, prelude, declared)
+	loader, err := t.newLoader(ctx, prelude, declared, len(source))
 	if err != nil {
 		return Result{}, err
 	}
@@ -47,7 +47,7 @@ func (t *toolchain) ship(m *machine, declared pluginInterface) ([]byte, error) {
 }
 
 func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]byte, error) {
-	m, err := t.newMachine(ctx)
+	m, err := t.newMachine(ctx, len(source))
 	if err != nil {
 		return nil, err
 	}

@@ -186,9 +186,9 @@ func TestMemoryStaysFlatOver50000Calls(t *testing.T) {
 		if (cycle.text.endsWith("7")) throw new Error(cycle.text);
 		Host.outputString(await cycle.text);
 	};`), Options{})
-	var memories []*memory // the arena's and the guest's
+	var memories []*wasm.Memory // the arena's and the guest's
 	watched := experimental.WithMemoryAllocator(t.Context(), experimental.MemoryAllocatorFunc(func(capacity, limit uint64) experimental.LinearMemory {
-		memories = append(memories, module.image.Allocate(capacity, limit).(*memory))
+		memories = append(memories, module.image.Allocate(capacity, limit).(*wasm.Memory))
 		return memories[len(memories)-1]
 	}))
 	plugin, err := module.compiled.Instance(watched, extism.PluginInstanceConfig{})

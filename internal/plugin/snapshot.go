@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"slices"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero/experimental"
@@ -54,25 +53,12 @@ func tickFunction() Function {
 // Allocate gives the guest a copy of the image, and the arena an empty memory.
 func (i *image) Allocate(_, maxBytes uint64) experimental.LinearMemory {
 	if maxBytes != guestMaxPages*wasm.PageSize {
-		return new(memory)
+		return new(wasm.Memory)
 	}
 	// The spare room saves a copy when the first call grows the heap.
-	filled := make(memory, i.size, i.size+1<<20)
+	filled := make(wasm.Memory, i.size, i.size+1<<20)
 	for _, segment := range i.data {
 		copy(filled[segment.Offset:], segment.Bytes)
 	}
 	return &filled
 }
-
-type memory []byte
-
-// Reallocate never shrinks. wazero takes the memory's size from the slice, so
-// the guest starts at its image's size although its code declares one page.
-func (m *memory) Reallocate(size uint64) []byte {
-	if extra := int(size) - len(*m); extra > 0 {
-		*m = slices.Grow(*m, extra)[:size]
-	}
-	return *m
-}
-
-func (m *memory) Free() { *m = nil }
