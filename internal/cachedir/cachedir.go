@@ -7,7 +7,6 @@ package cachedir
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
@@ -56,15 +55,10 @@ func Write(kind, key string, data []byte) {
 	prune(dir)
 }
 
-// Derive gives what produce gives, from the cache if this very binary has made
-// it before from the same input. No upgrade can be served a stale entry.
+// Derive gives what produce gives, from the cache if it has been made before.
+// The input must name all that decides the outcome, the code of produce included.
 func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) {
-	path, _ := os.Executable()
-	info, err := os.Stat(path)
-	if err != nil {
-		return produce()
-	}
-	key := Key(fmt.Append(nil, info.Size(), info.ModTime().UnixNano()), []byte(input))
+	key := Key([]byte(input))
 	if data, ok := Read(kind, key); ok {
 		return data, nil
 	}
