@@ -5,7 +5,7 @@ import { engine } from "./engine.ts";
 import { isLoading, keepLog } from "./loading.ts";
 
 export { isLoading };
-export { decodeUtf8, encodeUtf8 } from "./utf8.ts";
+export { decodeUtf8, encodeUtf8, truncateUtf8, unfinishedLength } from "./utf8.ts";
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
 

@@ -1,8 +1,7 @@
 // Node's encodings. They are lenient: what cannot be read is skipped, never refused.
 
-import { encodeUtf8 } from "../../extism/native.ts";
+import { decodeUtf8, encodeUtf8, truncateUtf8 } from "../../extism/native.ts";
 import { fromCodeUnits, readCodeUnits } from "../encoding/units.ts";
-import { fromUtf8, truncateUtf8 } from "../encoding/utf8.ts";
 import { typeError } from "./errors.ts";
 
 /** Converts between text and bytes. */
@@ -13,7 +12,7 @@ export interface Codec {
   truncate?(bytes: Uint8Array, limit: number): Uint8Array;
 }
 
-const utf8: Codec = { toBytes: encodeUtf8, toText: fromUtf8, truncate: truncateUtf8 };
+const utf8: Codec = { toBytes: encodeUtf8, toText: decodeUtf8, truncate: truncateUtf8 };
 const latin1: Codec = { toBytes: lowBytes, toText: fromCodeUnits };
 const utf16le: Codec = {
   toBytes: (text) => new Uint8Array(codeUnits(text).buffer),

@@ -1,7 +1,7 @@
 // The encodings that TextDecoder reads, and their labels.
 
+import { decodeUtf8, unfinishedLength } from "../../extism/native.ts";
 import { fromCodeUnits, readCodeUnits } from "./units.ts";
-import { fromUtf8, unfinishedLength } from "./utf8.ts";
 
 /** One way to turn bytes into text. */
 export interface Charset {
@@ -18,7 +18,7 @@ const charsets: Charset[] = [
   {
     name: "utf-8",
     labels: "utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8",
-    decode: fromUtf8,
+    decode: decodeUtf8,
     unfinishedLength,
   },
   {

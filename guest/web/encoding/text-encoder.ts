@@ -1,5 +1,4 @@
-import { decodeUtf8, encodeUtf8 } from "../../extism/native.ts";
-import { truncateUtf8 } from "./utf8.ts";
+import { decodeUtf8, encodeUtf8, truncateUtf8 } from "../../extism/native.ts";
 
 /** https://encoding.spec.whatwg.org/#interface-textencoder */
 export class TextEncoder {

@@ -1,6 +1,5 @@
-import { encodeUtf8 } from "../../extism/native.ts";
+import { decodeUtf8, encodeUtf8 } from "../../extism/native.ts";
 import { type BufferSource, isArrayBuffer, viewBytes } from "../convert.ts";
-import { fromUtf8 } from "../encoding/utf8.ts";
 import { URLSearchParams } from "../url/search-params.ts";
 import type { Headers } from "./headers.ts";
 
@@ -51,7 +50,7 @@ export class Body {
   }
 
   async text(): Promise<string> {
-    const text = fromUtf8(await this.bytes());
+    const text = decodeUtf8(await this.bytes());
     return text[0] === "\ufeff" ? text.slice(1) : text;
   }
 

@@ -1,7 +1,6 @@
 // Percent-encoding: https://url.spec.whatwg.org/#percent-encoded-bytes
 
-import { encodeUtf8 } from "../../extism/native.ts";
-import { fromUtf8 } from "../encoding/utf8.ts";
+import { decodeUtf8, encodeUtf8 } from "../../extism/native.ts";
 
 // What each part of a URL escapes. Every set holds the controls and all that is not ASCII.
 export const opaqueSet = /[^ -~]+/g;
@@ -19,5 +18,5 @@ export function percentEncode(text: string, set: RegExp): string {
 
 /** Undoes the escapes in text. A malformed escape stays; bytes that are not UTF-8 become U+FFFD. */
 export function percentDecode(text: string): string {
-  return text.replace(/(?:%[\da-f]{2})+/gi, (run) => fromUtf8(Uint8Array.fromHex(run.replaceAll("%", ""))));
+  return text.replace(/(?:%[\da-f]{2})+/gi, (run) => decodeUtf8(Uint8Array.fromHex(run.replaceAll("%", ""))));
 }
