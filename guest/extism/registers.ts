@@ -28,6 +28,8 @@ export function writeRegister(index: number, type: NumberType, value: number | b
 /** Drops the fraction. What is not finite becomes 0. */
 export function toInteger(value: number | bigint): bigint {
   if (typeof value === "bigint") return value;
+  // As a number, the largest i64 is rounded up, and would wrap around to the smallest.
+  if (value === 2 ** 63) return 2n ** 63n - 1n;
   return Number.isFinite(value) ? BigInt(Math.trunc(value)) : 0n;
 }
 

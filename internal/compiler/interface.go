@@ -1,12 +1,16 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
 	"neuralis/internal/wasm"
 )
 
 const interfaceHint = `write declare module "main" { export function greet(): I32; } and, for host functions, declare module "extism:host" { interface user { read(key: PTR): PTR; } }`
+
+// handleTypes are TypeScript's own types. extism-js takes each for a PTR.
+var handleTypes = []string{"string", "number", "bigint", "boolean", "object", "any", "unknown"}
 
 // pluginInterface is what an interface file declares.
 type pluginInterface struct {
@@ -134,6 +138,10 @@ func (p *interfaceParser) result() []wasm.ValueType {
 
 func (p *interfaceParser) numberType() wasm.ValueType {
 	name := p.peek()
+	if slices.Contains(handleTypes, name.text) {
+		p.next()
+		return wasm.I64
+	}
 	for _, t := range []wasm.ValueType{wasm.I32, wasm.I64, wasm.F32, wasm.F64} {
 		if strings.EqualFold(name.text, t.String()) || t == wasm.I64 && strings.EqualFold(name.text, "PTR") {
 			p.next()

@@ -23,7 +23,7 @@ declare module "extism:host" {
   export interface user { read(key: I64): ptr, "odd-name"(): undefined; arrow: (x: F64) => F32 }
   interface extra {}
 }
-declare module "acme" { type A = I32; interface db { read(): void } }`
+declare module "acme" { type A = I32; interface db { read(): void; join(a: string, b: number): string } }`
 
 func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
 	declared, err := parseInterface([]byte(strings.ReplaceAll(wideInterface, "\n", "\r\n")))
@@ -42,6 +42,7 @@ func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
 14 extism:host/user odd-name {[] []}
 14 extism:host/user arrow {[f64] [f32]}
 17 acme/db read {[] []}
+17 acme/db join {[i64 i64] [i64]}
 `
 	if got.String() != want {
 		t.Errorf("got\n%s", &got)
@@ -52,7 +53,7 @@ func TestBadInterfaceIsPlaced(t *testing.T) {
 	const main = "declare module \"main\" {\n"
 	for source, want := range map[string]string{
 		"":                                     `1:1 the interface file does not declare the module "main"`,
-		main + "function a(): string }":        `2:15 expected I32, I64, F32, F64 or PTR but found "string"`,
+		main + "function a(): Uint64 }":        `2:15 expected I32, I64, F32, F64 or PTR but found "Uint64"`,
 		main + "function a(x): I32 }":          `2:13 expected ":" but found ")"`,
 		main + "function a(); function a(); }": `2:24 "a" is declared twice`,
 		main + "function memory() }":           `2:10 "memory" is the name`,
