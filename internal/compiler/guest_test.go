@@ -2,7 +2,6 @@ package compiler_test
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"neuralis/internal/plugin"
+	"neuralis/internal/testenv/jssdk"
 )
 
 // guestCases run in order, on one instance. A want that starts with "!" is the start of an error.
@@ -27,6 +27,7 @@ var guestCases = []struct{ script, want string }{
 
 	{`Array.from({length: 20}, (_, n) => "abcdefghijklmnopqrst".slice(0, n)).every((s) => Memory.fromString(s).readString() === s)`, "true"},
 	{`Memory.fromBuffer(Uint8Array.of(0xed, 0xa0, 0x80, 0xff).buffer).readString()`, "\ufffd\ufffd\ufffd\ufffd"},
+	{`Memory.fromBuffer(Uint8Array.of(0xe3, 0xb0, 0x2f, 0xf0, 0x9f, 0x98)).readString()`, "\ufffd/\ufffd"},
 	{`Memory.fromJsonObject({a: [1]}).readJsonObject().a[0]`, "1"},
 	{`[Memory.allocUInt32(2 ** 32 - 1).readUInt32(), Memory.allocUInt64(2n ** 64n - 1n).readUInt64()]`, "4294967295,18446744073709551615"},
 	{`[Memory.allocFloat32(0.5).readFloat32(), Memory.allocFloat64(0.1).readUFloat64()]`, "0.5,0.1"},
@@ -38,6 +39,7 @@ var guestCases = []struct{ script, want string }{
 	{`functions.sum(-1, 2n ** 40n, 0.5, 0.25)`, "1099511627775.75"},
 	{`[functions.halve(3), functions.successor(-2), functions.ignore(1), Host.invokeFunc(2, 5)]`, "1.5,-1,,2.5"},
 	{`[functions.negate(5), functions.negate(2n ** 62n + 1n)].map((x) => typeof x + x)`, "number-5,bigint-4611686018427387905"},
+	{`functions.negate(9_223_372_036_854_775_807)`, "-9223372036854775807"},
 	{`functions.shout("hey")`, "!TypeError: argument 1 of shout must be a number"},
 
 	{`[Config.get("colour"), Config.get("size") === null]`, "teal,true"},
@@ -77,49 +79,76 @@ func check(t *testing.T, script, want string, got answer) {
 }
 
 func TestEveryHostGetsTheSameAnswers(t *testing.T) {
-	var calls []call
+	local, shipped, worker := instantiate(t, probeModule(t), probeOptions(t)), shippedProbe(t), probeInWorker(t)
 	for _, c := range guestCases {
-		calls = append(calls, call{Export: "run", Input: &c.script})
-	}
-	fromWorker := inWorker(t, calls)
-	local, shipped := instantiate(t, probeModule(t), probeOptions(t)), shippedProbe(t)
-	for i, c := range guestCases {
 		got := newAnswer(local.Call(t.Context(), "run", []byte(c.script)))
 		check(t, c.script, c.want, got)
 		if _, output, err := shipped.Call("run", []byte(c.script)); newAnswer(output, err) != got {
 			t.Errorf("%s: the shipped bytes give %.300q, not %.300q", c.script, newAnswer(output, err), got)
 		}
-		if fromWorker[i] != got {
-			t.Errorf("%s: js-sdk gives %.300q, not %.300q", c.script, fromWorker[i], got)
+		if fromWorker := newAnswer(worker.Call(t.Context(), "run", []byte(c.script))); fromWorker != got {
+			t.Errorf("%s: js-sdk gives %.300q, not %.300q", c.script, fromWorker, got)
 		}
 	}
 }
 
 func TestWorkerModeArenaDoesNotFill(t *testing.T) {
-	text := strings.Repeat("0123456789abcdef", 1024)
+	worker := probeInWorker(t)
+	repeat := func(times int, export string, input []byte, want string) {
+		t.Helper()
+		for i := 0; i < times && !t.Failed(); i++ {
+			check(t, string(input), want, newAnswer(worker.Call(t.Context(), export, input)))
+		}
+	}
+	text := strings.Repeat("0123456789abcdef", 4096)
+	repeat(200, "echo", []byte(text), text)
+	worker.Reset()
+	repeat(3, "echo", []byte("after a reset"), "after a reset")
 	const megabyte = `"x".repeat(1e6)`
-	cases := []struct {
-		call call
-		want string
+	repeat(10, "run", []byte(`Memory.fromString(`+megabyte+`).len`), "1000000")
+	repeat(5, "run", []byte(`Memory.find(functions.shout(Memory.fromString(`+megabyte+`).offset)).len`), "1000000")
+	repeat(1, "run", []byte(`for (let i = 0; i < 10; i++) Var.set("a", `+megabyte+`); "kept"`), "kept")
+	repeat(150, "run", []byte(`throw new Error("x".repeat(6e4))`), "!Error: xxx")
+	repeat(2, "run", []byte(`"x".repeat(9e6)`), "!ArenaFullError: the host's arena has no room for 9000000 bytes")
+	repeat(2, "run", []byte(`"x".repeat(5e6)`), strings.Repeat("x", 5e6))
+	repeat(2, "echo", nil, "")
+	repeat(1, "run", []byte(`Memory.fromString("x".repeat(5e6)).len`), "5000000")
+}
+
+// In worker mode, js-sdk gives each block the next number, and only a reset starts them again.
+func TestWorkerModeSpendsFewBlockNumbers(t *testing.T) {
+	worker := probeInWorker(t)
+	for _, c := range []struct {
+		script string
+		blocks int
 	}{
-		{call{"echo", &text, 2000}, text},
-		{call{"reset", nil, 1}, "true"},
-		{call{"echo", new("after a reset"), 3}, "after a reset"},
-		{call{"run", new(`Memory.fromString(` + megabyte + `).len`), 10}, "1000000"},
-		{call{"run", new(`Memory.find(functions.shout(Memory.fromString(` + megabyte + `).offset)).len`), 5}, "1000000"},
-		{call{"run", new(`for (let i = 0; i < 10; i++) Var.set("a", ` + megabyte + `); "kept"`), 1}, "kept"},
-		{call{"run", new(`throw new Error("x".repeat(6e4))`), 150}, "!Error: xxx"},
-		{call{"run", new(`"x".repeat(9e6)`), 2}, "!ArenaFullError: the host's arena has no room for 9000000 bytes"},
-		{call{"run", new(`"x".repeat(5e6)`), 2}, strings.Repeat("x", 5e6)},
-		{call{"echo", nil, 2}, ""},
-		{call{"run", new(`Memory.fromString("x".repeat(5e6)).len`), 1}, "5000000"},
+		{`undefined`, 1},
+		{`"an output"`, 2},
+		{`Host.outputString("first"), "last"`, 2},
+		{`throw new Error("an error")`, 2},
+		{`Memory.find(functions.shout(Memory.fromString("hey").offset)).readString()`, 4},
+	} {
+		worker.Reset()
+		_, _ = worker.Call(t.Context(), "run", []byte(c.script))
+		// This call's input and its own block take two more.
+		const count = `(Memory.fromString("x").offset >> 48n) - 2n`
+		check(t, c.script, strconv.Itoa(c.blocks), newAnswer(worker.Call(t.Context(), "run", []byte(count))))
 	}
-	var calls []call
-	for _, c := range cases {
-		calls = append(calls, c.call)
-	}
-	for i, got := range inWorker(t, calls) {
-		check(t, fmt.Sprint("call ", i), cases[i].want, got)
+}
+
+// A number lies in the top 16 bits of an i64, which reaches js-sdk with a sign.
+func TestWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
+	worker := jssdk.StartWith(t, compile(t, `exports.run = () => {
+		for (let i = Number(Host.inputString()); i > 0; i--) Memory.fromString("").free();
+		Host.outputString("done");
+	};`, runInterface).Module, "export default { memory: {} };") // with a cap, each alloc walks every block
+	for _, c := range []struct {
+		blocks int
+		want   string
+	}{{32_767, "done"}, {32_768, "!cannot assign to this block"}} {
+		worker.Reset()
+		between := strconv.Itoa(c.blocks - 2)
+		check(t, between, c.want, newAnswer(worker.Call(t.Context(), "run", []byte(between))))
 	}
 }
 

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,16 +16,11 @@ import (
 
 	"neuralis/internal/plugin"
 	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/jssdk"
 )
 
 // The three hosts that run testdata/probe.js: internal/plugin, go-sdk on the
 // shipped bytes, and js-sdk.
-
-type call struct {
-	Export string  `json:"export"`
-	Input  *string `json:"input"`
-	Times  int     `json:"times"` // js-sdk only
-}
 
 type answer struct{ Output, Error string }
 
@@ -103,22 +94,6 @@ func shippedProbe(t testing.TB) *extism.Plugin {
 	return shipped
 }
 
-func inWorker(t *testing.T, calls []call) []answer {
-	t.Helper()
-	testenv.NodeModule(t, "@extism/extism")
-	module := filepath.Join(t.TempDir(), "probe.wasm")
-	must(t, os.WriteFile(module, probeModule(t), 0o600))
-	request, err := json.Marshal(map[string]any{"module": module, "url": echoServer(t), "calls": calls})
-	must(t, err)
-
-	var stderr strings.Builder
-	node := exec.CommandContext(t.Context(), "node", filepath.Join("testdata", "worker.mjs"))
-	node.Stdin, node.Stderr = bytes.NewReader(request), &stderr
-	output, err := node.Output()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, &stderr)
-	}
-	var answers []answer
-	must(t, json.Unmarshal(output, &answers))
-	return answers
+func probeInWorker(t *testing.T) *jssdk.Plugin {
+	return jssdk.StartWith(t, probeModule(t), strings.Replace(testenv.Read(t, "testdata", "probe-host.mjs"), "ECHO_SERVER", echoServer(t), 1))
 }

@@ -37,13 +37,29 @@ type message struct {
 	Name  string `json:"name,omitempty"`
 	Bytes []byte `json:"bytes"`
 	Error string `json:"error,omitempty"`
+	Reset bool   `json:"reset,omitempty"`
 }
 
 // Start loads the module. Node ends with the test.
 func Start(t testing.TB, module []byte, functions []abi.Function) *Plugin {
 	t.Helper()
-	dir := testenv.Dir(t, map[string]string{"host.mjs": hostScript, "module.wasm": string(module)})
-	args := []string{"--no-warnings", filepath.Join(dir, "host.mjs"), testenv.NodeModule(t, "@extism/extism/dist/esm/mod.js"), filepath.Join(dir, "module.wasm")}
+	return start(t, module, functions, "export default {};")
+}
+
+// StartWith is Start for a module that needs more of its host, such as functions of numbers.
+// The script is an ES module, whose default export has options for js-sdk's createPlugin.
+func StartWith(t testing.TB, module []byte, script string) *Plugin {
+	t.Helper()
+	return start(t, module, nil, script)
+}
+
+func start(t testing.TB, module []byte, functions []abi.Function, options string) *Plugin {
+	t.Helper()
+	dir := testenv.Dir(t, map[string]string{"host.mjs": hostScript, "module.wasm": string(module), "options.mjs": options})
+	args := []string{
+		"--no-warnings", filepath.Join(dir, "host.mjs"), testenv.NodeModule(t, "@extism/extism/dist/esm/mod.js"),
+		filepath.Join(dir, "module.wasm"), filepath.Join(dir, "options.mjs"),
+	}
 	for _, function := range functions {
 		args = append(args, function.Name)
 	}
@@ -61,7 +77,19 @@ func Start(t testing.TB, module []byte, functions []abi.Function) *Plugin {
 // Call runs an export. An error holds the guest's text, as that of plugin.Instance.Call does.
 func (p *Plugin) Call(ctx context.Context, export string, input []byte) ([]byte, error) {
 	p.t.Helper()
-	next := message{Name: export, Bytes: input}
+	return p.ask(ctx, message{Name: export, Bytes: input})
+}
+
+// Reset empties the arena, and starts the numbers of its blocks again. The instance stays.
+func (p *Plugin) Reset() {
+	p.t.Helper()
+	if _, err := p.ask(p.t.Context(), message{Reset: true}); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *Plugin) ask(ctx context.Context, next message) ([]byte, error) {
+	p.t.Helper()
 	for {
 		var answer message
 		if err := errors.Join(p.toNode.Encode(next), p.fromNode.Decode(&answer)); err != nil {
