@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,7 +49,7 @@ type Route struct {
 func Inspect(verified *archive.Verified) (review *Review, err error) {
 	temporary, err := os.MkdirTemp("", "neuralis-")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the archive is sound, but reading its package takes a temporary folder: %w", err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(temporary)) }()
 	dir := filepath.Join(temporary, folderName(verified))

@@ -74,6 +74,7 @@ type plan struct {
 	pkg      *kernel.Package
 	prefix   string
 	manifest *manifest
+	npm      *manifest // holds "files"; mostly the same as manifest
 	files    []filetree.File
 	edits    map[string]edit // by path
 	notes    []string
@@ -86,7 +87,8 @@ func planPart(dir string, part Part) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), manifest: openManifest(pkg), edits: map[string]edit{}}
+	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), edits: map[string]edit{}}
+	p.manifest, p.npm = openManifests(pkg)
 	planner := map[string]func() error{"tool": p.tool, "route": p.route, "skill": p.skill, "workflow": p.workflow, "widget": p.widget}[part.Kind]
 	if planner == nil {
 		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
@@ -99,13 +101,15 @@ func planPart(dir string, part Part) (*plan, error) {
 	}
 	for _, file := range p.files {
 		if !strings.HasPrefix(file.Path, "src/") { // the host needs only what is built from it
-			p.manifest.listInFiles(file.Path)
+			p.npm.listInFiles(file.Path)
 		}
 	}
-	if m := p.manifest; m.original == "" && m.text != "" {
-		p.files = append(p.files, textFile(m.file, m.text))
-	} else if m.text != m.original {
-		p.edits[m.file] = edit{m.original, m.text}
+	for _, m := range slices.Compact([]*manifest{p.manifest, p.npm}) {
+		if m.original == "" && m.text != "" {
+			p.files = append(p.files, textFile(m.file, m.text))
+		} else if m.text != m.original {
+			p.edits[m.file] = edit{m.original, m.text}
+		}
 	}
 	return p, nil
 }

@@ -105,7 +105,7 @@ func (p *plan) useWASM() {
 		return
 	}
 	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
-	p.manifest.listInFiles(kernel.DefaultModule)
+	p.npm.listInFiles(kernel.DefaultModule)
 	p.note("the package now has code: the host needs `neuralis build` before it can run it")
 	handlers := routes.ListHandlers(p.pkg.Dir, new(diag.List)).Tools
 	for _, tool := range p.pkg.Tools {

@@ -4,9 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"neuralis/guest"
 	"neuralis/internal/bundler"
@@ -26,7 +30,7 @@ func declarations(pkg *kernel.Package) []filetree.File {
 	if pkg.Runtime.Type == kernel.WASM {
 		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, readEmbedded(guest.FS, "pdk/types.d.ts"))
 		files = append(files, textFile("pdk.d.ts", api), filled("engine.d.ts", "editor/engine.d.ts"))
-		files = append(files, globalDeclarations()...)
+		files = append(files, globalDeclarations(authorsGlobals(pkg))...)
 	}
 	if pkg.AppModule != nil {
 		files = append(files, filled("app/host.d.ts", "editor/host.d.ts"))
@@ -42,7 +46,7 @@ func declarations(pkg *kernel.Package) []filetree.File {
 
 // globalDeclarations takes the globals' types from the sources that implement them, so that the two cannot
 // differ. The author's compiler options have no say over those sources.
-func globalDeclarations() []filetree.File {
+func globalDeclarations(declaredAlready []string) []filetree.File {
 	var webGlobals map[string]string
 	if err := json.Unmarshal([]byte(readEmbedded(guest.FS, "web/globals.json")), &webGlobals); err != nil {
 		panic(err)
@@ -50,6 +54,10 @@ func globalDeclarations() []filetree.File {
 	sources := map[string]string{"Http": "extism/http.ts"}
 	for name, file := range webGlobals {
 		sources[name] = "web/" + file
+	}
+
+	for _, name := range declaredAlready {
+		delete(sources, name)
 	}
 
 	var globals strings.Builder
@@ -70,6 +78,23 @@ func globalDeclarations() []filetree.File {
 		}
 	}
 	return files
+}
+
+// authorsGlobals names the values that the package's own src/**/*.d.ts declare, which tsc would not have declared twice.
+// No parser of ours reads declaration files, so it goes by their words.
+func authorsGlobals(pkg *kernel.Package) []string {
+	var names []string
+	files, _ := doublestar.Glob(os.DirFS(pkg.Dir), "src/**/*.d.ts", doublestar.WithNoFollow()) // the pattern is sound
+	for _, file := range files {
+		text, _ := readIfRegular(pkg.Abs(file)) // tsc reports one that cannot be read
+		for line := range strings.Lines(text) {
+			words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":(<{"+diag.BOM, r) })
+			if len(words) > 2 && words[0] == "declare" && slices.Contains([]string{"const", "let", "var", "function", "class", "namespace"}, words[1]) {
+				names = append(names, words[2])
+			}
+		}
+	}
+	return names
 }
 
 // TypeFaults gives the errors in the files that types are made from.

@@ -26,16 +26,17 @@ type manifest struct {
 	err            error    // the first edit that could not be made
 }
 
-func openManifest(pkg *kernel.Package) *manifest {
-	m := &manifest{file: npmManifest, definition: []string{"neuralis"}}
-	switch {
-	case pkg.Definition != nil && pkg.NPM.Get("neuralis") == nil:
-		m.file, m.definition, m.original = flatManifest, nil, pkg.Definition.Place.Source.Text
-	case pkg.NPM != nil:
-		m.original = pkg.NPM.Place.Source.Text
+// openManifests gives the file that holds the definition, and package.json. Mostly they are one.
+func openManifests(pkg *kernel.Package) (definition, npm *manifest) {
+	npm = &manifest{file: npmManifest, definition: []string{"neuralis"}}
+	if pkg.NPM != nil {
+		npm.original, npm.text = pkg.NPM.Place.Source.Text, pkg.NPM.Place.Source.Text
 	}
-	m.text = m.original
-	return m
+	if pkg.Definition == nil || pkg.NPM.Get("neuralis") != nil {
+		return npm, npm
+	}
+	flat := pkg.Definition.Place.Source.Text
+	return &manifest{file: flatManifest, original: flat, text: flat}, npm
 }
 
 // set gives a key of the definition a value, unless it has one.
@@ -56,7 +57,7 @@ func (m *manifest) add(itemJSON string, keys ...string) {
 // folder, as the host's installer wants, or the file alone where the author has picked from that folder.
 func (m *manifest) listInFiles(file string) {
 	files := m.root().Get("files")
-	if m.definition == nil || !files.Is(document.Array) {
+	if !files.Is(document.Array) {
 		return
 	}
 	folder, _, _ := strings.Cut(file, "/")

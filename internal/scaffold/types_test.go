@@ -27,16 +27,29 @@ func TestTypesAdmitWhatIsRightAndCatchWhatIsWrong(t *testing.T) {
 	typeCheck(t, dir)
 }
 
+func TestAGlobalThatTheAuthorDeclaresIsLeftToThem(t *testing.T) {
+	pkg := start(t, "demo", "wasm")
+	testenv.Write(t, pkg.Dir, map[string]string{
+		"src/lib/own.d.ts": diag.BOM + "declare const Http: { mine: true };\r\n// declare const URL: unknown;\r\ndeclare class Buffer {}\r\n",
+		"src/uses.ts":      `export const used = [Http.mine, new URL("a:b").href];`,
+	})
+	if _, err := WriteEditorFiles(pkg); err != nil {
+		t.Fatal(err)
+	}
+	typeCheck(t, pkg.Dir)
+}
+
 func TestTheUITemplateHasTypesWithAndWithoutReacts(t *testing.T) {
 	pkg := start(t, "demo", "ui")
 	add(t, pkg.Dir, Part{Kind: "widget", Name: "chart", Description: "{ </p>"})
+	testenv.Write(t, pkg.Dir, map[string]string{"app/uses.tsx": testenv.Read(t, "testdata/uses.tsx")})
 	typeCheck(t, pkg.Dir)
 	typeCheck(t, pkg.Abs("app"))
 
 	if err := os.Symlink(testenv.NodeModule(t, "."), pkg.Abs("node_modules")); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Write(t, pkg.Dir, map[string]string{"app/real.ts": `export { useTransition } from "react";`})
+	testenv.Write(t, pkg.Dir, map[string]string{"app/real.ts": `export { useActionState } from "react";`})
 	if _, err := WriteEditorFiles(pkg); err != nil {
 		t.Fatal(err)
 	}
