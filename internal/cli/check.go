@@ -135,24 +135,22 @@ func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.R
 	if options.format != diag.Text {
 		out = a.stderr
 	}
-	names := []string{}
-	for _, change := range changes {
-		name := printerFor(out).Relative(change.Path)
-		names = append(names, name)
-		if options.dryRun {
-			printDiff(out, udiff.Unified("a/"+diag.Printable(name), "b/"+diag.Printable(name), change.Before, change.After))
-		} else if err := change.Write(); err != nil {
-			return err
-		}
-	}
 	field, verb := "fixed", "fixed "
 	if options.dryRun {
 		field, verb = "wouldFix", "--fix would change "
 	}
-	report.Fields = map[string]any{field: names}
-	if len(names) > 0 {
-		report.Summary += "\n" + verb + diag.Printable(strings.Join(names, ", "))
+	names := []string{}
+	for _, change := range changes {
+		name := printerFor(out).Relative(change.Path)
+		if options.dryRun {
+			printDiff(out, udiff.Unified("a/"+diag.Printable(name), "b/"+diag.Printable(name), change.Before, change.After))
+		} else if err := change.Write(); err != nil {
+			return fmt.Errorf("%w; --fix stopped there, after %d of %s", err, len(names), diag.Count(len(changes), "file"))
+		}
+		names = append(names, name)
+		report.Summary += "\n" + verb + diag.Printable(name)
 	}
+	report.Fields = map[string]any{field: names}
 	return nil
 }
 

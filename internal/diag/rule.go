@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Rule is one entry of the catalogue. `explain`, SARIF and docs/rules.md are made from it.
@@ -51,6 +52,17 @@ func Lookup(id string) *Rule {
 		return catalogue[i]
 	}
 	return nil
+}
+
+// Area is the part of the id before the slash.
+func (r *Rule) Area() string {
+	area, _, _ := strings.Cut(r.ID, "/")
+	return area
+}
+
+// Name is the part of the id after the slash.
+func (r *Rule) Name() string {
+	return strings.TrimPrefix(r.ID, r.Area()+"/")
 }
 
 // At makes a finding of this rule. Pass users' text through Quote.

@@ -141,6 +141,13 @@ var (
 		Failing:     file("rules/tone.md", "Be brief."),
 		Passing:     file("rules/tone.md", "---\nname: tone\n---\nBe brief."),
 	})
+	ContentBOM = define(Rule{
+		ID: "content/bom", Check: Note,
+		Summary:     "A markdown file starts with a byte order mark",
+		Explanation: "A reader that looks for --- in the first bytes then finds no frontmatter. Save the file as UTF-8 without the mark.",
+		Failing:     greetSkill("Say hello.").replacing("---", BOM+"---"),
+		Passing:     greetSkill("Say hello."),
+	})
 	ContentBrokenLink = define(Rule{
 		ID: "content/broken-link", Check: Warning,
 		Summary:     "A relative link in a skill leads to no file of the package",
@@ -173,6 +180,13 @@ var (
 			"A dock image is PNG, JPEG or WebP.",
 		Failing: boardWidget("bundle", `<script src="https://example.com/chart.js"></script>`),
 		Passing: boardWidget("bundle", `<script src="../shared/chart.js"></script>`).and(file("app/shared/chart.js", "draw();")),
+	})
+	AssetOversized = define(Rule{
+		ID: "asset/oversized", Check: Warning,
+		Summary:     "A file within a bundle's reach is too large to be served",
+		Explanation: "No page is seen to load the file, but a script may. The host answers 404 for a file of more than 2 MiB.",
+		Failing:     boardWidget("bundle", "<p>Hello</p>").and(file(boardFolder+"words.txt", FillerMark).filled("hello ", 400_000)),
+		Passing:     boardWidget("bundle", "<p>Hello</p>").and(file(boardFolder+"words.txt", "hello")),
 	})
 	AssetTooLarge = define(Rule{
 		ID: "asset/too-large", Check: Error,

@@ -42,8 +42,8 @@ func sarifRule(rule *Rule) object {
 
 func (p Printer) sarifResult(f Finding, ruleIndex int) object {
 	artifact := object{"uri": (&url.URL{Path: p.Relative(f.Place.Path())}).String()}
-	// In a SARIF message, brackets make a link and braces a placeholder.
-	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+	// In a SARIF message, [text](target) makes a link and braces a placeholder.
+	plain := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
 	result := object{
 		"ruleId":    f.Rule.ID,
 		"ruleIndex": ruleIndex,

@@ -35,7 +35,7 @@ func TestSARIFIsValid(t *testing.T) {
 	schema := sarifSchema(t)
 	var findings List
 	for _, rule := range Rules() {
-		findings.Add(findingAt(rule, "my tools/é#1.json", "{\n 語: 1}", "1", "found {0} [x](y)").WithFix(Edit{Start: 0, End: 1}))
+		findings.Add(findingAt(rule, "my tools/é#1.json", "{\n 語: 1}", "1", "found {0} ids[] [x](y)").WithFix(Edit{Start: 0, End: 1}))
 	}
 	for _, report := range []Report{{}, {Findings: findings.ForCheck()}} {
 		text := render(t, Printer{}, SARIF, report)
@@ -46,7 +46,7 @@ func TestSARIFIsValid(t *testing.T) {
 		if err := schema.Validate(log); err != nil {
 			t.Error(err)
 		}
-		for _, part := range []string{`"uri": "my%20tools/%C3%A9%231.json"`, `"startColumn": 5`, `found {{0}} \\[x\\](y)`} {
+		for _, part := range []string{`"uri": "my%20tools/%C3%A9%231.json"`, `"startColumn": 5`, `found {{0}} ids[] [x] (y)`} {
 			if len(report.Findings) > 0 && !strings.Contains(text, part) {
 				t.Errorf("the log lacks %s", part)
 			}

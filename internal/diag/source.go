@@ -71,10 +71,14 @@ func (s *Source) Line(line int) (start, end int) {
 
 // LineEnd is the line end that the file uses first; "\n" if it has none.
 func (s *Source) LineEnd() string {
-	if i := strings.IndexByte(s.Text, '\n'); i > 0 && s.Text[i-1] == '\r' {
+	switch i := strings.IndexAny(s.Text, "\r\n"); {
+	case i < 0:
+		return "\n"
+	case strings.HasPrefix(s.Text[i:], "\r\n"):
 		return "\r\n"
+	default:
+		return s.Text[i : i+1]
 	}
-	return "\n"
 }
 
 func (s *Source) index() []mark {

@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -72,7 +73,7 @@ func excerpt(place Place, line, room int) (before, marked, after string) {
 	start := min(max(place.Start, lineStart), lineEnd)
 	end := min(max(place.End, start), lineEnd)
 	// Nothing further away than this can fit, and a minified line can be megabytes long.
-	reach := room * utf8.UTFMax * 2
+	reach := (room + 1) * utf8.UTFMax
 	shown := func(from, to int) string { return Printable(strings.ReplaceAll(text[from:to], "\t", "  ")) }
 	before = shown(max(lineStart, start-reach), start)
 	marked = shown(start, min(end, start+reach))
@@ -108,11 +109,8 @@ func fitting(runes []rune, cells int, fromEnd bool) []rune {
 		}
 		return runes[:n]
 	}
-	n := min(len(runes), cells)
-	for n > 0 && lipgloss.Width(string(part(n))) >= cells {
-		n--
-	}
-	return part(n)
+	tooWide := sort.Search(min(len(runes), cells)+1, func(n int) bool { return lipgloss.Width(string(part(n))) >= cells })
+	return part(max(tooWide-1, 0))
 }
 
 func (p Printer) writeSummary(out *strings.Builder, report Report) {

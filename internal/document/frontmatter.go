@@ -46,7 +46,7 @@ func ParseFrontmatter(source *diag.Source, findings *diag.List) (frontmatter *Va
 		return nil, top
 	case opening.begin > top:
 		findings.Add(diag.FrontmatterNotFirst.At(place, "blank lines come before the frontmatter, so the host may read none of it").
-			WithHint("make --- the first line").WithFix(diag.Edit{Start: top, End: opening.begin}))
+			WithHint("make --- the first line"))
 	}
 	var lines []line
 	for at := opening.next; at < closing.begin; at = lines[len(lines)-1].next {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -27,6 +28,7 @@ const (
 var subresourceTypes = []string{"css", "js", "mjs", "map", "json", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "woff", "woff2", "ttf", "otf", "txt"}
 
 func (s *subject) checkAssets() {
+	s.referencedAssets = map[string]bool{}
 	for _, surface := range s.Surfaces {
 		if surface.Entry != "" {
 			s.checkPage(surface)
@@ -35,10 +37,44 @@ func (s *subject) checkAssets() {
 			s.checkDockImage(image)
 		}
 	}
+	for _, root := range s.bundleRoots() {
+		s.checkUnreferenced(root)
+	}
+}
+
+// bundleRoots lists the folders that a page's scripts can load from.
+func (s *subject) bundleRoots() []string {
+	var roots []string
+	for _, surface := range s.Surfaces {
+		if surface.Entry != "" && surface.Bundle {
+			roots = append(roots, surface.Root, sharedAssetsDir)
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+// checkUnreferenced finds files past the cap that only a computed address could reach. No page needs a source map.
+func (s *subject) checkUnreferenced(root string) {
+	_ = fs.WalkDir(os.DirFS(s.Dir), path.Clean(root), func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || s.referencedAssets[file] || !isSubresource(file) || path.Ext(file) == ".map" {
+			return nil //nolint:nilerr // a folder that cannot be listed has no file to measure
+		}
+		if info, err := entry.Info(); err == nil && info.Size() > maxAssetSize {
+			s.findings.Add(diag.AssetOversized.At(diag.InFile(s.Abs(file)), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
+				WithHint("make it smaller or split it; if no page loads it, move it out of %s", diag.Printable(root)))
+		}
+		return nil
+	})
+}
+
+func isSubresource(file string) bool {
+	return slices.Contains(subresourceTypes, strings.TrimPrefix(strings.ToLower(path.Ext(file)), "."))
 }
 
 // assetSize gives the size of a file that the host would serve from below root, and reports one that it would not.
 func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) (int64, bool) {
+	s.referencedAssets[file] = true
 	info, err := os.Stat(s.Abs(file))
 	switch {
 	case err != nil || !info.Mode().IsRegular():
@@ -128,6 +164,8 @@ func (p *page) checkReference(reference kernel.Named, from string) {
 	switch {
 	case err != nil || target.Host == "" && (target.Scheme != "" || target.Path == ""):
 		// data:, blob:, about: and fragments load no file.
+	case strings.Contains(reference.Name, "{{") || strings.Contains(reference.Name, "${"):
+		// A script fills in the template's address.
 	case target.Host != "":
 		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s is on another origin, and the frame's policy blocks every one", quoted).
 			WithHint(`ship a copy: inline, or beside the page with "assetMode": "bundle"`))
@@ -153,7 +191,7 @@ func (p *page) load(reference kernel.Named, address string) {
 	case strings.HasPrefix(inRoot+"/", "../"):
 		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s lies outside the surface's folder", diag.Quote(reference.Name)).
 			WithHint("move it in; or put it in app/shared, which is ../shared/ from the surface's folder whatever its path on disk"))
-	case !slices.Contains(subresourceTypes, strings.TrimPrefix(strings.ToLower(path.Ext(file)), ".")):
+	case !isSubresource(file):
 		p.findings.Add(diag.AssetNotServed.At(reference.Place, "the host does not serve a file of the type of %s to a page", diag.Quote(reference.Name)).
 			WithHint("it serves %s", strings.Join(subresourceTypes, ", ")))
 	case !p.loaded[file]:

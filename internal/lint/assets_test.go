@@ -21,6 +21,9 @@ func TestSelfContainedPages(t *testing.T) {
 		"<LINK REL=Stylesheet HREF=a.css>\r\n<img\n  src = 'b.png'>":                                                                                                {rule + "a.css", rule + "b.png"},
 		`<style>@import "a.css"; p { background: url(b.png) }</style><p style="background: url('c.png')">`:                                                          {rule + `"a.css"`, rule + "url(b.png)", rule + "url('c.png')"},
 		`<script type="module">import a from './a.js';</script>`:                                                                                                    {rule + "'./a.js'"},
+		`<script>onclick = () => import("./late.js").then(() => import(name))</script>`:                                                                             {rule + `"./late.js"`},
+		`<svg><use href="#dot"/><use href="icons.svg#a"/><image xlink:href="b.png"/></svg><img src="c.png">`:                                                        {rule + "icons.svg#a", rule + "b.png", rule + "c.png"},
+		`<template><img src="{{avatar}}"></template><script type="text/plain">import("./a.js")</script>`:                                                            nil,
 		`<script src="//example.com/a.js"></script>`:                                                                                                                {"asset/not-served //example.com"},
 	} {
 		expect(t, pageWith("self-contained", html), want...)
@@ -30,16 +33,24 @@ func TestSelfContainedPages(t *testing.T) {
 func TestBundles(t *testing.T) {
 	beside := files{
 		"app/shared/theme.css": "", widgetFolder + "css/a.css": `@import "../../shared/theme.css"; p { background: url(gone.png) }`,
-		widgetFolder + "a.js": "import './a.js?v=2';", widgetFolder + "a.wasm": "", widgetFolder + "big.png": strings.Repeat("x", maxAssetSize+1),
+		widgetFolder + "a.js": "import './a.js?v=2';", widgetFolder + "a.wasm": "",
 	}
 	for html, want := range map[string][]string{
 		`<script src="a.js"></script><link rel=stylesheet href="../shared/theme.css">`: nil,
 		`<link rel=stylesheet href="css/a.css">`:                                       {"asset/missing url(gone.png)"},
 		`<link rel=stylesheet href="../../../shared/theme.css">`:                       {"asset/not-served ../../../shared"},
-		`<embed src="a.wasm"><img src="/a.png"><img src="big.png">`:                    {"asset/not-served a.wasm", "asset/not-served /a.png", "asset/too-large big.png"},
+		`<embed src="a.wasm"><img src="/a.png">`:                                       {"asset/not-served a.wasm", "asset/not-served /a.png"},
 	} {
 		expect(t, with(pageWith("bundle", html), beside), want...)
 	}
+}
+
+func TestAFilePastTheCapIsReportedOnce(t *testing.T) {
+	big := strings.Repeat("x", maxAssetSize+1)
+	beside := files{widgetFolder + "big.png": big, widgetFolder + "a.js.map": big, widgetFolder + "drawing.psd": big}
+	expect(t, with(pageWith("bundle", `<img src="big.png">`), beside), "asset/too-large big.png")
+	expect(t, with(pageWith("bundle", ""), beside), "asset/oversized")
+	expect(t, with(pageWith("self-contained", ""), beside))
 }
 
 func TestBundleCaps(t *testing.T) {

@@ -2,7 +2,9 @@ package lint
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -21,7 +23,7 @@ func checkClashes(subjects []*subject) {
 		for _, tool := range s.Tools {
 			if owner := claim(toolOwners, tool.Name, s); owner != s {
 				s.findings.Add(diag.ClashTool.At(toolPlace(s.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
-					diag.Quote(owner.ID), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
+					owner.nameBeside(s), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
 			}
 		}
 		for _, surface := range s.Surfaces {
@@ -30,10 +32,24 @@ func checkClashes(subjects []*subject) {
 			}
 			if owner := claim(widgetOwners, surface.Type, s); owner != s {
 				s.findings.Add(diag.ClashWidget.At(surface.Value.Get("type").Place, "the package %s also has a widget of type %s, and the host keeps only one",
-					diag.Quote(owner.ID), diag.Quote(surface.Type)).WithHint("widget types are global: give this one a prefix of the package's own"))
+					owner.nameBeside(s), diag.Quote(surface.Type)).WithHint("widget types are global: give this one a prefix of the package's own"))
 			}
 		}
 	}
+	// The loader sees one package at a time, and cannot tell that a dock entry opens a sibling's widget.
+	for _, s := range subjects {
+		s.findings = slices.DeleteFunc(s.findings, func(f diag.Finding) bool {
+			return f.Rule == diag.SurfaceForeignWidget && widgetOwners[strings.Trim(f.Place.Text(), `"`)] != nil
+		})
+	}
+}
+
+// nameBeside tells the package from another. Copies often keep the id.
+func (s *subject) nameBeside(other *subject) string {
+	if relative, err := filepath.Rel(other.Dir, s.Dir); err == nil && s.ID == other.ID {
+		return "in " + diag.Quote(filepath.ToSlash(relative))
+	}
+	return diag.Quote(s.ID)
 }
 
 // claim gives the first to have claimed the name.

@@ -9,14 +9,21 @@ var wasmPackage = files{"package.json": manifestWith(`"runtime": {"type": "wasm"
 
 func TestCallsThatAnUntrustedPackageMayNotMake(t *testing.T) {
 	for code, want := range map[string][]string{
-		"/* 語 */ await fetch(args.url);":                        {"code/untrusted-network fetch"},
-		"globalThis.fetch(args.url);":                           {"code/untrusted-network "},
-		"const { request } = Http; request({});":                {"code/untrusted-network Http"},
-		"helper();":                                             {"code/untrusted-network Http"},
-		"ctx.callRoute('a', 'GET', 'b'); ctx?.fs.read('');":     {"code/untrusted-bridge callRoute", "code/untrusted-bridge fs"},
-		"const { callRoute } = ctx; callRoute('a');":            {"code/untrusted-bridge callRoute"},
-		"const fetch = (id) => id; fetch(1); args.fetch();":     nil,
-		"// fetch(a)\nargs.say('Http.request(', typeof fetch);": nil,
+		"/* 語 */ await fetch(args.url);":                                                                  {"code/untrusted-network fetch"},
+		"globalThis.fetch(args.url);":                                                                     {"code/untrusted-network "},
+		"const { request } = Http; request({});":                                                          {"code/untrusted-network Http"},
+		"helper();":                                                                                       {"code/untrusted-network Http"},
+		"ctx.callRoute('a', 'GET', 'b'); ctx?.fs.read('');":                                               {"code/untrusted-bridge callRoute", "code/untrusted-bridge read"},
+		"const { fs } = ctx; fs.read(''); const files = ctx.fs; files.list('');":                          {"code/untrusted-bridge read", "code/untrusted-bridge list"},
+		"const { callRoute: call } = ctx; call('a'); args.use(ctx.callRoute);":                            {"code/untrusted-bridge call", "code/untrusted-bridge callRoute"},
+		"ctx['callRoute']('a');":                                                                          {"code/untrusted-bridge "},
+		"const { fetch: get } = globalThis; get('a');":                                                    {"code/untrusted-network get"},
+		"const all = globalThis as any; [1].map(() => all.Http.request({}));":                             {"code/untrusted-network Http"},
+		"const callRoute = (id) => id; callRoute(typeof ctx.callRoute); const { fetch } = args; fetch();": nil,
+		"const fs = args.store; fs.read('a'); ctx.data.read('a');":                                        nil,
+		"const { callRoute } = ctx; callRoute('a');":                                                      {"code/untrusted-bridge callRoute"},
+		"const fetch = (id) => id; fetch(1); args.fetch();":                                               nil,
+		"// fetch(a)\nargs.say('Http.request(', typeof fetch);":                                           nil,
 	} {
 		tree := with(wasmPackage, files{
 			"tools/a.json":   toolWith("", ""),

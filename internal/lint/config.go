@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,7 +100,7 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 			faults.Add(diag.CheckConfig.At(pattern.Place, "%s is not a path pattern", pattern.Describe()).
 				WithHint(`write a file, a folder or a glob, such as "skills/**/*.md"`))
 		}
-		o.paths = append(o.paths, strings.TrimSuffix(strings.TrimPrefix(pattern.Text, "./"), "/"))
+		o.paths = append(o.paths, strings.TrimPrefix(path.Clean(pattern.Text), "/"))
 	}
 	return o
 }
@@ -128,6 +129,6 @@ func (o override) covers(dir, path string) bool {
 	relative, _ := filepath.Rel(dir, path)
 	relative = filepath.ToSlash(relative)
 	return len(o.paths) == 0 || slices.ContainsFunc(o.paths, func(pattern string) bool {
-		return pattern == relative || doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
+		return pattern == "." || pattern == relative || doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
 	})
 }

@@ -30,3 +30,14 @@ func TestLinks(t *testing.T) {
 		expect(t, with(skillWith("d", body), beside), want...)
 	}
 }
+
+func TestUnclosedFrontmatterIsOneFinding(t *testing.T) {
+	const unclosed = "---\nname: a\ndescription: d\n"
+	expect(t, files{"skills/a/SKILL.md": unclosed, "rules/b.md": unclosed}, "frontmatter/unclosed", "frontmatter/unclosed")
+}
+
+func TestAFileThatTheRootSkillNamesIsNotMissed(t *testing.T) {
+	expect(t, files{
+		"SKILL.md": "---\nname: a\ndescription: d\n---\nRead `agents/judge.md` first.", "agents/judge.md": "Judge", "agents/other.md": "Other",
+	}, "content/not-admitted Other")
+}

@@ -66,14 +66,3 @@ func hasContributions(dir string) bool {
 		return exists(filepath.Join(dir, name))
 	})
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// within reports whether path is dir or lies below it.
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}

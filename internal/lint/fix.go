@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
@@ -33,12 +35,33 @@ func Fix(ctx context.Context, dirs []string, options Options) (*Result, []Change
 		if pass < maxFixPasses && applyFixes(result, before, overlay) {
 			continue
 		}
-		var changes []Change
-		for _, path := range slices.Sorted(maps.Keys(overlay)) {
-			changes = append(changes, Change{Path: path, Before: before[path], After: overlay[path]})
-		}
-		return result, changes, nil
+		return result, listChanges(dirs, before, overlay), nil
 	}
+}
+
+// listChanges gives one change for each file, under its own name and not a link's: a diff does not apply through a link.
+func listChanges(dirs []string, before map[string]string, overlay document.Overlay) []Change {
+	byPath := map[string]Change{}
+	for _, name := range slices.Sorted(maps.Keys(overlay)) {
+		path := ownName(dirs, name)
+		if _, listed := byPath[path]; !listed || path == name {
+			byPath[path] = Change{Path: path, Before: before[name], After: overlay[name]}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// ownName follows the links within a package, and not those on the way to it.
+func ownName(dirs []string, path string) string {
+	for _, dir := range dirs {
+		if !within(dir, path) {
+			continue
+		}
+		if relative, ok := realPathIn(dir, path); ok {
+			return filepath.Join(dir, relative)
+		}
+	}
+	return path
 }
 
 func applyFixes(result *Result, before map[string]string, overlay document.Overlay) (changed bool) {
@@ -66,8 +89,6 @@ func (c Change) Write() error {
 	switch {
 	case err != nil:
 		return err
-	case string(current) == c.After: // a second name of a file that is fixed already
-		return nil
 	case string(current) != c.Before:
 		return fmt.Errorf("%s changed while it was being fixed, and is left as it is; run the command again", c.Path)
 	}

@@ -69,3 +69,32 @@ func TestFixKeepsAnEditThatWasSavedMeanwhile(t *testing.T) {
 		t.Errorf("error %v, text %q", err, testenv.Read(t, dir, "package.json"))
 	}
 }
+
+func TestAFileWithTwoNamesIsFixedOnceUnderItsOwn(t *testing.T) {
+	dir := testenv.Dir(t, files{"package.json": manifestWith(""), "tools/own.json": strings.Replace(toolWith("", ""), `"title": "t", `, "", 1)})
+	if err := os.Symlink("own.json", filepath.Join(dir, "tools", "alias.json")); err != nil {
+		t.Fatal(err)
+	}
+	if _, changes := fixFolder(t, dir); len(changes) != 1 || filepath.Base(changes[0].Path) != "own.json" || !strings.Contains(changes[0].After, `"title": "own"`) {
+		t.Errorf("changes %+v", changes)
+	}
+}
+
+func TestFixOfMarkdown(t *testing.T) {
+	const skill = "---\r\nname: a\r\ndescription: d\r\nrequiredFeatures: [files.read]\r\n---\r\n"
+	if _, changes := fixFolder(t, testenv.Dir(t, files{"SKILL.md": diag.BOM + skill})); len(changes) != 1 || changes[0].After != skill {
+		t.Errorf("a BOM gives %+v", changes)
+	}
+	// Moving the frontmatter up would switch its gate on.
+	if _, changes := fixFolder(t, testenv.Dir(t, files{"SKILL.md": "\r\n" + skill})); len(changes) > 0 {
+		t.Errorf("a blank line gives %+v", changes)
+	}
+}
+
+func TestFixKeepsLineEndsThatAreOnlyAReturn(t *testing.T) {
+	tool := strings.NewReplacer(`"title": "t", `, "", ", ", ",\r").Replace(toolWith("", ""))
+	_, changes := fixFolder(t, testenv.Dir(t, files{"package.json": manifestWith(""), "tools/a.json": tool}))
+	if len(changes) != 1 || !strings.Contains(changes[0].After, ",\r\"title\": \"a\",\r") {
+		t.Errorf("changes %+v", changes)
+	}
+}

@@ -20,7 +20,8 @@ func (s *subject) checkInstall(siblings []*subject) {
 	if s.Trust != kernel.FirstParty || !s.NPM.Is(document.Object) {
 		return
 	}
-	s.requireScript("build", "neuralis build")
+	// The host's image runs "build" itself, and has no neuralis to call.
+	s.requireScript("build", "tsc")
 	if s.AppModule != nil {
 		s.requireScript("build:ui", "neuralis build ui")
 	}

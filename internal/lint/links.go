@@ -2,7 +2,6 @@ package lint
 
 import (
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -53,22 +52,6 @@ func (s *subject) readInside(path string) *diag.Source {
 	}
 	var ignored diag.List
 	return document.Read(path, &ignored)
-}
-
-// reallyWithin is within, once links are followed.
-func reallyWithin(dir, path string) bool {
-	realDir, dirErr := filepath.EvalSymlinks(dir)
-	realPath, pathErr := filepath.EvalSymlinks(path)
-	return dirErr == nil && pathErr == nil && within(realDir, realPath)
-}
-
-func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir) // no folder, no suggestion
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
 }
 
 // relativeFile gives the file that a link's destination names, unless it is a URL, an anchor or a placeholder.

@@ -35,10 +35,13 @@ type Result struct {
 type subject struct {
 	*kernel.Package
 	findings diag.List
+	loaded   map[*diag.Source]diag.List // the loader's findings, by file
 
 	handlers     routes.Handlers
 	routes       routes.Table
 	routesUnread bool // a route could not be read, so it may use features that are not listed
+
+	referencedAssets map[string]bool // by path within the package
 }
 
 // Check loads the packages in the folders, and checks each of them and all of them together.
@@ -77,7 +80,10 @@ func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) 
 	if options.Icons != nil {
 		pkg.JudgeIcons(options.Icons)
 	}
-	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings)}
+	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}}
+	for _, finding := range pkg.Findings {
+		s.loaded[finding.Place.Source] = append(s.loaded[finding.Place.Source], finding)
+	}
 	s.checkPortability()
 	s.checkCode()
 	s.checkContent()
@@ -117,7 +123,7 @@ func checkTogether(subjects []*subject, options Options, overlay document.Overla
 
 // reported says whether the loader has a finding at the place already. One cause gets one finding.
 func (s *subject) reported(place diag.Place) bool {
-	return slices.ContainsFunc(s.Findings, func(f diag.Finding) bool {
-		return f.Rule.Check >= diag.Warning && f.Place.Source == place.Source && f.Place.Start == place.Start
+	return slices.ContainsFunc(s.loaded[place.Source], func(f diag.Finding) bool {
+		return f.Rule.Check >= diag.Warning && f.Place.Start == place.Start
 	})
 }

@@ -89,11 +89,31 @@ func TestClashGoesToThePackageThatLoses(t *testing.T) {
 	}
 }
 
+func TestAClashOfCopiesNamesTheOtherFolder(t *testing.T) {
+	findings := checkFiles(t, files{
+		"x/package.json": manifestWith(""), "x/tools/echo.json": toolWith("", ""),
+		"y/package.json": manifestWith(""), "y/tools/echo.json": toolWith("", ""),
+	})
+	if len(findings) != 1 || !strings.HasPrefix(findings[0].Message, `the package in "../x" also has`) {
+		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestADockEntryMayOpenASiblingsWidget(t *testing.T) {
+	tree := files{"dock/package.json": manifestWith(`"app": {"surfaces": [{"kind": "dock", "id": "d", "label": "D", "action": {"type": "open-widget", "widget": "w"}}]}`)}
+	expect(t, tree, `surface/foreign-widget "w"`)
+	for path, text := range pageWith("bundle", "") {
+		tree["widget/"+path] = text
+	}
+	expect(t, tree)
+}
+
 func TestOverrides(t *testing.T) {
 	tree := files{"package.json": manifestWith(""), "docs/a.md": "A", "docs/old/b.md": "B", "rules/c.md": "C"}
 	overrides := func(list string) files { return with(tree, files{ConfigName: `{"overrides": [` + list + `]}`}) }
 	const rule = `"rule": "content/not-admitted", "reason": "r"`
 	expect(t, overrides(`{`+rule+`, "severity": "off"}`))
+	expect(t, overrides(`{`+rule+`, "severity": "off", "paths": ["./"]}`))
 	expect(t, overrides(`{`+rule+`, "severity": "off", "paths": ["./docs/"]}`), "content/not-admitted C")
 	expect(t, overrides(`{`+rule+`, "severity": "note", "paths": ["**/b.md", "rules/*"]}`), "content/not-admitted A")
 	if got := checkFiles(t, overrides(`{`+rule+`, "severity": "off"}, {`+rule+`, "severity": "error", "paths": ["docs/a.md"]}`)); got.Tally() != "1 error" {

@@ -20,8 +20,12 @@ import (
 // loadedRelations are the kinds of <link> that load their target.
 var loadedRelations = []string{"stylesheet", "icon", "preload", "modulepreload"}
 
+// scriptTypes are the kinds of <script> that hold code, and not data or a template.
+var scriptTypes = []string{"", "module", "text/javascript"}
+
 func htmlReferences(place diag.Place) []kernel.Named {
-	input := parse.NewInputString(place.Text())
+	// The lexer would skip a whole <svg>. Under another name of the same length, its children are read as tags.
+	input := parse.NewInputString(strings.ReplaceAll(place.Text(), "<svg", "<box"))
 	lexer := htmllexer.NewLexer(input)
 	var references []kernel.Named
 	var element string
@@ -51,7 +55,7 @@ func htmlReferences(place diag.Place) []kernel.Named {
 			content := place.Source.Span(end-len(data), end)
 			if element == "style" {
 				references = append(references, cssReferences(content)...)
-			} else if element == "script" && attributes["type"].Name == "module" {
+			} else if element == "script" && slices.Contains(scriptTypes, attributes["type"].Name) {
 				references = append(references, moduleReferences(content)...)
 			}
 		}
@@ -73,6 +77,8 @@ func elementReferences(element string, attributes map[string]kernel.Named) []ker
 				references = append(references, kernel.Named{Name: address, Place: set.Place})
 			}
 		}
+	case "image", "use":
+		references = append(references, attributes["href"], attributes["xlink:href"])
 	case "object":
 		references = append(references, attributes["data"])
 	case "link":
@@ -116,15 +122,10 @@ func moduleReferences(place diag.Place) []kernel.Named {
 	if err != nil {
 		return nil
 	}
+	var imports importedModules
+	js.Walk(&imports, script.Tree)
 	var references []kernel.Named
-	for _, statement := range script.Tree.List {
-		var quoted []byte
-		switch statement := statement.(type) {
-		case *js.ImportStmt:
-			quoted = statement.Module
-		case *js.ExportStmt:
-			quoted = statement.Module
-		}
+	for _, quoted := range imports {
 		start, found := script.Offset(quoted)
 		// A bare name is for an import map to resolve.
 		if address := strings.Trim(string(quoted), `"'`); found && (strings.ContainsAny(address[:min(len(address), 1)], "./") || strings.Contains(address, "://")) {
@@ -133,3 +134,24 @@ func moduleReferences(place diag.Place) []kernel.Named {
 	}
 	return references
 }
+
+// importedModules collects the quoted names in a script's imports, static and dynamic.
+type importedModules [][]byte
+
+func (m *importedModules) Enter(node js.INode) js.IVisitor {
+	switch node := node.(type) {
+	case *js.ImportStmt:
+		*m = append(*m, node.Module)
+	case *js.ExportStmt:
+		*m = append(*m, node.Module)
+	case *js.CallExpr:
+		if callee, ok := node.X.(*js.LiteralExpr); ok && callee.TokenType == js.ImportToken && len(node.Args.List) > 0 {
+			if name, ok := node.Args.List[0].Value.(*js.LiteralExpr); ok && name.TokenType == js.StringToken {
+				*m = append(*m, name.Data)
+			}
+		}
+	}
+	return m
+}
+
+func (*importedModules) Exit(js.INode) {}

@@ -6,16 +6,12 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
-
-// networkMark replaces the network's globals in the bundle. esbuild knows the scopes, so a local named fetch is left alone.
-const networkMark = "__neuralisNetwork"
 
 // checkSource bundles the author's own files, without their dependencies, and looks at the code that a handler can reach.
 func (s *subject) checkSource() {
@@ -41,8 +37,8 @@ func (s *subject) checkSource() {
 	if err != nil {
 		return
 	}
-	var uses privilegedUses
-	if js.Walk(&uses, script.Tree); len(uses) == 0 {
+	uses := privilegedUses(script.Tree)
+	if len(uses) == 0 {
 		return
 	}
 	sourceMap := bundler.NewSourceMap(output, encodedMap)
@@ -68,7 +64,7 @@ func (s *subject) sourceOptions() api.BuildOptions {
 	options.Format, options.Target = api.FormatESModule, api.ES2022
 	options.Outfile, options.Sourcemap, options.SourcesContent = "bundle.js", api.SourceMapExternal, api.SourcesContentExclude
 	options.Define = map[string]string{}
-	for _, global := range []string{"fetch", "Http"} {
+	for global := range networkGlobals {
 		options.Define[global], options.Define["globalThis."+global] = networkMark+"."+global, networkMark+"."+global
 	}
 	return options
@@ -89,57 +85,4 @@ func (s *subject) reportPrivileged(use privilegedUse, source *diag.Source, offse
 	default:
 		s.findings.Add(diag.CodeUntrustedBridge.At(place, "%s in an untrusted package always answers cross_package_denied", use.name).WithHint(hint))
 	}
-}
-
-// A privilegedUse is a use of what only a trusted package may use.
-type privilegedUse struct {
-	name    string
-	token   []byte // within the bundle
-	network bool
-}
-
-// privilegedUses collects them from a syntax tree.
-type privilegedUses []privilegedUse
-
-func (u *privilegedUses) Enter(node js.INode) js.IVisitor {
-	switch node := node.(type) {
-	case *js.UnaryExpr:
-		if object, _ := member(node.X); node.Op == js.TypeofToken && isVariable(object, networkMark) {
-			return nil
-		}
-	case *js.DotExpr:
-		if object, name := member(node); isVariable(object, networkMark) {
-			*u = append(*u, privilegedUse{strings.Replace(string(name), "Http", "Http.request", 1), name, true})
-		}
-	case *js.CallExpr:
-		object, name := member(node.X)
-		_, objectName := member(object)
-		variable, _ := node.X.(*js.Var)
-		switch {
-		case string(name) == "callRoute":
-			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: name})
-		case string(objectName) == "fs" && slices.Contains([]string{"read", "create", "write", "list", "search"}, string(name)):
-			*u = append(*u, privilegedUse{name: "ctx.fs." + string(name) + ", which is a ctx.callRoute,", token: objectName})
-		case isVariable(node.X, "callRoute") && variable.Decl != js.FunctionDecl:
-			*u = append(*u, privilegedUse{name: "ctx.callRoute", token: variable.Name()})
-		}
-	}
-	return u
-}
-
-func (*privilegedUses) Exit(js.INode) {}
-
-// member splits object.name. Both are nil for any other expression.
-func member(expression js.IExpr) (object js.IExpr, name []byte) {
-	if dot, ok := expression.(*js.DotExpr); ok {
-		if literal, ok := dot.Y.(js.LiteralExpr); ok {
-			return dot.X, literal.Data
-		}
-	}
-	return nil, nil
-}
-
-func isVariable(expression js.IExpr, name string) bool {
-	variable, ok := expression.(*js.Var)
-	return ok && string(variable.Name()) == name
 }

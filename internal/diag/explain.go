@@ -1,0 +1,109 @@
+package diag
+
+import (
+	"fmt"
+	"strings"
+)
+
+// severities words when the rule counts.
+func (r *Rule) severities() string {
+	switch {
+	case r.Validate == Off:
+		return fmt.Sprintf("%s under check only", r.Check)
+	case r.Validate != r.Check:
+		return fmt.Sprintf("%s, and %s under check", r.Validate, r.Check)
+	default:
+		return r.Check.String()
+	}
+}
+
+func (f ExampleFile) caption() string {
+	switch {
+	case f.Link != "":
+		return ", a link to " + f.Link
+	case f.Copies > 0:
+		return fmt.Sprintf(", for each %s from 1 to %d", CopyMark, f.Copies)
+	case f.Times > 0:
+		return fmt.Sprintf(", where %s is %s %d times", FillerMark, Quote(f.Filler), f.Times)
+	case f.Text == "":
+		return ", empty"
+	default:
+		return ""
+	}
+}
+
+func (f ExampleFile) shownText() string {
+	return strings.TrimRight(PrintableLines(f.Text), "\n")
+}
+
+// examples gives the failing files, and those of the passing ones that differ from them.
+func (r *Rule) examples() (failing, changed Example, removed []string) {
+	passing := map[string]ExampleFile{}
+	for _, file := range r.Passing {
+		passing[file.Path] = file
+	}
+	same := map[string]bool{}
+	for _, file := range r.Failing {
+		other, kept := passing[file.Path]
+		same[file.Path] = other == file
+		if !kept {
+			removed = append(removed, file.Path)
+		}
+	}
+	for _, file := range r.Passing {
+		if !same[file.Path] {
+			changed = append(changed, file)
+		}
+	}
+	return r.Failing, changed, removed
+}
+
+func (r *Rule) passingTitle(removed []string) string {
+	switch {
+	case r.BeforePassing != "":
+		return "Passes after `neuralis " + r.BeforePassing + "`"
+	case len(removed) > 0:
+		return "Passes, without " + strings.Join(removed, " and ")
+	default:
+		return "Passes"
+	}
+}
+
+// Explain words one rule for a terminal.
+func (p Printer) Explain(rule *Rule) string {
+	var out strings.Builder
+	out.WriteString(p.Wrap(p.Style.Bold(rule.ID)+" ("+rule.severities()+")", "", "  "))
+	out.WriteString(p.Wrap(rule.Summary+".\n\n"+rule.Explanation, "", ""))
+	writeFiles := func(title string, files Example) {
+		out.WriteString("\n" + title + "\n")
+		for _, file := range files {
+			out.WriteString("  " + p.Style.Faint(file.Path+file.caption()) + "\n")
+			if file.Text != "" {
+				out.WriteString(indent(file.shownText(), "    ") + "\n")
+			}
+		}
+	}
+	failing, changed, removed := rule.examples()
+	writeFiles(p.Style.Severity(Error, "Fails")+" under `neuralis "+rule.Command+"`", failing)
+	writeFiles(p.Style.Good(rule.passingTitle(removed)), changed)
+	return out.String()
+}
+
+// ListRules words the rules for a terminal, one to a line.
+func (p Printer) ListRules(rules []*Rule) string {
+	widest := 0
+	for _, rule := range rules {
+		widest = max(widest, len(rule.ID))
+	}
+	var out strings.Builder
+	for _, rule := range rules {
+		prefix := fmt.Sprintf("%-*s  %s  ", widest, rule.ID, p.Style.Severity(rule.Check, fmt.Sprintf("%-7s", rule.Check)))
+		hanging := strings.Repeat(" ", widest+len("  warning  "))
+		if p.Width > 0 && p.Width < len(hanging)+narrowestWidth {
+			out.WriteString(rule.ID + " " + p.Style.Severity(rule.Check, rule.Check.String()) + "\n")
+			prefix, hanging = "  ", "  "
+		}
+		out.WriteString(p.Wrap(rule.Summary, prefix, hanging))
+	}
+	return out.String()
+}
