@@ -60,3 +60,9 @@ func TestASyntaxErrorIsReportedOnce(t *testing.T) {
 func TestAModuleWithoutSourceNeedsNoHandlers(t *testing.T) {
 	expect(t, with(wasmPackage, files{"tools/a.json": toolWith("", ""), "dist/package.wasm": "\x00asm\x01\x00\x00\x00"}))
 }
+
+func TestAnImportedStylesheetHidesNoCall(t *testing.T) {
+	expect(t, with(wasmPackage, files{
+		"tools/a.json": toolWith("", ""), "src/a.css": "p { color: red }", "src/tools/a.ts": "import '../a.css';\nexport default () => fetch('a');",
+	}), "code/untrusted-network fetch")
+}

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
@@ -42,7 +43,7 @@ func checkFeatures(subjects []*subject) {
 			continue
 		}
 		for _, feature := range s.Provided {
-			if !used[feature.ID] && !s.reported(feature.Place) && !s.hostCodeNames(feature.ID) {
+			if !used[feature.ID] && !s.reported(feature.Place) && !s.hostCodeNames(feature.ID) && !s.shippedRoutesName(feature.ID) {
 				s.findings.Add(diag.FeatureUnused.At(feature.Place, "the feature %s is provided, and nothing requires it", diag.Quote(feature.ID)).
 					WithHint("require it where it should gate (a tool's requires.features, a route's feature, a skill's requiredFeatures), or remove it"))
 			}
@@ -108,6 +109,16 @@ func installedFeatures(dir, name string) []string {
 		ids = append(ids, feature.ID)
 	}
 	return ids
+}
+
+// shippedRoutesName reports whether a module that comes without its source lists the id among its routes.
+// Another builder's routes.json has a form of its own, so it is only searched.
+func (s *subject) shippedRoutesName(id string) bool {
+	if !s.handlers.Empty() {
+		return false
+	}
+	source := s.readInside(s.Abs(dist.Folder + "/" + dist.RoutesFile))
+	return source != nil && strings.Contains(source.Text, document.QuoteJSON(id))
 }
 
 // hostCodeNames reports whether code that runs in the host's own process has the id as a string.

@@ -40,3 +40,11 @@ func TestCodeInTheHostsProcessMayTestAFeatureItself(t *testing.T) {
 	expect(t, tree, `feature/unused "demo.read"`)
 	expect(t, with(tree, files{"src/lib/gate.ts": "requireFeature(session, 'demo.read');"}))
 }
+
+func TestAModuleWithoutSourceUsesTheFeaturesOfItsRoutes(t *testing.T) {
+	tree := files{
+		"package.json":      manifestWith(`"runtime": {"type": "wasm"}, "requires": {"providesFeatures": ["demo.read", "demo.idle"]}`),
+		"dist/package.wasm": "\x00asm\x01\x00\x00\x00", "dist/routes.json": `[{"pattern": "a", "feature": "demo.read"}]`,
+	}
+	expect(t, tree, `feature/unused "demo.idle"`)
+}
