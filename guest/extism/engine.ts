@@ -24,8 +24,16 @@ export interface Engine {
   /** Set by the guest, and called by the compiler when the program has loaded or thrown. */
   finish: (...thrown: unknown[]) => string;
 
-  /** Names the registers, what serves the exports, and what fails a call after a throw that `serve` could not catch. */
-  attach(registers: ArrayBuffer, serve: (index: number) => void, abort: (thrown: unknown) => void): void;
+  /**
+   * Names the registers, what serves the exports, what fails a call after a throw that `serve` could not catch,
+   * and what is told of rejections while the program loads.
+   */
+  attach(
+    registers: ArrayBuffer,
+    serve: (index: number) => void,
+    abort: (thrown: unknown) => void,
+    trackRejection: (promise: object, ...reason: unknown[]) => void,
+  ): void;
   /** Calls an import. Its arguments and its result are in the registers. */
   call(index: number): void;
   /** Fills `bytes` from the arena address in the first register. */

@@ -7,12 +7,13 @@ import { drainJobs } from "./jobs.ts";
 import { endLoading } from "./loading.ts";
 import { discardRandomness, random } from "./random.ts";
 import { registers } from "./registers.ts";
+import { trackRejection, unhandledRejection } from "./rejections.ts";
 
 const commonJs = { exports: {} as Record<string, Function> };
 
 /** Ends the loading. Gives the compiler its report, as JSON. */
 function finish(...thrown: unknown[]): string {
-  let failure = thrown.length > 0 ? { thrown: thrown[0] } : drainJobs();
+  let failure = thrown.length > 0 ? { thrown: thrown[0] } : (drainJobs() ?? unhandledRejection());
   let missing: number | undefined;
   try {
     missing = layout.exports.findIndex(({ name }) => typeof commonJs.exports?.[name] !== "function");
@@ -31,5 +32,5 @@ export function start(globals: Record<string, unknown>): void {
   }
   Math.random = random;
   engine.finish = finish;
-  engine.attach(registers.buffer, (index) => serve(layout.exports[index], commonJs.exports), abort);
+  engine.attach(registers.buffer, (index) => serve(layout.exports[index], commonJs.exports), abort, trackRejection);
 }

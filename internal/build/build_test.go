@@ -59,6 +59,8 @@ func TestFindings(t *testing.T) {
 		"method is no function":           {files{route: "export const pattern = 'r', GET = 1;"}, []string{route + ":1:1 build/no-handler", "GET is a number"}},
 		"init is no function":             {files{"src/lifecycle.ts": "export const init = null;"}, []string{"src/lifecycle.ts:1:1 build/no-handler", "init is null"}},
 		"missing global":                  {files{probe: "type A = 1;\nconst home = process.cwd();\n" + plain}, []string{probe + ":2:14 build/load-failed", "process is not defined"}},
+		"a rejection":                     {files{probe: "async function main() { await 0;\nthrow new Error('late'); }\nmain().then(() => {});\n" + plain}, []string{probe + ":2:", "build/load-failed", "Error: late"}},
+		"fetch at load":                   {files{probe: "\nconst rates = fetch('https://example.com/');\n" + plain}, []string{probe + ":2:", "needs the host"}},
 		"throw in a helper":               {files{probe: "import '../a.js';\n" + plain, "src/a.ts": "\n\nthrow new Error('no');"}, []string{"src/a.ts:3:", "Error: no"}},
 		"throw in a dependency":           {dependency("document.title;\nwindow.a = 1;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
 		"throw in CommonJS":               {dependency("module.exports = window.a;"), []string{probe + ":2:8 build/load-failed", `in "inner"`}},
@@ -132,6 +134,7 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 		"src/tools/umd.ts":                 "import kind from 'umd';\n" + says("kind"),
 		"src/lib/a.md":                     "# A",
 		"src/tools/text.ts":                "import text from '../lib/a.md' with { type: 'text' };\n" + says("text"),
+		"src/tools/caught.ts":              "const failed = Promise.reject(1), caught = (async () => { await 0; try { await failed } catch (e) { return e } })();\n" + says("(Promise.reject(2), await caught)"),
 		"src/tools/wrapper.ts":             "const crypto = { id: () => globalThis.crypto.randomUUID() }, own = 1;\n" + says("[crypto.id().length, 'own' in globalThis, own]"),
 		"node_modules/sloppy/package.json": "{}",
 		"node_modules/sloppy/index.js":     "with ({ a: 1 }) leaked = a;\nmodule.exports = (name) => name ? require(name) : leaked;",
@@ -149,7 +152,7 @@ func TestOrdinarySourceBuildsAndAnswers(t *testing.T) {
 	answers := map[string]string{
 		"reexport": `"alias"`, "renamed": `"renamed"`, "json": "1000", "fields": `["m","module","browser","exports"]`, "env": `"production"`,
 		"dynamic": `"alias"`, "shadow": `["function",1,2]`, "constructor": `"mine"`, "late": `"number"`, "umd": `"undefined"`, "text": `"# A"`, odd: `"odd"`,
-		"wrapper": "[36,false,1]", "sloppy": "1",
+		"wrapper": "[36,false,1]", "sloppy": "1", "caught": "1",
 	}
 	for name, want := range answers {
 		if got := call(t, in, tool(name, "{}")); got != value(want) {

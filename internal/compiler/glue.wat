@@ -38,6 +38,7 @@
 
   ;; This stands for the engine's memory. The glue keeps its state at the far end
   ;; of the engine's stack, which the stack limit leaves unused:
+  ;;   1012  the box of the function that tracks rejections
   ;;   1016  not zero when the compiler wants the program interrupted
   ;;   1020  the address of the registers
   ;;   1024  the box of the function that fails a call
@@ -156,6 +157,7 @@
     (if (i32.eq (local.get $letter) (i32.const 0x61)) ;; attach
       (then
         (i32.store (i32.const 1020) (call $buffer_bytes (local.get $first) (i32.const 1032)))
+        (i32.store (i32.const 1012) (call $keep (i32.load offset=12 (local.get $argv))))
         (i32.store (i32.const 1024) (call $keep (i32.load offset=8 (local.get $argv))))
         (i32.store (i32.const 1028) (call $keep (i32.load offset=4 (local.get $argv))))
         (return (call $undefined))))
@@ -198,7 +200,23 @@
   (func (export "host_interrupt") (result i32)
     (i32.load (i32.const 1016)))
 
+  ;; The engine tells this only while the program loads. The tracker is given
+  ;; the reason only if the promise has no handler.
+  (func (export "host_promise_rejection") (param $promise i32) (param $reason i32) (param $handled i32)
+    (local $result i32)
+    (i32.store (i32.const 1032) (local.get $promise))
+    (i32.store (i32.const 1036) (local.get $reason))
+    (local.set $result (call $apply
+      (i32.load (i32.const 1012))
+      (local.get $promise)
+      (select (i32.const 1) (i32.const 2) (local.get $handled))
+      (i32.const 1032)))
+    (if (call $is_exception (local.get $result))
+      (then (call $release (call $take_exception))))
+    (call $release (local.get $result))
+    (call $release (local.get $reason))
+    (call $release (local.get $promise)))
+
   ;; The engine calls these only if asked to, and it never is.
-  (func (export "host_promise_rejection") (param i32 i32 i32) unreachable)
   (func (export "host_module_normalize") (param i32 i32) (result i32) unreachable)
   (func (export "host_module_load") (param i32 i32) (result i32) unreachable))

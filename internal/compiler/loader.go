@@ -50,7 +50,9 @@ func (l *loader) load(bytecode []byte) (Result, error) {
 	l.world.onClock = l.noteFirst(&result.ReadClock, &result.ClockFrames)
 	l.world.onRandom = l.noteFirst(&result.ReadRandom, &result.RandomFrames)
 	l.call("qjs_set_interrupt_handler", 1)
+	l.call("qjs_set_promise_rejection_handler", 1)
 	r := l.finish(l.run(bytecode))
+	l.call("qjs_set_promise_rejection_handler", 0)
 	l.call("qjs_set_interrupt_handler", 0)
 
 	result.Logs = r.Logs

@@ -19,7 +19,8 @@ const stackLimit = 512 << 10
 // machineExports are the engine's functions that a machine calls.
 var machineExports = []string{
 	"_initialize", "malloc", "free",
-	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_set_interrupt_handler", "qjs_run_gc",
+	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_run_gc",
+	"qjs_set_interrupt_handler", "qjs_set_promise_rejection_handler",
 	"qjs_compile", "qjs_eval_bytecode", "qjs_call", "qjs_is_exception", "qjs_get_exception", "qjs_new_error",
 	"qjs_get_global", "qjs_new_object", "qjs_new_string", "qjs_new_host_function", "qjs_free_value",
 	"qjs_get_prop_string", "qjs_set_prop_string", "qjs_get_string_len", "qjs_free_cstring",
