@@ -15,7 +15,7 @@ var (
 		ID: "compile/bad-interface", Validate: Error, Check: Error, Command: compileCommand,
 		Summary:     "The interface file cannot be read",
 		Explanation: "It declares the module \"main\" with the exported functions, and may declare host functions. Only numbers cross to the host: I32, I64, F32, F64 and PTR.",
-		Failing:     interfaceFile("export function greet(): string;"),
+		Failing:     interfaceFile("export function greet(): Uint64;"),
 		Passing:     interfaceFile("export function greet(): I32;"),
 	})
 	CompileMissingExport = define(Rule{
