@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,24 +16,28 @@ const javyModule = 869_000
 func (b *bench) builds() {
 	small := b.copyPackage(filepath.Join(b.home, "..", "examples", "notes"))
 	large := b.copyPackage(filepath.Join(b.home, "large"))
-	smallBuild, largeBuild := b.rebuild(small).time, b.rebuild(large).time
+	// The closest ratios are measured back to back, so that a machine's drift touches both sides.
+	smallBuild, smallBundle := b.rebuild(small).time, b.bundleAlone(small)
+	run := b.warm(small, b.editor(small), "run", "tool", "note_find", "--args", "{}")
+	largeBuild, largeBundle := b.rebuild(large).time, b.bundleAlone(large)
 	smallOptimise := b.wasmOpt(small)
 
 	b.faster("warm `build`, small package", smallBuild, "`wasm-opt -O3` on its module", smallOptimise, 40)
 	b.faster("warm `build`, zod + marked + yaml + date-fns", largeBuild, "`wasm-opt -O3` on its module", b.wasmOpt(large), 10)
 	componentize := process{dir: b.home, words: []string{"node", filepath.Join("peers", "componentize.mjs"), filepath.Join(b.scratch, "component.wasm")}}
 	b.faster("warm `build`, small package", smallBuild, "ComponentizeJS 0.23 on an echo function", b.measure(slowRuns, componentize).time, 100)
-	if _, err := exec.LookPath("extism-js"); err == nil {
+	if hasExtismJS() {
 		extismJS := process{dir: small, words: []string{"extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "extism-js.wasm"}}
 		b.faster("warm `build`, small package", smallBuild, "`extism-js` on its bundle", b.measure(slowRuns, extismJS).time, 0)
 	}
-	b.within("warm `build`, small package", smallBuild, "the esbuild binary alone", b.bundleAlone(small), 0)
-	b.within("warm `build`, large package", largeBuild, "the esbuild binary alone", b.bundleAlone(large), 5)
+	b.within("warm `build`, small package", smallBuild, "the esbuild binary alone", smallBundle, 0)
+	b.within("warm `build`, large package", largeBuild, "the esbuild binary alone", largeBundle, 5)
 
-	run := b.warm(small, b.editor(small), "run", "tool", "note_find", "--args", "{}")
 	b.within("`run tool` after an edit", run.time, "warm `build`", smallBuild, 3)
 
-	cold := process{dir: small, words: []string{b.neuralis, "build"}, before: func() { b.check(os.RemoveAll(os.Getenv("NEURALIS_CACHE"))) }}
+	cold := process{dir: small, words: []string{b.neuralis, "build"}, before: func() {
+		b.check(errors.Join(os.RemoveAll(os.Getenv("NEURALIS_CACHE")), os.RemoveAll(filepath.Join(small, "dist"))))
+	}}
 	b.faster("first `build`, cold cache", b.measure(2*slowRuns+1, cold).time, "`wasm-opt -O3` on its module", smallOptimise, 3)
 
 	module, err := os.Stat(filepath.Join(small, "dist", "package.wasm"))
@@ -42,6 +47,12 @@ func (b *bench) builds() {
 			fmt.Sprintf("%d%% of it", 100*module.Size()/javyModule), verdict("under 800 KB", module.Size() < 800_000),
 		})
 	}
+}
+
+// hasExtismJS tells the real program from neuralis under its name.
+func hasExtismJS() bool {
+	version, err := exec.Command("extism-js", "--version").Output()
+	return err == nil && !strings.HasPrefix(string(version), "neuralis")
 }
 
 // rebuild measures a build after an edit, so that nothing of the last one can be reused.

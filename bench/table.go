@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"os/exec"
 	"strings"
 	"time"
 )
@@ -75,7 +74,7 @@ func duration(d time.Duration) string {
 func (b *bench) print(out io.Writer) {
 	row := func(cells ...string) { fmt.Fprintln(out, "| "+strings.Join(cells, " | ")+" |") }
 	fmt.Fprintln(out, b.machine())
-	if _, err := exec.LookPath("extism-js"); err != nil {
+	if !hasExtismJS() {
 		fmt.Fprintln(out, "extism-js itself was not run: it was not on the PATH.")
 	}
 	fmt.Fprintln(out)
