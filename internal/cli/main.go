@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -14,9 +15,8 @@ const graceAfterSignal = 2 * time.Second
 
 // Main runs the process's own command line and exits.
 func Main() {
-	// Most commands are over in milliseconds, of which the default collector would take a third.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		postponeCollection()
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
@@ -31,4 +31,12 @@ func Main() {
 		os.Exit(exitInterrupted)
 	}()
 	os.Exit(Run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeCollection spares most commands the garbage collector, which would take up to a third of their time.
+// The first collection comes at 4 MB times the percentage, here 160 MB; later ones come when the heap has grown fivefold.
+func postponeCollection() {
+	const firstPercent, laterPercent = 4000, 400
+	debug.SetGCPercent(firstPercent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 }
