@@ -125,6 +125,8 @@ func compileFinding(fault *compiler.ProgramError, source, declarations *diag.Sou
 	}
 	if strings.Contains(fault.Message, "require is not defined") {
 		hint = "a module is one script; bundle its dependencies into it with esbuild --bundle --format=cjs"
+	} else if strings.HasSuffix(fault.Message, " is not defined") {
+		hint = "check the spelling; a module is neither Node nor a browser, so bundle a polyfill for any global that it lacks"
 	}
 	return rule.At(placeIn(source, fault.Line, fault.Column), "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
 }
