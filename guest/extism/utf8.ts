@@ -31,7 +31,8 @@ const repairLimit = 1024;
 /** Decodes bytes, with U+FFFD and a call of onError for each ill-formed sequence. A byte order mark stays. */
 export function decodeUtf8(bytes: Uint8Array, onError?: () => void): string {
   const text = decodeQuickly(bytes);
-  if (!text.includes("\ufffd")) return text;
+  // In this engine, split searches many times faster than includes does.
+  if (text.split("\ufffd", 1)[0].length === text.length) return text;
   if (bytes.length <= repairLimit) return repair(bytes, onError);
   const half = bytes.length >>> 1;
   const middle = half - unfinishedLength(bytes.subarray(0, half));
