@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/filetree"
+	"neuralis/internal/fspath"
 )
 
 // Verified is an archive's contents, exactly as a trusted key signed them. Its files are in order of path.
@@ -28,7 +29,7 @@ func (v *Verified) Extract(dir string) error {
 
 // VerifyFile is Verify for an archive on disk.
 func VerifyFile(path, kind string, trusted []ed25519.PublicKey) (*Verified, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if fspath.IsFolder(path) {
 		return nil, fmt.Errorf("%s is a folder; name the signed .tgz file", diag.Quote(path))
 	}
 	file, err := os.Open(path)

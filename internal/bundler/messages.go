@@ -13,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/fspath"
 )
 
 // A Reporter turns esbuild's messages into findings. It reads each file once, and is not safe for concurrent use.
@@ -61,7 +62,7 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 func (r *Reporter) Source(name string) *diag.Source {
 	path := filepath.FromSlash(name)
 	if strings.HasPrefix(name, "../") {
-		path = filepath.Join(RealPath(r.dir), path)
+		path = filepath.Join(fspath.Real(r.dir), path)
 	} else if !filepath.IsAbs(path) {
 		path = filepath.Join(r.dir, path)
 	}

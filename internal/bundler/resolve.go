@@ -1,26 +1,17 @@
 package bundler
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/evanw/esbuild/pkg/api"
-)
 
-// RealPath follows the links in a path, as esbuild does with every file and with its working directory.
-// A path that leads nowhere stays as it is.
-func RealPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
-}
+	"neuralis/internal/fspath"
+)
 
 // Installed gives the folder of an npm package as Node would find it from dir, or "".
 func Installed(dir, name string) string {
-	for child := ""; dir != child; dir, child = filepath.Dir(dir), dir {
-		folder := filepath.Join(dir, "node_modules", name)
-		if _, err := os.Stat(folder); err == nil {
+	for above := range fspath.Upwards(dir) {
+		if folder := filepath.Join(above, "node_modules", name); fspath.Exists(folder) {
 			return folder
 		}
 	}

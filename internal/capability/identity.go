@@ -6,6 +6,7 @@ import (
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 // identityFile holds the slug under which a workspace was first published.
@@ -13,7 +14,7 @@ const identityFile = ".published.json"
 
 // RememberSlug records that the workspace is published, after which its slug may not change.
 func (w *Workspace) RememberSlug() error {
-	if exists(w.path(identityFile)) {
+	if fspath.Present(w.path(identityFile)) {
 		return nil
 	}
 	text := fmt.Sprintf("{\n  \"format\": 1,\n  \"slug\": %s\n}\n", document.QuoteJSON(w.Manifest.Slug()))
@@ -21,7 +22,7 @@ func (w *Workspace) RememberSlug() error {
 }
 
 func (w *Workspace) checkPublishedSlug() {
-	if !exists(w.path(identityFile)) {
+	if !fspath.Present(w.path(identityFile)) {
 		return
 	}
 	published, slug := w.readJSON(identityFile).Get("slug"), w.Manifest.Get("slug")

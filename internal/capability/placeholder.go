@@ -66,8 +66,8 @@ func Fill(text string, found []Placeholder, fill func(Placeholder) (string, bool
 // Past this offset a finding points at the whole string, so that many findings in a huge one stay cheap.
 const furthestExactPlace = 64 << 10
 
-// within is the place in the file of a byte range of a string's content.
-func within(value *document.Value, start, end int) diag.Place {
+// placeWithin is the place in the file of a byte range of a string's content.
+func placeWithin(value *document.Value, start, end int) diag.Place {
 	switch {
 	case start > furthestExactPlace:
 		return value.Place

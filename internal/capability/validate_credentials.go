@@ -150,7 +150,7 @@ func (v *validator) checkSecretValue(name string, value *document.Value) {
 
 // credential reports a secret once, however many signs point to it.
 func (v *validator) credential(text *document.Value, start, end int, holder string) {
-	place := within(text, start, end)
+	place := placeWithin(text, start, end)
 	if slices.ContainsFunc(v.secrets, func(seen diag.Place) bool {
 		return seen.Source == place.Source && seen.Start < place.End && place.Start < seen.End
 	}) {

@@ -51,7 +51,7 @@ func (v *validator) checkEgress() {
 			if !mustBeListed || strings.Contains(host, "{") {
 				rule, verb = diag.CapabilityPossibleEgress, "may call"
 			}
-			v.add(rule.At(within(text, address.End-len(address.Name), address.End), `the tool %s %s %s, which is not in "egress_domains"`, diag.Quote(tool.Name()), verb, diag.Quote(host)).
+			v.add(rule.At(placeWithin(text, address.End-len(address.Name), address.End), `the tool %s %s %s, which is not in "egress_domains"`, diag.Quote(tool.Name()), verb, diag.Quote(host)).
 				WithHint(`add it to "egress_domains" in capability.json`))
 		}
 	}

@@ -76,7 +76,7 @@ func (v *validator) parseExpression(text *document.Value) []expression.Name {
 	}
 	parsed, fault := expression.Parse(text.Text)
 	if fault != nil {
-		v.add(diag.CapabilityExpression.At(within(text, fault.Start, fault.End), "invalid expression: %s", fault.Message).WithHint("%s", fault.Hint))
+		v.add(diag.CapabilityExpression.At(placeWithin(text, fault.Start, fault.End), "invalid expression: %s", fault.Message).WithHint("%s", fault.Hint))
 		return nil
 	}
 	return parsed.Names
@@ -87,7 +87,7 @@ func (v *validator) checkCondition(text *document.Value) {
 	for _, name := range v.parseExpression(text) {
 		if root := name.Parts[0]; !seen[root] && v.variables.lacks(strings.Join(name.Parts, ".")) {
 			seen[root] = true
-			v.readVariable(root, within(text, name.Start, name.End))
+			v.readVariable(root, placeWithin(text, name.Start, name.End))
 		}
 	}
 }

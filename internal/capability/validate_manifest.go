@@ -64,7 +64,7 @@ func (v *validator) useConfig(key string, at diag.Place) {
 
 func (v *validator) checkConfigPlaceholders(text *document.Value) {
 	for _, placeholder := range ConfigPlaceholders(text.Text) {
-		v.useConfig(placeholder.Name, within(text, placeholder.Start, placeholder.End))
+		v.useConfig(placeholder.Name, placeWithin(text, placeholder.Start, placeholder.End))
 	}
 }
 
@@ -122,7 +122,7 @@ func (v *validator) checkPrompt() {
 
 func (v *validator) checkToolTokens(text *document.Value) {
 	for _, token := range find(toolPattern(), text.Text) {
-		v.useTool(token.Name, within(text, token.Start, token.End))
+		v.useTool(token.Name, placeWithin(text, token.Start, token.End))
 	}
 }
 
@@ -152,7 +152,7 @@ func (v *validator) checkConstraints() {
 		}
 		for _, name := range v.parseExpression(check.Expression) {
 			if key := ConfigKey(name.Parts); key != "" && name.Parts[0] != "config" {
-				v.useConfig(key, within(check.Expression, name.Start, name.End))
+				v.useConfig(key, placeWithin(check.Expression, name.Start, name.End))
 			}
 		}
 	}

@@ -168,7 +168,7 @@ func (v *validator) checkParameterPlaceholders(tool Tool) {
 		for text := range jsontree.Strings(tool.Get("config", key)) {
 			for _, placeholder := range ParameterPlaceholders(text.Text) {
 				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
-					v.add(diag.CapabilityUnknownParameter.At(within(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
+					v.add(diag.CapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
 						WithHint(`%sdeclare it in "parameters"`, declared.suggest(placeholder.Name)))
 				}
 			}

@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/jsontree"
 )
 
@@ -47,8 +48,11 @@ type Workspace struct {
 // Find gives the nearest workspace at or above a folder.
 func Find(start string) (string, bool) {
 	start, err := filepath.Abs(start)
-	for dir, child := start, ""; err == nil && dir != child; dir, child = filepath.Dir(dir), dir {
-		if exists(filepath.Join(dir, ManifestFile)) {
+	if err != nil {
+		return "", false
+	}
+	for dir := range fspath.Upwards(start) {
+		if fspath.Present(filepath.Join(dir, ManifestFile)) {
 			return dir, true
 		}
 	}
@@ -69,7 +73,7 @@ func Load(dir string, scope Scope) *Workspace {
 
 func (w *Workspace) assemble() {
 	for _, section := range sections {
-		if !exists(w.path(section.file)) {
+		if !fspath.Present(w.path(section.file)) {
 			continue
 		}
 		if value := w.readJSON(section.file); value != nil {
@@ -79,7 +83,7 @@ func (w *Workspace) assemble() {
 			w.unread[section.key] = true
 		}
 	}
-	if exists(w.path(promptFile)) {
+	if fspath.Present(w.path(promptFile)) {
 		w.inlinePrompt()
 	}
 	for _, tool := range w.Manifest.Tools() {
@@ -118,7 +122,7 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 		fault = "is a link to a file outside the workspace"
 	case path.Ext(file) != ".py":
 		fault = "is not a Python file"
-	case !exists(w.path(file)):
+	case !fspath.Present(w.path(file)):
 		fault = "does not exist"
 	}
 	if fault != "" {
@@ -146,21 +150,7 @@ func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filep
 
 // leadsOutside is false of a broken link, which is reported when it is read.
 func (w *Workspace) leadsOutside(file string) bool {
-	target, err := realPath(w.path(file))
-	if err != nil {
-		return false
-	}
-	dir, _ := realPath(w.Dir) // it holds the file, so it resolves
-	relative, err := filepath.Rel(dir, target)
-	return err != nil || !filepath.IsLocal(relative)
-}
-
-func realPath(name string) (string, error) {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
+	return !fspath.Within(fspath.Real(w.Dir), fspath.Real(w.path(file))) && fspath.Exists(w.path(file))
 }
 
 func (w *Workspace) read(file string) *diag.Source {
@@ -196,9 +186,4 @@ func (w *Workspace) readText(file string) *document.Value {
 	text := jsontree.String(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(source.Text, diag.BOM), "\r\n", "\n"), "\uFFFD"))
 	text.Place = source.Span(0, len(source.Text))
 	return text
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -23,13 +24,13 @@ var packageMarkers = []string{
 
 // IsPackage reports whether the host would take the folder for a package.
 func IsPackage(dir string) bool {
-	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return exists(filepath.Join(dir, marker)) })
+	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return fspath.Present(filepath.Join(dir, marker)) })
 }
 
 // HasManifest reports whether the folder has a manifest that is meant for the host, sound or not.
 // An ordinary npm project has none.
 func HasManifest(dir string) bool {
-	if exists(filepath.Join(dir, flatManifest)) {
+	if fspath.Present(filepath.Join(dir, flatManifest)) {
 		return true
 	}
 	var ignored diag.List
@@ -52,7 +53,7 @@ func Find(start string) (string, bool) {
 	}
 	home, _ := os.UserHomeDir()
 	found := ""
-	for dir, child := start, ""; dir != child; dir, child = filepath.Dir(dir), dir {
+	for dir := range fspath.Upwards(start) {
 		switch {
 		case filepath.Base(dir) == dropFolder && found != "":
 			return found, true // each child of that folder stands alone
@@ -63,7 +64,7 @@ func Find(start string) (string, bool) {
 		case found == "" && IsPackage(dir), found != "" && IsPackage(dir) && holdsAsContent(dir, found):
 			found = dir
 		}
-		if found != "" && exists(filepath.Join(dir, ".git")) {
+		if found != "" && fspath.Present(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
@@ -74,11 +75,5 @@ func Find(start string) (string, bool) {
 func holdsAsContent(outer, inner string) bool {
 	relative, _ := filepath.Rel(outer, inner)
 	first, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
-	return slices.Contains(packageMarkers, first) && !exists(filepath.Join(inner, npmManifest))
-}
-
-// exists is true of a broken link too, which is then reported when it is read.
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return slices.Contains(packageMarkers, first) && !fspath.Present(filepath.Join(inner, npmManifest))
 }

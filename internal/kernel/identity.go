@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -55,7 +56,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 		pkg.ID = CleanID(folder)
 	}
 	// A manifest that could not be read may well hold a sound id.
-	if id == nil && (pkg.NPM != nil || definition != nil || !exists(pkg.Abs(npmManifest)) && !exists(pkg.Abs(flatManifest))) {
+	if id == nil && (pkg.NPM != nil || definition != nil || !fspath.Present(pkg.Abs(npmManifest)) && !fspath.Present(pkg.Abs(flatManifest))) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
 	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
@@ -100,7 +101,7 @@ func (r *reader) checkID(place diag.Place, subject string) {
 func (r *reader) checkInstallable() {
 	must, npm := r.under(diag.ManifestNotInstallable), r.pkg.NPM
 	switch {
-	case !exists(r.pkg.Abs(npmManifest)):
+	case !fspath.Present(r.pkg.Abs(npmManifest)):
 		must.fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
 	case npm != nil && npm.Get("neuralis") == nil:
 		must.fault(opening(npm), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)

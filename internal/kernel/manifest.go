@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 var definitionKeys = []string{
@@ -20,7 +21,7 @@ var definitionKeys = []string{
 func (r *reader) readManifest(trust Trust) {
 	pkg, must := r.pkg, r.under(diag.ManifestShape)
 	readRoot := func(name string) *document.Value {
-		if !exists(pkg.Abs(name)) {
+		if !fspath.Present(pkg.Abs(name)) {
 			return nil
 		}
 		root := r.readJSON(entry{path: name, link: true})

@@ -1,11 +1,11 @@
 package kernel
 
 import (
-	"os"
 	"path"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/routes"
 )
 
@@ -43,10 +43,7 @@ const BuildMissing = "build-missing"
 
 // Partial says why the host would load the package without its code, in the host's words; "" if it would not.
 func (p *Package) Partial() string {
-	missing := func(path string) bool {
-		_, err := os.Stat(p.Abs(path))
-		return err != nil
-	}
+	missing := func(path string) bool { return !fspath.Exists(p.Abs(path)) }
 	switch kind := p.Runtime.Type; {
 	case kind == "":
 		return ""

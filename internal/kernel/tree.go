@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -76,7 +77,7 @@ type entry struct {
 func (r *reader) escapes(path string) bool {
 	file := r.pkg.Abs(path)
 	target, err := filepath.EvalSymlinks(file)
-	if err != nil || isWithin(r.tree.realDir, target) {
+	if err != nil || fspath.Within(r.tree.realDir, target) {
 		return false
 	}
 	written, _ := os.Readlink(file)
@@ -95,11 +96,6 @@ func (r *reader) leadsWithin(link string) (within bool) {
 		within = !r.escapes(link)
 	})
 	return within
-}
-
-func isWithin(dir, file string) bool {
-	relative, err := filepath.Rel(dir, file)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func (r *reader) read(file entry) *diag.Source {
@@ -141,7 +137,7 @@ func (r *reader) list(folder string) []fs.DirEntry {
 func (r *reader) jsonFiles(folder string) []entry {
 	dir := r.pkg.Abs(folder)
 	info, err := os.Stat(dir)
-	if err != nil && exists(dir) {
+	if err != nil && fspath.Present(dir) {
 		r.findings.Add(document.Unreadable(dir, err))
 	}
 	if err != nil || !info.IsDir() || r.escapes(folder) {
@@ -175,8 +171,8 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 		if file.link {
 			realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
 			info, err := os.Stat(realPath)
-			isDir = err == nil && info.IsDir() && isWithin(r.tree.realDir, realPath)
-			if isDir && slices.ContainsFunc(above, func(dir string) bool { return isWithin(realPath, dir) }) {
+			isDir = err == nil && info.IsDir() && fspath.Within(r.tree.realDir, realPath)
+			if isDir && slices.ContainsFunc(above, func(dir string) bool { return fspath.Within(realPath, dir) }) {
 				continue
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -80,7 +81,7 @@ func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) 
 	case err != nil || !info.Mode().IsRegular():
 		s.findings.Add(diag.AssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
 			WithHint("%screate it, or correct the path", diag.DidYouMean(path.Base(file), namesIn(s.Abs(path.Dir(file))))))
-	case !reallyWithin(s.Abs(root), s.Abs(file)):
+	case !fspath.ReallyWithin(s.Abs(root), s.Abs(file)):
 		s.findings.Add(diag.AssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
 			WithHint("put a copy in its place"))
 	case info.Size() > limit:

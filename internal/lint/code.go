@@ -6,6 +6,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/dist"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
 )
@@ -22,7 +23,7 @@ func (s *subject) checkCode() {
 	}
 	s.findings.Add(found...)
 	// A package may ship its module without the source.
-	if !s.handlers.Empty() || !exists(s.Abs(s.Runtime.Module)) {
+	if !s.handlers.Empty() || !fspath.Exists(s.Abs(s.Runtime.Module)) {
 		s.checkPairs()
 	}
 	s.checkRoutes()
@@ -69,7 +70,7 @@ func pairHint(name string, unpaired []string, folder, extension string) string {
 func (s *subject) checkDist() {
 	module := diag.InFile(s.Abs(path.Join(dist.Folder, dist.ModuleFile)))
 	// A module that lies elsewhere, or comes without its source, is not this tool's to build.
-	if s.Abs(s.Runtime.Module) != module.Path() || s.handlers.Empty() && exists(module.Path()) {
+	if s.Abs(s.Runtime.Module) != module.Path() || s.handlers.Empty() && fspath.Exists(module.Path()) {
 		return
 	}
 	switch verdict := dist.Judge(s.Dir, s.handlers, s.routes); verdict.State {

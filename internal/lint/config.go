@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -31,15 +32,16 @@ type override struct {
 }
 
 // findConfig gives the nearest configuration at or above a package, within its repository; or "".
-func findConfig(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, ConfigName); exists(path) {
+func findConfig(packageDir string) string {
+	for dir := range fspath.Upwards(packageDir) {
+		if path := filepath.Join(dir, ConfigName); fspath.Exists(path) {
 			return path
 		}
-		if exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) {
-			return ""
+		if fspath.Exists(filepath.Join(dir, ".git")) {
+			break
 		}
 	}
+	return ""
 }
 
 func readConfig(path string, overlay document.Overlay, findings *diag.List) config {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -44,7 +45,7 @@ func packagesBelow(dir string, byMarker bool, depth int) []string {
 	var found []string
 	for _, entry := range entries {
 		child := filepath.Join(dir, entry.Name())
-		if info, err := os.Stat(child); err != nil || !info.IsDir() || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+		if !fspath.IsFolder(child) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 			continue
 		}
 		switch {
@@ -63,6 +64,6 @@ func packagesBelow(dir string, byMarker bool, depth int) []string {
 
 func hasContributions(dir string) bool {
 	return slices.ContainsFunc([]string{"SKILL.md", "skills", "agents", "rules", "commands"}, func(name string) bool {
-		return exists(filepath.Join(dir, name))
+		return fspath.Exists(filepath.Join(dir, name))
 	})
 }

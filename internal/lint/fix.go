@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 // maxFixPasses stops a fix that would never settle. Most runs need two or three.
@@ -54,10 +55,10 @@ func listChanges(dirs []string, before map[string]string, overlay document.Overl
 // ownName follows the links within a package, and not those on the way to it.
 func ownName(dirs []string, path string) string {
 	for _, dir := range dirs {
-		if !within(dir, path) {
+		if !fspath.Within(dir, path) {
 			continue
 		}
-		if relative, ok := realPathIn(dir, path); ok {
+		if relative, ok := fspath.RealRelative(dir, path); ok {
 			return filepath.Join(dir, relative)
 		}
 	}

@@ -2,13 +2,13 @@ package lint
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -59,7 +59,7 @@ func (s *subject) checkFiles() {
 	for _, folder := range shippedFolders {
 		// The host compares only the first segment, so "./dist" and "**" name nothing.
 		names := func(entry string) bool { first, _, _ := strings.Cut(entry, "/"); return first == folder }
-		if info, err := os.Stat(s.Abs(folder)); err == nil && info.IsDir() && !slices.ContainsFunc(entries, names) {
+		if fspath.IsFolder(s.Abs(folder)) && !slices.ContainsFunc(entries, names) {
 			missing = append(missing, diag.Quote(folder))
 		}
 	}
@@ -84,7 +84,7 @@ func (s *subject) checkDependencies(siblings []*subject) {
 		case dependency.Key == "@neuralis/package-system" || dependency.Key == "@neuralis/agent-core" || dependency.Key == "@neuralis/brain-core":
 			s.findings.Add(diag.InstallManifest.At(dependency.KeyPlace, "%s is the host's own, and cannot be a dependency", diag.Quote(dependency.Key)).
 				WithHint(`move it to "peerDependencies"`))
-		case (protocol == "file" || protocol == "link") && !within(s.Dir, target) && !slices.ContainsFunc(siblings, isSibling):
+		case (protocol == "file" || protocol == "link") && !fspath.Within(s.Dir, target) && !slices.ContainsFunc(siblings, isSibling):
 			s.findings.Add(diag.InstallManifest.At(dependency.Place, "%s lies outside the package, and the host installs only what is inside", dependency.Describe()).
 				WithHint("depend on a published version, or move the folder into the package"))
 		}

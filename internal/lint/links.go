@@ -2,6 +2,7 @@ package lint
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -28,13 +30,13 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 			}
 			target := filepath.Join(filepath.Dir(source.Path), filepath.FromSlash(relative))
 			switch {
-			case !within(s.Dir, target):
+			case !fspath.Within(s.Dir, target):
 				s.findings.Add(diag.ContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
-			case !exists(target):
+			case !fspath.Exists(target):
 				s.findings.Add(diag.ContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
 					WithHint("%sa link is relative to the file that holds it", diag.DidYouMean(filepath.Base(target), namesIn(filepath.Dir(target)))))
-			case filepath.Ext(target) == ".md" && within(folder, target) && !seen[target]:
+			case filepath.Ext(target) == ".md" && fspath.Within(folder, target) && !seen[target]:
 				seen[target] = true
 				if linked := s.readInside(target); linked != nil {
 					follow(linked, 0)
@@ -47,7 +49,7 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 
 // readInside gives a file's text, or nil if it is no text or a link takes it out of the package.
 func (s *subject) readInside(path string) *diag.Source {
-	if !reallyWithin(s.Dir, path) {
+	if !fspath.ReallyWithin(s.Dir, path) {
 		return nil
 	}
 	var ignored diag.List
@@ -96,4 +98,13 @@ func markdownLinks(source *diag.Source, from int) []kernel.Named {
 		return ast.WalkContinue, nil
 	})
 	return links
+}
+
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // no folder, no suggestion
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }

@@ -11,6 +11,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/icons"
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
@@ -110,7 +111,7 @@ func checkTogether(subjects []*subject, options Options, overlay document.Overla
 		configs[path].apply(findings)
 		for _, finding := range findings {
 			// A file that is only linked into the package belongs to someone else.
-			if len(finding.Fix) > 0 && finding.Place.Path() != path && !reallyWithin(s.Dir, finding.Place.Path()) {
+			if len(finding.Fix) > 0 && finding.Place.Path() != path && !fspath.ReallyWithin(s.Dir, finding.Place.Path()) {
 				finding.Fix = nil
 			}
 			result.Findings.Add(finding)

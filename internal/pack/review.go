@@ -11,6 +11,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
 )
@@ -139,6 +140,5 @@ func routesOf(pkg *kernel.Package) (table routes.Table, whole bool) {
 	}
 	var findings diag.List
 	table = routes.Read(pkg.Dir, routes.ListHandlers(pkg.Dir, &findings).Routes, &findings)
-	_, compiledErr := os.Stat(pkg.Abs("dist/src/routes"))
-	return table, !findings.HasErrors() && readErr != nil && compiledErr != nil
+	return table, !findings.HasErrors() && readErr != nil && !fspath.Exists(pkg.Abs("dist/src/routes"))
 }

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/dist"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -175,8 +176,8 @@ func (s *selector) linkFault(name string, nested bool) string {
 	if err != nil {
 		return "it is a link that leads to nothing"
 	}
-	inside, err := filepath.Rel(s.root, target)
-	if err != nil || !filepath.IsLocal(inside) {
+	inside, ok := fspath.Relative(s.root, target)
+	if !ok {
 		return "it is a link that leaves the package"
 	}
 	inside = filepath.ToSlash(inside)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 // disabledPrefix starts esbuild's name for a file that a package's "browser" field turns off.
@@ -27,7 +27,7 @@ func withPortableNames(source []byte, root string, files map[string]bool) []byte
 	if len(outside) == 0 {
 		return source
 	}
-	modules := relativeName(root, bundler.RealPath(filepath.Join(root, "node_modules")))
+	modules := relativeName(root, fspath.Real(filepath.Join(root, "node_modules")))
 	rename := func(name string) (string, bool) {
 		if file, ok := strings.CutPrefix(name, disabledPrefix); ok && isOutside(file) {
 			return disabledPrefix + portableName(file, modules), true

@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/routes"
 )
 
@@ -107,7 +108,7 @@ type fileLog struct {
 }
 
 func newFileLog(dir string) *fileLog {
-	return &fileLog{dir: dir, root: bundler.RealPath(dir), all: map[string]bool{}, hashes: map[string]string{}}
+	return &fileLog{dir: dir, root: fspath.Real(dir), all: map[string]bool{}, hashes: map[string]string{}}
 }
 
 func (l *fileLog) plugin() api.Plugin {

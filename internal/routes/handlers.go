@@ -13,6 +13,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 // Where handlers lie within a package.
@@ -49,7 +50,7 @@ func IsHandlerName(name string) bool {
 func ListHandlers(dir string, findings *diag.List) Handlers {
 	handlers := Handlers{Tools: listFolder(dir, ToolFolder, findings), Routes: listFolder(dir, RouteFolder, findings)}
 	lifecycle := filepath.Join(dir, LifecycleFile)
-	if _, err := os.Lstat(lifecycle); err == nil && isFile(lifecycle, findings) {
+	if fspath.Present(lifecycle) && isFile(lifecycle, findings) {
 		handlers.Lifecycle = LifecycleFile
 	}
 	return handlers

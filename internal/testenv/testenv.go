@@ -65,12 +65,24 @@ func Write(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		Must(t, os.WriteFile(path, []byte(text), 0o644))
+	}
+}
+
+// Link makes symbolic links below dir: each slash-separated path leads to its target.
+func Link(t testing.TB, dir string, links map[string]string) {
+	t.Helper()
+	for name, target := range links {
+		Must(t, os.Symlink(target, filepath.Join(dir, filepath.FromSlash(name))))
+	}
+}
+
+// Must ends the test at an error in setting it up.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -78,8 +90,6 @@ func Write(t testing.TB, dir string, files map[string]string) {
 func Read(t testing.TB, path ...string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	return string(data)
 }

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -21,7 +22,7 @@ func Check(pkg *kernel.Package) diag.List {
 		return nil
 	}
 	entry := module.Value.Get("entry").Place
-	hasEntry, hasRecord := exists(pkg.Abs(module.Entry)), exists(pkg.Abs(RecordPath))
+	hasEntry, hasRecord := fspath.Exists(pkg.Abs(module.Entry)), fspath.Exists(pkg.Abs(RecordPath))
 	if !hasEntry && !hasRecord {
 		return diag.List{diag.UINotBuilt.At(entry, "the browser module is not built (not-built)").WithHint("run `neuralis build ui` before you pack or install the package")}
 	}
@@ -39,7 +40,7 @@ func Check(pkg *kernel.Package) diag.List {
 	} else {
 		missing(entry, module.Entry, "entry-missing")
 	}
-	if isInDir(module.CSS) && !exists(pkg.Abs(module.CSS)) {
+	if isInDir(module.CSS) && !fspath.Exists(pkg.Abs(module.CSS)) {
 		missing(module.Value.Get("css").Place, module.CSS, "css-missing")
 	}
 	return append(findings, checkSizes(pkg, entry)...)
@@ -103,9 +104,4 @@ func IsServed(name string) bool {
 
 func isInDir(name string) bool {
 	return strings.HasPrefix(name, Dir+"/") && path.Clean(name) == name
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }

@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/uimodule"
 )
@@ -51,7 +52,7 @@ func browserOptions(dir, mode string, options Options) api.BuildOptions {
 }
 
 func bundle(pkg *kernel.Package, source string, options Options) (bundled, error) {
-	dir := bundler.RealPath(pkg.Dir)
+	dir := fspath.Real(pkg.Dir)
 	settings := browserOptions(dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = uimodule.Dir, "chunks/[name]-[hash]"

@@ -50,14 +50,14 @@ func loaderFindings(pkg *kernel.Package) diag.List {
 	findings := slices.Clone(pkg.Findings)
 	module := pkg.Definition.Get("app", "module")
 	for i, finding := range findings {
-		if finding.Severity == diag.Warning && isWithin(finding.Place, module) {
+		if finding.Severity == diag.Warning && isInMember(finding.Place, module) {
 			findings[i].Severity = diag.Error
 		}
 	}
 	return findings
 }
 
-func isWithin(place diag.Place, member *document.Value) bool {
+func isInMember(place diag.Place, member *document.Value) bool {
 	return member != nil && place.Source == member.Place.Source && member.KeyPlace.Start <= place.Start && place.End <= member.Place.End
 }
 

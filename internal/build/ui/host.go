@@ -8,16 +8,16 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/uimodule"
 )
 
 // HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
 // own installed React, in its development build, and exports the table's readSharedModule. Its error is for the author.
 func HostScript(dir string, options Options) ([]byte, error) {
-	dir = bundler.RealPath(dir)
+	dir = fspath.Real(dir)
 	if installed(dir, "react") == nil || installed(dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
 			"run `npm install --save-dev react@%d react-dom@%[1]d`", uimodule.HostReactMajor)
@@ -42,7 +42,7 @@ func HostScript(dir string, options Options) ([]byte, error) {
 
 // HasPlatformLibrary reports whether the package at dir can find the platform's library.
 func HasPlatformLibrary(dir string) bool {
-	return installed(bundler.RealPath(dir), platformPackage) != nil
+	return installed(fspath.Real(dir), platformPackage) != nil
 }
 
 // A Module is a package's built browser module.

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"neuralis/internal/fspath"
 	"neuralis/internal/uimodule"
 )
 
@@ -83,7 +83,7 @@ func (m *metafile) file(input string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(m.dir, path)
 	}
-	if _, err := os.Stat(path); err == nil {
+	if fspath.Exists(path) {
 		return path
 	}
 	// esbuild keeps an import's ?query or #fragment in the name.

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 )
 
 // An npmPackage is a package's folder.
@@ -23,7 +24,7 @@ func readPackage(dir string) *npmPackage {
 	if manifest == nil {
 		return nil
 	}
-	return &npmPackage{bundler.RealPath(dir), manifest.Get("name").Str(), manifest}
+	return &npmPackage{fspath.Real(dir), manifest.Get("name").Str(), manifest}
 }
 
 // installed finds a package as Node would from dir, or gives nil.

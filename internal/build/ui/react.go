@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/uimodule"
 )
@@ -22,7 +22,7 @@ func reactMajor(pkg *kernel.Package) (int, diag.Place) {
 			break
 		}
 	}
-	if react := installed(bundler.RealPath(pkg.Dir), "react"); react != nil {
+	if react := installed(fspath.Real(pkg.Dir), "react"); react != nil {
 		// Experimental builds are numbered 0.0.0.
 		text, _, _ := strings.Cut(react.manifest.Get("version").Str(), ".")
 		if number, _ := strconv.Atoi(text); number > 0 {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 	"neuralis/internal/uimodule"
@@ -69,7 +69,7 @@ func describe(dir string, findings diag.List) string {
 	var lines []string
 	for _, finding := range findings.Shown() {
 		at, _ := finding.Place.Range()
-		path := diag.Printer{Dir: bundler.RealPath(dir)}.Relative(bundler.RealPath(finding.Place.Path()))
+		path := diag.Printer{Dir: fspath.Real(dir)}.Relative(fspath.Real(finding.Place.Path()))
 		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", path, at.Line, finding.Severity, finding.Rule.ID, finding.Message))
 	}
 	return strings.Join(lines, "\n")

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
+	"neuralis/internal/fspath"
 	"neuralis/internal/jsontree"
 )
 
@@ -41,7 +42,7 @@ func lock(ctx context.Context, dir string) (unlock func(), err error) {
 		return nil, fmt.Errorf("cannot write to the registry: %w", err)
 	}
 	ignore := filepath.Join(folder, ".gitignore")
-	if _, err := os.Stat(ignore); err != nil {
+	if !fspath.Exists(ignore) {
 		if err := atomicfile.Write(ignore, []byte("*\n"), 0o666); err != nil {
 			return nil, err
 		}

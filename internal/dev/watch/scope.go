@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"neuralis/internal/fspath"
 )
 
 // A role says which of a watched folder's entries count, beside the inputs. Larger takes in more.
@@ -35,13 +37,13 @@ func survey(options Options, inputs map[string]bool) *scope {
 	s := &scope{folders: map[string]role{}, inputs: map[string]bool{}, streams: options.Streams, surveyed: time.Now()}
 	for _, path := range options.Ignored {
 		// An ignored folder that holds the package would silence everything.
-		if path = realPath(path); !within(path, root) {
+		if path = fspath.Real(path); !fspath.Within(path, root) {
 			s.ignored = append(s.ignored, path)
 		}
 	}
 	s.addPackage(root)
 	for _, sibling := range options.Siblings {
-		s.addPackage(realPath(sibling))
+		s.addPackage(fspath.Real(sibling))
 	}
 	for input := range inputs {
 		s.addInput(input, besideInput)
@@ -79,10 +81,10 @@ func (s *scope) addTree(dir string, as role) {
 }
 
 func (s *scope) addLink(link string) {
-	target := realPath(link)
+	target := fspath.Real(link)
 	switch {
-	case s.isIgnored(target) || within(target, link):
-	case isFolder(target):
+	case s.isIgnored(target) || fspath.Within(target, link):
+	case fspath.IsFolder(target):
 		s.addTree(target, content)
 	default:
 		s.addInput(target, onTheWay)
@@ -102,7 +104,7 @@ func (s *scope) addInput(path string, as role) {
 	if s.folders[dir] > as {
 		return
 	}
-	for !isFolder(dir) && dir != filepath.Dir(dir) {
+	for !fspath.IsFolder(dir) && dir != filepath.Dir(dir) {
 		dir, as = filepath.Dir(dir), onTheWay
 	}
 	s.folders[dir] = max(s.folders[dir], as)
@@ -140,7 +142,7 @@ func (s *scope) counts(path string) bool {
 	case content:
 		return true
 	case packageRoot:
-		return isScript || slices.Contains([]string{".json", ".md", ".css"}, extension) || isFolder(path)
+		return isScript || slices.Contains([]string{".json", ".md", ".css"}, extension) || fspath.IsFolder(path)
 	case besideInput:
 		return isScript
 	default:
@@ -149,7 +151,7 @@ func (s *scope) counts(path string) bool {
 }
 
 func (s *scope) isIgnored(path string) bool {
-	return slices.ContainsFunc(s.ignored, func(ignored string) bool { return within(ignored, path) })
+	return slices.ContainsFunc(s.ignored, func(ignored string) bool { return fspath.Within(ignored, path) })
 }
 
 // isScratch reports whether a name is one that tools and editors write for themselves.
@@ -167,14 +169,4 @@ func isInstalled(root, path string) bool {
 		path = relative
 	}
 	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "node_modules")
-}
-
-func within(dir, path string) bool {
-	separator := string(filepath.Separator)
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

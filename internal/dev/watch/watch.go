@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -45,7 +46,7 @@ func Run(ctx context.Context, options Options, round Round) error {
 	}
 	defer func() { _ = notifier.Close() }()
 	w := &watcher{options: options, notifier: notifier, inputs: map[string]bool{}, changed: make(chan struct{}, 1)}
-	w.options.Dir = realPath(options.Dir)
+	w.options.Dir = fspath.Real(options.Dir)
 	go w.listen()
 	for {
 		if err := w.rewatch(); err != nil {
@@ -138,7 +139,7 @@ func (w *watcher) follow(inputs []string, readSince time.Time) error {
 		if input == "" || isInstalled(w.options.Dir, input) {
 			continue
 		}
-		if input = realPath(input); !w.inputs[input] && !scope.isIgnored(input) {
+		if input = fspath.Real(input); !w.inputs[input] && !scope.isIgnored(input) {
 			w.inputs[input] = true
 			if !scope.counts(input) {
 				unwatched = append(unwatched, input)
@@ -186,18 +187,4 @@ func cannotWatch(dir string, err error) error {
 			"or raise fs.inotify.max_user_watches and max_user_instances (Linux) or `ulimit -n` (macOS)", dir)
 	}
 	return fmt.Errorf("cannot watch %s: %w", dir, err)
-}
-
-// realPath follows links, as a bundler does. Of a path that does not exist yet, it follows the part that does.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }

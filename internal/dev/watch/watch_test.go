@@ -11,6 +11,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"neuralis/internal/fspath"
 	"neuralis/internal/testenv"
 )
 
@@ -24,7 +25,7 @@ type follower struct {
 const missing = "(missing)"
 
 func follow(t *testing.T, file string, files map[string]string) *follower {
-	f := &follower{t: t, dir: realPath(testenv.Dir(t, files)), seen: make(chan string, 1000)}
+	f := &follower{t: t, dir: fspath.Real(testenv.Dir(t, files)), seen: make(chan string, 1000)}
 	f.write("pkg/package.json", "{}")
 	return f.start(file, func() {})
 }
@@ -127,7 +128,7 @@ func TestLinks(t *testing.T) {
 
 func TestChangeDuringARound(t *testing.T) {
 	for _, file := range []string{"pkg/src/a.ts", "lib/a.ts"} {
-		f := &follower{t: t, dir: realPath(testenv.Dir(t, map[string]string{file: "first", "pkg/package.json": "{}"})), seen: make(chan string, 1000)}
+		f := &follower{t: t, dir: fspath.Real(testenv.Dir(t, map[string]string{file: "first", "pkg/package.json": "{}"})), seen: make(chan string, 1000)}
 		written := false
 		f.start(file, func() {
 			if !written {
@@ -147,7 +148,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		"pkg/node_modules/a/index.js": false, "pkg/src/.a.ts.swp": false, "pkg/src/a.ts~": false, "pkg/src/4913": false,
 		"pkg/logs/dev.log": false, "pkg/nohup.out": false, "pkg/report.json": false, "lib/notes.txt": false,
 	}
-	dir := realPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	for name := range counts {
 		testenv.Write(t, dir, map[string]string{name: ""})
 	}
@@ -167,7 +168,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 }
 
 func TestATouchCountsAndOtherAttributesDoNot(t *testing.T) {
-	dir := realPath(testenv.Dir(t, map[string]string{"src/a.ts": ""}))
+	dir := fspath.Real(testenv.Dir(t, map[string]string{"src/a.ts": ""}))
 	file, scope := filepath.Join(dir, "src", "a.ts"), survey(Options{Dir: dir}, nil)
 	for shift, want := range map[time.Duration]bool{-time.Hour: false, time.Hour: true} {
 		if err := os.Chtimes(file, time.Time{}, scope.surveyed.Add(shift)); err != nil {

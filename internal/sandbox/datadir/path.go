@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"neuralis/internal/abi"
+	"neuralis/internal/fspath"
 )
 
 const (
@@ -59,7 +60,7 @@ func relativeTo(folder, target string) string {
 	folder, _ = filepath.Abs(folder)
 	physical, _ := filepath.EvalSymlinks(folder)
 	for _, base := range []string{folder, physical} {
-		if relative, err := filepath.Rel(base, target); err == nil && filepath.IsLocal(relative) {
+		if relative, ok := fspath.Relative(base, target); ok {
 			return relative
 		}
 	}

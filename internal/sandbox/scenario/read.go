@@ -1,11 +1,11 @@
 package scenario
 
 import (
-	"os"
 	"slices"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -13,8 +13,7 @@ const schemaVersion = 1
 
 // Exists reports whether a package has a testing.json, sound or not.
 func Exists(pkg *kernel.Package) bool {
-	_, err := os.Lstat(pkg.Abs(FileName))
-	return err == nil
+	return fspath.Present(pkg.Abs(FileName))
 }
 
 // Read reads a package's testing.json for use. It is Check, but if the only errors lie within
