@@ -57,7 +57,7 @@ func (p *plan) widget() error {
 		return err
 	}
 	// A widget's type is shared by all packages.
-	widgetType := p.prefix + "-" + p.Name
+	widgetType := stemOf(p.pkg.ID) + "-" + p.Name
 	dockID := widgetType + "-dock"
 	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool {
 		return s.ID == p.Name || s.ID == dockID || strings.EqualFold(s.Type, widgetType)

@@ -57,12 +57,16 @@ func Init(dir, template, id string) (*kernel.Package, error) {
 }
 
 func templateFiles(template, id, name string) []filetree.File {
-	prefix := prefixOf(id)
+	stem := stemOf(id)
+	marks := []string{
+		"my-package", id, "my-prefix", prefixOf(id), "my-stem", stem, "my_package", strings.ReplaceAll(stem, "-", "_"),
+		`"My package"`, document.QuoteJSON(name),
+	}
 	var files []filetree.File
 	for _, folder := range []string{template, "common"} {
 		for _, source := range filesBelow(templates.FS, folder) {
-			path := strings.ReplaceAll(strings.TrimPrefix(source, folder+"/"), "my-prefix", prefix)
-			files = append(files, filled(path, source, "my-package", id, "my-prefix", prefix, `"My package"`, document.QuoteJSON(name)))
+			path := strings.NewReplacer(marks...).Replace(strings.TrimPrefix(source, folder+"/"))
+			files = append(files, filled(path, source, marks...))
 		}
 	}
 	return files

@@ -40,13 +40,25 @@ func isFreeID(id string) bool {
 	return kernel.IsValidID(id) && !slices.Contains(kernel.ReservedIDs, id)
 }
 
-// prefixOf gives what a package's features, operations and widgets start with.
+// prefixOf gives what a package's features and operations start with.
 func prefixOf(id string) string {
 	prefix := startWithLetter(clean(strings.ToLower(path.Base(id)), "-", ""), "pkg-")
 	if lint.IsHostFeature(prefix + readFeature) {
 		return prefix + "-package" // every viewer holds "files.read", say
 	}
 	return prefix
+}
+
+// stemOf gives what a package's tool names and widget types start with. Those are global on the host, so it keeps
+// the id's scope, and a hash stands for what a long id loses.
+func stemOf(id string) string {
+	const longest, hashLength = 40, 6 // leaves room for the rest of a name
+	stem := startWithLetter(clean(strings.ToLower(id), "-", ""), "pkg-")
+	if len(stem) <= longest {
+		return stem
+	}
+	sum := sha256.Sum256([]byte(id))
+	return fmt.Sprintf("%s-%x", strings.TrimRight(stem[:longest-hashLength-1], "-"), sum[:hashLength/2])
 }
 
 func startWithLetter(name, filler string) string {

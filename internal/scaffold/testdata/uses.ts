@@ -28,7 +28,7 @@ call({ count: 1, nested: [["a"]] });
 // @ts-expect-error
 call({ count: 1, banned: 1 });
 
-export async function useGlobals(ctx: PdkContext, signed: ToolArgs["guestbook_sign"]): Promise<string[]> {
+export async function useGlobals(ctx: PdkContext, signed: ToolArgs["demo_sign"]): Promise<string[]> {
   const url: URL = new URL("https://example.com");
   const event: CustomEvent<number> = new CustomEvent("a", { detail: 1 });
   const response: Response = await fetch(url, { headers: { a: "b" }, signal: new AbortController().signal });
