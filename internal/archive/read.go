@@ -2,7 +2,6 @@ package archive
 
 import (
 	"archive/tar"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -122,8 +121,8 @@ func readError(err error) error {
 }
 
 // IsSigned reports whether data starts as the output of Write does. It verifies nothing.
-func IsSigned(data []byte) bool {
-	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+func IsSigned(data io.Reader) bool {
+	unzipped, err := gzip.NewReader(data)
 	if err != nil {
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,9 +42,8 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 			if output == "" {
 				output = records[0].Slug + ".tgz"
 			}
-			keyInfo, _ := os.Stat(keyPath) // it was just read
-			if outputInfo, err := os.Stat(output); err == nil && os.SameFile(outputInfo, keyInfo) {
-				return usageErrorf("-o names the key itself; choose another file")
+			if err := checkArchivePath(output); err != nil {
+				return err
 			}
 			if err := atomicfile.WriteFrom(output, 0o666, func(out io.Writer) error { return transfer.Write(out, records, key) }); err != nil {
 				return blameRefusal(err)

@@ -6,7 +6,6 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -107,21 +106,6 @@ func (o packOptions) readKey() (ed25519.PrivateKey, error) {
 		return nil, nil
 	default:
 		return nil, usageErrorf("name the signing key with --key NAME.key; `neuralis keygen -o NAME` makes one")
-	}
-}
-
-// checkArchivePath keeps a slip such as `-o release.key` from costing a file.
-func checkArchivePath(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case path == "-":
-		return usageErrorf("the archive cannot go to standard output; -o takes its name, such as notes.tgz")
-	case err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1]):
-		return usageErrorf("%s is a folder; -o takes the archive's name, such as notes.tgz", diag.Quote(path))
-	case err == nil && info.Size() > 0 && !strings.HasSuffix(path, ".tgz") && !strings.HasSuffix(path, ".tar.gz"):
-		return usageErrorf("%s already exists, and pack replaces only a .tgz file; choose another name", diag.Quote(path))
-	default:
-		return nil
 	}
 }
 

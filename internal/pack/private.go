@@ -42,7 +42,7 @@ func privateByContent(data []byte) string {
 	if holdsPrivateKey(data) {
 		return "it holds a private key"
 	}
-	if archive.IsSigned(data) {
+	if archive.IsSigned(bytes.NewReader(data)) {
 		return "it is a signed archive itself"
 	}
 	return ""
