@@ -2,7 +2,6 @@ package routes
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -91,30 +90,26 @@ func (t *tracer) follow(m *module, ref reference) constant {
 	if !local.constant {
 		return fail("is not declared with const, so it could change", local.at)
 	}
-	switch value := local.value.(type) {
+	switch value := ungrouped(local.value).(type) {
 	case *js.Var:
 		return t.follow(m, reference{name: string(value.Data), at: local.at})
 	case *js.LiteralExpr:
 		if value.TokenType != js.StringToken {
 			return fail("is not a string", value.Data)
 		}
-		return m.literal(value.Data)
+		return m.literal(local.at, value.Data)
 	case *js.TemplateExpr:
 		if value.Tag == nil && len(value.List) == 0 {
-			return m.literal(value.Tail)
+			return m.literal(local.at, value.Tail)
 		}
 	}
 	return fail("is computed", local.at)
 }
 
-// literal makes sure that the author wrote the string too: esbuild folds "a" + "b" and an enum's member
-// into one, and the host's own builder may not.
-func (m *module) literal(text token) constant {
-	value, place := unquote(text), m.place(text)
-	written := place.Text()
-	quoted := len(written) >= 2 && strings.ContainsAny(written[:1], "\"'`")
-	if !quoted || !strings.Contains(written, `\`) && written[1:len(written)-1] != value {
-		return constant{problem: "is computed", place: place}
+// ungrouped drops parentheses, which esbuild writes around a value that has a comment before it.
+func ungrouped(value js.IExpr) js.IExpr {
+	if group, ok := value.(*js.GroupExpr); ok {
+		return ungrouped(group.X)
 	}
-	return constant{value: value, place: place}
+	return value
 }

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +61,7 @@ func parseModule(path string, findings *diag.List) *module {
 		}
 		return nil
 	}
-	code := string(stripped.Code)
+	code := usingAsConst(string(stripped.Code))
 	script, err := bundler.ParseScript(code)
 	if err != nil {
 		findings.Add(diag.RouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
@@ -74,11 +75,7 @@ func parseModule(path string, findings *diag.List) *module {
 	for _, statement := range script.Tree.List {
 		m.addStatement(statement)
 	}
-	for _, global := range script.Tree.Undeclared {
-		if name := string(global.Data); (name == "module" || name == "exports") && m.imports[name].at == nil {
-			m.commonJS = global.Data
-		}
-	}
+	m.commonJS = m.findCommonJS()
 	return m
 }
 
@@ -87,6 +84,8 @@ func stripTypes(source *diag.Source) api.TransformResult {
 		Sourcefile: source.Path, Loader: api.LoaderTS, Target: bundler.GuestTarget, Charset: api.CharsetUTF8,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 		TsconfigRaw: `{"compilerOptions": {"verbatimModuleSyntax": true}}`, // keeps the imports that nothing uses
+		// To lower `using`, esbuild would turn each top-level const into a var.
+		Supported: map[string]bool{"using": true},
 	}
 	if extension := filepath.Ext(source.Path); extension == ".tsx" || extension == ".jsx" {
 		options.Loader = api.LoaderTSX
@@ -100,6 +99,15 @@ func stripTypes(source *diag.Source) api.TransformResult {
 		}
 	}
 	return result
+}
+
+// usingAsConst respells each `using` declaration of esbuild's output, which the parser does not know. No offset changes.
+func usingAsConst(code string) string {
+	if !strings.Contains(code, "using ") {
+		return code
+	}
+	declaration := regexp.MustCompile(`(?m)(^ *|for (await )?\()(await )?using \S+ (=|of) `)
+	return declaration.ReplaceAllStringFunc(code, strings.NewReplacer("await using ", "      const ", "using ", "const ").Replace)
 }
 
 func (m *module) addStatement(statement js.IStmt) {
