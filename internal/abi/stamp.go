@@ -1,10 +1,12 @@
 package abi
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/wasm"
 )
 
@@ -22,9 +24,10 @@ type Stamp struct {
 	Artifacts map[string]string `json:"artifacts"`
 }
 
-// Hash is the hash that a stamp holds of some content.
-func Hash(content []byte) string {
-	sum := sha256.Sum256(content)
+// Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.
+func Hash(text []byte) string {
+	text = bytes.TrimPrefix(text, []byte(diag.BOM))
+	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 	return hex.EncodeToString(sum[:16])
 }
 

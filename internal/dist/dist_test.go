@@ -41,7 +41,7 @@ func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 		"src/tools/a.ts":                "import a from '../lib'; import b from 'dep'; import c from '#word'; import d from '~/two';\nexport default () => [a, b, c, d, class { field?: 1 }];",
 		"src/routes/r.ts":               "export const pattern = 'r', GET = () => {};",
 		"src/lib/index.ts":              "export default 0;",
-		"src/one.ts":                    "export default 1;",
+		"src/one.ts":                    "\n/*! A licence\n * of two lines. */\nexport default `a\nb`;",
 		"src/two.ts":                    "export default 2;",
 		"node_modules/dep/package.json": `{"main": "a.js"}`,
 		"node_modules/dep/a.js":         "export default 'a';",
@@ -67,13 +67,16 @@ func TestVerdict(t *testing.T) {
 		reason  string
 	}{
 		"untouched":            {want: Fresh},
-		"the same text again":  {write: files{"src/one.ts": "export default 1;"}, want: Fresh},
+		"the same text again":  {write: files{"src/two.ts": "export default 2;"}, want: Fresh},
 		"files of no weight":   {write: files{"README.md": "", "src/tools/a.test.ts": "", "src/unused.ts": "", "dist/app/host.js": ""}, want: Fresh},
 		"no module":            {remove: "dist/package.wasm", want: Missing},
 		"another's module":     {write: files{"dist/package.wasm": standInModule}, want: Foreign},
 		"a cut module":         {write: files{"dist/package.wasm": standInModule + "\x00\x7f"}, want: Stale, reason: "damaged"},
 		"an edit":              {write: files{"src/one.ts": other}, want: Stale, reason: `"src/one.ts" has changed`},
 		"a broken edit":        {write: files{"src/one.ts": "="}, want: Stale, reason: "no longer builds"},
+		"a broken dependency":  {remove: "node_modules/dep/a.js", want: Stale, reason: "no longer builds"},
+		"a new dependency":     {write: files{"src/one.ts": "export { default } from '@acme/new/deep';"}, want: Stale, reason: `"@acme/new" is not installed`},
+		"a wrong alias":        {write: files{"src/one.ts": "export { default } from '~/three';"}, want: Stale, reason: "no longer builds"},
 		"a new tool":           {write: files{"src/tools/b.ts": other}, want: Stale, reason: `"src/tools/b.ts" is new`},
 		"a new lifecycle":      {write: files{"src/lifecycle.ts": ""}, want: Stale, reason: "is new"},
 		"a deleted route":      {remove: "src/routes/r.ts", want: Stale, reason: `"src/routes/r.ts" is no longer`},
@@ -104,5 +107,16 @@ func TestVerdict(t *testing.T) {
 				t.Errorf("got %v (%s), want %v (%s)", got.State, got.Reason, c.want, c.reason)
 			}
 		})
+	}
+}
+
+func TestACheckoutWithCRLFAndBOMsChangesNothing(t *testing.T) {
+	dir := builtPackage(t, func(*abi.Stamp) {})
+	for _, name := range []string{"src/one.ts", "src/tools/a.ts", "dist/index.js", "dist/routes.json", "dist/plugin-interface.d.ts"} {
+		testenv.Write(t, dir, files{name: diag.BOM + strings.ReplaceAll(testenv.Read(t, dir, name), "\n", "\r\n")})
+	}
+	handlers, table := declared(dir)
+	if got := Judge(dir, handlers, table); got.State != Fresh {
+		t.Errorf("dist/ is not fresh: %s", got.Reason)
 	}
 }

@@ -68,6 +68,9 @@ func staleness(dir string, stamp abi.Stamp, sources func() Sources) string {
 	}
 	current := sources()
 	if current.Program.Source == nil {
+		if name := current.Program.Uninstalled; name != "" {
+			return "the dependency " + diag.Quote(name) + " is not installed (run `npm install`), so the source does not build"
+		}
 		return "the source no longer builds"
 	}
 	wanted := current.Stamp(builtBy)

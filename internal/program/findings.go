@@ -60,6 +60,19 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 	return findings
 }
 
+// uninstalled gives the first npm package that the errors miss. No package is named "~" or "@/…", as aliases are.
+func (p *Program) uninstalled(messages []api.Message) string {
+	for _, message := range messages {
+		specifier, unresolved := bundler.Unresolved(message)
+		name := bundler.PackageName(specifier)
+		_, isNode := insteadOfNode(specifier)
+		if unresolved && name != "" && !isNode && name != "~" && !strings.HasPrefix(name, "@/") && bundler.Installed(p.dir, name) == "" {
+			return name
+		}
+	}
+	return ""
+}
+
 // dependencyNeedsNode is placed at the author's import of the dependency, or else at the dependency's own of Node.
 func (p *Program) dependencyNeedsNode(reporter *bundler.Reporter, name string, nodeImport diag.Place) diag.Finding {
 	place := nodeImport

@@ -29,6 +29,8 @@ type Program struct {
 	Files []string
 	// Hashes has the hash of each of the author's files among them, by its path within the package.
 	Hashes map[string]string
+	// Uninstalled is an npm package that is imported and not installed, if there is one.
+	Uninstalled string
 
 	dir     string
 	entry   entry
@@ -44,6 +46,7 @@ func Bundle(dir string, handlers routes.Handlers, withSourceMap bool) *Program {
 	if p.Findings = slices.Concat(run.files.findings, p.findings(run.BuildResult)); !p.Findings.HasErrors() {
 		p.Source = run.source()
 	}
+	p.Uninstalled = p.uninstalled(run.Errors)
 	if withSourceMap {
 		p.origins = sync.OnceValue(func() origins { return p.readOrigins(run) })
 	} else {
