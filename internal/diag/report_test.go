@@ -110,3 +110,27 @@ func TestJSONWithoutFindingsHasAnEmptyList(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestALongLineIsCutAroundThePlace(t *testing.T) {
+	for _, filler := range []string{"a", "é", "e\u0301", "語"} {
+		side := strings.Repeat(filler, 5000)
+		report := Report{Findings: List{findingAt(ManifestShape, "a.json", side+"HERE"+side, "HERE", "wrong")}}
+		lines := strings.Split(render(t, Printer{Width: 60}, Text, report), "\n")
+		before, after, _ := strings.Cut(lines[1], "HERE")
+		if !strings.HasPrefix(before, "  1 | …") || !strings.HasSuffix(after, "…") || cellsOf(lines[1]) > 60 || cellsOf(before) != strings.Index(lines[2], "^^^^") {
+			t.Errorf("among %q:\n%s\n%s", filler, lines[1], lines[2])
+		}
+	}
+}
+
+func BenchmarkTextOfManyFindingsOnOneLine(b *testing.B) {
+	const count, member = 50_000, `"key":true,`
+	source := NewSource("a.json", strings.Repeat(member, count))
+	var report Report
+	for i := range count {
+		report.Findings.Add(ManifestShape.At(source.Span(i*len(member), i*len(member)+5), "wrong"))
+	}
+	for b.Loop() {
+		Printer{}.textView(report)
+	}
+}

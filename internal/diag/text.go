@@ -2,10 +2,8 @@ package diag
 
 import (
 	"fmt"
-	"sort"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
 )
@@ -31,7 +29,7 @@ func (p Printer) writeFinding(out *strings.Builder, f Finding) {
 	label := f.Severity.String() + ":"
 	heading := p.Style.Bold(place) + " " + p.Style.Severity(f.Severity, label)
 	message := PrintableLines(f.Message)
-	if line := heading + " " + message; p.Width == 0 && !strings.Contains(message, "\n") || lipgloss.Width(line) <= p.Width && lipgloss.Height(line) == 1 {
+	if line := heading + " " + message; p.Width == 0 && !strings.Contains(message, "\n") || cellsOf(line) <= p.Width && lipgloss.Height(line) == 1 {
 		out.WriteString(line + "\n")
 	} else {
 		out.WriteString(heading + "\n" + p.Wrap(message, "  ", "  "))
@@ -60,10 +58,10 @@ func (p Printer) writeExcerpt(out *strings.Builder, f Finding, line int) {
 		room = max(p.Width-len(number+" | "), narrowestWidth)
 	}
 	before, marked, after := excerpt(f.Place, line, room)
-	marker := strings.Repeat("^", max(lipgloss.Width(marked), 1))
+	marker := strings.Repeat("^", max(cellsOf(marked), 1))
 	fmt.Fprintf(out, "%s %s\n", p.Style.Faint(number+" |"), strings.TrimRight(before+marked+after, " "))
 	fmt.Fprintf(out, "%s %s%s\n", p.Style.Faint(strings.Repeat(" ", len(number))+" |"),
-		strings.Repeat(" ", lipgloss.Width(before)), p.Style.Severity(f.Severity, marker))
+		strings.Repeat(" ", cellsOf(before)), p.Style.Severity(f.Severity, marker))
 }
 
 // excerpt splits the place's first line around the place, and cuts it to fit in room cells.
@@ -73,44 +71,18 @@ func excerpt(place Place, line, room int) (before, marked, after string) {
 	start := min(max(place.Start, lineStart), lineEnd)
 	end := min(max(place.End, start), lineEnd)
 	// Nothing further away than this can fit, and a minified line can be megabytes long.
-	reach := (room + 1) * utf8.UTFMax
-	shown := func(from, to int) string { return Printable(strings.ReplaceAll(text[from:to], "\t", "  ")) }
-	before = shown(max(lineStart, start-reach), start)
-	marked = shown(start, min(end, start+reach))
-	after = shown(end, min(lineEnd, end+reach))
+	reach := room + 2 // one more than fits, even if that one is wide
+	shown := func(part string) string { return Printable(strings.ReplaceAll(part, "\t", "  ")) }
+	before = shown(lastCells(text[lineStart:start], reach))
+	marked = shown(firstCells(text[start:end], reach))
+	after = shown(firstCells(text[end:lineEnd], reach))
 
-	before = keepEnd(before, max(room-lipgloss.Width(marked+after), room/3))
-	room -= lipgloss.Width(before)
-	if lipgloss.Width(marked) >= room {
+	before = keepEnd(before, max(room-cellsOf(marked+after), room/3))
+	room -= cellsOf(before)
+	if cellsOf(marked) >= room {
 		return before, keepStart(marked+after, room), ""
 	}
-	return before, marked, keepStart(after, room-lipgloss.Width(marked))
-}
-
-func keepStart(text string, cells int) string {
-	if lipgloss.Width(text) <= cells {
-		return text
-	}
-	return string(fitting([]rune(text), cells, false)) + "…"
-}
-
-func keepEnd(text string, cells int) string {
-	if lipgloss.Width(text) <= cells {
-		return text
-	}
-	return "…" + string(fitting([]rune(text), cells, true))
-}
-
-// fitting gives the runes from one end that fit beside an ellipsis.
-func fitting(runes []rune, cells int, fromEnd bool) []rune {
-	part := func(n int) []rune {
-		if fromEnd {
-			return runes[len(runes)-n:]
-		}
-		return runes[:n]
-	}
-	tooWide := sort.Search(min(len(runes), cells)+1, func(n int) bool { return lipgloss.Width(string(part(n))) >= cells })
-	return part(max(tooWide-1, 0))
+	return before, marked, keepStart(after, room-cellsOf(marked))
 }
 
 func (p Printer) writeSummary(out *strings.Builder, report Report) {
@@ -135,10 +107,10 @@ func (p Printer) writeSummary(out *strings.Builder, report Report) {
 func (p Printer) Wrap(text, prefix, hanging string) string {
 	var out strings.Builder
 	for line := range strings.SplitSeq(text, "\n") {
-		used := lipgloss.Width(prefix)
+		used := cellsOf(prefix)
 		out.WriteString(prefix)
 		for i, word := range strings.Split(strings.TrimRight(line, " "), " ") {
-			width := lipgloss.Width(word)
+			width := cellsOf(word)
 			switch {
 			case i == 0:
 			case p.Width > 0 && width > 0 && used+1+width > p.Width:
