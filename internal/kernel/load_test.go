@@ -139,6 +139,25 @@ func TestAMisspeltGrantIsToldItsFeature(t *testing.T) {
 	}
 }
 
+func TestADeclaredTierIsToldWhatUntrustedCosts(t *testing.T) {
+	widget := func(name string) string {
+		return "\n" + `{"kind": "widget", "id": "` + name + `", "type": "` + name + `", "component": {"renderer": "direct", "import": "a/app/A"}}`
+	}
+	for members, want := range map[string]string{
+		`"name": "A"`:                 "nothing more in the manifest would fail",
+		`"runtime": {"type": "wasm"}`: "this would fail: any call to the network or to another package",
+		`"runtime": {"type": "node"}`: "loads without its code (line 1)",
+		`"app": {"module": {"entry": "dist/app/host.js"}, "surfaces": [` + widget("a") + "," + widget("b") + `]}`: "(lines 2, 3)",
+	} {
+		pkg := load(t, map[string]string{"package.json": `{"name": "a", "neuralis": {"access": {"trust": "first-party"}, ` + members + `}}`}, Declared)
+		if !slices.ContainsFunc(pkg.Findings, func(f diag.Finding) bool {
+			return f.Rule == diag.ManifestDeclaredTrust && strings.HasSuffix(f.Message, want)
+		}) {
+			t.Errorf("%s: no note ends in %q: %v", members, want, pkg.Findings)
+		}
+	}
+}
+
 func TestLinks(t *testing.T) {
 	root := testenv.Dir(t, map[string]string{
 		"outside/SKILL.md": "Outside.", "outside/tool.json": toolText("", ""),

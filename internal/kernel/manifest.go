@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -97,24 +96,4 @@ func (r *reader) onlyFirstParty(declaration *document.Value, name string) {
 		r.under(diag.ManifestFirstPartyOnly).fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
 			"%s counts only in a first-party package, and is ignored at the %s tier", name, r.pkg.Trust)
 	}
-}
-
-// noteDeclaredTrust judges the definition again as untrusted, which is how a project's package starts.
-func (r *reader) noteDeclaredTrust(declaration *document.Value) {
-	lowered := &reader{tree: r.tree, pkg: &Package{Dir: r.pkg.Dir, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}}
-	lowered.readDefinition()
-	known := r.refusedPlaces()
-	var failures []string
-	for _, finding := range lowered.findings.Shown() {
-		if finding.Severity == diag.Error && !known[finding.Place] {
-			at, _ := finding.Place.Range()
-			failures = append(failures, fmt.Sprintf("%s (line %d)", finding.Message, at.Line))
-		}
-	}
-	outcome := "nothing more would fail"
-	if len(failures) > 0 {
-		outcome = "this would fail: " + diag.Shorten(strings.Join(failures, "; "), 600)
-	}
-	r.under(diag.ManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
-		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), outcome)
 }

@@ -1,0 +1,56 @@
+package kernel
+
+import (
+	"strconv"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// noteDeclaredTrust judges the definition again as untrusted, which is how a project's package starts.
+func (r *reader) noteDeclaredTrust(declaration *document.Value) {
+	lowered := &reader{tree: r.tree, pkg: &Package{Dir: r.pkg.Dir, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}}
+	lowered.readDefinition()
+	refused := r.refusedPlaces()
+	var failures diag.List
+	for _, finding := range lowered.findings.Shown() {
+		losesAPart := finding.Rule == diag.RuntimeNotRun || finding.Rule == diag.ManifestFirstPartyOnly
+		if !refused[finding.Place] && (finding.Severity == diag.Error || losesAPart && r.pkg.Trust == FirstParty) {
+			failures.Add(finding)
+		}
+	}
+	clauses := withLines(failures)
+	if r.pkg.Runtime.Type == WASM {
+		clauses = append(clauses, "any call to the network or to another package")
+	}
+	outcome := "nothing more in the manifest would fail"
+	if len(clauses) > 0 {
+		outcome = "this would fail: " + strings.Join(clauses, "; ")
+	}
+	r.under(diag.ManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
+		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), diag.Shorten(outcome, 600))
+}
+
+// withLines gives each distinct message once, with the first few lines that it is about.
+func withLines(findings diag.List) (clauses []string) {
+	const mostLines = 5
+	lines := map[string][]string{}
+	for _, finding := range findings {
+		if lines[finding.Message] == nil {
+			clauses = append(clauses, finding.Message)
+		}
+		at, _ := finding.Place.Range()
+		lines[finding.Message] = append(lines[finding.Message], strconv.Itoa(at.Line))
+	}
+	for i, message := range clauses {
+		label, numbers := "lines", lines[message]
+		if len(numbers) == 1 {
+			label = "line"
+		} else if len(numbers) > mostLines {
+			numbers = append(numbers[:mostLines], "…")
+		}
+		clauses[i] += " (" + label + " " + strings.Join(numbers, ", ") + ")"
+	}
+	return clauses
+}
