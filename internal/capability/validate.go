@@ -94,10 +94,7 @@ func (v *validator) oneOf(value *document.Value, noun string, choices []string) 
 
 // noteMisspeltKeys points out an unknown key that is close to a known one which the object lacks.
 func (v *validator) noteMisspeltKeys(object *document.Value, known ...string) {
-	for _, member := range object.Members() {
-		if slices.Contains(known, member.Key) {
-			continue
-		}
+	for _, member := range object.MembersExcept(known...) {
 		if near := diag.Nearest(member.Key, known, 1); len(near) > 0 && object.Get(near[0]) == nil {
 			v.add(diag.CapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
 				WithHint("did you mean %s?", diag.Quote(near[0])))

@@ -77,10 +77,8 @@ func (v *validator) checkCredentials() {
 }
 
 func (v *validator) checkToolCredentials(tool Tool) {
-	for _, member := range tool.Members() {
-		if !slices.Contains([]string{"parameters", "capture", "output_schema"}, member.Key) {
-			v.checkSecretMembers(member)
-		}
+	for _, member := range tool.MembersExcept("parameters", "capture", "output_schema") {
+		v.checkSecretMembers(member)
 	}
 	for _, parameter := range tool.Parameters() {
 		v.checkSecretValue(parameter.Get("name").Str(), parameter.Get("default"))

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"neuralis/internal/diag"
@@ -67,6 +68,17 @@ func (v *Value) Members() []*Value {
 		return nil
 	}
 	return v.Children
+}
+
+// MembersExcept gives the members of an object that have none of the keys.
+func (v *Value) MembersExcept(keys ...string) []*Value {
+	var others []*Value
+	for _, member := range v.Members() {
+		if !slices.Contains(keys, member.Key) {
+			others = append(others, member)
+		}
+	}
+	return others
 }
 
 // Items gives an array's items, and nil for any other value.

@@ -81,11 +81,9 @@ func (r *reader) readMetadata(definition *document.Value) {
 		r.under(diag.ManifestHidden).fault(opening(hosts), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
 	}
 	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
-	for _, member := range definition.Members() {
-		if !slices.Contains(definitionKeys, member.Key) {
-			if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
-				r.under(diag.ManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
-			}
+	for _, member := range definition.MembersExcept(definitionKeys...) {
+		if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
+			r.under(diag.ManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
 		}
 	}
 }

@@ -116,10 +116,8 @@ func (s shape) distinct(values []*document.Value, what string) {
 
 // closed reports the keys of an object that are not known.
 func (s shape) closed(object *document.Value, known ...string) {
-	for _, member := range object.Members() {
-		if !slices.Contains(known, member.Key) {
-			s.unknownKey(member, known)
-		}
+	for _, member := range object.MembersExcept(known...) {
+		s.unknownKey(member, known)
 	}
 }
 

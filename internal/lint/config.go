@@ -108,11 +108,9 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 }
 
 func refuseOtherKeys(object *document.Value, keys []string, findings *diag.List) {
-	for _, member := range object.Members() {
-		if !slices.Contains(keys, member.Key) {
-			findings.Add(diag.CheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
-				WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
-		}
+	for _, member := range object.MembersExcept(keys...) {
+		findings.Add(diag.CheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
+			WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"neuralis/internal/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"
 )
 
@@ -77,7 +77,7 @@ func mockedRoute(mock scenario.RouteMock) (abi.Response, error) {
 	case mock.Body == nil:
 		return abi.Response{Status: mock.Status}, nil
 	default:
-		return abi.Response{Status: mock.Status, Body: json.RawMessage(expect.JSON(mock.Body))}, nil
+		return abi.Response{Status: mock.Status, Body: json.RawMessage(jsontree.Compact(mock.Body))}, nil
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"neuralis/internal/document"
@@ -60,7 +59,7 @@ func (l list) evaluate(scope Scope) (*document.Value, error) {
 
 func (n negation) evaluate(scope Scope) (*document.Value, error) {
 	value, err := n.operand.evaluate(scope)
-	return boolean(!truthy(value)), err
+	return jsontree.Bool(!truthy(value)), err
 }
 
 func (j junction) evaluate(scope Scope) (value *document.Value, err error) {
@@ -83,11 +82,11 @@ func (c comparison) evaluate(scope Scope) (*document.Value, error) {
 			return nil, err
 		}
 		if holds, err := compare(left, operator, right); err != nil || !holds {
-			return boolean(false), err
+			return jsontree.Bool(false), err
 		}
 		left = right
 	}
-	return boolean(true), nil
+	return jsontree.Bool(true), nil
 }
 
 func compare(left *document.Value, operator string, right *document.Value) (bool, error) {
@@ -139,8 +138,4 @@ func truthy(value *document.Value) bool {
 		return number != 0
 	}
 	return value.IsTrue() || value.Str() != "" || len(value.Items())+len(value.Members()) > 0
-}
-
-func boolean(truth bool) *document.Value {
-	return &document.Value{Kind: document.Bool, Text: strconv.FormatBool(truth)}
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 const maxDepth = 100
@@ -169,10 +169,10 @@ func (p *parser) primary() node {
 		return p.list()
 	case first.kind == numberToken:
 		p.advance()
-		return literal{&document.Value{Kind: document.Number, Text: first.text}}
+		return literal{jsontree.Number(first.text)}
 	case first.kind == stringToken:
 		p.advance()
-		return literal{&document.Value{Kind: document.String, Text: first.text}}
+		return literal{jsontree.String(first.text)}
 	case first.kind == wordToken && !slices.Contains([]string{"and", "or", "not", "in"}, first.text):
 		word := p.word(first)
 		p.advance()
@@ -196,9 +196,9 @@ func (p *parser) list() node {
 func (p *parser) word(word token) node {
 	switch word.text {
 	case "true", "True":
-		return literal{boolean(true)}
+		return literal{jsontree.Bool(true)}
 	case "false", "False":
-		return literal{boolean(false)}
+		return literal{jsontree.Bool(false)}
 	case "null", "None":
 		return literal{}
 	}

@@ -126,7 +126,7 @@ func (s *sampler) ofType(node *document.Value, name string, outer []*document.Va
 	case "null":
 		return &document.Value{}
 	case "boolean":
-		return &document.Value{Kind: document.Bool, Text: "true"}
+		return jsontree.Bool(true)
 	case "integer", "number":
 		return number(node)
 	case "array":

@@ -6,19 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
-
-// Parse reads JSON that a program wrote. It gives nil for anything else, and for JSON too deep to walk.
-func Parse(text []byte) *document.Value {
-	var findings diag.List
-	value := document.ParseJSON(diag.NewSource("", string(text)), &findings)
-	if findings.HasErrors() {
-		return nil
-	}
-	return value
-}
 
 // A Difference is one place where a value is not as expected.
 type Difference struct {
@@ -91,10 +80,4 @@ func Narrow(expected, actual *document.Value) *document.Value {
 		return actual // with none of its keys left, the expectation would match anything
 	}
 	return &narrowed
-}
-
-// JSON writes a value compactly.
-func JSON(value *document.Value) string {
-	text, _ := value.MarshalJSON() // never fails
-	return string(text)
 }

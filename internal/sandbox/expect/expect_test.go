@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 )
 
 func TestCompareAndEdit(t *testing.T) {
@@ -19,7 +20,7 @@ func TestCompareAndEdit(t *testing.T) {
 		{`{"l": []}`, `{"l":{}}`, `l`, `{"l": {}}`},
 		{`{"a.b": [0, {"c": 1}]}`, `{"a.b":[0,{"c":2}]}`, `["a.b"][1].c`, `{"a.b": [0, {"c": 2}]}`},
 	} {
-		expected, actual := Parse([]byte(c.expected)), Parse([]byte(c.actual))
+		expected, actual := jsontree.Parse("", []byte(c.expected)), jsontree.Parse("", []byte(c.actual))
 		var paths []string
 		for _, difference := range Compare(expected, actual) {
 			paths = append(paths, difference.Path)
@@ -27,7 +28,7 @@ func TestCompareAndEdit(t *testing.T) {
 		if got := strings.Join(paths, " "); got != c.paths {
 			t.Errorf("%s and %s differ at %q, want %q", c.expected, c.actual, got, c.paths)
 		}
-		if got := document.Apply(c.expected, Edits(expected, actual)...); got != c.edited || !Matches(Parse([]byte(got)), actual) {
+		if got := document.Apply(c.expected, Edits(expected, actual)...); got != c.edited || !Matches(jsontree.Parse("", []byte(got)), actual) {
 			t.Errorf("%s becomes %s, want %s", c.expected, got, c.edited)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/sandbox/expect"
 )
 
@@ -21,7 +22,7 @@ type Mock struct {
 // accepts matches the body as JSON, or else as text.
 func (m Mock) accepts(method string, body []byte) bool {
 	return m.Method == method &&
-		(m.When == nil || expect.Matches(m.When, expect.Parse(body)) || m.When.Is(document.String) && m.When.Text == string(body))
+		(m.When == nil || expect.Matches(m.When, jsontree.Parse("", body)) || m.When.Is(document.String) && m.When.Text == string(body))
 }
 
 // A RouteMock answers ctx.callRoute and ctx.fs.
@@ -42,7 +43,7 @@ func (m HTTPMock) Text() string {
 	if m.Body == nil || m.Body.Is(document.String) {
 		return m.Body.Str()
 	}
-	return expect.JSON(m.Body)
+	return jsontree.Compact(m.Body)
 }
 
 // FindRoute gives the first mock that matches a call to another package.

@@ -116,11 +116,9 @@ func (r reader) strictObject(value *document.Value, name string, keys ...string)
 }
 
 func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string, keys []string) bool {
-	for _, member := range value.Members() {
-		if !slices.Contains(keys, member.Key) && !slices.Contains(remarks, member.Key) {
-			r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
-				WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
-		}
+	for _, member := range value.MembersExcept(slices.Concat(keys, remarks)...) {
+		r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
+			WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 	}
 	return value.Expect(document.Object, name, diag.TestingInvalid, r.findings)
 }

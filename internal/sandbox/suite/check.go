@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"
@@ -29,14 +30,14 @@ type Failure struct {
 
 func (r *Result) checkCall(label string, step *scenario.Step, output []byte, failed bool) {
 	first := len(r.Failures)
-	switch actual := expect.Parse(output); {
+	switch actual := jsontree.Parse("", output); {
 	case actual == nil:
 		r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
 	case step.Expected == nil:
 		if failed {
 			r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
 		}
-		r.edits = append(r.edits, step.Value.Append("expected", expect.JSON(actual)))
+		r.edits = append(r.edits, step.Value.Append("expected", jsontree.Compact(actual)))
 	default:
 		r.compare(label, step, actual, failed)
 	}
@@ -59,11 +60,11 @@ func (r *Result) compare(label string, step *scenario.Step, actual *document.Val
 	}
 	switch {
 	case len(expected.Children) == 0:
-		r.edits = append(r.edits, expected.Replace(expect.JSON(actual)))
+		r.edits = append(r.edits, expected.Replace(jsontree.Compact(actual)))
 	case len(differences) > 0 && failed && expected.Get(verdictKey) == nil:
 		// Recorded without its verdict, an error would read like an ordinary answer.
 		withVerdict := &document.Value{Kind: document.Object, Children: slices.Concat([]*document.Value{actual.Get(verdictKey)}, expected.Children)}
-		r.edits = append(r.edits, expected.Replace(expect.JSON(expect.Narrow(withVerdict, actual))))
+		r.edits = append(r.edits, expected.Replace(jsontree.Compact(expect.Narrow(withVerdict, actual))))
 	default:
 		r.edits = append(r.edits, expect.Edits(expected, actual)...)
 	}
@@ -87,7 +88,7 @@ func (r *Result) checkData(label string, files *document.Value, data datadir.Dir
 	for _, expected := range files.Members() {
 		failure := Failure{Step: label, Place: expected.Place, Message: "the file " + diag.Quote(expected.Key)}
 		content, err := data.Read(expected.Key)
-		actual := &document.Value{Kind: document.String, Text: strings.ToValidUTF8(content, "\uFFFD")}
+		actual := jsontree.String(strings.ToValidUTF8(content, "\uFFFD"))
 		switch {
 		case errors.Is(err, abi.NotFound):
 			failure.Message, actual = failure.Message+" does not exist", &document.Value{Kind: document.Null}
@@ -102,7 +103,7 @@ func (r *Result) checkData(label string, files *document.Value, data datadir.Dir
 		}
 		if !expect.Matches(expected, actual) {
 			failure.Difference = expect.Difference{Path: expected.Key, Expected: expected, Actual: actual}
-			r.Failures, r.edits = append(r.Failures, failure), append(r.edits, expected.Replace(expect.JSON(actual)))
+			r.Failures, r.edits = append(r.Failures, failure), append(r.edits, expected.Replace(jsontree.Compact(actual)))
 		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"
 )
 
@@ -107,7 +107,7 @@ func Run(ctx context.Context, programs *sandbox.Programs, settings sandbox.Setti
 func call(ctx context.Context, host *sandbox.Host, step *scenario.Step, session sandbox.Session) (output json.RawMessage, failed bool) {
 	var payload json.RawMessage
 	if step.Payload != nil {
-		payload = json.RawMessage(expect.JSON(step.Payload))
+		payload = json.RawMessage(jsontree.Compact(step.Payload))
 	}
 	if step.Tool != "" {
 		result := host.CallTool(ctx, step.Tool, payload, session)

@@ -1,8 +1,6 @@
 package suite
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -10,6 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsontree"
 	"neuralis/internal/sandbox/expect"
 )
 
@@ -66,9 +65,10 @@ func diff(d expect.Difference) []string {
 	if d.Expected == nil {
 		return nil
 	}
-	expected, actual := expect.JSON(d.Expected), "nothing"
+	narrowed := expect.Narrow(d.Expected, d.Actual)
+	expected, actual := jsontree.Compact(d.Expected), "nothing"
 	if d.Actual != nil {
-		actual = expect.JSON(expect.Narrow(d.Expected, d.Actual))
+		actual = jsontree.Compact(narrowed)
 	}
 	bothText := d.Expected.Is(document.String) && d.Actual.Is(document.String)
 	switch {
@@ -76,7 +76,7 @@ func diff(d expect.Difference) []string {
 	case bothText && strings.Contains(d.Expected.Text+d.Actual.Text, "\n"):
 		return unified(d.Expected.Text, d.Actual.Text)
 	case !bothText && d.Actual != nil:
-		return unified(spread(expected), spread(actual))
+		return unified(jsontree.Indent(d.Expected), jsontree.Indent(narrowed))
 	default:
 		expected, actual = fromNearTheDifference(expected, actual)
 	}
@@ -93,12 +93,6 @@ func fromNearTheDifference(a, b string) (string, string) {
 		return a, b
 	}
 	return "…" + string(x[same-context:]), "…" + string(y[same-context:])
-}
-
-func spread(valueJSON string) string {
-	var out bytes.Buffer
-	_ = json.Indent(&out, []byte(valueJSON), "", "  ") // it was written from a parsed value
-	return out.String()
 }
 
 func unified(expected, actual string) []string {
