@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/archive"
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 )
 
@@ -60,27 +57,6 @@ func addRegistryFlag(command *cobra.Command, dir *string) {
 	}
 }
 
-// addResultFormatFlag adds --format to a command whose output is a result, and not findings.
-func addResultFormatFlag(command *cobra.Command, format *diag.Format, standard diag.Format) {
-	*format = standard
-	command.Flags().Var((*resultFormat)(format), "format", "print as text or json")
-	completeFlag(command, "format", []string{string(diag.Text), string(diag.JSON)})
-}
-
-type resultFormat diag.Format
-
-func (f *resultFormat) String() string { return string(*f) }
-
-func (f *resultFormat) Type() string { return "format" }
-
-func (f *resultFormat) Set(name string) error {
-	if format := diag.Format(name); format != diag.Text && format != diag.JSON {
-		return errors.New(`use "text" or "json"`)
-	}
-	*f = resultFormat(name)
-	return nil
-}
-
 // loadWorkspace loads the workspace that a command's optional DIR argument stands for.
 func loadWorkspace(args []string, scope capability.Scope) (*capability.Workspace, error) {
 	if len(args) == 0 {
@@ -95,18 +71,4 @@ func loadWorkspace(args []string, scope capability.Scope) (*capability.Workspace
 		return nil, err
 	}
 	return capability.Load(dir, scope), nil
-}
-
-// blameRefusal gives status 1 to the errors with which a registry or an archive refuses a request.
-func blameRefusal(err error) error {
-	_, byRegistry := errors.AsType[*registry.Refusal](err)
-	_, byArchive := errors.AsType[*archive.Refusal](err)
-	if byRegistry || byArchive {
-		return packageFault{err}
-	}
-	return err
-}
-
-func (a *app) capabilityWarning(format string, args ...any) {
-	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.PrintableLines(fmt.Sprintf(format, args...)))
 }

@@ -79,9 +79,9 @@ func (a *app) runExpand(path string, options expandOptions) error {
 			findings[i].Severity = min(findings[i].Severity, diag.Warning)
 		}
 		if err != nil {
-			a.capabilityWarning("%v", err)
+			a.warn("%v", err)
 		}
-		defer a.capabilityWarning("the draft is not expanded; without --preview this is an error")
+		defer a.warn("the draft is not expanded; without --preview this is an error")
 		output = strings.TrimRight(strings.TrimPrefix(source.Text, diag.BOM), "\r\n")
 	case err != nil:
 		return err

@@ -39,7 +39,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 				return err
 			}
 			if err := workspace.RememberSlug(); err != nil {
-				a.capabilityWarning("a later change of the slug will go unnoticed: %v", err)
+				a.warn("a later change of the slug will go unnoticed: %v", err)
 			}
 			report.Summary = fmt.Sprintf("published %s, version %d", record.Slug, record.Version)
 			if !changed {

@@ -86,7 +86,7 @@ func (a *app) soundTool(workspace *capability.Workspace, name string) (capabilit
 
 func (a *app) printRequest(built *request.Request, format diag.Format) error {
 	for _, warning := range built.Warnings {
-		a.capabilityWarning("%s", warning)
+		a.warn("%s", warning)
 	}
 	if format == diag.JSON {
 		return diag.WriteJSON(a.stdout, built)

@@ -162,13 +162,7 @@ func printDiff(out io.Writer, diff string) {
 	}
 	style := styleFor(out)
 	for line := range strings.SplitSeq(diag.PrintableLines(diff), "\n") {
-		switch {
-		case strings.HasPrefix(line, "+"):
-			line = style.Good(line)
-		case strings.HasPrefix(line, "-"):
-			line = style.Severity(diag.Error, line)
-		}
-		fmt.Fprintln(out, line)
+		fmt.Fprintln(out, style.DiffLine(line))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/archive"
+	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 )
 
@@ -74,4 +76,14 @@ func markUsageErrors(command *cobra.Command) {
 	for _, child := range command.Commands() {
 		markUsageErrors(child)
 	}
+}
+
+// blameRefusal gives status 1 to the errors with which a registry or an archive refuses a request.
+func blameRefusal(err error) error {
+	_, byRegistry := errors.AsType[*registry.Refusal](err)
+	_, byArchive := errors.AsType[*archive.Refusal](err)
+	if byRegistry || byArchive {
+		return packageFault{err}
+	}
+	return err
 }

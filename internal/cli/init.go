@@ -38,7 +38,7 @@ func (a *app) initCommand() *cobra.Command {
 			// The folder's name, or files that it already held, may be at fault.
 			for _, finding := range pkg.Findings {
 				if finding.Severity == diag.Error {
-					fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.Printable(finding.Message+"; "+finding.Hint))
+					a.warn("%s", diag.Printable(finding.Message+"; "+finding.Hint))
 				}
 			}
 			_, err = fmt.Fprintf(a.stdout, "%s started %s in %s, from the %s template\n\nNext, in that folder:\n  neuralis check\n  %s\n",

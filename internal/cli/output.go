@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 
@@ -31,12 +32,6 @@ func printerFor(stream io.Writer) diag.Printer {
 	return diag.Printer{Out: stream, Dir: dir, Style: styleFor(stream), Width: terminalWidth(stream), Version: version()}
 }
 
-func addFormatFlag(command *cobra.Command, format *diag.Format) {
-	*format = diag.Text
-	command.Flags().Var(format, "format", "print findings as text, json, sarif or github")
-	completeFlag(command, "format", diag.Formats)
-}
-
 func completeFlag(command *cobra.Command, flag string, values []string) {
 	// This fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
@@ -60,4 +55,9 @@ func printReport(stream io.Writer, report diag.Report, format diag.Format) error
 		return errReported
 	}
 	return nil
+}
+
+// warn prints a warning that is not about a place in a package.
+func (a *app) warn(format string, args ...any) {
+	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.PrintableLines(fmt.Sprintf(format, args...)))
 }

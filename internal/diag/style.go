@@ -1,6 +1,10 @@
 package diag
 
-import "charm.land/lipgloss/v2"
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
 
 // A Style colours one line of text for a terminal. The zero Style leaves text as it is.
 type Style struct {
@@ -36,6 +40,18 @@ func (s Style) Verdict(ok bool) string {
 		return s.Good("✓")
 	}
 	return s.Severity(Error, "✗")
+}
+
+// DiffLine colours a line of a diff by its first character.
+func (s Style) DiffLine(line string) string {
+	switch {
+	case strings.HasPrefix(line, "+"):
+		return s.Good(line)
+	case strings.HasPrefix(line, "-"):
+		return s.Severity(Error, line)
+	default:
+		return line
+	}
 }
 
 func (s Style) render(style lipgloss.Style, text string) string {

@@ -33,7 +33,7 @@ func (r *Result) details(printer diag.Printer) (lines []string) {
 		place := fmt.Sprintf("%s:%d:%d", printer.Relative(failure.Place.Path()), at.Line, at.Column)
 		lines = append(lines, printer.Style.Bold(diag.Printable(place))+": "+diag.Printable(failure.summary()))
 		for _, line := range diff(failure.Difference) {
-			lines = append(lines, "  "+colour(diag.Printable(diag.Shorten(line, maxLineLength)), printer.Style))
+			lines = append(lines, "  "+printer.Style.DiffLine(diag.Printable(diag.Shorten(line, maxLineLength))))
 		}
 		if failure.CallError != "" {
 			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
@@ -47,17 +47,6 @@ func (f Failure) summary() string {
 		return f.Message
 	}
 	return f.Step + ": " + f.Message
-}
-
-func colour(line string, style diag.Style) string {
-	switch {
-	case strings.HasPrefix(line, "-"):
-		return style.Severity(diag.Error, line)
-	case strings.HasPrefix(line, "+"):
-		return style.Good(line)
-	default:
-		return line
-	}
 }
 
 // diff shows two short values one above the other, and longer ones as a unified diff.
