@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +46,7 @@ func (a *app) compileCommand() *cobra.Command {
 }
 
 func (a *app) compile(ctx context.Context, options compileOptions) error {
-	backEnd, err := compiler.New(compiler.Embedded)
+	builder, err := embeddedBuilder()
 	if err != nil {
 		return err
 	}
@@ -65,21 +63,15 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 		return a.reportCompile(report, options.format)
 	}
 
-	result, err := backEnd.Compile(ctx, compiler.Program{Source: programText(source), Interface: programText(declarations)})
+	result, findings, err := builder.Script(ctx, source, declarations)
 	for _, log := range result.Logs {
 		fmt.Fprintf(a.stderr, "%s: %s\n", log.Level, diag.PrintableLines(log.Text))
 	}
-	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
-		report.Findings.Add(compileFinding(fault, source, declarations))
-		return a.reportCompile(report, options.format)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-	if result.ReadClock {
-		report.Findings.Add(frozenFinding("the clock", result.ClockFrames, source))
-	}
-	if result.ReadRandom {
-		report.Findings.Add(frozenFinding("a random number", result.RandomFrames, source))
+	if report.Findings.Add(findings...); !report.OK() {
+		return a.reportCompile(report, options.format)
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), atomicfile.Write(options.output, result.Module, 0o644)); err != nil {
 		return fmt.Errorf("cannot write the module: %w", err)
@@ -106,46 +98,4 @@ func readCompileInput(path, output string, findings *diag.List) (*diag.Source, e
 		return nil, usageErrorf("the module would overwrite %s; give -o another name", diag.Quote(path))
 	}
 	return document.Decode(path, string(data), findings), nil
-}
-
-// programText drops a BOM, so that the compiler's columns agree with the source's.
-func programText(source *diag.Source) []byte {
-	return []byte(strings.TrimPrefix(source.Text, diag.BOM))
-}
-
-func compileFinding(fault *compiler.ProgramError, source, declarations *diag.Source) diag.Finding {
-	rule, hint := diag.BuildLoadFailed, "top-level code runs while the module is built; move what needs the host into a function"
-	switch fault.Fault {
-	case compiler.BadSyntax:
-		rule, hint = diag.BuildSyntax, "the input is plain JavaScript in CommonJS form; turn TypeScript or ES modules into that with esbuild --bundle --format=cjs"
-	case compiler.BadInterface:
-		rule, source = diag.CompileBadInterface, declarations
-	case compiler.MissingExport:
-		rule, source = diag.CompileMissingExport, declarations
-	}
-	if strings.Contains(fault.Message, "require is not defined") {
-		hint = "a module is one script; bundle its dependencies into it with esbuild --bundle --format=cjs"
-	} else if strings.HasSuffix(fault.Message, " is not defined") {
-		hint = "check the spelling; a module is neither Node nor a browser, so bundle a polyfill for any global that it lacks"
-	}
-	return rule.At(placeIn(source, fault.Line, fault.Column), "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
-}
-
-func frozenFinding(what string, frames []compiler.Frame, source *diag.Source) diag.Finding {
-	place := diag.InFile(source.Path)
-	if len(frames) > 0 {
-		place = placeIn(source, frames[0].Line, frames[0].Column)
-	}
-	return diag.BuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
-		WithHint("read it inside an exported function")
-}
-
-// placeIn converts one of the compiler's places, whose column counts bytes.
-func placeIn(source *diag.Source, line, column int) diag.Place {
-	if line == 0 {
-		return diag.InFile(source.Path)
-	}
-	start, end := source.Line(line)
-	at := min(start+max(column-1, 0), end)
-	return source.Span(at, at)
 }

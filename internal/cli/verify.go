@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -77,61 +75,25 @@ func (a *app) verify(path string, options verifyOptions) error {
 		return diag.WriteJSON(a.stdout, map[string]any{"ok": true, "problems": []archive.Problem{}, "signer": verified.Signer, "files": names, "package": review})
 	}
 	style := styleFor(a.stdout)
-	table := reviewTable{style: style}
-	table.row("signer", verified.Signer)
-	table.review(review)
+	rows := append([]pack.Row{{Label: "signer", Lines: []string{verified.Signer}}}, review.Rows()...)
 	if options.extract != "" {
-		table.row("extracted to", options.extract)
+		rows = append(rows, pack.Row{Label: "extracted to", Lines: []string{options.extract}})
 	}
 	title := diag.Printable(strings.TrimSpace(review.ID + " " + review.Version))
-	_, err = io.WriteString(a.stdout, style.Verdict(true)+" verified "+style.Bold(title)+": "+contents+"\n"+table.text)
+	_, err = io.WriteString(a.stdout, style.Verdict(true)+" verified "+style.Bold(title)+": "+contents+"\n"+reviewTable(rows, style))
 	return err
 }
 
-type reviewTable struct {
-	style diag.Style
-	text  string
-}
-
-func (t *reviewTable) review(review *pack.Review) {
-	t.row("trust", review.Trust.String())
-	t.row("runtime", cmp.Or(review.Runtime, "none"))
-	t.row("tools", grouped(review.Tools)...)
-	var routes []string
-	for _, route := range review.Routes {
-		routes = append(routes, fmt.Sprintf("%s %s (%s)", strings.Join(route.Methods, ","), route.Pattern, cmp.Or(route.Feature, "open to anyone")))
-	}
-	if review.RoutesUnreadable {
-		routes = append(routes, "perhaps others: the built routes are in a form that neuralis cannot read")
-	}
-	t.row("routes", routes...)
-	t.row("features", grouped(map[string][]string{"provides": review.ProvidedFeatures, "uses": review.UsedFeatures})...)
-	t.row("role grants", grouped(review.RoleGrants)...)
-	t.row("credentials", review.Credentials...)
-	t.row("content", grouped(review.Content)...)
-	t.row("programs", review.Programs...)
-	if review.Errors > 0 {
-		t.row("warning", fmt.Sprintf("the host would refuse it at this tier, for %s; run `neuralis validate` on its files", diag.Count(review.Errors, "error")))
-	}
-}
-
-func (t *reviewTable) row(label string, lines ...string) {
-	if len(lines) == 0 {
-		lines = []string{"none"}
-	}
-	for _, line := range lines {
-		t.text += fmt.Sprintf("  %s %s\n", t.style.Faint(fmt.Sprintf("%-12s", label)), diag.Printable(line))
-		label = ""
-	}
-}
-
-// grouped gives a line for each group that has names.
-func grouped(groups map[string][]string) []string {
-	var lines []string
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		if names := groups[group]; len(names) > 0 {
-			lines = append(lines, group+": "+strings.Join(names, ", "))
+func reviewTable(rows []pack.Row, style diag.Style) string {
+	var table strings.Builder
+	for _, row := range rows {
+		if len(row.Lines) == 0 {
+			row.Lines = []string{"none"}
+		}
+		for _, line := range row.Lines {
+			fmt.Fprintf(&table, "  %s %s\n", style.Faint(fmt.Sprintf("%-12s", row.Label)), diag.Printable(line))
+			row.Label = ""
 		}
 	}
-	return lines
+	return table.String()
 }

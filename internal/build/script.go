@@ -1,0 +1,69 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+)
+
+// Script compiles a lone script with its interface file, as extism-js does. There is no module if the findings have an error.
+func (b Builder) Script(ctx context.Context, source, declarations *diag.Source) (compiler.Result, diag.List, error) {
+	result, err := b.Compiler.Compile(ctx, compiler.Program{Source: programText(source), Interface: programText(declarations)})
+	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
+		return result, diag.List{scriptFailure(fault, source, declarations)}, nil
+	}
+	var findings diag.List
+	if result.ReadClock {
+		findings.Add(frozenInScript("the clock", result.ClockFrames, source))
+	}
+	if result.ReadRandom {
+		findings.Add(frozenInScript("a random number", result.RandomFrames, source))
+	}
+	return result, findings, err
+}
+
+// programText drops a BOM, so that the compiler's columns agree with the source's.
+func programText(source *diag.Source) []byte {
+	return []byte(strings.TrimPrefix(source.Text, diag.BOM))
+}
+
+func scriptFailure(fault *compiler.ProgramError, source, declarations *diag.Source) diag.Finding {
+	rule, hint := diag.BuildLoadFailed, "top-level code runs while the module is built; move what needs the host into a function"
+	switch fault.Fault {
+	case compiler.BadSyntax:
+		rule, hint = diag.BuildSyntax, "the input is plain JavaScript in CommonJS form; turn TypeScript or ES modules into that with esbuild --bundle --format=cjs"
+	case compiler.BadInterface:
+		rule, source = diag.CompileBadInterface, declarations
+	case compiler.MissingExport:
+		rule, source = diag.CompileMissingExport, declarations
+	}
+	if strings.Contains(fault.Message, "require is not defined") {
+		hint = "a module is one script; bundle its dependencies into it with esbuild --bundle --format=cjs"
+	} else if strings.HasSuffix(fault.Message, " is not defined") {
+		hint = "check the spelling; a module is neither Node nor a browser, so bundle a polyfill for any global that it lacks"
+	}
+	return rule.At(placeIn(source, fault.Line, fault.Column), "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
+}
+
+func frozenInScript(what string, frames []compiler.Frame, source *diag.Source) diag.Finding {
+	place := diag.InFile(source.Path)
+	if len(frames) > 0 {
+		place = placeIn(source, frames[0].Line, frames[0].Column)
+	}
+	return diag.BuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
+		WithHint("read it inside an exported function")
+}
+
+// placeIn converts one of the compiler's places, whose column counts bytes.
+func placeIn(source *diag.Source, line, column int) diag.Place {
+	if line == 0 {
+		return diag.InFile(source.Path)
+	}
+	start, end := source.Line(line)
+	at := min(start+max(column-1, 0), end)
+	return source.Span(at, at)
+}
