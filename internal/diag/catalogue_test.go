@@ -2,7 +2,6 @@ package diag
 
 import (
 	"flag"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -23,17 +22,5 @@ func TestEveryRuleIsComplete(t *testing.T) {
 		if rule.Summary == "" || strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "" || len(rule.Failing) == 0 || len(rule.Passing) == 0 {
 			t.Errorf("%s: needs a summary without a full stop, an explanation and both examples", rule.ID)
 		}
-	}
-}
-
-func TestReferenceIsCurrent(t *testing.T) {
-	const page = "../../docs/rules.md"
-	if *update {
-		if err := os.WriteFile(page, []byte(Reference()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if text, err := os.ReadFile(page); err != nil || string(text) != Reference() {
-		t.Errorf("docs/rules.md is not what the catalogue gives (%v): run go generate ./internal/diag", err)
 	}
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -98,13 +97,4 @@ func markdownLinks(source *diag.Source, from int) []kernel.Named {
 		return ast.WalkContinue, nil
 	})
 	return links
-}
-
-func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir) // no folder, no suggestion
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
 }

@@ -4,6 +4,7 @@ package lint
 import (
 	"cmp"
 	"context"
+	"os"
 	"runtime"
 	"slices"
 
@@ -127,4 +128,13 @@ func (s *subject) reported(place diag.Place) bool {
 	return slices.ContainsFunc(s.loaded[place.Source], func(f diag.Finding) bool {
 		return f.Rule.Check >= diag.Warning && f.Place.Start == place.Start
 	})
+}
+
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // no folder, no suggestion
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }

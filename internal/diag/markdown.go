@@ -1,37 +1,16 @@
 package diag
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 )
 
-//go:generate go test -run TestReferenceIsCurrent -update
-
 // contextLines is how many unchanged lines an example shows on each side of a change.
 const contextLines = 1
 
-// Reference is the text of docs/rules.md.
-func Reference() string {
-	var index, entries strings.Builder
-	area := ""
-	for _, rule := range Rules() {
-		separator := ", "
-		if rule.Area() != area {
-			area, separator = rule.Area(), fmt.Sprintf("\n- **%s/** ", rule.Area())
-			fmt.Fprintf(&entries, "\n## %s\n", area)
-		}
-		fmt.Fprintf(&index, "%s[%s](#%s)", separator, rule.Name(), area+rule.Name())
-		fmt.Fprintf(&entries, "\n### %s\n\n**%s** (%s). %s", rule.ID, markdownText(rule.Summary), rule.severities(), rule.markdownBody())
-	}
-	return "# Rules\n\n<!-- Made from the catalogue by `go generate ./internal/diag`. -->\n\n" +
-		"Each example is a diff from a package that breaks the rule to one that passes. `neuralis explain RULE` prints both in full,\n" +
-		"and `neuralis explain AREA` lists an area. [Overrides](check.md#overrides) give a lint another severity.\n" +
-		index.String() + "\n" + entries.String()
-}
-
+// markdownBody is a rule's entry in docs/rules.md and in SARIF.
 func (r *Rule) markdownBody() string {
 	body := markdownText(r.Explanation)
 	if r.Command != "check" {
