@@ -12,8 +12,8 @@ import (
 	"neuralis/internal/routes"
 )
 
-// WireFormatNotice says how far a built module has been tried.
-const WireFormatNotice = "The module uses this tool's own wire format, which has run in Extism's go-sdk and js-sdk, and not in a real Neuralis host."
+// wireFormatNotice says how far a built module has been tried.
+const wireFormatNotice = "The module uses this tool's own wire format, which has run in Extism's go-sdk and js-sdk, and not in a real Neuralis host."
 
 // A Result is the outcome of a build.
 type Result struct {
@@ -53,7 +53,7 @@ func (r Result) Summary() string {
 func (r Result) Report() diag.Report {
 	report := diag.Report{Findings: r.Findings, Summary: r.Summary()}
 	if r.Module != nil {
-		report.Summary += "\n" + WireFormatNotice
+		report.Summary += "\n" + wireFormatNotice
 		report.Fields = map[string]any{
 			"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": dist.Folder + "/" + dist.ModuleFile, "bytes": len(r.Module),
 			"tools": append([]string{}, r.Tools...), "routes": append(routes.Table{}, r.Routes...), "milliseconds": r.Elapsed.Milliseconds(),

@@ -78,9 +78,9 @@ func outsideEnum(name string, argument *document.Value, enum []*document.Value) 
 	return mismatches
 }
 
-// CheckResult compares a tool's result with its output schema, if it has one.
+// checkResult compares a tool's result with its output schema, if it has one.
 // The schema of a manual tool may describe the result {status, data}, or its data alone.
-func (m Manifest) CheckResult(tool Tool, result *document.Value) []Mismatch {
+func (m Manifest) checkResult(tool Tool, result *document.Value) []Mismatch {
 	root := m.OutputSchema(tool)
 	if root == nil {
 		return nil

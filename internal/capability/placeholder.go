@@ -22,8 +22,8 @@ var (
 	parameterPattern = lazyPattern(`\{\{[^{}]*\}\}|\{([\pL_$][\pL\pM\pN_$.\[\]-]*)\}`)
 )
 
-// ConfigPlaceholders finds each {{capability_config.KEY}}.
-func ConfigPlaceholders(text string) []Placeholder { return find(configPattern(), text) }
+// configPlaceholders finds each {{capability_config.KEY}}.
+func configPlaceholders(text string) []Placeholder { return find(configPattern(), text) }
 
 // ParameterPlaceholders finds each {name}.
 func ParameterPlaceholders(text string) []Placeholder { return find(parameterPattern(), text) }

@@ -26,7 +26,7 @@ func (c *Configuration) Get(key string) *document.Value {
 
 // Text fills the placeholders in a text. One without a value stays.
 func (c *Configuration) Text(text string) string {
-	return Fill(text, ConfigPlaceholders(text), func(placeholder Placeholder) (string, bool) {
+	return Fill(text, configPlaceholders(text), func(placeholder Placeholder) (string, bool) {
 		value := c.Get(placeholder.Name)
 		if value == nil && !slices.Contains(c.Unresolved, placeholder.Name) {
 			c.Unresolved = append(c.Unresolved, placeholder.Name)
@@ -39,7 +39,7 @@ func (c *Configuration) Text(text string) string {
 // placeholder becomes the value, with its type, or goes if there is none.
 func (c *Configuration) Tool(tool Tool) Tool {
 	filled := Tool{jsontree.Clone(tool.Value)}
-	if config := filled.Get("config"); config != nil && !tool.IsOpaque() {
+	if config := filled.Get("config"); config != nil && !tool.isOpaque() {
 		c.fill(config)
 	}
 	return filled
@@ -51,7 +51,7 @@ func (c *Configuration) fill(value *document.Value) bool {
 		value.Children = slices.DeleteFunc(value.Children, func(child *document.Value) bool { return !c.fill(child) })
 		return true
 	}
-	key, whole := Whole(value.Text, ConfigPlaceholders(value.Text))
+	key, whole := Whole(value.Text, configPlaceholders(value.Text))
 	if !whole {
 		value.Text = c.Text(value.Text)
 		return true

@@ -58,8 +58,8 @@ func (t Tool) isPlatform() bool {
 	return t.Kind() == "platform" || strings.HasPrefix(t.ref().Str(), platformPrefix)
 }
 
-// IsOpaque reports whether the tool's config is the host's business, and passes through unread.
-func (t Tool) IsOpaque() bool { return t.Kind() == OpenAPI || t.Kind() == Knowledge }
+// isOpaque reports whether the tool's config is the host's business, and passes through unread.
+func (t Tool) isOpaque() bool { return t.Kind() == OpenAPI || t.Kind() == Knowledge }
 
 // Parameters lists the declarations of the tool's parameters.
 func (t Tool) Parameters() []*document.Value { return t.Get("parameters").Items() }

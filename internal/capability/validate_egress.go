@@ -39,7 +39,7 @@ func (v *validator) checkEgress() {
 		for _, address := range find(pattern(), text.Str()) {
 			// A configured host is the installer's choice.
 			host := hostOf(address.Name)
-			if ConfigPlaceholders(host) != nil || allows(domains, host) {
+			if configPlaceholders(host) != nil || allows(domains, host) {
 				continue
 			}
 			// The host holds only sandboxed code to the list, so manual tools may do without one.

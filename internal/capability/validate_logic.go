@@ -111,7 +111,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 		bind.Expect(document.Object, `"bind"`, diag.CapabilityShape, &v.findings)
 	}
 	for _, binding := range bind.Members() {
-		if tool.Value != nil && tool.IsInline() && !tool.IsOpaque() && tool.Parameter(binding.Key) == nil {
+		if tool.Value != nil && tool.IsInline() && !tool.isOpaque() && tool.Parameter(binding.Key) == nil {
 			v.add(diag.CapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
 				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
 		}

@@ -63,7 +63,7 @@ func (v *validator) useConfig(key string, at diag.Place) {
 }
 
 func (v *validator) checkConfigPlaceholders(text *document.Value) {
-	for _, placeholder := range ConfigPlaceholders(text.Text) {
+	for _, placeholder := range configPlaceholders(text.Text) {
 		v.useConfig(placeholder.Name, placeWithin(text, placeholder.Start, placeholder.End))
 	}
 }

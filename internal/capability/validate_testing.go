@@ -95,7 +95,7 @@ func (v *validator) checkMocks(tool Tool, mocks Entry) {
 		if isFailure(result) || jsontree.Present(variant.Get("error")) {
 			continue
 		}
-		v.breaksContract("the variant "+diag.Quote(variant.Name), tool, v.manifest.CheckResult(tool, result))
+		v.breaksContract("the variant "+diag.Quote(variant.Name), tool, v.manifest.checkResult(tool, result))
 		if variant.Name == defaultName.Str() || defaultName == nil && i == 0 {
 			v.checkCapturesFind(tool, variant.Name, result)
 		}
@@ -181,7 +181,7 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 		what := "the test " + diag.Quote(test.Name)
 		v.breaksContract(what, tool, tool.CheckArguments(test.Input()))
 		if expected != nil && !isFailure(expected) {
-			v.breaksContract(what, tool, v.manifest.CheckResult(tool, expected))
+			v.breaksContract(what, tool, v.manifest.checkResult(tool, expected))
 		}
 	}
 }

@@ -64,9 +64,9 @@ func (v *validator) checkInlineTool(tool Tool) {
 		return
 	}
 	for text := range jsontree.Strings(config) {
-		if !tool.IsOpaque() {
+		if !tool.isOpaque() {
 			v.checkConfigPlaceholders(text)
-		} else if found := ConfigPlaceholders(text.Text); found != nil {
+		} else if found := configPlaceholders(text.Text); found != nil {
 			v.add(diag.CapabilityOpaqueConfig.At(text.Place, "capability_config.%s is never filled in: the config of a tool of kind %s passes through unchanged", diag.Printable(found[0].Name), kind.Describe()).
 				WithHint("write the value itself"))
 		}
@@ -125,12 +125,12 @@ func (v *validator) checkPythonTool(tool Tool) {
 func (v *validator) checkManualTool(tool Tool) {
 	config := tool.Get("config")
 	v.noteMisspeltKeys(config, "method", "url", "headers", "body_template", "auth")
-	if method := v.optional(config, "method", document.String); method != nil && ConfigPlaceholders(method.Text) == nil {
+	if method := v.optional(config, "method", document.String); method != nil && configPlaceholders(method.Text) == nil {
 		upper := *method
 		upper.Text = tool.Method()
 		v.oneOf(&upper, "an HTTP method", []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
 	}
-	if _, configured := Whole(config.Get("headers").Str(), ConfigPlaceholders(config.Get("headers").Str())); !configured {
+	if _, configured := Whole(config.Get("headers").Str(), configPlaceholders(config.Get("headers").Str())); !configured {
 		v.checkHeaders(v.optional(config, "headers", document.Object))
 	}
 	// An integration may supply the address.

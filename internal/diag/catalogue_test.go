@@ -1,13 +1,10 @@
 package diag
 
 import (
-	"flag"
 	"regexp"
 	"strings"
 	"testing"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/rules.md")
 
 func TestEveryRuleIsComplete(t *testing.T) {
 	seen := map[string]bool{}

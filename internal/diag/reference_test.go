@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -8,6 +9,8 @@ import (
 )
 
 //go:generate go test -run TestReferenceIsCurrent -update
+
+var update = flag.Bool("update", false, "rewrite docs/rules.md")
 
 // reference is the text of docs/rules.md.
 func reference() string {

@@ -146,7 +146,7 @@ func (r *reader) isOwnURI(uri string) bool {
 	scheme, rest, _ := strings.Cut(uri, "://")
 	// The host derives the folder's name from the id, in a way that is not public.
 	id := r.pkg.ID
-	owners := []string{"<self>", id, CleanID(id), id[strings.LastIndexByte(id, '/')+1:]}
+	owners := []string{"<self>", id, cleanID(id), id[strings.LastIndexByte(id, '/')+1:]}
 	return (scheme == "packages" || scheme == "data") && !slices.Contains(strings.Split(rest, "/"), "..") &&
 		slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(rest+"/", owner+"/") })
 }

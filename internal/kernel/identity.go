@@ -53,7 +53,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 	case filepath.Base(filepath.Dir(pkg.Dir)) == dropFolder:
 		pkg.ID = folder
 	default:
-		pkg.ID = CleanID(folder)
+		pkg.ID = cleanID(folder)
 	}
 	// A manifest that could not be read may well hold a sound id.
 	if id == nil && (pkg.NPM != nil || definition != nil || !fspath.Present(pkg.Abs(npmManifest)) && !fspath.Present(pkg.Abs(flatManifest))) {
@@ -65,8 +65,8 @@ func (r *reader) readIdentity(definition *document.Value) {
 	pkg.Name, pkg.Version = cmp.Or(name.Str(), pkg.ID), first("version", "version").Str()
 }
 
-// CleanID makes an id of a folder's name, as the host does for a root that it scans. It may be "", or reserved.
-func CleanID(name string) string {
+// cleanID makes an id of a folder's name, as the host does for a root that it scans. It may be "", or reserved.
+func cleanID(name string) string {
 	return strings.Trim(replaceOthers(strings.ToLower(name), idCharacters, "-"), "._-")
 }
 
@@ -84,7 +84,7 @@ func (r *reader) checkID(place diag.Place, subject string) {
 	case len(id) > maxIDLength:
 		r.under(diag.ManifestID).fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
 	case !IsValidID(id):
-		example := CleanID(id)
+		example := cleanID(id)
 		if IsValidID(strings.ToLower(id)) {
 			example = strings.ToLower(id)
 		}

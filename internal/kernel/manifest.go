@@ -39,7 +39,7 @@ func (r *reader) readManifest(trust Trust) {
 	}
 
 	declaration := pkg.Definition.Get("access", "trust")
-	declared, _ := ParseTrust(declaration.Str())
+	declared, _ := parseTrust(declaration.Str())
 	pkg.Trust, pkg.TrustFromManifest = cmp.Or(trust, declared, Untrusted), trust == Declared && declared != Declared
 	r.readDefinition()
 	if pkg.TrustFromManifest && pkg.Trust > Untrusted {

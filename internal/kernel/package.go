@@ -62,8 +62,8 @@ type Runtime struct {
 
 // A Feature is one that the package provides.
 type Feature struct {
-	ID, Title, Description string
-	Place                  diag.Place // of the id
+	ID    string
+	Place diag.Place // of the id
 }
 
 // A FeatureUse is a reference to a feature.
@@ -92,8 +92,7 @@ const (
 
 // A Credential is a secret that the package asks an owner to set.
 type Credential struct {
-	ID, Label string
-	Value     *document.Value
+	ID string
 }
 
 // An AppModule is app.module: a first-party package's browser module.

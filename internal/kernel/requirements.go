@@ -36,7 +36,7 @@ func (r *reader) readProvided(provided *document.Value) {
 		}
 		if must.text(id) {
 			ids = append(ids, id)
-			r.pkg.Provided = append(r.pkg.Provided, Feature{id.Text, item.Get("title").Str(), item.Get("description").Str(), id.Place})
+			r.pkg.Provided = append(r.pkg.Provided, Feature{id.Text, id.Place})
 		}
 	}
 	r.under(diag.ManifestDoubtful).distinct(ids, "feature")

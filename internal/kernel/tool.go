@@ -63,8 +63,8 @@ func (t *Tool) CheckArguments(arguments json.RawMessage) error {
 	return errors.New(strings.Join(faults, "; "))
 }
 
-// IsValidToolName reports whether the host and the model providers take a name.
-func IsValidToolName(name string) bool {
+// isValidToolName reports whether the host and the model providers take a name.
+func isValidToolName(name string) bool {
 	return madeOf(name, toolNameCharacters) && len(name) <= maxToolName
 }
 
@@ -95,7 +95,7 @@ func (r *reader) readTool(file entry) *Tool {
 }
 
 func (r *reader) checkToolName(tool *Tool) {
-	if IsValidToolName(tool.Name) {
+	if isValidToolName(tool.Name) {
 		return
 	}
 	better := replaceOthers(tool.Name, toolNameCharacters, "_")

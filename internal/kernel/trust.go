@@ -21,8 +21,8 @@ const (
 // TrustNames lists the tiers, lowest first.
 var TrustNames = []string{"untrusted", "trusted", "first-party"}
 
-// ParseTrust reads a tier's name. "native" is the host's newer word for "first-party".
-func ParseTrust(name string) (Trust, bool) {
+// parseTrust reads a tier's name. "native" is the host's newer word for "first-party".
+func parseTrust(name string) (Trust, bool) {
 	for trust := Untrusted; trust <= FirstParty; trust++ {
 		if trust.String() == name {
 			return trust, true
@@ -49,7 +49,7 @@ func (t *Trust) Type() string { return "tier" }
 
 // Set takes the flag's value.
 func (t *Trust) Set(name string) error {
-	trust, ok := ParseTrust(name)
+	trust, ok := parseTrust(name)
 	if !ok {
 		return fmt.Errorf("%suse %s", diag.DidYouMean(name, TrustNames), diag.OneOf(TrustNames))
 	}

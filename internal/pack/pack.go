@@ -52,7 +52,7 @@ func Prepare(ctx context.Context, pkg *kernel.Package, options Options) ([]archi
 	if findings.Add(lint.Package(pkg)...); findings.HasErrors() {
 		return nil, findings, nil
 	}
-	selection, err := Select(pkg, options.Output)
+	selection, err := selectFiles(pkg, options.Output)
 	if err != nil {
 		return nil, findings, err
 	}

@@ -31,9 +31,9 @@ type Withheld struct {
 	Path, Reason string
 }
 
-// Select reads the files of a package that npm would pack, and those that the host loads from dist/.
+// selectFiles reads the files of a package that npm would pack, and those that the host loads from dist/.
 // It takes nothing private, and not the file at output. Too much for one archive gives an *archive.Refusal.
-func Select(pkg *kernel.Package, output string) (*Selection, error) {
+func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
 	root, err := filepath.EvalSymlinks(pkg.Dir)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func selected(t *testing.T, dir string) (taken, withheld []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	selection, err := Select(pkg, filepath.Join(dir, "out.tgz"))
+	selection, err := selectFiles(pkg, filepath.Join(dir, "out.tgz"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,8 +13,8 @@ import (
 	"neuralis/internal/routes"
 )
 
-// PDKImport is the name under which authors import the guest's types.
-const PDKImport = "@neuralis/package-system/pdk-guest"
+// pdkImport is the name under which authors import the guest's types.
+const pdkImport = "@neuralis/package-system/pdk-guest"
 
 // Our own files lie in a namespace, so that their names in the bundle are the same everywhere.
 const (
@@ -56,7 +56,7 @@ func generateEntry(handlers routes.Handlers) entry {
 // plugin serves the entry and the PDK from memory.
 func (e entry) plugin(dir string) api.Plugin {
 	return api.Plugin{Name: ownNamespace, Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: "^(neuralis:|" + PDKImport + "$)"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^(neuralis:|" + pdkImport + "$)"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: `^\./[a-z]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -73,7 +73,7 @@ func (e entry) ownFile(name string) (string, error) {
 	switch name {
 	case "entry":
 		return e.text, nil
-	case PDKImport:
+	case pdkImport:
 		return "export {};", nil // it holds only types
 	}
 	text, err := fs.ReadFile(guest.FS, "pdk/"+name)

@@ -112,10 +112,10 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 	switch instead, isNode := insteadOfNode(specifier); {
 	case unresolved && isNode:
 		finding = diag.BuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
-	case unresolved && bundler.PackageName(specifier) == bundler.PackageName(PDKImport):
-		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(PDKImport))
-	case strings.HasPrefix(message.Text, `No matching export in "`+ownNamespace+":"+PDKImport):
-		finding = diag.BuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(PDKImport)).
+	case unresolved && bundler.PackageName(specifier) == bundler.PackageName(pdkImport):
+		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(pdkImport))
+	case strings.HasPrefix(message.Text, `No matching export in "`+ownNamespace+":"+pdkImport):
+		finding = diag.BuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(pdkImport)).
 			WithHint("a handler is a plain function, and reaches the host through its ctx; for a type, write `import type` or `export type`")
 	case strings.HasPrefix(message.Text, "Top-level await"):
 		finding = diag.BuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")

@@ -3,20 +3,20 @@ package uimodule
 import (
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 )
 
 // exportedNames lists what an ES module exports. The list is not known if the parser
 // cannot read the code, or if `export *` or a destructuring could hide a name.
 func exportedNames(code string) (names []string, known bool) {
-	program, err := js.Parse(parse.NewInputString(strings.TrimPrefix(code, diag.BOM)), js.Options{})
+	script, err := bundler.ParseScript(strings.TrimPrefix(code, diag.BOM))
 	if err != nil {
 		return nil, false
 	}
-	for _, statement := range program.List {
+	for _, statement := range script.Tree.List {
 		export, ok := statement.(*js.ExportStmt)
 		if !ok {
 			continue

@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
 )
 
 // DefaultSharedGlobal is our best guess at the name of the host's table on globalThis, which is not public.
@@ -31,11 +32,11 @@ func sharedGlobal(dir, asked string) string {
 
 // stringConstant gives the plain string that a module's top level assigns to a name, or "".
 func stringConstant(code []byte, name string) string {
-	program, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	script, err := bundler.ParseScript(string(code))
 	if err != nil {
 		return ""
 	}
-	for _, statement := range program.List {
+	for _, statement := range script.Tree.List {
 		declaration, _ := statement.(*js.VarDecl)
 		if export, ok := statement.(*js.ExportStmt); ok {
 			declaration, _ = export.Decl.(*js.VarDecl)

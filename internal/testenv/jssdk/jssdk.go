@@ -23,9 +23,6 @@ var hostScript string
 
 // A Plugin is one instance of a module. It serves one call at a time.
 type Plugin struct {
-	// PID is Node's, for a test that watches its memory.
-	PID int
-
 	t         testing.TB
 	functions []abi.Function
 	toNode    *json.Encoder
@@ -71,7 +68,7 @@ func start(t testing.TB, module []byte, functions []abi.Function, options string
 		t.Fatalf("cannot start node: %v", err)
 	}
 	t.Cleanup(func() { _ = node.Wait() }) // the test's context has killed it
-	return &Plugin{PID: node.Process.Pid, t: t, functions: functions, toNode: json.NewEncoder(stdin), fromNode: json.NewDecoder(stdout)}
+	return &Plugin{t: t, functions: functions, toNode: json.NewEncoder(stdin), fromNode: json.NewDecoder(stdout)}
 }
 
 // Call runs an export. An error holds the guest's text, as that of plugin.Instance.Call does.
