@@ -87,7 +87,7 @@ func TestFindings(t *testing.T) {
 
 func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 	backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(time.Second))
-	must(t, err)
+	testenv.Must(t, err)
 	for name, hang := range map[string]string{
 		"no call":       "let n = 0;\nfor (;;) n++;\nwhile (n) n--;",
 		"a call":        "let n = 1;\nwhile (n) n = Math.abs(n);\nwhile (n) n--;",
@@ -98,7 +98,7 @@ func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 			t.Parallel()
 			dir := newPackage(t, files{"src/tools/a.ts": "for (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
 			result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), load(t, dir))
-			must(t, err)
+			testenv.Must(t, err)
 			if got := describe(dir, result.Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "timed out") {
 				t.Errorf("got %q", got)
 			}
@@ -193,7 +193,7 @@ func TestTheSameSourceGivesTheSameBytesAnywhere(t *testing.T) {
 		testenv.Write(t, dir, files{"package.json": manifest, probe: source[probe]})
 		testenv.Write(t, filepath.Join(root, layout.modules), modules)
 		if layout.link != "" {
-			must(t, os.Symlink(filepath.Join(root, layout.target), filepath.Join(root, layout.link)))
+			testenv.Must(t, os.Symlink(filepath.Join(root, layout.target), filepath.Join(root, layout.link)))
 		}
 		if layout.target == layout.pkg {
 			dir = filepath.Join(root, layout.link)
@@ -279,7 +279,7 @@ func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 		t.Helper()
 		var told []dist.State
 		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), load(t, dir))
-		must(t, err)
+		testenv.Must(t, err)
 		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != distFiles(t, dir)["package.wasm"] {
 			t.Errorf("told %v, built %v; want %v, and the module of dist/", told, result.Built, want)
 		}
@@ -300,7 +300,7 @@ func TestAStackIsMappedOnlyToTheSourceThatMadeIt(t *testing.T) {
 	for keep, want := range map[bool]string{false: "(index.js:", true: "(" + probe + ":2:"} {
 		dir := newPackage(t, files{probe: "export default () => {\n  throw new Error('old');\n};"})
 		result, err := build.Builder{Compiler: embedded(), KeepSourceMap: keep}.Build(t.Context(), load(t, dir))
-		must(t, err)
+		testenv.Must(t, err)
 		testenv.Write(t, dir, files{probe: plain})
 		if got := result.MapStack(call(t, inGoSDK(t, result.Module, newHost()), tool("probe", "{}"))); !strings.Contains(got, want) {
 			t.Errorf("KeepSourceMap %v gave %s, want %s", keep, got, want)
@@ -335,7 +335,7 @@ func TestTheExampleKeepsToItsSizeBudget(t *testing.T) {
 func TestTheModuleImportsWhatTheManualLists(t *testing.T) {
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	module, err := runtime.CompileModule(t.Context(), mustBuild(t, newPackage(t, files{probe: plain})).Module)
-	must(t, err)
+	testenv.Must(t, err)
 	imported := map[string][]string{}
 	for _, function := range module.ImportedFunctions() {
 		from, name, _ := function.Import()

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"neuralis/internal/abi"
+	"neuralis/internal/testenv"
 	"neuralis/internal/testenv/jssdk"
 )
 
@@ -207,7 +208,7 @@ func TestLargeValuesCrossTheArena(t *testing.T) {
 		t.Errorf("a read of 5 MB gave %.200s", got)
 	}
 	rows, err := json.Marshal(map[string]any{"rows": slices.Repeat([]abi.Session{{UserID: "someone"}}, 20_000)})
-	must(t, err)
+	testenv.Must(t, err)
 	if got := call(t, in, tool("count", string(rows))); got != value("20000") {
 		t.Errorf("20,000 objects gave %.200s", got)
 	}

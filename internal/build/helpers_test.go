@@ -52,28 +52,21 @@ func newPackage(t testing.TB, source files) string {
 func notesExample(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
-	must(t, testenv.CopySource(filepath.Join(testenv.Root(), "examples", "notes"), dir))
+	testenv.Must(t, testenv.CopySource(filepath.Join(testenv.Root(), "examples", "notes"), dir))
 	return dir
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func load(t testing.TB, dir string) *kernel.Package {
 	t.Helper()
 	pkg, err := kernel.Load(dir, kernel.Declared)
-	must(t, err)
+	testenv.Must(t, err)
 	return pkg
 }
 
 func tryBuild(t testing.TB, dir string) build.Result {
 	t.Helper()
 	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), load(t, dir))
-	must(t, err)
+	testenv.Must(t, err)
 	return result
 }
 
@@ -102,7 +95,7 @@ func distFiles(t testing.TB, dir string) files {
 	t.Helper()
 	found := files{}
 	root := filepath.Join(dir, "dist")
-	must(t, filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
+	testenv.Must(t, filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			found[filepath.ToSlash(path[len(root)+1:])] = testenv.Read(t, path)
 		}
@@ -163,10 +156,10 @@ func inGoSDK(t testing.TB, module []byte, host abi.Host) instance {
 		options.Functions = append(options.Functions, plugin.BytesFunction(function.Name, function.Handle))
 	}
 	opened, err := plugin.Open(t.Context(), module, options)
-	must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(opened.Close)
 	started, err := opened.Instantiate(t.Context())
-	must(t, err)
+	testenv.Must(t, err)
 	return started
 }
 
@@ -178,7 +171,7 @@ func call(t testing.TB, in instance, request any) string {
 		export = abi.HandleRoute
 	}
 	input, err := abi.Encode(request)
-	must(t, err)
+	testenv.Must(t, err)
 	output, err := in.Call(t.Context(), export, input)
 	if err != nil {
 		return "failed: " + err.Error()

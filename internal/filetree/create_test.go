@@ -35,11 +35,7 @@ func TestAFailureLeavesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := testenv.Dir(t, map[string]string{"out/mine": "mine", "elsewhere/keep": ""})
-			for link, target := range map[string]string{"away": "../elsewhere", "dangling": "../elsewhere/none"} {
-				if err := os.Symlink(target, filepath.Join(dir, "out", link)); err != nil {
-					t.Fatal(err)
-				}
-			}
+			testenv.Link(t, filepath.Join(dir, "out"), map[string]string{"away": "../elsewhere", "dangling": "../elsewhere/none"})
 			before := tree(t, dir)
 			_, err := Create(filepath.Join(dir, c.into), []File{{Path: "new/first"}, {Path: c.last}})
 			if after := tree(t, dir); err == nil || !slices.Equal(before, after) || testenv.Read(t, dir, "out/mine") != "mine" {

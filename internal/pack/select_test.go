@@ -2,7 +2,6 @@ package pack
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -119,13 +118,9 @@ func TestLinksAreCopiedOnlyFromInside(t *testing.T) {
 	dir := filepath.Join(testenv.Dir(t, map[string]string{
 		"outside.txt": "", "p/package.json": `{"name": "a", "neuralis": {}}`, "p/.env": "", "p/.git/config": "", "p/a/file": "", "p/b/file": "",
 	}), "p")
-	for link, target := range map[string]string{
+	testenv.Link(t, dir, map[string]string{
 		"copy": "a/file", "out": "../outside.txt", "up": "..", "env": ".env", "git": ".git/config", "broken": "none", "a/self": ".", "a/b": "../b", "b/a": "../a",
-	} {
-		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	taken, withheld := selected(t, dir)
 	expectPaths(t, taken, "a/b/file a/file b/a/file b/file copy package.json")
 	expectPaths(t, withheld, ".env a/b/a a/self b/a/b b/a/self broken env git out up")

@@ -60,13 +60,6 @@ func (f *follower) path(name string) string { return filepath.Join(f.dir, name) 
 
 func (f *follower) write(name, text string) { testenv.Write(f.t, f.dir, map[string]string{name: text}) }
 
-func (f *follower) must(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
-}
-
 func (f *follower) await(text string) {
 	f.t.Helper()
 	for giveUp := time.After(5 * time.Minute); ; {
@@ -87,7 +80,7 @@ func TestSavesByRename(t *testing.T) {
 		f.await("first")
 		for _, text := range []string{"second", "third"} {
 			f.write(file+".tmp", text)
-			f.must(os.Rename(f.path(file+".tmp"), f.path(file)))
+			testenv.Must(f.t, os.Rename(f.path(file+".tmp"), f.path(file)))
 			f.await(text)
 		}
 	}
@@ -102,7 +95,7 @@ func TestFoldersThatComeAndGo(t *testing.T) {
 				f.write(file, text)
 				f.await(text)
 			}
-			f.must(os.RemoveAll(f.path(folder)))
+			testenv.Must(f.t, os.RemoveAll(f.path(folder)))
 		}
 	}
 }
@@ -110,8 +103,8 @@ func TestFoldersThatComeAndGo(t *testing.T) {
 func TestSwappedFolder(t *testing.T) {
 	f := follow(t, "pkg/src/tools/a.ts", map[string]string{"pkg/src/tools/a.ts": "old", "pkg/next/tools/a.ts": "new"})
 	f.await("old")
-	f.must(os.Rename(f.path("pkg/src"), f.path("pkg/previous")))
-	f.must(os.Rename(f.path("pkg/next"), f.path("pkg/src")))
+	testenv.Must(f.t, os.Rename(f.path("pkg/src"), f.path("pkg/previous")))
+	testenv.Must(f.t, os.Rename(f.path("pkg/next"), f.path("pkg/src")))
 	f.await("new")
 	f.write("pkg/src/tools/a.ts", "edited")
 	f.await("edited")
@@ -119,8 +112,8 @@ func TestSwappedFolder(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	f := follow(t, "pkg/skills/a/SKILL.md", map[string]string{"common/a/SKILL.md": "first"})
-	f.must(os.Symlink("..", f.path("common/a/circle")))
-	f.must(os.Symlink("../common", f.path("pkg/skills")))
+	testenv.Must(f.t, os.Symlink("..", f.path("common/a/circle")))
+	testenv.Must(f.t, os.Symlink("../common", f.path("pkg/skills")))
 	f.await("first")
 	f.write("common/a/SKILL.md", "second")
 	f.await("second")

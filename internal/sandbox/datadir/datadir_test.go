@@ -21,7 +21,7 @@ func sample(t *testing.T) (Dir, string) {
 		"data/v1..v2":        "dots",
 		"data/dir/b.txt":     "b",
 	})
-	for name, target := range map[string]string{
+	testenv.Link(t, filepath.Join(base, "data"), map[string]string{
 		"inner":    "dir/b.txt",
 		"absolute": filepath.Join(base, "data", "dir"),
 		"dir/up":   "../a.txt",
@@ -30,11 +30,7 @@ func sample(t *testing.T) (Dir, string) {
 		"abs-out":  filepath.Join(base, "outside"),
 		"dangling": "../outside/new.txt",
 		"loop":     "loop",
-	} {
-		if err := os.Symlink(target, filepath.Join(base, "data", name)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	return Dir{Path: filepath.Join(base, "data"), Scratch: true}, base
 }
 
