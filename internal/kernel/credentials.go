@@ -21,7 +21,7 @@ func (r *reader) readCredentials(list *document.Value) {
 		must.text(label)
 		if must.text(id) {
 			r.checkCredentialID(id)
-			r.pkg.Credentials = append(r.pkg.Credentials, Credential{id.Text})
+			r.pkg.Credentials = append(r.pkg.Credentials, id.Text)
 		}
 		for _, member := range credential.Members() {
 			switch {

@@ -27,7 +27,7 @@ type Package struct {
 	Workflows   []*Workflow
 	Surfaces    []*Surface
 	AppModule   *AppModule // as declared, at any tier; nil if there is none
-	Credentials []Credential
+	Credentials []string   // the ids of the secrets that it asks an owner to set
 
 	// The markdown contributions, by path, and the files that lie where one would but are not admitted.
 	Skills, Instructions, Rules, Agents, Docs []*Markdown
@@ -89,11 +89,6 @@ const (
 	ByRoleGrant  Referrer = "role grant"
 	ByAccess     Referrer = "accessFeature"
 )
-
-// A Credential is a secret that the package asks an owner to set.
-type Credential struct {
-	ID string
-}
 
 // An AppModule is app.module: a first-party package's browser module.
 type AppModule struct {

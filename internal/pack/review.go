@@ -98,9 +98,7 @@ func reviewOf(pkg *kernel.Package) *Review {
 	for _, role := range pkg.Definition.Get("requires", "defaultRoleGrants").Members() {
 		review.RoleGrants[role.Key] = role.Strings()
 	}
-	for _, credential := range pkg.Credentials {
-		review.Credentials = append(review.Credentials, credential.ID)
-	}
+	review.Credentials = append(review.Credentials, pkg.Credentials...)
 	table, whole := routesOf(pkg)
 	review.RoutesUnreadable = !whole
 	for _, route := range table {
