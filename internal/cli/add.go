@@ -57,8 +57,8 @@ func (a *app) addCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&part.Description, "description", "", "what it does, and when to use it")
-	flags.StringVar(&part.Category, "category", "", "a tool's risk, such as read, write or network (default: read, or from its hints)")
+	flags.StringVar(&part.Description, "description", "", "a `TEXT` that says what it does, and when to use it")
+	flags.StringVar(&part.Category, "category", "", "a tool's `RISK`, such as read, write or network (default: read, or from its hints)")
 	flags.StringVar(&from, "from", "", "convert the tool from the MCP tools/list answer in `FILE`, or - for standard input")
 	flags.StringVar(&part.FromName, "tool", "", "the tool's `NAME` in that answer, if it is to get another")
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")

@@ -45,7 +45,7 @@ func (a *app) buildCommand() *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&options.compiler, "compiler", compiler.Embedded, "the compiler: embedded, or extism-js from the PATH")
+	command.Flags().StringVar(&options.compiler, "compiler", compiler.Embedded, "the compiler's `NAME`: embedded, or extism-js from the PATH")
 	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)

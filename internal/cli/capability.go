@@ -42,13 +42,13 @@ func (s *scopeFlag) Set(name string) error {
 
 func addScopeFlag(command *cobra.Command, scope *capability.Scope) {
 	*scope = capability.Tenant
-	command.Flags().Var((*scopeFlag)(scope), "scope", "tenant, or shared for the platform's own capabilities")
+	command.Flags().Var((*scopeFlag)(scope), "scope", "the `SCOPE`: tenant, or shared for the platform's own capabilities")
 	completeFlag(command, "scope", capability.Scopes)
 }
 
 // addRegistryFlag adds --registry, which the command cannot do without.
 func addRegistryFlag(command *cobra.Command, dir *string) {
-	command.Flags().StringVar(dir, "registry", "", "the registry's `folder`")
+	command.Flags().StringVar(dir, "registry", "", "the registry's folder, `REG`")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if *dir == "" {
 			return usageErrorf("--registry is needed: name the registry's folder")

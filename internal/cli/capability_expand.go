@@ -38,8 +38,8 @@ func (a *app) capabilityExpandCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error { return a.runExpand(args[0], options) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.registry, "registry", "", "the registry's `folder`")
-	flags.StringArrayVar(&options.workspaces, "workspace", nil, "take a capability from this unpublished `folder` instead (repeatable)")
+	flags.StringVar(&options.registry, "registry", "", "the registry's folder, `REG`")
+	flags.StringArrayVar(&options.workspaces, "workspace", nil, "take a capability from the unpublished workspace in `DIR` instead; repeatable")
 	flags.BoolVar(&options.preview, "preview", false, "on a failure, warn and print the draft as it was")
 	flags.BoolVar(&options.check, "check", false, "print only the findings")
 	addScopeFlag(command, &options.scope)

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +13,7 @@ import (
 func (a *app) capabilityInitCommand() *cobra.Command {
 	var metadata capability.Metadata
 	command := &cobra.Command{
-		Use:     "init DIR --slug SLUG",
+		Use:     "init [DIR] --slug SLUG",
 		Short:   "Start a capability's workspace",
 		Example: "  neuralis capability init order-status --slug order-status",
 		Args:    cobra.MaximumNArgs(1),
@@ -32,18 +32,18 @@ func (a *app) capabilityInitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintln(a.stdout, styleFor(a.stdout).Verdict(true), "created the capability", metadata.Slug)
+			lines := []string{"created the capability " + metadata.Slug}
 			for _, file := range files {
-				fmt.Fprintln(a.stdout, " ", diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path))))
+				lines = append(lines, diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path))))
 			}
-			fmt.Fprintln(a.stdout, "Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`.")
-			return nil
+			lines = append(lines, "Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`.")
+			return a.report(diag.Report{Summary: strings.Join(lines, "\n")}, diag.Text)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&metadata.Slug, "slug", "", "the name by which drafts refer to it")
-	flags.StringVar(&metadata.Name, "name", "", "the name that people see (default: from the slug)")
-	flags.StringVar(&metadata.Description, "description", "", "what it does")
-	flags.StringVar(&metadata.Category, "category", "", `its industry or pack (default "general")`)
+	flags.StringVar(&metadata.Slug, "slug", "", "the `SLUG` by which drafts refer to it")
+	flags.StringVar(&metadata.Name, "name", "", "the `NAME` that people see (default: from the slug)")
+	flags.StringVar(&metadata.Description, "description", "", "a `TEXT` that says what it does")
+	flags.StringVar(&metadata.Category, "category", "", "its industry or pack, by `NAME` (default: general)")
 	return command
 }

@@ -41,9 +41,10 @@ func (a *app) capabilityListCommand() *cobra.Command {
 	var registryDir string
 	var format diag.Format
 	command := &cobra.Command{
-		Use:   "list --registry REG",
-		Short: "List a registry's capabilities",
-		Args:  cobra.NoArgs,
+		Use:     "list --registry REG",
+		Short:   "List a registry's capabilities",
+		Example: "  neuralis capability list --registry registry",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			opened, err := registry.Open(registryDir)
 			if err != nil {
@@ -105,7 +106,7 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 	}
 	addRegistryFlag(command, &registryDir)
 	addResultFormatFlag(command, &format, diag.JSON)
-	command.Flags().IntVar(&number, "version", 0, "the version to show (default: the latest)")
+	command.Flags().IntVar(&number, "version", 0, "show version `N` (default: the latest)")
 	return command
 }
 

@@ -37,7 +37,7 @@ func (a *app) capabilityTestCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&options.generate, "generate", false, "first write a mock response for each tool that has none")
 	flags.BoolVar(&options.noIsolation, "no-isolation", false, "run Python without bubblewrap, with your files and network")
-	flags.DurationVar(&options.timeout, "timeout", 10*time.Second, "the time limit of each Python test")
+	flags.DurationVar(&options.timeout, "timeout", 10*time.Second, "the `TIME` that each Python test may take")
 	addScopeFlag(command, &options.scope)
 	addFormatFlag(command, &options.format)
 	return command

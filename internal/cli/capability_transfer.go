@@ -23,7 +23,7 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 	var registryDir, keyPath, output string
 	var format diag.Format
 	command := &cobra.Command{
-		Use:     "export SLUG[@VERSION]... --registry REG --key NAME.key -o FILE.tgz",
+		Use:     "export SLUG[@VERSION]... --registry REG --key NAME.key",
 		Short:   "Write published capabilities to a signed archive",
 		Example: "  neuralis capability export order-status warm_transfer --registry staging --key release.key -o orders.tgz",
 		Args:    cobra.MinimumNArgs(1),
@@ -54,8 +54,8 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 	}
 	addRegistryFlag(command, &registryDir)
 	addResultFormatFlag(command, &format, diag.Text)
-	command.Flags().StringVar(&keyPath, "key", "", "the private key's `file`")
-	command.Flags().StringVarP(&output, "output", "o", "", "the archive's `file` (default: SLUG.tgz)")
+	command.Flags().StringVar(&keyPath, "key", "", "sign with the private key in `FILE`")
+	command.Flags().StringVarP(&output, "output", "o", "", "write the archive to `FILE` (default: SLUG.tgz)")
 	return command
 }
 
@@ -84,7 +84,7 @@ func (a *app) capabilityImportCommand() *cobra.Command {
 	addRegistryFlag(command, &options.registry)
 	addScopeFlag(command, &options.scope)
 	addFormatFlag(command, &options.format)
-	command.Flags().StringArrayVar(&options.keys, "key", nil, "a public key's `file`, to trust (repeatable)")
+	command.Flags().StringArrayVar(&options.keys, "key", nil, "trust the public keys in `FILE`; repeatable")
 	command.Flags().BoolVar(&options.signers.AcceptNew, "accept-new-signer", false, "let a capability that was imported before come from another trusted key")
 	command.Flags().BoolVarP(&options.yes, "yes", "y", false, "import without asking")
 	return command

@@ -47,8 +47,8 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			return a.printRequest(built, format)
 		},
 	}
-	command.Flags().StringVar(&arguments, "args", "{}", "the tool's arguments: `JSON`, @file, or - for standard input")
-	command.Flags().StringVar(&configuration, "config", "{}", "the values of {{capability_config.KEY}}: `JSON`, @file, or - for standard input")
+	command.Flags().StringVar(&arguments, "args", "{}", "the tool's arguments, as `JSON`, @file or - for standard input")
+	command.Flags().StringVar(&configuration, "config", "{}", "the values of {{capability_config.KEY}}, as `JSON`, @file or - for standard input")
 	addScopeFlag(command, &scope)
 	addResultFormatFlag(command, &format, diag.Text)
 	return command

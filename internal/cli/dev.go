@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,8 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 		if !serving && (err == nil || errors.Is(err, errReported)) {
 			serving = true
 			server.Serve()
-			fmt.Fprintln(a.stdout, "Serving on", styleFor(a.stdout).Bold(server.URL()))
+			_, lost := fmt.Fprintln(a.stdout, "Serving on", styleFor(a.stdout).Bold(server.URL()))
+			err = cmp.Or(lost, err)
 		}
 		return outcome.Inputs, err
 	})

@@ -10,14 +10,14 @@ import (
 
 func addFormatFlag(command *cobra.Command, format *diag.Format) {
 	*format = diag.Text
-	command.Flags().Var(format, "format", "print findings as text, json, sarif or github")
+	command.Flags().Var(format, "format", "print the findings in `FORMAT`: text, json, sarif or github")
 	completeFlag(command, "format", diag.Formats)
 }
 
 // addResultFormatFlag adds --format to a command whose output is a result, and not findings.
 func addResultFormatFlag(command *cobra.Command, format *diag.Format, standard diag.Format) {
 	*format = standard
-	command.Flags().Var((*resultFormat)(format), "format", "print as text or json")
+	command.Flags().Var((*resultFormat)(format), "format", "print the result in `FORMAT`: text or json")
 	completeFlag(command, "format", []string{string(diag.Text), string(diag.JSON)})
 }
 

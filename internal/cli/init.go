@@ -46,8 +46,8 @@ func (a *app) initCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the kind of package: wasm, declarative, skill or ui")
-	command.Flags().StringVar(&id, "id", "", "the package's id (default: from the folder's name)")
+	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the `KIND` of package: wasm, declarative, skill or ui")
+	command.Flags().StringVar(&id, "id", "", "the package's `ID` (default: from the folder's name)")
 	completeFlag(command, "template", scaffold.Templates)
 	return command
 }

@@ -14,7 +14,7 @@ import (
 // maxJSONFlag is far above what a call may carry, so that the sandbox gets to name its own limit.
 const maxJSONFlag = 256 << 20
 
-// jsonFlag gives the JSON that a flag's value stands for: itself, @file, or - for standard input.
+// jsonFlag gives the JSON that a flag's value stands for: itself, @file or - for standard input.
 func (a *app) jsonFlag(flag, value string) (json.RawMessage, error) {
 	text, err := a.flagText(value)
 	if err != nil {

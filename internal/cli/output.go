@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -60,4 +61,16 @@ func printReport(stream io.Writer, report diag.Report, format diag.Format) error
 // warn prints a warning that is not about a place in a package.
 func (a *app) warn(format string, args ...any) {
 	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.PrintableLines(fmt.Sprintf(format, args...)))
+}
+
+// A checkedWriter keeps the error that cobra drops when it cannot print the help.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func addTrustFlag(command *cobra.Command, trust *kernel.Trust) {
-	command.Flags().Var(trust, "trust", "the tier the host would assign: untrusted, trusted or first-party (default: the manifest's, else untrusted)")
+	command.Flags().Var(trust, "trust", "the `TIER` that the host would assign: untrusted, trusted or first-party (default: the manifest's, else untrusted)")
 	completeFlag(command, "trust", kernel.TrustNames)
 }
 

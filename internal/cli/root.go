@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -70,8 +71,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root := a.rootCommand()
 	root.SetArgs(args)
+	help := &checkedWriter{Writer: stdout}
+	root.SetOut(help)
 	command, err := root.ExecuteContextC(ctx)
-	return a.exitStatus(ctx, command, err)
+	return a.exitStatus(ctx, command, cmp.Or(err, help.err))
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -95,7 +98,6 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
 	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(a.commands()...)

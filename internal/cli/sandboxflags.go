@@ -26,13 +26,13 @@ type sandboxFlags struct {
 func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	f, flags := &sandboxFlags{}, command.Flags()
 	addTrustFlag(command, &f.trust)
-	flags.StringVar(&f.session.UserID, "user", "", "the caller's user `ID` (default local-user)")
-	flags.StringVar(&f.session.ProjectID, "project", "", "the caller's project `ID` (default local-project)")
-	flags.StringVar(&f.session.AgentID, "agent", "", "the caller's agent `ID` (default local-agent)")
-	flags.StringSliceVar(&f.session.Features, "feature", nil, "a `FEATURE` that the caller holds; repeatable (default *; \"\" grants none)")
-	flags.StringVar(&f.dataDir, "data-dir", "", "the `DIR` behind ctx.data (default .neuralis/data in the package)")
+	flags.StringVar(&f.session.UserID, "user", "", "the caller's user `ID` (default: local-user)")
+	flags.StringVar(&f.session.ProjectID, "project", "", "the caller's project `ID` (default: local-project)")
+	flags.StringVar(&f.session.AgentID, "agent", "", "the caller's agent `ID` (default: local-agent)")
+	flags.StringSliceVar(&f.session.Features, "feature", nil, "a `FEATURE` that the caller holds; repeatable (default: *; \"\" grants none)")
+	flags.StringVar(&f.dataDir, "data-dir", "", "the `DIR` behind ctx.data (default: .neuralis/data in the package)")
 	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
-	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "how long one call may take")
+	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "the `TIME` that one call may take, such as 500ms or 2m")
 	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
 	return f
 }

@@ -54,7 +54,7 @@ func (a *app) testCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&t.pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
-	command.Flags().StringVar(&t.format, "format", "text", "print results in the `FORMAT` text, json or junit")
+	command.Flags().StringVar(&t.format, "format", "text", "print the results in `FORMAT`: text, json or junit")
 	command.Flags().BoolVar(&t.update, "update", false, "record the results in testing.json as what is expected")
 	completeFlag(command, "format", testFormats)
 	t.flags = addSandboxFlags(command)

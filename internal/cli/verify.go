@@ -41,7 +41,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&options.keyFiles, "key", nil, "trust the public keys in `FILE`; may be repeated")
+	flags.StringArrayVar(&options.keyFiles, "key", nil, "trust the public keys in `FILE`; repeatable")
 	flags.StringVar(&options.extract, "extract", "", "write the package's files to `DIR`")
 	addResultFormatFlag(command, &options.format, diag.Text)
 	return command
