@@ -68,7 +68,7 @@ func recordOf(entry File) record {
 // checkName refuses a name that could leave the folder on some system, or that cannot be shown as it is.
 func checkName(name string) error {
 	if !fs.ValidPath(name) || name == "." || len(name) > maxNameLength || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl) {
-		return refuse(UnsafeName, "%s is not a safe name: it must be a relative path in UTF-8 of at most %d bytes, without \"..\", a backslash or a control character",
+		return Refuse(UnsafeName, "%s is not a safe name: it must be a relative path in UTF-8 of at most %d bytes, without \"..\", a backslash or a control character",
 			diag.Quote(name), maxNameLength)
 	}
 	return nil
@@ -79,14 +79,14 @@ func checkDistinct(files []File) error {
 	names := make(map[string]bool, len(files))
 	for _, file := range files {
 		if names[file.Path] {
-			return refuse(Duplicate, "the archive has a duplicate of %s", diag.Quote(file.Path))
+			return Refuse(Duplicate, "the archive has a duplicate of %s", diag.Quote(file.Path))
 		}
 		names[file.Path] = true
 	}
 	for _, file := range files {
 		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
 			if names[folder] {
-				return refuse(Duplicate, "the archive has a duplicate of %s: it is both a file and a folder", diag.Quote(folder))
+				return Refuse(Duplicate, "the archive has a duplicate of %s: it is both a file and a folder", diag.Quote(folder))
 			}
 		}
 	}
@@ -96,10 +96,10 @@ func checkDistinct(files []File) error {
 // CheckLimits refuses a number of files or of bytes that one archive cannot hold.
 func CheckLimits(files int, size int64) error {
 	if files > MaxFiles {
-		return refuse(TooLarge, "the archive is too large: the limit is %d files", MaxFiles)
+		return Refuse(TooLarge, "the archive is too large: the limit is %d files", MaxFiles)
 	}
 	if size > MaxSize {
-		return refuse(TooLarge, "the archive is too large: the limit is %s, unpacked", diag.Size(MaxSize))
+		return Refuse(TooLarge, "the archive is too large: the limit is %s, unpacked", diag.Size(MaxSize))
 	}
 	return nil
 }

@@ -82,13 +82,13 @@ func checkEntry(name string, header *tar.Header) error {
 		return checkName(strings.TrimSuffix(name, "/"))
 	case tar.TypeReg:
 		if header.Mode&setUserOrGroup != 0 {
-			return refuse(NotAFile, "%s would run with its owner's rights, and an archive holds only ordinary files", diag.Quote(name))
+			return Refuse(NotAFile, "%s would run with its owner's rights, and an archive holds only ordinary files", diag.Quote(name))
 		}
 		return checkName(name)
 	case tar.TypeSymlink, tar.TypeLink:
-		return refuse(NotAFile, "%s is a link to %s, and an archive holds only ordinary files", diag.Quote(name), diag.Quote(header.Linkname))
+		return Refuse(NotAFile, "%s is a link to %s, and an archive holds only ordinary files", diag.Quote(name), diag.Quote(header.Linkname))
 	default:
-		return refuse(NotAFile, "%s is a special entry, and an archive holds only ordinary files", diag.Quote(name))
+		return Refuse(NotAFile, "%s is a special entry, and an archive holds only ordinary files", diag.Quote(name))
 	}
 }
 
@@ -99,7 +99,7 @@ func readPadding(stream io.Reader) error {
 		n, err := stream.Read(buffer)
 		for _, b := range buffer[:n] {
 			if b != 0 {
-				return refuse(Added, "data was added after the archive's end")
+				return Refuse(Added, "data was added after the archive's end")
 			}
 		}
 		if errors.Is(err, io.EOF) {
@@ -117,7 +117,7 @@ func readError(err error) error {
 	if refused || unreadable {
 		return err
 	}
-	return refuse(Damaged, "the file is damaged or is not a .tgz archive (%v); get a new copy", err)
+	return Refuse(Damaged, "the file is damaged or is not a .tgz archive (%v); get a new copy", err)
 }
 
 // IsSigned reports whether data starts as the output of Write does. It verifies nothing.

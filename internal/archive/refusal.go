@@ -49,6 +49,7 @@ func (r *Refusal) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func refuse(reason Reason, format string, args ...any) error {
+// Refuse makes a Refusal of one problem.
+func Refuse(reason Reason, format string, args ...any) error {
 	return &Refusal{Problems: []Problem{{Reason: reason, Message: fmt.Sprintf(format, args...)}}}
 }

@@ -52,7 +52,7 @@ func Verify(in io.Reader, kind string, trusted []ed25519.PublicKey) (*Verified, 
 	}
 	for _, name := range []string{manifestName, signatureName} {
 		if len(byName[name].Data) == 0 {
-			return nil, refuse(Unsigned, "the archive is unsigned: it has no %s; ask its author for a signed one", name)
+			return nil, Refuse(Unsigned, "the archive is unsigned: it has no %s; ask its author for a signed one", name)
 		}
 	}
 	text, signature := byName[manifestName].Data, byName[signatureName].Data
@@ -68,7 +68,7 @@ func Verify(in io.Reader, kind string, trusted []ed25519.PublicKey) (*Verified, 
 		return nil, err
 	}
 	if signed.Kind != kind {
-		return nil, refuse(WrongKind, "the archive's kind is %s, and this command takes %s", diag.Quote(signed.Kind), diag.Quote(kind))
+		return nil, Refuse(WrongKind, "the archive's kind is %s, and this command takes %s", diag.Quote(signed.Kind), diag.Quote(kind))
 	}
 	files, err := matchFiles(signed.Files, byName)
 	if err != nil {
@@ -84,11 +84,11 @@ func explainSignature(text, signature []byte) error {
 	key, named := parsePublicDER(claimed.Signer)
 	switch {
 	case named && ed25519.Verify(key, text, signature):
-		return refuse(UntrustedSigner, "untrusted signer: the archive was signed by %s, which is not among the keys given; get the author's .pub file by a way that you trust", Fingerprint(key))
+		return Refuse(UntrustedSigner, "untrusted signer: the archive was signed by %s, which is not among the keys given; get the author's .pub file by a way that you trust", Fingerprint(key))
 	case !named && claimed.FormatVersion > formatVersion:
 		return newerFormat(claimed.FormatVersion)
 	default:
-		return refuse(TamperedManifest, "the signature does not match: %s or %s was changed after signing; get a new copy", manifestName, signatureName)
+		return Refuse(TamperedManifest, "the signature does not match: %s or %s was changed after signing; get a new copy", manifestName, signatureName)
 	}
 }
 
@@ -99,20 +99,20 @@ func parseManifest(text []byte) (manifest, error) {
 	case parsed.FormatVersion > formatVersion:
 		return parsed, newerFormat(parsed.FormatVersion)
 	case err != nil:
-		return parsed, refuse(Damaged, "%s cannot be read: %v", manifestName, err)
+		return parsed, Refuse(Damaged, "%s cannot be read: %v", manifestName, err)
 	case parsed.FormatVersion < 1:
-		return parsed, refuse(Damaged, "%s has no formatVersion", manifestName)
+		return parsed, Refuse(Damaged, "%s has no formatVersion", manifestName)
 	}
 	for _, file := range parsed.Files {
 		if !strings.HasPrefix(file.Path, filesFolder) {
-			return parsed, refuse(UnsafeName, "%s lists %s, which is outside %s", manifestName, diag.Quote(file.Path), filesFolder)
+			return parsed, Refuse(UnsafeName, "%s lists %s, which is outside %s", manifestName, diag.Quote(file.Path), filesFolder)
 		}
 	}
 	return parsed, nil
 }
 
 func newerFormat(version int) error {
-	return refuse(NewerFormat, "the archive has format version %d, and this neuralis reads up to %d; install a newer release", version, formatVersion)
+	return Refuse(NewerFormat, "the archive has format version %d, and this neuralis reads up to %d; install a newer release", version, formatVersion)
 }
 
 // matchFiles holds the entries to the signed list, and reports every difference.

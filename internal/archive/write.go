@@ -78,5 +78,5 @@ func writeEntries(out io.Writer, entries []File) error {
 }
 
 func manifestTooLarge() error {
-	return refuse(TooLarge, "the archive's manifest is too large: the limit is %s", diag.Size(maxManifestSize))
+	return Refuse(TooLarge, "the archive's manifest is too large: the limit is %s", diag.Size(maxManifestSize))
 }

@@ -108,7 +108,7 @@ func (b Builder) step(name string) {
 
 // settingsFiles steer the bundler without being bundled.
 func settingsFiles(pkg *kernel.Package) []string {
-	return []string{pkg.Abs("package.json"), pkg.Abs("tsconfig.json")}
+	return []string{pkg.Abs(kernel.NPMManifest), pkg.Abs("tsconfig.json")}
 }
 
 func manifestPlace(pkg *kernel.Package) diag.Place {
@@ -116,7 +116,7 @@ func manifestPlace(pkg *kernel.Package) diag.Place {
 		return runtime.KeyPlace
 	}
 	if pkg.Definition != nil {
-		return pkg.Definition.Place.Source.Span(pkg.Definition.Place.Start, pkg.Definition.Place.Start+1)
+		return pkg.Definition.Opening()
 	}
-	return diag.InFile(pkg.Abs("package.json"))
+	return diag.InFile(pkg.Abs(kernel.NPMManifest))
 }

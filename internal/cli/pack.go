@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -36,11 +35,7 @@ func (a *app) packCommand() *cobra.Command {
 		Example: "  neuralis pack --key ~/keys/release.key -o notes.tgz\n  neuralis pack --dry-run",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			err := a.pack(command.Context(), args, options)
-			if _, refused := errors.AsType[*archive.Refusal](err); refused {
-				return packageFault{err}
-			}
-			return err
+			return blameRefusal(a.pack(command.Context(), args, options))
 		},
 	}
 	flags := command.Flags()

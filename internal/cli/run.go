@@ -14,7 +14,6 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/routes"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/scenario"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -95,7 +94,7 @@ func (a *app) runRouteCommand() *cobra.Command {
 
 func (a *app) routeRequest(method, target, body string) (request sandbox.Request, err error) {
 	request = sandbox.Request{Method: strings.ToUpper(method), Target: target}
-	if !scenario.IsMethod(request.Method) {
+	if !routes.IsMethod(request.Method) {
 		return request, usageErrorf("%s is not a method of a route; %suse %s", diag.Quote(method), diag.DidYouMean(method, routes.Methods), diag.OneOf(routes.Methods))
 	}
 	if body != "" {

@@ -19,13 +19,6 @@ type files = map[string]string
 // standInModule takes the place of a compiled one: a verdict reads only its stamp.
 const standInModule = "\x00asm\x01\x00\x00\x00"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func declared(dir string) (routes.Handlers, routes.Table) {
 	var findings diag.List
 	handlers := routes.ListHandlers(dir, &findings)
@@ -50,10 +43,10 @@ func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 	handlers, table := declared(dir)
 	sources := Sources{program.Bundle(dir, handlers, false), table}
 	backEnd, err := compiler.New(compiler.Embedded)
-	must(t, err)
+	testenv.Must(t, err)
 	stamp := sources.Stamp(backEnd)
 	restamp(&stamp)
-	must(t, sources.Publish(t.Context(), dir, stamp.Apply([]byte(standInModule))))
+	testenv.Must(t, sources.Publish(t.Context(), dir, stamp.Apply([]byte(standInModule))))
 	return dir
 }
 
@@ -100,7 +93,7 @@ func TestVerdict(t *testing.T) {
 			dir := builtPackage(t, c.restamp)
 			testenv.Write(t, dir, c.write)
 			if c.remove != "" {
-				must(t, os.Remove(filepath.Join(dir, c.remove)))
+				testenv.Must(t, os.Remove(filepath.Join(dir, c.remove)))
 			}
 			handlers, table := declared(dir)
 			if got := Judge(dir, handlers, table); got.State != c.want || !strings.Contains(got.Reason, c.reason) {

@@ -131,6 +131,14 @@ func (v *Value) Float() (float64, bool) {
 	return number, true
 }
 
+// Opening is the first bracket of a container: the place for what it lacks.
+func (v *Value) Opening() diag.Place {
+	if v == nil {
+		return diag.Place{}
+	}
+	return v.Place.Source.Span(v.Place.Start, v.Place.Start+1)
+}
+
 // Describe words the value for a message: a scalar as it is, and a container by its kind.
 func (v *Value) Describe() string {
 	switch {

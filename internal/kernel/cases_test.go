@@ -6,7 +6,7 @@ import (
 )
 
 func definition(trust Trust, members string) markedCase {
-	return markedCase{trust, map[string]string{npmManifest: `{"description": "Text.", "name": "demo", "neuralis": {` + members + `}}`}}
+	return markedCase{trust, map[string]string{NPMManifest: `{"description": "Text.", "name": "demo", "neuralis": {` + members + `}}`}}
 }
 
 func surfaces(trust Trust, list string) markedCase {
@@ -64,10 +64,10 @@ func manifestCases() []markedCase {
 		definition(Trusted, `"id": «manifest/reserved-id»"@neuralis/notes"`),
 		definition(FirstParty, `"id": "Not Read"`),
 		definition(Declared, `"id": «manifest/shape»7, "tags": ["a", «manifest/shape»1], "repository": «manifest/doubtful»{}, "ownKey": 1, «manifest/misspelt-key»"require": {}`),
-		oneFile(npmManifest, `«manifest/shape»[]`),
-		oneFile(npmManifest, `{"name": «manifest/reserved-id»"dock"}`),
-		{FirstParty, map[string]string{npmManifest: `«manifest/not-installable»{"neuralis": {}}`}},
-		{files: map[string]string{npmManifest: `{}`, flatManifest: `{"id": «manifest/id»"A", "runtime": «manifest/shape»"wasm"}`}},
+		oneFile(NPMManifest, `«manifest/shape»[]`),
+		oneFile(NPMManifest, `{"name": «manifest/reserved-id»"dock"}`),
+		{FirstParty, map[string]string{NPMManifest: `«manifest/not-installable»{"neuralis": {}}`}},
+		{files: map[string]string{NPMManifest: `{}`, FlatManifest: `{"id": «manifest/id»"A", "runtime": «manifest/shape»"wasm"}`}},
 		definition(Declared, `"access": {"trust": «manifest/declared-trust»"native"}, "runtime": {"type": "node", "binding": "embedded"}`),
 		definition(Declared, `"access": {"trust": «manifest/doubtful»"root"}`),
 		definition(Trusted, `"runtime": {"type": «runtime/not-run»"mcp", "binding": «runtime/embedded-binding»"embedded", "skillScripts": "host"}`),

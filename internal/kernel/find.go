@@ -11,14 +11,15 @@ import (
 	"neuralis/internal/fspath"
 )
 
+// The files that may hold a package's definition.
 const (
-	npmManifest  = "package.json"
-	flatManifest = "neuralis.package.json"
+	NPMManifest  = "package.json"
+	FlatManifest = "neuralis.package.json"
 )
 
 // Any of these at a folder's top level makes the host take it for a package.
 var packageMarkers = []string{
-	npmManifest, flatManifest, "skills", "agents", "rules", "commands", "hooks", "guidances",
+	NPMManifest, FlatManifest, "skills", "agents", "rules", "commands", "hooks", "guidances",
 	".claude", ".gemini", ".cursor", "SKILL.md", "AGENTS.md", "CLAUDE.md",
 }
 
@@ -30,11 +31,11 @@ func IsPackage(dir string) bool {
 // HasManifest reports whether the folder has a manifest that is meant for the host, sound or not.
 // An ordinary npm project has none.
 func HasManifest(dir string) bool {
-	if fspath.Present(filepath.Join(dir, flatManifest)) {
+	if fspath.Present(filepath.Join(dir, FlatManifest)) {
 		return true
 	}
 	var ignored diag.List
-	source := document.Read(filepath.Join(dir, npmManifest), &ignored)
+	source := document.Read(filepath.Join(dir, NPMManifest), &ignored)
 	if source == nil || !strings.Contains(source.Text, `"neuralis"`) {
 		return false
 	}
@@ -55,7 +56,7 @@ func Find(start string) (string, bool) {
 	found := ""
 	for dir := range fspath.Upwards(start) {
 		switch {
-		case filepath.Base(dir) == dropFolder && found != "":
+		case filepath.Base(dir) == DropFolder && found != "":
 			return found, true // each child of that folder stands alone
 		case HasManifest(dir):
 			return dir, true
@@ -75,5 +76,5 @@ func Find(start string) (string, bool) {
 func holdsAsContent(outer, inner string) bool {
 	relative, _ := filepath.Rel(outer, inner)
 	first, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
-	return slices.Contains(packageMarkers, first) && !fspath.Present(filepath.Join(inner, npmManifest))
+	return slices.Contains(packageMarkers, first) && !fspath.Present(filepath.Join(inner, NPMManifest))
 }

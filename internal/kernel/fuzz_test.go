@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/testenv"
 )
 
-var fuzzedFiles = []string{npmManifest, "tools/echo.json", "workflows/digest.json", "skills/greet/SKILL.md"}
+var fuzzedFiles = []string{NPMManifest, "tools/echo.json", "workflows/digest.json", "skills/greet/SKILL.md"}
 
 func fuzzedPackage(t testing.TB) string {
 	return testenv.Dir(t, map[string]string{fuzzedFiles[0]: `{"name": "demo"}`, fuzzedFiles[1]: toolText("", ""), fuzzedFiles[2]: "{}", fuzzedFiles[3]: ""})

@@ -97,11 +97,11 @@ func (r *reader) group(anchors map[string]Group, hits []hit, contributions []*Ma
 // The host is generous here: it asks for an object, and judges nothing in it.
 func (r *reader) anchor(file entry) (root string, manifest *document.Value) {
 	root, name := path.Dir(file.path), path.Base(file.path)
-	if !slices.Contains([]string{npmManifest, flatManifest, "plugin.json", "gemini-extension.json"}, name) || root == "." && r.pkg.Definition != nil {
+	if !slices.Contains([]string{NPMManifest, FlatManifest, "plugin.json", "gemini-extension.json"}, name) || root == "." && r.pkg.Definition != nil {
 		return "", nil
 	}
 	manifest = r.peekJSON(file)
-	if !manifest.Is(document.Object) || name == npmManifest && !manifest.Get("neuralis").Is(document.Object) {
+	if !manifest.Is(document.Object) || name == NPMManifest && !manifest.Get("neuralis").Is(document.Object) {
 		return "", nil
 	}
 	if slices.Contains(pluginFolders, path.Base(root)) {

@@ -15,8 +15,8 @@ const (
 	maxIDLength  = 214
 	idCharacters = lowerCase + digits + "._-"
 	hostScope    = "@neuralis/"
-	// dropFolder holds a project's own packages, one in each child.
-	dropFolder = "_packages"
+	// DropFolder holds a project's own packages, one in each child.
+	DropFolder = "_packages"
 )
 
 // ReservedIDs are segments of the host's own routes, which a package's id would shadow.
@@ -35,7 +35,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 	}
 	id, name := first("id", "name"), first("name", "name")
 	if id == nil && inline != nil {
-		if flatID := r.peekJSON(entry{path: flatManifest, link: true}).Get("id"); flatID.Str() != "" {
+		if flatID := r.peekJSON(entry{path: FlatManifest, link: true}).Get("id"); flatID.Str() != "" {
 			id = flatID
 		}
 	}
@@ -50,13 +50,13 @@ func (r *reader) readIdentity(definition *document.Value) {
 	case id != nil:
 		pkg.ID = id.Text
 		r.checkID(id.Place, "the id")
-	case filepath.Base(filepath.Dir(pkg.Dir)) == dropFolder:
+	case filepath.Base(filepath.Dir(pkg.Dir)) == DropFolder:
 		pkg.ID = folder
 	default:
 		pkg.ID = cleanID(folder)
 	}
 	// A manifest that could not be read may well hold a sound id.
-	if id == nil && (pkg.NPM != nil || definition != nil || !fspath.Present(pkg.Abs(npmManifest)) && !fspath.Present(pkg.Abs(flatManifest))) {
+	if id == nil && (pkg.NPM != nil || definition != nil || !fspath.Present(pkg.Abs(NPMManifest)) && !fspath.Present(pkg.Abs(FlatManifest))) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
 	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
@@ -101,10 +101,10 @@ func (r *reader) checkID(place diag.Place, subject string) {
 func (r *reader) checkInstallable() {
 	must, npm := r.under(diag.ManifestNotInstallable), r.pkg.NPM
 	switch {
-	case !fspath.Present(r.pkg.Abs(npmManifest)):
+	case !fspath.Present(r.pkg.Abs(NPMManifest)):
 		must.fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
 	case npm != nil && npm.Get("neuralis") == nil:
-		must.fault(opening(npm), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)
+		must.fault(npm.Opening(), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)
 	default:
 		must.text(must.need(npm, "name", `"my-package", which is a first-party package's id`))
 	}

@@ -30,7 +30,7 @@ func TestIdentity(t *testing.T) {
 		{"Templates", "", "", Declared, "templates templates  untrusted refused"},
 	} {
 		dir := filepath.Join(t.TempDir(), c.folder)
-		for name, text := range map[string]string{skillFile: "Hello.", npmManifest: c.npm, flatManifest: c.flat} {
+		for name, text := range map[string]string{skillFile: "Hello.", NPMManifest: c.npm, FlatManifest: c.flat} {
 			if text != "" {
 				testenv.Write(t, dir, map[string]string{name: text})
 			}
@@ -125,7 +125,7 @@ func TestFixesLeaveNothingToReport(t *testing.T) {
 func TestNoFixChangesWhatASchemaAdmits(t *testing.T) {
 	text := toolText(`"properties": {"pair": {"prefixItems": [{}, {}], "items": false}},`, "")
 	for _, changed := range []string{strings.Replace(text, "draft-07", "draft/2020-12", 1), strings.Replace(text, "$schema", "$comment", 1)} {
-		findings := load(t, map[string]string{npmManifest: "{}", "tools/a.json": changed}, Declared).Findings
+		findings := load(t, map[string]string{NPMManifest: "{}", "tools/a.json": changed}, Declared).Findings
 		if len(findings) != 1 || findings[0].Fix != nil || !strings.Contains(findings[0].Hint, "prefixItems") {
 			t.Errorf("got %+v", findings)
 		}

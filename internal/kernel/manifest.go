@@ -29,9 +29,9 @@ func (r *reader) readManifest(trust Trust) {
 		}
 		return root
 	}
-	pkg.NPM = readRoot(npmManifest)
+	pkg.NPM = readRoot(NPMManifest)
 	if pkg.Definition = must.object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
-		pkg.Definition = readRoot(flatManifest)
+		pkg.Definition = readRoot(FlatManifest)
 	}
 	if !IsPackage(pkg.Dir) {
 		r.under(diag.PackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
@@ -78,7 +78,7 @@ func (r *reader) readMetadata(definition *document.Value) {
 	must.items(definition.Get("meta", "families"), document.String)
 	hosts := definition.Get("meta", "hosts")
 	if len(must.items(hosts, document.String)) > 0 && !slices.Contains(hosts.Strings(), "neuralis-workspace") {
-		r.under(diag.ManifestHidden).fault(opening(hosts), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
+		r.under(diag.ManifestHidden).fault(hosts.Opening(), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
 	}
 	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
 	for _, member := range definition.MembersExcept(definitionKeys...) {

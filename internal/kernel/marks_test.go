@@ -43,7 +43,7 @@ func loadDir(t testing.TB, dir string, trust Trust) *Package {
 // run counts lines and columns by itself, so that it tests those that users are shown.
 func (c markedCase) run(t *testing.T, restyle func(path, text string) string) {
 	t.Helper()
-	files := map[string]string{npmManifest: `{"name": "demo", "neuralis": {}}`}
+	files := map[string]string{NPMManifest: `{"name": "demo", "neuralis": {}}`}
 	var want, got []string
 	for path, text := range c.files {
 		text = restyle(path, text)

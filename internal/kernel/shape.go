@@ -71,14 +71,9 @@ func (s shape) need(object *document.Value, key, example string) *document.Value
 		if misspelt := diag.Nearest(key, object.Keys(), 1); misspelt != nil && len(key) > 3 {
 			hint += " (is " + diag.Quote(misspelt[0]) + " meant for it?)"
 		}
-		s.fault(opening(object), hint, "%q is missing", key)
+		s.fault(object.Opening(), hint, "%q is missing", key)
 	}
 	return member
-}
-
-// opening is the first bracket of a container: the place for what it lacks.
-func opening(container *document.Value) diag.Place {
-	return container.Place.Source.Span(container.Place.Start, container.Place.Start+1)
 }
 
 // text checks for a string that is not blank.

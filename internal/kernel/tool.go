@@ -111,7 +111,7 @@ func (r *reader) checkToolRoot(tool *Tool) {
 	r.checkDraft(root)
 	if title := root.Get("title"); title == nil {
 		after := slices.Index(root.Children, root.Get("$schema"))
-		r.findings.Add(diag.ToolTitle.At(opening(root), `"title" is missing`).WithHint(`add "title": %s`, diag.Quote(tool.Name)).
+		r.findings.Add(diag.ToolTitle.At(root.Opening(), `"title" is missing`).WithHint(`add "title": %s`, diag.Quote(tool.Name)).
 			WithFix(root.Insert(after+1, "title", document.QuoteJSON(tool.Name))))
 	} else if title.Is(document.String) && strings.TrimSpace(title.Text) == "" {
 		r.findings.Add(diag.ToolTitle.At(title.Place, `"title" is empty`).WithHint("write %s", diag.Quote(tool.Name)).WithFix(title.Replace(document.QuoteJSON(tool.Name))))
@@ -161,7 +161,7 @@ func (r *reader) checkDraft(root *document.Value) {
 	}
 	switch draft := root.Get("$schema"); {
 	case draft == nil:
-		refuse(diag.ToolDraft.At(opening(root), `"$schema" is missing`), `add "$schema": `+wanted, root.Insert(0, "$schema", wanted))
+		refuse(diag.ToolDraft.At(root.Opening(), `"$schema" is missing`), `add "$schema": `+wanted, root.Insert(0, "$schema", wanted))
 	case draft.Str()+"#" == schema.Draft07:
 		r.findings.Add(diag.ToolDoubtful.At(draft.Place, `the host may refuse a "$schema" without its final #`).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
 	case draft.Str() != schema.Draft07:

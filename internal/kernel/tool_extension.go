@@ -71,7 +71,7 @@ func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
 		return
 	}
 	if count := len(list.Children); count == 0 || count > maxAskOnKeys {
-		must.fault(opening(list), "list the few inputs that make a call dangerous, or remove it", `"askOnKeys" must hold 1 to %d keys, not %d`, maxAskOnKeys, count)
+		must.fault(list.Opening(), "list the few inputs that make a call dangerous, or remove it", `"askOnKeys" must hold 1 to %d keys, not %d`, maxAskOnKeys, count)
 	}
 	keys, properties := must.items(list, document.String), tool.Document.Get("properties")
 	must.distinct(keys, "key")

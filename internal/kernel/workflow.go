@@ -36,7 +36,7 @@ func (r *reader) readWorkflow(file entry) *Workflow {
 
 	instruction := must.need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
 	if length := utf8.RuneCountInString(instruction.Str()); must.text(instruction) && length > maxInstruction {
-		must.fault(opening(instruction), "move the detail to a skill", "the instruction has %d characters, and the limit is %d", length, maxInstruction)
+		must.fault(instruction.Opening(), "move the detail to a skill", "the instruction has %d characters, and the limit is %d", length, maxInstruction)
 		instruction = nil
 	}
 	r.checkInputs(root.Get("inputs"), instruction)

@@ -10,12 +10,8 @@ import (
 	"neuralis/internal/kernel"
 )
 
-const (
-	// dropFolder is where a project keeps its packages. Its children need no manifest.
-	dropFolder = "_packages"
-	// searchDepth is how many folders down a search for packages goes.
-	searchDepth = 6
-)
+// searchDepth is how many folders down a search for packages goes.
+const searchDepth = 6
 
 // Discover gives the packages that a folder stands for: itself, or the packages that it holds.
 func Discover(dir string) []string {
@@ -40,7 +36,7 @@ func packagesBelow(dir string, byMarker bool, depth int) []string {
 	if depth == 0 {
 		return nil
 	}
-	byMarker = byMarker || filepath.Base(dir) == dropFolder
+	byMarker = byMarker || filepath.Base(dir) == kernel.DropFolder
 	entries, _ := os.ReadDir(dir) // a folder that cannot be listed holds nothing to check
 	var found []string
 	for _, entry := range entries {

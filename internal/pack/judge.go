@@ -53,10 +53,10 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 func loadedFiles(pkg *kernel.Package) []string {
 	names := builtFiles(pkg)
 	if pkg.NPM != nil {
-		names = append(names, "package.json")
+		names = append(names, kernel.NPMManifest)
 	}
 	if pkg.Definition != nil && pkg.NPM.Get("neuralis") == nil {
-		names = append(names, "neuralis.package.json")
+		names = append(names, kernel.FlatManifest)
 	}
 	for _, tool := range pkg.Tools {
 		names = append(names, tool.Path)

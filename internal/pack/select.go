@@ -51,7 +51,7 @@ func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
 
 // requiredFiles are taken although "files" or an ignore file leaves them out: a .gitignore usually lists dist/.
 func requiredFiles(pkg *kernel.Package) patterns {
-	globs := []string{"package.json", "neuralis.package.json", "{readme,license,licence,copying}{,.*[!~$]}"}
+	globs := []string{kernel.NPMManifest, kernel.FlatManifest, "{readme,license,licence,copying}{,.*[!~$]}"}
 	named := []string{pkg.NPM.Get("main").Str(), pkg.NPM.Get("browser").Str(), pkg.NPM.Get("bin").Str()}
 	for _, program := range pkg.NPM.Get("bin").Members() {
 		named = append(named, program.Str())

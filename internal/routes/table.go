@@ -14,6 +14,11 @@ import (
 // Methods are the exports of a route file that handle requests.
 var Methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE"}
 
+// IsMethod reports whether a route can be called with a method. Those that no handler can have get a 405.
+func IsMethod(method string) bool {
+	return slices.Contains(Methods, method) || slices.Contains([]string{"HEAD", "OPTIONS", "TRACE", "CONNECT"}, method)
+}
+
 // Wildcard is the last segment of a pattern that takes the rest of the path, and the name of that parameter.
 const Wildcard = "*"
 

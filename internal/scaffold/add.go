@@ -93,7 +93,7 @@ func planPart(dir string, part Part) (*plan, error) {
 	if planner == nil {
 		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
 	}
-	if faults := errorsIn(pkg, npmManifest, flatManifest); len(faults) > 0 {
+	if faults := errorsIn(pkg, kernel.NPMManifest, kernel.FlatManifest); len(faults) > 0 {
 		return nil, &BrokenError{faults}
 	}
 	if err := cmp.Or(planner(), p.manifest.err); err != nil {

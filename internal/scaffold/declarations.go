@@ -99,7 +99,7 @@ func authorsGlobals(pkg *kernel.Package) []string {
 
 // TypeFaults gives the errors in the files that types are made from.
 func TypeFaults(pkg *kernel.Package) diag.List {
-	paths := []string{npmManifest, flatManifest}
+	paths := []string{kernel.NPMManifest, kernel.FlatManifest}
 	for _, tool := range pkg.Tools {
 		paths = append(paths, tool.Path)
 	}

@@ -37,9 +37,9 @@ func Init(dir, template, id string) (*kernel.Package, error) {
 		name = id
 	}
 
-	if _, err = os.Lstat(filepath.Join(dir, flatManifest)); err == nil {
+	if _, err = os.Lstat(filepath.Join(dir, kernel.FlatManifest)); err == nil {
 		// A package.json would take its place.
-		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, flatManifest)}}
+		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, kernel.FlatManifest)}}
 	} else {
 		_, err = filetree.Create(dir, templateFiles(template, id, name))
 	}

@@ -13,11 +13,6 @@ import (
 	"neuralis/internal/kernel"
 )
 
-const (
-	npmManifest  = "package.json"
-	flatManifest = "neuralis.package.json"
-)
-
 // A manifest is the text of the file that holds a package's definition, under edits that keep its layout.
 type manifest struct {
 	file           string   // relative to the package
@@ -28,7 +23,7 @@ type manifest struct {
 
 // openManifests gives the file that holds the definition, and package.json. Mostly they are one.
 func openManifests(pkg *kernel.Package) (definition, npm *manifest) {
-	npm = &manifest{file: npmManifest, definition: []string{"neuralis"}}
+	npm = &manifest{file: kernel.NPMManifest, definition: []string{"neuralis"}}
 	if pkg.NPM != nil {
 		npm.original, npm.text = pkg.NPM.Place.Source.Text, pkg.NPM.Place.Source.Text
 	}
@@ -36,7 +31,7 @@ func openManifests(pkg *kernel.Package) (definition, npm *manifest) {
 		return npm, npm
 	}
 	flat := pkg.Definition.Place.Source.Text
-	return &manifest{file: flatManifest, original: flat, text: flat}, npm
+	return &manifest{file: kernel.FlatManifest, original: flat, text: flat}, npm
 }
 
 // set gives a key of the definition a value, unless it has one.

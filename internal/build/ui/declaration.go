@@ -91,8 +91,8 @@ func modulePlace(pkg *kernel.Package) diag.Place {
 	case app != nil:
 		return app.KeyPlace
 	case pkg.Definition != nil:
-		return pkg.Definition.Place.Source.Span(pkg.Definition.Place.Start, pkg.Definition.Place.Start+1)
+		return pkg.Definition.Opening()
 	default:
-		return diag.InFile(pkg.Abs("package.json"))
+		return diag.InFile(pkg.Abs(kernel.NPMManifest))
 	}
 }

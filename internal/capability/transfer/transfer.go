@@ -7,7 +7,6 @@ package transfer
 import (
 	"crypto/ed25519"
 	"encoding/json"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -79,9 +78,9 @@ func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pa
 	var index metadata
 	err = json.Unmarshal(verified.Metadata, &index)
 	if index.Format > formatVersion {
-		return nil, refuse(archive.NewerFormat, "the pack has format %d, and this release reads format %d; upgrade neuralis", index.Format, formatVersion)
+		return nil, archive.Refuse(archive.NewerFormat, "the pack has format %d, and this release reads format %d; upgrade neuralis", index.Format, formatVersion)
 	} else if err != nil || len(index.Capabilities) == 0 {
-		return nil, refuse(archive.Damaged, "the archive lists no capabilities; export it again")
+		return nil, archive.Refuse(archive.Damaged, "the archive lists no capabilities; export it again")
 	}
 	unclaimed := map[string]string{}
 	for _, file := range verified.Files {
@@ -93,12 +92,12 @@ func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pa
 		name := manifestPath(entry.Slug)
 		manifest := capability.Manifest{Value: jsontree.Parse(filepath.Join(path, name), []byte(unclaimed[name]))}
 		if !manifest.Is(document.Object) || manifest.Slug() != entry.Slug || entry.Version < 1 || entry.DefinitionID == "" {
-			return nil, refuse(archive.Damaged, "the archive lists %s, but holds no such capability; export it again", diag.Quote(entry.Slug))
+			return nil, archive.Refuse(archive.Damaged, "the archive lists %s, but holds no such capability; export it again", diag.Quote(entry.Slug))
 		}
 		delete(unclaimed, name)
 		for _, source := range sources(manifest) {
 			if unclaimed[source.Path] != string(source.Data) {
-				return nil, refuse(archive.Damaged, "%s is not the code that the manifest would run; export it again", diag.Quote(source.Path))
+				return nil, archive.Refuse(archive.Damaged, "%s is not the code that the manifest would run; export it again", diag.Quote(source.Path))
 			}
 			delete(unclaimed, source.Path)
 		}
@@ -108,11 +107,7 @@ func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pa
 		})
 	}
 	if i := slices.IndexFunc(verified.Files, func(file archive.File) bool { _, stray := unclaimed[file.Path]; return stray }); i >= 0 {
-		return nil, refuse(archive.Damaged, "%s belongs to no capability in the archive; export it again", diag.Quote(verified.Files[i].Path))
+		return nil, archive.Refuse(archive.Damaged, "%s belongs to no capability in the archive; export it again", diag.Quote(verified.Files[i].Path))
 	}
 	return pack, nil
-}
-
-func refuse(reason archive.Reason, format string, args ...any) error {
-	return &archive.Refusal{Problems: []archive.Problem{{Reason: reason, Message: fmt.Sprintf(format, args...)}}}
 }

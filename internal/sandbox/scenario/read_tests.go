@@ -13,11 +13,6 @@ import (
 
 var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}
 
-// IsMethod reports whether a route can be called with a method. Those that no handler can have get a 405.
-func IsMethod(method string) bool {
-	return slices.Contains(routes.Methods, method) || slices.Contains([]string{"HEAD", "OPTIONS", "TRACE", "CONNECT"}, method)
-}
-
 func (r reader) test(value *document.Value, fallback *Scenario) *Test {
 	test := &Test{Name: fmt.Sprintf("test %d", len(r.file.Tests)+1), Value: value, Scenario: r.scenarioNamed(value, "scenario", fallback)}
 	if value.Get("steps") == nil {
@@ -89,7 +84,7 @@ func (r reader) toolName(name *document.Value) string {
 func (r reader) routeCall(call *document.Value) (method, path string) {
 	method, path, _ = strings.Cut(strings.TrimSpace(call.Str()), " ")
 	method = strings.ToUpper(method)
-	if call != nil && !IsMethod(method) {
+	if call != nil && !routes.IsMethod(method) {
 		r.invalid(call, call.Describe()+" does not start with a method", `write it as "GET notes", with `+diag.OneOf(routes.Methods))
 	}
 	return method, strings.TrimSpace(path)
