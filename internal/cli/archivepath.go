@@ -29,6 +29,6 @@ func isSignedArchive(path string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return archive.IsSigned(file)
 }
