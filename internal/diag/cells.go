@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
+	"golang.org/x/text/width"
 )
 
 // cellsOf is a text's width on a terminal. Most text is plain ASCII and our ellipsis, which needs no search for clusters.
@@ -15,12 +16,15 @@ func cellsOf(text string) int {
 	return utf8.RuneCountInString(text)
 }
 
-// cellsOfRune errs on the wide side, so that a sum of them is never less than the text's width.
+// cellsOfRune errs on the wide side: it counts a combining mark, or each part of an emoji.
 func cellsOfRune(r rune) int {
 	if r < utf8.RuneSelf {
 		return 1
 	}
-	return max(lipgloss.Width(string(r)), 1)
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
 }
 
 // firstCells gives a start of the text that fits in cells. It looks no further.
