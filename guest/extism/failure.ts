@@ -6,7 +6,7 @@ export interface Failure {
   stack: string;
 }
 
-const outOfMemory = `InternalError: out of memory: the heap is capped at ${layout.heapLimit >> 20} MB`;
+const outOfMemory = `InternalError: out of memory: the heap is capped at ${layout.heapLimit >> 20} MiB`;
 
 function ranOutOfMemory(thrown: unknown): boolean {
   // The engine throws null when it has no room even for the error.

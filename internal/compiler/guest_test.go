@@ -67,7 +67,7 @@ var guestCases = []struct{ script, want string }{
 	{`JSON.parse("[".repeat(1e5))`, "!RangeError: Maximum call stack size exceeded\n    at "},
 	{`JSON.parse("[".repeat(8000) + "]".repeat(8000)).length`, "1"},
 	{`new Date(2020, 0, 1).toISOString()`, "2020-01-01T00:00:00.000Z"},
-	{`new ArrayBuffer(2 ** 28)`, "!InternalError: out of memory: the heap is capped at 256 MB\n    at <eval>"},
+	{`new ArrayBuffer(2 ** 28)`, "!InternalError: out of memory: the heap is capped at 256 MiB\n    at <eval>"},
 }
 
 func check(t *testing.T, script, want string, got answer) {

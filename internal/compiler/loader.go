@@ -114,7 +114,7 @@ func (f failure) asError(fault Fault) *ProgramError {
 	// that never reached the guest's describe has that bare text.
 	if strings.HasPrefix(f.Message, "InternalError: out of memory") || f.Message == "null" {
 		err.Fault = OutOfMemory
-		err.Message = fmt.Sprintf("the program ran out of memory while it loaded: the heap is capped at %d MB", HeapLimit>>20)
+		err.Message = fmt.Sprintf("the program ran out of memory while it loaded: the heap is capped at %d MiB", HeapLimit>>20)
 		err.Hint = "top-level code runs during the build, and what it keeps becomes part of the module; make large values inside a function"
 	}
 	return err

@@ -12,7 +12,7 @@ var (
 	BuildNoSource = define(Rule{
 		ID: "build/no-source", Validate: Error, Check: Error, Command: "build",
 		Summary:     "There is no handler to build",
-		Explanation: "A handler is a .ts file directly in src/tools/ or src/routes/, or src/lifecycle.ts. A package without code needs no build.",
+		Explanation: "The build takes src/tools/*.ts, src/routes/*.ts and src/lifecycle.ts, and looks in no subfolder. A package without code needs no build.",
 		Failing:     wasmSource("src/index.ts", echoHandler),
 		Passing:     toolSource(echoHandler),
 	})

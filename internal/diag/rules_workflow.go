@@ -6,8 +6,8 @@ func digest(members string) Example {
 		members = ",\n" + indent(members, "  ")
 	}
 	return file("workflows/digest.json", `{
-  "title": "Digest", "description": "Sums up the notes. Use at the end of a day.",
-  "defaultInstructionTemplate": "Sum up the notes."`+members+"\n}")
+  "title": "Digest", "description": "Reports on the week. Use on Fridays.",
+  "defaultInstructionTemplate": "Report on the week."`+members+"\n}")
 }
 
 func digestAt(cron, more string) Example {

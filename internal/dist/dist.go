@@ -50,7 +50,7 @@ func (s Sources) Stamp(by compiler.Compiler) abi.Stamp {
 }
 
 // Publish puts the module and its companions in dist/, and leaves everything else there alone.
-// Whenever it is stopped, dist/ holds the old set, the new set, or no routes.json, on which the host serves no route.
+// If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
 func (s Sources) Publish(ctx context.Context, dir string, module []byte) error {
 	files := map[string][]byte{ModuleFile: module}
 	for _, companion := range s.companions() {

@@ -21,7 +21,7 @@ const DefaultTimeout = 30 * time.Second
 // A Session is who calls. What it leaves unset comes from Settings.Session, then the scenario, then the defaults.
 type Session = scenario.Session
 
-// Settings say how a package is hosted. Each wins over the scenario, and the scenario over the manifest.
+// Settings say how a package is hosted. One that is unset comes from the scenario, else from the manifest.
 type Settings struct {
 	Trust    kernel.Trust
 	Session  Session
