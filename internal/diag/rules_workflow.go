@@ -15,7 +15,7 @@ func digestAt(cron, more string) Example {
 }
 
 func digestOfTopic(input string) Example {
-	return digest(`"inputs": {"TOPIC": `+input+`}`).replacing(`the notes."`, `the notes on {{TOPIC}}."`)
+	return digest(`"inputs": {"TOPIC": `+input+`}`).replacing(`the week."`, `the week of {{TOPIC}}."`)
 }
 
 // Rules of workflows/*.json.
