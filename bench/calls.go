@@ -11,8 +11,8 @@ import (
 
 	extism "github.com/extism/go-sdk"
 
-	"neuralis/internal/abi"
-	"neuralis/internal/plugin"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/sandbox/plugin"
 )
 
 // A caller makes one call on a live instance.

@@ -12,7 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/compiler"
-	"neuralis/internal/plugin"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
 )
 

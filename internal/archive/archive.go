@@ -14,7 +14,7 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/filetree"
 )
 
 // The limits of one archive, on writing and on reading.

@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/atomicfile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/filetree"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/fspath"
 )
 
 // Verified is an archive's contents, exactly as a trusted key signed them. Its files are in order of path.

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/kernel"
-	"neuralis/internal/program"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // A Builder builds packages. Only Compiler is required. It is safe for concurrent use.
@@ -67,7 +67,7 @@ func (b Builder) withSources(pkg *kernel.Package, next func(*Result, dist.Source
 	}
 
 	// One after the other: side by side, each would parse esbuild's helpers, and the engine is loading meanwhile.
-	bundled := program.Bundle(pkg.Dir, handlers, b.KeepSourceMap)
+	bundled := bundle.Bundle(pkg.Dir, handlers, b.KeepSourceMap)
 	result.Routes = routes.Read(pkg.Dir, handlers.Routes, &result.Findings)
 	result.program, result.Inputs = bundled, append(result.Inputs, bundled.Files...)
 	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.

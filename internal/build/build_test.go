@@ -15,8 +15,8 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
-	"neuralis/internal/dist"
 	"neuralis/internal/testenv"
 )
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/kernel"
-	"neuralis/internal/program"
 )
 
 func noSource(pkg *kernel.Package) diag.Finding {
@@ -37,14 +37,14 @@ func reportRuntime(pkg *kernel.Package, findings *diag.List) {
 }
 
 // blame falls back on the manifest when the stack leads nowhere.
-func blame(pkg *kernel.Package, bundled *program.Program, frames []compiler.Frame) program.Culprit {
+func blame(pkg *kernel.Package, bundled *bundle.Program, frames []compiler.Frame) bundle.Culprit {
 	if culprit, found := bundled.Blame(frames); found {
 		return culprit
 	}
-	return program.Culprit{Place: manifestPlace(pkg)}
+	return bundle.Culprit{Place: manifestPlace(pkg)}
 }
 
-func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.ProgramError) diag.Finding {
+func loadFailure(pkg *kernel.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
 	case fault.Fault == compiler.Rejected:
@@ -66,7 +66,7 @@ func loadFailure(pkg *kernel.Package, bundled *program.Program, fault *compiler.
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
-func frozenValues(pkg *kernel.Package, bundled *program.Program, compiled compiler.Result) (findings diag.List) {
+func frozenValues(pkg *kernel.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
 	report := func(what string, frames []compiler.Frame) {
 		culprit := blame(pkg, bundled, frames)
 		reader, hint := "the code", "read it in init or in a handler"

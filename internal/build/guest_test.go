@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/testenv"
 	"neuralis/internal/testenv/jssdk"
 )

@@ -12,12 +12,12 @@ import (
 	"sync"
 	"testing"
 
-	"neuralis/internal/abi"
 	"neuralis/internal/build"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/plugin"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
 )
 

@@ -8,15 +8,15 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/document"
-	"neuralis/internal/program"
 )
 
 // locate gives the stack of a fault, also where the engine has none or a misleading one.
-func (b Builder) locate(ctx context.Context, bundled *program.Program, fault *compiler.ProgramError) []compiler.Frame {
+func (b Builder) locate(ctx context.Context, bundled *bundle.Program, fault *compiler.ProgramError) []compiler.Frame {
 	switch {
 	case fault.Fault == compiler.TimedOut:
 		return bundled.WithStuckLoop(fault.Frames)

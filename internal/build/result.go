@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"time"
 
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/kernel"
-	"neuralis/internal/program"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // wireFormatNotice says how far a built module has been tried.
@@ -29,7 +29,7 @@ type Result struct {
 	Elapsed time.Duration
 
 	pkg     *kernel.Package
-	program *program.Program
+	program *bundle.Program
 }
 
 // MapStack rewrites the frames in a guest's error to the author's files, with paths from the package's folder.

@@ -13,7 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 // A Reporter turns esbuild's messages into findings. It reads each file once, and is not safe for concurrent use.

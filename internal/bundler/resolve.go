@@ -5,7 +5,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 // Installed gives the folder of an npm package as Node would find it from dir, or "".

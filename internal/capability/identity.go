@@ -3,10 +3,10 @@ package capability
 import (
 	"fmt"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/fspath"
 )
 
 // identityFile holds the slug under which a workspace was first published.

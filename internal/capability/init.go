@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/filetree"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/filetree"
 )
 
 // Metadata describes a new capability. Only the slug is needed, and it must be valid.

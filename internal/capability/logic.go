@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // The kinds of logic entry. A gate is also the name of the field that holds one.

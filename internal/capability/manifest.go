@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // A Scope says who may see a capability, and so what it may use.

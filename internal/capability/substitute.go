@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // A Configuration fills {{capability_config.KEY}} from the values that a stage gives a capability.

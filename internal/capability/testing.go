@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // An Entry is one of the tools, variants or scenarios of the testing section.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // The kinds of inline tool.

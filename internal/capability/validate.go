@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // maxManifestDepth leaves room for the records and configurations that a manifest is embedded in.

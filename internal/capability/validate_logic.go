@@ -8,7 +8,7 @@ import (
 	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func (v *validator) checkLogic() {

@@ -8,8 +8,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/fspath"
 )
 
 // The files of a workspace that other packages name.

@@ -7,8 +7,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/fspath"
 )
 
 func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/testenv"
 )
 

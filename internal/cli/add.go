@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/scaffold"
 )
 

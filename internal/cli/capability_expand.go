@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 type expandOptions struct {

@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/capability/transfer"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/atomicfile"
 )
 
 func (a *app) capabilityExportCommand() *cobra.Command {

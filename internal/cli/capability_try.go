@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/capability/request"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func (a *app) capabilityTryCommand() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/icons"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/icons"
 	"neuralis/internal/lint"
 )
 

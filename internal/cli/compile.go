@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/atomicfile"
 )
 
 type compileOptions struct {

@@ -12,7 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/sandbox"
 )
 

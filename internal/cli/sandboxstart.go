@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
 )

@@ -14,11 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"neuralis/internal/cachedir"
 	"neuralis/internal/compiler"
-	"neuralis/internal/plugin"
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/files/cachedir"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
-	"neuralis/internal/wasm"
 )
 
 const (

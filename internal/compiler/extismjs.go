@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/process"
-	"neuralis/internal/wasm"
 )
 
 // extismJS is the back end that runs the extism-js program.

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"neuralis/guest"
-	"neuralis/internal/cachedir"
 	"neuralis/internal/compiler/engine"
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/files/cachedir"
 )
 
 // ownSource is hashed, so that no change to the compiler can leave its fingerprint as it was.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"neuralis/internal/plugin"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv/jssdk"
 )
 

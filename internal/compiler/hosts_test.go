@@ -14,12 +14,12 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
-	"neuralis/internal/plugin"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
 	"neuralis/internal/testenv/jssdk"
 )
 
-// The three hosts that run testdata/probe.js: internal/plugin, go-sdk on the
+// The three hosts that run testdata/probe.js: internal/sandbox/plugin, go-sdk on the
 // shipped bytes, and js-sdk.
 
 type answer struct{ Output, Error string }

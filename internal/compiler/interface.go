@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
 )
 
 const interfaceHint = `write declare module "main" { export function greet(): I32; } and, for host functions, declare module "extism:host" { interface user { read(key: PTR): PTR; } }`

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
 )
 
 //go:generate wat2wasm glue.wat -o glue.wasm

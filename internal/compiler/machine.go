@@ -9,7 +9,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
 )
 
 // stackLimit is how much of the engine's stack JavaScript may use, in bytes.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
 )
 
 // compile parses in machines of their own, so that the snapshot holds neither

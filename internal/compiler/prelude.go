@@ -13,7 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
-	"neuralis/internal/cachedir"
+	"neuralis/internal/files/cachedir"
 )
 
 // preludeName is the prelude's file name in stack traces; guest/extism/failure.ts knows it.

@@ -3,7 +3,7 @@ package compiler
 import (
 	"encoding/binary"
 
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
 )
 
 // The engine's stack is the first MiB of its memory. The glue's state is at the low end.

@@ -8,8 +8,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
-	"neuralis/internal/cachedir"
-	"neuralis/internal/wasm"
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/files/cachedir"
 )
 
 // toolchain is the engine, ready to be linked and to run. It lasts as long as the process.

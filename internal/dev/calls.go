@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/sandbox"
 )

@@ -17,7 +17,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/build/ui"
-	"neuralis/internal/uimodule"
 )
 
 //go:embed page/*.html page/*.css page/*.ts
@@ -77,8 +76,8 @@ func (s *Server) hostScript(*http.Request) answer {
 
 func (s *Server) moduleFile(r *http.Request) answer {
 	module, ok := indexed(s.current().Modules, r)
-	if name := r.PathValue("name"); ok && uimodule.IsServed(name) {
-		return packageFile(filepath.Join(module.dir, uimodule.Dir), name)
+	if name := r.PathValue("name"); ok && ui.IsServed(name) {
+		return packageFile(filepath.Join(module.dir, ui.Dir), name)
 	}
 	return notFound()
 }

@@ -14,7 +14,6 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/uimodule"
 )
 
 // Steps are the parts of a rebuild that the command's flags decide.
@@ -113,7 +112,7 @@ func (r *round) buildUI(ctx context.Context) error {
 	r.modules = ui.LoadOrder(r.pkg.Dir)
 	for _, module := range r.modules {
 		// The record is written last, so it stands for a provider's whole build. The package's own dist/ is never watched.
-		r.inputs = append(r.inputs, filepath.Join(module.Dir, uimodule.RecordPath))
+		r.inputs = append(r.inputs, filepath.Join(module.Dir, ui.RecordPath))
 	}
 	if err == nil {
 		r.summaries = append(r.summaries, result.Summary())

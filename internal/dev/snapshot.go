@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // A snapshot is what the preview shows after one rebuild. Once published it does not change.

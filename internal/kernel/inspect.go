@@ -5,7 +5,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // An Inspection is the resolved package, as `inspect` prints it. Its field names are a promise to scripts.

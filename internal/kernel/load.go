@@ -10,7 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/icons"
+	"neuralis/internal/kernel/icons"
 )
 
 // Load reads the package in dir and judges it at a tier. Whatever is wrong with the package

@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 var definitionKeys = []string{

@@ -5,8 +5,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
-	"neuralis/internal/routes"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/kernel/routes"
 )
 
 // DefaultModule is where the host looks for the WASM module, unless runtime.entry.module says otherwise.

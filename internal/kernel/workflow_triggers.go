@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"neuralis/internal/cron"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/kernel/cron"
 )
 
 // engineFields are what the engine records in an installed workflow's trigger.

@@ -12,7 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 )
 

@@ -4,11 +4,11 @@ import (
 	"path"
 	"slices"
 
+	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // checkCode holds a WASM package's source to its contract.

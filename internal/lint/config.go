@@ -10,7 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 )
 

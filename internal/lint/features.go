@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"neuralis/internal/build/dist"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
-	"neuralis/internal/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )

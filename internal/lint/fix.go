@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/fspath"
 )
 
 // maxFixPasses stops a fix that would never settle. Most runs need two or three.

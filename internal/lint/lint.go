@@ -10,14 +10,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
-	"neuralis/internal/icons"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/icons"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/sandbox/scenario"
-	"neuralis/internal/uimodule"
 )
 
 // Options are the choices of one run.
@@ -90,7 +90,7 @@ func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) 
 	s.checkCode()
 	s.checkContent()
 	s.checkAssets()
-	s.findings.Add(uimodule.Check(pkg)...)
+	s.findings.Add(ui.Check(pkg)...)
 	scenario.Check(pkg, overlay, &s.findings)
 	return s
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // hostPath is the one path below a package's address that the host answers itself.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/uimodule"
 )
 
 // judge says what stays out of the archive, and whether the package can do without it.
@@ -28,7 +28,7 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 			return name == withheld.Path || strings.HasPrefix(name, withheld.Path+"/")
 		})
 		place := diag.InFile(pkg.Abs(withheld.Path))
-		if len(lacking) < before || strings.HasPrefix(withheld.Path, uimodule.Dir+"/") && uimodule.IsServed(withheld.Path) {
+		if len(lacking) < before || strings.HasPrefix(withheld.Path, ui.Dir+"/") && ui.IsServed(withheld.Path) {
 			findings.Add(diag.PackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).
 				WithHint("keep a secret in a credential, and copy a linked file into the package"))
 		} else {

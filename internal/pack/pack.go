@@ -14,14 +14,14 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/lint"
-	"neuralis/internal/routes"
 )
 
 // Kind is the kind of a package's archive.

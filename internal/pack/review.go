@@ -11,9 +11,9 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // A Review is what a package asks for, read from its verified files as the host would read them.

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/dist"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 )
 

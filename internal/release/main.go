@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"neuralis/internal/cli"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/filetree"
 )
 
 const folder = "bin/release"

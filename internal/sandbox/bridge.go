@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 )

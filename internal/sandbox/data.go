@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/sandbox/datadir"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/kernel"
 )
 

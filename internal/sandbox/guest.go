@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"strings"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/plugin"
 	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/plugin"
 )
 
 // A guest is one package within a host. Only the call whose turn it is may touch what changes.

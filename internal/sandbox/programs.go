@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/plugin"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
+	"neuralis/internal/sandbox/plugin"
 )
 
 // Built is a package with what its build made.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 )
 
 // services are the host functions. They hold nothing: each acts on the call in its context.

@@ -4,7 +4,7 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 // parseTarget reads a path and a query as a JavaScript URL does, which is more forgiving

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 )

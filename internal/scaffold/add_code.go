@@ -8,9 +8,9 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/schema"
 )
 

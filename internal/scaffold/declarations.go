@@ -15,7 +15,7 @@ import (
 	"neuralis/guest"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 )
 

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"neuralis/internal/atomicfile"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 	"neuralis/templates"
 )

@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // convertTool makes a draft of the tool in p.From, and notes each change.

@@ -14,7 +14,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"neuralis/internal/filetree"
+	"neuralis/internal/files/filetree"
 	"neuralis/templates"
 )
 

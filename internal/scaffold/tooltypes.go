@@ -8,7 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/schema"
 )

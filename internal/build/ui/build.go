@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
-	"neuralis/internal/uimodule"
 )
 
 // Options are the guesses that a user may replace.
@@ -41,11 +40,11 @@ func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, e
 	if built.meta == nil {
 		return result, nil
 	}
-	result.Record = uimodule.Record{Version: uimodule.HostAPIVersion, Imports: built.meta.sharedImports()}
+	result.Record = Record{Version: HostAPIVersion, Imports: built.meta.sharedImports()}
 	if result.Record.ReadsReact() {
 		var decidedAt diag.Place
 		result.Record.ReactMajor, decidedAt = reactMajor(pkg)
-		result.Findings.Add(uimodule.CheckReactMajor(result.Record.ReactMajor, decidedAt)...)
+		result.Findings.Add(CheckReactMajor(result.Record.ReactMajor, decidedAt)...)
 	}
 	result.Findings.Add(checkBundle(pkg, built, result.Findings)...)
 	if result.Findings.HasErrors() {
@@ -56,7 +55,7 @@ func Build(ctx context.Context, pkg *kernel.Package, options Options) (Result, e
 	if err := diag.WriteJSON(&record, result.Record); err != nil {
 		return result, err
 	}
-	built.files[uimodule.RecordPath] = record.Bytes()
+	built.files[RecordPath] = record.Bytes()
 	if err := publish(ctx, pkg.Dir, built.files); err != nil {
 		return result, err
 	}
@@ -72,20 +71,20 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 	module := pkg.AppModule.Value
 	var findings diag.List
 	if css := module.Get("css"); css == nil || !hasErrorAt(known, css.Place) {
-		findings.Add(checkStylesheet(pkg.AppModule, built.files[uimodule.CSSPath] != nil)...)
+		findings.Add(checkStylesheet(pkg.AppModule, built.files[CSSPath] != nil)...)
 	}
 	entry := module.KeyPlace
 	if declared := module.Get("entry"); declared != nil {
 		entry = declared.Place
 	}
-	findings.Add(uimodule.CheckExports(built.meta.Outputs[uimodule.EntryPath].Exports, entry)...)
+	findings.Add(CheckExports(built.meta.Outputs[EntryPath].Exports, entry)...)
 	// The preview, on React's development build, would not show this.
 	if slices.Contains(built.meta.sharedImports(), "react/jsx-dev-runtime") {
 		findings.Add(diag.BuildSuspiciousCode.At(entry, `the module reads "react/jsx-dev-runtime", whose jsxDEV is undefined in a production build of React`).
 			WithHint(`set "jsx" to "react-jsx" in tsconfig.json, or update the dependency that imports it`))
 	}
 	for name, content := range built.files {
-		findings.Add(uimodule.CheckSize(name, int64(len(content)), entry)...)
+		findings.Add(CheckSize(name, int64(len(content)), entry)...)
 	}
 	return findings
 }
@@ -93,11 +92,11 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 // publish replaces the module's files and no others. The record comes last, since the host reads its absence as not built.
 func publish(ctx context.Context, dir string, files map[string][]byte) error {
 	set := atomicfile.Set{
-		Dir: filepath.Join(dir, uimodule.Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
-		Entries: []string{path.Base(uimodule.ChunksPath) + "/", path.Base(uimodule.CSSPath), path.Base(uimodule.EntryPath), path.Base(uimodule.RecordPath)},
+		Dir: filepath.Join(dir, Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
+		Entries: []string{path.Base(ChunksPath) + "/", path.Base(CSSPath), path.Base(EntryPath), path.Base(RecordPath)},
 	}
 	for name, content := range files {
-		set.Files[strings.TrimPrefix(name, uimodule.Dir+"/")] = content
+		set.Files[strings.TrimPrefix(name, Dir+"/")] = content
 	}
 	return set.Publish(ctx)
 }

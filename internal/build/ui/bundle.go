@@ -12,9 +12,8 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
-	"neuralis/internal/uimodule"
 )
 
 // inlined are the kinds of file that become data URLs, since the host serves only scripts and stylesheets.
@@ -55,7 +54,7 @@ func bundle(pkg *kernel.Package, source string, options Options) (bundled, error
 	dir := fspath.Real(pkg.Dir)
 	settings := browserOptions(dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
-	settings.Outdir, settings.ChunkNames = uimodule.Dir, "chunks/[name]-[hash]"
+	settings.Outdir, settings.ChunkNames = Dir, "chunks/[name]-[hash]"
 	settings.Splitting, settings.Metafile = true, true
 	settings.MinifyWhitespace, settings.MinifySyntax, settings.MinifyIdentifiers = true, true, true
 	providers := newProviders(dir, pkg.NPM.Get("name").Str())

@@ -9,13 +9,12 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
-	"neuralis/internal/uimodule"
 )
 
 // findCopies reports each import that brings a shared module's own files into the bundle.
 // It knows a file by the package.json above its real path, so no spelling of the import hides one.
 func findCopies(meta *metafile) diag.List {
-	entry := meta.Outputs[uimodule.EntryPath].EntryPoint
+	entry := meta.Outputs[EntryPath].EntryPoint
 	finder := copyFinder{meta: meta, owners: map[string]*npmPackage{}, entries: map[string]map[string]string{}}
 	var findings diag.List
 	// Breadth first, so that each chain is the shortest.
@@ -60,7 +59,7 @@ func (c copyFinder) copiedID(edge importEdge) string {
 	case name == "react" || name == "react-dom":
 		return reactID(name, filepath.Base(file))
 	case name == platformPackage && isPartOfClient(file, edge.Original):
-		return uimodule.PlatformClient
+		return PlatformClient
 	}
 	if _, known := c.entries[pkg.dir]; !known {
 		c.entries[pkg.dir] = sharedFiles(pkg)
@@ -78,7 +77,7 @@ func reactID(name, base string) string {
 		}
 	}
 	stem, _, _ := strings.Cut(part, ".")
-	if id := name + "/" + stem; uimodule.IsHostID(id) {
+	if id := name + "/" + stem; IsHostID(id) {
 		return id
 	}
 	return name
@@ -91,9 +90,9 @@ func isPartOfClient(file, specifier string) bool {
 
 // sharedFiles maps the file behind each id that a package shares to that id.
 func sharedFiles(pkg *npmPackage) map[string]string {
-	ids := uimodule.Provides(pkg.manifest)
+	ids := Provides(pkg.manifest)
 	if pkg.name == platformPackage {
-		ids = append(ids, uimodule.PlatformClient)
+		ids = append(ids, PlatformClient)
 	}
 	files := map[string]string{}
 	for _, id := range ids {
@@ -136,7 +135,7 @@ func idBehind(specifier string) string {
 	if _, within, ok := strings.Cut(specifier, "/node_modules/"); ok {
 		specifier = within
 	}
-	if id := strings.TrimSuffix(strings.TrimSuffix(path.Clean(specifier), ".js"), "/index"); uimodule.IsHostID(id) && !strings.HasPrefix(specifier, ".") {
+	if id := strings.TrimSuffix(strings.TrimSuffix(path.Clean(specifier), ".js"), "/index"); IsHostID(id) && !strings.HasPrefix(specifier, ".") {
 		return id
 	}
 	if name, file, _ := strings.Cut(specifier, "/cjs/"); name == "react" || name == "react-dom" {

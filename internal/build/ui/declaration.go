@@ -7,7 +7,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
-	"neuralis/internal/uimodule"
 )
 
 // sourceNames are where the module's source may be, the preferred one first.
@@ -36,10 +35,10 @@ func checkDeclaration(pkg *kernel.Package) diag.List {
 	}
 	if module == nil {
 		findings.Add(diag.UIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
-			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, uimodule.EntryPath))
-	} else if entry := module.Get("entry"); entry != nil && entry.Str() != uimodule.EntryPath && !hasErrorAt(findings, entry.Place) {
-		findings.Add(diag.UIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), uimodule.EntryPath).
-			WithHint("write %q", uimodule.EntryPath))
+			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, EntryPath))
+	} else if entry := module.Get("entry"); entry != nil && entry.Str() != EntryPath && !hasErrorAt(findings, entry.Place) {
+		findings.Add(diag.UIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), EntryPath).
+			WithHint("write %q", EntryPath))
 	}
 	return findings
 }
@@ -71,13 +70,13 @@ func checkStylesheet(module *kernel.AppModule, built bool) diag.List {
 	switch {
 	case built && module.CSS == "":
 		return diag.List{diag.UIModuleMismatch.At(module.Value.KeyPlace, `the module imports a stylesheet, and app.module has no "css", so the host would not link it`).
-			WithHint(`add "css": %q`, uimodule.CSSPath)}
+			WithHint(`add "css": %q`, CSSPath)}
 	case !built && module.CSS != "":
 		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the module imports no stylesheet", css.Describe()).
 			WithHint(`remove "css", or import a .css file from the module's source`)}
-	case built && module.CSS != uimodule.CSSPath:
-		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the build writes %q", css.Describe(), uimodule.CSSPath).
-			WithHint("write %q", uimodule.CSSPath)}
+	case built && module.CSS != CSSPath:
+		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the build writes %q", css.Describe(), CSSPath).
+			WithHint("write %q", CSSPath)}
 	default:
 		return nil
 	}

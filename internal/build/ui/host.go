@@ -10,8 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
-	"neuralis/internal/uimodule"
+	"neuralis/internal/files/fspath"
 )
 
 // HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
@@ -20,13 +19,13 @@ func HostScript(dir string, options Options) ([]byte, error) {
 	dir = fspath.Real(dir)
 	if installed(dir, "react") == nil || installed(dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
-			"run `npm install --save-dev react@%d react-dom@%[1]d`", uimodule.HostReactMajor)
+			"run `npm install --save-dev react@%d react-dom@%[1]d`", HostReactMajor)
 	}
 	var source strings.Builder
 	fmt.Fprintf(&source, "import { publishSharedModule } from %q;\nexport { readSharedModule } from %[1]q;\n", tableLibrary)
-	for i, id := range append(slices.Clone(uimodule.ReactIDs), uimodule.PlatformClient) {
+	for i, id := range append(slices.Clone(ReactIDs), PlatformClient) {
 		specifier := id
-		if id == uimodule.PlatformClient && !HasPlatformLibrary(dir) {
+		if id == PlatformClient && !HasPlatformLibrary(dir) {
 			specifier = tableLibrary
 		}
 		fmt.Fprintf(&source, "import * as module%d from %s;\npublishSharedModule(%s, module%[1]d);\n", i, document.QuoteJSON(specifier), document.QuoteJSON(id))
@@ -63,7 +62,7 @@ func LoadOrder(dir string) []Module {
 			return
 		}
 		seen[pkg.name] = true
-		record := uimodule.ReadRecord(filepath.Join(pkg.dir, uimodule.RecordPath), new(diag.List))
+		record := ReadRecord(filepath.Join(pkg.dir, RecordPath), new(diag.List))
 		providers := newProviders(pkg.dir, pkg.name)
 		for _, id := range record.Imports {
 			visit(providers.of(id))

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/fspath"
-	"neuralis/internal/uimodule"
+	"neuralis/internal/files/fspath"
 )
 
 // A metafile is esbuild's account of a bundle. Its paths are relative to the package, with forward slashes.
@@ -45,7 +44,7 @@ func parseMetafile(dir, text string) (*metafile, error) {
 // dropUnreachableOutputs forgets what nothing would load: the chunk of an import() that tree shaking removed,
 // and each lazy chunk's own stylesheet, whose rules are in host.css too.
 func (m *metafile) dropUnreachableOutputs() {
-	reached := map[string]bool{uimodule.CSSPath: true}
+	reached := map[string]bool{CSSPath: true}
 	var reach func(path string)
 	reach = func(path string) {
 		if !reached[path] {
@@ -55,7 +54,7 @@ func (m *metafile) dropUnreachableOutputs() {
 			}
 		}
 	}
-	reach(uimodule.EntryPath)
+	reach(EntryPath)
 	for path := range m.Outputs {
 		if !reached[path] {
 			delete(m.Outputs, path)

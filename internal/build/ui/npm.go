@@ -8,7 +8,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 // An npmPackage is a package's folder.

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/uimodule"
 )
 
 // providers finds the packages that publish shared ids to one package. It is safe for concurrent use.
@@ -27,17 +26,17 @@ func newProviders(dir, ownName string) *providers {
 }
 
 func (p *providers) isShared(id string) bool {
-	return uimodule.IsHostID(id) || p.of(id) != nil
+	return IsHostID(id) || p.of(id) != nil
 }
 
 // of gives the installed or sibling package that publishes id, or nil. What a package publishes itself, it bundles.
 func (p *providers) of(id string) *npmPackage {
 	name := bundler.PackageName(id)
-	if name == "" || name == id || name == p.ownName || uimodule.IsHostID(id) {
+	if name == "" || name == id || name == p.ownName || IsHostID(id) {
 		return nil
 	}
 	for _, candidate := range p.named(name) {
-		if slices.Contains(uimodule.Provides(candidate.manifest), id) {
+		if slices.Contains(Provides(candidate.manifest), id) {
 			return candidate
 		}
 	}

@@ -7,14 +7,13 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/uimodule"
 )
 
 // A Result is the outcome of a build. Unless its findings have errors, the module is in dist/app.
 type Result struct {
 	Findings diag.List
 	Files    []File // by path
-	Record   uimodule.Record
+	Record   Record
 	Inputs   []string // the files that were read, by absolute path; after a failure, those known
 	Elapsed  time.Duration
 

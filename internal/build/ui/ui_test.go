@@ -13,10 +13,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
-	"neuralis/internal/uimodule"
 )
 
 type files = map[string]string
@@ -160,7 +159,7 @@ func TestALazyFileKeepsItsExports(t *testing.T) {
 	mustBuild(t, dir)
 	expect(t, inNode(t, dir, `globalThis.__neuralis_shared_modules__ = { react: { useState: "hook" } }; console.log(...await (await load()).seen())`),
 		"a a b hook hook c true")
-	if strings.Contains(testenv.Read(t, dir, uimodule.EntryPath), "named:") {
+	if strings.Contains(testenv.Read(t, dir, EntryPath), "named:") {
 		t.Error("the entry holds what import() should load")
 	}
 }
@@ -281,7 +280,7 @@ func TestADeepPathThatLeadsNowhere(t *testing.T) {
 	dir := workspace(t, "", files{"node_modules/react/package.json": `{"name": "react", "exports": {".": "./index.js"}}`})
 	for specifier, id := range map[string]string{
 		"react/cjs/react.production.js": "react", "react/index.js": "react", "react/": "react", "react-dom/client.js": "react-dom/client",
-		"../node_modules/react-dom": "react-dom", "@neuralis/package-system/client/index.js": uimodule.PlatformClient,
+		"../node_modules/react-dom": "react-dom", "@neuralis/package-system/client/index.js": PlatformClient,
 		"react-dom/server": "", "react-dom/cjs/react-dom-server.js": "", "react/typo": "", "react-is/index.js": "", "./react": "",
 	} {
 		testenv.Write(t, dir, files{"app/host.tsx": fmt.Sprintf("export * as it from %q;", specifier) + install})
@@ -318,12 +317,12 @@ func TestStylesheets(t *testing.T) {
 	mustBuild(t, dir)
 	built := dist(t, dir)
 	for _, want := range []string{".lazy{background:url(data:image/png;base64,", ".card_title{"} {
-		if !strings.Contains(built[uimodule.CSSPath], want) {
-			t.Errorf("host.css lacks %s: %s", want, built[uimodule.CSSPath])
+		if !strings.Contains(built[CSSPath], want) {
+			t.Errorf("host.css lacks %s: %s", want, built[CSSPath])
 		}
 	}
 	for name := range built {
-		if strings.HasSuffix(name, ".css") && name != uimodule.CSSPath {
+		if strings.HasSuffix(name, ".css") && name != CSSPath {
 			t.Errorf("nothing loads %s", name)
 		}
 	}
@@ -376,7 +375,7 @@ func TestReactMajor(t *testing.T) {
 
 func TestProvidersLoadFirst(t *testing.T) {
 	dir := workspace(t, `export { x } from "cards/store";`, files{
-		"../cards/package.json": provider("cards"), "../cards/" + uimodule.RecordPath: `{"version": 1, "imports": ["theme/store", "demo/store"]}`,
+		"../cards/package.json": provider("cards"), "../cards/" + RecordPath: `{"version": 1, "imports": ["theme/store", "demo/store"]}`,
 		"../theme/package.json": provider("theme"),
 	})
 	mustBuild(t, dir)

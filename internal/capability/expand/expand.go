@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 const provenanceKey = "_capability_provenance"

@@ -8,7 +8,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // run expands a draft with a stand-in for the registry: manifests named a, b and so on, each given by its other members.

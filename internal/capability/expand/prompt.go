@@ -6,7 +6,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // mergePrompts puts each fragment where the stage's author placed its token, or else at the end.

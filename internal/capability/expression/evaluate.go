@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // A Scope gives the value of a dotted name. A nil value reads as null.

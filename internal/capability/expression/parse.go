@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 const maxDepth = 100

@@ -3,7 +3,7 @@ package jsonpath
 import (
 	"testing"
 
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func TestFollow(t *testing.T) {

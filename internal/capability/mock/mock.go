@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/atomicfile"
 )
 
 const defaultVariant = "success"

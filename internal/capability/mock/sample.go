@@ -9,7 +9,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 

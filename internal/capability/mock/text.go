@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 

@@ -18,7 +18,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/process"
 )
 

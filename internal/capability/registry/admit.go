@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // Publish adds a valid manifest as its capability's next version, unless it means the same as the latest.

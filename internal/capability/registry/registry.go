@@ -21,7 +21,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/testenv"
 )
 

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
-	"neuralis/internal/fspath"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/fspath"
 )
 
 // lockFolder ignores itself, so git never offers the lock for a commit and the user's .gitignore stays theirs.

@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // A Request is what would go on the wire, but for the credential that the host adds.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func build(config, arguments string) (*Request, error) {

@@ -8,7 +8,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // A templater puts arguments in the place of {name}. Braces that name no parameter stay as they are.

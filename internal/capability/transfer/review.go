@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // Review words, uncut, all that a capability would bring into an agent.

@@ -13,7 +13,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func TestASignedArchiveMustStillBeAPack(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"os"
 
-	"neuralis/internal/cachedir"
+	"neuralis/internal/files/cachedir"
 )
 
 const (

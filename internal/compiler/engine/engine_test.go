@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/cachedir"
+	"neuralis/internal/files/cachedir"
 	"neuralis/internal/testenv"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 // A role says which of a watched folder's entries count, beside the inputs. Larger takes in more.

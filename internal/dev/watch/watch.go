@@ -13,7 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"neuralis/internal/fspath"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/testenv"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"syscall"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 )
 
 // codeOf keeps only the kind of a failure: the system's own messages name real paths.

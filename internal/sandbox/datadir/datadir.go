@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/abi"
-	"neuralis/internal/atomicfile"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/files/atomicfile"
 )
 
 // MaxRead is the largest file that can be read, in bytes.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/testenv"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/abi"
-	"neuralis/internal/fspath"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/files/fspath"
 )
 
 const (

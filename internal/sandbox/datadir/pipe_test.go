@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 )
 
 func TestANamedPipeIsRefusedUnopened(t *testing.T) {

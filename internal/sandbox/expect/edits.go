@@ -5,7 +5,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 // Edits change an expectation, in its file, so that it matches. What matches already is left as it was written.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 )
 
 func TestCompareAndEdit(t *testing.T) {

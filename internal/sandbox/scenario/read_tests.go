@@ -8,7 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/routes"
+	"neuralis/internal/kernel/routes"
 )
 
 var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/jsontree"
+	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"

@@ -5,9 +5,9 @@ import (
 	"os"
 	"slices"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 )

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/abi"
+	"neuralis/internal/build/abi"
 	"neuralis/internal/testenv"
 )
 

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"neuralis/internal/atomicfile"
 	"neuralis/internal/compiler/engine"
+	"neuralis/internal/files/atomicfile"
 )
 
 const folder = "internal/compiler/engine/fetched"

@@ -1,0 +1,45 @@
+package abi
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/diag"
+)
+
+const stampSection = "neuralis.stamp"
+
+// A Stamp says what a module was built from. It holds no time and no absolute path.
+type Stamp struct {
+	Wire        int    `json:"wire"`
+	Compiler    string `json:"compiler"`
+	Fingerprint string `json:"fingerprint"` // the compiler's
+	// Inputs has the hash of each bundled file of the author's, by its path within the package.
+	Inputs map[string]string `json:"inputs"`
+	// Artifacts has the hash of each of the module's companions in dist/, by name.
+	// That of index.js stands for the dependencies, the PDK and every setting.
+	Artifacts map[string]string `json:"artifacts"`
+}
+
+// Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.
+func Hash(text []byte) string {
+	text = bytes.TrimPrefix(text, []byte(diag.BOM))
+	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	return hex.EncodeToString(sum[:16])
+}
+
+// ReadStamp gives a module's stamp, or false if it has none that can be read.
+func ReadStamp(module []byte) (Stamp, bool) {
+	var stamp Stamp
+	payload, ok := wasm.CustomSection(module, stampSection)
+	return stamp, ok && json.Unmarshal(payload, &stamp) == nil
+}
+
+// Apply gives a copy of the module that carries the stamp.
+func (s Stamp) Apply(module []byte) []byte {
+	payload, _ := json.Marshal(s) // strings and numbers cannot fail
+	return wasm.WithCustomSection(module, stampSection, payload)
+}

@@ -1,0 +1,85 @@
+package bundle
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/guest"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel/routes"
+)
+
+// pdkImport is the name under which authors import the guest's types.
+const pdkImport = "@neuralis/package-system/pdk-guest"
+
+// Our own files lie in a namespace, so that their names in the bundle are the same everywhere.
+const (
+	ownNamespace = "neuralis"
+	entryName    = ownNamespace + ":entry"
+)
+
+// An entry is the generated module that joins the handlers to the dispatcher.
+// Each handler has one line, so that a fault on that line can be laid at the handler's file.
+type entry struct {
+	text       string
+	fileByLine map[int]string
+}
+
+func generateEntry(handlers routes.Handlers) entry {
+	lines := []string{
+		`import { addLifecycle, addRoute, addTool } from "neuralis:dispatch.ts";`,
+		`export { handleRoute, handleTool } from "neuralis:dispatch.ts";`,
+	}
+	fileByLine := map[int]string{}
+	add := func(file, binding, registration string) {
+		// Only numbered names and quoted strings go in: a file's name is the author's text.
+		name := fmt.Sprint("handler", len(fileByLine))
+		lines = append(lines, fmt.Sprintf("import %s%s from %s; %s%[2]s);", binding, name, document.QuoteJSON("./"+file), registration))
+		fileByLine[len(lines)] = file
+	}
+	if handlers.Lifecycle != "" {
+		add(handlers.Lifecycle, "* as ", "addLifecycle(")
+	}
+	for _, file := range handlers.Tools {
+		add(file, "", "addTool("+document.QuoteJSON(routes.Name(file))+", ")
+	}
+	for _, file := range handlers.Routes {
+		add(file, "* as ", "addRoute("+document.QuoteJSON(file)+", ")
+	}
+	return entry{strings.Join(lines, "\n"), fileByLine}
+}
+
+// plugin serves the entry and the PDK from memory.
+func (e entry) plugin(dir string) api.Plugin {
+	return api.Plugin{Name: ownNamespace, Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^(neuralis:|" + pdkImport + "$)"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
+		})
+		build.OnResolve(api.OnResolveOptions{Filter: `^\./[a-z]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: path.Base(args.Path), Namespace: ownNamespace}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ownNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			text, err := e.ownFile(args.Path)
+			return api.OnLoadResult{Contents: &text, Loader: api.LoaderTS, ResolveDir: dir}, err
+		})
+	}}
+}
+
+func (e entry) ownFile(name string) (string, error) {
+	switch name {
+	case "entry":
+		return e.text, nil
+	case pdkImport:
+		return "export {};", nil // it holds only types
+	}
+	text, err := fs.ReadFile(guest.FS, "pdk/"+name)
+	return string(text), err
+}
+
+func isOwnFile(name string) bool {
+	return strings.HasPrefix(name, ownNamespace+":")
+}

@@ -1,0 +1,133 @@
+package bundle
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+)
+
+// origins says where the program's code came from. The zero value knows nothing.
+type origins struct {
+	sourceMap bundler.SourceMap
+	metafile  string
+}
+
+// readOrigins gives nothing if the run made another program than p, as it does after an edit.
+func (p *Program) readOrigins(r run) origins {
+	if p.Source == nil || !bytes.Equal(r.source(), p.Source) {
+		return origins{}
+	}
+	return origins{bundler.NewSourceMap(string(p.Source), r.output(compiler.SourceName+".map")), r.Metafile}
+}
+
+func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
+	origin, ok := p.origins().sourceMap.At(frame.Line, frame.Column)
+	if file, err := url.PathUnescape(origin.File); err == nil {
+		origin.File = file // a source map holds URLs
+	}
+	return origin, ok
+}
+
+// MapStack rewrites the program's frames in a guest's error to the source, with paths from the package's folder.
+// It leaves out the dispatcher's frames.
+func (p *Program) MapStack(text string) string {
+	reporter := bundler.NewReporter(p.dir)
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if frame, ok := compiler.ParseFrame(line); ok && frame.File == compiler.SourceName {
+			if origin, ok := p.originOf(frame); ok && isOwnFile(origin.File) {
+				continue
+			} else if ok {
+				column := origin.Column + 1
+				if origin.Line == 1 && strings.HasPrefix(reporter.Source(origin.File).Text, "\uFEFF") {
+					column-- // esbuild counts a BOM
+				}
+				line = fmt.Sprintf("    at %s (%s:%d:%d)", frame.Function, origin.File, origin.Line, column)
+			}
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A Culprit is the part of the author's code to which a stack leads.
+type Culprit struct {
+	Place diag.Place
+	// Dependency names the installed package whose code was running, if Place is only the import that brought it in.
+	Dependency string
+	// Handler tells that the dispatcher was taking on the file's exports.
+	Handler bool
+}
+
+// Blame finds the innermost frame that is the author's. It gives false if the stack leads nowhere.
+func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
+	reporter := bundler.NewReporter(p.dir)
+	var innermostDependency string
+	for _, frame := range frames {
+		origin, ok := p.originOf(frame)
+		switch {
+		case !ok:
+		case origin.File == entryName && p.entry.fileByLine[origin.Line] != "" && innermostDependency == "":
+			return Culprit{Place: reporter.Source(p.entry.fileByLine[origin.Line]).Span(0, 0), Handler: true}, true
+		case isOwnFile(origin.File):
+		case !isDependency(origin.File):
+			source := reporter.Source(origin.File)
+			start := origin.Offset(source)
+			return Culprit{Place: source.Span(start, start), Dependency: dependencyOf(innermostDependency)}, true
+		case innermostDependency == "":
+			innermostDependency = origin.File
+		}
+	}
+	if innermostDependency == "" {
+		return Culprit{}, false
+	}
+	name := dependencyOf(innermostDependency)
+	return Culprit{Place: p.importOf(reporter, name), Dependency: name}, true
+}
+
+// importOf finds the author's import that leads, by the fewest steps, to an installed package.
+func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.Place {
+	var graph struct {
+		Inputs map[string]struct {
+			Imports []struct{ Path, Original string }
+		}
+	}
+	_ = json.Unmarshal([]byte(p.origins().metafile), &graph) // without it, the place is the package
+	files := slices.Sorted(maps.Keys(graph.Inputs))
+	leadsThere := map[string]bool{}
+	for _, file := range files {
+		leadsThere[file] = dependencyOf(file) == dependency
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, file := range files {
+			for _, imported := range graph.Inputs[file].Imports {
+				if !leadsThere[imported.Path] || leadsThere[file] {
+					continue
+				}
+				if !isDependency(file) {
+					return quotedIn(reporter.Source(file), imported.Original)
+				}
+				leadsThere[file], grew = true, true
+			}
+		}
+	}
+	return diag.InFile(p.dir)
+}
+
+func quotedIn(source *diag.Source, text string) diag.Place {
+	for _, quote := range []string{`'`, `"`} {
+		if start := strings.Index(source.Text, quote+text+quote); start >= 0 {
+			return source.Span(start, start+len(text)+2)
+		}
+	}
+	return source.Span(0, 0)
+}

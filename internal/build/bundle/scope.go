@@ -1,0 +1,21 @@
+package bundle
+
+import "bytes"
+
+// The bundle is the body of one function. At the top of a script, a file's own `const fetch` or `const crypto`
+// would replace the global of that name for every file.
+const (
+	loadFunction = "__load"
+	scopeStart   = "(function " + loadFunction + "() {"
+	scopeEnd     = "})();"
+)
+
+// withStrictMode gives ES modules the strict mode that bundling takes from them. The directive cannot be undone
+// for a part of the function, so a bundle with a CommonJS file, which may rely on sloppy mode, goes without.
+// No code moves to another line.
+func withStrictMode(source []byte) []byte {
+	if bytes.Contains(source, []byte("\nvar __commonJS = ")) {
+		return source
+	}
+	return bytes.Replace(source, []byte(scopeStart), []byte(scopeStart+` "use strict";`), 1)
+}

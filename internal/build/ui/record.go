@@ -1,0 +1,115 @@
+package ui
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// Where the parts of a module lie in a package.
+const (
+	Dir        = "dist/app"
+	EntryPath  = Dir + "/host.js"
+	CSSPath    = Dir + "/host.css"
+	ChunksPath = Dir + "/chunks"
+	RecordPath = Dir + "/shared-imports.json"
+)
+
+// What the host has and allows, as of its release 0.4.2.
+const (
+	HostAPIVersion = 1
+	HostReactMajor = 19
+	MaxFileSize    = 8 << 20 // bytes, for each file that it serves
+)
+
+// PlatformClient is the id of the platform's client library.
+const PlatformClient = "@neuralis/package-system/client"
+
+// ReactIDs are the ids under which the host shares its React.
+var ReactIDs = []string{"react", "react-dom", "react-dom/client", "react/jsx-runtime", "react/jsx-dev-runtime"}
+
+// IsHostID reports whether the host itself shares the module. Any other shared id is a package's.
+func IsHostID(id string) bool {
+	return id == PlatformClient || slices.Contains(ReactIDs, id)
+}
+
+// A Record is shared-imports.json: what a module needs of the host.
+type Record struct {
+	Version    int      `json:"version"`
+	ReactMajor int      `json:"reactMajor,omitempty"` // 0 for a module that reads no React id
+	Imports    []string `json:"imports"`
+}
+
+// ReadsReact reports whether any import is one of React's.
+func (r Record) ReadsReact() bool {
+	return slices.ContainsFunc(r.Imports, func(id string) bool { return slices.Contains(ReactIDs, id) })
+}
+
+// ReadRecord reads a record, and adds the reason to findings if the host would refuse it.
+func ReadRecord(path string, findings *diag.List) Record {
+	const rebuild = "run `neuralis build ui`, which writes the record"
+	unreadable := func(place diag.Place, reason string) Record {
+		findings.Add(diag.UIRecordUnreadable.At(place, "the host cannot read the module's record (shared-imports-unreadable): %s", reason).WithHint(rebuild))
+		return Record{}
+	}
+	var faults diag.List
+	root := document.ReadJSON(path, &faults)
+	if i := slices.IndexFunc(faults, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
+		return unreadable(faults[i].Place, faults[i].Message)
+	}
+	placeOf := func(value *document.Value) diag.Place {
+		if value == nil {
+			return root.Place
+		}
+		return value.Place
+	}
+	version, major, imports := root.Get("version"), root.Get("reactMajor"), root.Get("imports")
+	record := Record{Version: integer(version), ReactMajor: integer(major), Imports: imports.Strings()}
+	switch {
+	case !root.Is(document.Object):
+		return unreadable(root.Place, "it is "+root.Describe()+", not an object")
+	case !version.Is(document.Number):
+		return unreadable(placeOf(version), `"version" is `+version.Describe()+", and must be a number")
+	case record.Version != HostAPIVersion:
+		// Another version may have another shape, so this comes before the rest.
+		findings.Add(diag.UIHostAPIVersion.At(version.Place, "the module is built for version %s of the host's API, and the host has version %d (host-api-version)",
+			version.Describe(), HostAPIVersion).WithHint(rebuild))
+	case !imports.Is(document.Array) || len(record.Imports) != len(imports.Items()):
+		return unreadable(placeOf(imports), `"imports" must be an array of strings`)
+	case major != nil && !major.Is(document.Number):
+		return unreadable(major.Place, `"reactMajor" is `+major.Describe()+", and must be a number")
+	case major == nil && record.ReadsReact():
+		findings.Add(diag.UIReactMajor.At(root.Place, `the module reads React, and its record has no "reactMajor" (react-major)`).WithHint(rebuild))
+	case major != nil:
+		findings.Add(CheckReactMajor(record.ReactMajor, major.Place)...)
+	}
+	return record
+}
+
+// integer gives 0 for anything but a whole number.
+func integer(value *document.Value) int {
+	if number, _ := value.Float(); number == math.Trunc(number) && math.Abs(number) < math.MaxInt32 {
+		return int(number)
+	}
+	return 0
+}
+
+// CheckReactMajor judges the React that a module is built for.
+func CheckReactMajor(major int, place diag.Place) diag.List {
+	if major == HostReactMajor {
+		return nil
+	}
+	return diag.List{diag.UIReactMajor.At(place, "the module is built for React %d, and the host, which runs React %d, refuses it (react-major)", major, HostReactMajor).
+		WithHint("run `npm install --save-dev react@%d react-dom@%[1]d`, then `neuralis build ui`", HostReactMajor)}
+}
+
+// Provides lists the shared ids that a package.json publishes. The host takes only those under the package's own name.
+func Provides(npm *document.Value) []string {
+	name := npm.Get("name").Str()
+	return slices.DeleteFunc(npm.Get("neuralis", "app", "module", "provides").Strings(), func(id string) bool {
+		return name == "" || !strings.HasPrefix(id, name+"/")
+	})
+}

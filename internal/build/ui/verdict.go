@@ -1,0 +1,107 @@
+package ui
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/kernel"
+)
+
+// Check gives the host's verdict on a package's built module. It has none where the host would not look:
+// below first-party, or for a path outside dist/app, both of which the loader reports.
+func Check(pkg *kernel.Package) diag.List {
+	module := pkg.AppModule
+	if module == nil || pkg.Trust != kernel.FirstParty || !isInDir(module.Entry) {
+		return nil
+	}
+	entry := module.Value.Get("entry").Place
+	hasEntry, hasRecord := fspath.Exists(pkg.Abs(module.Entry)), fspath.Exists(pkg.Abs(RecordPath))
+	if !hasEntry && !hasRecord {
+		return diag.List{diag.UINotBuilt.At(entry, "the browser module is not built (not-built)").WithHint("run `neuralis build ui` before you pack or install the package")}
+	}
+	var findings diag.List
+	missing := func(place diag.Place, file, code string) {
+		findings.Add(diag.UIFileMissing.At(place, "the built module has no %s (%s)", diag.Quote(file), code).WithHint("run `neuralis build ui`"))
+	}
+	if hasRecord {
+		ReadRecord(pkg.Abs(RecordPath), &findings)
+	} else {
+		missing(entry, RecordPath, "not-built")
+	}
+	if hasEntry {
+		findings.Add(checkEntry(pkg.Abs(module.Entry), entry)...)
+	} else {
+		missing(entry, module.Entry, "entry-missing")
+	}
+	if isInDir(module.CSS) && !fspath.Exists(pkg.Abs(module.CSS)) {
+		missing(module.Value.Get("css").Place, module.CSS, "css-missing")
+	}
+	return append(findings, checkSizes(pkg, entry)...)
+}
+
+func checkEntry(file string, declared diag.Place) diag.List {
+	if info, err := os.Stat(file); err == nil && info.Size() > MaxFileSize {
+		return nil // checkSizes refuses it unread
+	}
+	var findings diag.List
+	source := document.Read(file, &findings)
+	if source == nil {
+		return findings
+	}
+	if names, known := exportedNames(source.Text); known {
+		return CheckExports(names, declared)
+	}
+	return nil
+}
+
+// CheckExports judges the names that a module's entry exports.
+func CheckExports(names []string, place diag.Place) diag.List {
+	if slices.ContainsFunc(names, func(name string) bool {
+		return strings.HasPrefix(name, "install") && strings.HasSuffix(name, "HostComponents")
+	}) {
+		return nil
+	}
+	found := "it exports nothing"
+	if len(names) > 0 {
+		found = "it exports " + diag.Quote(strings.Join(names, ", "))
+	}
+	return diag.List{diag.UINoInstallExport.At(place, "the module has no install<Name>HostComponents export for the host to call (no-install-export); %s", found).
+		WithHint("in app/host.tsx, write `export function installMyHostComponents({ registry, port }) { … }`")}
+}
+
+func checkSizes(pkg *kernel.Package, place diag.Place) diag.List {
+	var findings diag.List
+	// A folder that cannot be read has no sizes to judge.
+	_ = fs.WalkDir(os.DirFS(pkg.Dir), Dir, func(name string, _ fs.DirEntry, _ error) error {
+		if info, err := os.Stat(pkg.Abs(name)); err == nil && IsServed(name) {
+			findings.Add(CheckSize(name, info.Size(), place)...)
+		}
+		return nil
+	})
+	return findings
+}
+
+// CheckSize judges the size of one of a module's files.
+func CheckSize(name string, size int64, place diag.Place) diag.List {
+	if size <= MaxFileSize {
+		return nil
+	}
+	return diag.List{diag.UIFileTooLarge.At(place, "%s is %s (%d bytes), and the host serves at most %s of one file", diag.Quote(name), diag.Size(size), size, diag.Size(MaxFileSize)).
+		WithHint("load large libraries with import(), and shrink images and fonts, which are inlined")}
+}
+
+// IsServed reports whether the host serves a file of this name from dist/app.
+func IsServed(name string) bool {
+	return slices.Contains([]string{".js", ".mjs", ".css"}, filepath.Ext(name))
+}
+
+func isInDir(name string) bool {
+	return strings.HasPrefix(name, Dir+"/") && path.Clean(name) == name
+}

@@ -1,0 +1,85 @@
+// Package routes lists a package's handler files, reads what its routes declare without running them,
+// matches paths, and reads and writes routes.json.
+package routes
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/files/fspath"
+)
+
+// Where handlers lie within a package.
+const (
+	ToolFolder    = "src/tools"
+	RouteFolder   = "src/routes"
+	LifecycleFile = "src/lifecycle.ts"
+)
+
+// Handlers are a package's entry points, by name. Paths are relative to the package, with forward slashes.
+type Handlers struct {
+	Tools, Routes []string
+	Lifecycle     string // "" if there is none
+}
+
+// Empty reports whether there is nothing to build.
+func (h Handlers) Empty() bool {
+	return len(h.Tools)+len(h.Routes) == 0 && h.Lifecycle == ""
+}
+
+// Name is a handler's name: "echo" for src/tools/echo.ts.
+func Name(file string) string {
+	return strings.TrimSuffix(path.Base(file), ".ts")
+}
+
+// IsHandlerName reports whether a file of that name in ToolFolder or RouteFolder is a handler.
+func IsHandlerName(name string) bool {
+	stem, ok := strings.CutSuffix(name, ".ts")
+	kind := path.Ext(stem)
+	return ok && name[0] != '_' && name[0] != '.' && kind != ".test" && kind != ".spec" && kind != ".d"
+}
+
+// ListHandlers finds the handlers of the package in dir. One that is not a file that can be read is a finding instead.
+func ListHandlers(dir string, findings *diag.List) Handlers {
+	handlers := Handlers{Tools: listFolder(dir, ToolFolder, findings), Routes: listFolder(dir, RouteFolder, findings)}
+	lifecycle := filepath.Join(dir, LifecycleFile)
+	if fspath.Present(lifecycle) && isFile(lifecycle, findings) {
+		handlers.Lifecycle = LifecycleFile
+	}
+	return handlers
+}
+
+func listFolder(dir, folder string, findings *diag.List) (files []string) {
+	entries, err := os.ReadDir(filepath.Join(dir, folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		findings.Add(document.Unreadable(filepath.Join(dir, folder), err))
+	}
+	for _, entry := range entries {
+		file := folder + "/" + entry.Name()
+		if IsHandlerName(entry.Name()) && (entry.Type().IsRegular() || isFile(filepath.Join(dir, file), findings)) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// isFile follows links. A folder is passed over in silence.
+func isFile(path string, findings *diag.List) bool {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		findings.Add(document.Unreadable(path, err))
+	case info.Mode().IsRegular():
+		return true
+	case !info.IsDir():
+		findings.Add(document.Unreadable(path, errors.New("it is not a regular file")))
+	}
+	return false
+}

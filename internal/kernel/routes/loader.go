@@ -1,0 +1,52 @@
+package routes
+
+import (
+	"path/filepath"
+	"sync"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/fspath"
+)
+
+// A loader reads the modules that a package's routes import, each once. It is safe for concurrent use.
+type loader struct {
+	dir string
+
+	mutex    sync.Mutex
+	byImport map[importFrom]*module
+	byPath   map[string]*module
+}
+
+type importFrom struct{ folder, specifier string }
+
+func newLoader(dir string) *loader {
+	return &loader{dir: dir, byImport: map[importFrom]*module{}, byPath: map[string]*module{}}
+}
+
+// load gives nil for an import that is not an ES module which can be read.
+func (l *loader) load(importer *module, specifier string) *module {
+	key := importFrom{filepath.Dir(fspath.Real(importer.source.Path)), specifier}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	m, seen := l.byImport[key]
+	if !seen {
+		if path, ok := bundler.Resolve(l.dir, key.folder, specifier); ok {
+			m = l.parse(path)
+		}
+		l.byImport[key] = m
+	}
+	return m
+}
+
+func (l *loader) parse(path string) *module {
+	m, seen := l.byPath[path]
+	if !seen {
+		var ignored diag.List // the bundler reports these
+		if m = parseModule(path, &ignored); m != nil && m.commonJS != nil {
+			m = nil
+		}
+		l.byPath[path] = m
+	}
+	return m
+}

@@ -1,0 +1,83 @@
+// Package plugin runs Extism modules. It is the one door to extism/go-sdk.
+//
+// A guest's HTTP requests go through http.DefaultClient, with the context of
+// the call that made them.
+package plugin
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"neuralis/internal/files/cachedir"
+)
+
+// Options is what a host offers to every instance of a module.
+type Options struct {
+	Functions []Function
+	// AllowedHosts are glob patterns; "*" allows all. A request to any other
+	// host ends the instance, with ErrHostNotAllowed.
+	AllowedHosts []string
+	// Config answers the guest's Config.get.
+	Config map[string]string
+	// Log receives the guest's log lines, with the context of the call. The
+	// level is debug, info, warn or error. It may be nil.
+	Log func(ctx context.Context, level, text string)
+}
+
+// Module is a module ready to be instantiated. It is safe for concurrent use.
+type Module struct {
+	compiled *extism.CompiledPlugin
+	image    *image // nil unless the module is a snapshot
+	log      func(ctx context.Context, level, text string)
+}
+
+// Open prepares a module. The context covers only the opening.
+func Open(ctx context.Context, binary []byte, options Options) (*Module, error) {
+	extism.SetLogLevel(extism.LogLevelDebug) // at trace, go-sdk itself writes to standard error
+	m := &Module{log: options.Log}
+	functions := options.Functions
+	if code, image, ok := splitSnapshot(binary); ok {
+		binary, m.image = code, image
+		functions = append(slices.Clip(functions), tickFunction())
+	}
+	manifest := extism.Manifest{
+		Wasm:         []extism.Wasm{extism.WasmData{Data: binary}},
+		AllowedHosts: options.AllowedHosts,
+		Config:       options.Config,
+	}
+	err := cachedir.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
+		// A split snapshot watches its own deadline, far more cheaply.
+		config = config.WithCloseOnContextDone(m.image == nil)
+		m.compiled, err = extism.NewCompiledPlugin(ctx, manifest, extism.PluginConfig{EnableWasi: true, RuntimeConfig: config}, functions)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the module: %w", err)
+	}
+	return m, nil
+}
+
+// Instantiate makes a fresh instance, with the real clock and real randomness.
+func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
+	if m.image != nil {
+		ctx = experimental.WithMemoryAllocator(ctx, m.image)
+	}
+	config := wazero.NewModuleConfig().WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader)
+	plugin, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config})
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the module: %w", err)
+	}
+	return &Instance{plugin: plugin, log: m.log}, nil
+}
+
+// Close releases the module and all its instances. No call may be running.
+func (m *Module) Close() {
+	// Only a guest's open files can fail to close, and it has none.
+	_ = m.compiled.Close(context.Background())
+}

@@ -1,0 +1,64 @@
+package plugin
+
+import (
+	"context"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"neuralis/internal/compiler/wasm"
+)
+
+// guestMaxPages bounds a snapshot's memory at 1 GiB, well above its heap's cap.
+// It also tells that memory from the arena's, which has no bound.
+const guestMaxPages = 1 << 14
+
+// image is the memory that each instance of a snapshot starts with.
+type image struct {
+	size int // in bytes
+	data []wasm.Segment
+}
+
+// splitSnapshot parts the embedded compiler's module into its code and its data.
+//
+// wazero keys its cache on a whole module, and takes far longer to compile the
+// engine than a build takes. The code alone is the same for every program with
+// the same interface.
+func splitSnapshot(binary []byte) (code []byte, data *image, ok bool) {
+	if _, marked := wasm.CustomSection(binary, wasm.SnapshotSection); !marked {
+		return nil, nil, false
+	}
+	module, err := wasm.Decode(binary)
+	if err != nil || module.MinPages > guestMaxPages {
+		return nil, nil, false
+	}
+	data = &image{size: int(module.MinPages) * wasm.PageSize, data: module.Data}
+	for _, segment := range module.Data {
+		if int(segment.Offset)+len(segment.Bytes) > data.size {
+			return nil, nil, false
+		}
+	}
+	module.Data, module.MinPages, module.MaxPages = nil, 1, guestMaxPages
+	return module.EncodeMetered(), data, true
+}
+
+func tickFunction() Function {
+	tick := extism.NewHostFunctionWithStack(wasm.TickName, func(ctx context.Context, _ *extism.CurrentPlugin, _ []uint64) {
+		wasm.Tick(ctx)
+	}, nil, nil)
+	tick.SetNamespace(wasm.TickNamespace)
+	return tick
+}
+
+// Allocate gives the guest a copy of the image, and the arena an empty memory.
+func (i *image) Allocate(_, maxBytes uint64) experimental.LinearMemory {
+	if maxBytes != guestMaxPages*wasm.PageSize {
+		return new(wasm.Memory)
+	}
+	// The spare room saves a copy when the first call grows the heap.
+	filled := make(wasm.Memory, i.size, i.size+1<<20)
+	for _, segment := range i.data {
+		copy(filled[segment.Offset:], segment.Bytes)
+	}
+	return &filled
+}
