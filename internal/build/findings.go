@@ -6,13 +6,15 @@ import (
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
 )
 
 func noSource(pkg *kernel.Package) diag.Finding {
-	finding := diag.BuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
+	finding := ruleBuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
 	switch {
 	case pkg.AppModule != nil:
 		return finding.WithHint("for the browser module, run `neuralis build ui`")
@@ -28,10 +30,10 @@ func reportRuntime(pkg *kernel.Package, findings *diag.List) {
 	switch {
 	case findings.HasErrors():
 	case pkg.Runtime.Type != kernel.WASM:
-		findings.Add(diag.BuildNotWASM.At(manifestPlace(pkg), `the host will not load %s, because runtime.type is not "wasm"`, built).
+		findings.Add(ruleBuildNotWASM.At(manifestPlace(pkg), `the host will not load %s, because runtime.type is not "wasm"`, built).
 			WithHint(`declare "runtime": {"type": "wasm"}`))
 	case strings.TrimPrefix(pkg.Runtime.Module, "./") != built:
-		findings.Add(diag.BuildNotWASM.At(manifestPlace(pkg), "the host will load %s, and the build writes %s", diag.Quote(pkg.Runtime.Module), built).
+		findings.Add(ruleBuildNotWASM.At(manifestPlace(pkg), "the host will load %s, and the build writes %s", diag.Quote(pkg.Runtime.Module), built).
 			WithHint("remove runtime.entry.module"))
 	}
 }
@@ -48,21 +50,21 @@ func loadFailure(pkg *kernel.Package, bundled *bundle.Program, fault *compiler.P
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
 	case fault.Fault == compiler.Rejected:
-		return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
 			WithHint("build with --compiler embedded, which shows a fault at its line in the source")
 	case fault.Fault == compiler.BadSyntax:
-		return diag.BuildSyntax.At(culprit.Place, "%s", fault.Message).WithHint("the sandbox's JavaScript engine refuses this code")
+		return bundler.RuleBuildSyntax.At(culprit.Place, "%s", fault.Message).WithHint("the sandbox's JavaScript engine refuses this code")
 	case culprit.Handler && fault.Fault == compiler.Threw:
-		return diag.BuildNoHandler.At(culprit.Place, "%s", strings.TrimPrefix(fault.Message, "TypeError: ")).
+		return bundle.RuleBuildNoHandler.At(culprit.Place, "%s", strings.TrimPrefix(fault.Message, "TypeError: ")).
 			WithHint("export the function itself; if the file is not a handler, start its name with _")
 	case culprit.Dependency != "":
-		return diag.BuildLoadFailed.At(culprit.Place, "%s (in %s, while the code loads)", fault.Message, diag.Quote(culprit.Dependency)).
+		return ruleBuildLoadFailed.At(culprit.Place, "%s (in %s, while the code loads)", fault.Message, diag.Quote(culprit.Dependency)).
 			WithHint("%s", cmp.Or(fault.Hint, "the sandbox is neither Node nor a browser; choose a dependency that needs neither"))
 	case strings.HasSuffix(fault.Message, " is not defined"):
-		return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
 			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no process, require or window")
 	}
-	return diag.BuildLoadFailed.At(culprit.Place, "%s", fault.Message).
+	return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
@@ -73,7 +75,7 @@ func frozenValues(pkg *kernel.Package, bundled *bundle.Program, compiled compile
 		if culprit.Dependency != "" {
 			reader, hint = diag.Quote(culprit.Dependency), "if it makes ids or secrets from that, load it with import() in init or in a handler"
 		}
-		findings.Add(diag.BuildFrozenValue.At(culprit.Place, "%s reads %s during the build, so the value is frozen into the module", reader, what).WithHint("%s", hint))
+		findings.Add(ruleBuildFrozenValue.At(culprit.Place, "%s reads %s during the build, so the value is frozen into the module", reader, what).WithHint("%s", hint))
 	}
 	if compiled.ReadClock {
 		report("the clock", compiled.ClockFrames)
@@ -83,3 +85,34 @@ func frozenValues(pkg *kernel.Package, bundled *bundle.Program, compiled compile
 	}
 	return findings
 }
+
+var (
+	ruleBuildNotWASM = diag.Define(diag.Rule{
+		ID: "build/not-wasm", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: "build",
+		Summary:     "The manifest does not ask for the WASM runtime",
+		Explanation: "The host loads dist/package.wasm only for a package whose runtime.type is \"wasm\".",
+		Failing:     example.Manifest(`"id": "demo"`).And(example.File("src/tools/echo.ts", example.EchoHandler)),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+	ruleBuildNoSource = diag.Define(diag.Rule{
+		ID: "build/no-source", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "There is no handler to build",
+		Explanation: "The build takes src/tools/*.ts, src/routes/*.ts and src/lifecycle.ts, and looks in no subfolder. A package without code needs no build.",
+		Failing:     example.WASMSource("src/index.ts", example.EchoHandler),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+	ruleBuildLoadFailed = diag.Define(diag.Rule{
+		ID: "build/load-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "The code throws, or does not finish, while it loads",
+		Explanation: "The top level of every file runs once, during the build, and the module is a snapshot of the result. Work that needs the host belongs in init or in a handler.",
+		Failing:     example.ToolSource("const home = process.cwd();\n" + example.EchoHandler),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+	ruleBuildFrozenValue = diag.Define(diag.Rule{
+		ID: "build/frozen-value", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: "build",
+		Summary:     "The code reads the clock or a random number while it loads",
+		Explanation: "The top level runs during the build, with a fixed clock and fixed randomness. What it keeps of them is the same in every instance. Read them in init or in a handler.",
+		Failing:     example.ToolSource("const started = Date.now();\nexport default () => ({ content: [], started });"),
+		Passing:     example.ToolSource("export default () => ({ content: [], now: Date.now() });"),
+	})
+)

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"strings"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // Script compiles a lone script with its interface file, as extism-js does. There is no module if the findings have an error.
@@ -32,14 +34,14 @@ func programText(source *diag.Source) []byte {
 }
 
 func scriptFailure(fault *compiler.ProgramError, source, declarations *diag.Source) diag.Finding {
-	rule, hint := diag.BuildLoadFailed, "top-level code runs while the module is built; move what needs the host into a function"
+	rule, hint := ruleBuildLoadFailed, "top-level code runs while the module is built; move what needs the host into a function"
 	switch fault.Fault {
 	case compiler.BadSyntax:
-		rule, hint = diag.BuildSyntax, "the input is plain JavaScript in CommonJS form; turn TypeScript or ES modules into that with esbuild --bundle --format=cjs"
+		rule, hint = bundler.RuleBuildSyntax, "the input is plain JavaScript in CommonJS form; turn TypeScript or ES modules into that with esbuild --bundle --format=cjs"
 	case compiler.BadInterface:
-		rule, source = diag.CompileBadInterface, declarations
+		rule, source = ruleCompileBadInterface, declarations
 	case compiler.MissingExport:
-		rule, source = diag.CompileMissingExport, declarations
+		rule, source = ruleCompileMissingExport, declarations
 	}
 	if strings.Contains(fault.Message, "require is not defined") {
 		hint = "a module is one script; bundle its dependencies into it with esbuild --bundle --format=cjs"
@@ -54,7 +56,7 @@ func frozenInScript(what string, frames []compiler.Frame, source *diag.Source) d
 	if len(frames) > 0 {
 		place = placeIn(source, frames[0].Line, frames[0].Column)
 	}
-	return diag.BuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
+	return ruleBuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
 		WithHint("read it inside an exported function")
 }
 
@@ -67,3 +69,20 @@ func placeIn(source *diag.Source, line, column int) diag.Place {
 	at := min(start+max(column-1, 0), end)
 	return source.Span(at, at)
 }
+
+var (
+	ruleCompileBadInterface = diag.Define(diag.Rule{
+		ID: "compile/bad-interface", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.CompileCommand,
+		Summary:     "The interface file cannot be read",
+		Explanation: "It declares the module \"main\" with the exported functions, and may declare host functions. Only numbers cross to the host: I32, I64, F32, F64 and PTR.",
+		Failing:     example.InterfaceFile("export function greet(): Uint64;"),
+		Passing:     example.InterfaceFile("export function greet(): I32;"),
+	})
+	ruleCompileMissingExport = diag.Define(diag.Rule{
+		ID: "compile/missing-export", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.CompileCommand,
+		Summary:     "The interface file declares a function that the program lacks",
+		Explanation: "Each function of the module \"main\" must be in module.exports once the program has loaded.",
+		Failing:     example.InterfaceFile("export function hello(): I32;"),
+		Passing:     example.InterfaceFile("export function greet(): I32;"),
+	})
+)

@@ -13,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/files/fspath"
 )
 
@@ -34,14 +35,14 @@ func (r *Reporter) Error(message api.Message) diag.Finding {
 		return rule.At(place, "%s", message.Text).WithHint("%s", advice(message))
 	}
 	if specifier, ok := Unresolved(message); ok {
-		return diag.BuildUnresolvedImport.At(place, "cannot find %s", diag.Quote(specifier)).WithHint("%s", unresolvedHint(specifier, message))
+		return RuleBuildUnresolvedImport.At(place, "cannot find %s", diag.Quote(specifier)).WithHint("%s", unresolvedHint(specifier, message))
 	}
-	return diag.BuildSyntax.At(place, "%s", message.Text).WithHint("%s", cmp.Or(advice(message), "correct the code at the marker"))
+	return RuleBuildSyntax.At(place, "%s", message.Text).WithHint("%s", cmp.Or(advice(message), "correct the code at the marker"))
 }
 
 // Warning converts one of esbuild's warnings.
 func (r *Reporter) Warning(message api.Message) diag.Finding {
-	return diag.BuildSuspiciousCode.At(r.Place(message.Location), "%s", message.Text).
+	return RuleBuildSuspiciousCode.At(r.Place(message.Location), "%s", message.Text).
 		WithHint("%s", cmp.Or(advice(message), "it builds, but probably does not do what was meant"))
 }
 
@@ -124,3 +125,27 @@ func advice(message api.Message) string {
 	}
 	return strings.Join(sentences, " ")
 }
+
+var (
+	RuleBuildSyntax = diag.Define(diag.Rule{
+		ID: "build/syntax", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "The source cannot be bundled",
+		Explanation: "The code has a syntax error, or imports a name that is not exported. Types are not checked; run tsc for that.",
+		Failing:     example.ToolSource("export default () => ({ content: [ });"),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+	RuleBuildSuspiciousCode = diag.Define(diag.Rule{
+		ID: "build/suspicious-code", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: "build",
+		Summary:     "The bundler doubts a piece of code",
+		Explanation: "The code is legal, but is almost always a slip: a key written twice, or a comparison that is never true.",
+		Failing:     example.ToolSource("export default () => ({ content: [], content: [] });"),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+	RuleBuildUnresolvedImport = diag.Define(diag.Rule{
+		ID: "build/unresolved-import", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "An import cannot be found",
+		Explanation: "Everything that the code imports is bundled, so each file must exist and each dependency must be installed.",
+		Failing:     example.ToolSource("import './setup.js';\n" + example.EchoHandler),
+		Passing:     example.ToolSource("import './setup.js';\n" + example.EchoHandler).And(example.File("src/tools/setup.js", "export {};")),
+	})
+)

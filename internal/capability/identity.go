@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/files/fspath"
@@ -27,7 +28,17 @@ func (w *Workspace) checkPublishedSlug() {
 	}
 	published, slug := w.readJSON(identityFile).Get("slug"), w.Manifest.Get("slug")
 	if published.Is(document.String) && slug.Is(document.String) && published.Text != slug.Text {
-		w.Findings.Add(diag.CapabilitySlugChanged.At(slug.Place, "the slug is immutable: this workspace was published as %s, not %s", published.Describe(), slug.Describe()).
+		w.Findings.Add(ruleCapabilitySlugChanged.At(slug.Place, "the slug is immutable: this workspace was published as %s, not %s", published.Describe(), slug.Describe()).
 			WithHint("change it back; or, to start a new capability from these files, delete %s", identityFile))
 	}
 }
+
+var (
+	ruleCapabilitySlugChanged = diag.Define(diag.Rule{
+		ID: "capability/slug-changed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "The slug differs from the one that was published",
+		Explanation: "Drafts refer to a capability by its slug, so it is immutable. The first publish records it in .published.json.",
+		Failing:     example.Workspace("").And(example.File(".published.json", `{"format": 1, "slug": "order-status"}`)),
+		Passing:     example.Workspace("").And(example.File(".published.json", `{"format": 1, "slug": "orders"}`)),
+	})
+)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 )
@@ -55,7 +56,7 @@ func (v *validator) add(finding diag.Finding) { v.findings.Add(finding) }
 
 // optional gives an object's member if it is of the kind. One of another kind is reported; null is as good as missing.
 func (v *validator) optional(object *document.Value, key string, kind document.Kind) *document.Value {
-	if member := jsontree.First(object, key); member.Expect(kind, diag.Quote(key), diag.CapabilityShape, &v.findings) {
+	if member := jsontree.First(object, key); member.Expect(kind, diag.Quote(key), ruleCapabilityShape, &v.findings) {
 		return member
 	}
 	return nil
@@ -66,9 +67,9 @@ func (v *validator) requiredText(object *document.Value, owner, key string) *doc
 	member := jsontree.First(object, key)
 	switch {
 	case member == nil:
-		v.add(diag.CapabilityShape.At(object.Place, "%s has no %s", owner, diag.Quote(key)).WithHint(`add %s: "..."`, diag.Quote(key)))
+		v.add(ruleCapabilityShape.At(object.Place, "%s has no %s", owner, diag.Quote(key)).WithHint(`add %s: "..."`, diag.Quote(key)))
 	case member.Is(document.String) && strings.TrimSpace(member.Text) == "":
-		v.add(diag.CapabilityShape.At(member.Place, "%s is empty", diag.Quote(key)).WithHint("fill it in"))
+		v.add(ruleCapabilityShape.At(member.Place, "%s is empty", diag.Quote(key)).WithHint("fill it in"))
 	default:
 		return v.optional(object, key, document.String)
 	}
@@ -78,7 +79,7 @@ func (v *validator) requiredText(object *document.Value, owner, key string) *doc
 // items gives those of an array's items that are of the kind, and reports the rest.
 func (v *validator) items(array *document.Value, kind document.Kind, noun string) []*document.Value {
 	return slices.DeleteFunc(slices.Clone(array.Items()), func(item *document.Value) bool {
-		return !item.Expect(kind, noun, diag.CapabilityShape, &v.findings)
+		return !item.Expect(kind, noun, ruleCapabilityShape, &v.findings)
 	})
 }
 
@@ -87,7 +88,7 @@ func (v *validator) oneOf(value *document.Value, noun string, choices []string) 
 	if value == nil || slices.Contains(choices, value.Text) {
 		return true
 	}
-	v.add(diag.CapabilityShape.At(value.Place, "%s is not %s", value.Describe(), noun).
+	v.add(ruleCapabilityShape.At(value.Place, "%s is not %s", value.Describe(), noun).
 		WithHint("%suse %s", diag.DidYouMean(value.Text, choices), diag.OneOf(choices)))
 	return false
 }
@@ -96,7 +97,7 @@ func (v *validator) oneOf(value *document.Value, noun string, choices []string) 
 func (v *validator) noteMisspeltKeys(object *document.Value, known ...string) {
 	for _, member := range object.MembersExcept(known...) {
 		if near := diag.Nearest(member.Key, known, 1); len(near) > 0 && object.Get(near[0]) == nil {
-			v.add(diag.CapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
+			v.add(ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
 				WithHint("did you mean %s?", diag.Quote(near[0])))
 		}
 	}
@@ -125,7 +126,7 @@ func (v *validator) section(key, noun string, unread map[string]bool) declaratio
 func (v *validator) declare(d declarations, name string, at diag.Place, declaration *document.Value) {
 	if first := d.byName[name]; first != nil {
 		start, _ := first.Place.Range()
-		v.add(diag.CapabilityDuplicate.At(at, "duplicate %s %s: line %d declares it already", d.noun, diag.Quote(name), start.Line).
+		v.add(ruleCapabilityDuplicate.At(at, "duplicate %s %s: line %d declares it already", d.noun, diag.Quote(name), start.Line).
 			WithHint("rename one, or remove it"))
 		return
 	}
@@ -146,7 +147,38 @@ func (d declarations) suggest(name string) string {
 
 func (v *validator) useTool(name string, at diag.Place) {
 	if v.tools.lacks(name) {
-		v.add(diag.CapabilityUnknownTool.At(at, "the tool %s is not declared", diag.Quote(name)).
+		v.add(ruleCapabilityUnknownTool.At(at, "the tool %s is not declared", diag.Quote(name)).
 			WithHint("%sdeclare it in tools.json", v.tools.suggest(name)))
 	}
 }
+
+var (
+	ruleCapabilityShape = diag.Define(diag.Rule{
+		ID: "capability/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A field of a capability is missing or has the wrong form",
+		Explanation: "The message names the field, and the hint says what would pass. Keys that the contract does not know pass through.",
+		Failing:     example.Workspace("").And(example.File("variables.json", `{"order_id": "string"}`)),
+		Passing:     example.Workspace("").And(example.OrderVariable()),
+	})
+	ruleCapabilityMisspeltKey = diag.Define(diag.Rule{
+		ID: "capability/misspelt-key", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.ValidateCapability,
+		Summary:     "An unknown key looks like a known one",
+		Explanation: "It passes through and has no effect, so a misspelt gate or constraint guards nothing.",
+		Failing:     example.Constrained(`"singelton": true`),
+		Passing:     example.Constrained(`"singleton": true`),
+	})
+	ruleCapabilityDuplicate = diag.Define(diag.Rule{
+		ID: "capability/duplicate", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A name is declared twice",
+		Explanation: "Tools, parameters, variables, integration requirements, scenarios and variants are found by name.",
+		Failing:     example.Workspace("").And(example.File("variables.json", `[{"name": "order_id"}, {"name": "order_id"}]`)),
+		Passing:     example.Workspace("").And(example.File("variables.json", `[{"name": "order_id"}, {"name": "order_total"}]`)),
+	})
+	ruleCapabilityUnknownTool = diag.Define(diag.Rule{
+		ID: "capability/unknown-tool", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "Logic, a prompt or a test names a tool that is not declared",
+		Explanation: "A gate on it would guard nothing, and its {{TOOL:...}} token would reach the model as it is.",
+		Failing:     example.ManualTool("").And(example.File("prompt.md", "Call {{TOOL:find_orders}}.")),
+		Passing:     example.ManualTool("").And(example.File("prompt.md", "Call {{TOOL:find_order}}.")),
+	})
+)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 )
@@ -155,7 +156,7 @@ func (v *validator) credential(text *document.Value, start, end int, holder stri
 		return
 	}
 	v.secrets = append(v.secrets, place)
-	v.add(diag.CapabilityCredential.At(place, "%s holds a credential, and a capability never carries one", holder).
+	v.add(ruleCapabilityCredential.At(place, "%s holds a credential, and a capability never carries one", holder).
 		WithHint(`remove the secret and refer to an integration: "auth": {"integration_id": "{{capability_config.KEY}}"}`))
 }
 
@@ -182,3 +183,13 @@ func masked(findings diag.List, secrets []diag.Place) diag.List {
 	}
 	return findings
 }
+
+var (
+	ruleCapabilityCredential = diag.Define(diag.Rule{
+		ID: "capability/credential", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A capability holds a credential",
+		Explanation: "A manifest is copied into every published agent and every archive. Refer to an integration, which the host binds at install.",
+		Failing:     example.ManualTool(`"headers": {"X-API-Key": "made-up-key"}`),
+		Passing:     example.ManualTool(`"auth": {"integration_id": "7b0e7f0c-51a1-4a0c-9d55-0c2f3a6b9e11"}`),
+	})
+)

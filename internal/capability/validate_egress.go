@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -26,7 +27,7 @@ func (v *validator) checkEgress() {
 	var domains []string
 	for _, domain := range v.items(list, document.String, "an egress domain") {
 		if !domainPattern().MatchString(domain.Text) {
-			v.add(diag.CapabilityShape.At(domain.Place, `%s in "egress_domains" is not a domain`, domain.Describe()).
+			v.add(ruleCapabilityShape.At(domain.Place, `%s in "egress_domains" is not a domain`, domain.Describe()).
 				WithHint(`write "api.example.com" or "*.example.com", without a scheme or a path`))
 		}
 		domains = append(domains, hostOf(strings.TrimSuffix(urlPattern().ReplaceAllString(domain.Text, "$1"), "/")))
@@ -47,9 +48,9 @@ func (v *validator) checkEgress() {
 			if tool.Kind() != Manual {
 				mustBeListed = strings.Contains(text.Text[address.Start:address.End], "(") // only a fetch has one
 			}
-			rule, verb := diag.CapabilityEgress, "calls"
+			rule, verb := RuleCapabilityEgress, "calls"
 			if !mustBeListed || strings.Contains(host, "{") {
-				rule, verb = diag.CapabilityPossibleEgress, "may call"
+				rule, verb = ruleCapabilityPossibleEgress, "may call"
 			}
 			v.add(rule.At(placeWithin(text, address.End-len(address.Name), address.End), `the tool %s %s %s, which is not in "egress_domains"`, diag.Quote(tool.Name()), verb, diag.Quote(host)).
 				WithHint(`add it to "egress_domains" in capability.json`))
@@ -72,3 +73,20 @@ func allows(domains []string, host string) bool {
 		return domain == host || isWildcard && strings.HasSuffix(host, suffix)
 	})
 }
+
+var (
+	RuleCapabilityEgress = diag.Define(diag.Rule{
+		ID: "capability/egress", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A tool calls a host that \"egress_domains\" leaves out",
+		Explanation: "Whoever imports the capability approves that list, so it must be complete. *.example.com stands for every subdomain.",
+		Failing:     example.ManualTool("").Replacing("shop.example.com", "shop.example.net"),
+		Passing:     example.ManualTool(""),
+	})
+	ruleCapabilityPossibleEgress = diag.Define(diag.Rule{
+		ID: "capability/possible-egress", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A tool may call a host that is not declared",
+		Explanation: "Python code holds the address without plainly fetching it, an argument chooses the host, or a capability with manual tools has no \"egress_domains\" yet. The sandbox blocks what is not listed.",
+		Failing:     example.PythonTool("tools/total.py").Replacing("return", "url = 'https://rates.example.com/eur'\n    return"),
+		Passing:     example.PythonTool("tools/total.py"),
+	})
+)

@@ -7,6 +7,7 @@ import (
 	"neuralis/internal/capability/expression"
 	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 )
@@ -21,7 +22,7 @@ func (v *validator) checkLogic() {
 	seen := map[[2]string]bool{}
 	for _, field := range v.manifest.ToolLogic() {
 		if key := [2]string{field.Tool, field.Key}; seen[key] && field.Tool != "" {
-			v.add(diag.CapabilityCollision.At(field.KeyPlace, "collision: %s is set twice for the tool %s", diag.Quote(field.Key), diag.Quote(field.Tool)).
+			v.add(RuleCapabilityCollision.At(field.KeyPlace, "collision: %s is set twice for the tool %s", diag.Quote(field.Key), diag.Quote(field.Tool)).
 				WithHint("join the two into one"))
 		} else {
 			seen[key] = true
@@ -56,13 +57,13 @@ func (v *validator) checkLogicField(field LogicField) {
 	case gateKind:
 		v.checkCondition(field.Value)
 	case "unavailable_message":
-		if field.Expect(document.String, `"unavailable_message"`, diag.CapabilityShape, &v.findings) {
+		if field.Expect(document.String, `"unavailable_message"`, ruleCapabilityShape, &v.findings) {
 			v.checkToolTokens(field.Value)
 		}
 	case "bind":
 		v.checkBind(tool, field.Value)
 	case "capture":
-		field.Expect(document.Object, `"capture"`, diag.CapabilityShape, &v.findings)
+		field.Expect(document.Object, `"capture"`, ruleCapabilityShape, &v.findings)
 		for _, capture := range field.Members() {
 			v.writeVariable(capture.Key, capture.KeyPlace)
 			v.checkCapturePath(tool, capture)
@@ -71,12 +72,12 @@ func (v *validator) checkLogicField(field LogicField) {
 }
 
 func (v *validator) parseExpression(text *document.Value) []expression.Name {
-	if !text.Expect(document.String, "an expression", diag.CapabilityShape, &v.findings) {
+	if !text.Expect(document.String, "an expression", ruleCapabilityShape, &v.findings) {
 		return nil
 	}
 	parsed, fault := expression.Parse(text.Text)
 	if fault != nil {
-		v.add(diag.CapabilityExpression.At(placeWithin(text, fault.Start, fault.End), "invalid expression: %s", fault.Message).WithHint("%s", fault.Hint))
+		v.add(ruleCapabilityExpression.At(placeWithin(text, fault.Start, fault.End), "invalid expression: %s", fault.Message).WithHint("%s", fault.Hint))
 		return nil
 	}
 	return parsed.Names
@@ -94,25 +95,25 @@ func (v *validator) checkCondition(text *document.Value) {
 
 func (v *validator) readVariable(name string, at diag.Place) {
 	if v.variables.lacks(name) {
-		v.add(diag.CapabilityOutsideVariable.At(at, "the variable %s is not declared by this capability", diag.Quote(name)).
+		v.add(ruleCapabilityOutsideVariable.At(at, "the variable %s is not declared by this capability", diag.Quote(name)).
 			WithHint("%sdeclare it in variables.json, unless a required capability or a built-in does", v.variables.suggest(name)))
 	}
 }
 
 func (v *validator) writeVariable(name string, at diag.Place) {
 	if v.variables.lacks(name) {
-		v.add(diag.CapabilityUnknownVariable.At(at, "the captured variable %s is not declared", diag.Quote(name)).
+		v.add(ruleCapabilityUnknownVariable.At(at, "the captured variable %s is not declared", diag.Quote(name)).
 			WithHint("%sdeclare it in variables.json", v.variables.suggest(name)))
 	}
 }
 
 func (v *validator) checkBind(tool Tool, bind *document.Value) {
 	if !bind.Is(document.Array) {
-		bind.Expect(document.Object, `"bind"`, diag.CapabilityShape, &v.findings)
+		bind.Expect(document.Object, `"bind"`, ruleCapabilityShape, &v.findings)
 	}
 	for _, binding := range bind.Members() {
 		if tool.Value != nil && tool.IsInline() && !tool.isOpaque() && tool.Parameter(binding.Key) == nil {
-			v.add(diag.CapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
+			v.add(ruleCapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
 				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
 		}
 		v.noteMisspeltKeys(binding, "literal", "variable")
@@ -124,14 +125,14 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 }
 
 func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
-	if !capture.Expect(document.String, "a capture's JSONPath", diag.CapabilityShape, &v.findings) {
+	if !capture.Expect(document.String, "a capture's JSONPath", ruleCapabilityShape, &v.findings) {
 		return
 	}
 	path, err := jsonpath.Parse(capture.Text)
 	if err != nil {
-		v.add(diag.CapabilityCapturePath.At(capture.Place, "%s is not a JSONPath: %s", capture.Describe(), diag.Printable(err.Error())).WithHint(`write it as "$.data.id"`))
+		v.add(ruleCapabilityCapturePath.At(capture.Place, "%s is not a JSONPath: %s", capture.Describe(), diag.Printable(err.Error())).WithHint(`write it as "$.data.id"`))
 	} else if tool.Kind() == Manual && len(path.Steps) > 0 && !slices.Contains([]string{"data", "status"}, path.Steps[0].Key) {
-		v.add(diag.CapabilityCaptureEnvelope.At(capture.Place, "a manual tool's result is {status, data}, so %s finds nothing in it", capture.Describe()).
+		v.add(ruleCapabilityCaptureEnvelope.At(capture.Place, "a manual tool's result is {status, data}, so %s finds nothing in it", capture.Describe()).
 			WithHint("write %s", diag.Quote("$.data"+capture.Text[1:])))
 	}
 }
@@ -146,3 +147,55 @@ func (v *validator) checkActionCaptures() {
 		}
 	}
 }
+
+var (
+	ruleCapabilityUnknownVariable = diag.Define(diag.Rule{
+		ID: "capability/unknown-variable", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A capture writes a variable that is not declared",
+		Explanation: "A capability may write only the variables that it declares.",
+		Failing:     example.Capturing("$.data.id").Replacing("order_id", "order"),
+		Passing:     example.Capturing("$.data.id"),
+	})
+	ruleCapabilityOutsideVariable = diag.Define(diag.Rule{
+		ID: "capability/outside-variable", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "Logic reads a variable that the capability does not declare",
+		Explanation: "That is right if a required capability or a built-in declares it. Otherwise the gate never opens, as gates fail closed.",
+		Failing:     example.Gated("order != null"),
+		Passing:     example.Gated("order_id != null"),
+	})
+	ruleCapabilityExpression = diag.Define(diag.Rule{
+		ID: "capability/expression", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "An expression is outside the grammar",
+		Explanation: "An expression has literals, dotted names, lists, comparisons, in, and, or, not and parentheses. It has no calls, subscripts or arithmetic.",
+		Failing:     example.Gated("len(order_id) > 0"),
+		Passing:     example.Gated("order_id not in [null, '']"),
+	})
+	ruleCapabilityCapturePath = diag.Define(diag.Rule{
+		ID: "capability/capture-path", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A capture's path is not a JSONPath",
+		Explanation: "A capture maps a variable to a path that starts with $, the tool's result.",
+		Failing:     example.Capturing("data.id"),
+		Passing:     example.Capturing("$.data.id"),
+	})
+	ruleCapabilityCaptureEnvelope = diag.Define(diag.Rule{
+		ID: "capability/capture-envelope", Basis: diag.Spec, Validate: diag.Note, Check: diag.Note, Command: example.ValidateCapability,
+		Summary:     "A manual tool's capture does not go through $.data",
+		Explanation: "Its result is {status, data}, so the fields of the response lie under $.data.",
+		Failing:     example.Capturing("$.id"),
+		Passing:     example.Capturing("$.data.id"),
+	})
+	ruleCapabilityUnknownParameter = diag.Define(diag.Rule{
+		ID: "capability/unknown-parameter", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A {placeholder} or a bind names no parameter of the tool",
+		Explanation: "Braces that name no parameter are sent as they are.",
+		Failing:     example.ManualTool(`"headers": {"X-Shop": "{shop}"}`),
+		Passing:     example.ManualTool(`"headers": {"X-Order": "{id}"}`),
+	})
+	RuleCapabilityCollision = diag.Define(diag.Rule{
+		ID: "capability/collision", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A tool's name, a field of its logic or a variable's type is set twice",
+		Explanation: "Logic merges field by field, and neither side may silently replace the other's gate.",
+		Failing:     example.Gated("order_id != null").And(example.Draft(`"tool_logic": {"find_order": {"available_when": "true"}}`)),
+		Passing:     example.Gated("order_id != null").And(example.Draft(`"tool_logic": {"find_order": {"unavailable_message": "Ask for the order."}}`)),
+	})
+)

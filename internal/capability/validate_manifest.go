@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
@@ -26,20 +27,20 @@ func (v *validator) checkIdentity() {
 	}
 	for _, member := range root.Members() {
 		if jsontree.Depth(member) > maxManifestDepth {
-			v.add(diag.CapabilityShape.At(member.Place, "%s is nested more than %d levels deep", diag.Quote(member.Key), maxManifestDepth).WithHint("flatten it"))
+			v.add(ruleCapabilityShape.At(member.Place, "%s is nested more than %d levels deep", diag.Quote(member.Key), maxManifestDepth).WithHint("flatten it"))
 		}
 	}
 }
 
 func (v *validator) checkSlug(slug string, written *document.Value) {
 	if !ValidSlug(slug) {
-		v.add(diag.CapabilitySlug.At(written.Place, "%s is not a valid slug", written.Describe()).WithHint("use %s", SlugForm))
+		v.add(ruleCapabilitySlug.At(written.Place, "%s is not a valid slug", written.Describe()).WithHint("use %s", SlugForm))
 	}
 }
 
 func (v *validator) platformOnly(at diag.Place, what string) {
 	if v.scope != Shared {
-		v.add(diag.CapabilityPlatformOnly.At(at, "%s is platform-only, and this is a tenant capability", what).
+		v.add(ruleCapabilityPlatformOnly.At(at, "%s is platform-only, and this is a tenant capability", what).
 			WithHint("remove it; or, for one of the platform's own capabilities, pass --scope shared"))
 	}
 }
@@ -57,7 +58,7 @@ func (v *validator) useConfig(key string, at diag.Place) {
 	properties := v.manifest.Get("config_schema", "properties")
 	field, _, _ := strings.Cut(key, ".")
 	if v.configKnown && properties.Get(key) == nil && properties.Get(field) == nil {
-		v.add(diag.CapabilityUnknownConfig.At(at, "capability_config.%s is not a field of the configuration's schema", diag.Printable(key)).
+		v.add(ruleCapabilityUnknownConfig.At(at, "capability_config.%s is not a field of the configuration's schema", diag.Printable(key)).
 			WithHint(`%sadd it to "properties" in config-schema.json`, diag.DidYouMean(field, properties.Keys())))
 	}
 }
@@ -92,7 +93,7 @@ func (v *validator) checkIntegrations() {
 		}
 		v.declare(v.integrations, id.Text, id.Place, requirement)
 		if !used[id.Text] && !v.tools.partial {
-			v.add(diag.CapabilityUnusedIntegration.At(id.Place, "no tool names the integration requirement %s", id.Describe()).
+			v.add(ruleCapabilityUnusedIntegration.At(id.Place, "no tool names the integration requirement %s", id.Describe()).
 				WithHint(`add "integration_requirement": %s to the tool that needs it, or remove it`, id.Describe()))
 		}
 	}
@@ -110,7 +111,7 @@ func (v *validator) checkPrompt() {
 		prompt := v.optional(v.manifest.Value, "prompt", document.Object)
 		fragment = v.optional(prompt, "fragment", document.String)
 		if token := v.optional(prompt, "token", document.String); token != nil && strings.ContainsAny(v.manifest.Token(), " \t\r\n{}") {
-			v.add(diag.CapabilityShape.At(token.Place, "the token %s is not one word", token.Describe()).WithHint(`write it as "ORDER_STATUS"`))
+			v.add(ruleCapabilityShape.At(token.Place, "the token %s is not one word", token.Describe()).WithHint(`write it as "ORDER_STATUS"`))
 		}
 	}
 	if fragment == nil {
@@ -133,7 +134,7 @@ func (v *validator) checkConstraints() {
 	v.items(v.optional(constraints, "stage_types", document.Array), document.String, "a stage type")
 
 	if scope := v.optional(constraints, "scope", document.String); v.manifest.SpansAgent() {
-		v.add(diag.CapabilityAgentScope.At(scope.Place, `the host does not support the scope "agent", so every draft that enables this capability is refused`).
+		v.add(ruleCapabilityAgentScope.At(scope.Place, `the host does not support the scope "agent", so every draft that enables this capability is refused`).
 			WithHint(`use "scope": "stage", and enable the capability in each stage that needs it`))
 	} else {
 		v.oneOf(scope, "a scope", []string{"stage"})
@@ -141,7 +142,7 @@ func (v *validator) checkConstraints() {
 	for _, required := range v.items(v.optional(constraints, "requires", document.Array), document.String, "a required slug") {
 		v.checkSlug(RefSlug(required.Text), required)
 		if RefSlug(required.Text) == v.manifest.Slug() {
-			v.add(diag.CapabilityShape.At(required.Place, "%s requires itself", required.Describe()).WithHint("list only other capabilities"))
+			v.add(ruleCapabilityShape.At(required.Place, "%s requires itself", required.Describe()).WithHint("list only other capabilities"))
 		}
 	}
 	v.optional(constraints, "expressions", document.Array)
@@ -169,3 +170,41 @@ func ConfigKey(name []string) string {
 		return strings.Join(name, ".")
 	}
 }
+
+var (
+	ruleCapabilitySlug = diag.Define(diag.Rule{
+		ID: "capability/slug", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A slug has characters that a ref cannot hold",
+		Explanation: "A slug names the capability in every draft and in the registry's files: up to 64 lower-case letters, digits, hyphens and underscores.",
+		Failing:     example.Workspace("").Replacing("orders", "My Orders"),
+		Passing:     example.Workspace(""),
+	})
+	ruleCapabilityPlatformOnly = diag.Define(diag.Rule{
+		ID: "capability/platform-only", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A tenant capability has a runtime or a platform tool",
+		Explanation: "Both reach the platform's own code. They are allowed only with --scope shared.",
+		Failing:     example.Workspace(`"runtime": "payments"`),
+		Passing:     example.Workspace(""),
+	})
+	ruleCapabilityUnknownConfig = diag.Define(diag.Rule{
+		ID: "capability/unknown-config", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "{{capability_config.KEY}} is not a field of the configuration's schema",
+		Explanation: "The host's form offers only the schema's fields, so nobody would give this one a value.",
+		Failing:     example.Configurable().Replacing("shop}}", "store}}"),
+		Passing:     example.Configurable(),
+	})
+	ruleCapabilityUnusedIntegration = diag.Define(diag.Rule{
+		ID: "capability/unused-integration", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "No tool names an integration requirement",
+		Explanation: "Whoever installs the capability would be asked for access that nothing uses.",
+		Failing:     example.Integrated("shop_api")[:1],
+		Passing:     example.Integrated("shop_api"),
+	})
+	ruleCapabilityAgentScope = diag.Define(diag.Rule{
+		ID: "capability/agent-scope", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A capability asks for the scope \"agent\"",
+		Explanation: "A manifest may say so, but the host does not support it: expanding a draft that enables the capability fails.",
+		Failing:     example.Constrained(`"scope": "agent"`),
+		Passing:     example.Constrained(`"scope": "stage"`),
+	})
+)

@@ -86,7 +86,7 @@ func TestCredentialsAreFoundAndNeverShown(t *testing.T) {
 		if err := (diag.Printer{Out: &out}).Print(diag.Report{Findings: findings}, diag.Text); err != nil {
 			t.Fatal(err)
 		}
-		if len(findings) != 1 || findings[0].Rule != diag.CapabilityCredential || strings.Contains(out.String(), secret) {
+		if len(findings) != 1 || findings[0].Rule != ruleCapabilityCredential || strings.Contains(out.String(), secret) {
 			t.Errorf("%s gives\n%s", name, &out)
 		}
 	}

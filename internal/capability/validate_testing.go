@@ -5,6 +5,7 @@ import (
 
 	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
@@ -15,7 +16,7 @@ const testingVersion = "1"
 func (v *validator) checkTesting() {
 	testing := v.optional(v.manifest.Value, "testing", document.Object)
 	if version := testing.Get("schema_version"); version != nil && !jsontree.Equal(version, jsontree.Number(testingVersion)) {
-		v.add(diag.CapabilityShape.At(version.Place, `"schema_version" is %s, and this release reads %s`, version.Describe(), testingVersion).
+		v.add(ruleCapabilityShape.At(version.Place, `"schema_version" is %s, and this release reads %s`, version.Describe(), testingVersion).
 			WithHint(`write "schema_version": %s, or upgrade neuralis`, testingVersion))
 		return
 	}
@@ -53,9 +54,9 @@ func (v *validator) entries(parent *document.Value, key string) []Entry {
 	names := newDeclarations("entry")
 	for _, entry := range Entries(collection) {
 		switch {
-		case !entry.Expect(document.Object, "an entry of "+diag.Quote(key), diag.CapabilityShape, &v.findings):
+		case !entry.Expect(document.Object, "an entry of "+diag.Quote(key), ruleCapabilityShape, &v.findings):
 		case entry.Name == "":
-			v.add(diag.CapabilityShape.At(entry.namePlace(), "an entry of %s has no name", diag.Quote(key)).WithHint(`write %s: {"NAME": {...}}`, diag.Quote(key)))
+			v.add(ruleCapabilityShape.At(entry.namePlace(), "an entry of %s has no name", diag.Quote(key)).WithHint(`write %s: {"NAME": {...}}`, diag.Quote(key)))
 		default:
 			v.declare(names, entry.Name, entry.namePlace(), entry.Value)
 			sound = append(sound, entry)
@@ -72,7 +73,7 @@ func (v *validator) useEntry(name, collection *document.Value, noun, home string
 	for _, entry := range Entries(collection) {
 		names = append(names, entry.Name)
 	}
-	v.add(diag.CapabilityTestingReference.At(name.Place, "there is no %s %s in %s", noun, name.Describe(), home).
+	v.add(RuleCapabilityTestingReference.At(name.Place, "there is no %s %s in %s", noun, name.Describe(), home).
 		WithHint("%sadd it there, or name one that exists", diag.DidYouMean(name.Text, names)))
 }
 
@@ -116,7 +117,7 @@ func isFailure(result *document.Value) bool {
 
 func (v *validator) breaksContract(what string, tool Tool, mismatches []Mismatch) {
 	for _, mismatch := range mismatches {
-		v.add(diag.CapabilityTestingContract.At(mismatch.Place, "%s breaks the contract of %s: %s", what, diag.Quote(tool.Name()), mismatch.Message).
+		v.add(ruleCapabilityTestingContract.At(mismatch.Place, "%s breaks the contract of %s: %s", what, diag.Quote(tool.Name()), mismatch.Message).
 			WithHint(`correct it here, or change the tool's "parameters" or "output_schema"`))
 	}
 }
@@ -129,7 +130,7 @@ func (v *validator) checkCapturesFind(tool Tool, variant string, result *documen
 		}
 		found, valueType := path.Follow(result), v.variables.byName[capture.Key].Get("type").Str()
 		if found == nil || jsontree.Present(found) && !hasType(found, valueType) {
-			v.add(diag.CapabilityMockCapture.At(cmp.Or(found, result).Place, "the variant %s has no %s at %s, which is captured as %s", diag.Quote(variant), cmp.Or(valueType, "value"), capture.Describe(), diag.Quote(capture.Key)).
+			v.add(ruleCapabilityMockCapture.At(cmp.Or(found, result).Place, "the variant %s has no %s at %s, which is captured as %s", diag.Quote(variant), cmp.Or(valueType, "value"), capture.Describe(), diag.Quote(capture.Key)).
 				WithHint("add it to the response, or correct the capture's path"))
 		}
 	}
@@ -141,13 +142,13 @@ func (v *validator) checkScenario(scenario Entry) {
 		v.useTool(choice.Key, choice.KeyPlace)
 		// A saved tool brings its own mocks.
 		tool := Tool{v.tools.byName[choice.Key]}
-		if choice.Expect(document.String, "a variant's name", diag.CapabilityShape, &v.findings) && tool.Value != nil && tool.IsInline() {
+		if choice.Expect(document.String, "a variant's name", ruleCapabilityShape, &v.findings) && tool.Value != nil && tool.IsInline() {
 			v.useVariant(choice.Key, choice)
 		}
 	}
 	for _, state := range v.optional(scenario.Value, "initial_state", document.Object).Members() {
 		if valueType := v.variables.byName[state.Key].Get("type").Str(); jsontree.Present(state) && !hasType(state, valueType) {
-			v.add(diag.CapabilityTestingContract.At(state.Place, "the variable %s must be of type %s, not %s", diag.Quote(state.Key), valueType, state.Describe()).
+			v.add(ruleCapabilityTestingContract.At(state.Place, "the variable %s must be of type %s, not %s", diag.Quote(state.Key), valueType, state.Describe()).
 				WithHint("correct it here, or change its type in variables.json"))
 		}
 	}
@@ -159,9 +160,9 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 	v.optional(test.Value, "variables", document.Object)
 	expected := test.Get("expected")
 	if expected == nil {
-		v.add(diag.CapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))
+		v.add(ruleCapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))
 	}
-	test.Dependencies().Expect(document.Array, `"dependencies"`, diag.CapabilityShape, &v.findings)
+	test.Dependencies().Expect(document.Array, `"dependencies"`, ruleCapabilityShape, &v.findings)
 	for _, fixture := range v.items(test.Dependencies(), document.Object, "a dependency fixture") {
 		v.requiredText(fixture, "the fixture", "module")
 		v.requiredText(fixture, "the fixture", "attribute")
@@ -175,7 +176,7 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 	switch tool := (Tool{v.tools.byName[name.Text]}); {
 	case tool.Value == nil:
 	case tool.Kind() != Python:
-		v.add(diag.CapabilityTestingContract.At(name.Place, "%s is not a Python tool, so it has no implementation to test", name.Describe()).
+		v.add(ruleCapabilityTestingContract.At(name.Place, "%s is not a Python tool, so it has no implementation to test", name.Describe()).
 			WithHint("name a tool of kind %q; `neuralis capability try` shows a manual tool's request", Python))
 	default:
 		what := "the test " + diag.Quote(test.Name)
@@ -185,3 +186,27 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 		}
 	}
 }
+
+var (
+	RuleCapabilityTestingReference = diag.Define(diag.Rule{
+		ID: "capability/testing-reference", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "testing.json names a scenario or a variant that it does not have",
+		Explanation: "A scenario chooses among the variants under \"tools\", and \"default_scenario\" among the scenarios.",
+		Failing:     example.Mocked(`{"id": "A-1"}`).Replacing(`"find_order": "found"`, `"find_order": "lost"`),
+		Passing:     example.Mocked(`{"id": "A-1"}`),
+	})
+	ruleCapabilityTestingContract = diag.Define(diag.Rule{
+		ID: "capability/testing-contract", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A test's input, a mock response or a scenario's state breaks a contract",
+		Explanation: "Inputs must fit the tool's parameters, results its \"output_schema\", and a scenario's state the variables' types.",
+		Failing:     example.ImplementationTest(`"two"`, "4"),
+		Passing:     example.ImplementationTest("2", "4"),
+	})
+	ruleCapabilityMockCapture = diag.Define(diag.Rule{
+		ID: "capability/mock-capture", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A tool's default mock response lacks what a capture looks for",
+		Explanation: "Under that mock the variable is never set. Either the mock or the capture's path is wrong.",
+		Failing:     example.Mocked(`{"number": "A-1"}`),
+		Passing:     example.Mocked(`{"id": "A-1"}`),
+	})
+)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
@@ -20,12 +21,12 @@ func (v *validator) checkTools() {
 		switch {
 		case !tool.IsInline():
 			v.checkRef(tool)
-		case tool.Expect(document.Object, "a tool", diag.CapabilityShape, &v.findings):
+		case tool.Expect(document.Object, "a tool", ruleCapabilityShape, &v.findings):
 			v.checkInlineTool(tool)
 		}
 		for _, use := range integrationUses(tool) {
-			if use.Expect(document.String, diag.Quote(use.Key), diag.CapabilityShape, &v.findings) && v.integrations.lacks(use.Text) {
-				v.add(diag.CapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
+			if use.Expect(document.String, diag.Quote(use.Key), ruleCapabilityShape, &v.findings) && v.integrations.lacks(use.Text) {
+				v.add(ruleCapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
 					WithHint(`%sadd it to "integration_requirements" in capability.json`, v.integrations.suggest(use.Text)))
 			}
 		}
@@ -38,7 +39,7 @@ func (v *validator) checkRef(tool Tool) {
 	case tool.isPlatform() && toolNamePattern().MatchString(tool.Target()):
 		v.platformOnly(ref.Place, "the tool "+diag.Quote(platformPrefix+tool.Target()))
 	case tool.isPlatform() || !uuidPattern().MatchString(ref.Str()):
-		v.add(diag.CapabilityShape.At(ref.Place, "%s names no saved tool and no platform tool", ref.Describe()).
+		v.add(ruleCapabilityShape.At(ref.Place, "%s names no saved tool and no platform tool", ref.Describe()).
 			WithHint(`write {"tool_ref": "UUID"} with a saved tool's UUID, or "platform:NAME"`))
 	}
 	v.declare(v.tools, tool.Name(), ref.Place, tool.Value)
@@ -49,7 +50,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 	if name := v.requiredText(tool.Value, "the tool", "name"); name != nil {
 		v.declare(v.tools, name.Text, name.Place, tool.Value)
 		if !toolNamePattern().MatchString(name.Text) {
-			v.add(diag.CapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
+			v.add(ruleCapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
 				WithHint("use up to 64 letters, digits, underscores and hyphens"))
 		}
 	}
@@ -67,7 +68,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 		if !tool.isOpaque() {
 			v.checkConfigPlaceholders(text)
 		} else if found := configPlaceholders(text.Text); found != nil {
-			v.add(diag.CapabilityOpaqueConfig.At(text.Place, "capability_config.%s is never filled in: the config of a tool of kind %s passes through unchanged", diag.Printable(found[0].Name), kind.Describe()).
+			v.add(ruleCapabilityOpaqueConfig.At(text.Place, "capability_config.%s is never filled in: the config of a tool of kind %s passes through unchanged", diag.Printable(found[0].Name), kind.Describe()).
 				WithHint("write the value itself"))
 		}
 	}
@@ -97,11 +98,11 @@ func (v *validator) checkParameters(tool Tool) {
 
 func (v *validator) checkEnum(enum *document.Value, valueType string) {
 	if len(enum.Items()) == 0 {
-		v.add(diag.CapabilityEnum.At(enum.Place, "the enum is empty, so no value would pass").WithHint("list the allowed values, or remove it"))
+		v.add(ruleCapabilityEnum.At(enum.Place, "the enum is empty, so no value would pass").WithHint("list the allowed values, or remove it"))
 	}
 	for _, choice := range enum.Items() {
 		if valueType != "array" && !hasType(choice, valueType) {
-			v.add(diag.CapabilityEnum.At(choice.Place, "the enum value %s is not of the parameter's type, %s", choice.Describe(), valueType).
+			v.add(ruleCapabilityEnum.At(choice.Place, "the enum value %s is not of the parameter's type, %s", choice.Describe(), valueType).
 				WithHint("change the value or the type"))
 		}
 	}
@@ -114,10 +115,10 @@ func (v *validator) checkPythonTool(tool Tool) {
 	}
 	code := tool.Code()
 	if second := jsontree.First(tool.Value, "code"); second != nil && second != code {
-		v.add(diag.CapabilityDuplicate.At(second.KeyPlace, `the tool %s has "code" both here and in its "config"`, diag.Quote(tool.Name())).WithHint("keep one"))
+		v.add(ruleCapabilityDuplicate.At(second.KeyPlace, `the tool %s has "code" both here and in its "config"`, diag.Quote(tool.Name())).WithHint("keep one"))
 	}
-	if code == nil || code.Expect(document.String, `"code"`, diag.CapabilityShape, &v.findings) && strings.TrimSpace(code.Text) == "" {
-		v.add(diag.CapabilityShape.At(tool.Place, "the Python tool %s has no code", diag.Quote(tool.Name())).
+	if code == nil || code.Expect(document.String, `"code"`, ruleCapabilityShape, &v.findings) && strings.TrimSpace(code.Text) == "" {
+		v.add(ruleCapabilityShape.At(tool.Place, "the Python tool %s has no code", diag.Quote(tool.Name())).
 			WithHint(`write def handler(args) in tools/NAME.py, and name the file in "config": {"source_file": "tools/NAME.py"}`))
 	}
 }
@@ -137,9 +138,9 @@ func (v *validator) checkManualTool(tool Tool) {
 	if len(integrationUses(tool)) > 0 {
 		v.optional(config, "url", document.String)
 	} else if config == nil {
-		v.add(diag.CapabilityShape.At(tool.Place, `the manual tool %s has no "config"`, diag.Quote(tool.Name())).WithHint(`add "config": {"method": "GET", "url": "https://..."}`))
+		v.add(ruleCapabilityShape.At(tool.Place, `the manual tool %s has no "config"`, diag.Quote(tool.Name())).WithHint(`add "config": {"method": "GET", "url": "https://..."}`))
 	} else if url := v.requiredText(config, "the manual tool's config", "url"); url != nil && !strings.HasPrefix(url.Text, "{") && !isHTTP(url.Text) {
-		v.add(diag.CapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
+		v.add(ruleCapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
 	}
 	v.checkParameterPlaceholders(tool)
 }
@@ -147,7 +148,7 @@ func (v *validator) checkManualTool(tool Tool) {
 func (v *validator) checkHeaders(headers *document.Value) {
 	for _, header := range headers.Members() {
 		if !headerNamePattern().MatchString(header.Key) {
-			v.add(diag.CapabilityShape.At(header.KeyPlace, "%s cannot be a header's name", diag.Quote(header.Key)).WithHint("use letters, digits and hyphens"))
+			v.add(ruleCapabilityShape.At(header.KeyPlace, "%s cannot be a header's name", diag.Quote(header.Key)).WithHint("use letters, digits and hyphens"))
 		}
 	}
 }
@@ -168,7 +169,7 @@ func (v *validator) checkParameterPlaceholders(tool Tool) {
 		for text := range jsontree.Strings(tool.Get("config", key)) {
 			for _, placeholder := range ParameterPlaceholders(text.Text) {
 				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
-					v.add(diag.CapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
+					v.add(ruleCapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
 						WithHint(`%sdeclare it in "parameters"`, declared.suggest(placeholder.Name)))
 				}
 			}
@@ -187,7 +188,38 @@ func (v *validator) checkParameterPlaceholders(tool Tool) {
 		if tool.SendsQuery() {
 			fate = "it joins the query under its own name"
 		}
-		v.add(diag.CapabilityUnusedParameter.At(name.Place, "the parameter %s is never used in a placeholder, so %s", name.Describe(), fate).
+		v.add(ruleCapabilityUnusedParameter.At(name.Place, "the parameter %s is never used in a placeholder, so %s", name.Describe(), fate).
 			WithHint("write {%s} in the URL, a header or the body; or remove the parameter", diag.Printable(name.Text)))
 	}
 }
+
+var (
+	ruleCapabilityEnum = diag.Define(diag.Rule{
+		ID: "capability/enum", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A parameter's enum is empty or does not fit its type",
+		Explanation: "No argument could be both of the type and that value.",
+		Failing:     example.ManualTool("").Replacing(`"string"`, `"string", "enum": [1, 2]`),
+		Passing:     example.ManualTool("").Replacing(`"string"`, `"string", "enum": ["1", "2"]`),
+	})
+	ruleCapabilityUnusedParameter = diag.Define(diag.Rule{
+		ID: "capability/unused-parameter", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A manual tool's templates leave out a parameter",
+		Explanation: "Beside a body template its value is never sent. In a GET it joins the query under its own name, which the service may not read.",
+		Failing:     example.ManualTool("").Replacing(`[{"name"`, `[{"name": "shop"}, {"name"`),
+		Passing:     example.ManualTool(""),
+	})
+	ruleCapabilityOpaqueConfig = diag.Define(diag.Rule{
+		ID: "capability/opaque-config", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A knowledge or openapi tool's config holds a placeholder",
+		Explanation: "The config of these tools passes through unchanged, so the placeholder is never filled in.",
+		Failing:     example.Configurable().And(example.File("tools.json", `[{"kind": "knowledge", "name": "faq", "config": {"collection": "{{capability_config.shop}}"}}]`)),
+		Passing:     example.Configurable().And(example.File("tools.json", `[{"kind": "knowledge", "name": "faq", "config": {"collection": "orders"}}]`)),
+	})
+	ruleCapabilityUnknownIntegration = diag.Define(diag.Rule{
+		ID: "capability/unknown-integration", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A tool names an integration requirement that is not declared",
+		Explanation: "Only declared requirements are shown and bound at install.",
+		Failing:     example.Integrated("store_api"),
+		Passing:     example.Integrated("shop_api"),
+	})
+)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/fspath"
@@ -61,7 +62,7 @@ func Find(start string) (string, bool) {
 // Load assembles a workspace's manifest and validates it for a scope.
 func Load(dir string, scope Scope) *Workspace {
 	w := &Workspace{Dir: dir, unread: map[string]bool{}}
-	if root := w.readJSON(ManifestFile); root.Expect(document.Object, ManifestFile, diag.CapabilityShape, &w.Findings) {
+	if root := w.readJSON(ManifestFile); root.Expect(document.Object, ManifestFile, ruleCapabilityShape, &w.Findings) {
 		w.Manifest = Manifest{root}
 		w.assemble()
 		w.checkPublishedSlug()
@@ -106,7 +107,7 @@ func (w *Workspace) inlinePrompt() {
 }
 
 func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
-	if !name.Expect(document.String, `"source_file"`, diag.CapabilityShape, &w.Findings) {
+	if !name.Expect(document.String, `"source_file"`, ruleCapabilityShape, &w.Findings) {
 		return
 	}
 	file := path.Clean(strings.ReplaceAll(name.Text, `\`, "/"))
@@ -125,7 +126,7 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 		fault = "does not exist"
 	}
 	if fault != "" {
-		w.Findings.Add(diag.CapabilitySourceFile.At(name.Place, `the "source_file" %s %s`, name.Describe(), fault).
+		w.Findings.Add(ruleCapabilitySourceFile.At(name.Place, `the "source_file" %s %s`, name.Describe(), fault).
 			WithHint("%sname an ordinary file as tools/NAME.py", diag.DidYouMean(file, w.pythonFiles())))
 	} else if code := w.readText(file); code != nil {
 		jsontree.Delete(tool.Value, "code")
@@ -144,3 +145,13 @@ func (w *Workspace) pythonFiles() []string {
 	}
 	return files
 }
+
+var (
+	ruleCapabilitySourceFile = diag.Define(diag.Rule{
+		ID: "capability/source-file", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A file to be inlined is missing or lies outside the workspace",
+		Explanation: "A Python tool's \"source_file\" is a .py file below tools/. Nothing outside the workspace is read, by a path or through a link.",
+		Failing:     example.PythonTool("../total.py"),
+		Passing:     example.PythonTool("tools/total.py"),
+	})
+)

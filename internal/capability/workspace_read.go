@@ -20,7 +20,7 @@ func (w *Workspace) leadsOutside(file string) bool {
 
 func (w *Workspace) read(file string) *diag.Source {
 	if w.leadsOutside(file) {
-		w.Findings.Add(diag.CapabilitySourceFile.At(diag.InFile(w.path(file)), "this is a link to a file outside the workspace").
+		w.Findings.Add(ruleCapabilitySourceFile.At(diag.InFile(w.path(file)), "this is a link to a file outside the workspace").
 			WithHint("copy the file in: only what lies in the workspace is published"))
 		return nil
 	}
@@ -38,7 +38,7 @@ func (w *Workspace) readJSON(file string) *document.Value {
 // ParseJSON is document.ParseJSON for a file that the host never reads, where a BOM does no harm.
 func ParseJSON(source *diag.Source, findings *diag.List) *document.Value {
 	value := document.ParseJSON(source, findings)
-	*findings = slices.DeleteFunc(*findings, func(f diag.Finding) bool { return f.Rule == diag.JSONBOM })
+	*findings = slices.DeleteFunc(*findings, func(f diag.Finding) bool { return f.Rule == document.RuleJSONBOM })
 	return value
 }
 

@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 func (a *app) capabilityPublishCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			}
 			record, changed, err := registry.Publish(command.Context(), registryDir, workspace.Manifest, scope)
 			if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
-				report.Findings.Add(diag.CapabilitySlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
+				report.Findings.Add(ruleCapabilitySlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
 				return a.report(report, format)
 			} else if err != nil {
 				return err
@@ -54,3 +55,13 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 	addFormatFlag(command, &format)
 	return command
 }
+
+var (
+	ruleCapabilitySlugTaken = diag.Define(diag.Rule{
+		ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
+		Summary:     "The registry has the slug in the other scope, or from an import",
+		Explanation: "A tenant capability may not shadow a shared one, and an imported capability changes only at its origin.",
+		Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
+		Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
+	})
+)

@@ -66,7 +66,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	manifest, results := workspace.Manifest, []python.Result{}
 	report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not tested"}
 	for i, finding := range report.Findings {
-		if finding.Rule == diag.CapabilityEgress { // fixtures answer a test's calls, so it needs no egress
+		if finding.Rule == capability.RuleCapabilityEgress { // fixtures answer a test's calls, so it needs no egress
 			report.Findings[i].Severity = diag.Warning
 		}
 	}

@@ -72,7 +72,7 @@ func (a *app) soundTool(workspace *capability.Workspace, name string) (capabilit
 	tool, found := workspace.Manifest.Tool(name)
 	faults := slices.DeleteFunc(workspace.Findings, func(f diag.Finding) bool {
 		elsewhere := found && (f.Place.Path() != tool.Place.Path() || f.Place.Start < tool.Place.Start || f.Place.Start >= tool.Place.End)
-		return f.Severity != diag.Error || f.Rule == diag.CapabilityEgress || elsewhere
+		return f.Severity != diag.Error || f.Rule == capability.RuleCapabilityEgress || elsewhere
 	})
 	if err := a.reportAside(diag.Report{Findings: faults}); err != nil || found {
 		return tool, err

@@ -32,7 +32,7 @@ func (a *app) jsonFlag(flag, value string) (json.RawMessage, error) {
 		document.ParseJSON(source, &findings)
 	}
 	for _, finding := range findings {
-		if finding.Rule == diag.JSONTooDeep {
+		if finding.Rule == document.RuleJSONTooDeep {
 			return json.RawMessage(text), nil // too deep for json.Valid; the caller states its own limit
 		}
 		if finding.Severity == diag.Error {

@@ -124,7 +124,7 @@ func (r *round) buildUI(ctx context.Context) error {
 func (r *round) check() {
 	for _, finding := range lint.Package(r.pkg) {
 		// The builds have just said all that there is to say of their output.
-		ofOutput := strings.HasPrefix(finding.Rule.ID, "ui/") || slices.Contains([]*diag.Rule{diag.CodeNotBuilt, diag.CodeStaleDist, diag.CodeForeignDist}, finding.Rule)
+		ofOutput := strings.HasPrefix(finding.Rule.ID, "ui/") || slices.Contains([]*diag.Rule{lint.RuleCodeNotBuilt, lint.RuleCodeStaleDist, lint.RuleCodeForeignDist}, finding.Rule)
 		if !ofOutput {
 			r.findings.Add(finding)
 		}

@@ -40,71 +40,41 @@ func (f ExampleFile) Content() string {
 	return strings.ReplaceAll(f.Text, FillerMark, strings.Repeat(f.Filler, f.Times))
 }
 
-func (e Example) and(more Example) Example {
+// And adds more files.
+func (e Example) And(more Example) Example {
 	return slices.Concat(e, more)
 }
 
-// filled makes the last file long: FillerMark in its text stands for the filler, repeated.
-func (e Example) filled(filler string, times int) Example {
+// Filled makes the last file long: FillerMark in its text stands for the filler, repeated.
+func (e Example) Filled(filler string, times int) Example {
 	e = slices.Clone(e)
 	e[len(e)-1].Filler, e[len(e)-1].Times = filler, times
 	return e
 }
 
-// copied makes many of the last file.
-func (e Example) copied(copies int) Example {
+// Copied makes many of the last file.
+func (e Example) Copied(copies int) Example {
 	e = slices.Clone(e)
 	e[len(e)-1].Copies = copies
 	return e
 }
 
-// at moves the last file.
-func (e Example) at(path string) Example {
+// At moves the last file.
+func (e Example) At(path string) Example {
 	e = slices.Clone(e)
 	e[len(e)-1].Path = path
 	return e
 }
 
-func file(path, text string) Example {
-	return Example{{Path: path, Text: strings.TrimPrefix(text, "\n")}}
-}
-
-func link(path, target string) Example {
-	return Example{{Path: path, Link: target}}
-}
-
-// manifest is a package.json whose "neuralis" object has the given members.
-func manifest(members string) Example {
-	return file("package.json", "{\n  \"name\": \"demo\",\n  \"neuralis\": {\n"+indent(members, "    ")+"\n  }\n}")
-}
-
-// tool is a valid tools/echo.json with more members at its root and in "x-neuralis". Either may be empty.
-func tool(root, extension string) Example {
-	if root != "" {
-		root = indent(root, "  ") + ",\n"
-	}
-	if extension != "" {
-		extension = ",\n" + indent(extension, "    ")
-	}
-	return file("tools/echo.json", `{
-  "$schema": "http://json-schema.org/draft-07/schema#",
-  "title": "echo", "description": "Repeats a text.",
-  "type": "object", "additionalProperties": false,
-`+root+`  "x-neuralis": {
-    "operation": "demo.echo", "transport": "embedded",
-    "annotations": {"category": "read"}`+extension+`
-  }
-}`)
-}
-
-// replacing changes one part of the last file.
-func (e Example) replacing(old, replacement string) Example {
+// Replacing changes one part of the last file.
+func (e Example) Replacing(old, replacement string) Example {
 	e = slices.Clone(e)
 	last := &e[len(e)-1]
 	last.Text = strings.Replace(last.Text, old, replacement, 1)
 	return e
 }
 
-func indent(text, prefix string) string {
+// Indent puts a prefix before each line.
+func Indent(text, prefix string) string {
 	return prefix + strings.ReplaceAll(strings.TrimPrefix(text, "\n"), "\n", "\n"+prefix)
 }

@@ -73,13 +73,13 @@ func (r *Rule) passingTitle(removed []string) string {
 func (p Printer) Explain(rule *Rule) string {
 	var out strings.Builder
 	out.WriteString(p.Wrap(p.Style.Bold(rule.ID)+" ("+rule.severities()+")", "", "  "))
-	out.WriteString(p.Wrap(rule.Summary+".\n\n"+rule.Explanation, "", ""))
+	out.WriteString(p.Wrap(rule.Summary+".\n\n"+rule.Explanation+" Basis: "+string(rule.Basis)+".", "", ""))
 	writeFiles := func(title string, files Example) {
 		out.WriteString("\n" + title + "\n")
 		for _, file := range files {
 			out.WriteString("  " + p.Style.Faint(file.Path+file.caption()) + "\n")
 			if file.Text != "" {
-				out.WriteString(indent(file.shownText(), "    ") + "\n")
+				out.WriteString(Indent(file.shownText(), "    ") + "\n")
 			}
 		}
 	}

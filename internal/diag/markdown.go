@@ -12,7 +12,7 @@ const contextLines = 1
 
 // markdownBody is a rule's entry in docs/rules.md and in SARIF.
 func (r *Rule) markdownBody() string {
-	body := markdownText(r.Explanation)
+	body := markdownText(r.Explanation) + " Basis: " + string(r.Basis) + "."
 	if r.Command != "check" {
 		body += " The example is for `neuralis " + r.Command + "`."
 	}
@@ -32,7 +32,7 @@ func (r *Rule) exampleDiff() string {
 	gone := slices.DeleteFunc(slices.Clone(failing), func(f ExampleFile) bool { return !slices.Contains(removed, f.Path) })
 	// Where passing only adds files, the cause would not show.
 	if last := failing[len(failing)-1]; len(changed) > 0 && len(failing)+len(changed) == len(r.Passing) && len(gone) == 0 {
-		out.WriteString("# " + last.Path + last.caption() + "\n" + indent(last.shownText(), " ") + "\n")
+		out.WriteString("# " + last.Path + last.caption() + "\n" + Indent(last.shownText(), " ") + "\n")
 	}
 	for _, after := range changed {
 		var before ExampleFile

@@ -10,6 +10,14 @@ import (
 
 var workDir, _ = filepath.Abs("work")
 
+// Stand-ins for rules that other packages declare.
+var (
+	trailingComma = &Rule{ID: "json/trailing-comma", Validate: Error, Check: Error}
+	byteOrderMark = &Rule{ID: "json/bom", Validate: Warning, Check: Warning}
+	badSyntax     = &Rule{ID: "json/syntax", Validate: Error, Check: Error}
+	badShape      = &Rule{ID: "manifest/shape", Validate: Error, Check: Error}
+)
+
 func findingAt(rule *Rule, path, text, marked, message string) Finding {
 	start := strings.Index(text, marked)
 	return rule.At(NewSource(filepath.Join(workDir, path), text).Span(start, start+len(marked)), "%s", message)
@@ -27,8 +35,8 @@ func render(t *testing.T, printer Printer, format Format, report Report) string 
 
 func TestTextMarksTheValueUnderTabsAndWideLetters(t *testing.T) {
 	got := render(t, Printer{}, Text, Report{Summary: "demo", Findings: List{
-		findingAt(JSONTrailingComma, "tools/a.json", "{\r\n\t\"語\": 1,\r\n}", ",", "no comma").WithHint("remove it").WithFix(Edit{}),
-		JSONBOM.At(InFile(filepath.Join(workDir, "a.json")), "a mark"),
+		findingAt(trailingComma, "tools/a.json", "{\r\n\t\"語\": 1,\r\n}", ",", "no comma").WithHint("remove it").WithFix(Edit{}),
+		byteOrderMark.At(InFile(filepath.Join(workDir, "a.json")), "a mark"),
 	}})
 	want := `a.json:1:1: warning: a mark
   rule: json/bom
@@ -48,7 +56,7 @@ tools/a.json:2:8: error: no comma
 
 func TestTextFitsANarrowTerminal(t *testing.T) {
 	line := strings.Repeat("語", 3000) + "HERE" + strings.Repeat("x", 3000)
-	finding := findingAt(JSONSyntax, "a.json", line, "HERE", strings.Repeat("many words ", 12)).WithHint("%s", strings.Repeat("more words ", 12))
+	finding := findingAt(badSyntax, "a.json", line, "HERE", strings.Repeat("many words ", 12)).WithHint("%s", strings.Repeat("more words ", 12))
 	for _, width := range []int{32, 40, 80, 200} {
 		lines := strings.Split(render(t, Printer{Width: width}, Text, Report{Findings: List{finding}}), "\n")
 		marked := false
@@ -68,7 +76,7 @@ func TestTextFitsANarrowTerminal(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	hostile := "a\x1b[2J\u202e\n::error::b\r,c:%"
-	report := Report{Summary: hostile, Findings: List{findingAt(JSONSyntax, hostile, hostile, "a", hostile).WithHint("%s", hostile)}}
+	report := Report{Summary: hostile, Findings: List{findingAt(badSyntax, hostile, hostile, "a", hostile).WithHint("%s", hostile)}}
 	for _, format := range []Format{Text, GitHub} {
 		got := render(t, Printer{}, format, report)
 		if strings.ContainsAny(got, "\x1b\u202e\r") || strings.Contains(got, "\n::error::b") {
@@ -82,14 +90,14 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestColourOnlyWhenAsked(t *testing.T) {
-	report := Report{Findings: List{findingAt(JSONSyntax, "a", "x", "x", "m")}}
+	report := Report{Findings: List{findingAt(badSyntax, "a", "x", "x", "m")}}
 	if got := render(t, Printer{Style: Style{Colour: true}}, Text, report); !strings.Contains(got, "\x1b[") {
 		t.Errorf("no colour in %q", got)
 	}
 }
 
 func TestFindingsAreOrderedAndShownOnce(t *testing.T) {
-	late, early := findingAt(JSONSyntax, "a", "xy", "y", "late"), findingAt(JSONBOM, "a", "xy", "x", "early")
+	late, early := findingAt(badSyntax, "a", "xy", "y", "late"), findingAt(byteOrderMark, "a", "xy", "x", "early")
 	off := early
 	off.Severity, off.Message = Off, "off"
 	shown := List{late, off, early, late}.Shown()
@@ -99,7 +107,7 @@ func TestFindingsAreOrderedAndShownOnce(t *testing.T) {
 }
 
 func TestStrictFailsOnWarnings(t *testing.T) {
-	warnings := List{findingAt(JSONBOM, "a", "x", "x", "m")}
+	warnings := List{findingAt(byteOrderMark, "a", "x", "x", "m")}
 	if !(Report{Findings: warnings}).OK() || (Report{Findings: warnings, Strict: true}).OK() {
 		t.Error("a warning must fail under Strict alone")
 	}
@@ -114,7 +122,7 @@ func TestJSONWithoutFindingsHasAnEmptyList(t *testing.T) {
 func TestALongLineIsCutAroundThePlace(t *testing.T) {
 	for _, filler := range []string{"a", "é", "e\u0301", "語"} {
 		side := strings.Repeat(filler, 5000)
-		report := Report{Findings: List{findingAt(ManifestShape, "a.json", side+"HERE"+side, "HERE", "wrong")}}
+		report := Report{Findings: List{findingAt(badShape, "a.json", side+"HERE"+side, "HERE", "wrong")}}
 		lines := strings.Split(render(t, Printer{Width: 60}, Text, report), "\n")
 		before, after, _ := strings.Cut(lines[1], "HERE")
 		if !strings.HasPrefix(before, "  1 | …") || !strings.HasSuffix(after, "…") || cellsOf(lines[1]) > 60 || cellsOf(before) != strings.Index(lines[2], "^^^^") {
@@ -128,7 +136,7 @@ func BenchmarkTextOfManyFindingsOnOneLine(b *testing.B) {
 	source := NewSource("a.json", strings.Repeat(member, count))
 	var report Report
 	for i := range count {
-		report.Findings.Add(ManifestShape.At(source.Span(i*len(member), i*len(member)+5), "wrong"))
+		report.Findings.Add(badShape.At(source.Span(i*len(member), i*len(member)+5), "wrong"))
 	}
 	for b.Loop() {
 		Printer{}.textView(report)

@@ -9,7 +9,8 @@ import (
 
 // A Rule is one entry of the catalogue. `explain`, SARIF and docs/rules.md are made from it.
 type Rule struct {
-	ID string // "area/name"; a promise to users once released
+	ID    string // "area/name"; a promise to users once released
+	Basis Basis
 	// Validate is the severity everywhere but under `check`. It is Off for a lint.
 	Validate, Check Severity
 	Summary         string // one line, without a full stop
@@ -24,9 +25,21 @@ type Rule struct {
 	BeforePassing string
 }
 
+// A Basis says what a rule rests on, as a phrase for the reference.
+type Basis string
+
+// The bases, from the most certain to the least.
+const (
+	Spec       Basis = "the specification"
+	HostSource Basis = "the host's source"
+	Inference  Basis = "our inference"
+	Advice     Basis = "our advice"
+)
+
 var catalogue []*Rule
 
-func define(rule Rule) *Rule {
+// Define adds a rule to the catalogue. Call it for a package-level variable, in the file that reports the rule.
+func Define(rule Rule) *Rule {
 	rule.Command = cmp.Or(rule.Command, "check")
 	catalogue = append(catalogue, &rule)
 	return &rule

@@ -37,6 +37,7 @@ func sarifRule(rule *Rule) object {
 		"fullDescription":      object{"text": rule.Explanation},
 		"help":                 object{"text": rule.Explanation, "markdown": rule.markdownBody()},
 		"defaultConfiguration": object{"level": rule.Check.String()},
+		"properties":           object{"basis": rule.Basis},
 	}
 }
 

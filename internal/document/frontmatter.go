@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 const (
@@ -41,11 +42,11 @@ func ParseFrontmatter(source *diag.Source, findings *diag.List) (frontmatter *Va
 	case !startsWithKey && (!r.isFence(closing) || opening.begin > top):
 		return nil, top
 	case !r.isFence(closing):
-		findings.Add(diag.FrontmatterUnclosed.At(place, "the frontmatter is never closed, so the host reads none of it").
+		findings.Add(RuleFrontmatterUnclosed.At(place, "the frontmatter is never closed, so the host reads none of it").
 			WithHint("end it with a line that holds only ---"))
 		return nil, top
 	case opening.begin > top:
-		findings.Add(diag.FrontmatterNotFirst.At(place, "blank lines come before the frontmatter, so the host may read none of it").
+		findings.Add(ruleFrontmatterNotFirst.At(place, "blank lines come before the frontmatter, so the host may read none of it").
 			WithHint("make --- the first line"))
 	}
 	var lines []line
@@ -194,7 +195,7 @@ func (r *frontmatterReader) mapping(lines []line, depth int) *Value {
 		member.Key, member.KeyPlace = key.Text, key.Place
 		if earlier, repeated := indexByKey[key.Text]; repeated {
 			first, _ := object.Children[earlier].KeyPlace.Range()
-			r.slip(diag.FrontmatterDuplicateKey.At(key.Place, "duplicate key %s: this value replaces the one on line %d", diag.Quote(key.Text), first.Line).
+			r.slip(ruleFrontmatterDuplicateKey.At(key.Place, "duplicate key %s: this value replaces the one on line %d", diag.Quote(key.Text), first.Line).
 				WithHint("keep one of the two"))
 			object.Children[earlier] = member
 			continue
@@ -236,7 +237,7 @@ func (r *frontmatterReader) list(lines []line, depth int) *Value {
 }
 
 func (r *frontmatterReader) stray(l line) {
-	r.slip(diag.FrontmatterNotYAML.At(r.source.Span(l.start, l.end), "the line %s belongs to no key, and is not read", diag.Quote(r.content(l))).
+	r.slip(ruleFrontmatterNotYAML.At(r.source.Span(l.start, l.end), "the line %s belongs to no key, and is not read", diag.Quote(r.content(l))).
 		WithHint("indent it if it continues the line above, or write it as key: value"))
 }
 
@@ -246,3 +247,34 @@ func countUntil(lines []line, stop func(line) bool) int {
 	}
 	return len(lines)
 }
+
+var (
+	RuleFrontmatterUnclosed = diag.Define(diag.Rule{
+		ID: "frontmatter/unclosed", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "Frontmatter has no closing line",
+		Explanation: "The host then takes it for ordinary text, so the file has no name, no description and no feature gate.",
+		Failing:     example.Greeting("").Replacing("---\n\n", "\n"),
+		Passing:     example.Greeting(""),
+	})
+	ruleFrontmatterNotFirst = diag.Define(diag.Rule{
+		ID: "frontmatter/not-first", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "Blank lines come before the frontmatter",
+		Explanation: "Most readers look for it on the first line only.",
+		Failing:     example.Greeting("").Replacing("---", "\n---"),
+		Passing:     example.Greeting(""),
+	})
+	ruleFrontmatterDuplicateKey = diag.Define(diag.Rule{
+		ID: "frontmatter/duplicate-key", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "Frontmatter has a key twice",
+		Explanation: "One value is dropped without a word, and strict YAML readers refuse the file.",
+		Failing:     example.Greeting("name: welcome\n"),
+		Passing:     example.Greeting(""),
+	})
+	ruleFrontmatterNotYAML = diag.Define(diag.Rule{
+		ID: "frontmatter/not-yaml", Basis: diag.Advice, Validate: diag.Off, Check: diag.Note,
+		Summary:     "Frontmatter is not strict YAML",
+		Explanation: "The host's reader is lenient. Other programs that read skills may refuse the file.",
+		Failing:     example.Greeting("usage: Use when: someone joins\n"),
+		Passing:     example.Greeting("usage: \"Use when: someone joins\"\n"),
+	})
+)

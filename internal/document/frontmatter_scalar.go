@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // inline reads a value that starts on the first line. Lines with at least minIndent may continue it.
@@ -60,7 +61,7 @@ func (r *frontmatterReader) plain(lines []line, minIndent int, inList bool) *Val
 		text = text[1 : len(text)-1]
 	}
 	if reason != "" {
-		r.slip(diag.FrontmatterNotYAML.At(place, "strict YAML readers refuse this value, as it %s; the host reads it as text", reason).
+		r.slip(ruleFrontmatterNotYAML.At(place, "strict YAML readers refuse this value, as it %s; the host reads it as text", reason).
 			WithHint("quote it: %s", QuoteJSON(diag.Shorten(text, 60))))
 	}
 	return newString(text, place)
@@ -236,9 +237,19 @@ func (r *frontmatterReader) isAlias(text string, place diag.Place) bool {
 		return false
 	}
 	if !r.sawAlias {
-		r.findings.Add(diag.FrontmatterAlias.At(place, "the YAML alias %s is not expanded: it is read as that text", diag.Quote(text)).
+		r.findings.Add(ruleFrontmatterAlias.At(place, "the YAML alias %s is not expanded: it is read as that text", diag.Quote(text)).
 			WithHint("write the value out"))
 	}
 	r.sawAlias = true
 	return true
 }
+
+var (
+	ruleFrontmatterAlias = diag.Define(diag.Rule{
+		ID: "frontmatter/alias", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "Frontmatter uses a YAML alias",
+		Explanation: "The host's reader is not a full YAML parser, and takes the alias for text. In readers that expand aliases, a few lines of them can fill all memory.",
+		Failing:     example.Greeting("license: &terms MIT\nterms: *terms\n"),
+		Passing:     example.Greeting("license: MIT\nterms: MIT\n"),
+	})
+)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 const (
@@ -27,11 +28,11 @@ func ParseJSON(source *diag.Source, findings *diag.List) *Value {
 func (p *parser) document() *Value {
 	if strings.HasPrefix(p.text, diag.BOM) {
 		p.at = len(diag.BOM)
-		p.slip(diag.JSONBOM.At(p.source.Span(0, p.at), "the file starts with a byte order mark (BOM), which the host may refuse").
+		p.slip(RuleJSONBOM.At(p.source.Span(0, p.at), "the file starts with a byte order mark (BOM), which the host may refuse").
 			WithHint("save it as UTF-8 without a BOM").WithFix(diag.Edit{End: p.at}))
 	}
 	if p.skipSpace(); p.at == len(p.text) {
-		p.findings.Add(diag.JSONSyntax.At(p.source.Span(0, 0), "the file is empty, where JSON is expected").WithHint("write an object, or remove the file"))
+		p.findings.Add(ruleJSONSyntax.At(p.source.Span(0, 0), "the file is empty, where JSON is expected").WithHint("write an object, or remove the file"))
 		return nil
 	}
 	root := p.value()
@@ -102,7 +103,7 @@ func (p *parser) skipComment() bool {
 		return false
 	}
 	p.at += length
-	p.slip(diag.JSONSyntax.At(p.source.Span(start, p.at), "JSON has no comments").WithHint(`remove the comment, or move it to a "description"`))
+	p.slip(ruleJSONSyntax.At(p.source.Span(start, p.at), "JSON has no comments").WithHint(`remove the comment, or move it to a "description"`))
 	return true
 }
 
@@ -157,7 +158,7 @@ func looksNumeric(word string) bool {
 func (p *parser) container(kind Kind, closer byte) *Value {
 	start := p.at
 	if len(p.open) == MaxDepth {
-		p.findings.Add(diag.JSONTooDeep.At(p.source.Span(start, start+1), "the nesting is more than %d levels deep", MaxDepth).WithHint("flatten the value"))
+		p.findings.Add(RuleJSONTooDeep.At(p.source.Span(start, start+1), "the nesting is more than %d levels deep", MaxDepth).WithHint("flatten the value"))
 		if p.keepsDeep {
 			return p.unread(kind)
 		}
@@ -202,12 +203,12 @@ func (p *parser) separator(closer byte) bool {
 		comma := p.at
 		p.at++
 		if p.skipSpace(); p.peek() == closer {
-			p.slip(diag.JSONTrailingComma.At(p.source.Span(comma, comma+1), "JSON allows no trailing comma").
+			p.slip(ruleJSONTrailingComma.At(p.source.Span(comma, comma+1), "JSON allows no trailing comma").
 				WithHint("remove the comma before %q", string(closer)).WithFix(diag.Edit{Start: comma, End: comma + 1}))
 		}
 		return true
 	case p.at > childEnd && (c == '"' || closer == ']' && (c == '{' || c == '[' || isWordByte(c))):
-		p.findings.Add(diag.JSONSyntax.At(p.source.Span(childEnd, childEnd), "a comma is missing here").WithHint("put a comma after the value"))
+		p.findings.Add(ruleJSONSyntax.At(p.source.Span(childEnd, childEnd), "a comma is missing here").WithHint("put a comma after the value"))
 	default:
 		p.unexpected(`"," or "` + string(closer) + `"`)
 	}
@@ -252,7 +253,7 @@ func (p *parser) addMember(object, member *Value, indexByKey map[string]int) map
 	}
 	if repeated {
 		first, _ := object.Children[earlier].KeyPlace.Range()
-		p.slip(diag.JSONDuplicateKey.At(member.KeyPlace, "duplicate key %s: this value replaces the one on line %d", diag.Quote(member.Key), first.Line).
+		p.slip(ruleJSONDuplicateKey.At(member.KeyPlace, "duplicate key %s: this value replaces the one on line %d", diag.Quote(member.Key), first.Line).
 			WithHint("keep one of the two"))
 		object.Children[earlier] = member
 		return indexByKey
@@ -306,3 +307,34 @@ func (p *parser) escape() bool {
 	p.badEscape()
 	return false
 }
+
+var (
+	ruleJSONTrailingComma = diag.Define(diag.Rule{
+		ID: "json/trailing-comma", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A comma follows the last member or item",
+		Explanation: "JavaScript allows that comma, and JSON does not.",
+		Failing:     example.Manifest(`"tags": ["notes",]`),
+		Passing:     example.Manifest(`"tags": ["notes"]`),
+	})
+	RuleJSONBOM = diag.Define(diag.Rule{
+		ID: "json/bom", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A JSON file starts with a byte order mark",
+		Explanation: "JSON.parse refuses the mark, so the host may refuse the file. Save it as UTF-8 without one.",
+		Failing:     example.Manifest(`"id": "demo"`).Replacing("{", diag.BOM+"{"),
+		Passing:     example.Manifest(`"id": "demo"`),
+	})
+	ruleJSONDuplicateKey = diag.Define(diag.Rule{
+		ID: "json/duplicate-key", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "An object has a key twice",
+		Explanation: "The host keeps the last value and drops the other without a word.",
+		Failing:     example.Manifest("\"id\": \"demo\",\n\"id\": \"notes\""),
+		Passing:     example.Manifest(`"id": "notes"`),
+	})
+	RuleJSONTooDeep = diag.Define(diag.Rule{
+		ID: "json/too-deep", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "JSON is nested more than 256 levels deep",
+		Explanation: "Schema validators recurse once for each level. Use \"definitions\" and \"$ref\" to flatten a schema.",
+		Failing:     example.Tool(`"examples": `+diag.FillerMark, "").Filled("[", 300),
+		Passing:     example.Tool(`"examples": [{}]`, ""),
+	})
+)

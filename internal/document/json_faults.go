@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 const aKey = "a key"
@@ -20,7 +21,7 @@ func (p *parser) unexpected(expected string) {
 	rest, word := p.text[p.at:], p.word()
 	r, size := utf8.DecodeRuneInString(rest)
 	fault := func(length int, message, hint string) {
-		p.findings.Add(diag.JSONSyntax.At(p.source.Span(p.at, p.at+length), "%s", message).WithHint("%s", hint))
+		p.findings.Add(ruleJSONSyntax.At(p.source.Span(p.at, p.at+length), "%s", message).WithHint("%s", hint))
 	}
 	switch {
 	case isConflictMarker(rest):
@@ -66,7 +67,7 @@ func badWord(word string) (message, hint string) {
 
 func (p *parser) cutShort() {
 	end := len(strings.TrimRight(p.text, " \t\r\n"))
-	finding := diag.JSONSyntax.At(p.source.Span(end, end), "the file ends before the JSON does: it is cut short")
+	finding := ruleJSONSyntax.At(p.source.Span(end, end), "the file ends before the JSON does: it is cut short")
 	if len(p.open) == 0 {
 		p.findings.Add(finding.WithHint("close the string"))
 		return
@@ -77,18 +78,28 @@ func (p *parser) cutShort() {
 
 func (p *parser) controlInString(start int) {
 	if c := p.peek(); c == '\n' || c == '\r' {
-		p.findings.Add(diag.JSONSyntax.At(p.source.Span(start, p.at), "the string is not closed on its line").
+		p.findings.Add(ruleJSONSyntax.At(p.source.Span(start, p.at), "the string is not closed on its line").
 			WithHint(`end it with ", and write a line break within it as \n`))
 		return
 	}
 	control := p.text[p.at : p.at+1]
-	p.findings.Add(diag.JSONSyntax.At(p.source.Span(p.at, p.at+1), "a string holds the control character %s", diag.Quote(control)).
+	p.findings.Add(ruleJSONSyntax.At(p.source.Span(p.at, p.at+1), "a string holds the control character %s", diag.Quote(control)).
 		WithHint("write it as %s", strings.Trim(QuoteJSON(control), `"`)))
 }
 
 func (p *parser) badEscape() {
 	_, size := utf8.DecodeRuneInString(p.text[p.at+1:])
 	place := p.source.Span(p.at, p.at+1+size)
-	p.findings.Add(diag.JSONSyntax.At(place, "%s is not a JSON escape", diag.Printable(place.Text())).
+	p.findings.Add(ruleJSONSyntax.At(place, "%s is not a JSON escape", diag.Printable(place.Text())).
 		WithHint(`write a backslash as \\, and a code point as \u and four hexadecimal digits`))
 }
+
+var (
+	ruleJSONSyntax = diag.Define(diag.Rule{
+		ID: "json/syntax", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A file is not JSON",
+		Explanation: "The host reads strict JSON: one value, with keys and strings in straight double quotes, and no comments.",
+		Failing:     example.Tool(`"properties": {} // none yet`+"\n", ""),
+		Passing:     example.Tool(`"properties": {}`, ""),
+	})
+)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // MaxFileSize is the most that is read of one file, in bytes.
@@ -29,15 +30,15 @@ func readFile(path string, limit int64, findings *diag.List) *diag.Source {
 		findings.Add(Unreadable(path, err))
 		return nil
 	case info.IsDir():
-		findings.Add(diag.FileUnreadable.At(diag.InFile(path), "this is a folder, where a file is expected").
+		findings.Add(RuleFileUnreadable.At(diag.InFile(path), "this is a folder, where a file is expected").
 			WithHint("rename the folder, or put a file in its place"))
 		return nil
 	case !info.Mode().IsRegular():
-		findings.Add(diag.FileUnreadable.At(diag.InFile(path), "this is a pipe, a socket or a device, where a file is expected").
+		findings.Add(RuleFileUnreadable.At(diag.InFile(path), "this is a pipe, a socket or a device, where a file is expected").
 			WithHint("put an ordinary file in its place"))
 		return nil
 	case info.Size() > limit:
-		findings.Add(diag.FileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(limit)).
+		findings.Add(ruleFileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(limit)).
 			WithHint("move bulk data to a file of its own"))
 		return nil
 	}
@@ -70,27 +71,27 @@ func Unreadable(path string, err error) diag.Finding {
 		if errors.Is(err, fs.ErrNotExist) {
 			fault = "leads to nothing"
 		}
-		return diag.FileUnreadable.At(place, "the link to %s %s", diag.Quote(target), fault).WithHint("point it at a file, or remove it")
+		return RuleFileUnreadable.At(place, "the link to %s %s", diag.Quote(target), fault).WithHint("point it at a file, or remove it")
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return diag.FileUnreadable.At(place, "the file does not exist").WithHint("create it, or correct the name")
+		return RuleFileUnreadable.At(place, "the file does not exist").WithHint("create it, or correct the name")
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return diag.FileUnreadable.At(place, "cannot read it: %v", err).WithHint("check its permissions")
+	return RuleFileUnreadable.At(place, "cannot read it: %v", err).WithHint("check its permissions")
 }
 
 // Decode checks that text is UTF-8. It gives nil for UTF-16 and binary data.
 func Decode(path, text string, findings *diag.List) *diag.Source {
 	if encoding := foreignEncoding(text); encoding != "" {
-		findings.Add(diag.FileEncoding.At(diag.InFile(path), "the file's encoding is %s, not UTF-8 text", encoding).WithHint("save it as UTF-8"))
+		findings.Add(ruleFileEncoding.At(diag.InFile(path), "the file's encoding is %s, not UTF-8 text", encoding).WithHint("save it as UTF-8"))
 		return nil
 	}
 	source := diag.NewSource(path, text)
 	if !utf8.ValidString(text) {
 		at := firstInvalidByte(text)
-		findings.Add(diag.FileInvalidUTF8.At(source.Span(at, at+1), "the byte 0x%02X is not UTF-8", text[at]).
+		findings.Add(ruleFileInvalidUTF8.At(source.Span(at, at+1), "the byte 0x%02X is not UTF-8", text[at]).
 			WithHint("the file's encoding may be Windows-1252 or Latin-1; save it as UTF-8"))
 	}
 	return source
@@ -125,3 +126,34 @@ func firstInvalidByte(text string) int {
 func ReadJSON(path string, findings *diag.List) *Value {
 	return Overlay(nil).ReadJSON(path, findings)
 }
+
+var (
+	RuleFileUnreadable = diag.Define(diag.Rule{
+		ID: "file/unreadable", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A file cannot be read",
+		Explanation: "The name is a folder, a device, a link that leads nowhere or in a circle, or a file that you may not read.",
+		Failing:     example.Link("tools/echo.json", "missing.json"),
+		Passing:     example.Tool("", ""),
+	})
+	ruleFileTooLarge = diag.Define(diag.Rule{
+		ID: "file/too-large", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A file is larger than 16 MiB",
+		Explanation: "No manifest, schema or markdown file needs that much. It is refused by its size, unread.",
+		Failing:     example.Tool(`"$comment": "`+diag.FillerMark+`"`, "").Filled("x", 17<<20),
+		Passing:     example.Tool("", ""),
+	})
+	ruleFileEncoding = diag.Define(diag.Rule{
+		ID: "file/encoding", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A file is UTF-16 or binary",
+		Explanation: "The host reads every file as UTF-8. Windows PowerShell's > and Notepad's \"Unicode\" both write UTF-16.",
+		Failing:     example.File("tools/echo.json", "\xff\xfe{\x00}\x00"),
+		Passing:     example.Tool("", ""),
+	})
+	ruleFileInvalidUTF8 = diag.Define(diag.Rule{
+		ID: "file/invalid-utf8", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A file holds bytes that are not UTF-8",
+		Explanation: "The file was probably saved in an older encoding such as Windows-1252. The host loads it, with each such byte turned into U+FFFD.",
+		Failing:     example.Tool("\"$comment\": \"caf\xe9\"", ""),
+		Passing:     example.Tool(`"$comment": "café"`, ""),
+	})
+)

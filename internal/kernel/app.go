@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -12,9 +13,9 @@ const moduleFolder = "dist/app/"
 
 func (r *reader) readApp(definition *document.Value) {
 	if legacy := definition.Get("ui"); legacy != nil {
-		r.under(diag.SurfaceLegacy).fault(legacy.KeyPlace, `move its entries to "app": {"surfaces": [...]}`, `the flat "ui" array is no longer read`)
+		r.under(ruleSurfaceLegacy).fault(legacy.KeyPlace, `move its entries to "app": {"surfaces": [...]}`, `the flat "ui" array is no longer read`)
 	}
-	must := r.under(diag.ManifestShape)
+	must := r.under(ruleManifestShape)
 	app := must.object(definition.Get("app"))
 	r.readAppModule(app.Get("module"))
 	for _, surface := range must.items(app.Get("surfaces"), document.Object) {
@@ -24,7 +25,7 @@ func (r *reader) readApp(definition *document.Value) {
 }
 
 func (r *reader) readAppModule(module *document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestAppModule)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestAppModule)
 	if r.pkg.Trust < FirstParty {
 		must = should // the host drops the field unread
 	}
@@ -49,3 +50,21 @@ func (r *reader) readAppModule(module *document.Value) {
 		}
 	}
 }
+
+var (
+	ruleManifestAppModule = diag.Define(diag.Rule{
+		ID: "manifest/app-module", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "app.module names what the host will not attach",
+		Explanation: "Its files lie under dist/app/, and the modules that it provides are subpaths of the package's id.",
+		Command:     "validate --trust first-party",
+		Failing:     example.Manifest(`"app": {"module": {"entry": "app/host.js"}}`),
+		Passing:     example.Manifest(`"app": {"module": {"entry": "dist/app/host.js"}}`),
+	})
+	ruleSurfaceLegacy = diag.Define(diag.Rule{
+		ID: "surface/legacy-ui", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "The manifest has the legacy ui array",
+		Explanation: "The host reads only app.surfaces.",
+		Failing:     example.WithBoard("").Replacing(`"app": {"surfaces": [`, `"ui": [`).Replacing("]}", "]"),
+		Passing:     example.WithBoard(""),
+	})
+)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -17,7 +18,7 @@ const oauthCallback = "oauth-callback:"
 
 // readCapabilities reads the arrays whose shapes are only partly public. What is not known is accepted.
 func (r *reader) readCapabilities(definition *document.Value) {
-	must := r.under(diag.ManifestShape)
+	must := r.under(ruleManifestShape)
 	entries := func(key string) []*document.Value { return must.items(definition.Get(key), document.Object) }
 	r.readProvides(definition.Get("provides"))
 	r.readCommands(entries("commands"))
@@ -35,7 +36,7 @@ func (r *reader) readCapabilities(definition *document.Value) {
 	}
 	for _, key := range []string{"policies", "hooks", "resources", "tools", "workflows", "skills", "instructions", "rules", "agents", "docs"} {
 		if list := definition.Get(key); list.Is(document.Object) {
-			r.under(diag.ManifestDoubtful).is(list, document.Array)
+			r.under(ruleManifestDoubtful).is(list, document.Array)
 		} else {
 			must.is(list, document.Array)
 		}
@@ -44,9 +45,9 @@ func (r *reader) readCapabilities(definition *document.Value) {
 
 func (r *reader) readProvides(provides *document.Value) {
 	r.onlyFirstParty(provides, `"provides"`)
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestUnknownService)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestUnknownService)
 	if r.pkg.Trust < FirstParty {
-		must = r.under(diag.ManifestDoubtful) // the host drops the field unread
+		must = r.under(ruleManifestDoubtful) // the host drops the field unread
 	}
 	contracts := must.items(provides, document.String)
 	should.distinct(contracts, "service contract")
@@ -59,7 +60,7 @@ func (r *reader) readProvides(provides *document.Value) {
 }
 
 func (r *reader) readCommands(commands []*document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
 	should.distinct(each(commands, "id"), "command id")
 	for _, command := range commands {
 		should.need(command, "id", `"summarise"`)
@@ -69,7 +70,7 @@ func (r *reader) readCommands(commands []*document.Value) {
 }
 
 func (r *reader) readEvents(events []*document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
 	should.distinct(each(events, "id"), "event id")
 	for _, event := range events {
 		should.need(event, "id", `"note.created"`)
@@ -84,7 +85,7 @@ func (r *reader) readEvents(events []*document.Value) {
 }
 
 func (r *reader) readSources(sources []*document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
 	should.distinct(each(sources, "source"), "source")
 	for _, source := range sources {
 		must.fields(source, document.String, "source", "kind", "root", "description")
@@ -108,12 +109,12 @@ func (r *reader) readSources(sources []*document.Value) {
 }
 
 func (r *reader) checkAccessBits(bits *document.Value) {
-	must := r.under(diag.ManifestShape)
+	must := r.under(ruleManifestShape)
 	must.fields(must.object(bits), document.Bool, "read", "write", "exec")
 }
 
 func (r *reader) checkPathRule(rule *document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
 	must.text(should.need(rule, "pattern", `"notes/**"`))
 	must.fields(rule, document.Bool, "override", "floor")
 	must.items(rule.Get("roles"), document.String)
@@ -128,7 +129,7 @@ func (r *reader) checkPathRule(rule *document.Value) {
 // readURIPolicies looks for path rules at any depth, because what wraps them is not public.
 func (r *reader) readURIPolicies(wrapper *document.Value) {
 	if wrapper != nil && !wrapper.Is(document.Object) {
-		r.under(diag.ManifestShape).is(wrapper, document.Array)
+		r.under(ruleManifestShape).is(wrapper, document.Array)
 	}
 	visit(wrapper, func(value *document.Value) {
 		pattern := value.Get("pattern")
@@ -137,7 +138,7 @@ func (r *reader) readURIPolicies(wrapper *document.Value) {
 		}
 		r.checkPathRule(value)
 		if strings.Contains(pattern.Str(), "://") && !r.isOwnURI(pattern.Text) {
-			r.under(diag.ManifestURIPolicy).fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
+			r.under(ruleManifestURIPolicy).fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
 		}
 	})
 }
@@ -160,3 +161,20 @@ func visit(value *document.Value, do func(*document.Value)) {
 		}
 	}
 }
+
+var (
+	ruleManifestUnknownService = diag.Define(diag.Rule{
+		ID: "manifest/unknown-service", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "\"provides\" names a service contract that the host does not have, or one twice",
+		Explanation: "It lists the host's own contracts. A package's features go in requires.providesFeatures.",
+		Failing:     example.Manifest(`"provides": ["agents-directory"]`),
+		Passing:     example.Manifest(`"provides": ["agent-directory"]`),
+	})
+	ruleManifestURIPolicy = diag.Define(diag.Rule{
+		ID: "manifest/uri-policy", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A URI policy reaches beyond the package",
+		Explanation: "A package sets baselines only under packages://<self>/ and data://<self>/.",
+		Failing:     example.Manifest(`"uriPolicies": [{"pattern": "data://other/**", "permissions": {"read": true}}]`),
+		Passing:     example.Manifest(`"uriPolicies": [{"pattern": "data://<self>/**", "permissions": {"read": true}}]`),
+	})
+)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -23,7 +24,7 @@ var hostConfigKeys = []string{
 }
 
 func (r *reader) readConfigSettings(list *document.Value) {
-	must := r.under(diag.ConfigInvalid)
+	must := r.under(ruleConfigInvalid)
 	settings := must.items(list, document.Object)
 	if len(settings) > 0 {
 		r.onlyFirstParty(list, `"configSettings"`)
@@ -41,14 +42,14 @@ func (r *reader) readConfigSettings(list *document.Value) {
 		}
 		for _, name := range []*document.Value{setting.Get("key"), setting.Get("envFallback")} {
 			if looksSecret(name.Str()) {
-				r.under(diag.ConfigSecret).fault(name.Place, `declare a secret under "credentials"`, "%s looks like a secret, and admins can read a setting's value", name.Describe())
+				r.under(ruleConfigSecret).fault(name.Place, `declare a secret under "credentials"`, "%s looks like a secret, and admins can read a setting's value", name.Describe())
 			}
 		}
 	}
 }
 
 func (r *reader) checkConfigKey(key *document.Value) {
-	must := r.under(diag.ConfigInvalid)
+	must := r.under(ruleConfigInvalid)
 	switch {
 	case !madeOf(key.Text, alphanumeric) || !startsWith(key.Text, lowerCase):
 		must.fault(key.Place, `write letters and digits, a small letter first, such as "pageSize"`, "the key %s is not flat camelCase", key.Describe())
@@ -60,12 +61,12 @@ func (r *reader) checkConfigKey(key *document.Value) {
 }
 
 func (r *reader) checkConfigValue(setting *document.Value, kind string) {
-	must, should := r.under(diag.ConfigInvalid), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleConfigInvalid), r.under(ruleManifestDoubtful)
 	value, least, most := setting.Get("default"), setting.Get("min"), setting.Get("max")
 	if wanted, typed := map[string]document.Kind{"number": document.Number, "string": document.String, "boolean": document.Bool}[kind]; typed {
 		must.is(must.need(setting, "default", wanted.String()), wanted)
 	} else if fallback := setting.Get("envFallback"); fallback.Str() != "" {
-		r.under(diag.ConfigJSONFallback).fault(fallback.Place, `remove "envFallback", or use another type`, "a json setting cannot rely on the environment variable %s", fallback.Describe())
+		r.under(ruleConfigJSONFallback).fault(fallback.Place, `remove "envFallback", or use another type`, "a json setting cannot rely on the environment variable %s", fallback.Describe())
 	}
 	below := func(a, b *document.Value) bool {
 		first, _ := a.Float()
@@ -107,3 +108,27 @@ func looksSecret(name string) bool {
 	spaced := " " + replaceOthers(words.String(), lowerCase, " ") + " "
 	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(spaced, " "+word+" ") })
 }
+
+var (
+	ruleConfigInvalid = diag.Define(diag.Rule{
+		ID: "config/invalid", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A platform setting is malformed",
+		Explanation: "Each has a camelCase key of its own, a type, and a default of that type within its min and max.",
+		Failing:     example.Setting(`"key": "pageSize", "type": "number", "default": "10"`),
+		Passing:     example.Setting(`"key": "pageSize", "type": "number", "default": 10`),
+	})
+	ruleConfigSecret = diag.Define(diag.Rule{
+		ID: "config/secret", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A platform setting looks like a secret",
+		Explanation: "A setting's value, even one from the environment, is shown to admins. A credential's is encrypted.",
+		Failing:     example.Setting(`"key": "apiKey", "type": "string", "default": ""`),
+		Passing:     example.Manifest(`"credentials": [{"id": "DEMO_API_KEY", "label": "API key"}]`),
+	})
+	ruleConfigJSONFallback = diag.Define(diag.Rule{
+		ID: "config/json-fallback", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A json setting has an envFallback",
+		Explanation: "An environment variable is text, and the host warns of one that stands in for a structured value.",
+		Failing:     example.Setting(`"key": "layout", "type": "json", "default": {}, "envFallback": "DEMO_LAYOUT"`),
+		Passing:     example.Setting(`"key": "layout", "type": "json", "default": {}`),
+	})
+)

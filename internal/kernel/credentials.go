@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -13,7 +14,7 @@ const maxCredentialID = 128
 var retiredCredentialFields = []string{"description", "isSecret", "isRequired", "scopeHint", "envVar"}
 
 func (r *reader) readCredentials(list *document.Value) {
-	must := r.under(diag.CredentialInvalid)
+	must := r.under(ruleCredentialInvalid)
 	credentials := must.items(list, document.Object)
 	must.distinct(each(credentials, "id"), "credential id")
 	for _, credential := range credentials {
@@ -31,10 +32,10 @@ func (r *reader) readCredentials(list *document.Value) {
 			case member.Key == "oauth":
 				must.is(member, document.Bool)
 			case slices.Contains(retiredCredentialFields, member.Key):
-				r.findings.Add(diag.CredentialRetiredField.At(member.KeyPlace, "the credential field %q is retired, and nothing reads it", member.Key).
+				r.findings.Add(ruleCredentialRetiredField.At(member.KeyPlace, "the credential field %q is retired, and nothing reads it", member.Key).
 					WithHint("remove it").WithFix(credential.Remove(member)))
 			default:
-				r.under(diag.ManifestDoubtful).unknownKey(member, []string{"id", "label", "category", "oauth"})
+				r.under(ruleManifestDoubtful).unknownKey(member, []string{"id", "label", "category", "oauth"})
 			}
 		}
 	}
@@ -44,14 +45,14 @@ func (r *reader) checkCredentialID(id *document.Value) {
 	const ownName = `use a name of the package's own, such as "NOTES_API_KEY"`
 	switch class, certain := reservedCredentialClass(id.Text); {
 	case !madeOf(id.Text, alphanumeric+"_.-") || !startsWith(id.Text, lowerCase+upperCase+"_"):
-		r.under(diag.CredentialInvalid).fault(id.Place, `start with a letter or "_", and go on with letters, digits, "_", "." and "-"`, "%s is not a credential id", id.Describe())
+		r.under(ruleCredentialInvalid).fault(id.Place, `start with a letter or "_", and go on with letters, digits, "_", "." and "-"`, "%s is not a credential id", id.Describe())
 	case len(id.Text) > maxCredentialID:
-		r.under(diag.CredentialInvalid).fault(id.Place, "shorten it", "the credential id %s has %d characters, and the limit is %d", id.Describe(), len(id.Text), maxCredentialID)
+		r.under(ruleCredentialInvalid).fault(id.Place, "shorten it", "the credential id %s has %d characters, and the limit is %d", id.Describe(), len(id.Text), maxCredentialID)
 	case class == "" || r.pkg.Trust == FirstParty:
 	case certain:
-		r.under(diag.CredentialReserved).fault(id.Place, ownName, "%s is one of the host's %s credentials, which only a first-party package may declare", id.Describe(), class)
+		r.under(ruleCredentialReserved).fault(id.Place, ownName, "%s is one of the host's %s credentials, which only a first-party package may declare", id.Describe(), class)
 	default:
-		r.under(diag.ManifestDoubtful).fault(id.Place, ownName, "%s looks like one of the host's %s credentials, and may be refused", id.Describe(), class)
+		r.under(ruleManifestDoubtful).fault(id.Place, ownName, "%s looks like one of the host's %s credentials, and may be refused", id.Describe(), class)
 	}
 }
 
@@ -78,3 +79,27 @@ func reservedCredentialClass(id string) (class string, certain bool) {
 	}
 	return "", false
 }
+
+var (
+	ruleCredentialInvalid = diag.Define(diag.Rule{
+		ID: "credential/invalid", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A credential is malformed",
+		Explanation: "Each has a label and an id of its own. The id becomes a file's name, so it has at most 128 plain characters.",
+		Failing:     example.Manifest(`"credentials": [{"id": "crm/key", "label": "CRM key"}]`),
+		Passing:     example.Manifest(`"credentials": [{"id": "CRM_KEY", "label": "CRM key"}]`),
+	})
+	ruleCredentialReserved = diag.Define(diag.Rule{
+		ID: "credential/reserved", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A credential's id belongs to the host",
+		Explanation: "The host resolves git and MCP credentials for each member. Only a first-party package may declare one.",
+		Failing:     example.Manifest(`"credentials": [{"id": "git.github.com.pat", "label": "Token"}]`),
+		Passing:     example.Manifest(`"credentials": [{"id": "demo.github.token", "label": "Token"}]`),
+	})
+	ruleCredentialRetiredField = diag.Define(diag.Rule{
+		ID: "credential/retired-field", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A credential has a retired field",
+		Explanation: "Nothing reads description, isSecret, isRequired, scopeHint or envVar. `neuralis check --fix` removes them.",
+		Failing:     example.Manifest(`"credentials": [{"id": "CRM_KEY", "label": "CRM key", "isSecret": true}]`),
+		Passing:     example.Manifest(`"credentials": [{"id": "CRM_KEY", "label": "CRM key"}]`),
+	})
+)

@@ -5,11 +5,12 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
 func (r *reader) readDataLayout(layout *document.Value) {
-	must := r.under(diag.ManifestDataLayout)
+	must := r.under(ruleManifestDataLayout)
 	layout = must.object(layout)
 	must.closed(layout, "directories", "agentDirectories", "machineWritten")
 	for _, key := range []string{"directories", "agentDirectories"} {
@@ -20,7 +21,7 @@ func (r *reader) readDataLayout(layout *document.Value) {
 		}
 	}
 	rows := must.items(layout.Get("machineWritten"), document.Object)
-	r.under(diag.ManifestDoubtful).distinct(each(rows, "path"), "path")
+	r.under(ruleManifestDoubtful).distinct(each(rows, "path"), "path")
 	for _, row := range rows {
 		must.closed(row, "path", "class")
 		must.oneOf(must.need(row, "class", `"metrics", "log" or "runtime-text"`), "metrics", "log", "runtime-text")
@@ -40,10 +41,21 @@ func (r *reader) checkDataDirectory(name *document.Value) {
 	const hint = `write one folder's name in letters, digits, ".", "_" and "-"`
 	switch text := name.Text; {
 	case !isPlainPath(text) || strings.Contains(text, "/") || strings.TrimSpace(text) == "":
-		r.under(diag.ManifestDataLayout).fault(name.Place, hint, "the directory %s is not a single path segment", name.Describe())
+		r.under(ruleManifestDataLayout).fault(name.Place, hint, "the directory %s is not a single path segment", name.Describe())
 	case strings.ContainsAny(text, "<>\"`") || strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }):
-		r.under(diag.ManifestDataLayout).fault(name.Place, hint, "the directory %s holds markup or a control character", name.Describe())
+		r.under(ruleManifestDataLayout).fault(name.Place, hint, "the directory %s holds markup or a control character", name.Describe())
 	case !madeOf(text, alphanumeric+"._-"):
-		r.under(diag.ManifestDoubtful).fault(name.Place, hint, "the host may refuse the characters of the directory %s", name.Describe())
+		r.under(ruleManifestDoubtful).fault(name.Place, hint, "the host may refuse the characters of the directory %s", name.Describe())
 	}
 }
+
+var (
+	ruleManifestDataLayout = diag.Define(diag.Rule{
+		ID: "manifest/data-layout", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary: "dataLayout is malformed",
+		Explanation: "The host writes the directories into every agent's prompt, so each is one plain name, listed once. " +
+			"A machineWritten row has a glob, relative to the package's data folder, and a class.",
+		Failing: example.Manifest(`"dataLayout": {"directories": ["../notes"]}`),
+		Passing: example.Manifest(`"dataLayout": {"directories": ["notes"]}`),
+	})
+)

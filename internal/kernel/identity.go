@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -60,7 +61,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
 	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
-		r.under(diag.ManifestID).fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
+		r.under(ruleManifestID).fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
 	}
 	pkg.Name, pkg.Version = cmp.Or(name.Str(), pkg.ID), first("version", "version").Str()
 }
@@ -82,24 +83,24 @@ func IsValidID(id string) bool {
 func (r *reader) checkID(place diag.Place, subject string) {
 	switch id := r.pkg.ID; {
 	case len(id) > maxIDLength:
-		r.under(diag.ManifestID).fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
+		r.under(ruleManifestID).fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
 	case !IsValidID(id):
 		example := cleanID(id)
 		if IsValidID(strings.ToLower(id)) {
 			example = strings.ToLower(id)
 		}
-		r.under(diag.ManifestID).fault(place, `write name or @scope/name in a-z, 0-9, ".", "_" and "-", such as `+diag.Quote(cmp.Or(example, "notes")),
+		r.under(ruleManifestID).fault(place, `write name or @scope/name in a-z, 0-9, ".", "_" and "-", such as `+diag.Quote(cmp.Or(example, "notes")),
 			"%s %s is not a lowercase npm name", subject, diag.Quote(id))
 	case slices.Contains(ReservedIDs, id):
-		r.under(diag.ManifestReservedID).fault(place, `choose another, such as "my-`+id+`", or add a scope`, "%s %q is reserved for one of the host's own routes", subject, id)
+		r.under(ruleManifestReservedID).fault(place, `choose another, such as "my-`+id+`", or add a scope`, "%s %q is reserved for one of the host's own routes", subject, id)
 	case strings.HasPrefix(id, hostScope) && r.pkg.Trust < FirstParty:
-		r.under(diag.ManifestReservedID).fault(place, "use a scope of your own, or none", "%s %s is in the scope of first-party packages", subject, diag.Quote(id))
+		r.under(ruleManifestReservedID).fault(place, "use a scope of your own, or none", "%s %s is in the scope of first-party packages", subject, diag.Quote(id))
 	}
 }
 
 // checkInstallable applies what the host asks of a dependency before it loads it as first-party.
 func (r *reader) checkInstallable() {
-	must, npm := r.under(diag.ManifestNotInstallable), r.pkg.NPM
+	must, npm := r.under(ruleManifestNotInstallable), r.pkg.NPM
 	switch {
 	case !fspath.Present(r.pkg.Abs(NPMManifest)):
 		must.fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
@@ -109,6 +110,39 @@ func (r *reader) checkInstallable() {
 		must.text(must.need(npm, "name", `"my-package", which is a first-party package's id`))
 	}
 	if referenceOnly := npm.Get("neuralis", "referenceOnly"); referenceOnly.IsTrue() {
-		r.under(diag.ManifestHidden).fault(referenceOnly.Place, "remove it, if the package is meant to load", `with "referenceOnly", the host never loads the package as first-party`)
+		r.under(ruleManifestHidden).fault(referenceOnly.Place, "remove it, if the package is meant to load", `with "referenceOnly", the host never loads the package as first-party`)
 	}
 }
+
+var (
+	ruleManifestID = diag.Define(diag.Rule{
+		ID: "manifest/id", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary: "The id is not a lowercase npm name",
+		Explanation: "The id is the first of neuralis.id, npm's name, the id in neuralis.package.json, and the folder's name. " +
+			"A first-party package's id is always npm's name.",
+		Failing: example.Manifest(`"id": "My Notes"`),
+		Passing: example.Manifest(`"id": "my-notes"`),
+	})
+	ruleManifestReservedID = diag.Define(diag.Rule{
+		ID: "manifest/reserved-id", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "The id is reserved",
+		Explanation: "A package's routes lie under /api/packages/ID, beside the host's own. The scope @neuralis is for first-party packages.",
+		Failing:     example.Manifest(`"id": "widgets"`),
+		Passing:     example.Manifest(`"id": "my-widgets"`),
+	})
+	ruleManifestNotInstallable = diag.Define(diag.Rule{
+		ID: "manifest/not-installable", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A first-party package has no npm name, or no \"neuralis\" object",
+		Explanation: "The host finds first-party packages among its dependencies, by that object in their package.json.",
+		Command:     "validate --trust first-party",
+		Failing:     example.File("package.json", `{"name": "demo"}`),
+		Passing:     example.File("package.json", `{"name": "demo", "neuralis": {}}`),
+	})
+	ruleManifestHidden = diag.Define(diag.Rule{
+		ID: "manifest/hidden", Basis: diag.HostSource, Validate: diag.Off, Check: diag.Note,
+		Summary:     "The manifest hides the package",
+		Explanation: "meta.hosts without \"neuralis-workspace\" hides it from the workspace, and referenceOnly keeps a dependency from loading.",
+		Failing:     example.Manifest(`"meta": {"hosts": ["neuralis-server"]}`),
+		Passing:     example.Manifest(`"meta": {"hosts": ["neuralis-server", "neuralis-workspace"]}`),
+	})
+)

@@ -66,8 +66,8 @@ type workflowView struct {
 func (p *Package) Inspect() (Inspection, diag.List) {
 	findings := slices.Clone(p.Findings)
 	view := Inspection{ID: p.ID, Name: p.Name, Version: p.Version, Trust: p.Trust, Runtime: p.Runtime.Type, Status: "ready", Routes: routes.Table{}}
-	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Rule == diag.PackageUnrecognised }); i >= 0 && p.IsSource() {
-		findings[i] = diag.PackageUnrecognised.At(findings[i].Place, "the host reads this folder only as a synced source, and not as a package").WithHint("%s", findings[i].Hint)
+	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Rule == rulePackageUnrecognised }); i >= 0 && p.IsSource() {
+		findings[i] = rulePackageUnrecognised.At(findings[i].Place, "the host reads this folder only as a synced source, and not as a package").WithHint("%s", findings[i].Hint)
 		findings[i].Severity = diag.Note
 	}
 	if findings.HasErrors() {

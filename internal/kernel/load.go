@@ -42,7 +42,9 @@ func LoadEdited(dir string, trust Trust, overlay document.Overlay) (*Package, er
 
 // JudgeIcons replaces the findings on icons with those that the list gives. See icons.Judge.
 func (p *Package) JudgeIcons(list icons.List) {
-	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool { return f.Rule == diag.IconUnknown || f.Rule == diag.IconUnconfirmed })
+	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool {
+		return f.Rule == icons.RuleIconUnknown || f.Rule == icons.RuleIconUnconfirmed
+	})
 	p.Findings.Add(icons.Judge(mapped(p.IconUses, func(use Named) icons.Use { return icons.Use(use) }), list)...)
 }
 

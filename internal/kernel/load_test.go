@@ -151,7 +151,7 @@ func TestADeclaredTierIsToldWhatUntrustedCosts(t *testing.T) {
 	} {
 		pkg := load(t, map[string]string{"package.json": `{"name": "a", "neuralis": {"access": {"trust": "first-party"}, ` + members + `}}`}, Declared)
 		if !slices.ContainsFunc(pkg.Findings, func(f diag.Finding) bool {
-			return f.Rule == diag.ManifestDeclaredTrust && strings.HasSuffix(f.Message, want)
+			return f.Rule == ruleManifestDeclaredTrust && strings.HasSuffix(f.Message, want)
 		}) {
 			t.Errorf("%s: no note ends in %q: %v", members, want, pkg.Findings)
 		}
@@ -206,7 +206,7 @@ func TestLinksThatMultiplyEndAtTheLimit(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	if findings := loadDir(t, dir, Declared).Findings; len(findings) != 1 || findings[0].Rule != diag.PackageTooManyFiles || !findings.HasErrors() {
+	if findings := loadDir(t, dir, Declared).Findings; len(findings) != 1 || findings[0].Rule != rulePackageTooManyFiles || !findings.HasErrors() {
 		t.Errorf("got %+v", findings)
 	}
 }

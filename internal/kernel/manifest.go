@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -18,13 +19,13 @@ var definitionKeys = []string{
 }
 
 func (r *reader) readManifest(trust Trust) {
-	pkg, must := r.pkg, r.under(diag.ManifestShape)
+	pkg, must := r.pkg, r.under(ruleManifestShape)
 	readRoot := func(name string) *document.Value {
 		if !fspath.Present(pkg.Abs(name)) {
 			return nil
 		}
 		root := r.readJSON(entry{path: name, link: true})
-		if !root.Expect(document.Object, name, diag.ManifestShape, &r.findings) {
+		if !root.Expect(document.Object, name, ruleManifestShape, &r.findings) {
 			return nil
 		}
 		return root
@@ -34,7 +35,7 @@ func (r *reader) readManifest(trust Trust) {
 		pkg.Definition = readRoot(FlatManifest)
 	}
 	if !IsPackage(pkg.Dir) {
-		r.under(diag.PackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
+		r.under(rulePackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
 			"the host does not take this folder for a package: its top level has no manifest, and no skills, agents or rules")
 	}
 
@@ -62,7 +63,7 @@ func (r *reader) readDefinition() {
 }
 
 func (r *reader) readMetadata(definition *document.Value) {
-	must, should := r.under(diag.ManifestShape), r.under(diag.ManifestDoubtful)
+	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
 	must.fields(definition, document.String, "id", "name", "version", "description", "descriptionForModel")
 	must.fields(definition, document.Bool, "referenceOnly", "optional")
 	must.fields(definition, document.Object, "access", "meta", "source")
@@ -78,12 +79,12 @@ func (r *reader) readMetadata(definition *document.Value) {
 	must.items(definition.Get("meta", "families"), document.String)
 	hosts := definition.Get("meta", "hosts")
 	if len(must.items(hosts, document.String)) > 0 && !slices.Contains(hosts.Strings(), "neuralis-workspace") {
-		r.under(diag.ManifestHidden).fault(hosts.Opening(), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
+		r.under(ruleManifestHidden).fault(hosts.Opening(), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
 	}
 	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
 	for _, member := range definition.MembersExcept(definitionKeys...) {
 		if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
-			r.under(diag.ManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
+			r.under(ruleManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
 		}
 	}
 }
@@ -91,7 +92,47 @@ func (r *reader) readMetadata(definition *document.Value) {
 // onlyFirstParty warns of a declaration that the host drops at this tier.
 func (r *reader) onlyFirstParty(declaration *document.Value, name string) {
 	if declaration != nil && len(declaration.Children) > 0 && r.pkg.Trust < FirstParty {
-		r.under(diag.ManifestFirstPartyOnly).fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
+		r.under(ruleManifestFirstPartyOnly).fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
 			"%s counts only in a first-party package, and is ignored at the %s tier", name, r.pkg.Trust)
 	}
 }
+
+var (
+	rulePackageUnrecognised = diag.Define(diag.Rule{
+		ID: "package/unrecognised", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error,
+		Summary: "The host does not take the folder for a package",
+		Explanation: "A package's top level holds package.json, neuralis.package.json, skills, agents, rules, commands, hooks, guidances, " +
+			".claude, .gemini, .cursor, SKILL.md, AGENTS.md or CLAUDE.md. Tools, docs or workflows alone do not count.",
+		Command: "validate notes",
+		Failing: example.Tool("", "").At("notes/tools/echo.json"),
+		Passing: example.Tool("", "").At("notes/tools/echo.json").And(example.File("notes/package.json", `{"neuralis": {}}`)),
+	})
+	ruleManifestShape = diag.Define(diag.Rule{
+		ID: "manifest/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A field of the manifest has the wrong type",
+		Explanation: "The definition is the \"neuralis\" object of package.json, or the whole of neuralis.package.json.",
+		Failing:     example.Manifest(`"runtime": "wasm"`),
+		Passing:     example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("src/lifecycle.ts", "export function init() {}")),
+	})
+	ruleManifestDoubtful = diag.Define(diag.Rule{
+		ID: "manifest/doubtful", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A field of the manifest is not as the host is known to read it",
+		Explanation: "The host's validator for this field is not public, so it may ignore the value or refuse it.",
+		Failing:     example.Manifest(`"dataLayout": {"directories": ["my notes"]}`),
+		Passing:     example.Manifest(`"dataLayout": {"directories": ["my-notes"]}`),
+	})
+	ruleManifestMisspeltKey = diag.Define(diag.Rule{
+		ID: "manifest/misspelt-key", Basis: diag.Advice, Validate: diag.Off, Check: diag.Warning,
+		Summary:     "A key of the manifest is nearly a known one",
+		Explanation: "The host passes over a key that it does not know.",
+		Failing:     example.Manifest(`"credential": []`),
+		Passing:     example.Manifest(`"credentials": []`),
+	})
+	ruleManifestFirstPartyOnly = diag.Define(diag.Rule{
+		ID: "manifest/first-party-only", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A field counts only in a first-party package",
+		Explanation: "At a lower tier the package loads without its provides, events, configSettings and app.module.",
+		Failing:     example.Manifest(`"provides": ["agent-directory"]`),
+		Passing:     example.Manifest(`"id": "demo"`),
+	})
+)

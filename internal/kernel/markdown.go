@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -78,7 +79,7 @@ func (r *reader) findHits(files []entry, anchors map[string]Group) (hits []hit, 
 
 func (r *reader) checkSkillName(h hit) {
 	dir, name := path.Split(h.path)
-	should, place := r.under(diag.MarkdownSkillName), diag.InFile(r.pkg.Abs(h.path))
+	should, place := r.under(ruleMarkdownSkillName), diag.InFile(r.pkg.Abs(h.path))
 	if stem, isMarkdown := strings.CutSuffix(name, ".md"); strings.EqualFold(name, skillFile) {
 		should.fault(place, "rename it to "+skillFile, "%s is no skill: the name is matched in its letter case", diag.Quote(name))
 	} else if isMarkdown && path.Base(dir) == "skills" && !isReadme(name) {
@@ -109,7 +110,7 @@ func (r *reader) readMarkdown(h hit) *Markdown {
 	}
 	if markdown.ID == "" {
 		// It is a plain file, so only what may have cost it its identity matters.
-		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Rule != diag.FrontmatterUnclosed })
+		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Rule != document.RuleFrontmatterUnclosed })
 		return markdown
 	}
 	markdown.Features = r.readGate(markdown.Frontmatter)
@@ -127,7 +128,7 @@ func idFromPath(file string) string {
 
 func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 	const hint = "write requiredFeatures: [one.feature, other.feature]"
-	unread := r.under(diag.MarkdownGateUnread)
+	unread := r.under(ruleMarkdownGateUnread)
 	for _, member := range frontmatter.Members() {
 		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
 		if misspelt || member.Key == "requires" && member.Get("features") != nil {
@@ -162,8 +163,32 @@ func (r *reader) file(contributions []*Markdown) {
 		key := [3]string{markdown.Group, string(markdown.Category), markdown.ID}
 		declared := cmp.Or(markdown.Frontmatter.Get("name"), markdown.Frontmatter.Get("id"))
 		if other := earlier[key]; other != nil && declared != nil {
-			r.under(diag.MarkdownDuplicateID).fault(declared.Place, "give each an id of its own", "%s is also the id of %s", diag.Quote(markdown.ID), diag.Quote(other.Path))
+			r.under(ruleMarkdownDuplicateID).fault(declared.Place, "give each an id of its own", "%s is also the id of %s", diag.Quote(markdown.ID), diag.Quote(other.Path))
 		}
 		earlier[key] = markdown
 	}
 }
+
+var (
+	ruleMarkdownGateUnread = diag.Define(diag.Rule{
+		ID: "markdown/gate-unread", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A feature gate is not in the form that the host reads",
+		Explanation: "The host reads the flat key requiredFeatures, as a list. With any other form the file may be visible to everyone.",
+		Failing:     example.Greeting("requires:\n  features: [files.read]\n"),
+		Passing:     example.Greeting("requiredFeatures: [files.read]\n"),
+	})
+	ruleMarkdownDuplicateID = diag.Define(diag.Rule{
+		ID: "markdown/duplicate-id", Basis: diag.Inference, Validate: diag.Off, Check: diag.Warning,
+		Summary:     "Two contributions of one category have the same id",
+		Explanation: "An agent asks for a contribution by its id, so it can reach only one of them.",
+		Failing:     example.Greeting("").And(example.Greeting("").At("skills/welcome/SKILL.md")),
+		Passing:     example.Greeting(""),
+	})
+	ruleMarkdownSkillName = diag.Define(diag.Rule{
+		ID: "markdown/skill-file-name", Basis: diag.Spec, Validate: diag.Off, Check: diag.Warning,
+		Summary:     "A skill's file is not named SKILL.md",
+		Explanation: "The host looks for that name, in capitals, in a folder of the skill's own.",
+		Failing:     example.Greeting("").At("skills/greet.md"),
+		Passing:     example.Greeting(""),
+	})
+)

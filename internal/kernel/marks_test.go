@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
 )
 
@@ -60,7 +61,7 @@ func (c markedCase) run(t *testing.T, restyle func(path, text string) string) {
 		if finding.Hint == "" || strings.Contains(finding.Message+finding.Hint, "%!") {
 			t.Errorf("badly worded: %+v", finding)
 		}
-		if finding.Rule != diag.JSONBOM {
+		if finding.Rule != document.RuleJSONBOM {
 			got = append(got, fmt.Sprintf("%s:%d:%d %s", filepath.ToSlash(path), at.Line, at.Column, finding.Rule.ID))
 		}
 	}

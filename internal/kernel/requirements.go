@@ -4,14 +4,15 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
 // readRequirements reads the manifest's "requires", which has other keys than a contribution's.
 func (r *reader) readRequirements(requires *document.Value) {
-	must := r.under(diag.RequiresShape)
+	must := r.under(ruleRequiresShape)
 	requires = must.object(requires)
-	r.under(diag.RequiresUnknownKey).closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
+	r.under(ruleRequiresUnknownKey).closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
 	r.readProvided(requires.Get("providesFeatures"))
 	if access := requires.Get("accessFeature"); must.text(access) {
 		r.features = append(r.features, FeatureUse{access.Text, access.Place, ByAccess})
@@ -20,7 +21,7 @@ func (r *reader) readRequirements(requires *document.Value) {
 }
 
 func (r *reader) readProvided(provided *document.Value) {
-	must := r.under(diag.RequiresShape)
+	must := r.under(ruleRequiresShape)
 	must.is(provided, document.Array)
 	var ids []*document.Value
 	for _, item := range provided.Items() {
@@ -39,7 +40,7 @@ func (r *reader) readProvided(provided *document.Value) {
 			r.pkg.Provided = append(r.pkg.Provided, Feature{id.Text, id.Place})
 		}
 	}
-	r.under(diag.ManifestDoubtful).distinct(ids, "feature")
+	r.under(ruleManifestDoubtful).distinct(ids, "feature")
 }
 
 func (p *Package) providedIDs() []string {
@@ -47,12 +48,12 @@ func (p *Package) providedIDs() []string {
 }
 
 func (r *reader) readRoleGrants(grants *document.Value) {
-	skipped, provided := r.under(diag.RequiresSkippedGrant), r.pkg.providedIDs()
+	skipped, provided := r.under(ruleRequiresSkippedGrant), r.pkg.providedIDs()
 	for _, role := range grants.Members() {
 		if role.Key == "owner" || role.Key == "admin" && r.pkg.Trust < FirstParty {
 			skipped.fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
 		}
-		for _, id := range r.under(diag.RequiresShape).items(role, document.String) {
+		for _, id := range r.under(ruleRequiresShape).items(role, document.String) {
 			if slices.Contains(provided, id.Text) {
 				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
 			} else {
@@ -62,3 +63,21 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 		}
 	}
 }
+
+var (
+	ruleRequiresShape = diag.Define(diag.Rule{
+		ID: "requires/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary: "A \"requires\" is malformed",
+		Explanation: "In a contribution it holds lists of feature ids. In the manifest, providesFeatures lists ids or objects with an id, " +
+			"accessFeature is one id, and defaultRoleGrants has a list of ids for each role.",
+		Failing: example.Tool("", `"requires": {"features": "files.read"}`),
+		Passing: example.Tool("", `"requires": {"features": ["files.read"]}`),
+	})
+	ruleRequiresSkippedGrant = diag.Define(diag.Rule{
+		ID: "requires/skipped-grant", Basis: diag.HostSource, Validate: diag.Off, Check: diag.Warning,
+		Summary:     "The host skips a default role grant",
+		Explanation: "It silently skips \"*\", a feature that the package does not provide, a grant to owner, and below first-party a grant to admin.",
+		Failing:     example.Manifest(`"requires": {"providesFeatures": ["demo.read"], "defaultRoleGrants": {"member": ["*"]}}`),
+		Passing:     example.Manifest(`"requires": {"providesFeatures": ["demo.read"], "defaultRoleGrants": {"member": ["demo.read"]}}`),
+	})
+)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 func (r *reader) readSurface(value *document.Value) {
-	must, should := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete)
+	must, should := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete)
 	kind := must.need(value, "kind", `"widget", "card" or "dock"`)
 	if !must.oneOf(kind, Widget, Card, Dock) {
 		return
@@ -36,20 +37,20 @@ func (r *reader) readSurface(value *document.Value) {
 		must.is(must.object(value.Get("open")).Get("singleton"), document.Bool)
 		chrome := must.object(value.Get("chrome"))
 		must.fields(chrome, document.Bool, "transparent", "userTransparency")
-		r.under(diag.ManifestDoubtful).oneOf(chrome.Get("mode"), "toolbar", "frameless", "floating")
+		r.under(ruleManifestDoubtful).oneOf(chrome.Get("mode"), "toolbar", "frameless", "floating")
 		r.readView(surface, "component", value.Get("type"))
 		return
 	}
 	must.items(must.object(value.Get("match")).Get("tools"), document.String)
 	if bridge := must.object(value.Get("bridge")).Get("enabled"); must.is(bridge, document.Bool) && bridge.IsTrue() && r.pkg.Trust == Untrusted {
-		r.under(diag.ManifestDoubtful).fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
+		r.under(ruleManifestDoubtful).fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
 	}
 	r.readView(surface, "render", value.Get("id"))
 }
 
 // readView reads how a widget or a card is drawn. Identity names its folder of assets.
 func (r *reader) readView(surface *Surface, key string, identity *document.Value) {
-	must, should := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete)
+	must, should := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete)
 	view := must.object(should.need(surface.Value, key, `{"renderer": "iframe", "url": "..."}`))
 	must.fields(view, document.String, "renderer", "url", "import", "assetMode")
 	renderer := should.need(view, "renderer", `"iframe"`)
@@ -61,10 +62,10 @@ func (r *reader) readView(surface *Surface, key string, identity *document.Value
 			r.readEntry(surface, url, identity)
 		}
 	case surface.Renderer == "mcp" && surface.Kind == Widget:
-		r.under(diag.ManifestDoubtful).fault(renderer.Place, `use "iframe"`, `a widget with the "mcp" renderer shows a placeholder`)
+		r.under(ruleManifestDoubtful).fault(renderer.Place, `use "iframe"`, `a widget with the "mcp" renderer shows a placeholder`)
 	case surface.Renderer == "mcp":
 	case r.pkg.Trust < FirstParty:
-		r.under(diag.SurfaceTrust).fault(renderer.Place, `use "iframe", with a page under app/surfaces/`, `the "direct" renderer is for first-party packages only`)
+		r.under(ruleSurfaceTrust).fault(renderer.Place, `use "iframe", with a page under app/surfaces/`, `the "direct" renderer is for first-party packages only`)
 	case r.pkg.AppModule == nil:
 		should.fault(renderer.Place, `add "module": {"entry": "dist/app/host.js"} to "app"`, `the "direct" renderer has no app.module to take its component from`)
 	default:
@@ -84,7 +85,7 @@ func isHTML(file string) bool {
 }
 
 func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
-	layout, root := r.under(diag.SurfaceLayout), "app/surfaces/"+surface.Kind+"/"+identity.Str()
+	layout, root := r.under(ruleSurfaceLayout), "app/surfaces/"+surface.Kind+"/"+identity.Str()
 	entry := strings.TrimPrefix(url.Text, "./")
 	if end := strings.IndexAny(entry, "?#"); end >= 0 {
 		entry = entry[:end]
@@ -92,7 +93,7 @@ func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
 	switch {
 	case isAbsoluteURL(url.Text):
 		if r.pkg.Trust == Untrusted {
-			r.under(diag.SurfaceTrust).fault(url.Place, "ship the page, as "+diag.Quote(root+"/index.html"), "an untrusted package cannot frame the absolute url %s", url.Describe())
+			r.under(ruleSurfaceTrust).fault(url.Place, "ship the page, as "+diag.Quote(root+"/index.html"), "an untrusted package cannot frame the absolute url %s", url.Describe())
 		}
 	case identity.Str() == "":
 	case !isPlainPath(identity.Text) || strings.Contains(identity.Text, "/"):
@@ -102,13 +103,13 @@ func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
 	default:
 		surface.Entry, surface.Root = entry, root
 		if !isHTML(entry) {
-			r.under(diag.SurfaceNotHTML).fault(url.Place, "name a page that ends in .html", "the entry %s is not an HTML page", url.Describe())
+			r.under(ruleSurfaceNotHTML).fault(url.Place, "name a page that ends in .html", "the entry %s is not an HTML page", url.Describe())
 		}
 	}
 }
 
 func (r *reader) readAssetMode(surface *Surface) {
-	should, mode := r.under(diag.SurfaceAssetMode), surface.View.Get("assetMode")
+	should, mode := r.under(ruleSurfaceAssetMode), surface.View.Get("assetMode")
 	if !mode.Is(document.String) || !should.oneOf(mode, "self-contained", "bundle") || mode.Text != "bundle" {
 		return
 	}
@@ -119,7 +120,7 @@ func (r *reader) readAssetMode(surface *Surface) {
 }
 
 func (r *reader) checkDock(dock *document.Value) {
-	must, should, doubt := r.under(diag.SurfaceShape), r.under(diag.SurfaceIncomplete), r.under(diag.ManifestDoubtful)
+	must, should, doubt := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete), r.under(ruleManifestDoubtful)
 	must.text(should.need(dock, "label", `"Board"`))
 	must.fields(dock, document.String, "image", "color")
 	must.is(dock.Get("position"), document.Number)
@@ -143,10 +144,10 @@ func (r *reader) checkDock(dock *document.Value) {
 		return
 	}
 	if file := strings.TrimPrefix(image.Text, "./"); !strings.HasPrefix(file, sharedFolder) || !isPlainPath(file) || strings.EqualFold(path.Ext(file), ".svg") {
-		r.under(diag.SurfaceLayout).fault(image.Place, "name a PNG, JPEG or WebP file under "+sharedFolder, "the dock image %s is never served", image.Describe())
+		r.under(ruleSurfaceLayout).fault(image.Place, "name a PNG, JPEG or WebP file under "+sharedFolder, "the dock image %s is never served", image.Describe())
 	}
 	if id := dock.Get("id"); len(id.Str()) > maxDockID {
-		r.under(diag.SurfaceLayout).fault(id.Place, "shorten it", "no image is served for a dock id of more than %d characters", maxDockID)
+		r.under(ruleSurfaceLayout).fault(id.Place, "shorten it", "no image is served for a dock id of more than %d characters", maxDockID)
 	}
 }
 
@@ -155,7 +156,7 @@ func (r *reader) checkSurfacesTogether() {
 	for _, surface := range r.pkg.Surfaces {
 		byKind[surface.Kind] = append(byKind[surface.Kind], surface.Value)
 	}
-	widgetTypes, duplicates := each(byKind[Widget], "type"), r.under(diag.SurfaceDuplicate)
+	widgetTypes, duplicates := each(byKind[Widget], "type"), r.under(ruleSurfaceDuplicate)
 	duplicates.distinct(widgetTypes, "widget type")
 	duplicates.distinct(each(byKind[Card], "id"), "card id")
 	duplicates.distinct(each(byKind[Dock], "id"), "dock id")
@@ -166,8 +167,67 @@ func (r *reader) checkSurfacesTogether() {
 	}
 	for _, target := range each(each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
-			r.under(diag.SurfaceForeignWidget).fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
+			r.under(RuleSurfaceForeignWidget).fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
 				"this package has no widget of the type %s", target.Describe())
 		}
 	}
 }
+
+var (
+	ruleSurfaceShape = diag.Define(diag.Rule{
+		ID: "surface/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A surface has an unknown kind, or a field of the wrong type",
+		Explanation: "Each entry of app.surfaces is a widget, a card or a dock entry.",
+		Failing:     example.WithBoard("").Replacing(`"widget"`, `"panel"`),
+		Passing:     example.WithBoard(""),
+	})
+	ruleSurfaceIncomplete = diag.Define(diag.Rule{
+		ID: "surface/incomplete", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A surface lacks what the workspace needs to show it",
+		Explanation: "A widget has an id, a type and a component; a card an id, a type and a render; a dock entry an id, a label and an action.",
+		Failing:     example.WithBoard(`{"kind": "dock", "id": "board", "label": "Board"}`),
+		Passing:     example.WithBoard(example.DockJSON),
+	})
+	ruleSurfaceTrust = diag.Define(diag.Rule{
+		ID: "surface/trust", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A surface's renderer is not allowed at this tier",
+		Explanation: "The direct renderer is for first-party packages. An iframe with an absolute url needs the trusted tier.",
+		Failing:     example.WithBoard("").Replacing("app/surfaces/widget/board/index.html", "https://example.com/board"),
+		Passing:     example.WithBoard(""),
+	})
+	ruleSurfaceLayout = diag.Define(diag.Rule{
+		ID: "surface/layout", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A surface's file lies where the host serves none",
+		Explanation: "A widget's page lies under app/surfaces/widget/TYPE/, a card's under app/surfaces/card/ID/, and a dock image under app/shared/.",
+		Failing:     example.WithBoard("").Replacing("app/surfaces/widget/board/index.html", "board.html"),
+		Passing:     example.WithBoard(""),
+	})
+	ruleSurfaceNotHTML = diag.Define(diag.Rule{
+		ID: "surface/not-html", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "An iframe's entry is not an HTML page",
+		Explanation: "The frame shows the bare file, and it cannot be the entry of a bundle.",
+		Failing:     example.WithBoard("").Replacing("index.html", "main.js"),
+		Passing:     example.WithBoard(""),
+	})
+	ruleSurfaceAssetMode = diag.Define(diag.Rule{
+		ID: "surface/asset-mode", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "assetMode has no effect",
+		Explanation: "Unless it is exactly \"bundle\", on an iframe with a relative HTML entry, the host serves only the entry, without a word.",
+		Failing:     example.WithBoard("").Replacing(`"iframe"`, `"iframe", "assetMode": "bundled"`),
+		Passing:     example.WithBoard("").Replacing(`"iframe"`, `"iframe", "assetMode": "bundle"`),
+	})
+	ruleSurfaceDuplicate = diag.Define(diag.Rule{
+		ID: "surface/duplicate", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "Two surfaces have one identity",
+		Explanation: "A widget is known by its type, and a card or a dock entry by its id. The last one wins.",
+		Failing:     example.WithBoard(example.WidgetJSON),
+		Passing:     example.WithBoard(""),
+	})
+	RuleSurfaceForeignWidget = diag.Define(diag.Rule{
+		ID: "surface/foreign-widget", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A dock entry opens a widget that the package does not have",
+		Explanation: "The entry stays visible, and opens nothing unless another package declares that type.",
+		Failing:     example.WithBoard(example.DockJSON).Replacing(`"widget": "board"`, `"widget": "boards"`),
+		Passing:     example.WithBoard(example.DockJSON),
+	})
+)

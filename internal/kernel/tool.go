@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/schema"
 )
@@ -72,11 +73,11 @@ func (r *reader) readTool(file entry) *Tool {
 	tool := &Tool{Name: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
 	r.checkToolName(tool)
 	root := tool.Document
-	if !root.Expect(document.Object, "a tool", diag.ToolRoot, &r.findings) {
+	if !root.Expect(document.Object, "a tool", ruleToolRoot, &r.findings) {
 		return tool
 	}
 	if wrapped := cmp.Or(root.Get("inputSchema"), root.Get("input_schema")); wrapped.Is(document.Object) && root.Get("type") == nil {
-		r.under(diag.ToolRoot).fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
+		r.under(ruleToolRoot).fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
 			"a tool's file is the input schema itself, with no %q around it", wrapped.Key)
 		return tool
 	}
@@ -102,19 +103,19 @@ func (r *reader) checkToolName(tool *Tool) {
 	if better == "" {
 		better = "my_tool"
 	}
-	r.under(diag.ToolName).fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
+	r.under(ruleToolName).fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
 		`the tool name %s must be 1 to %d ASCII letters, digits, "_" and "-"`, diag.Quote(tool.Name), maxToolName)
 }
 
 func (r *reader) checkToolRoot(tool *Tool) {
-	root, must := tool.Document, r.under(diag.ToolRoot)
+	root, must := tool.Document, r.under(ruleToolRoot)
 	r.checkDraft(root)
 	if title := root.Get("title"); title == nil {
 		after := slices.Index(root.Children, root.Get("$schema"))
-		r.findings.Add(diag.ToolTitle.At(root.Opening(), `"title" is missing`).WithHint(`add "title": %s`, diag.Quote(tool.Name)).
+		r.findings.Add(ruleToolTitle.At(root.Opening(), `"title" is missing`).WithHint(`add "title": %s`, diag.Quote(tool.Name)).
 			WithFix(root.Insert(after+1, "title", document.QuoteJSON(tool.Name))))
 	} else if title.Is(document.String) && strings.TrimSpace(title.Text) == "" {
-		r.findings.Add(diag.ToolTitle.At(title.Place, `"title" is empty`).WithHint("write %s", diag.Quote(tool.Name)).WithFix(title.Replace(document.QuoteJSON(tool.Name))))
+		r.findings.Add(ruleToolTitle.At(title.Place, `"title" is empty`).WithHint("write %s", diag.Quote(tool.Name)).WithFix(title.Replace(document.QuoteJSON(tool.Name))))
 	}
 	if kind := must.need(root, "type", `"object"`); kind != nil && kind.Str() != "object" {
 		must.fault(kind.Place, `write "object", and put the input under "properties"`, `the root "type" must be "object", not %s`, kind.Describe())
@@ -129,7 +130,7 @@ func (r *reader) checkToolRoot(tool *Tool) {
 			if slices.Contains([]string{"userId", "projectId", "agentId"}, property.Key) {
 				hint = "read it from ctx.session." + property.Key + ", or rename it if it means something else"
 			}
-			r.under(diag.ToolReservedInputKey).fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
+			r.under(ruleToolReservedInputKey).fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
 		}
 	}
 }
@@ -141,9 +142,9 @@ func (r *reader) checkLegacyExtensions(root *document.Value) {
 			switch {
 			case !slices.Contains(legacyExtensions, member.Key):
 			case node.Parent == nil:
-				r.under(diag.ToolLegacyExtension).fault(member.KeyPlace, hint, "the legacy extension %q is refused", member.Key)
+				r.under(ruleToolLegacyExtension).fault(member.KeyPlace, hint, "the legacy extension %q is refused", member.Key)
 			default:
-				r.under(diag.ToolDoubtful).fault(member.KeyPlace, hint, "nothing reads the legacy extension %q, and the host may refuse it here too", member.Key)
+				r.under(ruleToolDoubtful).fault(member.KeyPlace, hint, "nothing reads the legacy extension %q, and the host may refuse it here too", member.Key)
 			}
 		}
 	})
@@ -161,10 +162,62 @@ func (r *reader) checkDraft(root *document.Value) {
 	}
 	switch draft := root.Get("$schema"); {
 	case draft == nil:
-		refuse(diag.ToolDraft.At(root.Opening(), `"$schema" is missing`), `add "$schema": `+wanted, root.Insert(0, "$schema", wanted))
+		refuse(ruleToolDraft.At(root.Opening(), `"$schema" is missing`), `add "$schema": `+wanted, root.Insert(0, "$schema", wanted))
 	case draft.Str()+"#" == schema.Draft07:
-		r.findings.Add(diag.ToolDoubtful.At(draft.Place, `the host may refuse a "$schema" without its final #`).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
+		r.findings.Add(ruleToolDoubtful.At(draft.Place, `the host may refuse a "$schema" without its final #`).WithHint("write %s", wanted).WithFix(draft.Replace(wanted)))
 	case draft.Str() != schema.Draft07:
-		refuse(diag.ToolDraft.At(draft.Place, `"$schema" must be JSON Schema draft-07, not %s`, draft.Describe()), "write "+wanted, draft.Replace(wanted))
+		refuse(ruleToolDraft.At(draft.Place, `"$schema" must be JSON Schema draft-07, not %s`, draft.Describe()), "write "+wanted, draft.Replace(wanted))
 	}
 }
+
+var (
+	ruleToolName = diag.Define(diag.Rule{
+		ID: "tool/name", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool's name is not safe to send to a model",
+		Explanation: "The name is the file's. Model providers take 1 to 64 ASCII letters, digits, underscores and hyphens, and no dots.",
+		Failing:     example.Tool("", "").At("tools/notes.search.json"),
+		Passing:     example.Tool("", "").At("tools/notes_search.json"),
+	})
+	ruleToolDraft = diag.Define(diag.Rule{
+		ID: "tool/draft", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool does not declare JSON Schema draft-07",
+		Explanation: "The host reads no other draft. `neuralis check --fix` writes the line; the keywords of a later draft, such as prefixItems, are yours to rewrite.",
+		Failing:     example.Tool("", "").Replacing("http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"),
+		Passing:     example.Tool("", ""),
+	})
+	ruleToolTitle = diag.Define(diag.Rule{
+		ID: "tool/title", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool has no title",
+		Explanation: "The host demands one, though the tool's name comes from its file. `neuralis check --fix` uses that name.",
+		Failing:     example.Tool("", "").Replacing(`"title": "echo", `, ""),
+		Passing:     example.Tool("", ""),
+	})
+	ruleToolRoot = diag.Define(diag.Rule{
+		ID: "tool/root", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool's input is not a closed object",
+		Explanation: "The file is the input schema itself, with \"type\": \"object\" and \"additionalProperties\": false at its root.",
+		Failing:     example.Tool("", "").Replacing("false", "true"),
+		Passing:     example.Tool("", ""),
+	})
+	ruleToolLegacyExtension = diag.Define(diag.Rule{
+		ID: "tool/legacy-extension", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool has x-tool, x-output or x-validation",
+		Explanation: "x-neuralis has taken their place.",
+		Failing:     example.Tool(`"x-output": {}`, ""),
+		Passing:     example.Tool("", ""),
+	})
+	ruleToolReservedInputKey = diag.Define(diag.Rule{
+		ID: "tool/reserved-input-key", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A root input is named like a field of the session",
+		Explanation: "Who is calling comes from the verified session, never from the model. The same names are allowed within a nested object.",
+		Failing:     example.Tool(`"properties": {"priority": {"type": "integer"}}`, ""),
+		Passing:     example.Tool(`"properties": {"urgency": {"type": "integer"}}`, ""),
+	})
+	ruleToolDoubtful = diag.Define(diag.Rule{
+		ID: "tool/doubtful", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A tool is nearly as the host's documentation asks",
+		Explanation: "How exactly the host compares this value is not public, so it may refuse the package.",
+		Failing:     example.Tool("", "").Replacing("demo.echo", "echo"),
+		Passing:     example.Tool("", ""),
+	})
+)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -21,7 +22,7 @@ var (
 )
 
 func (r *reader) readExtension(tool *Tool) {
-	must := r.under(diag.ToolExtension)
+	must := r.under(ruleToolExtension)
 	extension := must.object(must.need(tool.Document, extensionKey, `{"operation": "notes.get", "transport": "embedded", "annotations": {"category": "read"}}`))
 	for _, member := range extension.Members() {
 		switch {
@@ -40,7 +41,7 @@ func (r *reader) readExtension(tool *Tool) {
 	must.is(extension.Get("defaults"), document.Object)
 	tool.Features = r.readRequires(extension, ByTool)
 
-	risk := r.under(diag.ToolCategory)
+	risk := r.under(ruleToolCategory)
 	annotations := must.object(risk.need(extension, "annotations", `{"category": "read"}`))
 	if category := risk.need(annotations, "category", diag.OneOf(ToolCategories)); risk.oneOf(category, ToolCategories...) {
 		tool.Category = category.Text
@@ -53,7 +54,7 @@ func (r *reader) readExtension(tool *Tool) {
 
 func (r *reader) checkOperation(operation *document.Value) {
 	const hint = `write words joined by dots, such as "notes.get"`
-	must := r.under(diag.ToolExtension)
+	must := r.under(ruleToolExtension)
 	if !must.is(operation, document.String) {
 		return
 	}
@@ -61,12 +62,12 @@ func (r *reader) checkOperation(operation *document.Value) {
 	if slices.ContainsFunc(words, func(word string) bool { return !madeOf(word, toolNameCharacters) }) {
 		must.fault(operation.Place, hint, `the "operation" %s is not a dotted path`, operation.Describe())
 	} else if len(words) == 1 {
-		r.under(diag.ToolDoubtful).fault(operation.Place, hint, `the "operation" %s has no dot, and the host may refuse it`, operation.Describe())
+		r.under(ruleToolDoubtful).fault(operation.Place, hint, `the "operation" %s has no dot, and the host may refuse it`, operation.Describe())
 	}
 }
 
 func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
-	must := r.under(diag.ToolAskOnKeys)
+	must := r.under(ruleToolAskOnKeys)
 	if !must.is(list, document.Array) {
 		return
 	}
@@ -91,7 +92,7 @@ func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
 }
 
 func (r *reader) checkConcurrencySafe(extension, annotations *document.Value) {
-	must, safe := r.under(diag.ToolConcurrencySafe), extension.Get("concurrencySafe")
+	must, safe := r.under(ruleToolConcurrencySafe), extension.Get("concurrencySafe")
 	switch {
 	case safe == nil:
 	case !safe.IsTrue():
@@ -108,3 +109,36 @@ func lacksHint(annotations *document.Value, key string) bool {
 	hint := annotations.Get(key)
 	return annotations != nil && (hint == nil || hint.Is(document.Bool) && !hint.IsTrue())
 }
+
+var (
+	ruleToolExtension = diag.Define(diag.Rule{
+		ID: "tool/extension", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary: "x-neuralis is missing or malformed",
+		Explanation: "It needs a dotted operation, a transport and annotations. Its only other keys are family, ui, defaults, requires, " +
+			"askOnKeys and concurrencySafe.",
+		Failing: example.Tool("", `"timeout": 5`),
+		Passing: example.Tool("", ""),
+	})
+	ruleToolCategory = diag.Define(diag.Rule{
+		ID: "tool/category", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A tool has no risk category, or an unknown one",
+		Explanation: "The host decides by it which calls need a person's consent.",
+		Failing:     example.Tool("", "").Replacing(`"read"`, `"query"`),
+		Passing:     example.Tool("", ""),
+	})
+	ruleToolAskOnKeys = diag.Define(diag.Rule{
+		ID: "tool/ask-on-keys", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary: "askOnKeys is malformed, or could have no effect",
+		Explanation: "It lists 1 to 8 root inputs whose presence makes a call ask for approval. " +
+			"The tool needs \"destructiveHint\": true, and the category write, execute, network or machine.",
+		Failing: example.DestructiveTool(`["forced"]`),
+		Passing: example.DestructiveTool(`["force"]`),
+	})
+	ruleToolConcurrencySafe = diag.Define(diag.Rule{
+		ID: "tool/concurrency-safe", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "concurrencySafe is not true, or the tool is not read-only",
+		Explanation: "Calls may overlap only for a tool with \"readOnlyHint\": true and no askOnKeys.",
+		Failing:     example.Tool("", `"concurrencySafe": true`),
+		Passing:     example.Tool("", `"concurrencySafe": true`).Replacing(`"read"`, `"read", "readOnlyHint": true`),
+	})
+)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -81,7 +82,7 @@ func (r *reader) escapes(path string) bool {
 		return false
 	}
 	written, _ := os.Readlink(file)
-	r.findings.Add(diag.FileOutsidePackage.At(diag.InFile(file), "the link to %s leads out of the package, and is not followed", diag.Quote(written)).
+	r.findings.Add(ruleFileOutsidePackage.At(diag.InFile(file), "the link to %s leads out of the package, and is not followed", diag.Quote(written)).
 		WithHint("put a copy in its place"))
 	return true
 }
@@ -125,7 +126,7 @@ func (r *reader) list(folder string) []fs.DirEntry {
 	}
 	entries, err := r.tree.list(r.pkg.Abs(folder))
 	if errors.Is(err, errTooMany) {
-		r.findings.Add(diag.PackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", MaxEntries).
+		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", MaxEntries).
 			WithHint("name the package's own folder, or move bulk data out of it"))
 	} else if err != nil {
 		r.findings.Add(document.Unreadable(r.pkg.Abs(folder), err))
@@ -150,7 +151,7 @@ func (r *reader) jsonFiles(folder string) []entry {
 		}
 	}
 	if len(files) > MaxJSONFiles {
-		r.findings.Add(diag.PackageTooManyFiles.At(diag.InFile(dir), "%s holds %d JSON files, and the limit is %d", folder, len(files), MaxJSONFiles).
+		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(dir), "%s holds %d JSON files, and the limit is %d", folder, len(files), MaxJSONFiles).
 			WithHint("split the package"))
 		return nil
 	}
@@ -190,8 +191,26 @@ func (r *reader) tolerate(read func()) {
 	before := len(r.findings)
 	read()
 	for i := range r.findings[before:] {
-		if finding := &r.findings[before+i]; finding.Rule != diag.PackageTooManyFiles {
+		if finding := &r.findings[before+i]; finding.Rule != rulePackageTooManyFiles {
 			finding.Severity = min(finding.Severity, diag.Warning)
 		}
 	}
 }
+
+var (
+	rulePackageTooManyFiles = diag.Define(diag.Rule{
+		ID: "package/too-many-files", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A package has more than 200,000 files, or more than 10,000 tools or workflows",
+		Explanation: "Such a folder is not read to its end. node_modules and hidden folders do not count.",
+		Failing:     example.File("tools/"+diag.CopyMark+".json", "{}").Copied(10_001),
+		Passing:     example.Tool("", ""),
+	})
+	ruleFileOutsidePackage = diag.Define(diag.Rule{
+		ID: "file/outside-package", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
+		Summary: "A link leads out of the package",
+		Explanation: "The host keeps a package's reads within its folder, and the target is not shipped with it. " +
+			"Among markdown files, where only that file is lost, `validate` gives a warning.",
+		Failing: example.Link("tools/echo.json", "../.."),
+		Passing: example.Tool("", ""),
+	})
+)

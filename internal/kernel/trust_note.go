@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -15,7 +16,7 @@ func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	refused := r.refusedPlaces()
 	var failures diag.List
 	for _, finding := range lowered.findings.Shown() {
-		losesAPart := finding.Rule == diag.RuntimeNotRun || finding.Rule == diag.ManifestFirstPartyOnly
+		losesAPart := finding.Rule == ruleRuntimeNotRun || finding.Rule == ruleManifestFirstPartyOnly
 		if !refused[finding.Place] && (finding.Severity == diag.Error || losesAPart && r.pkg.Trust == FirstParty) {
 			failures.Add(finding)
 		}
@@ -28,7 +29,7 @@ func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	if len(clauses) > 0 {
 		outcome = "this would fail: " + strings.Join(clauses, "; ")
 	}
-	r.under(diag.ManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
+	r.under(ruleManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
 		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), diag.Shorten(outcome, 600))
 }
 
@@ -54,3 +55,14 @@ func withLines(findings diag.List) (clauses []string) {
 	}
 	return clauses
 }
+
+var (
+	ruleManifestDeclaredTrust = diag.Define(diag.Rule{
+		ID: "manifest/declared-trust", Basis: diag.HostSource, Validate: diag.Note, Check: diag.Note,
+		Summary: "The tier was taken from the manifest",
+		Explanation: "The host overwrites access.trust. A project's package starts untrusted, an admin can raise it to trusted, " +
+			"and only an installed dependency is first-party.",
+		Failing: example.Manifest(`"access": {"trust": "trusted"}`),
+		Passing: example.Manifest(`"access": {"trust": "untrusted"}`),
+	})
+)

@@ -2,19 +2,20 @@ package kernel
 
 import (
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
 // readRequires reads the "requires" of any contribution, and gives the features that gate it.
 func (r *reader) readRequires(owner *document.Value, by Referrer) []string {
-	requires := r.under(diag.RequiresShape).object(owner.Get("requires"))
-	r.under(diag.RequiresUnknownKey).closed(requires, "features", "escalations")
+	requires := r.under(ruleRequiresShape).object(owner.Get("requires"))
+	r.under(ruleRequiresUnknownKey).closed(requires, "features", "escalations")
 	r.useFeatures(requires.Get("escalations"), ByEscalation)
 	return r.useFeatures(requires.Get("features"), by)
 }
 
 func (r *reader) useFeatures(list *document.Value, by Referrer) (ids []string) {
-	must := r.under(diag.RequiresShape)
+	must := r.under(ruleRequiresShape)
 	for _, id := range must.items(list, document.String) {
 		if must.text(id) {
 			ids, r.features = append(ids, id.Text), append(r.features, FeatureUse{id.Text, id.Place, by})
@@ -28,3 +29,13 @@ func (r *reader) useIcon(must shape, icon *document.Value) {
 		r.icons = append(r.icons, Named{icon.Text, icon.Place})
 	}
 }
+
+var (
+	ruleRequiresUnknownKey = diag.Define(diag.Rule{
+		ID: "requires/unknown-key", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A \"requires\" has a key that is not known to be read",
+		Explanation: "A gate under a wrong key gates nothing.",
+		Failing:     example.Tool("", `"requires": {"feature": ["files.read"]}`),
+		Passing:     example.Tool("", `"requires": {"features": ["files.read"]}`),
+	})
+)

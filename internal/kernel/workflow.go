@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -19,13 +20,13 @@ var workflowKeys = []string{
 
 func (r *reader) readWorkflow(file entry) *Workflow {
 	workflow := &Workflow{ID: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
-	root, must := workflow.Document, r.under(diag.WorkflowShape)
-	if !root.Expect(document.Object, "a workflow template", diag.WorkflowShape, &r.findings) {
+	root, must := workflow.Document, r.under(ruleWorkflowShape)
+	if !root.Expect(document.Object, "a workflow template", ruleWorkflowShape, &r.findings) {
 		return workflow
 	}
 	r.checkWorkflowKeys(workflow)
 	must.text(must.need(root, "title", `"Daily digest"`))
-	must.is(r.under(diag.WorkflowDoubtful).need(root, "description", "what it does, and when to use it"), document.String)
+	must.is(r.under(ruleWorkflowDoubtful).need(root, "description", "what it does, and when to use it"), document.String)
 	must.fields(root, document.String, "id", "color", "group", "defaultStateMode")
 	must.items(root.Get("channelKinds"), document.String)
 	must.items(root.Get("requiredCredentials"), document.String)
@@ -48,7 +49,7 @@ func (r *reader) readWorkflow(file entry) *Workflow {
 }
 
 func (r *reader) checkWorkflowKeys(workflow *Workflow) {
-	should := r.under(diag.WorkflowDoubtful)
+	should := r.under(ruleWorkflowDoubtful)
 	for _, member := range workflow.Document.Members() {
 		installed := slices.IndexFunc(workflowKeys, func(key string) bool { return strings.EqualFold(key, "default"+member.Key) })
 		switch {
@@ -56,7 +57,7 @@ func (r *reader) checkWorkflowKeys(workflow *Workflow) {
 			should.fault(member.Place, "remove it, or rename the file", "the id is the file's name, %s, and not %s", diag.Quote(workflow.ID), member.Describe())
 		case member.Key == "$schema" || slices.Contains(workflowKeys, member.Key):
 		case member.Key == "category":
-			r.under(diag.WorkflowShape).fault(member.KeyPlace, `write "group"`, `"category" is reserved for markdown contributions`)
+			r.under(ruleWorkflowShape).fault(member.KeyPlace, `write "group"`, `"category" is reserved for markdown contributions`)
 		case member.Key == "templateRef" || member.Key == "status" || slices.Contains(engineFields, member.Key):
 			r.refuseEngineField(member)
 		case installed >= 0:
@@ -68,7 +69,7 @@ func (r *reader) checkWorkflowKeys(workflow *Workflow) {
 }
 
 func (r *reader) checkExecutionPolicy(policy *document.Value) {
-	must := r.under(diag.WorkflowShape)
+	must := r.under(ruleWorkflowShape)
 	policy = must.object(policy)
 	must.fields(policy, document.String, "modelId", "reasoningEffort")
 	must.is(policy.Get("fastMode"), document.Bool)
@@ -78,15 +79,15 @@ func (r *reader) checkExecutionPolicy(policy *document.Value) {
 }
 
 func (r *reader) checkSessionSetup(setup *document.Value) {
-	must := r.under(diag.WorkflowShape)
+	must := r.under(ruleWorkflowShape)
 	setup = must.object(setup)
 	goal, loop := must.object(setup.Get("goal")), must.object(setup.Get("loop"))
-	must.text(r.under(diag.WorkflowDoubtful).need(goal, "objective", `"Sum up the notes."`))
+	must.text(r.under(ruleWorkflowDoubtful).need(goal, "objective", `"Sum up the notes."`))
 	must.items(goal.Get("doneConditions"), document.String)
 	must.oneOf(loop.Get("until"), "goal", "manual")
 	must.positiveInteger(loop.Get("maxSteps"))
 	if schedule := loop.Get("schedule"); schedule != nil {
-		r.under(diag.WorkflowEngineField).fault(schedule.KeyPlace, `remove it, and put the schedule in "defaultTriggers"`, `a loop's "schedule" is filled in by the runner, and never authored`)
+		r.under(ruleWorkflowEngineField).fault(schedule.KeyPlace, `remove it, and put the schedule in "defaultTriggers"`, `a loop's "schedule" is filled in by the runner, and never authored`)
 	}
 }
 
@@ -97,8 +98,32 @@ func (r *reader) refuseNulls(root *document.Value) {
 	visit(root, func(value *document.Value) {
 		if value.Is(document.Null) {
 			places[value.Place] = true
-			nulls.Add(diag.WorkflowNull.At(value.Place, "%s is null, which a template cannot hold", nameOf(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
+			nulls.Add(ruleWorkflowNull.At(value.Place, "%s is null, which a template cannot hold", nameOf(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
 		}
 	})
 	r.findings = append(slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return places[f.Place] }), nulls...)
 }
+
+var (
+	ruleWorkflowShape = diag.Define(diag.Rule{
+		ID: "workflow/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A workflow template is malformed",
+		Explanation: "It needs a title and a defaultInstructionTemplate of at most 10,000 characters, and each of its fields has one type.",
+		Failing:     example.Digest(`"revision": "2"`),
+		Passing:     example.Digest(`"revision": 2`),
+	})
+	ruleWorkflowDoubtful = diag.Define(diag.Rule{
+		ID: "workflow/doubtful", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A field of a workflow is not as the host is known to read it",
+		Explanation: "The host's schema for templates is not public, so it may ignore the field or refuse the package.",
+		Failing:     example.Digest(`"stateMode": "fresh"`),
+		Passing:     example.Digest(`"defaultStateMode": "fresh"`),
+	})
+	ruleWorkflowNull = diag.Define(diag.Rule{
+		ID: "workflow/null", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A workflow template holds a null",
+		Explanation: "A field that is left out is inherited from the agent at each run.",
+		Failing:     example.Digest(`"defaultExecutionPolicy": {"modelId": null}`),
+		Passing:     example.Digest(`"defaultExecutionPolicy": {}`),
+	})
+)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -12,7 +13,7 @@ import (
 var firePlaceholders = []string{"WORKFLOW_DIR", "WORKFLOW_STATE_URI", "FIRE_TIME"}
 
 func (r *reader) checkInputs(inputs, instruction *document.Value) {
-	must := r.under(diag.WorkflowInput)
+	must := r.under(ruleWorkflowInput)
 	if inputs != nil && !must.is(inputs, document.Object) {
 		return
 	}
@@ -22,7 +23,7 @@ func (r *reader) checkInputs(inputs, instruction *document.Value) {
 		case slices.Contains(firePlaceholders, input.Key):
 			must.fault(input.KeyPlace, "rename the input, or remove it and keep the placeholder", "%q is filled in at each run, and cannot be an input", input.Key)
 		case !used[input.Key] && instruction.Is(document.String):
-			r.under(diag.WorkflowUnusedInput).fault(input.KeyPlace, "write {{"+diag.Printable(input.Key)+"}} in the instruction, or remove the input", "the instruction never uses the input %s", nameOf(input))
+			r.under(ruleWorkflowUnusedInput).fault(input.KeyPlace, "write {{"+diag.Printable(input.Key)+"}} in the instruction, or remove the input", "the instruction never uses the input %s", nameOf(input))
 		}
 		if must.is(input, document.Object) {
 			r.checkInput(input)
@@ -31,7 +32,7 @@ func (r *reader) checkInputs(inputs, instruction *document.Value) {
 }
 
 func (r *reader) checkInput(input *document.Value) {
-	must, should := r.under(diag.WorkflowInput), r.under(diag.WorkflowDoubtful)
+	must, should := r.under(ruleWorkflowInput), r.under(ruleWorkflowDoubtful)
 	should.closed(input, "description", "required", "type", "default", "options")
 	must.is(input.Get("description"), document.String)
 	must.is(input.Get("required"), document.Bool)
@@ -66,7 +67,7 @@ func (r *reader) checkPlaceholders(instruction *document.Value, known []string) 
 			start += at
 			key := strings.TrimSpace(text[start+len("{{") : end-len("}}")])
 			if !used[key] && madeOf(key, toolNameCharacters) && !slices.Contains(known, key) {
-				r.under(diag.WorkflowPlaceholder).fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
+				r.under(ruleWorkflowPlaceholder).fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
 					"nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80))
 			}
 			used[key] = true
@@ -74,3 +75,27 @@ func (r *reader) checkPlaceholders(instruction *document.Value, known []string) 
 		at = end
 	}
 }
+
+var (
+	ruleWorkflowInput = diag.Define(diag.Rule{
+		ID: "workflow/input", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A workflow's input is malformed",
+		Explanation: "Its type is string, choice or boolean, and a choice has options. WORKFLOW_DIR, WORKFLOW_STATE_URI and FIRE_TIME are the engine's names.",
+		Failing:     example.DigestOfTopic(`{"type": "text"}`),
+		Passing:     example.DigestOfTopic(`{"type": "string"}`),
+	})
+	ruleWorkflowPlaceholder = diag.Define(diag.Rule{
+		ID: "workflow/placeholder", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "Nothing fills in a placeholder",
+		Explanation: "The agent gets the instruction with {{KEY}} still in it.",
+		Failing:     example.DigestOfTopic(`{"type": "string"}`).Replacing("{{TOPIC}}", "{{TOPICS}}"),
+		Passing:     example.DigestOfTopic(`{"type": "string"}`),
+	})
+	ruleWorkflowUnusedInput = diag.Define(diag.Rule{
+		ID: "workflow/unused-input", Basis: diag.Advice, Validate: diag.Off, Check: diag.Warning,
+		Summary:     "The instruction never uses an input",
+		Explanation: "Whoever installs the workflow is asked for a value that goes nowhere.",
+		Failing:     example.Digest(`"inputs": {"TOPIC": {"type": "string"}}`),
+		Passing:     example.DigestOfTopic(`{"type": "string"}`),
+	})
+)

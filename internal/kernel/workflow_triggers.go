@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/cron"
 )
@@ -14,11 +15,11 @@ import (
 var engineFields = []string{"nextFireAt", "lastFireAt", "lastFiredAt", "fireCount", "completed"}
 
 func (r *reader) refuseEngineField(member *document.Value) {
-	r.under(diag.WorkflowEngineField).fault(member.KeyPlace, "remove it", "%s is kept by the engine in an installed workflow, and a template cannot hold it", nameOf(member))
+	r.under(ruleWorkflowEngineField).fault(member.KeyPlace, "remove it", "%s is kept by the engine in an installed workflow, and a template cannot hold it", nameOf(member))
 }
 
 func (r *reader) checkTriggers(list *document.Value) {
-	must, should := r.under(diag.WorkflowShape), r.under(diag.WorkflowDoubtful)
+	must, should := r.under(ruleWorkflowShape), r.under(ruleWorkflowDoubtful)
 	triggers := must.items(list, document.Object)
 	should.distinct(each(triggers, "id"), "trigger id")
 	for _, trigger := range triggers {
@@ -35,12 +36,12 @@ func (r *reader) checkTriggers(list *document.Value) {
 }
 
 func (r *reader) checkSchedule(schedule *document.Value) {
-	must, should := r.under(diag.WorkflowShape), r.under(diag.WorkflowDoubtful)
+	must, should := r.under(ruleWorkflowShape), r.under(ruleWorkflowDoubtful)
 	kind := must.need(schedule, "type", `"cron"`)
 	if must.text(kind) && should.oneOf(kind, "cron", "once", "interval") && kind.Text == "cron" {
 		if expression := must.need(schedule, "cron", `"0 9 * * 1"`); must.is(expression, document.String) {
 			if fault := cron.Check(expression.Text); fault != nil {
-				r.under(diag.WorkflowCron).fault(document.Within(expression.Place, fault.Start, fault.End), fault.Hint, "the cron expression %s %s", expression.Describe(), fault.Message)
+				r.under(ruleWorkflowCron).fault(document.Within(expression.Place, fault.Start, fault.End), fault.Hint, "the cron expression %s %s", expression.Describe(), fault.Message)
 			}
 		}
 	}
@@ -67,3 +68,20 @@ func mayBeTimeZone(name string) bool {
 	}
 	return known(name) || known(strings.ToUpper(name)) || startsWith(name, "+-") || !known("Europe/Paris")
 }
+
+var (
+	ruleWorkflowEngineField = diag.Define(diag.Rule{
+		ID: "workflow/engine-field", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A workflow template holds a field of the engine's",
+		Explanation: "Fields such as nextFireAt and fireCount record the runs of an installed workflow. They come along when a template is copied from one.",
+		Failing:     example.DigestAt("0 9 * * 1", `, "fireCount": 3`),
+		Passing:     example.DigestAt("0 9 * * 1", ""),
+	})
+	ruleWorkflowCron = diag.Define(diag.Rule{
+		ID: "workflow/cron", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A cron expression is malformed",
+		Explanation: "It has the wrong number of fields, or a value that no scheduler reads. Names, L, W, # and a field for seconds are accepted.",
+		Failing:     example.DigestAt("0 25 * * 1", ""),
+		Passing:     example.DigestAt("0 23 * * 1", ""),
+	})
+)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
@@ -62,7 +63,7 @@ func (s *subject) checkUnreferenced(root string) {
 			return nil //nolint:nilerr // a folder that cannot be listed has no file to measure
 		}
 		if info, err := entry.Info(); err == nil && info.Size() > maxAssetSize {
-			s.findings.Add(diag.AssetOversized.At(diag.InFile(s.Abs(file)), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
+			s.findings.Add(ruleAssetOversized.At(diag.InFile(s.Abs(file)), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
 				WithHint("make it smaller or split it; if no page loads it, move it out of %s", diag.Printable(root)))
 		}
 		return nil
@@ -79,13 +80,13 @@ func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) 
 	info, err := os.Stat(s.Abs(file))
 	switch {
 	case err != nil || !info.Mode().IsRegular():
-		s.findings.Add(diag.AssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
+		s.findings.Add(ruleAssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
 			WithHint("%screate it, or correct the path", diag.DidYouMean(path.Base(file), namesIn(s.Abs(path.Dir(file))))))
 	case !fspath.ReallyWithin(s.Abs(root), s.Abs(file)):
-		s.findings.Add(diag.AssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
+		s.findings.Add(ruleAssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
 			WithHint("put a copy in its place"))
 	case info.Size() > limit:
-		s.findings.Add(diag.AssetTooLarge.At(namedAt, "%s has %d bytes, and the host serves at most %s", diag.Quote(file), info.Size(), diag.Size(limit)).
+		s.findings.Add(ruleAssetTooLarge.At(namedAt, "%s has %d bytes, and the host serves at most %s", diag.Quote(file), info.Size(), diag.Size(limit)).
 			WithHint("make it smaller, or split it"))
 	default:
 		return info.Size(), true
@@ -99,7 +100,7 @@ func (s *subject) checkDockImage(image *document.Value) {
 		return
 	}
 	if kind := contentType(s.Abs(file)); !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
-		s.findings.Add(diag.AssetNotServed.At(image.Place, "the content of %s is not PNG, JPEG or WebP", diag.Quote(file)).
+		s.findings.Add(ruleAssetNotServed.At(image.Place, "the content of %s is not PNG, JPEG or WebP", diag.Quote(file)).
 			WithHint("convert it: the host looks at the bytes, not at the name"))
 	}
 }
@@ -130,11 +131,11 @@ func (s *subject) checkPage(surface *kernel.Surface) {
 	p := &page{subject: s, surface: surface, loaded: map[string]bool{}}
 	p.follow(surface.Entry, strings.TrimPrefix(surface.Entry, strings.TrimSuffix(surface.Root, "/")+"/"))
 	if len(p.loaded) > maxBundleFiles {
-		s.findings.Add(diag.AssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), maxBundleFiles).
+		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), maxBundleFiles).
 			WithHint("join scripts and stylesheets, and inline small images"))
 	}
 	if p.bytes > maxBundleSize {
-		s.findings.Add(diag.AssetTooLarge.At(namedAt, "the page loads %d bytes, and the host serves at most %s", p.bytes, diag.Size(maxBundleSize)).
+		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d bytes, and the host serves at most %s", p.bytes, diag.Size(maxBundleSize)).
 			WithHint("make its files smaller, or load fewer"))
 	}
 }
@@ -168,13 +169,13 @@ func (p *page) checkReference(reference kernel.Named, from string) {
 	case strings.Contains(reference.Name, "{{") || strings.Contains(reference.Name, "${"):
 		// A script fills in the template's address.
 	case target.Host != "":
-		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s is on another origin, and the frame's policy blocks every one", quoted).
+		p.findings.Add(ruleAssetNotServed.At(reference.Place, "%s is on another origin, and the frame's policy blocks every one", quoted).
 			WithHint(`ship a copy: inline, or beside the page with "assetMode": "bundle"`))
 	case !p.surface.Bundle:
-		p.findings.Add(diag.AssetNotSelfContained.At(reference.Place, "the page refers to %s, but a self-contained surface is served as its one file", quoted).
+		p.findings.Add(ruleAssetNotSelfContained.At(reference.Place, "the page refers to %s, but a self-contained surface is served as its one file", quoted).
 			WithHint(`inline it (images as data: URLs), or set "assetMode": "bundle" on the surface`))
 	case strings.HasPrefix(target.Path, "/"):
-		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s starts at the host's root, not at the surface's folder", quoted).
+		p.findings.Add(ruleAssetNotServed.At(reference.Place, "%s starts at the host's root, not at the surface's folder", quoted).
 			WithHint("write a relative path"))
 	default:
 		p.load(reference, path.Join(path.Dir(from), target.Path))
@@ -190,10 +191,10 @@ func (p *page) load(reference kernel.Named, address string) {
 	file := path.Join(root, inRoot)
 	switch {
 	case strings.HasPrefix(inRoot+"/", "../"):
-		p.findings.Add(diag.AssetNotServed.At(reference.Place, "%s lies outside the surface's folder", diag.Quote(reference.Name)).
+		p.findings.Add(ruleAssetNotServed.At(reference.Place, "%s lies outside the surface's folder", diag.Quote(reference.Name)).
 			WithHint("move it in; or put it in app/shared, which is ../shared/ from the surface's folder whatever its path on disk"))
 	case !isSubresource(file):
-		p.findings.Add(diag.AssetNotServed.At(reference.Place, "the host does not serve a file of the type of %s to a page", diag.Quote(reference.Name)).
+		p.findings.Add(ruleAssetNotServed.At(reference.Place, "the host does not serve a file of the type of %s to a page", diag.Quote(reference.Name)).
 			WithHint("it serves %s", strings.Join(subresourceTypes, ", ")))
 	case !p.loaded[file]:
 		if size, ok := p.assetSize(file, root, maxAssetSize, reference.Place); ok {
@@ -203,3 +204,42 @@ func (p *page) load(reference kernel.Named, address string) {
 		}
 	}
 }
+
+var (
+	ruleAssetMissing = diag.Define(diag.Rule{
+		ID: "asset/missing", Basis: diag.HostSource, Check: diag.Warning,
+		Summary:     "A surface's page, image or subresource does not exist",
+		Explanation: "The package loads, and the browser gets a 404. If a build makes the file, build before you check.",
+		Failing:     example.BoardWidget("bundle", `<script src="board.js"></script>`),
+		Passing:     example.BoardWidget("bundle", `<script src="board.js"></script>`).And(example.File(example.BoardFolder+"board.js", "start();")),
+	})
+	ruleAssetNotSelfContained = diag.Define(diag.Rule{
+		ID: "asset/not-self-contained", Basis: diag.HostSource, Check: diag.Error,
+		Summary:     "A self-contained surface refers to another file",
+		Explanation: "Unless its assetMode is \"bundle\", the host serves only a surface's page: scripts and styles must be inline, and images data: URLs.",
+		Failing:     example.BoardWidget("self-contained", `<script src="board.js"></script>`),
+		Passing:     example.BoardWidget("self-contained", `<script>start();</script>`),
+	})
+	ruleAssetNotServed = diag.Define(diag.Rule{
+		ID: "asset/not-served", Basis: diag.HostSource, Check: diag.Error,
+		Summary: "A surface refers to something that its frame cannot load",
+		Explanation: "The frame reaches no other origin. A bundle reaches the usual web file types, but not wasm or HTML, in its own folder and in app/shared. " +
+			"A dock image is PNG, JPEG or WebP.",
+		Failing: example.BoardWidget("bundle", `<script src="https://example.com/chart.js"></script>`),
+		Passing: example.BoardWidget("bundle", `<script src="../shared/chart.js"></script>`).And(example.File("app/shared/chart.js", "draw();")),
+	})
+	ruleAssetOversized = diag.Define(diag.Rule{
+		ID: "asset/oversized", Basis: diag.HostSource, Check: diag.Warning,
+		Summary:     "A file within a bundle's reach is too large to be served",
+		Explanation: "No page is seen to load the file, but a script may. The host answers 404 for a file of more than 2 MiB.",
+		Failing:     example.BoardWidget("bundle", "<p>Hello</p>").And(example.File(example.BoardFolder+"words.txt", diag.FillerMark).Filled("hello ", 400_000)),
+		Passing:     example.BoardWidget("bundle", "<p>Hello</p>").And(example.File(example.BoardFolder+"words.txt", "hello")),
+	})
+	ruleAssetTooLarge = diag.Define(diag.Rule{
+		ID: "asset/too-large", Basis: diag.HostSource, Check: diag.Error,
+		Summary:     "A surface is past one of the host's caps",
+		Explanation: "The caps are 2 MiB for a file, 64 files and 8 MiB for what a bundle loads, and 256 KiB for a dock image. Past one, the host answers 404.",
+		Failing:     example.BoardWidget("self-contained", diag.FillerMark).Filled("<p>Hello</p>", 200_000),
+		Passing:     example.BoardWidget("self-contained", "<p>Hello</p>"),
+	})
+)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
 )
 
@@ -22,7 +23,7 @@ func checkClashes(subjects []*subject) {
 	for _, s := range byPrecedence {
 		for _, tool := range s.Tools {
 			if owner := claim(toolOwners, tool.Name, s); owner != s {
-				s.findings.Add(diag.ClashTool.At(toolPlace(s.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
+				s.findings.Add(ruleClashTool.At(toolPlace(s.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
 					owner.nameBeside(s), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
 			}
 		}
@@ -31,7 +32,7 @@ func checkClashes(subjects []*subject) {
 				continue
 			}
 			if owner := claim(widgetOwners, surface.Type, s); owner != s {
-				s.findings.Add(diag.ClashWidget.At(surface.Value.Get("type").Place, "the package %s also has a widget of type %s, and the host keeps only one",
+				s.findings.Add(ruleClashWidget.At(surface.Value.Get("type").Place, "the package %s also has a widget of type %s, and the host keeps only one",
 					owner.nameBeside(s), diag.Quote(surface.Type)).WithHint("widget types are global: give this one a prefix of the package's own"))
 			}
 		}
@@ -39,7 +40,7 @@ func checkClashes(subjects []*subject) {
 	// The loader sees one package at a time, and cannot tell that a dock entry opens a sibling's widget.
 	for _, s := range subjects {
 		s.findings = slices.DeleteFunc(s.findings, func(f diag.Finding) bool {
-			return f.Rule == diag.SurfaceForeignWidget && widgetOwners[strings.Trim(f.Place.Text(), `"`)] != nil
+			return f.Rule == kernel.RuleSurfaceForeignWidget && widgetOwners[strings.Trim(f.Place.Text(), `"`)] != nil
 		})
 	}
 }
@@ -67,3 +68,20 @@ func toolPlace(pkg *kernel.Package, tool *kernel.Tool) diag.Place {
 	}
 	return tool.Document.Place
 }
+
+var (
+	ruleClashTool = diag.Define(diag.Rule{
+		ID: "clash/tool", Basis: diag.HostSource, Check: diag.Warning, Command: "check one two",
+		Summary:     "Two packages have a tool of one name",
+		Explanation: "Tool names are global. The host serves the first-party one, or else the one whose package id sorts first, and logs the other.",
+		Failing:     example.InPackage("one", example.Tool("", "")).And(example.InPackage("two", example.Tool("", ""))),
+		Passing:     example.InPackage("one", example.Tool("", "")).And(example.InPackage("two", example.File("tools/two_echo.json", example.Tool("", "")[0].Text))),
+	})
+	ruleClashWidget = diag.Define(diag.Rule{
+		ID: "clash/widget", Basis: diag.HostSource, Check: diag.Warning, Command: "check one two",
+		Summary:     "Two packages have a widget of one type",
+		Explanation: "A widget's type is its identity in the whole workspace, and the last to be declared wins.",
+		Failing:     example.InPackage("one", example.RemoteWidget("board")).And(example.InPackage("two", example.RemoteWidget("board"))),
+		Passing:     example.InPackage("one", example.RemoteWidget("board")).And(example.InPackage("two", example.RemoteWidget("two.board"))),
+	})
+)

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -47,16 +48,16 @@ func findConfig(packageDir string) string {
 func readConfig(path string, overlay document.Overlay, findings *diag.List) config {
 	c := config{dir: filepath.Dir(path)}
 	root := overlay.ReadJSON(path, findings)
-	if !root.Expect(document.Object, ConfigName, diag.CheckConfig, findings) {
+	if !root.Expect(document.Object, ConfigName, ruleCheckConfig, findings) {
 		return c
 	}
 	if version := root.Get("schema_version"); version != nil && version.Text != configVersion {
-		findings.Add(diag.CheckConfig.At(version.Place, "schema_version is %s, and this release reads version %s", version.Describe(), configVersion).
+		findings.Add(ruleCheckConfig.At(version.Place, "schema_version is %s, and this release reads version %s", version.Describe(), configVersion).
 			WithHint("upgrade neuralis, or write %s", configVersion))
 		return c
 	}
 	refuseOtherKeys(root, []string{"$schema", "schema_version", "overrides"}, findings)
-	root.Get("overrides").Expect(document.Array, `"overrides"`, diag.CheckConfig, findings)
+	root.Get("overrides").Expect(document.Array, `"overrides"`, ruleCheckConfig, findings)
 	for _, entry := range root.Get("overrides").Items() {
 		var faults diag.List
 		if o := readOverride(entry, &faults); len(faults) == 0 {
@@ -69,7 +70,7 @@ func readConfig(path string, overlay document.Overlay, findings *diag.List) conf
 
 func readOverride(entry *document.Value, faults *diag.List) override {
 	var o override
-	if !entry.Expect(document.Object, "an override", diag.CheckConfig, faults) {
+	if !entry.Expect(document.Object, "an override", ruleCheckConfig, faults) {
 		return o
 	}
 	refuseOtherKeys(entry, []string{"rule", "paths", "severity", "reason"}, faults)
@@ -78,7 +79,7 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 		if value := entry.Get(key); value != nil {
 			place = value.Place
 		}
-		faults.Add(diag.CheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).WithHint("%s", hint))
+		faults.Add(ruleCheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).WithHint("%s", hint))
 	}
 
 	id := entry.Get("rule").Str()
@@ -94,12 +95,12 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 	if strings.TrimSpace(entry.Get("reason").Str()) == "" {
 		fault("reason", "an override must say why it is there", `add "reason": "..." for the next reader`)
 	}
-	if paths := entry.Get("paths"); paths.Expect(document.Array, `"paths"`, diag.CheckConfig, faults) && len(paths.Items()) == 0 {
+	if paths := entry.Get("paths"); paths.Expect(document.Array, `"paths"`, ruleCheckConfig, faults) && len(paths.Items()) == 0 {
 		fault("paths", "an empty list matches nothing", "name a path, or leave the key out to match every path")
 	}
 	for _, pattern := range entry.Get("paths").Items() {
 		if pattern.Str() == "" || !doublestar.ValidatePattern(pattern.Text) {
-			faults.Add(diag.CheckConfig.At(pattern.Place, "%s is not a path pattern", pattern.Describe()).
+			faults.Add(ruleCheckConfig.At(pattern.Place, "%s is not a path pattern", pattern.Describe()).
 				WithHint(`write a file, a folder or a glob, such as "skills/**/*.md"`))
 		}
 		o.paths = append(o.paths, strings.TrimPrefix(path.Clean(pattern.Text), "/"))
@@ -109,7 +110,7 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 
 func refuseOtherKeys(object *document.Value, keys []string, findings *diag.List) {
 	for _, member := range object.MembersExcept(keys...) {
-		findings.Add(diag.CheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
+		findings.Add(ruleCheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
 			WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 	}
 }
@@ -132,3 +133,13 @@ func (o override) covers(dir, path string) bool {
 		return pattern == "." || pattern == relative || doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
 	})
 }
+
+var (
+	ruleCheckConfig = diag.Define(diag.Rule{
+		ID: "check/config", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "An override in neuralis.check.json is wrong",
+		Explanation: "An override names a rule, a severity and a reason, and may name paths. An error of validate cannot be overridden: the host would still refuse the package.",
+		Failing:     example.File("neuralis.check.json", `{"overrides": [{"rule": "code/open-route", "severity": "off"}]}`),
+		Passing:     example.File("neuralis.check.json", `{"overrides": [{"rule": "code/open-route", "severity": "off", "reason": "All of it is public."}]}`),
+	})
+)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
 
@@ -16,7 +18,7 @@ const maxDescription = 1024
 func (s *subject) checkContent() {
 	for _, file := range slices.Concat(s.Skills, s.Instructions, s.Rules, s.Agents, s.Docs, s.Dropped) {
 		if file.Source != nil && strings.HasPrefix(file.Source.Text, diag.BOM) {
-			s.findings.Add(diag.ContentBOM.At(file.Source.Span(0, len(diag.BOM)), "the file starts with a byte order mark (BOM), which hides its frontmatter from some readers").
+			s.findings.Add(ruleContentBOM.At(file.Source.Span(0, len(diag.BOM)), "the file starts with a byte order mark (BOM), which hides its frontmatter from some readers").
 				WithHint("save it as UTF-8 without a BOM").WithFix(diag.Edit{End: len(diag.BOM)}))
 		}
 	}
@@ -27,7 +29,7 @@ func (s *subject) checkContent() {
 		s.checkDescription(skill)
 		s.checkLinks(skill)
 		if skill.FilesLeftOut > 0 {
-			s.findings.Add(diag.ContentBundleCap.At(firstLine(skill), "the skill has %d files, and the host lists only the first %d",
+			s.findings.Add(ruleContentBundleCap.At(firstLine(skill), "the skill has %d files, and the host lists only the first %d",
 				len(skill.Files)+skill.FilesLeftOut, len(skill.Files)).
 				WithHint("the list ends at %s; merge or remove %s", diag.Quote(skill.Files[len(skill.Files)-1]), diag.Count(skill.FilesLeftOut, "file")))
 		}
@@ -37,7 +39,7 @@ func (s *subject) checkContent() {
 			continue
 		}
 		name, _, _ := strings.Cut(path.Base(file.Path), ".")
-		s.findings.Add(diag.ContentNotAdmitted.At(firstLine(file), "the host drops %s: it has no \"name\" or \"id\" in its frontmatter", diag.Quote(file.Path)).
+		s.findings.Add(ruleContentNotAdmitted.At(firstLine(file), "the host drops %s: it has no \"name\" or \"id\" in its frontmatter", diag.Quote(file.Path)).
 			WithHint("to make it a contribution, add `name: %s` between two --- lines at its top", diag.Printable(name)))
 	}
 }
@@ -49,17 +51,17 @@ func (s *subject) checkDescription(skill *kernel.Markdown) {
 	}
 	switch length := utf8.RuneCountInString(strings.TrimSpace(skill.Description)); {
 	case length == 0 && !s.hasUnclosedFrontmatter(skill):
-		s.findings.Add(diag.ContentNoDescription.At(place, "the skill %s has no description, so the model cannot tell when to use it", diag.Quote(skill.ID)).
+		s.findings.Add(ruleContentNoDescription.At(place, "the skill %s has no description, so the model cannot tell when to use it", diag.Quote(skill.ID)).
 			WithHint("add `description:` to the frontmatter: what the skill achieves, and which requests call for it"))
 	case length > maxDescription:
-		s.findings.Add(diag.ContentLongDescription.At(place, "the description has %d characters, and the limit is %d", length, maxDescription).
+		s.findings.Add(ruleContentLongDescription.At(place, "the description has %d characters, and the limit is %d", length, maxDescription).
 			WithHint("say what and when within 1,024 characters, and move the procedure to the body"))
 	}
 }
 
 // hasUnclosedFrontmatter reports whether the loader has said already why the file's fields are not read.
 func (s *subject) hasUnclosedFrontmatter(file *kernel.Markdown) bool {
-	return slices.ContainsFunc(s.loaded[file.Source], func(f diag.Finding) bool { return f.Rule == diag.FrontmatterUnclosed })
+	return slices.ContainsFunc(s.loaded[file.Source], func(f diag.Finding) bool { return f.Rule == document.RuleFrontmatterUnclosed })
 }
 
 // rootSkillNames reports whether the package is one skill that sends the agent to the file, which then need be no contribution.
@@ -72,3 +74,41 @@ func (s *subject) rootSkillNames(file *kernel.Markdown) bool {
 func firstLine(file *kernel.Markdown) diag.Place {
 	return file.Source.Span(file.Source.Line(1))
 }
+
+var (
+	ruleContentNoDescription = diag.Define(diag.Rule{
+		ID: "content/no-description", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "A skill has no description",
+		Explanation: "The model sees only the description until it activates the skill, so it has no reason to.",
+		Failing:     example.File(example.GreetSkillPath, "---\nname: greet\n---\nSay hello."),
+		Passing:     example.GreetSkill("Say hello."),
+	})
+	ruleContentLongDescription = diag.Define(diag.Rule{
+		ID: "content/long-description", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A skill's description is longer than 1,024 characters",
+		Explanation: "That is the limit of the Agent Skills format, and the description is sent with every request.",
+		Failing:     example.File(example.GreetSkillPath, "---\nname: greet\ndescription: "+diag.FillerMark+"\n---\nSay hello.").Filled("Greets. ", 200),
+		Passing:     example.GreetSkill("Say hello."),
+	})
+	ruleContentBundleCap = diag.Define(diag.Rule{
+		ID: "content/bundle-cap", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "A skill has more than 64 files",
+		Explanation: "The host tells the model of 64: SKILL.md, then scripts/, references/, assets/ and the rest. The others can still be read by name.",
+		Failing:     example.GreetSkill("Say hello.").And(example.File("skills/greet/references/"+diag.CopyMark+".md", "A note.").Copied(64)),
+		Passing:     example.GreetSkill("Say hello.").And(example.File("skills/greet/references/"+diag.CopyMark+".md", "A note.").Copied(63)),
+	})
+	ruleContentNotAdmitted = diag.Define(diag.Rule{
+		ID: "content/not-admitted", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "The host drops a markdown file",
+		Explanation: "A file in agents/, rules/, instructions/ or docs/ is a contribution only if its frontmatter has a name or an id.",
+		Failing:     example.File("rules/tone.md", "Be brief."),
+		Passing:     example.File("rules/tone.md", "---\nname: tone\n---\nBe brief."),
+	})
+	ruleContentBOM = diag.Define(diag.Rule{
+		ID: "content/bom", Basis: diag.Advice, Check: diag.Note,
+		Summary:     "A markdown file starts with a byte order mark",
+		Explanation: "A reader that looks for --- in the first bytes then finds no frontmatter. Save the file as UTF-8 without the mark.",
+		Failing:     example.GreetSkill("Say hello.").Replacing("---", diag.BOM+"---"),
+		Passing:     example.GreetSkill("Say hello."),
+	})
+)

@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/build/dist"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
@@ -44,7 +45,7 @@ func checkFeatures(subjects []*subject) {
 		}
 		for _, feature := range s.Provided {
 			if !used[feature.ID] && !s.reported(feature.Place) && !s.hostCodeNames(feature.ID) && !s.shippedRoutesName(feature.ID) {
-				s.findings.Add(diag.FeatureUnused.At(feature.Place, "the feature %s is provided, and nothing requires it", diag.Quote(feature.ID)).
+				s.findings.Add(ruleFeatureUnused.At(feature.Place, "the feature %s is provided, and nothing requires it", diag.Quote(feature.ID)).
 					WithHint("require it where it should gate (a tool's requires.features, a route's feature, a skill's requiredFeatures), or remove it"))
 			}
 		}
@@ -66,15 +67,15 @@ func (s *subject) reportUnprovided(use kernel.FeatureUse, known []string) {
 	successor, retired := successorOf(use.ID)
 	switch {
 	case retired && successor == "":
-		s.findings.Add(diag.FeatureRetired.At(use.Place, "the host has deleted the feature %s, so only an owner holds it", diag.Quote(use.ID)).
+		s.findings.Add(ruleFeatureRetired.At(use.Place, "the host has deleted the feature %s, so only an owner holds it", diag.Quote(use.ID)).
 			WithHint("it has no successor; require a feature that the package provides"))
 	case retired:
-		s.findings.Add(diag.FeatureRetired.At(use.Place, "the host has retired the feature %s for %s", diag.Quote(use.ID), diag.Quote(successor)).
+		s.findings.Add(ruleFeatureRetired.At(use.Place, "the host has retired the feature %s for %s", diag.Quote(use.ID), diag.Quote(successor)).
 			WithHint("write %s; only an owner holds the old id", diag.Quote(successor)))
 	case strings.HasPrefix(use.ID, "platform.") && diag.DidYouMean(use.ID, known) == "":
 		// The host has more of these than are public.
 	default:
-		s.findings.Add(diag.FeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
+		s.findings.Add(ruleFeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
 			WithHint("%sif it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run", diag.DidYouMean(use.ID, known)))
 	}
 }
@@ -139,3 +140,28 @@ func (s *subject) hostCodeNames(id string) bool {
 	}
 	return found
 }
+
+var (
+	ruleFeatureUnknown = diag.Define(diag.Rule{
+		ID: "feature/unknown", Basis: diag.Spec, Check: diag.Warning,
+		Summary: "Nothing provides a feature that the package names",
+		Explanation: "No role can be granted such a feature, so only an owner gets past the gate. The providers that count are the package, " +
+			"the other packages of the same run, its installed dependencies and the host.",
+		Failing: example.ProvidesRead().And(example.Tool("", `"requires": {"features": ["demo.raed"]}`)),
+		Passing: example.ProvidesRead().And(example.Tool("", `"requires": {"features": ["demo.read"]}`)),
+	})
+	ruleFeatureUnused = diag.Define(diag.Rule{
+		ID: "feature/unused", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "Nothing requires a feature that the package provides",
+		Explanation: "An admin can grant or withhold the feature, and neither changes anything. Often a gate was forgotten.",
+		Failing:     example.ProvidesRead().And(example.Tool("", "")),
+		Passing:     example.ProvidesRead().And(example.Tool("", `"requires": {"features": ["demo.read"]}`)),
+	})
+	ruleFeatureRetired = diag.Define(diag.Rule{
+		ID: "feature/retired", Basis: diag.HostSource, Check: diag.Warning,
+		Summary:     "The host has renamed or deleted a feature",
+		Explanation: "The host migrated the grants of its roles, and not the packages that require the old id. Only an owner gets past such a gate.",
+		Failing:     example.Tool("", `"requires": {"features": ["drive.read"]}`),
+		Passing:     example.Tool("", `"requires": {"features": ["files.read"]}`),
+	})
+)

@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
@@ -30,10 +31,10 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 			target := filepath.Join(filepath.Dir(source.Path), filepath.FromSlash(relative))
 			switch {
 			case !fspath.Within(s.Dir, target):
-				s.findings.Add(diag.ContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
+				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
 			case !fspath.Exists(target):
-				s.findings.Add(diag.ContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
+				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
 					WithHint("%sa link is relative to the file that holds it", diag.DidYouMean(filepath.Base(target), namesIn(filepath.Dir(target)))))
 			case filepath.Ext(target) == ".md" && fspath.Within(folder, target) && !seen[target]:
 				seen[target] = true
@@ -98,3 +99,13 @@ func markdownLinks(source *diag.Source, from int) []kernel.Named {
 	})
 	return links
 }
+
+var (
+	ruleContentBrokenLink = diag.Define(diag.Rule{
+		ID: "content/broken-link", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A relative link in a skill leads to no file of the package",
+		Explanation: "The agent follows such links to read on. SKILL.md is searched, and the skill's markdown files that it leads to; code is not.",
+		Failing:     example.GreetSkill("Follow [the style guide](style.md)."),
+		Passing:     example.GreetSkill("Follow [the style guide](style.md).").And(example.File("skills/greet/style.md", "Be warm.")),
+	})
+)

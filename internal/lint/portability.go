@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/schema"
 )
@@ -23,7 +24,7 @@ func (s *subject) checkPortability() {
 			continue
 		}
 		if description := root.Get("description"); description == nil || description.Is(document.String) && strings.TrimSpace(description.Text) == "" {
-			s.findings.Add(diag.PortabilityNoDescription.At(cmp.Or(description, root).Place, "the tool %s has no description, so the model cannot tell when to call it", diag.Quote(tool.Name)).
+			s.findings.Add(rulePortabilityNoDescription.At(cmp.Or(description, root).Place, "the tool %s has no description, so the model cannot tell when to call it", diag.Quote(tool.Name)).
 				WithHint(`add "description": what it does, and when to choose it`))
 		}
 		s.checkRootCombinators(root)
@@ -48,7 +49,7 @@ func (s *subject) checkRootCombinators(root *document.Value) {
 		if keyword == "allOf" {
 			hint = `merge its parts into the root's "properties" and "required"`
 		}
-		s.findings.Add(diag.PortabilityRootCombinator.At(combinator.KeyPlace, "providers refuse %q at the root of a tool's schema", keyword).WithHint("%s", hint))
+		s.findings.Add(rulePortabilityRootCombinator.At(combinator.KeyPlace, "providers refuse %q at the root of a tool's schema", keyword).WithHint("%s", hint))
 	}
 }
 
@@ -56,11 +57,11 @@ func (s *subject) checkArray(node *schema.Node) {
 	items := node.Value.Get("items")
 	if items.Is(document.Array) {
 		count := len(items.Items())
-		s.findings.Add(diag.PortabilityTuple.At(items.KeyPlace, `"items" is a tuple, which a provider that reads JSON Schema 2020-12 refuses`).
+		s.findings.Add(rulePortabilityTuple.At(items.KeyPlace, `"items" is a tuple, which a provider that reads JSON Schema 2020-12 refuses`).
 			WithHint(`write one "items" schema with "minItems": %d and "maxItems": %d, or an object with named properties`, count, count))
 	}
 	if items == nil && slices.Contains(schema.Types(node.Value), "array") && !onlyTests(node) {
-		s.findings.Add(diag.PortabilityNoItems.At(node.Value.Get("type").Place, `providers refuse an array with no "items"`).
+		s.findings.Add(rulePortabilityNoItems.At(node.Value.Get("type").Place, `providers refuse an array with no "items"`).
 			WithHint(`say what it holds, such as "items": {"type": "string"}`))
 	}
 }
@@ -74,7 +75,7 @@ func (s *subject) checkLookaround(node *document.Value) {
 	check := func(pattern string, place diag.Place) {
 		if parsed, fault := schema.ParsePattern(pattern); fault == nil && len(parsed.Lookarounds) > 0 {
 			first := parsed.Lookarounds[0]
-			s.findings.Add(diag.PortabilityLookaround.At(document.Within(place, first.Start, first.End), "providers refuse the lookaround %s in the pattern %s",
+			s.findings.Add(rulePortabilityLookaround.At(document.Within(place, first.Start, first.End), "providers refuse the lookaround %s in the pattern %s",
 				diag.Quote(pattern[first.Start:first.End]), diag.Quote(pattern)).
 				WithHint("use character classes and length limits, and check the rest in the handler"))
 		}
@@ -95,7 +96,7 @@ func (s *subject) checkPropertyKeys(node *document.Value) {
 		portable := strings.Join(words, "_")
 		portable = cmp.Or(portable[:min(len(portable), maxPropertyKey)], "name")
 		if portable != property.Key && !s.reported(property.KeyPlace) {
-			s.findings.Add(diag.PortabilityPropertyKey.At(property.KeyPlace, "providers refuse the property name %s", diag.Quote(property.Key)).
+			s.findings.Add(rulePortabilityPropertyKey.At(property.KeyPlace, "providers refuse the property name %s", diag.Quote(property.Key)).
 				WithHint("use 1 to %d of a-z, A-Z, 0-9, _, . and -, such as %s", maxPropertyKey, diag.Quote(portable)))
 		}
 	}
@@ -118,7 +119,7 @@ func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schem
 	}
 	for _, name := range required {
 		if name.Is(document.String) && !declared.names[name.Text] {
-			s.findings.Add(diag.PortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
+			s.findings.Add(rulePortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
 				WithHint(`%sdeclare it in "properties", or take it out of "required"`, diag.DidYouMean(name.Text, slices.Collect(maps.Keys(declared.names)))))
 		}
 	}
@@ -162,7 +163,66 @@ func (s *subject) checkDefault(node *document.Value, resolved func() *schema.Sch
 		return
 	}
 	if mismatches := resolved().Check(node, value); len(mismatches) > 0 {
-		s.findings.Add(diag.PortabilityBadDefault.At(value.Place, "the default %s fails its own schema: %s", value.Describe(), mismatches[0].Describe("it")).
+		s.findings.Add(rulePortabilityBadDefault.At(value.Place, "the default %s fails its own schema: %s", value.Describe(), mismatches[0].Describe("it")).
 			WithHint("give a default that a caller could pass, or none"))
 	}
 }
+
+var (
+	rulePortabilityRootCombinator = diag.Define(diag.Rule{
+		ID: "portability/root-combinator", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A tool's schema has anyOf, oneOf or allOf at its root",
+		Explanation: "Some providers then refuse the whole list of tools. Inside a property, all three are fine.",
+		Failing:     example.Tool(`"properties": {"id": {"type": "string"}, "url": {"type": "string"}},`+"\n"+`"anyOf": [{"required": ["id"]}, {"required": ["url"]}]`, ""),
+		Passing:     example.Tool(`"properties": {"id": {"type": "string"}, "url": {"type": "string"}}`, ""),
+	})
+	rulePortabilityTuple = diag.Define(diag.Rule{
+		ID: "portability/tuple", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "\"items\" is a list of schemas",
+		Explanation: "That is how draft-07 writes a tuple. A provider that reads JSON Schema 2020-12 takes it for an invalid schema.",
+		Failing:     example.ToolProperty(`"span": {"type": "array", "items": [{"type": "number"}, {"type": "number"}]}`),
+		Passing:     example.ToolProperty(`"span": {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}`),
+	})
+	rulePortabilityNoItems = diag.Define(diag.Rule{
+		ID: "portability/array-without-items", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "An array does not say what it holds",
+		Explanation: "Some providers refuse an array with no \"items\", at any depth.",
+		Failing:     example.ToolProperty(`"tags": {"type": "array"}`),
+		Passing:     example.ToolProperty(`"tags": {"type": "array", "items": {"type": "string"}}`),
+	})
+	rulePortabilityLookaround = diag.Define(diag.Rule{
+		ID: "portability/lookaround", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A pattern looks ahead or behind",
+		Explanation: "Providers that turn a pattern into a grammar refuse (?=, (?!, (?<= and (?<!.",
+		Failing:     example.ToolProperty(`"name": {"type": "string", "pattern": "^(?!_)\\w+$"}`),
+		Passing:     example.ToolProperty(`"name": {"type": "string", "pattern": "^[A-Za-z0-9]\\w*$"}`),
+	})
+	rulePortabilityPropertyKey = diag.Define(diag.Rule{
+		ID: "portability/property-key", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A property's name has characters that providers refuse",
+		Explanation: "Providers take 1 to 64 ASCII letters, digits, underscores, dots and hyphens.",
+		Failing:     example.ToolProperty(`"page size": {"type": "integer"}`),
+		Passing:     example.ToolProperty(`"page_size": {"type": "integer"}`),
+	})
+	rulePortabilityUnknownRequired = diag.Define(diag.Rule{
+		ID: "portability/unknown-required", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "\"required\" names no property",
+		Explanation: "Some providers refuse the schema. At the root, where no other property is allowed, no call could pass either.",
+		Failing:     example.Tool(`"properties": {"text": {"type": "string"}}, "required": ["txet"]`, ""),
+		Passing:     example.Tool(`"properties": {"text": {"type": "string"}}, "required": ["text"]`, ""),
+	})
+	rulePortabilityBadDefault = diag.Define(diag.Rule{
+		ID: "portability/bad-default", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A default fails its own schema",
+		Explanation: "Models copy defaults into their calls, which the host then refuses.",
+		Failing:     example.ToolProperty(`"limit": {"type": "integer", "default": "10"}`),
+		Passing:     example.ToolProperty(`"limit": {"type": "integer", "default": 10}`),
+	})
+	rulePortabilityNoDescription = diag.Define(diag.Rule{
+		ID: "portability/no-description", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A tool has no description",
+		Explanation: "The model chooses among tools by their descriptions, and some providers demand one.",
+		Failing:     example.Tool("", "").Replacing(` "description": "Repeats a text.",`, ""),
+		Passing:     example.Tool("", ""),
+	})
+)

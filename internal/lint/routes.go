@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -14,7 +15,7 @@ const hostPath = "app-scope"
 func (s *subject) checkRoutes() {
 	ignoredFeature, longest := map[string]bool{}, 0
 	for _, finding := range s.findings {
-		if finding.Rule == diag.RouteFeatureIgnored {
+		if finding.Rule == routes.RuleRouteFeatureIgnored {
 			ignoredFeature[finding.Place.Path()] = true
 		}
 	}
@@ -24,16 +25,16 @@ func (s *subject) checkRoutes() {
 	for _, route := range s.routes {
 		pattern := diag.Quote(route.Pattern)
 		if route.Feature == "" && !ignoredFeature[s.Abs(route.File)] {
-			s.findings.Add(diag.CodeOpenRoute.At(s.placeOf(route), "the route %s has no feature, so every member of a project may call it", pattern).
+			s.findings.Add(ruleCodeOpenRoute.At(s.placeOf(route), "the route %s has no feature, so every member of a project may call it", pattern).
 				WithHint("gate it with `export const feature = '…'`; if it is meant to be open, say so in %s", ConfigName))
 		}
 		if problem, hint := patternProblem(route.Pattern); problem != "" {
-			s.findings.Add(diag.CodeDeadRoute.At(route.PatternPlace, "the pattern %s %s", pattern, problem).WithHint("%s", hint))
+			s.findings.Add(ruleCodeDeadRoute.At(route.PatternPlace, "the pattern %s %s", pattern, problem).WithHint("%s", hint))
 		} else if slices.Equal(routes.Segments(route.Pattern), []string{hostPath}) {
-			s.findings.Add(diag.CodeShadowedRoute.At(route.PatternPlace, "the host answers %s itself, so the route is never called", pattern).
+			s.findings.Add(ruleCodeShadowedRoute.At(route.PatternPlace, "the host answers %s itself, so the route is never called", pattern).
 				WithHint("choose another path"))
 		} else if method, by := shadowOf(s.routes, route, longest); by != nil && !s.hasDuplicateRoutes() {
-			s.findings.Add(diag.CodeShadowedRoute.At(route.PatternPlace, "%s %s is shadowed: %s and its like take every path first", method, pattern, diag.Quote(by.Pattern)).
+			s.findings.Add(ruleCodeShadowedRoute.At(route.PatternPlace, "%s %s is shadowed: %s and its like take every path first", method, pattern, diag.Quote(by.Pattern)).
 				WithHint("a literal segment wins over :param, and that over *; remove this handler, or narrow %s", diag.Printable(by.File)))
 		}
 	}
@@ -48,7 +49,7 @@ func (s *subject) placeOf(route routes.Route) diag.Place {
 }
 
 func (s *subject) hasDuplicateRoutes() bool {
-	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Rule == diag.RouteDuplicate })
+	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Rule == routes.RuleRouteDuplicate })
 }
 
 func patternProblem(pattern string) (problem, hint string) {
@@ -113,3 +114,27 @@ nextMethod:
 	}
 	return "", nil
 }
+
+var (
+	ruleCodeOpenRoute = diag.Define(diag.Rule{
+		ID: "code/open-route", Basis: diag.Advice, Check: diag.Warning,
+		Summary:     "A route has no feature",
+		Explanation: "The host lets every member of the project call it. If that is meant, switch this lint off for the file, with the reason.",
+		Failing:     example.RouteSource(example.ItemsPattern),
+		Passing:     example.RouteSource(example.ItemsPattern + example.FilesGate),
+	})
+	ruleCodeDeadRoute = diag.Define(diag.Rule{
+		ID: "code/dead-route", Basis: diag.Inference, Check: diag.Warning,
+		Summary:     "A route's pattern can never match",
+		Explanation: "A pattern is what follows /api/packages/<id>/: literal segments, :name for one segment, and a last * for the rest.",
+		Failing:     example.RouteSource("export const pattern = 'items/{id}';\n" + example.FilesGate),
+		Passing:     example.RouteSource(example.ItemsPattern + example.FilesGate),
+	})
+	ruleCodeShadowedRoute = diag.Define(diag.Rule{
+		ID: "code/shadowed-route", Basis: diag.Inference, Check: diag.Warning,
+		Summary:     "Something else answers every path of a route",
+		Explanation: "The host answers app-scope itself. Among the package's own routes, a literal segment wins over :param, and that over *.",
+		Failing:     example.RouteSource("export const pattern = 'app-scope';\n" + example.FilesGate),
+		Passing:     example.RouteSource("export const pattern = 'scope';\n" + example.FilesGate),
+	})
+)

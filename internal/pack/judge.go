@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
 )
 
@@ -29,20 +30,20 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 		})
 		place := diag.InFile(pkg.Abs(withheld.Path))
 		if len(lacking) < before || strings.HasPrefix(withheld.Path, ui.Dir+"/") && ui.IsServed(withheld.Path) {
-			findings.Add(diag.PackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).
+			findings.Add(rulePackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).
 				WithHint("keep a secret in a credential, and copy a linked file into the package"))
 		} else {
-			findings.Add(diag.PackWithheld.At(place, "left out of the archive: %s", withheld.Reason).
+			findings.Add(rulePackWithheld.At(place, "left out of the archive: %s", withheld.Reason).
 				WithHint(`move it elsewhere, or leave it out in .gitignore or "files"`))
 		}
 	}
 	for name := range lacking {
 		place := diag.InFile(pkg.Abs(name))
 		if slices.Contains(builtFiles(pkg), name) {
-			findings.Add(diag.PackIncomplete.At(place, "the package needs this, but it is not built").
+			findings.Add(rulePackIncomplete.At(place, "the package needs this, but it is not built").
 				WithHint("build it first, or pack its source without --no-build"))
 		} else {
-			findings.Add(diag.PackLeftOut.At(place, "this is part of the package, but not of the archive").
+			findings.Add(rulePackLeftOut.At(place, "this is part of the package, but not of the archive").
 				WithHint(`list it in "files" of package.json, or take it out of the ignore file`))
 		}
 	}
@@ -85,3 +86,29 @@ func builtFiles(pkg *kernel.Package) []string {
 	}
 	return names
 }
+
+var (
+	rulePackWithheld = diag.Define(diag.Rule{
+		ID: "pack/withheld", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
+		Summary: "A file stays out of the archive, whatever \"files\" says",
+		Explanation: "An archive is for handing out, so it never takes keys, environment files, logins, other signed archives " +
+			"or links that leave the package.",
+		Failing: example.File(".env", "TOKEN=secret"),
+		Passing: example.File(".env", "TOKEN=secret").And(example.File(".gitignore", ".env")),
+	})
+	rulePackLeftOut = diag.Define(diag.Rule{
+		ID: "pack/left-out", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun,
+		Summary:     "A part of the package is not in the archive",
+		Explanation: "The \"files\" list or an ignore file leaves out a file that the host would load, so the archive holds less than what you tested.",
+		Failing:     example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["skills"], "neuralis": {}}`)),
+		Passing:     example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["tools"], "neuralis": {}}`)),
+	})
+	rulePackIncomplete = diag.Define(diag.Rule{
+		ID: "pack/incomplete", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
+		Summary: "A file that the package needs cannot be packed",
+		Explanation: "The host loads the file, but it is not built, holds a private key, or is a link that leaves the package. " +
+			"An archive without it would be broken.",
+		Failing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\n-----BEGIN PRIVATE KEY-----\n"+diag.FillerMark).Filled("A", 64),
+		Passing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\nAsk an owner to set the deploy key as a credential."),
+	})
+)

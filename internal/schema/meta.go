@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -64,7 +65,7 @@ func (m metaschema) keywords(schema *document.Value) {
 }
 
 func (m metaschema) is(keyword *document.Value, kind document.Kind) bool {
-	return keyword.Is(kind) || keyword.Expect(kind, diag.Quote(keyword.Key), diag.SchemaInvalid, m.findings)
+	return keyword.Is(kind) || keyword.Expect(kind, diag.Quote(keyword.Key), ruleSchemaInvalid, m.findings)
 }
 
 func (m metaschema) schema(value *document.Value, name string) {
@@ -75,13 +76,13 @@ func (m metaschema) schema(value *document.Value, name string) {
 	if slices.Contains(simpleTypes, value.Str()) {
 		example = value.Text
 	}
-	m.findings.Add(diag.SchemaInvalid.At(value.Place, "%s must be a schema, not %s", diag.Quote(name), value.Describe()).
+	m.findings.Add(ruleSchemaInvalid.At(value.Place, "%s must be a schema, not %s", diag.Quote(name), value.Describe()).
 		WithHint(`write an object such as {"type": %q}, or true or false`, example))
 }
 
 func (m metaschema) filled(keyword *document.Value) {
 	if m.is(keyword, document.Array) && len(keyword.Children) == 0 {
-		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, "%s is an empty list", diag.Quote(keyword.Key)).WithHint("add an item, or remove the keyword"))
+		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, "%s is an empty list", diag.Quote(keyword.Key)).WithHint("add an item, or remove the keyword"))
 	}
 }
 
@@ -106,7 +107,7 @@ func (m metaschema) byName(keyword *document.Value) {
 func (m metaschema) number(keyword *document.Value) {
 	value, isNumber := keyword.Float()
 	fault := func(wanted, hint string) {
-		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, "%q must be %s, not %s", keyword.Key, wanted, keyword.Describe()).WithHint("%s", hint))
+		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, "%q must be %s, not %s", keyword.Key, wanted, keyword.Describe()).WithHint("%s", hint))
 	}
 	switch form := formOf(keyword.Key); {
 	case keyword.Is(document.Bool) && strings.HasPrefix(keyword.Key, "exclusive"):
@@ -122,14 +123,14 @@ func (m metaschema) number(keyword *document.Value) {
 
 func (m metaschema) names(keyword *document.Value) {
 	if keyword.Is(document.Bool) {
-		m.findings.Add(diag.SchemaInvalid.At(keyword.Place, `"required" must be an array of property names, not %s`, keyword.Text).
+		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, `"required" must be an array of property names, not %s`, keyword.Text).
 			WithHint(`name the property in its parent: "required": ["name"]`))
 		return
 	}
 	m.is(keyword, document.Array)
 	for _, name := range keyword.Items() {
 		if !name.Is(document.String) {
-			name.Expect(document.String, "each item of "+diag.Quote(keyword.Key), diag.SchemaInvalid, m.findings)
+			name.Expect(document.String, "each item of "+diag.Quote(keyword.Key), ruleSchemaInvalid, m.findings)
 		}
 	}
 	m.distinct(keyword)
@@ -137,7 +138,7 @@ func (m metaschema) names(keyword *document.Value) {
 
 func (m metaschema) distinct(keyword *document.Value) {
 	for _, item := range repeats(keyword.Items()) {
-		m.findings.Add(diag.SchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
+		m.findings.Add(ruleSchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
 	}
 }
 
@@ -150,7 +151,7 @@ func (m metaschema) types(keyword *document.Value) {
 	}
 	for _, name := range names {
 		if !slices.Contains(simpleTypes, name.Str()) {
-			m.findings.Add(diag.SchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
+			m.findings.Add(ruleSchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
 				WithHint("%suse %s", diag.DidYouMean(name.Str(), simpleTypes), diag.OneOf(simpleTypes)))
 		}
 	}
@@ -159,7 +160,7 @@ func (m metaschema) types(keyword *document.Value) {
 func checkPatterns(schema *document.Value, findings *diag.List) {
 	eachPattern(schema, func(pattern string, place diag.Place) {
 		if _, fault := ParsePattern(pattern); fault != nil {
-			findings.Add(diag.SchemaBadPattern.At(document.Within(place, fault.Start, fault.End),
+			findings.Add(ruleSchemaBadPattern.At(document.Within(place, fault.Start, fault.End),
 				"the pattern %s is not a JavaScript regular expression: %s", diag.Quote(pattern), fault.Message).WithHint("%s", fault.Hint))
 		}
 	})
@@ -173,3 +174,21 @@ func eachPattern(schema *document.Value, visit func(pattern string, place diag.P
 		visit(member.Key, member.KeyPlace)
 	}
 }
+
+var (
+	ruleSchemaInvalid = diag.Define(diag.Rule{
+		ID: "schema/invalid", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A schema breaks the rules of JSON Schema draft-07",
+		Explanation: "A keyword has a value that the draft's metaschema does not allow. A keyword that the draft does not know is left alone.",
+		Failing:     example.WithProperty(`{"type": "text"}`),
+		Passing:     example.WithProperty(`{"type": "string"}`),
+	})
+	ruleSchemaBadPattern = diag.Define(diag.Rule{
+		ID: "schema/bad-pattern", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
+		Summary: "A pattern is not a JavaScript regular expression",
+		Explanation: "The host compiles patterns with the u flag, which forbids needless escapes, lone braces and the syntax of other languages. " +
+			"The package may load, and then every call of the tool fails.",
+		Failing: example.WithProperty(`{"type": "string", "pattern": "^urn\\:doc$"}`),
+		Passing: example.WithProperty(`{"type": "string", "pattern": "^urn:doc$"}`),
+	})
+)

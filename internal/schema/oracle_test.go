@@ -163,7 +163,7 @@ func TestCheckAgreesWithTheMetaschema(t *testing.T) {
 		var findings diag.List
 		Check(root, &findings)
 		want := meta.Validate(root.Any())
-		if got := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Rule == diag.SchemaInvalid }); got != (want != nil) {
+		if got := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Rule == ruleSchemaInvalid }); got != (want != nil) {
 			t.Fatalf("%s\nfindings: %+v\nmetaschema: %v", root.Place.Text(), findings, want)
 		}
 		if want != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -23,10 +24,10 @@ func (s *Schema) checkReferences(findings *diag.List) {
 	for _, schema := range s.schemas {
 		switch ref, err := schema.Get("$ref"), s.targets[schema].err; {
 		case errors.Is(err, errOutside):
-			findings.Add(diag.SchemaOutsideRef.At(ref.Place, "the $ref %s leads outside this file, and nothing is fetched", ref.Describe()).
+			findings.Add(ruleSchemaOutsideRef.At(ref.Place, "the $ref %s leads outside this file, and nothing is fetched", ref.Describe()).
 				WithHint(`copy that schema under "definitions", and refer to it as "#/definitions/NAME"`))
 		case errors.Is(err, errDangling):
-			findings.Add(diag.SchemaDanglingRef.At(ref.Place, "the $ref %s leads to no schema", ref.Describe()).
+			findings.Add(ruleSchemaDanglingRef.At(ref.Place, "the $ref %s leads to no schema", ref.Describe()).
 				WithHint(`%sname one under "definitions", as "#/definitions/NAME"`, diag.DidYouMean(ref.Text, known)))
 		}
 		search.visit(schema)
@@ -78,10 +79,41 @@ func (c *cycleSearch) report(cycle []*document.Value) {
 		}
 	}
 	if onlyReferences {
-		c.findings.Add(diag.SchemaRefCycle.At(ref.Place, "the $ref %s leads in a circle, and never reaches a schema", ref.Describe()).
+		c.findings.Add(ruleSchemaRefCycle.At(ref.Place, "the $ref %s leads in a circle, and never reaches a schema", ref.Describe()).
 			WithHint("put a schema in the place of one reference of the circle"))
 		return
 	}
-	c.findings.Add(diag.SchemaEndless.At(ref.Place, "the $ref %s applies a schema to the same value again, without end", ref.Describe()).
+	c.findings.Add(ruleSchemaEndless.At(ref.Place, "the $ref %s applies a schema to the same value again, without end", ref.Describe()).
 		WithHint(`a schema may refer to itself only below "properties" or "items"`))
 }
+
+var (
+	ruleSchemaOutsideRef = diag.Define(diag.Rule{
+		ID: "schema/outside-ref", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A $ref leads outside its file",
+		Explanation: "A schema is sent to the model as it stands. Nothing fetches an address, or reads another file.",
+		Failing:     example.WithProperty(`{"$ref": "common.json#/definitions/text"}`),
+		Passing:     example.WithProperty(`{"type": "string"}`),
+	})
+	ruleSchemaDanglingRef = diag.Define(diag.Rule{
+		ID: "schema/dangling-ref", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A $ref leads to no schema",
+		Explanation: "The package may load, and then calls of the tool fail.",
+		Failing:     example.WithProperty(`{"$ref": "#/definitions/text"}`),
+		Passing:     example.Tool(`"properties": {"text": {"$ref": "#/definitions/text"}},`+"\n"+`"definitions": {"text": {"type": "string"}}`, ""),
+	})
+	ruleSchemaRefCycle = diag.Define(diag.Rule{
+		ID: "schema/ref-cycle", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+		Summary:     "References lead in a circle",
+		Explanation: "Each leads only to the next, so none stands for a schema.",
+		Failing:     example.WithProperty(`{"$ref": "#/properties/text"}`),
+		Passing:     example.WithProperty(`{"type": "string"}`),
+	})
+	ruleSchemaEndless = diag.Define(diag.Rule{
+		ID: "schema/endless-recursion", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A schema applies itself to the same value",
+		Explanation: "A validator recurses until its stack is full. Recursion is sound when each round moves into a property or an item.",
+		Failing:     example.WithProperty(`{"allOf": [{"$ref": "#/properties/text"}]}`),
+		Passing:     example.WithProperty(`{"type": "array", "items": {"$ref": "#/properties/text"}}`),
+	})
+)

@@ -11,6 +11,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 const toolHint = "write `export default async function (args, ctx) { … }`; if the file is not a tool, start its name with _"
@@ -30,7 +31,7 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 		}
 		finding := p.errorFinding(reporter, message)
 		// A dependency made for Node is one cause, however many of its files show it.
-		if finding.Rule == diag.BuildNodeImport && isDependency(message.Location.File) {
+		if finding.Rule == ruleBuildNodeImport && isDependency(message.Location.File) {
 			name := dependencyOf(message.Location.File)
 			if needsNode[name] {
 				continue
@@ -43,12 +44,12 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 	for _, message := range result.Warnings {
 		switch {
 		case message.ID == "empty-import-meta":
-			findings.Add(diag.BuildSuspiciousCode.At(reporter.Place(message.Location), "import.meta is empty in the sandbox").
+			findings.Add(bundler.RuleBuildSuspiciousCode.At(reporter.Place(message.Location), "import.meta is empty in the sandbox").
 				WithHint("a module has no file beside it; import what it needs, or read it through ctx.data"))
 		case message.ID == computedImport || message.ID == computedRequire:
 			// In a dependency, it is mostly a branch for Node that never runs here.
 			if !isDependency(message.Location.File) {
-				findings.Add(diag.BuildSuspiciousCode.At(reporter.Place(message.Location), "an import with a computed name is not bundled, so it fails when it runs").
+				findings.Add(bundler.RuleBuildSuspiciousCode.At(reporter.Place(message.Location), "an import with a computed name is not bundled, so it fails when it runs").
 					WithHint("import each file by its name, and choose among them"))
 			}
 		case message.Location == nil || !isOwnFile(message.Location.File):
@@ -82,7 +83,7 @@ func (p *Program) dependencyNeedsNode(reporter *bundler.Reporter, name string, n
 			break
 		}
 	}
-	return diag.BuildNodeImport.At(place, "the dependency %s imports %s from Node, which the sandbox is not", diag.Quote(name), diag.Quote(strings.Trim(nodeImport.Text(), `"'`))).
+	return ruleBuildNodeImport.At(place, "the dependency %s imports %s from Node, which the sandbox is not", diag.Quote(name), diag.Quote(strings.Trim(nodeImport.Text(), `"'`))).
 		WithHint("choose a dependency that also runs in browsers; files are reached through ctx.data and ctx.fs, and the network through fetch")
 }
 
@@ -93,7 +94,7 @@ func refuseAddresses() api.Plugin {
 			return api.OnResolveResult{Errors: []api.Message{{
 				Text:   "cannot import from the address " + diag.Quote(args.Path),
 				Notes:  []api.Note{{Text: "install the package with npm, and import it by its name"}},
-				Detail: diag.BuildUnresolvedImport,
+				Detail: bundler.RuleBuildUnresolvedImport,
 			}}}, nil
 		})
 	}}
@@ -104,21 +105,21 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 	if at := message.Location; at != nil && at.File == entryName {
 		place := reporter.Source(p.entry.fileByLine[at.Line]).Span(0, 0)
 		if unresolved {
-			return diag.BuildUnresolvedImport.At(place, "the file cannot be imported by its name").WithHint("rename it, with letters, digits, - and _")
+			return bundler.RuleBuildUnresolvedImport.At(place, "the file cannot be imported by its name").WithHint("rename it, with letters, digits, - and _")
 		}
-		return diag.BuildNoHandler.At(place, "the tool has no default export").WithHint(toolHint)
+		return RuleBuildNoHandler.At(place, "the tool has no default export").WithHint(toolHint)
 	}
 	finding := reporter.Error(message)
 	switch instead, isNode := insteadOfNode(specifier); {
 	case unresolved && isNode:
-		finding = diag.BuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
+		finding = ruleBuildNodeImport.At(finding.Place, "%s is part of Node, which the sandbox is not", diag.Quote(specifier)).WithHint("%s", instead)
 	case unresolved && bundler.PackageName(specifier) == bundler.PackageName(pdkImport):
 		finding = finding.WithHint("a handler imports its types from %s, which needs no install", diag.Quote(pdkImport))
 	case strings.HasPrefix(message.Text, `No matching export in "`+ownNamespace+":"+pdkImport):
-		finding = diag.BuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(pdkImport)).
+		finding = bundler.RuleBuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(pdkImport)).
 			WithHint("a handler is a plain function, and reaches the host through its ctx; for a type, write `import type` or `export type`")
 	case strings.HasPrefix(message.Text, "Top-level await"):
-		finding = diag.BuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
+		finding = bundler.RuleBuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
 	case strings.HasPrefix(message.Text, "No loader"):
 		finding = finding.WithHint("to get the file's content as a string, add `with { type: 'text' }` to the import")
 	}
@@ -162,3 +163,20 @@ func insteadOfNode(specifier string) (string, bool) {
 }
 
 const anyNodeModule = "use an npm package that also runs in browsers"
+
+var (
+	ruleBuildNodeImport = diag.Define(diag.Rule{
+		ID: "build/node-import", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "The code imports a module of Node",
+		Explanation: "The sandbox is not Node. Files are reached through ctx.data and ctx.fs, other packages through ctx.callRoute, and the network through fetch.",
+		Failing:     example.ToolSource("import { readFileSync } from 'node:fs';\nexport default () => ({ content: [], note: readFileSync('a.md') });"),
+		Passing:     example.ToolSource("export default (args, ctx) => ({ content: [], note: ctx.data.read('a.md') });"),
+	})
+	RuleBuildNoHandler = diag.Define(diag.Rule{
+		ID: "build/no-handler", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "A handler file does not export its function",
+		Explanation: "A tool is its file's default export, and each method of a route is a function. Shared code belongs in another folder, or in a file whose name starts with _.",
+		Failing:     example.ToolSource("export const echo = () => ({ content: [] });"),
+		Passing:     example.ToolSource(example.EchoHandler),
+	})
+)

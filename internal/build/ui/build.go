@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
@@ -80,7 +81,7 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 	findings.Add(CheckExports(built.meta.Outputs[EntryPath].Exports, entry)...)
 	// The preview, on React's development build, would not show this.
 	if slices.Contains(built.meta.sharedImports(), "react/jsx-dev-runtime") {
-		findings.Add(diag.BuildSuspiciousCode.At(entry, `the module reads "react/jsx-dev-runtime", whose jsxDEV is undefined in a production build of React`).
+		findings.Add(bundler.RuleBuildSuspiciousCode.At(entry, `the module reads "react/jsx-dev-runtime", whose jsxDEV is undefined in a production build of React`).
 			WithHint(`set "jsx" to "react-jsx" in tsconfig.json, or update the dependency that imports it`))
 	}
 	for name, content := range built.files {

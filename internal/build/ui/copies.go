@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // findCopies reports each import that brings a shared module's own files into the bundle.
@@ -119,7 +120,7 @@ func (c copyFinder) report(id string, chain []importEdge) diag.Finding {
 	for blamed > 1 && slices.Contains(strings.Split(chain[blamed-1].Path, "/"), "node_modules") {
 		blamed--
 	}
-	finding := diag.UIBundledSharedModule.At(placeOfImport(c.meta.file(chain[blamed-1].Path), chain[blamed].Original),
+	finding := ruleUIBundledSharedModule.At(placeOfImport(c.meta.file(chain[blamed-1].Path), chain[blamed].Original),
 		"BUNDLED_SHARED_MODULE: this bundles a second copy of %s, which the host shares: %s", diag.Quote(id), strings.Join(paths, " → "))
 	if blamed < last {
 		return finding.WithHint("%s imports %s in place of %s; update, patch or replace that dependency", paths[last-1], diag.Quote(chain[last].Original), diag.Quote(id))
@@ -146,7 +147,7 @@ func idBehind(specifier string) string {
 
 func reportDeepPath(place diag.Place, specifier string) diag.Finding {
 	id := diag.Quote(idBehind(specifier))
-	return diag.UIBundledSharedModule.At(place, "BUNDLED_SHARED_MODULE: %s asks for a second copy of %s, which the host shares", diag.Quote(specifier), id).
+	return ruleUIBundledSharedModule.At(place, "BUNDLED_SHARED_MODULE: %s asks for a second copy of %s, which the host shares", diag.Quote(specifier), id).
 		WithHint(importByName, id)
 }
 
@@ -168,3 +169,14 @@ func placeOfImport(file, specifier string) diag.Place {
 	}
 	return diag.InFile(file)
 }
+
+var (
+	ruleUIBundledSharedModule = diag.Define(diag.Rule{
+		ID: "ui/bundled-shared-module", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+		Summary: "The bundle holds a copy of a module that the host shares (BUNDLED_SHARED_MODULE)",
+		Explanation: "An import of a shared id reads the host's one instance. A deep path, a relative path, a link or an alias " +
+			"bundles a second one, and a second React breaks every hook and context.",
+		Failing: example.UIWithReact("../node_modules/react/index.js"),
+		Passing: example.UIWithReact("react"),
+	})
+)

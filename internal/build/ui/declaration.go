@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
@@ -30,14 +31,14 @@ func checkDeclaration(pkg *kernel.Package) diag.List {
 		return findings // the manifest is unreadable, not silent
 	}
 	if Source(pkg) == "" {
-		findings.Add(diag.UINoSource.At(modulePlace(pkg), "the package has no %s to build", diag.OneOf(sourceNames)).
+		findings.Add(ruleUINoSource.At(modulePlace(pkg), "the package has no %s to build", diag.OneOf(sourceNames)).
 			WithHint("create app/host.tsx, and export an install<Name>HostComponents({ registry, port }) function from it"))
 	}
 	if module == nil {
-		findings.Add(diag.UIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
+		findings.Add(ruleUIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
 			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, EntryPath))
 	} else if entry := module.Get("entry"); entry != nil && entry.Str() != EntryPath && !hasErrorAt(findings, entry.Place) {
-		findings.Add(diag.UIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), EntryPath).
+		findings.Add(ruleUIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), EntryPath).
 			WithHint("write %q", EntryPath))
 	}
 	return findings
@@ -69,13 +70,13 @@ func checkStylesheet(module *kernel.AppModule, built bool) diag.List {
 	css := module.Value.Get("css")
 	switch {
 	case built && module.CSS == "":
-		return diag.List{diag.UIModuleMismatch.At(module.Value.KeyPlace, `the module imports a stylesheet, and app.module has no "css", so the host would not link it`).
+		return diag.List{ruleUIModuleMismatch.At(module.Value.KeyPlace, `the module imports a stylesheet, and app.module has no "css", so the host would not link it`).
 			WithHint(`add "css": %q`, CSSPath)}
 	case !built && module.CSS != "":
-		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the module imports no stylesheet", css.Describe()).
+		return diag.List{ruleUIModuleMismatch.At(css.Place, "app.module.css is %s, and the module imports no stylesheet", css.Describe()).
 			WithHint(`remove "css", or import a .css file from the module's source`)}
 	case built && module.CSS != CSSPath:
-		return diag.List{diag.UIModuleMismatch.At(css.Place, "app.module.css is %s, and the build writes %q", css.Describe(), CSSPath).
+		return diag.List{ruleUIModuleMismatch.At(css.Place, "app.module.css is %s, and the build writes %q", css.Describe(), CSSPath).
 			WithHint("write %q", CSSPath)}
 	default:
 		return nil
@@ -95,3 +96,21 @@ func modulePlace(pkg *kernel.Package) diag.Place {
 		return diag.InFile(pkg.Abs(kernel.NPMManifest))
 	}
 }
+
+var (
+	ruleUINoSource = diag.Define(diag.Rule{
+		ID: "ui/no-source", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+		Summary:     "There is no app/host.tsx or app/host.ts",
+		Explanation: "`build ui` bundles that file. A package whose surfaces are all iframes needs no UI build.",
+		Failing:     example.Manifest(example.UIModule),
+		Passing:     example.UISource(""),
+	})
+	ruleUIModuleMismatch = diag.Define(diag.Rule{
+		ID: "ui/module-mismatch", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+		Summary: "app.module and the built module disagree",
+		Explanation: "The host loads only what app.module names. Its \"entry\" must be dist/app/host.js, and its \"css\" must be " +
+			"dist/app/host.css exactly when the module imports a stylesheet.",
+		Failing: example.UISource(`import "./look.css";`).And(example.File("app/look.css", "p { color: teal }")),
+		Passing: example.UISource(""),
+	})
+)

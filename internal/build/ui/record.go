@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -52,7 +53,7 @@ func (r Record) ReadsReact() bool {
 func ReadRecord(path string, findings *diag.List) Record {
 	const rebuild = "run `neuralis build ui`, which writes the record"
 	unreadable := func(place diag.Place, reason string) Record {
-		findings.Add(diag.UIRecordUnreadable.At(place, "the host cannot read the module's record (shared-imports-unreadable): %s", reason).WithHint(rebuild))
+		findings.Add(ruleUIRecordUnreadable.At(place, "the host cannot read the module's record (shared-imports-unreadable): %s", reason).WithHint(rebuild))
 		return Record{}
 	}
 	var faults diag.List
@@ -75,14 +76,14 @@ func ReadRecord(path string, findings *diag.List) Record {
 		return unreadable(placeOf(version), `"version" is `+version.Describe()+", and must be a number")
 	case record.Version != HostAPIVersion:
 		// Another version may have another shape, so this comes before the rest.
-		findings.Add(diag.UIHostAPIVersion.At(version.Place, "the module is built for version %s of the host's API, and the host has version %d (host-api-version)",
+		findings.Add(ruleUIHostAPIVersion.At(version.Place, "the module is built for version %s of the host's API, and the host has version %d (host-api-version)",
 			version.Describe(), HostAPIVersion).WithHint(rebuild))
 	case !imports.Is(document.Array) || len(record.Imports) != len(imports.Items()):
 		return unreadable(placeOf(imports), `"imports" must be an array of strings`)
 	case major != nil && !major.Is(document.Number):
 		return unreadable(major.Place, `"reactMajor" is `+major.Describe()+", and must be a number")
 	case major == nil && record.ReadsReact():
-		findings.Add(diag.UIReactMajor.At(root.Place, `the module reads React, and its record has no "reactMajor" (react-major)`).WithHint(rebuild))
+		findings.Add(ruleUIReactMajor.At(root.Place, `the module reads React, and its record has no "reactMajor" (react-major)`).WithHint(rebuild))
 	case major != nil:
 		findings.Add(CheckReactMajor(record.ReactMajor, major.Place)...)
 	}
@@ -102,7 +103,7 @@ func CheckReactMajor(major int, place diag.Place) diag.List {
 	if major == HostReactMajor {
 		return nil
 	}
-	return diag.List{diag.UIReactMajor.At(place, "the module is built for React %d, and the host, which runs React %d, refuses it (react-major)", major, HostReactMajor).
+	return diag.List{ruleUIReactMajor.At(place, "the module is built for React %d, and the host, which runs React %d, refuses it (react-major)", major, HostReactMajor).
 		WithHint("run `npm install --save-dev react@%d react-dom@%[1]d`, then `neuralis build ui`", HostReactMajor)}
 }
 
@@ -113,3 +114,28 @@ func Provides(npm *document.Value) []string {
 		return name == "" || !strings.HasPrefix(id, name+"/")
 	})
 }
+
+var (
+	ruleUIRecordUnreadable = diag.Define(diag.Rule{
+		ID: "ui/shared-imports-unreadable", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.CheckFirstParty,
+		Summary:     "dist/app/shared-imports.json is not a build record",
+		Explanation: "The record tells the host which shared modules to have ready. The build writes it; it is not for editing.",
+		Failing:     example.UIBuilt(`{"version": 1, "imports": "react"}`),
+		Passing:     example.UIBuilt(`{"version": 1, "reactMajor": 19, "imports": ["react"]}`),
+	})
+	ruleUIHostAPIVersion = diag.Define(diag.Rule{
+		ID: "ui/host-api-version", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.CheckFirstParty,
+		Summary:     "The module is built for another version of the host's API",
+		Explanation: "The host attaches a module only if the record's \"version\" equals its own, which is 1.",
+		Failing:     example.UIBuilt(`{"version": 2, "imports": []}`),
+		Passing:     example.UIBuilt(`{"version": 1, "imports": []}`),
+	})
+	ruleUIReactMajor = diag.Define(diag.Rule{
+		ID: "ui/react-major", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error, Command: example.CheckFirstParty,
+		Summary: "The module is built for another major version of React",
+		Explanation: "The module runs on the host's React 19, and the host refuses one that reads React and records another major, or none. " +
+			"The build takes it from the installed React, else from the range in package.json.",
+		Failing: example.UIBuilt(`{"version": 1, "reactMajor": 18, "imports": ["react"]}`),
+		Passing: example.UIBuilt(`{"version": 1, "reactMajor": 19, "imports": ["react"]}`),
+	})
+)

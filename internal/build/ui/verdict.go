@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
@@ -24,11 +25,11 @@ func Check(pkg *kernel.Package) diag.List {
 	entry := module.Value.Get("entry").Place
 	hasEntry, hasRecord := fspath.Exists(pkg.Abs(module.Entry)), fspath.Exists(pkg.Abs(RecordPath))
 	if !hasEntry && !hasRecord {
-		return diag.List{diag.UINotBuilt.At(entry, "the browser module is not built (not-built)").WithHint("run `neuralis build ui` before you pack or install the package")}
+		return diag.List{ruleUINotBuilt.At(entry, "the browser module is not built (not-built)").WithHint("run `neuralis build ui` before you pack or install the package")}
 	}
 	var findings diag.List
 	missing := func(place diag.Place, file, code string) {
-		findings.Add(diag.UIFileMissing.At(place, "the built module has no %s (%s)", diag.Quote(file), code).WithHint("run `neuralis build ui`"))
+		findings.Add(ruleUIFileMissing.At(place, "the built module has no %s (%s)", diag.Quote(file), code).WithHint("run `neuralis build ui`"))
 	}
 	if hasRecord {
 		ReadRecord(pkg.Abs(RecordPath), &findings)
@@ -72,7 +73,7 @@ func CheckExports(names []string, place diag.Place) diag.List {
 	if len(names) > 0 {
 		found = "it exports " + diag.Quote(strings.Join(names, ", "))
 	}
-	return diag.List{diag.UINoInstallExport.At(place, "the module has no install<Name>HostComponents export for the host to call (no-install-export); %s", found).
+	return diag.List{ruleUINoInstallExport.At(place, "the module has no install<Name>HostComponents export for the host to call (no-install-export); %s", found).
 		WithHint("in app/host.tsx, write `export function installMyHostComponents({ registry, port }) { … }`")}
 }
 
@@ -93,7 +94,7 @@ func CheckSize(name string, size int64, place diag.Place) diag.List {
 	if size <= MaxFileSize {
 		return nil
 	}
-	return diag.List{diag.UIFileTooLarge.At(place, "%s is %s (%d bytes), and the host serves at most %s of one file", diag.Quote(name), diag.Size(size), size, diag.Size(MaxFileSize)).
+	return diag.List{ruleUIFileTooLarge.At(place, "%s is %s (%d bytes), and the host serves at most %s of one file", diag.Quote(name), diag.Size(size), size, diag.Size(MaxFileSize)).
 		WithHint("load large libraries with import(), and shrink images and fonts, which are inlined")}
 }
 
@@ -105,3 +106,34 @@ func IsServed(name string) bool {
 func isInDir(name string) bool {
 	return strings.HasPrefix(name, Dir+"/") && path.Clean(name) == name
 }
+
+var (
+	ruleUIFileTooLarge = diag.Define(diag.Rule{
+		ID: "ui/file-too-large", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+		Summary:     "A file of the module is larger than 8 MiB",
+		Explanation: "The host does not serve it. Images and fonts count, as data URLs, towards the file that imports them.",
+		Failing:     example.UISource(`export const table = "`+diag.FillerMark+`";`).Filled("x", 9<<20),
+		Passing:     example.UISource(`export const table = "x";`),
+	})
+	ruleUINoInstallExport = diag.Define(diag.Rule{
+		ID: "ui/no-install-export", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+		Summary:     "The module exports no install<Name>HostComponents function",
+		Explanation: "The host attaches a module by calling each export of that name with { registry, port }, and refuses a module that has none.",
+		Failing:     example.UISource("").Replacing("installDemoHostComponents", "install"),
+		Passing:     example.UISource(""),
+	})
+	ruleUINotBuilt = diag.Define(diag.Rule{
+		ID: "ui/not-built", Basis: diag.Spec, Validate: diag.Note, Check: diag.Note, Command: example.CheckFirstParty,
+		Summary:     "The browser module is not built",
+		Explanation: "The host shows none of the package's direct surfaces until it is. This is only a note, because a fresh checkout has no dist/.",
+		Failing:     example.UISource(""),
+		Passing:     example.UIBuilt(`{"version": 1, "imports": []}`),
+	})
+	ruleUIFileMissing = diag.Define(diag.Rule{
+		ID: "ui/file-missing", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error, Command: example.CheckFirstParty,
+		Summary:     "The built module lacks its entry, its stylesheet or its record",
+		Explanation: "The host refuses it as entry-missing, css-missing or not-built. The manifest changed after the build, or a build was killed.",
+		Failing:     example.Manifest(example.UIModule).And(example.File("dist/app/host.js", example.UIInstall)),
+		Passing:     example.UIBuilt(`{"version": 1, "imports": []}`),
+	})
+)

@@ -9,7 +9,6 @@ import (
 	"neuralis/internal/testenv"
 )
 
-
 const absent = "(absent)"
 
 func verdict(t *testing.T, trust kernel.Trust, changes files) string {

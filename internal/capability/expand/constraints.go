@@ -7,6 +7,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/expression"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
@@ -14,17 +15,17 @@ import (
 
 func (u *use) checkConstraints() {
 	if u.manifest.SpansAgent() {
-		u.findings.Add(diag.CapabilityConstraint.At(u.ref.Place, `%s has the scope "agent", which the host does not support`, u.slug).
+		u.findings.Add(ruleCapabilityConstraint.At(u.ref.Place, `%s has the scope "agent", which the host does not support`, u.slug).
 			WithHint(`publish it with "scope": "stage", and enable it in each stage that needs it`))
 	}
 	stageType := u.stage.Get("type")
 	if allowed := u.manifest.Get("constraints", "stage_types").Strings(); len(allowed) > 0 && !slices.Contains(allowed, stageType.Str()) {
-		u.findings.Add(diag.CapabilityStageType.At(u.ref.Place, `the type of the stage %s is %s, which is not among the "stage_types" of %s`, u.stage.name, stageType.Describe(), u.slug).
+		u.findings.Add(ruleCapabilityStageType.At(u.ref.Place, `the type of the stage %s is %s, which is not among the "stage_types" of %s`, u.stage.name, stageType.Describe(), u.slug).
 			WithHint("enable it in a stage of type %s", diag.OneOf(allowed)))
 	}
 	for _, required := range u.manifest.Requires() {
 		if !u.stage.enabled[required] {
-			u.findings.Add(diag.CapabilityRequires.At(u.ref.Place, "%s requires %s, which the stage %s does not enable", u.slug, diag.Quote(required), u.stage.name).
+			u.findings.Add(ruleCapabilityRequires.At(u.ref.Place, "%s requires %s, which the stage %s does not enable", u.slug, diag.Quote(required), u.stage.name).
 				WithHint("add %s to the stage's tools", diag.OneOf([]string{capability.RefPrefix + required, capability.BuiltinPrefix + required})))
 		}
 	}
@@ -37,7 +38,7 @@ func (u *use) checkConstraints() {
 		if err != nil {
 			why = ": " + err.Error()
 		}
-		u.findings.Add(diag.CapabilityConstraint.At(u.ref.Place, "the stage %s fails the constraint %s of %s%s", u.stage.name, check.Expression.Describe(), u.slug, why).
+		u.findings.Add(ruleCapabilityConstraint.At(u.ref.Place, "the stage %s fails the constraint %s of %s%s", u.stage.name, check.Expression.Describe(), u.slug, why).
 			WithHint("%s", cmp.Or(check.Message, `change the stage's "capability_configs" so that it holds`)))
 	}
 }
@@ -63,7 +64,7 @@ func (u *use) evaluate(text string) (bool, error) {
 func (e *expander) checkConfigurations(s *stage, uses []*use) {
 	for _, configured := range s.config.Get("capability_configs").Members() {
 		if !s.enabled[configured.Key] {
-			e.findings.Add(diag.CapabilityConfig.At(configured.KeyPlace, "the stage %s configures %s, but does not enable it", s.name, diag.Quote(configured.Key)).
+			e.findings.Add(ruleCapabilityConfig.At(configured.KeyPlace, "the stage %s configures %s, but does not enable it", s.name, diag.Quote(configured.Key)).
 				WithHint("add %s to its tools, or remove this", diag.Quote(capability.RefPrefix+configured.Key)))
 		}
 	}
@@ -71,13 +72,51 @@ func (e *expander) checkConfigurations(s *stage, uses []*use) {
 		values := cmp.Or(u.config.Values, &document.Value{Kind: document.Object, Place: u.ref.Place})
 		if root := u.manifest.Get("config_schema"); root.Is(document.Object) {
 			for _, mismatch := range schema.New(root).Check(root, values) {
-				e.findings.Add(diag.CapabilityConfig.At(mismatch.Place, "the configuration of %s does not fit its schema: %s", u.slug, mismatch.Describe("it")).
+				e.findings.Add(ruleCapabilityConfig.At(mismatch.Place, "the configuration of %s does not fit its schema: %s", u.slug, mismatch.Describe("it")).
 					WithHint(`correct it under %s in the stage's "capability_configs"`, u.slug))
 			}
 		}
 		for _, key := range u.config.Unresolved {
-			e.findings.Add(diag.CapabilityUnconfigured.At(values.Place, "{{capability_config.%s}} has no value in the stage %s, so it stays in the text", diag.Printable(key), s.name).
+			e.findings.Add(ruleCapabilityUnconfigured.At(values.Place, "{{capability_config.%s}} has no value in the stage %s, so it stays in the text", diag.Printable(key), s.name).
 				WithHint(`set %s under %s in the stage's "capability_configs"`, diag.Quote(key), u.slug))
 		}
 	}
 }
+
+var (
+	ruleCapabilityStageType = diag.Define(diag.Rule{
+		ID: "capability/stage-type", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A capability is enabled in a stage of the wrong type",
+		Explanation: "Its \"stage_types\" list the types of stage that it works in.",
+		Failing:     example.Constrained(`"stage_types": ["batch"]`).And(example.Draft("")),
+		Passing:     example.Constrained(`"stage_types": ["conversational"]`).And(example.Draft("")),
+	})
+	ruleCapabilityRequires = diag.Define(diag.Rule{
+		ID: "capability/requires", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A stage lacks a capability that another requires",
+		Explanation: "The same stage must list it, as capability:SLUG or builtin:SLUG.",
+		Failing:     example.Constrained(`"requires": ["payments"]`).And(example.Draft("")),
+		Passing:     example.Constrained(`"requires": ["payments"]`).And(example.Draft("")).Replacing(`:orders"`, `:orders", "builtin:payments"`),
+	})
+	ruleCapabilityConstraint = diag.Define(diag.Rule{
+		ID: "capability/constraint", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A stage fails an expression among a capability's constraints, or their scope is \"agent\"",
+		Explanation: "The expression reads capability_config.KEY and stage.KEY. One that cannot be worked out fails too. No stage can have a capability of the scope \"agent\", which the host does not support.",
+		Failing:     example.Constrained(`"expressions": ["stage.id != 'main'"]`).And(example.Draft("")),
+		Passing:     example.Constrained(`"expressions": ["stage.id == 'main'"]`).And(example.Draft("")),
+	})
+	ruleCapabilityConfig = diag.Define(diag.Rule{
+		ID: "capability/config", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
+		Summary:     "A stage's configuration of a capability does not fit its schema",
+		Explanation: "The host only warns of this, and uses the values as they are. A configuration for a capability that the stage does not enable is ignored.",
+		Failing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": 7}}`)),
+		Passing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": "Acme"}}`)),
+	})
+	ruleCapabilityUnconfigured = diag.Define(diag.Rule{
+		ID: "capability/unconfigured", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
+		Summary:     "A placeholder within a text has no value",
+		Explanation: "It stays in the published text. A placeholder that is a whole string drops its key instead.",
+		Failing:     example.Configurable().And(example.Draft("")),
+		Passing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": "Acme"}}`)),
+	})
+)

@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 )
@@ -28,7 +29,7 @@ func Draft(draft *document.Value, resolve Resolver) (*document.Value, diag.List,
 		return nil, e.findings, nil
 	}
 	if root.Get("stages") == nil {
-		e.findings.Add(diag.CapabilityDraft.At(root.Place, `the draft has no "stages"`).WithHint(`write {"stages": [{"id": "main", "config": {"tools": ["capability:SLUG"]}}]}`))
+		e.findings.Add(ruleCapabilityDraft.At(root.Place, `the draft has no "stages"`).WithHint(`write {"stages": [{"id": "main", "config": {"tools": ["capability:SLUG"]}}]}`))
 	}
 	e.expect(root.Get("stages"), document.Array, `"stages"`)
 	for i, value := range root.Get("stages").Items() {
@@ -75,7 +76,7 @@ type use struct {
 }
 
 func (e *expander) expect(value *document.Value, kind document.Kind, name string) bool {
-	return value.Expect(kind, name, diag.CapabilityDraft, &e.findings)
+	return value.Expect(kind, name, ruleCapabilityDraft, &e.findings)
 }
 
 func (e *expander) expandStage(value *document.Value, index int) {
@@ -133,7 +134,7 @@ func (e *expander) enable(s *stage, ref *document.Value) *use {
 	if !again {
 		record, err := e.resolve(slug)
 		if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
-			e.findings.Add(diag.CapabilityUnknownRef.At(ref.Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
+			e.findings.Add(ruleCapabilityUnknownRef.At(ref.Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
 			return nil
 		} else if err != nil {
 			e.err = err
@@ -143,7 +144,7 @@ func (e *expander) enable(s *stage, ref *document.Value) *use {
 		e.used[slug], e.order = first, append(e.order, first)
 	}
 	if again && first.Manifest.Get("constraints", "singleton").IsTrue() {
-		e.findings.Add(diag.CapabilitySingleton.At(ref.Place, "%s is a singleton, and the stage %s enables it already", diag.Quote(slug), first.stage).
+		e.findings.Add(ruleCapabilitySingleton.At(ref.Place, "%s is a singleton, and the stage %s enables it already", diag.Quote(slug), first.stage).
 			WithHint("enable it in one stage only"))
 	}
 	values := jsontree.First(s.config.Get("capability_configs"), slug)
@@ -166,3 +167,27 @@ func (e *expander) stampProvenance(root *document.Value) {
 	}
 	jsontree.Set(root, provenanceKey, jsontree.Array(entries...))
 }
+
+var (
+	ruleCapabilityDraft = diag.Define(diag.Rule{
+		ID: "capability/draft", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A draft does not have the expected form",
+		Explanation: "A draft is {\"stages\": [{\"id\", \"type\", \"prompt\", \"config\"}]}, and what a capability merges into must be a list or an object as the manual says.",
+		Failing:     example.Workspace("").And(example.File("draft.json", `{"stages": {"main": {}}}`)),
+		Passing:     example.Workspace("").And(example.Draft("")),
+	})
+	ruleCapabilityUnknownRef = diag.Define(diag.Rule{
+		ID: "capability/unknown-ref", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A draft refers to a capability that the registry does not have",
+		Explanation: "Publish or import the capability first. One of the host's own is written builtin:SLUG.",
+		Failing:     example.Workspace("").And(example.Draft("")).Replacing(":orders", ":order"),
+		Passing:     example.Workspace("").And(example.Draft("")),
+	})
+	ruleCapabilitySingleton = diag.Define(diag.Rule{
+		ID: "capability/singleton", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A singleton capability is enabled in more than one stage",
+		Explanation: "Its constraints allow it once in an agent.",
+		Failing:     example.Constrained(`"singleton": true`).And(example.Draft("")).Replacing("[{", `[{"id": "first", "config": {"tools": ["capability:orders"]}}, {`),
+		Passing:     example.Constrained(`"singleton": true`).And(example.Draft("")),
+	})
+)

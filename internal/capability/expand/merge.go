@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"neuralis/internal/capability"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
@@ -41,7 +42,7 @@ func (u *use) claim(entry string, taken bool) bool {
 		u.stage.owners[entry] = u.slug
 		return true
 	}
-	u.findings.Add(diag.CapabilityCollision.At(u.ref.Place, "collision in the stage %s: %s is set by both %s and %s", u.stage.name, entry, cmp.Or(u.stage.owners[entry], "the draft"), u.slug).
+	u.findings.Add(capability.RuleCapabilityCollision.At(u.ref.Place, "collision in the stage %s: %s is set by both %s and %s", u.stage.name, entry, cmp.Or(u.stage.owners[entry], "the draft"), u.slug).
 		WithHint("remove or rename it in one of them"))
 	return false
 }

@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/atomicfile"
@@ -30,7 +31,7 @@ func Missing(manifest capability.Manifest) diag.List {
 		return nil
 	}
 	for _, tool := range lacking(manifest) {
-		findings.Add(diag.CapabilityMissingMock.At(cmp.Or(tool.Get("name"), tool.Value).Place, "the tool %s has no mock response", diag.Quote(tool.Name())).
+		findings.Add(ruleCapabilityMissingMock.At(cmp.Or(tool.Get("name"), tool.Value).Place, "the tool %s has no mock response", diag.Quote(tool.Name())).
 			WithHint("run `neuralis capability test --generate`, or add a variant to testing.json"))
 	}
 	return findings
@@ -40,7 +41,7 @@ func Missing(manifest capability.Manifest) diag.List {
 // A workspace with errors is left alone, but for those of egress, and references to variants, which this may supply.
 func Generate(workspace *capability.Workspace) ([]string, error) {
 	if slices.ContainsFunc(workspace.Findings, func(f diag.Finding) bool {
-		return f.Severity == diag.Error && f.Rule != diag.CapabilityTestingReference && f.Rule != diag.CapabilityEgress
+		return f.Severity == diag.Error && f.Rule != capability.RuleCapabilityTestingReference && f.Rule != capability.RuleCapabilityEgress
 	}) {
 		return nil, nil
 	}
@@ -139,3 +140,13 @@ func (v newVariant) insertInto(testing *document.Value) diag.Edit {
 	}
 	return parent.Append(path[0], jsontree.Compact(added))
 }
+
+var (
+	ruleCapabilityMissingMock = diag.Define(diag.Rule{
+		ID: "capability/missing-mock", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.TestCapability,
+		Summary:     "A capability has scenarios, and a tool without a mock response",
+		Explanation: "No scenario can answer a call of that tool. `neuralis capability test --generate` writes a response from its contract.",
+		Failing:     example.ManualTool("").And(example.File("testing.json", `{"schema_version": 1, "scenarios": {"usual": {}}}`)),
+		Passing:     example.Mocked(`{"id": "A-1"}`),
+	})
+)

@@ -17,6 +17,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/process"
@@ -81,7 +82,7 @@ func (i *Interpreter) runTest(ctx context.Context, manifest capability.Manifest,
 		result.OK = true
 		return result, nil
 	}
-	result.Finding = diag.CapabilityTestFailed.At(place, "the test %s failed: %s", diag.Quote(test.Name), diag.Shorten(why, 1000)).WithHint("%s", hint)
+	result.Finding = ruleCapabilityTestFailed.At(place, "the test %s failed: %s", diag.Quote(test.Name), diag.Shorten(why, 1000)).WithHint("%s", hint)
 	return result, nil
 }
 
@@ -187,3 +188,13 @@ func difference(expected, actual *document.Value, path string) (string, diag.Pla
 	}
 	return fmt.Sprintf("%s is %s, and %s is expected", path, actual.Describe(), expected.Describe()), expected.Place
 }
+
+var (
+	ruleCapabilityTestFailed = diag.Define(diag.Rule{
+		ID: "capability/test-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.TestCapability,
+		Summary:     "A Python tool fails its implementation test",
+		Explanation: "It raised an exception, ran out of time, or returned anything but exactly \"expected\".",
+		Failing:     example.ImplementationTest("2", "5"),
+		Passing:     example.ImplementationTest("2", "4"),
+	})
+)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 //go:generate go run ./generate ../../node_modules/lucide-static lucide.txt
@@ -64,7 +65,7 @@ func Judge(uses []Use, list List) diag.List {
 }
 
 func unconfirmed(use Use, name string) diag.Finding {
-	finding := diag.IconUnconfirmed.At(use.Place, "%s is a lucide icon, and it is not known whether the host's library has it", diag.Quote(use.Name))
+	finding := RuleIconUnconfirmed.At(use.Place, "%s is a lucide icon, and it is not known whether the host's library has it", diag.Quote(use.Name))
 	if i := slices.IndexFunc(confirmed, func(other string) bool { return lucide()[other] == lucide()[name] }); i >= 0 {
 		return finding.WithHint("%q is the same icon, and is known to be there", confirmed[i])
 	}
@@ -72,7 +73,7 @@ func unconfirmed(use Use, name string) diag.Finding {
 }
 
 func unknown(use Use, candidates []string) diag.Finding {
-	finding := diag.IconUnknown.At(use.Place, "the icon %s is not in the host's library, so a fallback is shown", diag.Quote(use.Name))
+	finding := RuleIconUnknown.At(use.Place, "the icon %s is not in the host's library, so a fallback is shown", diag.Quote(use.Name))
 	written := letters(use.Name)
 	if i := slices.IndexFunc(candidates, func(name string) bool { return letters(name) == written }); i >= 0 {
 		return finding.WithHint("write %q", candidates[i]).WithFix(diag.Edit{Start: use.Place.Start, End: use.Place.End, Text: `"` + candidates[i] + `"`})
@@ -106,3 +107,20 @@ func letters(name string) string {
 		return unicode.ToLower(c)
 	}, name)
 }
+
+var (
+	RuleIconUnknown = diag.Define(diag.Rule{
+		ID: "icon/unknown", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "An icon is not in the host's library",
+		Explanation: "The host shows a fallback. Write a lucide name, as ChartLine or chart-line. `neuralis check --fix` mends its case and separators.",
+		Failing:     example.WithBoard("").Replacing(`"Bot"`, `"chart_line"`),
+		Passing:     example.WithBoard("").Replacing(`"Bot"`, `"ChartLine"`),
+	})
+	RuleIconUnconfirmed = diag.Define(diag.Rule{
+		ID: "icon/unconfirmed", Basis: diag.Spec, Validate: diag.Off, Check: diag.Note,
+		Summary:     "An icon is lucide's, and may not be in the host's library",
+		Explanation: "The library has some 270 of lucide's icons, and only a few are public. `neuralis check --icons FILE` takes the whole list.",
+		Failing:     example.WithBoard("").Replacing(`"Bot"`, `"Anchor"`),
+		Passing:     example.WithBoard(""),
+	})
+)

@@ -37,7 +37,7 @@ func TestJudge(t *testing.T) {
 
 func TestEveryLucideFileNameIsKnown(t *testing.T) {
 	for _, drawing := range lucide() {
-		if findings := Judge([]Use{{Name: drawing}}, nil); len(findings) > 0 && findings[0].Rule == diag.IconUnknown {
+		if findings := Judge([]Use{{Name: drawing}}, nil); len(findings) > 0 && findings[0].Rule == RuleIconUnknown {
 			t.Errorf("%s is unknown", drawing)
 		}
 	}

@@ -64,7 +64,7 @@ func parseModule(path string, findings *diag.List) *module {
 	code := usingAsConst(string(stripped.Code))
 	script, err := bundler.ParseScript(code)
 	if err != nil {
-		findings.Add(diag.RouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
+		findings.Add(ruleRouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
 			WithHint("keep pattern and feature here, and import the handlers from another file"))
 		return nil
 	}

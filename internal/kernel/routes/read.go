@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // Read reads what the route files of the package in dir declare. A file with an error is not in the table,
@@ -45,21 +46,21 @@ func readRoute(imports *loader, file string, findings *diag.List) *Route {
 		return nil
 	}
 	if m.commonJS != nil {
-		findings.Add(diag.RouteNotStatic.At(m.place(m.commonJS), "CommonJS exports cannot be read without running the file").
+		findings.Add(ruleRouteNotStatic.At(m.place(m.commonJS), "CommonJS exports cannot be read without running the file").
 			WithHint("write `export const pattern = '…'`, `export const feature = '…'` and `export function GET…`"))
 		return nil
 	}
 	trace := &tracer{loader: imports}
 	exports, opaque := trace.exportsOf(m, map[*module]bool{})
 	if opaque != nil {
-		findings.Add(diag.RouteNotStatic.At(m.place(opaque.at), "`export *` could hide a pattern or a feature, and the exports of %s cannot be read", diag.Quote(opaque.from)).
+		findings.Add(ruleRouteNotStatic.At(m.place(opaque.at), "`export *` could hide a pattern or a feature, and the exports of %s cannot be read", diag.Quote(opaque.from)).
 			WithHint("name what you export: export { GET } from %s", diag.Quote(opaque.from)))
 		return nil
 	}
 	names := slices.Sorted(maps.Keys(exports))
 	route := &Route{File: file, Methods: inMethodOrder(names)}
 	if exports["pattern"] == nil {
-		findings.Add(diag.RouteNoPattern.At(m.source.Span(0, 0), "the route exports no pattern").
+		findings.Add(ruleRouteNoPattern.At(m.source.Span(0, 0), "the route exports no pattern").
 			WithHint("add `export const pattern = %s`; if the file is not a route, start its name with _", diag.Quote(Name(file))))
 		return nil
 	}
@@ -70,7 +71,7 @@ func readRoute(imports *loader, file string, findings *diag.List) *Route {
 		reportUnseenFeature(m, findings)
 	}
 	if len(route.Methods) == 0 {
-		findings.Add(diag.RouteNoMethod.At(route.PatternPlace, "the route exports no handler").
+		findings.Add(ruleRouteNoMethod.At(route.PatternPlace, "the route exports no handler").
 			WithHint("export a function named %s", diag.OneOf(Methods)))
 	}
 	return route
@@ -79,7 +80,7 @@ func readRoute(imports *loader, file string, findings *diag.List) *Route {
 func readString(trace *tracer, m *module, name string, candidates []export, findings *diag.List) (string, diag.Place) {
 	found := trace.exported(candidates)
 	if found.problem == "" && name == "feature" && strings.TrimSpace(found.value) == "" {
-		findings.Add(diag.RouteNotStatic.At(found.place, "feature is empty").
+		findings.Add(ruleRouteNotStatic.At(found.place, "feature is empty").
 			WithHint("name a feature; for a route that anyone may call, remove the export"))
 	}
 	if found.problem != "" {
@@ -89,7 +90,7 @@ func readString(trace *tracer, m *module, name string, candidates []export, find
 		} else if place.Source != m.source {
 			place = m.place(m.stars[0].at)
 		}
-		findings.Add(diag.RouteNotStatic.At(place, "%s %s", name, found.problem).
+		findings.Add(ruleRouteNotStatic.At(place, "%s %s", name, found.problem).
 			WithHint("the host needs it before any code runs: write `export const %s = '…'` with a plain string", name))
 	}
 	return found.value, found.place
@@ -101,7 +102,7 @@ func reportClashes(sorted Table, findings *diag.List) {
 			other := sorted[j]
 			shared := slices.DeleteFunc(slices.Clone(route.Methods), func(method string) bool { return !slices.Contains(other.Methods, method) })
 			if len(shared) > 0 {
-				findings.Add(diag.RouteDuplicate.At(route.PatternPlace, "%s %s is claimed by both %s and %s",
+				findings.Add(RuleRouteDuplicate.At(route.PatternPlace, "%s %s is claimed by both %s and %s",
 					strings.Join(shared, ", "), diag.Quote(route.Pattern), diag.Quote(other.File), diag.Quote(route.File)).
 					WithHint("change one pattern, or keep each method in one of the files; a parameter's name does not tell paths apart"))
 				break
@@ -109,3 +110,34 @@ func reportClashes(sorted Table, findings *diag.List) {
 		}
 	}
 }
+
+var (
+	ruleRouteNoPattern = diag.Define(diag.Rule{
+		ID: "route/no-pattern", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "A route exports no pattern",
+		Explanation: "The pattern, not the file's name, says which paths a route answers.",
+		Failing:     example.RouteSource(""),
+		Passing:     example.RouteSource(example.ItemsPattern),
+	})
+	ruleRouteNoMethod = diag.Define(diag.Rule{
+		ID: "route/no-method", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "A route exports no handler",
+		Explanation: "A route's handlers are its exports named GET, POST, PUT, PATCH and DELETE, in capitals.",
+		Failing:     example.RouteSource(example.ItemsPattern).Replacing("GET", "get"),
+		Passing:     example.RouteSource(example.ItemsPattern),
+	})
+	ruleRouteNotStatic = diag.Define(diag.Rule{
+		ID: "route/not-static", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "A route's pattern or feature is not a string constant",
+		Explanation: "The host gates a route before any of its code runs, so both are read from the source. Each is a const with a plain string, in the file or imported by name.",
+		Failing:     example.RouteSource(example.ItemsPattern + "export const feature = ['demo', 'read'].join('.');\n"),
+		Passing:     example.RouteSource(example.ItemsPattern + "export const feature = 'demo.read';\n"),
+	})
+	RuleRouteDuplicate = diag.Define(diag.Rule{
+		ID: "route/duplicate", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "build",
+		Summary:     "Two routes claim one path and method",
+		Explanation: "Only one of them could ever answer, and it might be the one with the weaker gate.",
+		Failing:     example.RouteSource(example.ItemsPattern).And(example.File("src/routes/other.ts", "export const pattern = 'items/:name';\n"+example.GetHandler)),
+		Passing:     example.RouteSource(example.ItemsPattern).And(example.File("src/routes/other.ts", "export const pattern = 'items/new';\n"+example.GetHandler)),
+	})
+)

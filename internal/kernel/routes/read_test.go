@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/testenv"
 )
@@ -232,7 +233,7 @@ func TestListHandlers(t *testing.T) {
 	if got := routes.ListHandlers(dir, &findings); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if len(findings) != 1 || findings[0].Rule != diag.FileUnreadable {
+	if len(findings) != 1 || findings[0].Rule != document.RuleFileUnreadable {
 		t.Errorf("the dangling link gave %+v", findings)
 	}
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 )
 
 // reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
 func reportUnseenFeature(m *module, findings *diag.List) {
 	const hint = "the gate is `export const feature = '…'`"
 	report := func(name string, at token, problem string) {
-		findings.Add(diag.RouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).WithHint(hint))
+		findings.Add(RuleRouteFeatureIgnored.At(m.place(at), "%s %s, so anyone may call this route", diag.Quote(name), problem).WithHint(hint))
 	}
 	for name, ref := range m.exports {
 		lower := strings.ToLower(name)
@@ -31,7 +32,7 @@ func reportUnseenFeature(m *module, findings *diag.List) {
 		report("feature", imported.at, "is imported and not exported")
 	}
 	if place, ok := ambientFeature(m.source); ok {
-		findings.Add(diag.RouteNotStatic.At(place, "feature is declared without a value").WithHint(hint))
+		findings.Add(ruleRouteNotStatic.At(place, "feature is declared without a value").WithHint(hint))
 	}
 }
 
@@ -66,3 +67,13 @@ func ambientFeature(source *diag.Source) (diag.Place, bool) {
 		}
 	}
 }
+
+var (
+	RuleRouteFeatureIgnored = diag.Define(diag.Rule{
+		ID: "route/feature-ignored", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error, Command: "build",
+		Summary:     "What looks like a route's feature is not one",
+		Explanation: "Only an export named feature gates a route. Without it, every caller reaches the handler.",
+		Failing:     example.RouteSource(example.ItemsPattern + "const feature = 'demo.read';\n"),
+		Passing:     example.RouteSource(example.ItemsPattern + "export const feature = 'demo.read';\n"),
+	})
+)

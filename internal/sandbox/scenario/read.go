@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
@@ -21,7 +22,7 @@ func Exists(pkg *kernel.Package) bool {
 func Read(pkg *kernel.Package, findings *diag.List) *File {
 	var all diag.List
 	file := Check(pkg, nil, &all)
-	all = slices.DeleteFunc(all, func(f diag.Finding) bool { return f.Rule == diag.JSONBOM }) // no host reads this file
+	all = slices.DeleteFunc(all, func(f diag.Finding) bool { return f.Rule == document.RuleJSONBOM }) // no host reads this file
 	if file != nil {
 		if rest := file.claimFaults(all); !rest.HasErrors() {
 			all = rest
@@ -58,7 +59,7 @@ func Check(pkg *kernel.Package, overlay document.Overlay, findings *diag.List) *
 	file := readFile(pkg, overlay.ReadBulkyJSON(pkg.Abs(FileName), &slips), findings)
 	// How deep an input may be is the sandbox's to say, and a test may be there to hear it.
 	findings.Add(slices.DeleteFunc(slips, func(slip diag.Finding) bool {
-		return slip.Rule == diag.JSONTooDeep && file != nil && file.sends(slip.Place)
+		return slip.Rule == document.RuleJSONTooDeep && file != nil && file.sends(slip.Place)
 	})...)
 	return file
 }
@@ -72,7 +73,7 @@ func (f *File) sends(place diag.Place) bool {
 
 func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
 	r := reader{pkg: pkg, findings: findings, file: &File{Root: root}}
-	if !root.Expect(document.Object, FileName, diag.TestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
+	if !root.Expect(document.Object, FileName, ruleTestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
 	}
 	r.object(root, FileName, "schema_version", "default_scenario", "scenarios", "tests")
@@ -97,7 +98,7 @@ func (r reader) knownVersion(version *document.Value) bool {
 	if number, _ := version.Float(); version == nil || number == schemaVersion {
 		return true
 	}
-	r.findings.Add(diag.TestingVersion.At(version.Place, "schema_version is %s, and this release reads version %d", version.Describe(), schemaVersion).
+	r.findings.Add(ruleTestingVersion.At(version.Place, "schema_version is %s, and this release reads version %d", version.Describe(), schemaVersion).
 		WithHint("write the number %d, or use the newer neuralis that the file was written for", schemaVersion))
 	return false
 }
@@ -107,12 +108,12 @@ var remarks = []string{"$schema", "$comment", "description"}
 
 // object reports whether the value is an object, and names each key of it that is not among keys.
 func (r reader) object(value *document.Value, name string, keys ...string) bool {
-	return r.objectUnder(diag.TestingIgnoredKey, value, name, keys)
+	return r.objectUnder(ruleTestingIgnoredKey, value, name, keys)
 }
 
 // strictObject is object for a test or a step, which a misspelt key would leave checking less than it seems to.
 func (r reader) strictObject(value *document.Value, name string, keys ...string) bool {
-	return r.objectUnder(diag.TestingUnknownKey, value, name, keys)
+	return r.objectUnder(ruleTestingUnknownKey, value, name, keys)
 }
 
 func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string, keys []string) bool {
@@ -120,12 +121,12 @@ func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string,
 		r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
 			WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 	}
-	return value.Expect(document.Object, name, diag.TestingInvalid, r.findings)
+	return value.Expect(document.Object, name, ruleTestingInvalid, r.findings)
 }
 
 // member gives nil for a member that is missing or of another kind, and reports the latter.
 func (r reader) member(object *document.Value, key string, kind document.Kind) *document.Value {
-	if value := object.Get(key); value.Expect(kind, diag.Quote(key), diag.TestingInvalid, r.findings) {
+	if value := object.Get(key); value.Expect(kind, diag.Quote(key), ruleTestingInvalid, r.findings) {
 		return value
 	}
 	return nil
@@ -140,7 +141,7 @@ func (r reader) required(object *document.Value, key, example string) *document.
 }
 
 func (r reader) invalid(value *document.Value, message, hint string) {
-	r.findings.Add(diag.TestingInvalid.At(value.Place, "%s", message).WithHint("%s", hint))
+	r.findings.Add(ruleTestingInvalid.At(value.Place, "%s", message).WithHint("%s", hint))
 }
 
 func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scenario) *Scenario {
@@ -150,7 +151,45 @@ func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scen
 	}
 	found := r.file.Scenario(name.Text)
 	if found == nil {
-		r.findings.Add(diag.TestingUnknownScenario.At(name.Place, "no scenario is named %s", name.Describe()).WithHint("%s", r.file.ScenarioHint(name.Text)))
+		r.findings.Add(ruleTestingUnknownScenario.At(name.Place, "no scenario is named %s", name.Describe()).WithHint("%s", r.file.ScenarioHint(name.Text)))
 	}
 	return found
 }
+
+var (
+	ruleTestingVersion = diag.Define(diag.Rule{
+		ID: "testing/version", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "test",
+		Summary:     "testing.json has a version that this release cannot read",
+		Explanation: "\"schema_version\" is the number 1. A file of a later version is refused whole, since its tests could pass for the wrong reason.",
+		Failing:     example.TestingFile("", `"route": "GET ping"`).Replacing(`"schema_version": 1`, `"schema_version": 2`),
+		Passing:     example.TestingFile("", `"route": "GET ping"`),
+	})
+	ruleTestingUnknownKey = diag.Define(diag.Rule{
+		ID: "testing/unknown-key", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A test or a step has a key that means nothing there",
+		Explanation: "A misspelt \"expected\" would leave a test that checks less than it seems to. For remarks, use \"description\" or \"$comment\".",
+		Failing:     example.TestingFile("", `"route": "GET ping", "expect": {"status": 200}`),
+		Passing:     example.TestingFile("", `"route": "GET ping", "expected": {"status": 200}`),
+	})
+	ruleTestingIgnoredKey = diag.Define(diag.Rule{
+		ID: "testing/ignored-key", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Error,
+		Summary:     "A scenario, a mock, a session or testing.json itself has a key that means nothing there",
+		Explanation: "The sandbox runs as if the key were not there. For remarks, use \"description\" or \"$comment\".",
+		Failing:     example.TestingFile(`"member": {"sesion": {}}`, `"route": "GET ping"`),
+		Passing:     example.TestingFile(`"member": {"session": {}}`, `"route": "GET ping"`),
+	})
+	ruleTestingInvalid = diag.Define(diag.Rule{
+		ID: "testing/invalid", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A value in testing.json is missing or has the wrong form",
+		Explanation: "Each test calls one tool or one route, or has \"steps\" that do. A mock names what it answers, and a data path stays within the data directory.",
+		Failing:     example.TestingFile("", `"route": "/ping"`),
+		Passing:     example.TestingFile("", `"route": "GET ping"`),
+	})
+	ruleTestingUnknownScenario = diag.Define(diag.Rule{
+		ID: "testing/unknown-scenario", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "testing.json names a scenario that it does not define",
+		Explanation: "\"default_scenario\" and a test's \"scenario\" each name a key of \"scenarios\".",
+		Failing:     example.TestingFile(`"member": {}`, `"scenario": "membre", "route": "GET ping"`),
+		Passing:     example.TestingFile(`"member": {}`, `"scenario": "member", "route": "GET ping"`),
+	})
+)

@@ -50,7 +50,7 @@ func (r reader) session(owner *document.Value) Session {
 	if features := r.member(value, "features", document.Array); features != nil {
 		session.Features = append([]string{}, features.Strings()...)
 		for _, feature := range features.Items() {
-			feature.Expect(document.String, "a feature", diag.TestingInvalid, r.findings)
+			feature.Expect(document.String, "a feature", ruleTestingInvalid, r.findings)
 		}
 	}
 	return session
@@ -69,7 +69,7 @@ func (r reader) data(value *document.Value) map[string]string {
 	for _, file := range value.Members() {
 		for folder := path.Dir(path.Clean(file.Key)); folder != "." && folder != "/"; folder = path.Dir(folder) {
 			if _, isFile := files[folder]; isFile {
-				r.findings.Add(diag.TestingInvalid.At(file.KeyPlace, "%s lies within %s, which is a file", diag.Quote(file.Key), diag.Quote(folder)).
+				r.findings.Add(ruleTestingInvalid.At(file.KeyPlace, "%s lies within %s, which is a file", diag.Quote(file.Key), diag.Quote(folder)).
 					WithHint("rename one of the two"))
 			}
 		}
@@ -78,14 +78,14 @@ func (r reader) data(value *document.Value) map[string]string {
 }
 
 func (r reader) dataFile(file *document.Value) bool {
-	return r.dataPath(file) && file.Expect(document.String, "the text of "+diag.Quote(file.Key), diag.TestingInvalid, r.findings)
+	return r.dataPath(file) && file.Expect(document.String, "the text of "+diag.Quote(file.Key), ruleTestingInvalid, r.findings)
 }
 
 func (r reader) dataPath(file *document.Value) bool {
 	if datadir.CheckPath(file.Key) == nil && path.Clean(file.Key) != "." && !strings.HasSuffix(file.Key, "/") {
 		return true
 	}
-	r.findings.Add(diag.TestingInvalid.At(file.KeyPlace, "%s is not the path of a file in the data directory", diag.Quote(file.Key)).
+	r.findings.Add(ruleTestingInvalid.At(file.KeyPlace, "%s is not the path of a file in the data directory", diag.Quote(file.Key)).
 		WithHint(`write a relative path with no "..", such as "notes/a.md"`))
 	return false
 }

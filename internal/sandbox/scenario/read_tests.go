@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
 )
@@ -67,7 +68,7 @@ func (r reader) step(value *document.Value) *Step {
 
 func (r reader) payload(step *document.Value, callee, key, otherKey string) *document.Value {
 	if other := step.Get(otherKey); other != nil {
-		r.findings.Add(diag.TestingUnknownKey.At(other.KeyPlace, "%s takes no %q", callee, otherKey).WithHint("write %q", key))
+		r.findings.Add(ruleTestingUnknownKey.At(other.KeyPlace, "%s takes no %q", callee, otherKey).WithHint("write %q", key))
 	}
 	return step.Get(key)
 }
@@ -75,7 +76,7 @@ func (r reader) payload(step *document.Value, callee, key, otherKey string) *doc
 // toolName refuses a misspelt tool, whose test would pass if it expected an error.
 func (r reader) toolName(name *document.Value) string {
 	if name != nil && r.pkg.Tool(name.Text) == nil {
-		r.findings.Add(diag.TestingUnknownTool.At(name.Place, "the package has no tool %s", name.Describe()).
+		r.findings.Add(ruleTestingUnknownTool.At(name.Place, "the package has no tool %s", name.Describe()).
 			WithHint("%sa tool is named after its file in tools/", diag.DidYouMean(name.Text, r.pkg.ToolNames())))
 	}
 	return name.Str()
@@ -101,3 +102,13 @@ func (r reader) expectedData(owner *document.Value) *document.Value {
 	}
 	return files
 }
+
+var (
+	ruleTestingUnknownTool = diag.Define(diag.Rule{
+		ID: "testing/unknown-tool", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "A test calls a tool that the package does not have",
+		Explanation: "Calling a missing tool is an error, so a test that expects an error would pass without running any of your code.",
+		Failing:     example.TestingFile("", `"tool": "ping", "expected": {"isError": true}`),
+		Passing:     example.TestingFile("", `"route": "GET ping"`),
+	})
+)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
@@ -43,10 +44,10 @@ func Read(pkg *kernel.Package, findings *diag.List) *scenario.File {
 	file := scenario.Read(pkg, findings)
 	switch {
 	case !scenario.Exists(pkg):
-		findings.Add(diag.TestingNoTests.At(diag.InFile(pkg.Abs(scenario.FileName)), "there are no tests: the file does not exist").
+		findings.Add(ruleTestingNoTests.At(diag.InFile(pkg.Abs(scenario.FileName)), "there are no tests: the file does not exist").
 			WithHint(`create it as {"schema_version": 1, "tests": %s}; --update then records the results`, example))
 	case !findings.HasErrors() && len(file.Tests) == 0:
-		findings.Add(diag.TestingNoTests.At(cmp.Or(file.Root.Get("tests"), file.Root).Place, "there are no tests").
+		findings.Add(ruleTestingNoTests.At(cmp.Or(file.Root.Get("tests"), file.Root).Place, "there are no tests").
 			WithHint(`write "tests": %s; --update then records the results`, example))
 	}
 	return file
@@ -116,3 +117,13 @@ func call(ctx context.Context, host *sandbox.Host, step *scenario.Step, session 
 	response := host.CallRoute(ctx, sandbox.Request{Method: step.Method, Target: step.Path, Body: payload}, session)
 	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
 }
+
+var (
+	ruleTestingNoTests = diag.Define(diag.Rule{
+		ID: "testing/no-tests", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "test",
+		Summary:     "There is no test to run",
+		Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root.",
+		Failing:     example.File("testing.json", `{"schema_version": 1, "tests": []}`),
+		Passing:     example.TestingFile("", `"route": "GET ping"`),
+	})
+)

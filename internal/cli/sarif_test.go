@@ -1,13 +1,15 @@
-package diag
+package cli
 
 import (
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	_ "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif" // pinned for the schema in its source
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/testenv"
 )
 
@@ -33,12 +35,16 @@ func sarifSchema(t *testing.T) *jsonschema.Schema {
 
 func TestSARIFIsValid(t *testing.T) {
 	schema := sarifSchema(t)
-	var findings List
-	for _, rule := range Rules() {
-		findings.Add(findingAt(rule, "my tools/é#1.json", "{\n 語: 1}", "1", "found {0} ids[] [x](y)").WithFix(Edit{Start: 0, End: 1}))
+	var findings diag.List
+	dir := t.TempDir()
+	place := diag.NewSource(filepath.Join(dir, "my tools/é#1.json"), "{\n 語: 1}").Span(8, 9)
+	for _, rule := range diag.Rules() {
+		findings.Add(rule.At(place, "found {0} ids[] [x](y)").WithFix(diag.Edit{Start: 0, End: 1}))
 	}
-	for _, report := range []Report{{}, {Findings: findings.ForCheck()}} {
-		text := render(t, Printer{}, SARIF, report)
+	for _, report := range []diag.Report{{}, {Findings: findings.ForCheck()}} {
+		var out strings.Builder
+		testenv.Must(t, diag.Printer{Out: &out, Dir: dir}.Print(report, diag.SARIF))
+		text := out.String()
 		log, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 		if err != nil {
 			t.Fatal(err)
