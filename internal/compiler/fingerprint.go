@@ -1,50 +1,77 @@
 package compiler
 
 import (
-	"embed"
+	_ "embed"
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"neuralis/guest"
 	"neuralis/internal/compiler/engine"
-	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/files/cachedir"
 )
 
-// ownSource is hashed, so that no change to the compiler can leave its fingerprint as it was.
+// sourceSum holds a digest of each Go file of the compiler, without its comments. A test keeps it current.
 //
-//go:embed *.go glue.wasm
-var ownSource embed.FS
+//go:generate go test -run TestSourceSumIsCurrent -update
+//go:embed source.sum
+var sourceSum []byte
 
 // shapingLibraries decide what a prelude holds.
 var shapingLibraries = []string{"github.com/evanw/esbuild", "github.com/tdewolff/parse/v2"}
 
 // fingerprint hashes all that goes into a module, apart from the program.
-var fingerprint = sync.OnceValue(func() string { return cachedir.Key(ingredients()...) })
+var fingerprint = sync.OnceValue(func() string { return fingerprintWith(guest.FS) })
 
-func ingredients() [][]byte {
-	parts := slices.Concat(sourcesIn(ownSource, "."), sourcesIn(wasm.Source, "."))
-	for _, folder := range preludeFolders {
-		parts = append(parts, sourcesIn(guest.FS, folder)...)
-	}
-	return append(parts, fmt.Append(nil, engine.Hash, libraryVersions()))
+func fingerprintWith(guestFiles fs.FS) string {
+	return cachedir.Key(sourceSum, glueBinary, guestDigest(guestFiles), fmt.Append(nil, engine.Hash, libraryVersions()))
 }
 
-// sourcesIn gives the name and the content of each file below a folder, except tests.
-func sourcesIn(files fs.FS, folder string) (parts [][]byte) {
-	// The files are part of the binary, so reading them cannot fail.
-	_ = fs.WalkDir(files, folder, func(name string, _ fs.DirEntry, _ error) error {
-		if !strings.HasSuffix(name, "_test.go") {
-			content, _ := fs.ReadFile(files, name)
-			parts = append(parts, []byte(name), content)
+// cacheKey is the fingerprint and this very executable: one that was
+// built after an edit, with source.sum out of date, must not get an older one's results.
+var cacheKey = sync.OnceValue(func() string { return fingerprint() + executableID() })
+
+func executableID() string {
+	executable, _ := os.Executable() // if it fails, so does Stat
+	info, err := os.Stat(executable)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
+}
+
+// guestDigest hashes the prelude's sources without their comments.
+// That means parsing them all, so the result is cached under their exact text.
+func guestDigest(files fs.FS) []byte {
+	var names []string
+	var texts [][]byte
+	for _, folder := range preludeFolders {
+		// The files are part of the binary, so reading them cannot fail.
+		_ = fs.WalkDir(files, folder, func(name string, _ fs.DirEntry, _ error) error {
+			if text, err := fs.ReadFile(files, name); err == nil {
+				names, texts = append(names, name), append(texts, text)
+			}
+			return nil
+		})
+	}
+	exact := fmt.Sprintln(names, cachedir.Key(texts...), cachedir.Key(sourceSum), libraryVersions(), executableID())
+	digest, _ := cachedir.Derive("guest", exact, func() ([]byte, error) {
+		for i, name := range names {
+			if path.Ext(name) != ".ts" {
+				continue
+			}
+			// A file that does not parse is hashed as it is; bundling it reports the error.
+			if code, err := guest.Code(files, name); err == nil {
+				texts[i] = []byte(code)
+			}
 		}
-		return nil
+		return []byte(cachedir.Key(append(texts, fmt.Append(nil, names))...)), nil
 	})
-	return parts
+	return digest
 }
 
 func libraryVersions() (versions []string) {

@@ -58,8 +58,8 @@ func globalsFor(source []byte) (map[string]string, error) {
 
 // prelude gives the bytecode that runs before the program, and installs the globals.
 func (t *toolchain) prelude(ctx context.Context, globals map[string]string) ([]byte, error) {
-	return cachedir.Derive("prelude", fmt.Sprint(fingerprint(), globals), func() ([]byte, error) {
-		script, err := bundlePrelude(globals)
+	return cachedir.Derive("prelude", fmt.Sprint(cacheKey(), globals), func() ([]byte, error) {
+		script, err := bundlePrelude(guest.FS, globals)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +67,7 @@ func (t *toolchain) prelude(ctx context.Context, globals map[string]string) ([]b
 	})
 }
 
-func bundlePrelude(globals map[string]string) ([]byte, error) {
+func bundlePrelude(files fs.FS, globals map[string]string) ([]byte, error) {
 	names := slices.Sorted(maps.Keys(globals))
 	var entry strings.Builder
 	entry.WriteString("import { start } from \"./extism/start.ts\";\n")
@@ -84,7 +84,11 @@ func bundlePrelude(globals map[string]string) ([]byte, error) {
 		MinifyWhitespace: true, // also drops the comments that name each file
 		MinifySyntax:     true,
 		LogLevel:         api.LogLevelSilent,
-		Plugins:          []api.Plugin{{Name: "guest", Setup: loadFromGuest}},
+		Plugins:          []api.Plugin{{Name: "guest", Setup: func(build api.PluginBuild) { loadFrom(files, build) }}},
+
+		// The fingerprint leaves out comments, so none may change the bundle.
+		IgnoreAnnotations: true,
+		LegalComments:     api.LegalCommentsNone,
 	})
 	if len(result.Errors) > 0 {
 		return nil, fmt.Errorf("cannot bundle the guest's globals: %s", result.Errors[0].Text)
@@ -93,13 +97,13 @@ func bundlePrelude(globals map[string]string) ([]byte, error) {
 	return fmt.Appendf(nil, `((%s)=>{"use strict";(()=>{%s})()})(%[1]s)`, pinnedBuiltins, result.OutputFiles[0].Contents), nil
 }
 
-func loadFromGuest(build api.PluginBuild) {
+func loadFrom(files fs.FS, build api.PluginBuild) {
 	const namespace = "guest"
 	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return api.OnResolveResult{Namespace: namespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		source, err := fs.ReadFile(guest.FS, args.Path)
+		source, err := fs.ReadFile(files, args.Path)
 		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
 	})
 }

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -76,8 +75,7 @@ func (e entry) ownFile(name string) (string, error) {
 	case pdkImport:
 		return "export {};", nil // it holds only types
 	}
-	text, err := fs.ReadFile(guest.FS, "pdk/"+name)
-	return string(text), err
+	return guest.Code(guest.FS, "pdk/"+name) // esbuild would keep some comments, and editing one would make dist/ stale
 }
 
 func isOwnFile(name string) bool {
