@@ -44,5 +44,6 @@ stop_background() {
 trap stop_background EXIT
 
 curl() {
-	command curl --silent --show-error --fail --noproxy '*' "${@/"http://127.0.0.1:4310"/${address:?no dev server was started}}"
+	local shown=http://127.0.0.1:4310 # in a variable: macOS's bash 3.2 ends a pattern at a quoted slash
+	command curl --silent --show-error --fail --noproxy '*' "${@/$shown/${address:?no dev server was started}}"
 }

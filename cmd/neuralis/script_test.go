@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -29,10 +30,31 @@ func TestScripts(t *testing.T) {
 				env.Setenv(name, value)
 			}
 			env.Setenv("REPO", testenv.Root())
+			env.Setenv("COPYFILE_DISABLE", "1") // or macOS's tar adds ._ files
+			env.Values[testKey{}] = env.T()
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copyTree, "shown": shown},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "copytree": copyTree, "shown": shown, "needs": needs,
+		},
 	})
+}
+
+type testKey struct{}
+
+// needs PROGRAM... skips the rest of the script if a program, or a file such as /dev/full, is missing. Under CI it fails.
+func needs(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) == 0 {
+		ts.Fatalf("usage: needs PROGRAM...")
+	}
+	t := ts.Value(testKey{}).(testing.TB)
+	for _, name := range args {
+		if !filepath.IsAbs(name) {
+			testenv.Need(t, name)
+		} else if _, err := os.Stat(name); err != nil {
+			testenv.Skip(t, "this system has no "+name)
+		}
+	}
 }
 
 // exits STATUS PROGRAM ARGS... runs a program that must end with that status.

@@ -51,8 +51,10 @@ func written(t testing.TB, contents Contents, key ed25519.PrivateKey) []byte {
 
 func run(t *testing.T, dir string, args ...string) string {
 	t.Helper()
+	testenv.Need(t, args[0])
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = dir
+	command.Env = append(command.Environ(), "COPYFILE_DISABLE=1") // or macOS's tar adds ._ files
 	out, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %v\n%s", args, err, out)

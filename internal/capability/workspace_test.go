@@ -79,7 +79,7 @@ func TestNothingIsInlinedFromOutside(t *testing.T) {
 		dir := testenv.Dir(t, files{ManifestFile: `{"slug": "demo", "name": "Demo"}`, "tools.json": fmt.Sprintf(pythonTools, name), "tools/notes.txt": "PRIVATE"})
 		for link, target := range (files{"tools/link.py": outside, "tools/folder": filepath.Dir(outside), "prompt.md": outside}) {
 			if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
-				t.Skip(err)
+				testenv.Skip(t, err)
 			}
 		}
 		workspace := Load(dir, Tenant)

@@ -20,6 +20,9 @@ type shownFinding struct{ Rule, Severity, Message, Hint string }
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range diag.Rules() {
 		t.Run(rule.ID, func(t *testing.T) {
+			if strings.HasPrefix(rule.Command, "capability test") {
+				testenv.Need(t, "python3")
+			}
 			failing := runExample(t, rule.Failing, "", rule.Command)
 			i := slices.IndexFunc(failing, func(f shownFinding) bool { return f.Rule == rule.ID })
 			if i < 0 {

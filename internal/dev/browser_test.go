@@ -3,7 +3,6 @@ package dev_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -15,14 +14,10 @@ import (
 
 // needChromium gives the browser's path.
 func needChromium(t *testing.T) string {
-	if path, err := exec.LookPath("chromium"); err == nil {
-		return path
-	}
-	if os.Getenv("CI") != "" {
-		t.Fatal("no chromium is on the PATH, and CI must run the browser tests")
-	}
-	t.Skip("skipped this browser test: no chromium is on the PATH")
-	return ""
+	testenv.Need(t, "chromium")
+	path, err := exec.LookPath("chromium")
+	testenv.Must(t, err)
+	return path
 }
 
 // browse runs a script of testdata/browser, which asserts what it sees at the address.

@@ -170,7 +170,7 @@ func TestLinks(t *testing.T) {
 		"skills/lost": "nothing", "agents": "agents", "unrelated": "../outside", "stale": "nothing",
 	} {
 		if err := os.Symlink(target, filepath.Join(root, "demo", link)); err != nil {
-			t.Skip(err)
+			testenv.Skip(t, err)
 		}
 	}
 	pkg := loadDir(t, filepath.Join(root, "demo"), Declared)
@@ -203,7 +203,7 @@ func TestLinksThatMultiplyEndAtTheLimit(t *testing.T) {
 	for i := range 40 {
 		testenv.Write(t, dir, map[string]string{fmt.Sprint("f", i/2, "/.keep"): ""})
 		if err := os.Symlink(fmt.Sprint("../f", i/2+1), filepath.Join(dir, fmt.Sprint("f", i/2, "/", i))); err != nil {
-			t.Skip(err)
+			testenv.Skip(t, err)
 		}
 	}
 	if findings := loadDir(t, dir, Declared).Findings; len(findings) != 1 || findings[0].Rule != rulePackageTooManyFiles || !findings.HasErrors() {

@@ -14,10 +14,12 @@ import (
 
 func interpreter(t *testing.T, isolated bool) *Interpreter {
 	t.Helper()
-	found, err := Find(t.Context(), isolated)
-	if err != nil {
-		t.Skip(err)
+	testenv.Need(t, "python3")
+	if isolated {
+		testenv.Need(t, "bwrap")
 	}
+	found, err := Find(t.Context(), isolated)
+	testenv.Must(t, err)
 	return found
 }
 

@@ -64,7 +64,7 @@ func TestDamagedMachineCodeIsReplaced(t *testing.T) {
 	compileAndRun(t)
 	entries, _ := filepath.Glob(filepath.Join(dir, "code", "*"))
 	if len(entries) != 1 || len(codeFiles(entries[0])) == 0 {
-		t.Skip("wazero has no compiler for this platform")
+		testenv.Skip(t, "wazero has no compiler for this platform")
 	}
 	path := codeFiles(entries[0])[0]
 	whole := testenv.Read(t, path)
