@@ -15,8 +15,11 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/load"
 	"neuralis/internal/testenv"
 )
 
@@ -97,7 +100,7 @@ func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := newPackage(t, files{"src/tools/a.ts": "for (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
-			result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), load(t, dir))
+			result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), loadDir(t, dir))
 			testenv.Must(t, err)
 			if got := describe(dir, result.Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "timed out") {
 				t.Errorf("got %q", got)
@@ -220,18 +223,20 @@ func TestAFailedBuildLeavesDistAndAGoodOneLeavesOtherFiles(t *testing.T) {
 	}
 	for _, broken := range []string{"const = ;", "process.cwd();\n" + plain} {
 		testenv.Write(t, dir, files{probe: broken})
-		result := tryBuild(t, dir)
+		pkg := loadDir(t, dir)
+		result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
+		testenv.Must(t, err)
 		if result.Module != nil || !maps.Equal(distFiles(t, dir), good) {
 			t.Errorf("%q changed dist/", broken)
 		}
-		if !slices.ContainsFunc(result.Inputs, func(path string) bool { return filepath.Base(path) == "probe.ts" }) {
-			t.Errorf("a watcher would not see the repair of %q in %q", broken, result.Inputs)
+		if !slices.ContainsFunc(pkg.Files.Inputs(), func(path string) bool { return filepath.Base(path) == "probe.ts" }) {
+			t.Errorf("a watcher would not see the repair of %q in %q", broken, pkg.Files.Inputs())
 		}
 	}
 	testenv.Write(t, dir, files{probe: says("2")})
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := (build.Builder{Compiler: embedded()}).Build(cancelled, load(t, dir)); err == nil || !maps.Equal(distFiles(t, dir), good) {
+	if _, err := (build.Builder{Compiler: embedded()}).Build(cancelled, loadDir(t, dir)); err == nil || !maps.Equal(distFiles(t, dir), good) {
 		t.Errorf("an interrupted build gave %v, or changed dist/", err)
 	}
 }
@@ -250,7 +255,7 @@ func TestConcurrentBuildsOfDifferentSourceLeaveOneWholeSet(t *testing.T) {
 		sets = append(sets, distFiles(t, alone))
 
 		testenv.Write(t, dir, source)
-		pkg, bundled := load(t, dir), make(chan struct{})
+		pkg, bundled := loadDir(t, dir), make(chan struct{})
 		builder := build.Builder{Compiler: embedded(), OnStep: func(step string) {
 			if step == "compiling" {
 				close(bundled)
@@ -278,7 +283,7 @@ func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 	ensure := func(want ...dist.State) build.Result {
 		t.Helper()
 		var told []dist.State
-		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), load(t, dir))
+		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), loadDir(t, dir))
 		testenv.Must(t, err)
 		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != distFiles(t, dir)["package.wasm"] {
 			t.Errorf("told %v, built %v; want %v, and the module of dist/", told, result.Built, want)
@@ -297,13 +302,21 @@ func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 }
 
 func TestAStackIsMappedOnlyToTheSourceThatMadeIt(t *testing.T) {
-	for keep, want := range map[bool]string{false: "(index.js:", true: "(" + probe + ":2:"} {
+	for _, c := range []struct {
+		sourceMap, removed bool
+		want               string
+	}{{false, false, probe + ":2:"}, {false, true, "index.js:"}, {true, true, probe + ":2:"}} {
 		dir := newPackage(t, files{probe: "export default () => {\n  throw new Error('old');\n};"})
-		result, err := build.Builder{Compiler: embedded(), KeepSourceMap: keep}.Build(t.Context(), load(t, dir))
+		pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: c.sourceMap}})
+		testenv.Must(t, err)
+		result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
 		testenv.Must(t, err)
 		testenv.Write(t, dir, files{probe: plain})
-		if got := result.MapStack(call(t, inGoSDK(t, result.Module, newHost()), tool("probe", "{}"))); !strings.Contains(got, want) {
-			t.Errorf("KeepSourceMap %v gave %s, want %s", keep, got, want)
+		if c.removed {
+			testenv.Must(t, os.Remove(pkg.Abs(probe)))
+		}
+		if got := result.MapStack(call(t, inGoSDK(t, result.Module, newHost()), tool("probe", "{}"))); !strings.Contains(got, "("+c.want) {
+			t.Errorf("%+v gave %s", c, got)
 		}
 	}
 }

@@ -11,9 +11,10 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 )
 
-func noSource(pkg *kernel.Package) diag.Finding {
+func noSource(pkg *load.Package) diag.Finding {
 	finding := ruleBuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
 	switch {
 	case pkg.AppModule != nil:
@@ -25,10 +26,10 @@ func noSource(pkg *kernel.Package) diag.Finding {
 }
 
 // reportRuntime warns of a manifest under which the host would not load what is built.
-func reportRuntime(pkg *kernel.Package, findings *diag.List) {
+func reportRuntime(pkg *load.Package, findings *diag.List) {
 	const built = dist.Folder + "/" + dist.ModuleFile
 	switch {
-	case findings.HasErrors():
+	case pkg.Findings.HasErrors():
 	case pkg.Runtime.Type != kernel.WASM:
 		findings.Add(ruleBuildNotWASM.At(manifestPlace(pkg), `the host will not load %s, because runtime.type is not "wasm"`, built).
 			WithHint(`declare "runtime": {"type": "wasm"}`))
@@ -39,14 +40,14 @@ func reportRuntime(pkg *kernel.Package, findings *diag.List) {
 }
 
 // blame falls back on the manifest when the stack leads nowhere.
-func blame(pkg *kernel.Package, bundled *bundle.Program, frames []compiler.Frame) bundle.Culprit {
+func blame(pkg *load.Package, bundled *bundle.Program, frames []compiler.Frame) bundle.Culprit {
 	if culprit, found := bundled.Blame(frames); found {
 		return culprit
 	}
 	return bundle.Culprit{Place: manifestPlace(pkg)}
 }
 
-func loadFailure(pkg *kernel.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
+func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
 	case fault.Fault == compiler.Rejected:
@@ -68,7 +69,7 @@ func loadFailure(pkg *kernel.Package, bundled *bundle.Program, fault *compiler.P
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
-func frozenValues(pkg *kernel.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
+func frozenValues(pkg *load.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
 	report := func(what string, frames []compiler.Frame) {
 		culprit := blame(pkg, bundled, frames)
 		reader, hint := "the code", "read it in init or in a handler"

@@ -16,7 +16,8 @@ import (
 	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/load"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
 )
@@ -56,16 +57,16 @@ func notesExample(t testing.TB) string {
 	return dir
 }
 
-func load(t testing.TB, dir string) *kernel.Package {
+func loadDir(t testing.TB, dir string) *load.Package {
 	t.Helper()
-	pkg, err := kernel.Load(dir, kernel.Declared)
+	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{})
 	testenv.Must(t, err)
 	return pkg
 }
 
 func tryBuild(t testing.TB, dir string) build.Result {
 	t.Helper()
-	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), load(t, dir))
+	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), loadDir(t, dir))
 	testenv.Must(t, err)
 	return result
 }

@@ -8,8 +8,8 @@ import (
 	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/load"
 )
 
 // wireFormatNotice says how far a built module has been tried.
@@ -20,15 +20,12 @@ type Result struct {
 	Findings diag.List // the package's own too
 	Module   []byte    // nil if Findings has errors
 	Routes   routes.Table
-	Tools    []string // the names of those that have a handler
-	// Inputs are the absolute paths of the files to watch, after a failure too. Some may not exist.
-	// A new handler is not among them: watch their folders as well.
-	Inputs  []string
-	Logs    []compiler.Log // what the code printed while it loaded
-	Built   bool           // false after a failure, and when Ensure found dist/ fresh
-	Elapsed time.Duration
+	Tools    []string       // the names of those that have a handler
+	Logs     []compiler.Log // what the code printed while it loaded
+	Built    bool           // false after a failure, and when Ensure found dist/ fresh
+	Elapsed  time.Duration
 
-	pkg     *kernel.Package
+	pkg     *load.Package
 	program *bundle.Program
 }
 

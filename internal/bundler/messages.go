@@ -4,8 +4,6 @@ package bundler
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,18 +12,19 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
-// A Reporter turns esbuild's messages into findings. It reads each file once, and is not safe for concurrent use.
+// A Reporter turns esbuild's messages into findings. It is not safe for concurrent use.
 type Reporter struct {
+	files   *vfs.Files
 	dir     string
 	sources map[string]*diag.Source
 }
 
 // NewReporter serves a run of esbuild whose working directory is dir.
-func NewReporter(dir string) *Reporter {
-	return &Reporter{dir: dir, sources: map[string]*diag.Source{}}
+func NewReporter(files *vfs.Files, dir string) *Reporter {
+	return &Reporter{files: files, dir: dir, sources: map[string]*diag.Source{}}
 }
 
 // Error converts one of esbuild's errors. A plugin may put a *diag.Rule in the message's Detail, and its hint in a note.
@@ -61,15 +60,10 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 
 // Source gives a file by esbuild's name for it. One that cannot be read has no text.
 func (r *Reporter) Source(name string) *diag.Source {
-	path := filepath.FromSlash(name)
-	if strings.HasPrefix(name, "../") {
-		path = filepath.Join(fspath.Real(r.dir), path)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(r.dir, path)
-	}
+	path := pathOf(r.dir, name)
 	if r.sources[path] == nil {
-		text, _ := os.ReadFile(path)
-		r.sources[path] = diag.NewSource(path, string(text))
+		text, _ := r.files.ReadFile(path, maxImportSize)
+		r.sources[path] = diag.NewSource(path, text)
 	}
 	return r.sources[path]
 }

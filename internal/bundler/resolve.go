@@ -6,6 +6,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // Installed gives the folder of an npm package as Node would find it from dir, or "".
@@ -38,7 +39,7 @@ func GuestOptions(dir string) api.BuildOptions {
 }
 
 // Resolve gives the file that the bundle takes for an import statement in a folder of the package at dir.
-func Resolve(dir, importingFolder, specifier string) (path string, ok bool) {
+func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path string, ok bool) {
 	var resolved api.ResolveResult
 	options := GuestOptions(dir)
 	options.Plugins = []api.Plugin{{Name: "resolve", Setup: func(build api.PluginBuild) {
@@ -47,6 +48,6 @@ func Resolve(dir, importingFolder, specifier string) (path string, ok bool) {
 			return api.OnStartResult{}, nil
 		})
 	}}}
-	api.Build(options)
-	return resolved.Path, resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
+	api.Build(withOverlay(files, dir, options))
+	return pathOf(dir, RelativeName(fspath.Real(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
 }

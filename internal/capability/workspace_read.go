@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }
@@ -24,7 +25,7 @@ func (w *Workspace) read(file string) *diag.Source {
 			WithHint("copy the file in: only what lies in the workspace is published"))
 		return nil
 	}
-	return document.Read(w.path(file), &w.Findings)
+	return document.Read(vfs.Disk, w.path(file), &w.Findings)
 }
 
 func (w *Workspace) readJSON(file string) *document.Value {

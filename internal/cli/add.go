@@ -10,11 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/build"
 	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/routes"
+	"neuralis/internal/load"
 	"neuralis/internal/scaffold"
 )
 
@@ -44,7 +46,7 @@ func (a *app) addCommand() *cobra.Command {
 			if err := checkAddFlags(command, part.Kind); err != nil {
 				return err
 			}
-			dir, err := packageDir(nil)
+			dir, err := packageDir(vfs.Disk, nil)
 			if err != nil {
 				return err
 			}
@@ -67,7 +69,7 @@ func (a *app) addCommand() *cobra.Command {
 }
 
 func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
-	wasFresh := distState(dir) == dist.Fresh
+	wasFresh := distState(ctx, dir) == dist.Fresh
 	changes, err := scaffold.Add(ctx, dir, part)
 	if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
 		return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
@@ -75,21 +77,24 @@ func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
 		return err
 	}
 	// A host that watches the folder would otherwise offer a tool that its module lacks.
-	if wasFresh && distState(dir) == dist.Stale {
+	if wasFresh && distState(ctx, dir) == dist.Stale {
 		changes.Notes = append(changes.Notes, rebuild(ctx, dir))
 	}
 	return a.printChanges(dir, "added a "+part.Kind, changes)
 }
 
-func distState(dir string) dist.State {
-	var unread diag.List
-	handlers := routes.ListHandlers(dir, &unread)
-	return dist.Judge(dir, handlers, routes.Read(dir, handlers.Routes, &unread)).State
+func distState(ctx context.Context, dir string) dist.State {
+	pkg, err := load.Dir(ctx, vfs.New(nil), dir, load.Options{})
+	if err != nil {
+		return dist.Missing // adding the part reports the error
+	}
+	state, _ := build.State(ctx, pkg)
+	return state
 }
 
 // rebuild words its outcome. The part is added either way.
 func rebuild(ctx context.Context, dir string) string {
-	pkg, loadErr := kernel.Load(dir, kernel.Declared)
+	pkg, loadErr := load.Dir(ctx, vfs.New(nil), dir, load.Options{})
 	if builder, err := embeddedBuilder(); loadErr == nil && err == nil {
 		if result, err := builder.Build(ctx, pkg); err == nil && result.Built {
 			return "rebuilt dist/, which was up to date"

@@ -10,7 +10,9 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 )
 
 type buildOptions struct {
@@ -35,13 +37,8 @@ func (a *app) buildCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			dir, err := packageDir(args)
-			if err != nil {
-				return err
-			}
-			return a.onceOrWatch(command.Context(), dir, options.watch, func(ctx context.Context) ([]string, error) {
-				result, err := a.buildOnce(ctx, backEnd, dir, options)
-				return result.Inputs, err
+			return a.onceOrWatch(command.Context(), args, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+				return a.buildOnce(ctx, backEnd, files, dir, options)
 			})
 		},
 	}
@@ -55,12 +52,12 @@ func (a *app) buildCommand() *cobra.Command {
 }
 
 // buildOnce loads the package, builds it and prints the outcome.
-func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, dir string, options buildOptions) (build.Result, error) {
+func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, dir string, options buildOptions) error {
 	start := time.Now()
 	backEnd.Warm(ctx) // the engine loads while the package does
-	pkg, err := kernel.Load(dir, options.trust)
+	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
 	if err != nil {
-		return build.Result{}, err
+		return err
 	}
 	progress := newProgress(a.stderr)
 	result, err := build.Builder{Compiler: backEnd, OnStep: progress.show}.Build(ctx, pkg)
@@ -69,8 +66,8 @@ func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, dir stri
 		fmt.Fprintln(a.stderr, styleFor(a.stderr).Faint(line.Level+":"), diag.PrintableLines(line.Text))
 	}
 	if err != nil {
-		return result, err
+		return err
 	}
 	result.Elapsed = time.Since(start)
-	return result, a.report(result.Report(), options.format)
+	return a.report(result.Report(), options.format)
 }

@@ -7,7 +7,9 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 )
 
 func (a *app) buildUICommand() *cobra.Command {
@@ -26,20 +28,19 @@ func (a *app) buildUICommand() *cobra.Command {
 		Example: "  neuralis build ui\n  neuralis build ui examples/checklist --watch",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			dir, err := packageDir(args)
-			if err != nil {
-				return err
-			}
-			return a.onceOrWatch(command.Context(), dir, watch, func(ctx context.Context) ([]string, error) {
-				pkg, err := kernel.Load(dir, trust)
+			return a.onceOrWatch(command.Context(), args, watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+				pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: trust})
 				if err != nil {
-					return nil, err
+					return err
 				}
-				result, err := ui.Build(ctx, pkg, options)
+				result, err := ui.Build(ctx, pkg.Package, options)
+				for _, input := range result.Inputs {
+					files.Expect(input)
+				}
 				if err != nil {
-					return result.Inputs, err
+					return err
 				}
-				return result.Inputs, a.report(result.Report(), format)
+				return a.report(result.Report(), format)
 			})
 		},
 	}

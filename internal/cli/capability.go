@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityCommand() *cobra.Command {
@@ -66,7 +67,7 @@ func loadWorkspace(args []string, scope capability.Scope) (*capability.Workspace
 		}
 		args = []string{dir}
 	}
-	dir, err := packageDir(args)
+	dir, err := packageDir(vfs.Disk, args)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/vfs"
 )
 
 type expandOptions struct {
@@ -114,7 +115,7 @@ func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) 
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("cannot read the draft: %w", err)
 	}
-	return document.Read(path, findings), nil
+	return document.Read(vfs.Disk, path, findings), nil
 }
 
 // resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.

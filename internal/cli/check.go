@@ -14,9 +14,12 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/icons"
 	"neuralis/internal/lint"
+	"neuralis/internal/load"
+	"neuralis/internal/overrides"
 )
 
 type checkOptions struct {
@@ -32,7 +35,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [DIR...]",
 		Short: "Validate, lint and repair packages: the gate for CI",
 		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
-			"A DIR that holds several packages stands for them all. " + lint.ConfigName + " can switch a lint off, or change its severity.",
+			"A DIR that holds several packages stands for them all. " + overrides.FileName + " can switch a lint off, or change its severity.",
 		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages",
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.check(command.Context(), args, options)
@@ -43,7 +46,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&options.fix, "fix", false, "repair what has one right answer")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
 	flags.StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
-	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+lint.ConfigName+")")
+	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+overrides.FileName+")")
 	addTrustFlag(command, &options.Trust)
 	addFormatFlag(command, &options.format)
 	return command
@@ -53,7 +56,8 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 	if options.dryRun && !options.fix {
 		return usageErrorf("--dry-run goes with --fix")
 	}
-	dirs, err := packagesToCheck(args)
+	files := vfs.New(nil)
+	dirs, err := packagesToCheck(files, args)
 	if err != nil {
 		return err
 	}
@@ -63,13 +67,13 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 	var result *lint.Result
 	var changes []lint.Change
 	if options.fix {
-		if result, changes, err = lint.Fix(ctx, dirs, options.Options); err != nil {
+		if result, changes, err = lint.Fix(ctx, files, dirs, options.Options); err != nil {
 			return err
 		}
 	}
 	// A dry run leaves the files as they are, so it reports on them as they are.
 	if !options.fix || options.dryRun && len(changes) > 0 {
-		if result, err = lint.Check(ctx, dirs, options.Options); err != nil {
+		if result, err = lint.Check(ctx, files, dirs, options.Options); err != nil {
 			return err
 		}
 	}
@@ -95,7 +99,7 @@ func (o *checkOptions) readFiles() (err error) {
 		return nil
 	}
 	var faults diag.List
-	source := document.Read(o.iconFile, &faults)
+	source := document.Read(vfs.Disk, o.iconFile, &faults)
 	if source == nil {
 		return fmt.Errorf("--icons %s: %s; %s", o.iconFile, faults[0].Message, faults[0].Hint)
 	}
@@ -106,20 +110,20 @@ func (o *checkOptions) readFiles() (err error) {
 }
 
 // packagesToCheck gives each package once, however many of the arguments lead to it.
-func packagesToCheck(args []string) ([]string, error) {
-	if _, found := kernel.Find("."); len(args) == 0 && !found {
-		if here, _ := filepath.Abs("."); !slices.Equal(lint.Discover(here), []string{here}) {
+func packagesToCheck(files *vfs.Files, args []string) ([]string, error) {
+	if _, found := kernel.Find(files, "."); len(args) == 0 && !found {
+		if here, _ := filepath.Abs("."); !slices.Equal(lint.Discover(files, here), []string{here}) {
 			args = []string{"."}
 		}
 	}
 	var dirs []string
 	seen := map[string]bool{}
 	for i := range max(len(args), 1) {
-		dir, err := packageDir(args[i:])
+		dir, err := packageDir(files, args[i:])
 		if err != nil {
 			return nil, err
 		}
-		for _, dir := range lint.Discover(dir) {
+		for _, dir := range lint.Discover(files, dir) {
 			if resolved, _ := filepath.EvalSymlinks(dir); !seen[resolved] {
 				seen[resolved] = true
 				dirs = append(dirs, dir)
@@ -166,13 +170,13 @@ func printDiff(out io.Writer, diff string) {
 	}
 }
 
-func checkedSummary(packages []*kernel.Package) string {
+func checkedSummary(packages []*load.Package) string {
 	if len(packages) == 1 {
 		return fmt.Sprintf("%s as %s", diag.Printable(packages[0].ID), packages[0].Trust)
 	}
 	var tiers []string
 	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
-		if slices.ContainsFunc(packages, func(pkg *kernel.Package) bool { return pkg.Trust == tier }) {
+		if slices.ContainsFunc(packages, func(pkg *load.Package) bool { return pkg.Trust == tier }) {
 			tiers = append(tiers, tier.String())
 		}
 	}

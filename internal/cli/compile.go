@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/build"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -70,7 +71,7 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 	if err != nil {
 		return err
 	}
-	if report.Findings.Add(findings...); !report.OK() {
+	if report.Findings = overridesOf(options.source).Apply(append(report.Findings, findings...)); !report.OK() {
 		return a.reportCompile(report, options.format)
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), atomicfile.Write(options.output, result.Module, 0o644)); err != nil {
@@ -98,4 +99,9 @@ func readCompileInput(path, output string, findings *diag.List) (*diag.Source, e
 		return nil, usageErrorf("the module would overwrite %s; give -o another name", diag.Quote(path))
 	}
 	return document.Decode(path, string(data), findings), nil
+}
+
+func embeddedBuilder() (build.Builder, error) {
+	backEnd, err := compiler.New(compiler.Embedded)
+	return build.Builder{Compiler: backEnd}, err
 }

@@ -9,12 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev"
 	"neuralis/internal/dev/watch"
-	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox"
+	"neuralis/internal/files/vfs"
 )
 
 type devOptions struct {
@@ -41,7 +39,7 @@ func (a *app) devCommand() *cobra.Command {
 			if options.port < 0 || options.port > math.MaxUint16 {
 				return usageErrorf("--port must be 1 to %d, or 0 for any free one", math.MaxUint16)
 			}
-			dir, err := packageDir(args)
+			dir, err := packageDir(vfs.Disk, args)
 			if err != nil {
 				return err
 			}
@@ -56,11 +54,11 @@ func (a *app) devCommand() *cobra.Command {
 }
 
 func (a *app) runDev(ctx context.Context, dir string, options devOptions) error {
-	steps, err := a.devSteps(dir, options.sandbox)
+	runner, err := a.runner(options.sandbox)
 	if err != nil {
 		return err
 	}
-	settings := dev.Options{Steps: steps, UI: options.ui, Log: a.stderr, Style: styleFor(a.stderr)}
+	settings := dev.Options{Runner: runner, UI: options.ui, Log: a.stderr, Style: styleFor(a.stderr)}
 	server, err := dev.Listen(options.port, settings)
 	if err != nil && !options.portGiven {
 		server, err = dev.Listen(0, settings) // another package is being developed
@@ -75,10 +73,10 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 		watched.Ignored = []string{options.sandbox.dataDir}
 	}
 	serving := false
-	return a.watch(ctx, watched, func(ctx context.Context) ([]string, error) {
-		outcome, err := server.Rebuild(ctx)
+	return a.watch(ctx, watched, func(ctx context.Context, files *vfs.Files, dir string) error {
+		report, err := server.Rebuild(ctx, files, dir)
 		if err == nil {
-			err = a.reportAside(outcome.Report)
+			err = a.reportAside(report)
 		}
 		if !serving && (err == nil || errors.Is(err, errReported)) {
 			serving = true
@@ -86,26 +84,6 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 			_, lost := fmt.Fprintln(a.stdout, "Serving on", styleFor(a.stdout).Bold(server.URL()))
 			err = cmp.Or(lost, err)
 		}
-		return outcome.Inputs, err
+		return err
 	})
-}
-
-func (a *app) devSteps(dir string, flags *sandboxFlags) (dev.Steps, error) {
-	builder, err := embeddedBuilder()
-	builder.KeepSourceMap = true // the last good module outlives its source
-	var settings sandbox.Settings
-	return dev.Steps{
-		Load: func() (pkg *kernel.Package, err error) {
-			pkg, settings, err = a.loadForSandbox(flags, []string{dir})
-			return pkg, err
-		},
-		Start: func(ctx context.Context, pkg *kernel.Package) (build.Result, *sandbox.Host, error) {
-			result, err := a.ensureBuilt(ctx, builder, pkg)
-			if err != nil || result.Module == nil {
-				return result, nil, err
-			}
-			host, err := a.openSandbox(ctx, builder, flags, pkg, result, settings)
-			return result, host, err
-		},
-	}, err
 }

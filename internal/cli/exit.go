@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
+	"neuralis/internal/sandbox/local"
 )
 
 const (
@@ -44,7 +45,8 @@ func (a *app) exitStatus(ctx context.Context, command *cobra.Command, err error)
 	if _, ok := errors.AsType[packageFault](err); ok {
 		return exitPackageFault
 	}
-	if _, ok := errors.AsType[usageError](err); ok {
+	_, isUsage := errors.AsType[usageError](err)
+	if _, isOption := errors.AsType[local.OptionError](err); isUsage || isOption {
 		fmt.Fprintf(a.stderr, "Run `%s --help` for usage.\n", command.CommandPath())
 	}
 	return exitOtherFault

@@ -23,7 +23,7 @@ func (a *app) initCommand() *cobra.Command {
 			"  ui           a React widget and its route, for a first-party package",
 		Example: "  neuralis init notes\n  neuralis init --template skill minutes",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			dir := "."
 			if len(args) > 0 {
 				dir = args[0]
@@ -31,7 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 			if dir == "" {
 				return usageErrorf(`DIR is empty; write "." for this folder`)
 			}
-			pkg, err := scaffold.Init(dir, template, id)
+			pkg, err := scaffold.Init(command.Context(), dir, template, id)
 			if err != nil {
 				return err
 			}

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -16,8 +20,8 @@ func (a *app) inspectCommand() *cobra.Command {
 			"Findings go to standard error. The folder may be any repository with skills, agents or rules in it.",
 		Example: "  neuralis inspect | jq '.skills[].id'",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			pkg, err := loadPackageOrSource(args, trust)
+		RunE: func(command *cobra.Command, args []string) error {
+			pkg, err := loadPackageOrSource(command.Context(), args, trust)
 			if err != nil {
 				return err
 			}
@@ -25,7 +29,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
 				return err
 			}
-			return a.reportAside(diag.Report{Findings: findings})
+			return a.reportAside(diag.Report{Findings: pkg.Overrides.Apply(findings)})
 		},
 	}
 	addTrustFlag(command, &trust)
@@ -33,10 +37,10 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 // loadPackageOrSource is loadPackage, which falls back on the working directory if that holds markdown for the host.
-func loadPackageOrSource(args []string, trust kernel.Trust) (*kernel.Package, error) {
-	pkg, err := loadPackage(args, trust)
+func loadPackageOrSource(ctx context.Context, args []string, trust kernel.Trust) (*load.Package, error) {
+	pkg, err := loadPackage(ctx, args, trust)
 	if err != nil && len(args) == 0 {
-		if here, unread := kernel.Load(".", trust); unread == nil && here.IsSource() {
+		if here, unread := load.Dir(ctx, vfs.New(nil), ".", load.Options{Trust: trust}); unread == nil && here.IsSource() {
 			return here, nil
 		}
 	}

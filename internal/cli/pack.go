@@ -54,11 +54,11 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 	if err != nil {
 		return err
 	}
-	pkg, err := loadPackage(args, options.trust)
+	pkg, err := loadPackage(ctx, args, options.trust)
 	if err != nil {
 		return err
 	}
-	options.Output = cmp.Or(options.Output, pack.FileName(pkg))
+	options.Output = cmp.Or(options.Output, pack.FileName(pkg.Package))
 	if err := checkArchivePath(options.Output); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 		report.Summary = fmt.Sprintf("would pack %s as %s: %s\n%s", id, pkg.Trust, contents, diag.PrintableLines(strings.Join(names, "\n")))
 		return a.report(report, options.format)
 	}
-	sum, err := pack.Write(options.Output, pkg, files, key)
+	sum, err := pack.Write(options.Output, pkg.Package, files, key)
 	if err != nil {
 		return err
 	}

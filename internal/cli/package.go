@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
+	"neuralis/internal/overrides"
 )
 
 func addTrustFlag(command *cobra.Command, trust *kernel.Trust) {
@@ -19,9 +24,9 @@ func addTrustFlag(command *cobra.Command, trust *kernel.Trust) {
 }
 
 // packageDir gives the folder that a command's optional DIR argument stands for, as an absolute path.
-func packageDir(args []string) (string, error) {
+func packageDir(files *vfs.Files, args []string) (string, error) {
 	if len(args) == 0 {
-		if dir, ok := kernel.Find("."); ok {
+		if dir, ok := kernel.Find(files, "."); ok {
 			return dir, nil
 		}
 		return "", errors.New("no package is at or above this folder; name one, or start one with `neuralis init`")
@@ -40,10 +45,16 @@ func packageDir(args []string) (string, error) {
 
 // loadPackage loads the package that a command's optional DIR argument stands for.
 // The caller decides what to do about its findings.
-func loadPackage(args []string, trust kernel.Trust) (*kernel.Package, error) {
-	dir, err := packageDir(args)
+func loadPackage(ctx context.Context, args []string, trust kernel.Trust) (*load.Package, error) {
+	files := vfs.New(nil)
+	dir, err := packageDir(files, args)
 	if err != nil {
 		return nil, err
 	}
-	return kernel.Load(dir, trust)
+	return load.Dir(ctx, files, dir, load.Options{Trust: trust})
+}
+
+// overridesOf finds the overrides for a file that is not loaded as part of a package.
+func overridesOf(file string) *overrides.Set {
+	return overrides.For(vfs.Disk, filepath.Dir(fspath.Real(file)), "")
 }

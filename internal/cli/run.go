@@ -11,9 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/local"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -34,8 +36,8 @@ func (a *app) runToolCommand() *cobra.Command {
 			"The exit status is 1 if the result has isError. Logs and stack traces go to standard error.",
 		Example: "  neuralis run tool note_get --args '{\"id\": \"ideas\"}'\n  neuralis run tool note_save --args @note.json --feature notes.write",
 		Args:    exactWords("NAME"),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if pkg, err := loadPackage(nil, kernel.Declared); err == nil && len(args) == 0 {
+		ValidArgsFunction: func(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if pkg, err := loadPackage(command.Context(), nil, kernel.Declared); err == nil && len(args) == 0 {
 				return pkg.ToolNames(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
@@ -48,14 +50,14 @@ func (a *app) runToolCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pkg, settings, err := a.loadForSandbox(flags, nil)
+		runner, target, err := a.loadNearest(command.Context(), flags)
 		if err != nil {
 			return err
 		}
-		if _, err := sandbox.FindTool(pkg, args[0]); err != nil && !pkg.Findings.HasErrors() {
+		if _, err := sandbox.FindTool(target.Package.Package, args[0]); err != nil && !target.Findings.HasErrors() {
 			return usageError{err}
 		}
-		return a.callOnce(command.Context(), flags, pkg, settings, func(host *sandbox.Host) (json.RawMessage, bool) {
+		return a.callOnce(command.Context(), runner, target, func(host *sandbox.Host) (json.RawMessage, bool) {
 			result := host.CallTool(command.Context(), args[0], arguments, sandbox.Session{})
 			return result.JSON, !result.IsError
 		})
@@ -80,11 +82,11 @@ func (a *app) runRouteCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pkg, settings, err := a.loadForSandbox(flags, nil)
+		runner, target, err := a.loadNearest(command.Context(), flags)
 		if err != nil {
 			return err
 		}
-		return a.callOnce(command.Context(), flags, pkg, settings, func(host *sandbox.Host) (json.RawMessage, bool) {
+		return a.callOnce(command.Context(), runner, target, func(host *sandbox.Host) (json.RawMessage, bool) {
 			response := host.CallRoute(command.Context(), request, sandbox.Session{})
 			return sandbox.RouteJSON(response), response.Status < http.StatusBadRequest
 		})
@@ -113,17 +115,24 @@ func exactWords(names ...string) cobra.PositionalArgs {
 	}
 }
 
+// loadNearest loads the package at or above the working directory.
+func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (local.Runner, *local.Target, error) {
+	files := vfs.New(nil)
+	dir, err := packageDir(files, nil)
+	if err != nil {
+		return local.Runner{}, nil, err
+	}
+	runner, err := a.runner(flags)
+	if err != nil {
+		return runner, nil, err
+	}
+	target, err := runner.Load(ctx, files, dir)
+	return runner, target, err
+}
+
 // callOnce builds the package if need be, makes one call and prints its answer.
-func (a *app) callOnce(ctx context.Context, flags *sandboxFlags, pkg *kernel.Package, settings sandbox.Settings, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
-	builder, err := embeddedBuilder()
-	if err != nil {
-		return err
-	}
-	result, err := a.ensureReported(ctx, builder, pkg)
-	if err != nil {
-		return err
-	}
-	host, err := a.openSandbox(ctx, builder, flags, pkg, result, settings)
+func (a *app) callOnce(ctx context.Context, runner local.Runner, target *local.Target, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
+	host, err := runner.Start(ctx, target)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,17 @@
 package cli
 
 import (
-	"cmp"
+	"fmt"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/sandbox/local"
 )
 
 // sandboxFlags are what run, test and dev share.
@@ -37,54 +38,50 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	return f
 }
 
-// sandboxSettings turns the flags into settings. The file is needed only for --scenario.
-func (a *app) sandboxSettings(f *sandboxFlags, file *scenario.File) (sandbox.Settings, error) {
+// runner turns the flags into a runner that reports on standard error.
+func (a *app) runner(f *sandboxFlags) (local.Runner, error) {
 	style := styleFor(a.stderr)
-	settings := sandbox.Settings{
+	runner := local.Runner{Scenario: f.scenario, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
 		Trust: f.trust, Session: f.session, DataDir: f.dataDir, Timeout: f.timeout,
 		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
+	}}
+	if f.timeout <= 0 {
+		return runner, usageErrorf("--timeout must be more than zero, such as 30s")
 	}
+	for _, named := range f.with {
+		dir, err := packageDir(vfs.Disk, []string{named})
+		if err != nil {
+			return runner, fmt.Errorf("--with: %w", err)
+		}
+		runner.With = append(runner.With, dir)
+	}
+	return runner, nil
+}
+
+// A terminalObserver shows a runner's progress, warnings and reports on standard error.
+type terminalObserver struct {
+	*app
+	progress *progress // nil between builds
+}
+
+func (o *terminalObserver) Step(name string) {
 	switch {
-	case f.timeout <= 0:
-		return settings, usageErrorf("--timeout must be more than zero, such as 30s")
-	case f.scenario == "":
-		return settings, nil
-	case file == nil:
-		return settings, usageErrorf("--scenario needs a %s at the package's root, and there is none", scenario.FileName)
+	case name != "" && o.progress == nil:
+		o.progress = newProgress(o.stderr)
+		fallthrough
+	case name != "":
+		o.progress.show(name)
+	case o.progress != nil:
+		o.progress.clear()
+		o.progress = nil
 	}
-	if settings.Scenario = file.Scenario(f.scenario); settings.Scenario == nil {
-		return settings, usageErrorf("no scenario is named %s; %s", diag.Quote(f.scenario), file.ScenarioHint(f.scenario))
-	}
-	return settings, nil
 }
 
-// loadForSandbox loads a package at the tier that it will run at, with the settings to run it.
-func (a *app) loadForSandbox(f *sandboxFlags, args []string) (*kernel.Package, sandbox.Settings, error) {
-	pkg, err := loadPackage(args, f.trust)
-	if err != nil {
-		return nil, sandbox.Settings{}, err
-	}
-	var file *scenario.File
-	if f.scenario != "" {
-		var findings diag.List
-		if file = scenario.Read(pkg, &findings); findings.HasErrors() {
-			return nil, sandbox.Settings{}, a.reportAside(diag.Report{Findings: findings, Summary: scenario.FileName + " cannot be used"})
-		}
-		if len(findings) > 0 {
-			_ = a.reportAside(diag.Report{Findings: findings, Summary: "read " + scenario.FileName}) // there is no error among them
-		}
-	}
-	settings, err := a.sandboxSettings(f, file)
-	if err == nil && settings.Scenario != nil {
-		pkg, err = atTrust(pkg, cmp.Or(f.trust, settings.Scenario.Trust, pkg.Trust))
-	}
-	return pkg, settings, err
+func (o *terminalObserver) Warn(message string) {
+	o.Step("")
+	o.warn("%s", message)
 }
 
-// atTrust loads a package again if the tier differs, since the host's verdict depends on it.
-func atTrust(pkg *kernel.Package, trust kernel.Trust) (*kernel.Package, error) {
-	if trust == pkg.Trust {
-		return pkg, nil
-	}
-	return kernel.Load(pkg.Dir, trust)
+func (o *terminalObserver) Report(report diag.Report) error {
+	return o.reportAside(report)
 }

@@ -19,15 +19,15 @@ func (a *app) typesCommand() *cobra.Command {
 			`A handler's arguments have the type ToolArgs["NAME"].`,
 		Example: "  neuralis types && tsc",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			pkg, err := loadPackage(args, kernel.Declared)
+		RunE: func(command *cobra.Command, args []string) error {
+			pkg, err := loadPackage(command.Context(), args, kernel.Declared)
 			if err != nil {
 				return err
 			}
-			if faults := scaffold.TypeFaults(pkg); len(faults) > 0 {
+			if faults := scaffold.TypeFaults(pkg.Package); len(faults) > 0 {
 				return a.reportAside(diag.Report{Findings: faults, Summary: "no types were written"})
 			}
-			changes, err := scaffold.WriteEditorFiles(pkg)
+			changes, err := scaffold.WriteEditorFiles(pkg.Package)
 			if err != nil {
 				return err
 			}

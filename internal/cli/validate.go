@@ -20,13 +20,13 @@ func (a *app) validateCommand() *cobra.Command {
 			"An error means that the host refuses the package. A warning means that it loads.",
 		Example: "  neuralis validate\n  neuralis validate --trust first-party packages/notes",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			pkg, err := loadPackage(args, trust)
+		RunE: func(command *cobra.Command, args []string) error {
+			pkg, err := loadPackage(command.Context(), args, trust)
 			if err != nil {
 				return err
 			}
 			fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
-			return a.report(diag.Report{Findings: pkg.Findings, Summary: verdict(pkg), Fields: fields}, format)
+			return a.report(diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg.Package), Fields: fields}, format)
 		},
 	}
 	addTrustFlag(command, &trust)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			case command.Flags().Changed("extract") && options.extract == "":
 				return usageErrorf("--extract needs a folder")
 			}
-			return a.verify(args[0], options)
+			return a.verify(command.Context(), args[0], options)
 		},
 	}
 	flags := command.Flags()
@@ -47,7 +48,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) verify(path string, options verifyOptions) error {
+func (a *app) verify(ctx context.Context, path string, options verifyOptions) error {
 	trusted, err := archive.ReadPublicKeys(options.keyFiles...)
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (a *app) verify(path string, options verifyOptions) error {
 	} else if err != nil {
 		return err
 	}
-	review, err := pack.Inspect(verified)
+	review, err := pack.Inspect(ctx, verified)
 	if err != nil {
 		return err
 	}

@@ -11,24 +11,33 @@ import (
 
 	"neuralis/internal/dev/watch"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 )
 
 func addWatchFlag(command *cobra.Command, watching *bool) {
 	command.Flags().BoolVarP(watching, "watch", "w", false, "build again at each change, until interrupted")
 }
 
-// onceOrWatch runs a round that prints its own outcome.
-func (a *app) onceOrWatch(ctx context.Context, dir string, watching bool, round watch.Round) error {
-	if watching {
-		return a.watch(ctx, watch.Options{Dir: dir}, round)
+// A round is one pass of a command over the package in dir. It prints its own outcome.
+type round func(ctx context.Context, files *vfs.Files, dir string) error
+
+// onceOrWatch runs a round for the package that a command's optional DIR argument stands for.
+func (a *app) onceOrWatch(ctx context.Context, args []string, watching bool, run round) error {
+	files := vfs.New(nil)
+	dir, err := packageDir(files, args)
+	switch {
+	case err != nil:
+		return err
+	case watching:
+		return a.watch(ctx, watch.Options{Dir: dir}, run)
+	default:
+		return run(ctx, files, dir)
 	}
-	_, err := round(ctx)
-	return err
 }
 
 // watch repeats a round until the user interrupts it, which is its ordinary end. A fault of the environment
 // ends it only in the first round: later ones come and go, as when a checkout takes the folder away for a moment.
-func (a *app) watch(ctx context.Context, options watch.Options, round watch.Round) error {
+func (a *app) watch(ctx context.Context, options watch.Options, run round) error {
 	for _, stream := range []io.Writer{a.stdout, a.stderr} {
 		if file, ok := stream.(*os.File); ok {
 			if info, err := file.Stat(); err == nil {
@@ -38,7 +47,8 @@ func (a *app) watch(ctx context.Context, options watch.Options, round watch.Roun
 	}
 	style, first := styleFor(a.stderr), true
 	err := watch.Run(ctx, options, func(ctx context.Context) ([]string, error) {
-		inputs, err := round(ctx)
+		files := vfs.New(nil)
+		err := run(ctx, files, options.Dir)
 		if err != nil && !errors.Is(err, errReported) {
 			if first || ctx.Err() != nil {
 				return nil, err
@@ -49,7 +59,7 @@ func (a *app) watch(ctx context.Context, options watch.Options, round watch.Roun
 			fmt.Fprintln(a.stderr, style.Faint("Watching for changes. Ctrl-C stops."))
 		}
 		first = false
-		return inputs, nil
+		return files.Inputs(), nil
 	})
 	if ctx.Err() != nil {
 		return nil

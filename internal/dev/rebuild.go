@@ -8,40 +8,28 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/local"
 )
 
-// Steps are the parts of a rebuild that the command's flags decide.
-type Steps struct {
-	Load func() (*kernel.Package, error)
-	// Start builds a WASM package and opens a sandbox for it. The host is nil if the build has errors.
-	Start func(ctx context.Context, pkg *kernel.Package) (build.Result, *sandbox.Host, error)
-}
-
-// An Outcome is what one rebuild found.
-type Outcome struct {
-	Report diag.Report
-	Inputs []string // the files to watch
-}
-
 // Rebuild checks the package and builds what it has of a WASM module and a browser module. Each that builds
-// replaces its last good one. Lints are reported, and hold nothing back. An error is one of the steps' own.
-func (s *Server) Rebuild(ctx context.Context) (Outcome, error) {
+// replaces its last good one. Lints are reported, and hold nothing back. An error is the environment's, or the runner's.
+func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (diag.Report, error) {
 	next := s.current().successor()
 	defer s.publish(next)
-	pkg, err := s.options.Steps.Load()
+	target, err := s.options.Runner.Load(ctx, files, dir)
 	if err != nil {
 		next.showFailure(err)
-		return Outcome{}, err
+		return diag.Report{}, err
 	}
-	r := round{server: s, next: next, pkg: pkg}
-	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx))
-	r.check()
+	pkg := target.Package.Package
+	r := round{server: s, next: next, target: target, pkg: pkg}
+	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx), r.check(ctx))
 	if next.pkg != nil {
 		// A note is worth reading once, not at each save.
 		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Severity == diag.Note })
@@ -54,18 +42,18 @@ func (s *Server) Rebuild(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		next.showFailure(err)
 	}
-	return Outcome{diag.Report{Findings: r.findings, Summary: strings.Join(r.summaries, "; ")}, r.inputs}, err
+	return diag.Report{Findings: r.findings, Summary: strings.Join(r.summaries, "; ")}, err
 }
 
 // A round is one rebuild in progress.
 type round struct {
 	server *Server
 	next   *snapshot
+	target *local.Target
 	pkg    *kernel.Package
 
 	findings  diag.List
 	summaries []string
-	inputs    []string
 	modules   []ui.Module
 	uiFailed  bool
 }
@@ -83,9 +71,11 @@ func (r *round) buildSandbox(ctx context.Context) error {
 		}
 		return nil
 	}
-	result, host, err := r.server.options.Steps.Start(ctx, r.pkg)
-	r.findings.Add(result.Findings...)
-	r.inputs = append(r.inputs, result.Inputs...)
+	var host *sandbox.Host
+	result, err := r.server.options.Runner.Build(ctx, r.target.Package)
+	if r.findings.Add(result.Findings...); err == nil && result.Module != nil {
+		host, err = r.server.options.Runner.Open(ctx, r.target, result)
+	}
 	if err != nil {
 		return err
 	}
@@ -107,12 +97,14 @@ func (r *round) buildUI(ctx context.Context) error {
 	}
 	result, err := ui.Build(ctx, r.pkg, r.server.options.UI)
 	r.findings.Add(result.Findings...)
-	r.inputs = append(r.inputs, result.Inputs...)
+	for _, input := range result.Inputs {
+		r.pkg.Files.Expect(input)
+	}
 	r.uiFailed = err != nil || result.Findings.HasErrors()
 	r.modules = ui.LoadOrder(r.pkg.Dir)
 	for _, module := range r.modules {
 		// The record is written last, so it stands for a provider's whole build. The package's own dist/ is never watched.
-		r.inputs = append(r.inputs, filepath.Join(module.Dir, ui.RecordPath))
+		r.pkg.Files.Expect(filepath.Join(module.Dir, ui.RecordPath))
 	}
 	if err == nil {
 		r.summaries = append(r.summaries, result.Summary())
@@ -121,10 +113,11 @@ func (r *round) buildUI(ctx context.Context) error {
 }
 
 // check adds the lints. The loader's findings come with each build too, at other severities; the worst stays.
-func (r *round) check() {
-	for _, finding := range lint.Package(r.pkg) {
+func (r *round) check(ctx context.Context) error {
+	linted, err := lint.Package(ctx, r.target.Package)
+	for _, finding := range linted {
 		// The builds have just said all that there is to say of their output.
-		ofOutput := strings.HasPrefix(finding.Rule.ID, "ui/") || slices.Contains([]*diag.Rule{lint.RuleCodeNotBuilt, lint.RuleCodeStaleDist, lint.RuleCodeForeignDist}, finding.Rule)
+		ofOutput := strings.HasPrefix(finding.Rule.ID, "ui/") || slices.Contains([]*diag.Rule{lint.RuleCodeNotBuilt, lint.RuleCodeStaleDist, lint.RuleCodeForeignDist, lint.RuleCodeNotInstalled}, finding.Rule)
 		if !ofOutput {
 			r.findings.Add(finding)
 		}
@@ -145,4 +138,5 @@ func (r *round) check() {
 	if len(r.summaries) == 0 {
 		r.summaries = []string{fmt.Sprintf("checked %s as %s", diag.Printable(r.pkg.ID), r.pkg.Trust)}
 	}
+	return err
 }

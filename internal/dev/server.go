@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/local"
 )
 
 // DefaultPort is tried when no port is asked for.
@@ -28,10 +29,10 @@ const (
 
 // Options are what a server is started with.
 type Options struct {
-	Steps Steps
-	UI    ui.Options
-	Log   io.Writer // gets a line for each call of a tool or route, from many goroutines
-	Style diag.Style
+	Runner local.Runner
+	UI     ui.Options
+	Log    io.Writer // gets a line for each call of a tool or route, from many goroutines
+	Style  diag.Style
 }
 
 // A Server answers from the last good build. Rebuild must not be called twice at once; all else is safe for concurrent use.
@@ -64,6 +65,7 @@ func Listen(port int, options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on port %d: %w; choose another with --port, or any free one with --port 0", port, err)
 	}
+	options.Runner.LongLived = true // the last good module outlives its source
 	s := &Server{options: options, listener: listener, snapshot: newSnapshot()}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}

@@ -1,6 +1,9 @@
 package document
 
-import "neuralis/internal/diag"
+import (
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+)
 
 // MaxBulkySize is the most that ReadBulkyJSON reads, in bytes.
 const MaxBulkySize = 32 << 20
@@ -8,8 +11,8 @@ const MaxBulkySize = 32 << 20
 // ReadBulkyJSON is ReadJSON for a file that carries test data, which may be meant to pass a limit.
 // The file may be larger, and the parser reads on past a value that is too deep: that is
 // reported still, and kept unread, with no children and with its source as its Text.
-func (o Overlay) ReadBulkyJSON(path string, findings *diag.List) *Value {
-	source := o.readUpTo(path, MaxBulkySize, findings)
+func ReadBulkyJSON(files *vfs.Files, path string, findings *diag.List) *Value {
+	source := readUpTo(files, path, MaxBulkySize, findings)
 	if source == nil {
 		return nil
 	}

@@ -3,7 +3,6 @@ package document
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/files/vfs"
 )
 
 // MaxFileSize is the most that is read of one file, in bytes.
@@ -18,31 +18,12 @@ const MaxFileSize = 16 << 20
 
 // Read reads a text file. It gives nil, and adds the reason to findings, if there is no text to be had.
 // A missing file is such a reason, so look first for one that is optional.
-func Read(path string, findings *diag.List) *diag.Source {
-	return Overlay(nil).Read(path, findings)
+func Read(files *vfs.Files, path string, findings *diag.List) *diag.Source {
+	return readUpTo(files, path, MaxFileSize, findings)
 }
 
-func readFile(path string, limit int64, findings *diag.List) *diag.Source {
-	// Stat comes first: opening a named pipe would wait for a writer.
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		findings.Add(Unreadable(path, err))
-		return nil
-	case info.IsDir():
-		findings.Add(RuleFileUnreadable.At(diag.InFile(path), "this is a folder, where a file is expected").
-			WithHint("rename the folder, or put a file in its place"))
-		return nil
-	case !info.Mode().IsRegular():
-		findings.Add(RuleFileUnreadable.At(diag.InFile(path), "this is a pipe, a socket or a device, where a file is expected").
-			WithHint("put an ordinary file in its place"))
-		return nil
-	case info.Size() > limit:
-		findings.Add(ruleFileTooLarge.At(diag.InFile(path), "the file is %s, and the limit is %s", diag.Size(info.Size()), diag.Size(limit)).
-			WithHint("move bulk data to a file of its own"))
-		return nil
-	}
-	text, err := readAtMost(path, info.Size())
+func readUpTo(files *vfs.Files, path string, limit int64, findings *diag.List) *diag.Source {
+	text, err := files.ReadFile(path, limit)
 	if err != nil {
 		findings.Add(Unreadable(path, err))
 		return nil
@@ -50,22 +31,18 @@ func readFile(path string, limit int64, findings *diag.List) *diag.Source {
 	return Decode(path, text, findings)
 }
 
-func readAtMost(path string, size int64) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	buffer := make([]byte, size)
-	n, err := io.ReadFull(file, buffer)
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // an editor is rewriting the file
-	}
-	return string(buffer[:n]), errors.Join(err, file.Close())
-}
-
 // Unreadable explains why path could not be opened.
 func Unreadable(path string, err error) diag.Finding {
 	place := diag.InFile(path)
+	switch large, isLarge := errors.AsType[*vfs.TooLargeError](err); {
+	case errors.Is(err, vfs.ErrFolder):
+		return RuleFileUnreadable.At(place, "this is a folder, where a file is expected").WithHint("rename the folder, or put a file in its place")
+	case errors.Is(err, vfs.ErrSpecial):
+		return RuleFileUnreadable.At(place, "this is a pipe, a socket or a device, where a file is expected").WithHint("put an ordinary file in its place")
+	case isLarge:
+		return ruleFileTooLarge.At(place, "the file is %s, and the limit is %s", diag.Size(large.Size), diag.Size(large.Limit)).
+			WithHint("move bulk data to a file of its own")
+	}
 	if target, notLink := os.Readlink(path); notLink == nil && !errors.Is(err, fs.ErrPermission) {
 		fault := "leads in a circle"
 		if errors.Is(err, fs.ErrNotExist) {
@@ -123,8 +100,12 @@ func firstInvalidByte(text string) int {
 }
 
 // ReadJSON reads and parses a JSON file. It gives nil if nothing could be made of it.
-func ReadJSON(path string, findings *diag.List) *Value {
-	return Overlay(nil).ReadJSON(path, findings)
+func ReadJSON(files *vfs.Files, path string, findings *diag.List) *Value {
+	source := Read(files, path, findings)
+	if source == nil {
+		return nil
+	}
+	return ParseJSON(source, findings)
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ func TestReadNamesWhatIsWrongWithAFile(t *testing.T) {
 		"huge": "limit is 16 MiB", "dangling": "leads to nothing", "loop": "in a circle", "missing": "does not exist",
 	} {
 		var findings diag.List
-		source := Read(filepath.Join(dir, name), &findings)
+		source := Read(vfs.Disk, filepath.Join(dir, name), &findings)
 		if len(findings) != 1 || !strings.Contains(findings[0].Message, says) || (source != nil) != (name == "latin") {
 			t.Errorf("%s gives %+v, want %q", name, findings, says)
 		}

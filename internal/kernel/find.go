@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // The files that may hold a package's definition.
@@ -24,18 +25,18 @@ var packageMarkers = []string{
 }
 
 // IsPackage reports whether the host would take the folder for a package.
-func IsPackage(dir string) bool {
-	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return fspath.Present(filepath.Join(dir, marker)) })
+func IsPackage(files *vfs.Files, dir string) bool {
+	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return files.Present(filepath.Join(dir, marker)) })
 }
 
 // HasManifest reports whether the folder has a manifest that is meant for the host, sound or not.
 // An ordinary npm project has none.
-func HasManifest(dir string) bool {
-	if fspath.Present(filepath.Join(dir, FlatManifest)) {
+func HasManifest(files *vfs.Files, dir string) bool {
+	if files.Present(filepath.Join(dir, FlatManifest)) {
 		return true
 	}
 	var ignored diag.List
-	source := document.Read(filepath.Join(dir, NPMManifest), &ignored)
+	source := document.Read(files, filepath.Join(dir, NPMManifest), &ignored)
 	if source == nil || !strings.Contains(source.Text, `"neuralis"`) {
 		return false
 	}
@@ -47,7 +48,7 @@ func HasManifest(dir string) bool {
 //
 // A folder such as skills/x or src may hold a marker and yet be part of a package, so a folder
 // without a manifest counts only if no manifest, and no package that holds it as content, lies above it.
-func Find(start string) (string, bool) {
+func Find(files *vfs.Files, start string) (string, bool) {
 	start, err := filepath.Abs(start)
 	if err != nil {
 		return "", false
@@ -58,14 +59,14 @@ func Find(start string) (string, bool) {
 		switch {
 		case filepath.Base(dir) == DropFolder && found != "":
 			return found, true // each child of that folder stands alone
-		case HasManifest(dir):
+		case HasManifest(files, dir):
 			return dir, true
 		case dir == home && dir != start:
 			return found, found != "" // ~/.claude holds settings; it does not make the home folder a package
-		case found == "" && IsPackage(dir), found != "" && IsPackage(dir) && holdsAsContent(dir, found):
+		case found == "" && IsPackage(files, dir), found != "" && IsPackage(files, dir) && holdsAsContent(files, dir, found):
 			found = dir
 		}
-		if found != "" && fspath.Present(filepath.Join(dir, ".git")) {
+		if found != "" && files.Present(filepath.Join(dir, ".git")) {
 			break
 		}
 	}
@@ -73,8 +74,8 @@ func Find(start string) (string, bool) {
 }
 
 // holdsAsContent reports whether inner is a skill or a marker folder of outer, as outer/skills/x and outer/.claude are.
-func holdsAsContent(outer, inner string) bool {
+func holdsAsContent(files *vfs.Files, outer, inner string) bool {
 	relative, _ := filepath.Rel(outer, inner)
 	first, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
-	return slices.Contains(packageMarkers, first) && !fspath.Present(filepath.Join(inner, NPMManifest))
+	return slices.Contains(packageMarkers, first) && !files.Present(filepath.Join(inner, NPMManifest))
 }

@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -18,7 +19,7 @@ func fuzzedPackage(t testing.TB) string {
 
 // loadAnything demands that, whatever one file holds, each finding has a place, a hint, and a message fit for a terminal.
 func loadAnything(t *testing.T, dir, file, text string, trust Trust) {
-	pkg, err := LoadEdited(dir, trust, document.Overlay{filepath.Join(dir, file): text})
+	pkg, err := Load(t.Context(), vfs.New(vfs.Overlay{filepath.Join(dir, file): text}), dir, trust)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -75,11 +75,13 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 	} else if view.Reason = p.Partial(); view.Reason != "" {
 		view.Status = "partial"
 	}
-	switch p.Runtime.Type {
-	case WASM:
-		view.Routes = append(view.Routes, p.readRoutes(&findings)...)
-	case Node: // the host imports these, so a value that only running them would give is no fault
-		view.Routes = append(view.Routes, p.readRoutes(&diag.List{})...)
+	if p.Runtime.Type == WASM || p.Runtime.Type == Node {
+		table, faults := p.Routes()
+		view.Routes = append(view.Routes, table...)
+		// The host imports a Node package's routes, so a value that only running them would give is no fault there.
+		if p.Runtime.Type == WASM {
+			findings.Add(faults...)
+		}
 	}
 	view.Features = p.providedIDs()
 	view.Tools = mapped(p.Tools, func(t *Tool) toolView {
@@ -100,10 +102,6 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 // IsSource reports whether the host would show all that the folder holds by syncing it as a source, which loads only markdown.
 func (p *Package) IsSource() bool {
 	return len(p.Groups) > 0 && len(p.Tools) == 0 && len(p.Workflows) == 0
-}
-
-func (p *Package) readRoutes(findings *diag.List) routes.Table {
-	return routes.Read(p.Dir, routes.ListHandlers(p.Dir, findings).Routes, findings)
 }
 
 func viewMarkdown(m *Markdown) markdownView {

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -9,32 +10,30 @@ import (
 	"sync/atomic"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/icons"
 )
 
-// Load reads the package in dir and judges it at a tier. Whatever is wrong with the package
-// is in its Findings; an error means that dir is not a folder that can be read.
-func Load(dir string, trust Trust) (*Package, error) {
-	return LoadEdited(dir, trust, nil)
-}
-
-// LoadEdited is Load, with some files' texts taken from the overlay.
-func LoadEdited(dir string, trust Trust, overlay document.Overlay) (*Package, error) {
+// Load reads the package in dir and judges it at a tier. Whatever is wrong with the package is in its Findings.
+// An error means that dir is not a folder that can be read, or that the context has ended.
+func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Package, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	files, err := openTree(absolute, overlay)
+	folder, err := openTree(ctx, files, absolute)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
-	pkg := &Package{Dir: absolute}
-	r := &reader{pkg: pkg, tree: files}
+	pkg := &Package{Dir: absolute, Files: files}
+	r := &reader{pkg: pkg, tree: folder}
 	r.readManifest(trust)
 	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)
 	pkg.Workflows = inParallel(r, r.jsonFiles("workflows"), (*reader).readWorkflow)
 	r.readContributions()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	pkg.Findings, pkg.FeatureUses, pkg.IconUses = r.findings, r.features, r.icons
 	pkg.JudgeIcons(nil)
 	return pkg, nil

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -59,7 +60,7 @@ func TestFind(t *testing.T) {
 		"own": "own", "own/skills/x": "own", "own/src": "own", "own/web": "own", "own/examples/inner": "own/examples/inner", "own/_packages/drop": "own/_packages/drop",
 		"bare/skills/x/scripts": "bare", "repo/plugins/p/agents": "repo/plugins/p", "repo/plugins": "repo", "home/work": "",
 	} {
-		if got, found := Find(filepath.Join(root, start)); found != (want != "") || found && got != filepath.Join(root, want) {
+		if got, found := Find(vfs.Disk, filepath.Join(root, start)); found != (want != "") || found && got != filepath.Join(root, want) {
 			t.Errorf("%s: got %q", start, got)
 		}
 	}
@@ -109,14 +110,14 @@ func TestFixesLeaveNothingToReport(t *testing.T) {
 	files["tools/a.json"] = strings.Replace(toolText("", ""), `"title": "echo", `, "", 1)
 	files["tools/b.json"] = strings.Replace(toolText("", ""), `"$schema"`, `"$comment"`, 1)
 	files["tools/c.json"] = strings.Replace(toolText("", ""), `-07`, `-04`, 1)
-	pkg, edits, overlay := load(t, files, Declared), map[*diag.Source][]diag.Edit{}, document.Overlay{}
+	pkg, edits, overlay := load(t, files, Declared), map[*diag.Source][]diag.Edit{}, vfs.Overlay{}
 	for _, finding := range pkg.Findings {
 		edits[finding.Place.Source] = append(edits[finding.Place.Source], finding.Fix...)
 	}
 	for source, list := range edits {
 		overlay[source.Path] = document.Apply(source.Text, list...)
 	}
-	fixed, err := LoadEdited(pkg.Dir, Declared, overlay)
+	fixed, err := Load(t.Context(), vfs.New(overlay), pkg.Dir, Declared)
 	if err != nil || len(pkg.Findings) != 6 || len(fixed.Findings) != 0 {
 		t.Errorf("%d findings before; after: %+v, %v", len(pkg.Findings), fixed.Findings, err)
 	}

@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 )
 
 var definitionKeys = []string{
@@ -21,7 +20,7 @@ var definitionKeys = []string{
 func (r *reader) readManifest(trust Trust) {
 	pkg, must := r.pkg, r.under(ruleManifestShape)
 	readRoot := func(name string) *document.Value {
-		if !fspath.Present(pkg.Abs(name)) {
+		if !r.tree.files.Present(pkg.Abs(name)) {
 			return nil
 		}
 		root := r.readJSON(entry{path: name, link: true})
@@ -34,7 +33,7 @@ func (r *reader) readManifest(trust Trust) {
 	if pkg.Definition = must.object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
 		pkg.Definition = readRoot(FlatManifest)
 	}
-	if !IsPackage(pkg.Dir) {
+	if !IsPackage(r.tree.files, pkg.Dir) {
 		r.under(rulePackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
 			"the host does not take this folder for a package: its top level has no manifest, and no skills, agents or rules")
 	}

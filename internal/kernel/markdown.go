@@ -10,7 +10,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 )
 
 func (r *reader) readContributions() {
@@ -38,7 +37,7 @@ func (r *reader) readContributions() {
 
 // unwalked tells the top-level folders that can hold no contribution, and are no part of a skill either.
 func (r *reader) unwalked() func(path string) bool {
-	if fspath.Present(r.pkg.Abs(skillFile)) {
+	if r.tree.files.Present(r.pkg.Abs(skillFile)) {
 		return func(string) bool { return false }
 	}
 	return func(path string) bool { return path == "workflows" || r.isCode(path) }

@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ func load(t testing.TB, files map[string]string, trust Trust) *Package {
 
 func loadDir(t testing.TB, dir string, trust Trust) *Package {
 	t.Helper()
-	pkg, err := Load(dir, trust)
+	pkg, err := Load(t.Context(), vfs.Disk, dir, trust)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,12 +6,14 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 )
 
 // A Package is a folder as the host sees it. What has errors is listed too, as far as it could be read.
 // Paths within a package are relative to Dir, with forward slashes.
 type Package struct {
-	Dir               string // absolute
+	Dir               string     // absolute
+	Files             *vfs.Files // what it was read from; every later stage reads from it too
 	ID, Name, Version string
 	Trust             Trust
 	TrustFromManifest bool // no tier was asked for, and the manifest declares one
@@ -39,6 +41,8 @@ type Package struct {
 	Provided    []Feature    // requires.providesFeatures
 	FeatureUses []FeatureUse // all but those of routes, which are in the routes' source
 	IconUses    []Named
+
+	code code
 }
 
 // A Named is a name with the place where it is written.

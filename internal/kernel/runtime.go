@@ -6,8 +6,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/kernel/routes"
 )
 
 // DefaultModule is where the host looks for the WASM module, unless runtime.entry.module says otherwise.
@@ -44,7 +42,7 @@ const BuildMissing = "build-missing"
 
 // Partial says why the host would load the package without its code, in the host's words; "" if it would not.
 func (p *Package) Partial() string {
-	missing := func(path string) bool { return !fspath.Exists(p.Abs(path)) }
+	missing := func(path string) bool { return !p.Files.Exists(p.Abs(path)) }
 	switch kind := p.Runtime.Type; {
 	case kind == "":
 		return ""
@@ -53,7 +51,7 @@ func (p *Package) Partial() string {
 	case kind != WASM && p.Trust < FirstParty:
 		return "untrusted-" + kind
 	case kind == WASM && missing(p.Runtime.Module),
-		kind == Node && missing("dist/src") && !routes.ListHandlers(p.Dir, &diag.List{}).Empty():
+		kind == Node && missing("dist/src") && p.HasHandlers():
 		return BuildMissing
 	default:
 		return ""

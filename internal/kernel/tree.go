@@ -1,8 +1,8 @@
 package kernel
 
 import (
+	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 const (
@@ -25,41 +26,26 @@ const (
 
 // A tree is a package's folder. No link that leaves it is followed.
 type tree struct {
-	dir     string
-	realDir string // with links resolved
-	overlay document.Overlay
-	entries int // listed so far; only Load's own goroutine lists
+	cancelled func() bool // once it is, nothing more is listed or read
+	realDir   string      // with links resolved
+	files     *vfs.Files
+	entries   int // listed so far; only Load's own goroutine lists
 }
 
 var errTooMany = errors.New("too many entries")
 
-func openTree(dir string, overlay document.Overlay) (*tree, error) {
-	realDir, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	return &tree{dir: dir, realDir: realDir, overlay: overlay}, folder.Close()
+func openTree(ctx context.Context, files *vfs.Files, dir string) (*tree, error) {
+	_, err := files.ReadDirUpTo(dir, 1)
+	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: fspath.Real(dir), files: files}, err
 }
 
 // list gives a folder's entries by name. It stops reading once the package is past its limit.
 func (t *tree) list(folder string) ([]fs.DirEntry, error) {
-	file, err := os.Open(folder)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := file.ReadDir(max(MaxEntries-t.entries, 0) + 1)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
+	entries, err := t.files.ReadDirUpTo(folder, max(MaxEntries-t.entries, 0)+1)
 	if t.entries += len(entries); t.entries > MaxEntries {
-		entries, err = nil, errTooMany
+		return nil, errTooMany
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, errors.Join(file.Close(), err)
+	return entries, err
 }
 
 // isClutter reports whether a file is one that an editor, a merge or a file manager left behind.
@@ -100,10 +86,10 @@ func (r *reader) leadsWithin(link string) (within bool) {
 }
 
 func (r *reader) read(file entry) *diag.Source {
-	if file.link && r.escapes(file.path) {
+	if r.tree.cancelled() || file.link && r.escapes(file.path) {
 		return nil
 	}
-	return r.tree.overlay.Read(r.pkg.Abs(file.path), &r.findings)
+	return document.Read(r.tree.files, r.pkg.Abs(file.path), &r.findings)
 }
 
 func (r *reader) readJSON(file entry) *document.Value {
@@ -121,7 +107,7 @@ func (r *reader) peekJSON(file entry) *document.Value {
 
 // list is tree.list, with its failure as a finding.
 func (r *reader) list(folder string) []fs.DirEntry {
-	if r.tree.entries > MaxEntries {
+	if r.tree.entries > MaxEntries || r.tree.cancelled() {
 		return nil
 	}
 	entries, err := r.tree.list(r.pkg.Abs(folder))
@@ -137,8 +123,8 @@ func (r *reader) list(folder string) []fs.DirEntry {
 // jsonFiles lists the JSON files that lie directly in a top-level folder, if there is one.
 func (r *reader) jsonFiles(folder string) []entry {
 	dir := r.pkg.Abs(folder)
-	info, err := os.Stat(dir)
-	if err != nil && fspath.Present(dir) {
+	info, err := r.tree.files.Stat(dir)
+	if err != nil && r.tree.files.Present(dir) {
 		r.findings.Add(document.Unreadable(dir, err))
 	}
 	if err != nil || !info.IsDir() || r.escapes(folder) {
@@ -171,7 +157,7 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 		isDir, realPath := listed.IsDir(), filepath.Join(above[len(above)-1], name)
 		if file.link {
 			realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
-			info, err := os.Stat(realPath)
+			info, err := r.tree.files.Stat(realPath)
 			isDir = err == nil && info.IsDir() && fspath.Within(r.tree.realDir, realPath)
 			if isDir && slices.ContainsFunc(above, func(dir string) bool { return fspath.Within(realPath, dir) }) {
 				continue

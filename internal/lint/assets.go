@@ -1,19 +1,16 @@
 package lint
 
 import (
-	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 )
 
@@ -58,16 +55,16 @@ func (s *subject) bundleRoots() []string {
 
 // checkUnreferenced finds files past the cap that only a computed address could reach. No page needs a source map.
 func (s *subject) checkUnreferenced(root string) {
-	_ = fs.WalkDir(os.DirFS(s.Dir), path.Clean(root), func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || s.referencedAssets[file] || !isSubresource(file) || path.Ext(file) == ".map" {
-			return nil //nolint:nilerr // a folder that cannot be listed has no file to measure
+	for name := range s.Files.Walk(s.Abs(root)) {
+		file := bundler.RelativeName(s.Dir, name)
+		if s.referencedAssets[file] || !isSubresource(file) || path.Ext(file) == ".map" {
+			continue
 		}
-		if info, err := entry.Info(); err == nil && info.Size() > maxAssetSize {
-			s.findings.Add(ruleAssetOversized.At(diag.InFile(s.Abs(file)), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
+		if info, err := s.Files.Stat(name); err == nil && info.Size() > maxAssetSize {
+			s.findings.Add(ruleAssetOversized.At(diag.InFile(name), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
 				WithHint("make it smaller or split it; if no page loads it, move it out of %s", diag.Printable(root)))
 		}
-		return nil
-	})
+	}
 }
 
 func isSubresource(file string) bool {
@@ -77,12 +74,12 @@ func isSubresource(file string) bool {
 // assetSize gives the size of a file that the host would serve from below root, and reports one that it would not.
 func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) (int64, bool) {
 	s.referencedAssets[file] = true
-	info, err := os.Stat(s.Abs(file))
+	info, err := s.Files.Stat(s.Abs(file))
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 		s.findings.Add(ruleAssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
-			WithHint("%screate it, or correct the path", diag.DidYouMean(path.Base(file), namesIn(s.Abs(path.Dir(file))))))
-	case !fspath.ReallyWithin(s.Abs(root), s.Abs(file)):
+			WithHint("%screate it, or correct the path", diag.DidYouMean(path.Base(file), s.namesIn(s.Abs(path.Dir(file))))))
+	case !s.Files.ReallyWithin(s.Abs(root), s.Abs(file)):
 		s.findings.Add(ruleAssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
 			WithHint("put a copy in its place"))
 	case info.Size() > limit:
@@ -99,20 +96,11 @@ func (s *subject) checkDockImage(image *document.Value) {
 	if _, ok := s.assetSize(file, sharedAssetsDir, maxDockImage, image.Place); !ok {
 		return
 	}
-	if kind := contentType(s.Abs(file)); !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
+	content, _ := s.Files.ReadFile(s.Abs(file), maxDockImage) // one that cannot be read is no image
+	if kind := http.DetectContentType([]byte(content)); !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
 		s.findings.Add(ruleAssetNotServed.At(image.Place, "the content of %s is not PNG, JPEG or WebP", diag.Quote(file)).
 			WithHint("convert it: the host looks at the bytes, not at the name"))
 	}
-}
-
-func contentType(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, 512))
-	return http.DetectContentType(head)
 }
 
 // A page is one iframe surface, while its references are followed.

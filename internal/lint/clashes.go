@@ -23,7 +23,7 @@ func checkClashes(subjects []*subject) {
 	for _, s := range byPrecedence {
 		for _, tool := range s.Tools {
 			if owner := claim(toolOwners, tool.Name, s); owner != s {
-				s.findings.Add(ruleClashTool.At(toolPlace(s.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
+				s.findings.Add(ruleClashTool.At(toolPlace(s.Package.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
 					owner.nameBeside(s), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
 			}
 		}

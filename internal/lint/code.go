@@ -1,35 +1,81 @@
 package lint
 
 import (
+	"context"
 	"path"
 	"slices"
 
+	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 )
 
-// checkCode holds a WASM package's source to its contract.
-func (s *subject) checkCode() {
-	var found diag.List
-	s.handlers = routes.ListHandlers(s.Dir, &found)
-	s.routes = routes.Read(s.Dir, s.handlers.Routes, &found)
+// checkCode reports what a build would, and holds a WASM package's source to its contract.
+func (s *subject) checkCode(ctx context.Context) error {
+	s.handlers, _ = s.Handlers()
+	s.routes, _ = s.Routes()
 	s.routesUnread = len(s.routes) < len(s.handlers.Routes)
-	// The host runs other runtimes' routes before it reads them, so only their features are of use here.
+	if !s.isOursToBuild() {
+		return nil
+	}
+	sources, findings, err := build.Analyse(ctx, s.Package)
+	if err != nil {
+		return err
+	}
+	if sources.Program != nil {
+		findings = withoutInstallErrors(findings, sources.Program.Uninstalled)
+	}
+	s.findings.Add(findings...)
 	if s.Runtime.Type != kernel.WASM {
-		return
+		return nil
 	}
-	s.findings.Add(found...)
-	// A package may ship its module without the source.
-	if !s.handlers.Empty() || !fspath.Exists(s.Abs(s.Runtime.Module)) {
-		s.checkPairs()
-	}
+	s.checkPairs()
 	s.checkRoutes()
-	s.checkSource()
-	s.checkDist()
+	if sources.Program != nil {
+		s.checkPrivileges(sources.Program)
+		// An error says more than that dist/ is stale because of it.
+		if !findings.HasErrors() {
+			s.checkDist(sources)
+		}
+	}
+	return nil
+}
+
+// isOursToBuild reports whether the package needs `neuralis build`.
+func (s *subject) isOursToBuild() bool {
+	switch s.Runtime.Type {
+	case kernel.WASM: // a package may ship its module without the source
+		return !s.handlers.Empty() || !s.Files.Exists(s.Abs(s.Runtime.Module))
+	case "": // without a manifest, src/routes may be any web application's
+		return !s.handlers.Empty() && s.Definition != nil
+	default: // the host runs that code itself
+		return false
+	}
+}
+
+// withoutInstallErrors replaces the errors that `npm install` would mend with a note for each dependency.
+func withoutInstallErrors(findings diag.List, uninstalled []bundle.Uninstalled) diag.List {
+	type start struct {
+		path   string
+		offset int
+	}
+	imports, noted := map[start]bool{}, map[string]bool{}
+	for _, missing := range uninstalled {
+		imports[start{missing.Place.Path(), missing.Place.Start}] = true
+		if !noted[missing.Package] {
+			noted[missing.Package] = true
+			findings.Add(RuleCodeNotInstalled.At(missing.Place, "%s is not installed, so its code is not checked", diag.Quote(missing.Package)).
+				WithHint("run `npm install`; a build needs it"))
+		}
+	}
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		return f.Rule == bundler.RuleBuildUnresolvedImport && imports[start{f.Place.Path(), f.Place.Start}]
+	})
 }
 
 func (s *subject) checkPairs() {
@@ -51,7 +97,7 @@ func (s *subject) checkPairs() {
 			continue
 		}
 		unpairedSchemas = append(unpairedSchemas, tool.Name)
-		s.findings.Add(ruleCodeNoHandler.At(toolPlace(s.Package, tool), "the tool %s has no handler, so it is offered to the model and every call fails", diag.Quote(tool.Name)).
+		s.findings.Add(ruleCodeNoHandler.At(toolPlace(s.Package.Package, tool), "the tool %s has no handler, so it is offered to the model and every call fails", diag.Quote(tool.Name)).
 			WithHint("%s", pairHint(tool.Name, unpairedHandlers, routes.ToolFolder, ".ts")))
 	}
 	for _, name := range unpairedHandlers {
@@ -68,13 +114,13 @@ func pairHint(name string, unpaired []string, folder, extension string) string {
 	return "add " + wanted
 }
 
-func (s *subject) checkDist() {
+func (s *subject) checkDist(sources dist.Sources) {
 	module := diag.InFile(s.Abs(path.Join(dist.Folder, dist.ModuleFile)))
-	// A module that lies elsewhere, or comes without its source, is not this tool's to build.
-	if s.Abs(s.Runtime.Module) != module.Path() || s.handlers.Empty() && fspath.Exists(module.Path()) {
+	// A module that lies elsewhere is not this tool's to build.
+	if s.Abs(s.Runtime.Module) != module.Path() {
 		return
 	}
-	switch verdict := dist.Judge(s.Dir, s.handlers, s.routes); verdict.State {
+	switch verdict := sources.Judge(s.Dir); verdict.State {
 	case dist.Missing:
 		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).WithHint("run `neuralis build`"))
 	case dist.Foreign:
@@ -107,6 +153,14 @@ var (
 		Failing:       example.PairedTool(example.EchoHandler),
 		Passing:       example.PairedTool(example.EchoHandler),
 		BeforePassing: "build",
+	})
+	RuleCodeNotInstalled = diag.Define(diag.Rule{
+		ID: "code/not-installed", Basis: diag.Advice, Check: diag.Note,
+		Summary: "A dependency is declared and not installed",
+		Explanation: "`check` passes without it, so that CI need not install. It then cannot tell whether the dependency builds, " +
+			"or whether dist/ holds its current version.",
+		Failing: example.WithDependency(),
+		Passing: example.WithDependency().And(example.File("node_modules/greet/index.js", "export default 'Hello';")),
 	})
 	RuleCodeStaleDist = diag.Define(diag.Rule{
 		ID: "code/stale-dist", Basis: diag.Advice, Check: diag.Warning,

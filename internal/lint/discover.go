@@ -1,12 +1,11 @@
 package lint
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -14,43 +13,43 @@ import (
 const searchDepth = 6
 
 // Discover gives the packages that a folder stands for: itself, or the packages that it holds.
-func Discover(dir string) []string {
-	return discover(dir, searchDepth)
+func Discover(files *vfs.Files, dir string) []string {
+	return discover(files, dir, searchDepth)
 }
 
-func discover(dir string, depth int) []string {
-	if kernel.HasManifest(dir) {
+func discover(files *vfs.Files, dir string, depth int) []string {
+	if kernel.HasManifest(files, dir) {
 		return []string{dir}
 	}
-	isPackage := kernel.IsPackage(dir)
-	held := packagesBelow(dir, !isPackage, depth)
+	isPackage := kernel.IsPackage(files, dir)
+	held := packagesBelow(files, dir, !isPackage, depth)
 	// A repository's root often has a package.json or an AGENTS.md, and is no package for that.
-	if len(held) == 0 || isPackage && hasContributions(dir) {
+	if len(held) == 0 || isPackage && hasContributions(files, dir) {
 		return append([]string{dir}, held...)
 	}
 	return held
 }
 
 // packagesBelow searches dir. With byMarker, a folder without a manifest may be a package too.
-func packagesBelow(dir string, byMarker bool, depth int) []string {
+func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []string {
 	if depth == 0 {
 		return nil
 	}
 	byMarker = byMarker || filepath.Base(dir) == kernel.DropFolder
-	entries, _ := os.ReadDir(dir) // a folder that cannot be listed holds nothing to check
+	entries, _ := files.ReadDir(dir) // a folder that cannot be listed holds nothing to check
 	var found []string
 	for _, entry := range entries {
 		child := filepath.Join(dir, entry.Name())
-		if !fspath.IsFolder(child) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+		if !files.IsFolder(child) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 			continue
 		}
 		switch {
-		case !kernel.HasManifest(child) && (!byMarker || !kernel.IsPackage(child)):
+		case !kernel.HasManifest(files, child) && (!byMarker || !kernel.IsPackage(files, child)):
 			if entry.IsDir() {
-				found = append(found, packagesBelow(child, byMarker, depth-1)...)
+				found = append(found, packagesBelow(files, child, byMarker, depth-1)...)
 			}
 		case entry.IsDir():
-			found = append(found, discover(child, depth-1)...)
+			found = append(found, discover(files, child, depth-1)...)
 		default: // a link may be a package, but is not searched: it could loop
 			found = append(found, child)
 		}
@@ -58,8 +57,8 @@ func packagesBelow(dir string, byMarker bool, depth int) []string {
 	return found
 }
 
-func hasContributions(dir string) bool {
+func hasContributions(files *vfs.Files, dir string) bool {
 	return slices.ContainsFunc([]string{"SKILL.md", "skills", "agents", "rules", "commands"}, func(name string) bool {
-		return fspath.Exists(filepath.Join(dir, name))
+		return files.Exists(filepath.Join(dir, name))
 	})
 }

@@ -1,13 +1,14 @@
 package lint
 
 import (
-	"io/fs"
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
@@ -19,7 +20,7 @@ import (
 const byRoute kernel.Referrer = "route"
 
 // checkFeatures holds the features that the packages name to those that they, their dependencies and the host provide.
-func checkFeatures(subjects []*subject) {
+func checkFeatures(ctx context.Context, subjects []*subject) {
 	provided, used := map[string]bool{"*": true}, map[string]bool{}
 	for _, id := range hostFeatures {
 		provided[id] = true
@@ -34,7 +35,7 @@ func checkFeatures(subjects []*subject) {
 	}
 	known := sync.OnceValue(func() []string { return slices.Collect(maps.Keys(provided)) })
 	for _, s := range subjects {
-		fromDependencies := sync.OnceValue(s.dependencyFeatures)
+		fromDependencies := sync.OnceValue(func() []string { return s.dependencyFeatures(ctx) })
 		for _, use := range s.featureUses() {
 			if !provided[use.ID] && !slices.Contains(fromDependencies(), use.ID) && !s.reported(use.Place) {
 				s.reportUnprovided(use, slices.Concat(known(), fromDependencies()))
@@ -87,21 +88,22 @@ func (s *subject) hasUnreadFiles() bool {
 }
 
 // dependencyFeatures lists what the package's installed dependencies provide.
-func (s *subject) dependencyFeatures() []string {
+func (s *subject) dependencyFeatures(ctx context.Context) []string {
 	var ids []string
-	for _, kind := range []string{"dependencies", "peerDependencies", "optionalDependencies", "devDependencies"} {
+	for _, kind := range bundle.DependencyKinds {
 		for _, name := range s.NPM.Get(kind).Keys() {
-			ids = append(ids, installedFeatures(s.Dir, name)...)
+			ids = append(ids, s.installedFeatures(ctx, name)...)
 		}
 	}
 	return ids
 }
 
-func installedFeatures(dir, name string) []string {
-	if dir = bundler.Installed(dir, name); dir == "" || !kernel.HasManifest(dir) {
+func (s *subject) installedFeatures(ctx context.Context, name string) []string {
+	dir := bundler.Installed(s.Dir, name)
+	if dir == "" || !kernel.HasManifest(s.Files, dir) {
 		return nil
 	}
-	dependency, err := kernel.Load(dir, kernel.FirstParty)
+	dependency, err := kernel.Load(ctx, s.Files, dir, kernel.FirstParty)
 	if err != nil {
 		return nil
 	}
@@ -128,17 +130,18 @@ func (s *subject) hostCodeNames(id string) bool {
 	if s.Runtime.Type != kernel.Node && s.AppModule == nil {
 		return false
 	}
-	found := false
 	for _, folder := range []string{"src", "app"} {
-		_ = filepath.WalkDir(s.Abs(folder), func(path string, _ fs.DirEntry, _ error) error {
-			if !found && slices.Contains([]string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs"}, filepath.Ext(path)) {
-				source := document.Read(path, new(diag.List))
-				found = source != nil && (strings.Contains(source.Text, `"`+id+`"`) || strings.Contains(source.Text, "'"+id+"'"))
+		for path := range s.Files.Walk(s.Abs(folder)) {
+			if !slices.Contains([]string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs"}, filepath.Ext(path)) {
+				continue
 			}
-			return nil
-		})
+			source := document.Read(s.Files, path, new(diag.List))
+			if source != nil && (strings.Contains(source.Text, `"`+id+`"`) || strings.Contains(source.Text, "'"+id+"'")) {
+				return true
+			}
+		}
 	}
-	return found
+	return false
 }
 
 var (

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // maxFixPasses stops a fix that would never settle. Most runs need two or three.
@@ -25,10 +26,10 @@ type Change struct {
 
 // Fix works out, in memory, the changes that repair every finding with one right answer.
 // The result is that of checking the packages as they would then be.
-func Fix(ctx context.Context, dirs []string, options Options) (*Result, []Change, error) {
-	before, overlay := map[string]string{}, document.Overlay{}
+func Fix(ctx context.Context, files *vfs.Files, dirs []string, options Options) (*Result, []Change, error) {
+	before, overlay := map[string]string{}, vfs.Overlay{}
 	for pass := 0; ; pass++ {
-		result, err := check(ctx, dirs, options, overlay)
+		result, err := Check(ctx, files.With(overlay), dirs, options)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -41,7 +42,7 @@ func Fix(ctx context.Context, dirs []string, options Options) (*Result, []Change
 }
 
 // listChanges gives one change for each file, under its own name and not a link's: a diff does not apply through a link.
-func listChanges(dirs []string, before map[string]string, overlay document.Overlay) []Change {
+func listChanges(dirs []string, before map[string]string, overlay vfs.Overlay) []Change {
 	byPath := map[string]Change{}
 	for _, name := range slices.Sorted(maps.Keys(overlay)) {
 		path := ownName(dirs, name)
@@ -65,7 +66,7 @@ func ownName(dirs []string, path string) string {
 	return path
 }
 
-func applyFixes(result *Result, before map[string]string, overlay document.Overlay) (changed bool) {
+func applyFixes(result *Result, before map[string]string, overlay vfs.Overlay) (changed bool) {
 	edits, texts := map[string][]diag.Edit{}, map[string]string{}
 	for _, finding := range result.Findings {
 		if len(finding.Fix) > 0 {

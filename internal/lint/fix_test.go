@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
 func fixFolder(t *testing.T, dir string) (*Result, []Change) {
 	t.Helper()
-	result, changes, err := Fix(t.Context(), []string{dir}, Options{})
+	result, changes, err := Fix(t.Context(), vfs.New(nil), []string{dir}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

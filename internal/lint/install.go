@@ -60,7 +60,7 @@ func (s *subject) checkFiles() {
 	for _, folder := range shippedFolders {
 		// The host compares only the first segment, so "./dist" and "**" name nothing.
 		names := func(entry string) bool { first, _, _ := strings.Cut(entry, "/"); return first == folder }
-		if fspath.IsFolder(s.Abs(folder)) && !slices.ContainsFunc(entries, names) {
+		if s.Files.IsFolder(s.Abs(folder)) && !slices.ContainsFunc(entries, names) {
 			missing = append(missing, diag.Quote(folder))
 		}
 	}

@@ -33,9 +33,9 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 			case !fspath.Within(s.Dir, target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
-			case !fspath.Exists(target):
+			case !s.Files.Exists(target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
-					WithHint("%sa link is relative to the file that holds it", diag.DidYouMean(filepath.Base(target), namesIn(filepath.Dir(target)))))
+					WithHint("%sa link is relative to the file that holds it", diag.DidYouMean(filepath.Base(target), s.namesIn(filepath.Dir(target)))))
 			case filepath.Ext(target) == ".md" && fspath.Within(folder, target) && !seen[target]:
 				seen[target] = true
 				if linked := s.readInside(target); linked != nil {
@@ -49,11 +49,11 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 
 // readInside gives a file's text, or nil if it is no text or a link takes it out of the package.
 func (s *subject) readInside(path string) *diag.Source {
-	if !fspath.ReallyWithin(s.Dir, path) {
+	if !s.Files.ReallyWithin(s.Dir, path) {
 		return nil
 	}
 	var ignored diag.List
-	return document.Read(path, &ignored)
+	return document.Read(s.Files, path, &ignored)
 }
 
 // relativeFile gives the file that a link's destination names, unless it is a URL, an anchor or a placeholder.

@@ -2,9 +2,7 @@
 package lint
 
 import (
-	"cmp"
 	"context"
-	"os"
 	"runtime"
 	"slices"
 
@@ -12,11 +10,11 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/icons"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/load"
 	"neuralis/internal/sandbox/scenario"
 )
 
@@ -29,13 +27,13 @@ type Options struct {
 
 // A Result is the packages of one run, and the findings on all of them, with the severities of `check`.
 type Result struct {
-	Packages []*kernel.Package
+	Packages []*load.Package
 	Findings diag.List
 }
 
 // A subject is a package under check.
 type subject struct {
-	*kernel.Package
+	*load.Package
 	findings diag.List
 	loaded   map[*diag.Source]diag.List // the loader's findings, by file
 
@@ -47,72 +45,63 @@ type subject struct {
 }
 
 // Check loads the packages in the folders, and checks each of them and all of them together.
-func Check(ctx context.Context, dirs []string, options Options) (*Result, error) {
-	return check(ctx, dirs, options, nil)
-}
-
-// Package checks one package that is loaded already. The findings include the loader's.
-func Package(pkg *kernel.Package) diag.List {
-	return checkTogether([]*subject{checkAlone(pkg, Options{}, nil)}, Options{}, nil).Findings
-}
-
-func check(ctx context.Context, dirs []string, options Options, overlay document.Overlay) (*Result, error) {
+func Check(ctx context.Context, files *vfs.Files, dirs []string, options Options) (*Result, error) {
 	subjects := make([]*subject, len(dirs))
-	group, ctx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, dir := range dirs {
 		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
+			pkg, err := load.Dir(groupCtx, files, dir, load.Options{Trust: options.Trust, Overrides: options.Config})
+			if err != nil {
 				return err
 			}
-			pkg, err := kernel.LoadEdited(dir, options.Trust, overlay)
-			if err == nil {
-				subjects[i] = checkAlone(pkg, options, overlay)
+			if options.Icons != nil {
+				pkg.JudgeIcons(options.Icons)
 			}
+			subjects[i], err = checkAlone(groupCtx, pkg)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return checkTogether(subjects, options, overlay), nil
+	return checkTogether(ctx, subjects), ctx.Err()
 }
 
-func checkAlone(pkg *kernel.Package, options Options, overlay document.Overlay) *subject {
-	if options.Icons != nil {
-		pkg.JudgeIcons(options.Icons)
+// Package checks one package that is loaded already. The findings include the loader's. The only error is the context's.
+func Package(ctx context.Context, pkg *load.Package) (diag.List, error) {
+	s, err := checkAlone(ctx, pkg)
+	if err != nil {
+		return nil, err
 	}
+	return checkTogether(ctx, []*subject{s}).Findings, ctx.Err()
+}
+
+func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
 	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}}
 	for _, finding := range pkg.Findings {
 		s.loaded[finding.Place.Source] = append(s.loaded[finding.Place.Source], finding)
 	}
 	s.checkPortability()
-	s.checkCode()
+	if err := s.checkCode(ctx); err != nil {
+		return nil, err
+	}
 	s.checkContent()
 	s.checkAssets()
-	s.findings.Add(ui.Check(pkg)...)
-	scenario.Check(pkg, overlay, &s.findings)
-	return s
+	s.findings.Add(ui.Check(pkg.Package)...)
+	scenario.Check(pkg.Package, pkg.Files, &s.findings)
+	return s, nil
 }
 
-func checkTogether(subjects []*subject, options Options, overlay document.Overlay) *Result {
-	checkFeatures(subjects)
+func checkTogether(ctx context.Context, subjects []*subject) *Result {
+	checkFeatures(ctx, subjects)
 	checkClashes(subjects)
 	result := &Result{}
-	configs := map[string]config{"": {}}
 	for _, s := range subjects {
 		s.checkInstall(subjects)
-		path := cmp.Or(options.Config, findConfig(s.Dir))
-		if _, read := configs[path]; !read {
-			var faults diag.List
-			configs[path] = readConfig(path, overlay, &faults)
-			result.Findings.Add(faults.ForCheck()...)
-		}
-		findings := s.findings.ForCheck()
-		configs[path].apply(findings)
-		for _, finding := range findings {
+		for _, finding := range s.Overrides.ApplyForCheck(s.findings) {
 			// A file that is only linked into the package belongs to someone else.
-			if len(finding.Fix) > 0 && finding.Place.Path() != path && !fspath.ReallyWithin(s.Dir, finding.Place.Path()) {
+			if path := finding.Place.Path(); len(finding.Fix) > 0 && path != s.Overrides.Path && !s.Files.ReallyWithin(s.Dir, path) {
 				finding.Fix = nil
 			}
 			result.Findings.Add(finding)
@@ -130,8 +119,8 @@ func (s *subject) reported(place diag.Place) bool {
 	})
 }
 
-func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir) // no folder, no suggestion
+func (s *subject) namesIn(dir string) []string {
+	entries, _ := s.Files.ReadDir(dir) // no folder, no suggestion
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/overrides"
 	"neuralis/internal/testenv"
 )
 
@@ -31,7 +33,7 @@ func with(base files, more files) files {
 
 func checkFiles(t *testing.T, tree files) diag.List {
 	t.Helper()
-	result, err := Check(t.Context(), Discover(testenv.Dir(t, tree)), Options{})
+	result, err := Check(t.Context(), vfs.New(nil), Discover(vfs.Disk, testenv.Dir(t, tree)), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +71,7 @@ func TestDiscover(t *testing.T) {
 	} {
 		root := testenv.Dir(t, c.tree)
 		var got []string
-		for _, dir := range Discover(root) {
+		for _, dir := range Discover(vfs.Disk, root) {
 			relative, _ := filepath.Rel(root, dir)
 			got = append(got, filepath.ToSlash(relative))
 		}
@@ -110,27 +112,27 @@ func TestADockEntryMayOpenASiblingsWidget(t *testing.T) {
 
 func TestOverrides(t *testing.T) {
 	tree := files{"package.json": manifestWith(""), "docs/a.md": "A", "docs/old/b.md": "B", "rules/c.md": "C"}
-	overrides := func(list string) files { return with(tree, files{ConfigName: `{"overrides": [` + list + `]}`}) }
+	overriding := func(list string) files { return with(tree, files{overrides.FileName: `{"overrides": [` + list + `]}`}) }
 	const rule = `"rule": "content/not-admitted", "reason": "r"`
-	expect(t, overrides(`{`+rule+`, "severity": "off"}`))
-	expect(t, overrides(`{`+rule+`, "severity": "off", "paths": ["./"]}`))
-	expect(t, overrides(`{`+rule+`, "severity": "off", "paths": ["./docs/"]}`), "content/not-admitted C")
-	expect(t, overrides(`{`+rule+`, "severity": "note", "paths": ["**/b.md", "rules/*"]}`), "content/not-admitted A")
-	if got := checkFiles(t, overrides(`{`+rule+`, "severity": "off"}, {`+rule+`, "severity": "error", "paths": ["docs/a.md"]}`)); got.Tally() != "1 error" {
+	expect(t, overriding(`{`+rule+`, "severity": "off"}`))
+	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./"]}`))
+	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./docs/"]}`), "content/not-admitted C")
+	expect(t, overriding(`{`+rule+`, "severity": "note", "paths": ["**/b.md", "rules/*"]}`), "content/not-admitted A")
+	if got := checkFiles(t, overriding(`{`+rule+`, "severity": "off"}, {`+rule+`, "severity": "error", "paths": ["docs/a.md"]}`)); got.Tally() != "1 error" {
 		t.Errorf("the last override must win; got %s", got.Tally())
 	}
 
 	tree = files{"package.json": manifestWith(`"tags": ["a",]`)}
-	expect(t, overrides(`{"rule": "json/trailing-comma", "severity": "off", "reason": "r"}`), `check/config "json/trailing-comma"`, "json/trailing-comma ,")
+	expect(t, overriding(`{"rule": "json/trailing-comma", "severity": "off", "reason": "r"}`), `check/config "json/trailing-comma"`, "json/trailing-comma ,")
 	tree = files{"package.json": manifestWith("")}
-	expect(t, overrides(`{"rule": "x", "severity": "quiet", "reason": " ", "path": 1, "paths": ["["]}`),
+	expect(t, overriding(`{"rule": "x", "severity": "quiet", "reason": " ", "path": 1, "paths": ["["]}`),
 		`check/config "x"`, `check/config "quiet"`, `check/config " "`, `check/config "path"`, `check/config "["`)
-	expect(t, with(tree, files{ConfigName: `{"schema_version": 2}`}), "check/config 2")
+	expect(t, with(tree, files{overrides.FileName: `{"schema_version": 2}`}), "check/config 2")
 }
 
 func TestOverridesOfVersion1StillRead(t *testing.T) {
 	expect(t, files{
-		ConfigName: testenv.Read(t, "testdata", "overrides-1.json"), "notes/package.json": manifestWith(""), "notes/docs/a.md": "A",
+		overrides.FileName: testenv.Read(t, "testdata", "overrides-1.json"), "notes/package.json": manifestWith(""), "notes/docs/a.md": "A",
 	})
 }
 

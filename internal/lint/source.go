@@ -1,74 +1,30 @@
 package lint
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
-
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
 
-// checkSource bundles the author's own files, without their dependencies, and looks at the code that a handler can reach.
-func (s *subject) checkSource() {
-	if s.handlers.Empty() {
+// checkPrivileges looks for what only a trusted package may use, in the author's code that a handler can reach.
+func (s *subject) checkPrivileges(program *bundle.Program) {
+	if program.Text() == nil || s.Trust != kernel.Untrusted && !s.TrustFromManifest {
 		return
 	}
-	reporter := bundler.NewReporter(s.Dir)
-	bundle := api.Build(s.sourceOptions())
-	for _, message := range bundle.Errors {
-		// The reader of routes has been through some of these files.
-		finding := reporter.Error(message)
-		if !slices.ContainsFunc(s.findings, func(f diag.Finding) bool {
-			return f.Place.Path() == finding.Place.Path() && f.Place.Start == finding.Place.Start
-		}) {
-			s.findings.Add(finding)
-		}
-	}
-	if len(bundle.Errors) > 0 || s.Trust != kernel.Untrusted && !s.TrustFromManifest {
-		return
-	}
-	encodedMap, output := bundle.OutputFiles[0].Contents, string(bundle.OutputFiles[1].Contents)
-	script, err := bundler.ParseScript(output)
+	script, err := bundler.ParseScript(string(program.Text()))
 	if err != nil {
 		return
 	}
-	uses := privilegedUses(script.Tree)
-	if len(uses) == 0 {
-		return
-	}
-	sourceMap := bundler.NewSourceMap(output, encodedMap)
-	for _, use := range uses {
+	for _, use := range privilegedUses(script.Tree) {
 		offset, _ := script.Offset(use.token)
-		if origin, ok := sourceMap.AtOffset(offset); ok {
-			source := reporter.Source(origin.File)
-			s.reportPrivileged(use, source, origin.Offset(source))
+		if place, ok := program.PlaceOf(offset); ok {
+			s.reportPrivileged(use, place.Source, place.Start)
 		}
 	}
-}
-
-func (s *subject) sourceOptions() api.BuildOptions {
-	var entry strings.Builder
-	for i, file := range slices.Concat(s.handlers.Tools, s.handlers.Routes, []string{s.handlers.Lifecycle}) {
-		if file != "" {
-			fmt.Fprintf(&entry, "export * as handler%d from %s;\n", i, document.QuoteJSON("./"+file))
-		}
-	}
-	options := bundler.GuestOptions(s.Dir)
-	options.Stdin = &api.StdinOptions{Contents: entry.String(), ResolveDir: s.Dir}
-	options.Packages = api.PackagesExternal
-	options.Format, options.Target = api.FormatESModule, api.ES2022
-	options.Outfile, options.Sourcemap, options.SourcesContent = "bundle.js", api.SourceMapExternal, api.SourcesContentExclude
-	options.Define = map[string]string{}
-	for global := range networkGlobals {
-		options.Define[global], options.Define["globalThis."+global] = networkMark+"."+global, networkMark+"."+global
-	}
-	return options
 }
 
 func (s *subject) reportPrivileged(use privilegedUse, source *diag.Source, offset int) {

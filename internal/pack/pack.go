@@ -20,8 +20,8 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/routes"
 	"neuralis/internal/lint"
+	"neuralis/internal/load"
 )
 
 // Kind is the kind of a package's archive.
@@ -40,40 +40,41 @@ type Options struct {
 }
 
 // Prepare builds and checks a package, and gives the files of its archive. It gives none if the findings have errors.
-func Prepare(ctx context.Context, pkg *kernel.Package, options Options) ([]archive.File, diag.List, error) {
+func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive.File, diag.List, error) {
 	// The build comes first, so that the check judges the dist/ that is packed.
 	var findings diag.List
 	if options.Compiler != nil && !pkg.Findings.HasErrors() {
 		built, err := buildAll(ctx, pkg, options.Compiler)
-		if findings = built.ForCheck(); err != nil || findings.HasErrors() {
+		if findings = pkg.Overrides.ApplyForCheck(built); err != nil || findings.HasErrors() {
 			return nil, findings, err
 		}
 	}
-	if findings.Add(lint.Package(pkg)...); findings.HasErrors() {
-		return nil, findings, nil
+	checked, err := lint.Package(ctx, pkg)
+	if findings.Add(checked...); err != nil || findings.HasErrors() {
+		return nil, findings, err
 	}
-	selection, err := selectFiles(pkg, options.Output)
+	selection, err := selectFiles(pkg.Package, options.Output)
 	if err != nil {
 		return nil, findings, err
 	}
-	if findings.Add(selection.judge(pkg)...); findings.HasErrors() {
+	if findings.Add(pkg.Overrides.ApplyForCheck(selection.judge(pkg.Package))...); findings.HasErrors() {
 		return nil, findings, nil
 	}
 	return selection.Files, findings, nil
 }
 
 // buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
-func buildAll(ctx context.Context, pkg *kernel.Package, backEnd compiler.Compiler) (diag.List, error) {
+func buildAll(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler) (diag.List, error) {
 	var findings diag.List
-	if pkg.Runtime.Type == kernel.WASM && !routes.ListHandlers(pkg.Dir, &findings).Empty() {
+	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
 		result, err := build.Builder{Compiler: backEnd}.Build(ctx, pkg)
 		if err != nil {
 			return nil, err
 		}
 		findings.Add(result.Findings...)
 	}
-	if pkg.AppModule != nil && pkg.Trust == kernel.FirstParty && ui.Source(pkg) != "" {
-		result, err := ui.Build(ctx, pkg, ui.Options{})
+	if pkg.AppModule != nil && pkg.Trust == kernel.FirstParty && ui.Source(pkg.Package) != "" {
+		result, err := ui.Build(ctx, pkg.Package, ui.Options{})
 		if err != nil {
 			return nil, err
 		}

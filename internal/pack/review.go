@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 )
@@ -47,7 +49,7 @@ type Route struct {
 }
 
 // Inspect reviews a verified archive. It lays the files out in a temporary folder, and runs none of them.
-func Inspect(verified *archive.Verified) (review *Review, err error) {
+func Inspect(ctx context.Context, verified *archive.Verified) (review *Review, err error) {
 	temporary, err := os.MkdirTemp("", "neuralis-")
 	if err != nil {
 		return nil, fmt.Errorf("the archive is sound, but reading its package takes a temporary folder: %w", err)
@@ -57,7 +59,7 @@ func Inspect(verified *archive.Verified) (review *Review, err error) {
 	if err := verified.Extract(dir); err != nil {
 		return nil, err
 	}
-	pkg, err := kernel.Load(dir, kernel.Declared)
+	pkg, err := kernel.Load(ctx, vfs.New(nil), dir, kernel.Declared)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +138,6 @@ func routesOf(pkg *kernel.Package) (table routes.Table, whole bool) {
 	if pkg.Runtime.Type == "" {
 		return nil, true
 	}
-	var findings diag.List
-	table = routes.Read(pkg.Dir, routes.ListHandlers(pkg.Dir, &findings).Routes, &findings)
+	table, findings := pkg.Routes()
 	return table, !findings.HasErrors() && readErr != nil && !fspath.Exists(pkg.Abs("dist/src/routes"))
 }

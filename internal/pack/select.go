@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/build/dist"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -38,7 +39,7 @@ func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &selector{root: root, required: requiredFiles(pkg)}
+	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root, required: requiredFiles(pkg)}
 	s.output, _ = os.Stat(output) // usually there is none yet
 	if files := pkg.NPM.Get("files"); files.Is(document.Array) {
 		s.hasFiles, s.files = true, parseFiles(files.Strings())
@@ -79,6 +80,8 @@ func requiredFiles(pkg *kernel.Package) patterns {
 }
 
 type selector struct {
+	source *vfs.Files
+	dir    string // as the package was loaded
 	Selection
 	root            string // with its links resolved
 	output          fs.FileInfo
@@ -196,10 +199,11 @@ func (s *selector) take(name string, info fs.FileInfo) error {
 	if err := archive.CheckLimits(len(s.Files)+1, s.size+info.Size()); err != nil {
 		return errors.Join(err, fmt.Errorf("it was reached at %s; list what to pack in \"files\" of package.json", name))
 	}
-	data, err := os.ReadFile(s.abs(name))
+	text, err := s.source.ReadFile(filepath.Join(s.dir, name), archive.MaxSize)
 	if err != nil {
 		return err
 	}
+	data := []byte(text)
 	if reason := privateByContent(data); reason != "" {
 		s.withhold(name, reason)
 		return nil

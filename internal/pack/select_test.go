@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )
 
 func selected(t *testing.T, dir string) (taken, withheld []string) {
 	t.Helper()
-	pkg, err := kernel.Load(dir, kernel.Declared)
+	pkg, err := kernel.Load(t.Context(), vfs.Disk, dir, kernel.Declared)
 	if err != nil {
 		t.Fatal(err)
 	}

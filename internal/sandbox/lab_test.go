@@ -12,9 +12,12 @@ import (
 	"testing"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
 )
@@ -29,16 +32,16 @@ var buildLab = sync.OnceValues(func() (Built, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	copyErr := testenv.CopySource(filepath.Join("testdata", "lab"), dir)
-	pkg, loadErr := kernel.Load(dir, kernel.Declared)
+	pkg, loadErr := load.Dir(context.Background(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: true}})
 	backEnd, newErr := compiler.New(compiler.Embedded)
 	if err := errors.Join(copyErr, loadErr, newErr); err != nil {
 		return Built{}, err
 	}
-	result, err := build.Builder{Compiler: backEnd, KeepSourceMap: true}.Build(context.Background(), pkg)
+	result, err := build.Builder{Compiler: backEnd}.Build(context.Background(), pkg)
 	if err == nil && result.Module == nil {
 		err = fmt.Errorf("the lab was not built: %+v", result.Findings)
 	}
-	return Built{pkg, result.Module, result.Routes, result.MapStack}, err
+	return Built{pkg.Package, result.Module, result.Routes, result.MapStack}, err
 })
 
 // labAs gives the lab package under another id and tier, in a folder of its own.
@@ -48,7 +51,7 @@ func labAs(t testing.TB, id string, trust kernel.Trust) Built {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pkg := *built.Package
+	pkg := kernel.Package{Tools: built.Package.Tools, Runtime: built.Package.Runtime, Provided: built.Package.Provided}
 	pkg.ID, pkg.Trust, pkg.Dir = id, trust, t.TempDir()
 	built.Package = &pkg
 	return built

@@ -14,8 +14,10 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
+	"neuralis/internal/load"
 )
 
 // Kinds names what can be added to a package.
@@ -45,7 +47,7 @@ func (e *BrokenError) Error() string {
 // Add writes a part's files and edits the manifest: all of that, or none.
 func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	// A part that is refused at once leaves not even the lock behind.
-	if _, err := planPart(dir, part); err != nil {
+	if _, err := planPart(ctx, dir, part); err != nil {
 		return Changes{}, err
 	}
 	unlock, err := lockPackage(ctx, dir)
@@ -53,11 +55,11 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 		return Changes{}, err
 	}
 	defer unlock()
-	p, err := planPart(dir, part)
+	p, err := planPart(ctx, dir, part)
 	if err != nil {
 		return Changes{}, err
 	}
-	return p.apply()
+	return p.apply(ctx)
 }
 
 func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {
@@ -82,8 +84,8 @@ type plan struct {
 
 type edit struct{ before, after string }
 
-func planPart(dir string, part Part) (*plan, error) {
-	pkg, err := kernel.Load(dir, kernel.Declared)
+func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
+	pkg, err := kernel.Load(ctx, vfs.New(nil), dir, kernel.Declared)
 	if err != nil {
 		return nil, err
 	}
@@ -122,9 +124,10 @@ func errorsIn(pkg *kernel.Package, paths ...string) diag.List {
 }
 
 // warningsIn words what `check` will say of some files.
-func warningsIn(pkg *kernel.Package, paths []string) []string {
+func warningsIn(ctx context.Context, pkg *load.Package, paths []string) []string {
 	var warnings []string
-	for _, finding := range lint.Package(pkg) {
+	findings, _ := lint.Package(ctx, pkg)
+	for _, finding := range findings {
 		i := slices.IndexFunc(paths, func(path string) bool { return pkg.Abs(path) == finding.Place.Path() })
 		if at, _ := finding.Place.Range(); i >= 0 && finding.Severity >= diag.Warning {
 			warnings = append(warnings, fmt.Sprintf("left for you, at %s:%d: %s; %s", paths[i], at.Line, finding.Message, finding.Hint))
@@ -133,7 +136,7 @@ func warningsIn(pkg *kernel.Package, paths []string) []string {
 	return warnings
 }
 
-func (p *plan) apply() (Changes, error) {
+func (p *plan) apply(ctx context.Context) (Changes, error) {
 	changes := Changes{Edited: slices.Sorted(maps.Keys(p.edits)), Notes: p.notes}
 	for _, file := range p.files {
 		changes.Created = append(changes.Created, file.Path)
@@ -142,7 +145,7 @@ func (p *plan) apply() (Changes, error) {
 	if err != nil {
 		return Changes{}, fmt.Errorf("nothing was added: %w", err)
 	}
-	pkg, err := p.editAndJudge(slices.Concat(changes.Created, changes.Edited))
+	pkg, err := p.editAndJudge(ctx, slices.Concat(changes.Created, changes.Edited))
 	if err != nil {
 		removeFiles()
 		for path, edit := range p.edits {
@@ -150,23 +153,23 @@ func (p *plan) apply() (Changes, error) {
 		}
 		return Changes{}, err
 	}
-	changes.Notes = append(changes.Notes, warningsIn(pkg, changes.Created)...)
-	editor, err := WriteEditorFiles(pkg)
+	changes.Notes = append(changes.Notes, warningsIn(ctx, pkg, changes.Created)...)
+	editor, err := WriteEditorFiles(pkg.Package)
 	return Changes{append(changes.Created, editor.Created...), append(changes.Edited, editor.Edited...), append(changes.Notes, editor.Notes...)}, err
 }
 
 // editAndJudge makes the edits, and has the kernel judge the files that were touched.
-func (p *plan) editAndJudge(touched []string) (*kernel.Package, error) {
+func (p *plan) editAndJudge(ctx context.Context, touched []string) (*load.Package, error) {
 	for path, edit := range p.edits {
 		if err := atomicfile.Write(p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
 			return nil, err
 		}
 	}
-	pkg, err := kernel.Load(p.pkg.Dir, kernel.Declared)
+	pkg, err := load.Dir(ctx, vfs.New(nil), p.pkg.Dir, load.Options{})
 	if err != nil {
 		return nil, err
 	}
-	if faults := errorsIn(pkg, touched...); len(faults) > 0 {
+	if faults := errorsIn(pkg.Package, touched...); len(faults) > 0 {
 		return nil, &BrokenError{faults}
 	}
 	return pkg, nil

@@ -107,7 +107,8 @@ func (p *plan) useWASM() {
 	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
 	p.npm.listInFiles(kernel.DefaultModule)
 	p.note("the package now has code: the host needs `neuralis build` before it can run it")
-	handlers := routes.ListHandlers(p.pkg.Dir, new(diag.List)).Tools
+	listed, _ := p.pkg.Handlers()
+	handlers := listed.Tools
 	for _, tool := range p.pkg.Tools {
 		if !slices.ContainsFunc(handlers, func(file string) bool { return routes.Name(file) == tool.Name }) {
 			p.addHandler(tool.Name, "add/unwritten-tool.ts")
@@ -124,8 +125,8 @@ func (p *plan) route() error {
 	if !isPlainPattern(segments) {
 		return fmt.Errorf(`%s cannot be a route's pattern: use names of letters, digits, ".", "_" and "-", with ":" before a parameter and "*" only last, such as "items/:id"`, diag.Quote(p.Name))
 	}
-	var unread diag.List
-	for _, other := range routes.Read(p.pkg.Dir, routes.ListHandlers(p.pkg.Dir, &unread).Routes, &unread) {
+	table, _ := p.pkg.Routes()
+	for _, other := range table {
 		if slices.EqualFunc(routes.Segments(other.Pattern), segments, func(a, b string) bool { return a == b || a[0] == ':' && b[0] == ':' }) {
 			return p.taken(other.File)
 		}

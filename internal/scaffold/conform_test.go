@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -55,7 +56,7 @@ func TestConversionKeepsTheMeaning(t *testing.T) {
 			if notes := strings.Join(changes.Notes, "\n"); err != nil || !strings.Contains(notes, c.note) {
 				t.Fatalf("error %v, notes:\n%s", err, notes)
 			}
-			pkg, err := kernel.Load(dir, kernel.Declared)
+			pkg, err := kernel.Load(t.Context(), vfs.Disk, dir, kernel.Declared)
 			if err != nil {
 				t.Fatal(err)
 			}

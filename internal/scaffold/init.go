@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/templates"
 )
@@ -19,7 +21,7 @@ import (
 var Templates = []string{"wasm", "declarative", "skill", "ui"}
 
 // Init makes a package in dir, which may exist. It overwrites nothing. An empty id is derived from the folder's name.
-func Init(dir, template, id string) (*kernel.Package, error) {
+func Init(ctx context.Context, dir, template, id string) (*kernel.Package, error) {
 	if !slices.Contains(Templates, template) {
 		return nil, fmt.Errorf("no template is named %s; %suse %s", diag.Quote(template), diag.DidYouMean(template, Templates), diag.OneOf(Templates))
 	}
@@ -48,7 +50,7 @@ func Init(dir, template, id string) (*kernel.Package, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	pkg, err := kernel.Load(absolute, kernel.Declared)
+	pkg, err := kernel.Load(ctx, vfs.New(nil), absolute, kernel.Declared)
 	if err != nil {
 		return nil, err
 	}

@@ -9,14 +9,16 @@ import (
 	"pgregory.net/rapid"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
+	"neuralis/internal/load"
 	"neuralis/internal/testenv"
 )
 
 func start(t *testing.T, folder, template string) *kernel.Package {
 	t.Helper()
-	pkg, err := Init(filepath.Join(t.TempDir(), folder), template, "")
+	pkg, err := Init(t.Context(), filepath.Join(t.TempDir(), folder), template, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,16 +36,18 @@ func add(t *testing.T, dir string, parts ...Part) {
 
 func checkStrictly(t *testing.T, dir string) *kernel.Package {
 	t.Helper()
-	pkg, err := kernel.Load(dir, kernel.Declared)
+	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, finding := range lint.Package(pkg) {
+	findings, err := lint.Package(t.Context(), pkg)
+	testenv.Must(t, err)
+	for _, finding := range findings {
 		if finding.Severity >= diag.Warning {
 			t.Errorf("%s: %s: %s", finding.Place.Path(), finding.Rule.ID, finding.Message)
 		}
 	}
-	return pkg
+	return pkg.Package
 }
 
 func oneOfEach(name, description string) []Part {

@@ -15,6 +15,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
@@ -63,7 +64,7 @@ func (c comparison) eachFile(dir string, visit func(path string, value *document
 		paths, _ := filepath.Glob(filepath.Join(dir, glob))
 		for _, path := range paths {
 			var findings diag.List
-			if value := document.ReadJSON(path, &findings); !findings.HasErrors() {
+			if value := document.ReadJSON(vfs.Disk, path, &findings); !findings.HasErrors() {
 				visit(path, value, schema)
 			}
 		}
@@ -78,12 +79,12 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 	var refusals diag.List
 	for _, trust := range []kernel.Trust{kernel.Trusted, kernel.FirstParty} {
 		text := jsontree.Compact(value)
-		pkg, err := kernel.LoadEdited(dir, trust, document.Overlay{path: text})
+		pkg, err := kernel.Load(t.Context(), vfs.New(vfs.Overlay{path: text}), dir, trust)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if filepath.Base(path) == scenario.FileName {
-			scenario.Check(pkg, document.Overlay{path: text}, &pkg.Findings)
+			scenario.Check(pkg, pkg.Files, &pkg.Findings)
 			pkg.Findings = pkg.Findings.ForCheck()
 		}
 		name, _ := filepath.Rel(dir, path)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )
@@ -72,7 +73,7 @@ func TestALinkCannotTurnTheGeneratedFoldersOnOthers(t *testing.T) {
 	if err := os.Symlink("../other", filepath.Join(dir, "p/.neuralis")); err != nil {
 		t.Fatal(err)
 	}
-	pkg, err := kernel.Load(filepath.Join(dir, "p"), kernel.Declared)
+	pkg, err := kernel.Load(t.Context(), vfs.Disk, filepath.Join(dir, "p"), kernel.Declared)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -22,22 +21,28 @@ const (
 	computedRequire = "unsupported-require-call"
 )
 
-func (p *Program) findings(result api.BuildResult) (findings diag.List) {
-	reporter := bundler.NewReporter(p.dir)
+// report adds a run's messages to Findings and Uninstalled.
+func (p *Program) report(result *bundler.Run) {
+	findings := &p.Findings
+	findings.Add(result.Unreadable...)
+	reporter := bundler.NewReporter(p.files, p.dir)
 	needsNode := map[string]bool{}
 	for _, message := range result.Errors {
-		if cause, _ := message.Detail.(error); errors.Is(cause, errRecorded) {
+		if missing, ok := p.uninstalled(reporter, message); ok {
+			p.Uninstalled = append(p.Uninstalled, missing)
+			findings.Add(bundler.RuleBuildUnresolvedImport.At(missing.Place, "cannot find %s, which is not installed", diag.Quote(missing.Package)).
+				WithHint("run `npm install`"))
 			continue
 		}
 		finding := p.errorFinding(reporter, message)
 		// A dependency made for Node is one cause, however many of its files show it.
-		if finding.Rule == ruleBuildNodeImport && isDependency(message.Location.File) {
+		if finding.Rule == ruleBuildNodeImport && bundler.IsDependency(message.Location.File) {
 			name := dependencyOf(message.Location.File)
 			if needsNode[name] {
 				continue
 			}
 			needsNode[name] = true
-			finding = p.dependencyNeedsNode(reporter, name, finding.Place)
+			finding = dependencyNeedsNode(reporter, result, name, finding.Place)
 		}
 		findings.Add(finding)
 	}
@@ -48,7 +53,7 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 				WithHint("a module has no file beside it; import what it needs, or read it through ctx.data"))
 		case message.ID == computedImport || message.ID == computedRequire:
 			// In a dependency, it is mostly a branch for Node that never runs here.
-			if !isDependency(message.Location.File) {
+			if !bundler.IsDependency(message.Location.File) {
 				findings.Add(bundler.RuleBuildSuspiciousCode.At(reporter.Place(message.Location), "an import with a computed name is not bundled, so it fails when it runs").
 					WithHint("import each file by its name, and choose among them"))
 			}
@@ -58,26 +63,12 @@ func (p *Program) findings(result api.BuildResult) (findings diag.List) {
 			findings.Add(p.errorFinding(reporter, message))
 		}
 	}
-	return findings
-}
-
-// uninstalled gives the first npm package that the errors miss. No package is named "~" or "@/…", as aliases are.
-func (p *Program) uninstalled(messages []api.Message) string {
-	for _, message := range messages {
-		specifier, unresolved := bundler.Unresolved(message)
-		name := bundler.PackageName(specifier)
-		_, isNode := insteadOfNode(specifier)
-		if unresolved && name != "" && !isNode && name != "~" && !strings.HasPrefix(name, "@/") && bundler.Installed(p.dir, name) == "" {
-			return name
-		}
-	}
-	return ""
 }
 
 // dependencyNeedsNode is placed at the author's import of the dependency, or else at the dependency's own of Node.
-func (p *Program) dependencyNeedsNode(reporter *bundler.Reporter, name string, nodeImport diag.Place) diag.Finding {
+func dependencyNeedsNode(reporter *bundler.Reporter, run *bundler.Run, name string, nodeImport diag.Place) diag.Finding {
 	place := nodeImport
-	for _, file := range slices.Sorted(maps.Keys(p.Hashes)) {
+	for _, file := range slices.Sorted(maps.Keys(run.Texts)) {
 		if own := quotedIn(reporter.Source(file), name); own.Text() != "" && filepath.Ext(file) != ".json" {
 			place = own
 			break

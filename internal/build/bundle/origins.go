@@ -21,15 +21,29 @@ type origins struct {
 }
 
 // readOrigins gives nothing if the run made another program than p, as it does after an edit.
-func (p *Program) readOrigins(r run) origins {
-	if p.Source == nil || !bytes.Equal(r.source(), p.Source) {
+func (p *Program) readOrigins(run *bundler.Run) origins {
+	if p.text == nil || !bytes.Equal(sourceOf(run), p.text) {
 		return origins{}
 	}
-	return origins{bundler.NewSourceMap(string(p.Source), r.output(compiler.SourceName+".map")), r.Metafile}
+	return origins{bundler.NewSourceMap(string(p.text), outputOf(run, compiler.SourceName+".map")), run.Metafile}
 }
 
 func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
-	origin, ok := p.origins().sourceMap.At(frame.Line, frame.Column)
+	return unescaped(p.origins().sourceMap.At(frame.Line, frame.Column))
+}
+
+// PlaceOf finds where the author wrote the byte at an offset of Text. It gives false for a dependency's code, and for ours.
+func (p *Program) PlaceOf(offset int) (diag.Place, bool) {
+	origin, ok := unescaped(p.origins().sourceMap.AtOffset(offset))
+	if !ok || isOwnFile(origin.File) || bundler.IsDependency(origin.File) {
+		return diag.Place{}, false
+	}
+	source := bundler.NewReporter(p.files, p.dir).Source(origin.File)
+	start := origin.Offset(source)
+	return source.Span(start, start), true
+}
+
+func unescaped(origin bundler.Origin, ok bool) (bundler.Origin, bool) {
 	if file, err := url.PathUnescape(origin.File); err == nil {
 		origin.File = file // a source map holds URLs
 	}
@@ -39,7 +53,7 @@ func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 // MapStack rewrites the program's frames in a guest's error to the source, with paths from the package's folder.
 // It leaves out the dispatcher's frames.
 func (p *Program) MapStack(text string) string {
-	reporter := bundler.NewReporter(p.dir)
+	reporter := bundler.NewReporter(p.files, p.dir)
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		if frame, ok := compiler.ParseFrame(line); ok && frame.File == compiler.SourceName {
@@ -69,7 +83,7 @@ type Culprit struct {
 
 // Blame finds the innermost frame that is the author's. It gives false if the stack leads nowhere.
 func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
-	reporter := bundler.NewReporter(p.dir)
+	reporter := bundler.NewReporter(p.files, p.dir)
 	var innermostDependency string
 	for _, frame := range frames {
 		origin, ok := p.originOf(frame)
@@ -78,7 +92,7 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 		case origin.File == entryName && p.entry.fileByLine[origin.Line] != "" && innermostDependency == "":
 			return Culprit{Place: reporter.Source(p.entry.fileByLine[origin.Line]).Span(0, 0), Handler: true}, true
 		case isOwnFile(origin.File):
-		case !isDependency(origin.File):
+		case !bundler.IsDependency(origin.File):
 			source := reporter.Source(origin.File)
 			start := origin.Offset(source)
 			return Culprit{Place: source.Span(start, start), Dependency: dependencyOf(innermostDependency)}, true
@@ -113,7 +127,7 @@ func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.P
 				if !leadsThere[imported.Path] || leadsThere[file] {
 					continue
 				}
-				if !isDependency(file) {
+				if !bundler.IsDependency(file) {
 					return quotedIn(reporter.Source(file), imported.Original)
 				}
 				leadsThere[file], grew = true, true

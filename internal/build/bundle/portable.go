@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 )
@@ -20,16 +21,16 @@ const disabledPrefix = "(disabled):"
 func withPortableNames(source []byte, root string, files map[string]bool) []byte {
 	outside := map[string]bool{}
 	for file := range files {
-		if name := relativeName(root, file); isOutside(name) {
+		if name := bundler.RelativeName(root, file); bundler.IsOutside(name) {
 			outside[name] = true
 		}
 	}
 	if len(outside) == 0 {
 		return source
 	}
-	modules := relativeName(root, fspath.Real(filepath.Join(root, "node_modules")))
+	modules := bundler.RelativeName(root, fspath.Real(filepath.Join(root, "node_modules")))
 	rename := func(name string) (string, bool) {
-		if file, ok := strings.CutPrefix(name, disabledPrefix); ok && isOutside(file) {
+		if file, ok := strings.CutPrefix(name, disabledPrefix); ok && bundler.IsOutside(file) {
 			return disabledPrefix + portableName(file, modules), true
 		} else if outside[name] {
 			return portableName(name, modules), true

@@ -3,16 +3,18 @@
 package bundle
 
 import (
-	"maps"
+	"context"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"neuralis/internal/build/abi"
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -20,44 +22,64 @@ import (
 type Program struct {
 	Source   []byte // nil if Findings has errors
 	Findings diag.List
-	// Files are the absolute paths of what was bundled, as far as bundling got.
-	Files []string
-	// Hashes has the hash of each of the author's files among them, by its path within the package.
+	// Hashes has the hash of each bundled file of the author's, by its path within the package.
 	Hashes map[string]string
-	// Uninstalled is an npm package that is imported and not installed, if there is one.
-	Uninstalled string
+	// Uninstalled lists the imports of dependencies that are declared and not installed. Each is an error in Findings too.
+	Uninstalled []Uninstalled
 
+	files   *vfs.Files
 	dir     string
 	entry   entry
+	text    []byte // Source, or else the code without the uninstalled dependencies; nil if that fails too
 	origins func() origins
 }
 
-// Bundle bundles the package in dir. A source map is made only when it is first needed, from the files as they
-// then are; withSourceMap makes it now, for a caller that outlives an edit.
-func Bundle(dir string, handlers routes.Handlers, withSourceMap bool) *Program {
-	p := &Program{dir: dir, entry: generateEntry(handlers)}
-	run := p.run(withSourceMap)
-	p.Files, p.Hashes = slices.Sorted(maps.Keys(run.files.all)), run.files.hashes
-	if p.Findings = slices.Concat(run.files.findings, p.findings(run.BuildResult)); !p.Findings.HasErrors() {
-		p.Source = run.source()
+// Options are the choices for one bundle.
+type Options struct {
+	// SourceMap makes the source map with the bundle. Otherwise it takes a second run of esbuild, if it is ever needed.
+	SourceMap bool
+}
+
+// New bundles the handlers of the package in dir. The only error is the context's.
+func New(ctx context.Context, files *vfs.Files, dir string, handlers routes.Handlers, options Options) (*Program, error) {
+	p := &Program{files: files, dir: dir, entry: generateEntry(handlers), Hashes: map[string]string{}}
+	run, err := p.run(ctx, options.SourceMap)
+	if err != nil {
+		return nil, err
 	}
-	p.Uninstalled = p.uninstalled(run.Errors)
-	if withSourceMap {
+	if p.report(run); len(p.Uninstalled) > 0 {
+		// esbuild matches imports with exports only if every import resolves, so the other errors take a run without these.
+		if run, err = p.run(ctx, options.SourceMap); err != nil {
+			return nil, err
+		}
+		p.report(run)
+	}
+	for name, text := range run.Texts {
+		p.Hashes[name] = abi.Hash([]byte(text))
+	}
+	if p.Findings = p.Findings.Shown(); !run.Failed() {
+		p.text = sourceOf(run)
+	}
+	if !p.Findings.HasErrors() {
+		p.Source = p.text
+	}
+	if options.SourceMap {
 		p.origins = sync.OnceValue(func() origins { return p.readOrigins(run) })
 	} else {
-		p.origins = sync.OnceValue(func() origins { return p.readOrigins(p.run(true)) })
+		p.origins = sync.OnceValue(func() origins {
+			mapped, _ := p.run(context.WithoutCancel(ctx), true) // without cancellation there is no error
+			return p.readOrigins(mapped)
+		})
 	}
-	return p
+	return p, nil
 }
 
-// A run is one run of esbuild.
-type run struct {
-	api.BuildResult
-	files *fileLog
+// Text is the code for a lint to read. Unlike Source, it is there when only uninstalled dependencies are missing.
+func (p *Program) Text() []byte {
+	return p.text
 }
 
-func (p *Program) run(withSourceMap bool) run {
-	files := newFileLog(p.dir)
+func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, error) {
 	options := bundler.GuestOptions(p.dir)
 	options.EntryPoints = []string{entryName}
 	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
@@ -71,22 +93,23 @@ func (p *Program) run(withSourceMap bool) run {
 	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), files.plugin(), refuseAddresses()}
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses()}
+	for _, missing := range p.Uninstalled {
+		options.External = append(options.External, missing.Package)
+	}
 	if withSourceMap {
 		options.Sourcemap, options.SourcesContent, options.Metafile = api.SourceMapExternal, api.SourcesContentExclude, true
 	}
-	return run{api.Build(options), files}
+	return bundler.Build(ctx, p.files, p.dir, options)
 }
 
-func (r run) output(name string) []byte {
-	for _, file := range r.OutputFiles {
-		if filepath.Base(file.Path) == name {
-			return file.Contents
-		}
+func outputOf(run *bundler.Run, name string) []byte {
+	if i := slices.IndexFunc(run.OutputFiles, func(file api.OutputFile) bool { return filepath.Base(file.Path) == name }); i >= 0 {
+		return run.OutputFiles[i].Contents
 	}
 	return nil
 }
 
-func (r run) source() []byte {
-	return withStrictMode(withPortableNames(r.output(compiler.SourceName), r.files.root, r.files.all))
+func sourceOf(run *bundler.Run) []byte {
+	return withStrictMode(withPortableNames(outputOf(run, compiler.SourceName), run.Root, run.Loaded))
 }

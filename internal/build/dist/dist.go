@@ -3,15 +3,14 @@ package dist
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
+	"math"
 	"path/filepath"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -62,15 +61,7 @@ func (s Sources) Publish(ctx context.Context, dir string, module []byte) error {
 	}.Publish(ctx)
 }
 
-// read looks before it opens, because opening a pipe would wait for ever.
 func read(dir, name string) ([]byte, error) {
-	path := filepath.Join(dir, Folder, name)
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
-	}
-	return os.ReadFile(path)
+	content, err := vfs.Disk.ReadFile(filepath.Join(dir, Folder, name), math.MaxInt64)
+	return []byte(content), err
 }

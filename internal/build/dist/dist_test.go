@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/testenv"
 )
@@ -19,16 +20,18 @@ type files = map[string]string
 // standInModule takes the place of a compiled one: a verdict reads only its stamp.
 const standInModule = "\x00asm\x01\x00\x00\x00"
 
-func declared(dir string) (routes.Handlers, routes.Table) {
+func sourcesOf(t *testing.T, dir string) Sources {
 	var findings diag.List
-	handlers := routes.ListHandlers(dir, &findings)
-	return handlers, routes.Read(dir, handlers.Routes, &findings)
+	handlers := routes.ListHandlers(vfs.Disk, dir, &findings)
+	program, err := bundle.New(t.Context(), vfs.Disk, dir, handlers, bundle.Options{})
+	testenv.Must(t, err)
+	return Sources{program, routes.Read(vfs.Disk, dir, handlers.Routes, &findings)}
 }
 
 func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 	t.Helper()
 	dir := testenv.Dir(t, files{
-		"package.json":                  `{"imports": {"#word": "./src/one.ts"}}`,
+		"package.json":                  `{"imports": {"#word": "./src/one.ts"}, "dependencies": {"dep": "1", "@acme/new": "1"}}`,
 		"tsconfig.json":                 `{"extends": "./base.json", "compilerOptions": {"paths": {"~/*": ["./first/*", "./src/*"]}}}`,
 		"base.json":                     `{}`,
 		"src/tools/a.ts":                "import a from '../lib'; import b from 'dep'; import c from '#word'; import d from '~/two';\nexport default () => [a, b, c, d, class { field?: 1 }];",
@@ -40,8 +43,7 @@ func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 		"node_modules/dep/a.js":         "export default 'a';",
 		"node_modules/dep/b.js":         "export default 'b';",
 	})
-	handlers, table := declared(dir)
-	sources := Sources{bundle.Bundle(dir, handlers, false), table}
+	sources := sourcesOf(t, dir)
 	backEnd, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
 	stamp := sources.Stamp(backEnd)
@@ -68,7 +70,8 @@ func TestVerdict(t *testing.T) {
 		"an edit":              {write: files{"src/one.ts": other}, want: Stale, reason: `"src/one.ts" has changed`},
 		"a broken edit":        {write: files{"src/one.ts": "="}, want: Stale, reason: "no longer builds"},
 		"a broken dependency":  {remove: "node_modules/dep/a.js", want: Stale, reason: "no longer builds"},
-		"a new dependency":     {write: files{"src/one.ts": "export { default } from '@acme/new/deep';"}, want: Stale, reason: `"@acme/new" is not installed`},
+		"a new dependency":     {write: files{"src/one.ts": "export { default } from '@acme/new/deep';"}, want: Stale, reason: `"src/one.ts" has changed`},
+		"no install":           {remove: "node_modules", want: Unverified, reason: `"dep" is not installed`},
 		"a wrong alias":        {write: files{"src/one.ts": "export { default } from '~/three';"}, want: Stale, reason: "no longer builds"},
 		"a new tool":           {write: files{"src/tools/b.ts": other}, want: Stale, reason: `"src/tools/b.ts" is new`},
 		"a new lifecycle":      {write: files{"src/lifecycle.ts": ""}, want: Stale, reason: "is new"},
@@ -93,10 +96,9 @@ func TestVerdict(t *testing.T) {
 			dir := builtPackage(t, c.restamp)
 			testenv.Write(t, dir, c.write)
 			if c.remove != "" {
-				testenv.Must(t, os.Remove(filepath.Join(dir, c.remove)))
+				testenv.Must(t, os.RemoveAll(filepath.Join(dir, c.remove)))
 			}
-			handlers, table := declared(dir)
-			if got := Judge(dir, handlers, table); got.State != c.want || !strings.Contains(got.Reason, c.reason) {
+			if got := sourcesOf(t, dir).Judge(dir); got.State != c.want || !strings.Contains(got.Reason, c.reason) {
 				t.Errorf("got %v (%s), want %v (%s)", got.State, got.Reason, c.want, c.reason)
 			}
 		})
@@ -108,8 +110,7 @@ func TestACheckoutWithCRLFAndBOMsChangesNothing(t *testing.T) {
 	for _, name := range []string{"src/one.ts", "src/tools/a.ts", "dist/index.js", "dist/routes.json", "dist/plugin-interface.d.ts"} {
 		testenv.Write(t, dir, files{name: diag.BOM + strings.ReplaceAll(testenv.Read(t, dir, name), "\n", "\r\n")})
 	}
-	handlers, table := declared(dir)
-	if got := Judge(dir, handlers, table); got.State != Fresh {
+	if got := sourcesOf(t, dir).Judge(dir); got.State != Fresh {
 		t.Errorf("dist/ is not fresh: %s", got.Reason)
 	}
 }

@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"neuralis/internal/build/abi"
-	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel/routes"
 )
 
 // A State is how dist/ stands to the source.
@@ -17,10 +15,11 @@ type State int
 
 // The states.
 const (
-	Missing State = iota // there is no module
-	Fresh                // a build would write the same
-	Stale                // a build would write something else
-	Foreign              // another builder made the module, so nothing is known of it
+	Missing    State = iota // there is no module
+	Fresh                   // a build would write the same
+	Stale                   // a build would write something else
+	Foreign                 // another builder made the module, so nothing is known of it
+	Unverified              // the author's files are unchanged, and a dependency is not installed
 )
 
 // A Verdict is a state and its cause.
@@ -30,20 +29,11 @@ type Verdict struct {
 	Module []byte // set for Fresh: the bytes that were judged
 }
 
-// Judge says how dist/ stands to the source of the package in dir. It needs no engine and runs no code.
+// Judge says how the dist/ of the package in dir stands to the sources. It needs no engine and runs no code.
 //
-// It bundles the source and compares the outcome, because only the bundler knows all that decides it:
+// It compares the bundled code, because only the bundler knows all that decides it:
 // a setting that a tsconfig.json inherits, or a new file that wins an import.
-func Judge(dir string, handlers routes.Handlers, table routes.Table) Verdict {
-	return judge(dir, func() Sources { return Sources{bundle.Bundle(dir, handlers, false), table} })
-}
-
-// Judge is the function Judge for sources that are bundled already.
 func (s Sources) Judge(dir string) Verdict {
-	return judge(dir, func() Sources { return s })
-}
-
-func judge(dir string, sources func() Sources) Verdict {
 	module, err := read(dir, ModuleFile)
 	if err != nil {
 		return Verdict{State: Missing, Reason: "there is no " + Folder + "/" + ModuleFile}
@@ -55,29 +45,28 @@ func judge(dir string, sources func() Sources) Verdict {
 	if !ok {
 		return Verdict{State: Foreign, Reason: "another builder made " + Folder + "/" + ModuleFile}
 	}
-	if reason := staleness(dir, stamp, sources); reason != "" {
+	if reason := s.staleness(dir, stamp); reason != "" {
 		return Verdict{State: Stale, Reason: reason}
+	}
+	if missing := s.Program.Uninstalled; len(missing) > 0 {
+		return Verdict{State: Unverified, Reason: "the dependency " + diag.Quote(missing[0].Package) + " is not installed"}
 	}
 	return Verdict{State: Fresh, Module: module}
 }
 
-func staleness(dir string, stamp abi.Stamp, sources func() Sources) string {
+func (s Sources) staleness(dir string, stamp abi.Stamp) string {
 	builtBy, err := compiler.New(stamp.Compiler)
 	if err != nil || stamp.Wire != abi.WireVersion || stamp.Fingerprint != builtBy.Fingerprint() {
 		return "another version of neuralis built it"
 	}
-	current := sources()
-	if current.Program.Source == nil {
-		if name := current.Program.Uninstalled; name != "" {
-			return "the dependency " + diag.Quote(name) + " is not installed (run `npm install`), so the source does not build"
-		}
+	if s.Program.Text() == nil {
 		return "the source no longer builds"
 	}
-	wanted := current.Stamp(builtBy)
+	wanted := s.Stamp(builtBy)
 	if reason := changedInput(stamp.Inputs, wanted.Inputs); reason != "" {
 		return reason
 	}
-	if !maps.Equal(stamp.Artifacts, wanted.Artifacts) {
+	if len(s.Program.Uninstalled) == 0 && !maps.Equal(stamp.Artifacts, wanted.Artifacts) {
 		return "a dependency, a setting or neuralis itself has changed"
 	}
 	// The stamp ties the module to its companions, so no lock is needed to see a mixed set.

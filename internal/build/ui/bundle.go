@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -122,7 +123,7 @@ func runBundler(settings api.BuildOptions) (bundled, error) {
 
 func findingsOf(dir string, output api.BuildResult) diag.List {
 	var findings diag.List
-	reporter := bundler.NewReporter(dir)
+	reporter := bundler.NewReporter(vfs.Disk, dir)
 	for _, message := range output.Errors {
 		finding := reporter.Error(message)
 		if specifier, ok := bundler.Unresolved(message); ok && idBehind(specifier) != "" {

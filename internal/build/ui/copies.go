@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/files/vfs"
 )
 
 // findCopies reports each import that brings a shared module's own files into the bundle.
@@ -100,7 +101,7 @@ func sharedFiles(pkg *npmPackage) map[string]string {
 		subpath := strings.TrimPrefix(id, pkg.name+"/")
 		// With no "exports" to say where the id leads, its source is looked for under its own name.
 		for _, specifier := range []string{id, "./" + subpath, "./app/" + subpath, "./src/" + subpath} {
-			if file, ok := bundler.Resolve(pkg.dir, pkg.dir, specifier); ok {
+			if file, ok := bundler.Resolve(vfs.Disk, pkg.dir, pkg.dir, specifier); ok {
 				files[file] = id
 				break
 			}

@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // An npmPackage is a package's folder.
@@ -20,7 +21,7 @@ type npmPackage struct {
 
 // readPackage gives nil for a folder without a readable package.json. Other packages' faults are not this one's findings.
 func readPackage(dir string) *npmPackage {
-	manifest := document.ReadJSON(filepath.Join(dir, "package.json"), new(diag.List))
+	manifest := document.ReadJSON(vfs.Disk, filepath.Join(dir, "package.json"), new(diag.List))
 	if manifest == nil {
 		return nil
 	}

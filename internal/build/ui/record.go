@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 )
 
 // Where the parts of a module lie in a package.
@@ -57,7 +58,7 @@ func ReadRecord(path string, findings *diag.List) Record {
 		return Record{}
 	}
 	var faults diag.List
-	root := document.ReadJSON(path, &faults)
+	root := document.ReadJSON(vfs.Disk, path, &faults)
 	if i := slices.IndexFunc(faults, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
 		return unreadable(faults[i].Place, faults[i].Message)
 	}

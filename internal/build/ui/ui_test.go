@@ -14,6 +14,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )
@@ -39,7 +40,7 @@ func workspace(t *testing.T, source string, more files) string {
 }
 
 func load(t *testing.T, dir string) *kernel.Package {
-	pkg, err := kernel.Load(dir, kernel.FirstParty)
+	pkg, err := kernel.Load(t.Context(), vfs.Disk, dir, kernel.FirstParty)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -52,7 +53,7 @@ func checkEntry(file string, declared diag.Place) diag.List {
 		return nil // checkSizes refuses it unread
 	}
 	var findings diag.List
-	source := document.Read(file, &findings)
+	source := document.Read(vfs.Disk, file, &findings)
 	if source == nil {
 		return findings
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )
@@ -18,7 +19,7 @@ func verdict(t *testing.T, trust kernel.Trust, changes files) string {
 	}
 	maps.Copy(project, changes)
 	maps.DeleteFunc(project, func(_, text string) bool { return text == absent })
-	pkg, err := kernel.Load(testenv.Dir(t, project), trust)
+	pkg, err := kernel.Load(t.Context(), vfs.Disk, testenv.Dir(t, project), trust)
 	if err != nil {
 		t.Fatal(err)
 	}

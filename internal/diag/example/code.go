@@ -38,3 +38,9 @@ func TestingFile(scenarios, test string) diag.Example {
 		And(File("src/routes/ping.ts", "export const pattern = \"ping\";\nexport const GET = () => ({ status: 200 });")).
 		And(File("testing.json", "{\n  \"schema_version\": 1,\n  \"scenarios\": {"+scenarios+"},\n  \"tests\": [{\"name\": \"answers\", "+test+"}]\n}"))
 }
+
+// WithDependency is a WASM package whose tool imports the package "greet", which it declares.
+func WithDependency() diag.Example {
+	return File("package.json", `{"name": "demo", "dependencies": {"greet": "1.0.0"}, "neuralis": {"runtime": {"type": "wasm"}}}`).
+		And(PairedTool("import text from 'greet';\nexport default () => ({ content: [{ type: 'text', text }] });")[1:])
+}

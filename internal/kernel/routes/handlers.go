@@ -5,7 +5,6 @@ package routes
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // Where handlers lie within a package.
@@ -47,39 +46,39 @@ func IsHandlerName(name string) bool {
 }
 
 // ListHandlers finds the handlers of the package in dir. One that is not a file that can be read is a finding instead.
-func ListHandlers(dir string, findings *diag.List) Handlers {
-	handlers := Handlers{Tools: listFolder(dir, ToolFolder, findings), Routes: listFolder(dir, RouteFolder, findings)}
+func ListHandlers(files *vfs.Files, dir string, findings *diag.List) Handlers {
+	handlers := Handlers{Tools: listFolder(files, dir, ToolFolder, findings), Routes: listFolder(files, dir, RouteFolder, findings)}
 	lifecycle := filepath.Join(dir, LifecycleFile)
-	if fspath.Present(lifecycle) && isFile(lifecycle, findings) {
+	if files.Present(lifecycle) && isFile(files, lifecycle, findings) {
 		handlers.Lifecycle = LifecycleFile
 	}
 	return handlers
 }
 
-func listFolder(dir, folder string, findings *diag.List) (files []string) {
-	entries, err := os.ReadDir(filepath.Join(dir, folder))
+func listFolder(files *vfs.Files, dir, folder string, findings *diag.List) (names []string) {
+	entries, err := files.ReadDir(filepath.Join(dir, folder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		findings.Add(document.Unreadable(filepath.Join(dir, folder), err))
 	}
 	for _, entry := range entries {
 		file := folder + "/" + entry.Name()
-		if IsHandlerName(entry.Name()) && (entry.Type().IsRegular() || isFile(filepath.Join(dir, file), findings)) {
-			files = append(files, file)
+		if IsHandlerName(entry.Name()) && (entry.Type().IsRegular() || isFile(files, filepath.Join(dir, file), findings)) {
+			names = append(names, file)
 		}
 	}
-	return files
+	return names
 }
 
 // isFile follows links. A folder is passed over in silence.
-func isFile(path string, findings *diag.List) bool {
-	info, err := os.Stat(path)
+func isFile(files *vfs.Files, path string, findings *diag.List) bool {
+	info, err := files.Stat(path)
 	switch {
 	case err != nil:
 		findings.Add(document.Unreadable(path, err))
 	case info.Mode().IsRegular():
 		return true
 	case !info.IsDir():
-		findings.Add(document.Unreadable(path, errors.New("it is not a regular file")))
+		findings.Add(document.Unreadable(path, vfs.ErrSpecial))
 	}
 	return false
 }

@@ -7,11 +7,13 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // A loader reads the modules that a package's routes import, each once. It is safe for concurrent use.
 type loader struct {
-	dir string
+	files *vfs.Files
+	dir   string
 
 	mutex    sync.Mutex
 	byImport map[importFrom]*module
@@ -20,8 +22,8 @@ type loader struct {
 
 type importFrom struct{ folder, specifier string }
 
-func newLoader(dir string) *loader {
-	return &loader{dir: dir, byImport: map[importFrom]*module{}, byPath: map[string]*module{}}
+func newLoader(files *vfs.Files, dir string) *loader {
+	return &loader{files: files, dir: dir, byImport: map[importFrom]*module{}, byPath: map[string]*module{}}
 }
 
 // load gives nil for an import that is not an ES module which can be read.
@@ -31,7 +33,7 @@ func (l *loader) load(importer *module, specifier string) *module {
 	defer l.mutex.Unlock()
 	m, seen := l.byImport[key]
 	if !seen {
-		if path, ok := bundler.Resolve(l.dir, key.folder, specifier); ok {
+		if path, ok := bundler.Resolve(l.files, l.dir, key.folder, specifier); ok {
 			m = l.parse(path)
 		}
 		l.byImport[key] = m
@@ -43,7 +45,7 @@ func (l *loader) parse(path string) *module {
 	m, seen := l.byPath[path]
 	if !seen {
 		var ignored diag.List // the bundler reports these
-		if m = parseModule(path, &ignored); m != nil && m.commonJS != nil {
+		if m = parseModule(l.files, path, &ignored); m != nil && m.commonJS != nil {
 			m = nil
 		}
 		l.byPath[path] = m

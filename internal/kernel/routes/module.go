@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 )
 
 // A module is the top level of one source file. esbuild strips its types, and the parser reads what is left.
@@ -48,14 +49,14 @@ type declaration struct {
 const namespace = "*"
 
 // parseModule gives nil, and says why, for a file that cannot be read or parsed.
-func parseModule(path string, findings *diag.List) *module {
-	source := document.Read(path, findings)
+func parseModule(files *vfs.Files, path string, findings *diag.List) *module {
+	source := document.Read(files, path, findings)
 	if source == nil {
 		return nil
 	}
 	stripped := stripTypes(source)
 	if len(stripped.Errors) > 0 {
-		reporter := bundler.NewReporter(filepath.Dir(path))
+		reporter := bundler.NewReporter(files, filepath.Dir(path))
 		for _, message := range stripped.Errors {
 			findings.Add(reporter.Error(message))
 		}

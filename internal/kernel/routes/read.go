@@ -11,17 +11,18 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/files/vfs"
 )
 
 // Read reads what the route files of the package in dir declare. A file with an error is not in the table,
 // so a route is never there without the feature that its author meant it to have.
-func Read(dir string, files []string, findings *diag.List) Table {
-	routes := make([]*Route, len(files))
-	found := make([]diag.List, len(files))
-	imports := newLoader(dir)
+func Read(files *vfs.Files, dir string, names []string, findings *diag.List) Table {
+	routes := make([]*Route, len(names))
+	found := make([]diag.List, len(names))
+	imports := newLoader(files, dir)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
+	for i, file := range names {
 		group.Go(func() error {
 			routes[i] = readRoute(imports, file, &found[i])
 			return nil
@@ -41,7 +42,7 @@ func Read(dir string, files []string, findings *diag.List) Table {
 }
 
 func readRoute(imports *loader, file string, findings *diag.List) *Route {
-	m := parseModule(filepath.Join(imports.dir, file), findings)
+	m := parseModule(imports.files, filepath.Join(imports.dir, file), findings)
 	if m == nil {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/testenv"
 )
@@ -42,7 +43,7 @@ func read(t testing.TB, files map[string]string) (routes.Table, []string) {
 	dir := testenv.Dir(t, neighbours)
 	testenv.Write(t, dir, files)
 	var findings diag.List
-	table := routes.Read(dir, routes.ListHandlers(dir, &findings).Routes, &findings)
+	table := routes.Read(vfs.Disk, dir, routes.ListHandlers(vfs.Disk, dir, &findings).Routes, &findings)
 	var lines []string
 	for _, finding := range findings.Shown() {
 		at, _ := finding.Place.Range()
@@ -230,7 +231,7 @@ func TestListHandlers(t *testing.T) {
 	}
 	var findings diag.List
 	want := routes.Handlers{Tools: []string{"src/tools/a.b.ts", "src/tools/b.ts", "src/tools/linked.ts", "src/tools/test.ts"}, Lifecycle: routes.LifecycleFile}
-	if got := routes.ListHandlers(dir, &findings); !reflect.DeepEqual(got, want) {
+	if got := routes.ListHandlers(vfs.Disk, dir, &findings); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if len(findings) != 1 || findings[0].Rule != document.RuleFileUnreadable {
@@ -246,7 +247,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		testenv.Write(t, dir, map[string]string{routeFile: source})
 		var findings diag.List
-		if table := routes.Read(dir, []string{routeFile}, &findings); (len(table) == 1) == findings.HasErrors() {
+		if table := routes.Read(vfs.Disk, dir, []string{routeFile}, &findings); (len(table) == 1) == findings.HasErrors() {
 			t.Errorf("want a route or an error; got %+v and %+v", table, findings)
 		}
 	})

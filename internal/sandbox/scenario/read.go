@@ -6,7 +6,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
 
@@ -14,14 +14,14 @@ const schemaVersion = 1
 
 // Exists reports whether a package has a testing.json, sound or not.
 func Exists(pkg *kernel.Package) bool {
-	return fspath.Present(pkg.Abs(FileName))
+	return pkg.Files.Present(pkg.Abs(FileName))
 }
 
 // Read reads a package's testing.json for use. It is Check, but if the only errors lie within
 // tests, each moves to its test's Faults: one broken test stops neither the others nor a scenario.
 func Read(pkg *kernel.Package, findings *diag.List) *File {
 	var all diag.List
-	file := Check(pkg, nil, &all)
+	file := Check(pkg, pkg.Files, &all)
 	all = slices.DeleteFunc(all, func(f diag.Finding) bool { return f.Rule == document.RuleJSONBOM }) // no host reads this file
 	if file != nil {
 		if rest := file.claimFaults(all); !rest.HasErrors() {
@@ -51,13 +51,13 @@ func holds(value *document.Value, place diag.Place) bool {
 
 // Check reads a package's testing.json, and adds all that is wrong with it to findings. It runs nothing.
 // It gives nil if there is no such file, or if nothing could be made of it.
-func Check(pkg *kernel.Package, overlay document.Overlay, findings *diag.List) *File {
+func Check(pkg *kernel.Package, files *vfs.Files, findings *diag.List) *File {
 	if !Exists(pkg) {
 		return nil
 	}
 	var slips diag.List
-	file := readFile(pkg, overlay.ReadBulkyJSON(pkg.Abs(FileName), &slips), findings)
-	// How deep an input may be is the sandbox's to say, and a test may be there to hear it.
+	file := readFile(pkg, document.ReadBulkyJSON(files, pkg.Abs(FileName), &slips), findings)
+	// No depth limit on an input: a test may exceed the sandbox's limit on purpose.
 	findings.Add(slices.DeleteFunc(slips, func(slip diag.Finding) bool {
 		return slip.Rule == document.RuleJSONTooDeep && file != nil && file.sends(slip.Place)
 	})...)

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 )
@@ -42,6 +43,6 @@ func Update(pkg *kernel.Package, file *scenario.File, results []*Result) error {
 // countErrors judges a text as the package's testing.json.
 func countErrors(pkg *kernel.Package, text string) int {
 	var findings diag.List
-	scenario.Check(pkg, document.Overlay{pkg.Abs(scenario.FileName): text}, &findings)
+	scenario.Check(pkg, vfs.New(vfs.Overlay{pkg.Abs(scenario.FileName): text}), &findings)
 	return findings.Count(diag.Error)
 }

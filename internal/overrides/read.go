@@ -1,9 +1,7 @@
-package lint
+package overrides
 
 import (
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -11,61 +9,31 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
-const (
-	// ConfigName is the file that switches lints off or gives them another severity.
-	ConfigName    = "neuralis.check.json"
-	configVersion = "1"
-)
+const configVersion = "1"
 
-// A config is a list of overrides, of which the last that matches a finding wins.
-type config struct {
-	dir       string // paths are relative to it
-	overrides []override
-}
-
-type override struct {
-	rule     *diag.Rule
-	paths    []string // none means every path
-	severity diag.Severity
-}
-
-// findConfig gives the nearest configuration at or above a package, within its repository; or "".
-func findConfig(packageDir string) string {
-	for dir := range fspath.Upwards(packageDir) {
-		if path := filepath.Join(dir, ConfigName); fspath.Exists(path) {
-			return path
-		}
-		if fspath.Exists(filepath.Join(dir, ".git")) {
-			break
-		}
-	}
-	return ""
-}
-
-func readConfig(path string, overlay document.Overlay, findings *diag.List) config {
-	c := config{dir: filepath.Dir(path)}
-	root := overlay.ReadJSON(path, findings)
-	if !root.Expect(document.Object, ConfigName, ruleCheckConfig, findings) {
-		return c
+func read(files *vfs.Files, path string, findings *diag.List) (overrides []override) {
+	root := document.ReadJSON(files, path, findings)
+	if !root.Expect(document.Object, FileName, ruleCheckConfig, findings) {
+		return nil
 	}
 	if version := root.Get("schema_version"); version != nil && version.Text != configVersion {
 		findings.Add(ruleCheckConfig.At(version.Place, "schema_version is %s, and this release reads version %s", version.Describe(), configVersion).
 			WithHint("upgrade neuralis, or write %s", configVersion))
-		return c
+		return nil
 	}
 	refuseOtherKeys(root, []string{"$schema", "schema_version", "overrides"}, findings)
 	root.Get("overrides").Expect(document.Array, `"overrides"`, ruleCheckConfig, findings)
 	for _, entry := range root.Get("overrides").Items() {
 		var faults diag.List
 		if o := readOverride(entry, &faults); len(faults) == 0 {
-			c.overrides = append(c.overrides, o)
+			overrides = append(overrides, o)
 		}
 		findings.Add(faults...)
 	}
-	return c
+	return overrides
 }
 
 func readOverride(entry *document.Value, faults *diag.List) override {
@@ -113,25 +81,6 @@ func refuseOtherKeys(object *document.Value, keys []string, findings *diag.List)
 		findings.Add(ruleCheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
 			WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
 	}
-}
-
-// apply gives each finding the severity that the overrides ask for.
-func (c config) apply(findings diag.List) {
-	for i, finding := range findings {
-		for _, o := range c.overrides {
-			if o.rule == finding.Rule && o.covers(c.dir, finding.Place.Path()) {
-				findings[i].Severity = o.severity
-			}
-		}
-	}
-}
-
-func (o override) covers(dir, path string) bool {
-	relative, _ := filepath.Rel(dir, path)
-	relative = filepath.ToSlash(relative)
-	return len(o.paths) == 0 || slices.ContainsFunc(o.paths, func(pattern string) bool {
-		return pattern == "." || pattern == relative || doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
-	})
 }
 
 var (

@@ -1,0 +1,36 @@
+package build
+
+import (
+	"context"
+
+	"neuralis/internal/build/dist"
+	"neuralis/internal/diag"
+	"neuralis/internal/load"
+)
+
+// Analyse finds all that stands in the way of a build, short of running the code. `check` and every build call it,
+// so they agree. The findings leave out the loader's. The sources have no program if there is no handler.
+func Analyse(ctx context.Context, pkg *load.Package) (dist.Sources, diag.List, error) {
+	if !pkg.HasHandlers() {
+		_, findings := pkg.Handlers()
+		return dist.Sources{}, append(findings, noSource(pkg)), nil
+	}
+	// One after the other: side by side, each would parse esbuild's helpers, and the engine is loading meanwhile.
+	program, err := pkg.Bundle(ctx)
+	if err != nil {
+		return dist.Sources{}, nil, err
+	}
+	table, findings := pkg.Routes()
+	reportRuntime(pkg, &findings)
+	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.
+	return dist.Sources{Program: program, Routes: table}, append(findings, program.Findings...).Shown(), nil
+}
+
+// State says how the package's dist/ stands to its source.
+func State(ctx context.Context, pkg *load.Package) (dist.State, error) {
+	sources, _, err := Analyse(ctx, pkg)
+	if sources.Program == nil {
+		return dist.Missing, err
+	}
+	return sources.Judge(pkg.Dir).State, nil
+}

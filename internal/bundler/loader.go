@@ -1,0 +1,154 @@
+package bundler
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+)
+
+// maxImportSize is the limit, in bytes, on an imported file other than the package's own text files.
+const maxImportSize = 256 << 20
+
+// textExtensions are the kinds of file that esbuild parses as text.
+var textExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".css", ".txt"}
+
+// loaderByType is what an import's `with { type }` selects. esbuild applies that only to the files that it reads itself.
+var loaderByType = map[string]api.Loader{"": api.LoaderDefault, "json": api.LoaderJSON, "text": api.LoaderText, "bytes": api.LoaderBinary}
+
+// errReported stops esbuild at a file for which the loader has a finding.
+var errReported = errors.New("the file cannot be read")
+
+// A Run is the outcome of one run of esbuild.
+type Run struct {
+	api.BuildResult
+	// Root is the package's folder with links resolved. esbuild's names for files start from it.
+	Root string
+	// Loaded has the real path of each file that was imported. Unlike the metafile, it is there after a failure too.
+	Loaded map[string]bool
+	// Texts has the content of the package's own files among them, by name.
+	Texts map[string]string
+	// Unreadable reports the files that could not be loaded. They are not among the Errors.
+	Unreadable diag.List
+}
+
+// Failed reports whether the run made no output.
+func (r *Run) Failed() bool {
+	return len(r.Errors) > 0 || r.Unreadable.HasErrors()
+}
+
+// Build runs esbuild for the package in dir, and has it read the author's files from files. The only error is the context's.
+func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildOptions) (*Run, error) {
+	run := &Run{Root: fspath.Real(dir), Loaded: map[string]bool{}, Texts: map[string]string{}}
+	l := &loader{files: files, dir: dir, run: run}
+	options.Plugins = append(slices.Clip(options.Plugins), api.Plugin{Name: "files", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			if err := ctx.Err(); err != nil {
+				return api.OnLoadResult{}, err
+			}
+			return l.load(args)
+		})
+	}})
+	// esbuild's resolver opens these itself.
+	files.Expect(filepath.Join(dir, "package.json"))
+	files.Expect(filepath.Join(dir, tsconfigName))
+
+	run.BuildResult = api.Build(withOverlay(files, dir, options))
+	run.Errors = slices.DeleteFunc(run.Errors, func(message api.Message) bool {
+		cause, _ := message.Detail.(error)
+		return errors.Is(cause, errReported)
+	})
+	return run, ctx.Err()
+}
+
+type loader struct {
+	files *vfs.Files
+	dir   string
+
+	mutex sync.Mutex
+	run   *Run
+}
+
+func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	name := RelativeName(l.run.Root, args.Path)
+	var findings diag.List
+	text, ok := l.read(name, args, &findings)
+
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.run.Loaded[args.Path] = true
+	l.run.Unreadable.Add(findings...)
+	if !ok {
+		return api.OnLoadResult{}, errReported
+	}
+	if IsAuthors(name) {
+		l.run.Texts[name] = text
+	}
+	kind, hasType := args.With["type"]
+	loader, known := loaderByType[kind]
+	if !known || len(args.With) > 1 || len(args.With) == 1 && !hasType {
+		return api.OnLoadResult{}, nil // esbuild words the error for an attribute that it does not know
+	}
+	return api.OnLoadResult{Contents: &text, Loader: loader}, nil
+}
+
+func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (string, bool) {
+	path, kind := pathOf(l.dir, name), args.With["type"]
+	isText := kind == "text" || kind == "json" || kind == "" && slices.Contains(textExtensions, filepath.Ext(name))
+	if isText && IsAuthors(name) {
+		if source := document.Read(l.files, path, findings); source != nil {
+			return source.Text, true
+		}
+		return "", false
+	}
+	text, err := l.files.ReadFile(path, maxImportSize)
+	if err != nil {
+		findings.Add(document.Unreadable(path, err))
+	}
+	return text, err == nil
+}
+
+// RelativeName is esbuild's name for a file.
+func RelativeName(root, path string) string {
+	if relative, err := filepath.Rel(root, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// pathOf is the reverse of RelativeName. A file within the package keeps the path by which the user named the package.
+func pathOf(dir, name string) string {
+	path := filepath.FromSlash(name)
+	switch {
+	case filepath.IsAbs(path):
+		return path
+	case IsOutside(name):
+		return filepath.Join(fspath.Real(dir), path)
+	default:
+		return filepath.Join(dir, path)
+	}
+}
+
+// IsOutside reports whether esbuild's name for a file leads out of the package.
+func IsOutside(name string) bool {
+	return strings.HasPrefix(name, "../") || filepath.IsAbs(name)
+}
+
+// IsDependency reports whether esbuild's name for a file leads into an installed package.
+func IsDependency(name string) bool {
+	return strings.Contains("/"+name, "/node_modules/")
+}
+
+// IsAuthors reports whether esbuild's name for a file is that of one of the package's own.
+func IsAuthors(name string) bool {
+	return !IsOutside(name) && !IsDependency(name)
+}

@@ -1,0 +1,67 @@
+// Package load loads a package for a command. What the stages share is made once, when it is first asked for.
+package load
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/overrides"
+)
+
+// Options are the choices of one load. The zero value takes the manifest's tier and the nearest overrides.
+type Options struct {
+	Trust     kernel.Trust
+	Overrides string // a file of overrides, in place of the nearest
+	Bundle    bundle.Options
+}
+
+// A Package is the kernel's package, with its overrides and its bundled code. It is safe for concurrent use.
+type Package struct {
+	*kernel.Package
+	Overrides *overrides.Set
+
+	options Options
+	mutex   sync.Mutex
+	program *bundle.Program
+}
+
+// Dir loads the package in a folder. What is wrong with it is in its findings.
+// An error means that the folder cannot be read, or that the context has ended.
+func Dir(ctx context.Context, files *vfs.Files, dir string, options Options) (*Package, error) {
+	pkg, err := kernel.Load(ctx, files, dir, options.Trust)
+	if err != nil {
+		return nil, err
+	}
+	return &Package{Package: pkg, Overrides: overrides.For(files, pkg.Dir, options.Overrides), options: options}, nil
+}
+
+// AtTrust returns the package as the host would judge it at another tier.
+func (p *Package) AtTrust(ctx context.Context, trust kernel.Trust) (*Package, error) {
+	if trust == p.Trust {
+		return p, nil
+	}
+	options := p.options
+	options.Trust = trust
+	return Dir(ctx, p.Files, p.Dir, options)
+}
+
+// Bundle returns the package's handlers as one program. The only error is the context's.
+func (p *Package) Bundle(ctx context.Context) (_ *bundle.Program, err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.program == nil {
+		handlers, _ := p.Handlers()
+		p.program, err = bundle.New(ctx, p.Files, p.Dir, handlers, p.options.Bundle)
+	}
+	return p.program, err
+}
+
+// Verdict returns the loader's findings as a command shows them.
+func (p *Package) Verdict() diag.List {
+	return p.Overrides.Apply(slices.Clone(p.Findings))
+}

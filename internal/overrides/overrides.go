@@ -1,0 +1,93 @@
+// Package overrides reads neuralis.check.json, which switches a rule off or gives it another severity under every command.
+package overrides
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+)
+
+// FileName is the name of a file of overrides.
+const FileName = "neuralis.check.json"
+
+// A Set is the overrides of one file. The last one that matches a finding wins.
+type Set struct {
+	Path string // "" if there is no file
+
+	overrides []override
+	faults    diag.List // of the file itself
+}
+
+type override struct {
+	rule     *diag.Rule
+	paths    []string // relative to the file's folder; none means every path
+	severity diag.Severity
+}
+
+// For reads the overrides of a folder: the named file, or else the nearest one at or above it within its repository.
+func For(files *vfs.Files, dir, named string) *Set {
+	s := &Set{Path: named}
+	if s.Path == "" {
+		s.Path = nearest(files, dir)
+	}
+	if s.Path != "" {
+		s.overrides = read(files, s.Path, &s.faults)
+	}
+	return s
+}
+
+func nearest(files *vfs.Files, start string) string {
+	for dir := range fspath.Upwards(start) {
+		if path := filepath.Join(dir, FileName); files.Exists(path) {
+			return path
+		}
+		if files.Exists(filepath.Join(dir, ".git")) {
+			break
+		}
+	}
+	return ""
+}
+
+// Apply returns findings as a command other than `check` shows them. Lints stay hidden, whatever their override,
+// and a fault in the file of overrides is at most a warning: it is no reason to refuse a build.
+func (s *Set) Apply(findings diag.List) diag.List {
+	findings = s.apply(findings.Shown())
+	for _, fault := range s.faults {
+		if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Rule == fault.Rule && f.Place == fault.Place }) {
+			fault.Severity = min(fault.Severity, diag.Warning)
+			findings.Add(fault)
+		}
+	}
+	return findings.Shown()
+}
+
+// ApplyForCheck returns findings as `check` shows them.
+func (s *Set) ApplyForCheck(findings diag.List) diag.List {
+	return slices.Concat(s.apply(findings.ForCheck()), s.faults.ForCheck()).Shown()
+}
+
+// apply changes the severities in place.
+func (s *Set) apply(findings diag.List) diag.List {
+	for i, finding := range findings {
+		for _, o := range s.overrides {
+			if o.rule == finding.Rule && o.covers(filepath.Dir(s.Path), finding.Place.Path()) {
+				findings[i].Severity = o.severity
+			}
+		}
+	}
+	return findings
+}
+
+func (o override) covers(dir, path string) bool {
+	relative, _ := filepath.Rel(dir, path)
+	relative = filepath.ToSlash(relative)
+	return len(o.paths) == 0 || slices.ContainsFunc(o.paths, func(pattern string) bool {
+		return pattern == "." || pattern == relative ||
+			doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
+	})
+}

@@ -1,0 +1,74 @@
+package local
+
+import (
+	"context"
+	"fmt"
+
+	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/dist"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/load"
+	"neuralis/internal/sandbox"
+)
+
+// Build builds a package unless its module is fresh. What is wrong with the package is in the result, and is not reported.
+func (r Runner) Build(ctx context.Context, pkg *load.Package) (build.Result, error) {
+	backEnd, err := compiler.New(compiler.Embedded)
+	if err != nil {
+		return build.Result{}, err
+	}
+	builder := build.Builder{Compiler: backEnd, OnStep: r.Observer.Step, OnStale: func(verdict dist.Verdict) {
+		if verdict.State == dist.Foreign {
+			r.Observer.Warn(fmt.Sprintf("replacing %s/%s of %s, which another builder made: the local sandbox cannot run it",
+				dist.Folder, dist.ModuleFile, diag.Printable(pkg.ID)))
+		}
+	}}
+	result, err := builder.Ensure(ctx, pkg)
+	r.Observer.Step("")
+	if r.Settings.Log != nil {
+		for _, line := range result.Logs {
+			r.Settings.Log(sandbox.Line{Package: pkg.ID, Level: line.Level, Text: line.Text})
+		}
+	}
+	return result, err
+}
+
+// buildAndReport is Build, with a report after a new build or a failure.
+func (r Runner) buildAndReport(ctx context.Context, pkg *load.Package) (build.Result, error) {
+	result, err := r.Build(ctx, pkg)
+	if err == nil && (result.Built || result.Module == nil) {
+		err = r.Observer.Report(diag.Report{Findings: result.Findings, Summary: result.Summary()})
+	}
+	return result, err
+}
+
+// Open starts a host for a target that has been built.
+func (r Runner) Open(ctx context.Context, target *Target, built build.Result) (*sandbox.Host, error) {
+	packages, err := r.withSiblings(ctx, target.Package, built)
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.Open(ctx, packages, target.Settings)
+}
+
+// withSiblings returns a built package and then those of With, which it builds if need be. Each keeps its manifest's tier.
+func (r Runner) withSiblings(ctx context.Context, pkg *load.Package, built build.Result) ([]sandbox.Built, error) {
+	packages := []sandbox.Built{forSandbox(pkg, built)}
+	for _, dir := range r.With {
+		sibling, err := load.Dir(ctx, pkg.Files, dir, load.Options{Bundle: bundle.Options{SourceMap: r.LongLived}})
+		if err != nil {
+			return nil, fmt.Errorf("--with: %w", err)
+		}
+		if built, err = r.buildAndReport(ctx, sibling); err != nil {
+			return nil, err
+		}
+		packages = append(packages, forSandbox(sibling, built))
+	}
+	return packages, nil
+}
+
+func forSandbox(pkg *load.Package, built build.Result) sandbox.Built {
+	return sandbox.Built{Package: pkg.Package, Module: built.Module, Routes: built.Routes, MapStack: built.MapStack}
+}

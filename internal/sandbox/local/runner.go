@@ -1,0 +1,96 @@
+// Package local takes a package from its folder to a running sandbox: it loads it, builds it if need be, and opens a host.
+package local
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/load"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// A Runner holds the choices that `run`, `test` and `dev` share.
+type Runner struct {
+	Settings sandbox.Settings // without a scenario
+	Scenario string           // the name of one in testing.json, or ""
+	With     []string         // the folders of the packages that ctx.callRoute may reach
+	// LongLived is for a module that outlives its source: its source map is made at once.
+	LongLived bool
+	Observer  Observer
+}
+
+// An Observer shows a user what a Runner does on the way.
+type Observer interface {
+	// Step names a step of a build as it starts, or is "" when the build has ended.
+	Step(name string)
+	Warn(message string)
+	// Report shows findings. It returns an error if they fail, which the Runner passes on.
+	Report(diag.Report) error
+}
+
+// An OptionError means that a choice does not fit the package, such as a scenario that it lacks.
+type OptionError struct{ error }
+
+func optionErrorf(format string, args ...any) error {
+	return OptionError{fmt.Errorf(format, args...)}
+}
+
+// A Target is a package at the tier that it will run at, with the settings to run it.
+type Target struct {
+	*load.Package
+	Settings sandbox.Settings
+}
+
+// Load loads the package in dir, and applies the scenario. The caller decides what to do about the package's findings.
+func (r Runner) Load(ctx context.Context, files *vfs.Files, dir string) (*Target, error) {
+	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: r.Settings.Trust, Bundle: bundle.Options{SourceMap: r.LongLived}})
+	if err != nil || r.Scenario == "" {
+		return &Target{pkg, r.Settings}, err
+	}
+	var findings diag.List
+	file := scenario.Read(pkg.Package, &findings)
+	if len(findings.Shown()) > 0 {
+		report := diag.Report{Findings: pkg.Overrides.Apply(findings), Summary: "read " + scenario.FileName}
+		if !report.OK() {
+			report.Summary = scenario.FileName + " cannot be used"
+		}
+		if err := r.Observer.Report(report); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := r.settingsFrom(file)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err = pkg.AtTrust(ctx, cmp.Or(r.Settings.Trust, settings.Scenario.Trust, pkg.Trust))
+	return &Target{pkg, settings}, err
+}
+
+// settingsFrom adds the chosen scenario to the settings. The file may be nil.
+func (r Runner) settingsFrom(file *scenario.File) (sandbox.Settings, error) {
+	settings := r.Settings
+	switch {
+	case r.Scenario == "":
+		return settings, nil
+	case file == nil:
+		return settings, optionErrorf("--scenario needs a %s at the package's root, and there is none", scenario.FileName)
+	}
+	if settings.Scenario = file.Scenario(r.Scenario); settings.Scenario == nil {
+		return settings, optionErrorf("no scenario is named %s; %s", diag.Quote(r.Scenario), file.ScenarioHint(r.Scenario))
+	}
+	return settings, nil
+}
+
+// Start builds the target if need be, reports on that, and opens a host for it.
+func (r Runner) Start(ctx context.Context, target *Target) (*sandbox.Host, error) {
+	built, err := r.buildAndReport(ctx, target.Package)
+	if err != nil {
+		return nil, err
+	}
+	return r.Open(ctx, target, built)
+}
