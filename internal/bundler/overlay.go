@@ -41,8 +41,27 @@ func withOverlay(files *vfs.Files, dir string, options api.BuildOptions) api.Bui
 			}
 			return api.OnResolveResult{}, nil
 		})
+		build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: "file"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return fromUnsavedFolder(build, args), nil
+		})
 	}})
 	return options
+}
+
+// fromUnsavedFolder resolves an import in a folder that is not on disk yet, from the nearest one that is.
+func fromUnsavedFolder(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	folder, specifier := args.ResolveDir, args.Path
+	for !fspath.Exists(folder) && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	if folder == args.ResolveDir {
+		return api.OnResolveResult{}
+	}
+	if strings.HasPrefix(specifier, ".") {
+		specifier = filepath.Join(args.ResolveDir, specifier)
+	}
+	found := build.Resolve(specifier, api.ResolveOptions{ResolveDir: folder, Kind: args.Kind})
+	return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, External: found.External}
 }
 
 // Candidates lists the files that an import of a path can stand for, the preferred one first.

@@ -15,7 +15,10 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-type shownFinding struct{ Rule, Severity, Message, Hint string }
+type shownFinding struct {
+	Rule, Severity, Message, Hint, File string
+	Line, Column                        int
+}
 
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range diag.Rules() {
@@ -37,6 +40,37 @@ func TestRuleExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCheckAgreesWithBuildOnEveryExample(t *testing.T) {
+	needsTheEngine := []string{"build/load-failed", "build/frozen-value"}
+	for _, rule := range diag.Rules() {
+		if !strings.HasPrefix(rule.Command, "build") || strings.HasPrefix(rule.Command, "build ui") || slices.Contains(needsTheEngine, rule.ID) {
+			continue
+		}
+		t.Run(rule.ID, func(t *testing.T) {
+			for _, example := range []diag.Example{rule.Failing, rule.Passing} {
+				before := runExample(t, example, "", "check")
+				built := findingsOf(t, rule.Command)
+				for _, checked := range [][]shownFinding{before, findingsOf(t, "check")} {
+					if got, want := ofBuildRules(checked), ofBuildRules(built); !slices.Equal(got, want) {
+						t.Errorf("check gives %+v\nbuild gives %+v", got, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+// ofBuildRules drops the lints, and the severities, which `check` may raise.
+func ofBuildRules(findings []shownFinding) (kept []shownFinding) {
+	for _, finding := range findings {
+		if rule := diag.Lookup(finding.Rule); strings.HasPrefix(rule.Command, "build") {
+			finding.Severity = ""
+			kept = append(kept, finding)
+		}
+	}
+	return kept
 }
 
 func runExample(t *testing.T, example diag.Example, before, command string) []shownFinding {
