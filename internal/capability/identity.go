@@ -23,7 +23,7 @@ func (w *Workspace) RememberSlug() error {
 }
 
 func (w *Workspace) checkPublishedSlug() {
-	if !fspath.Present(w.path(identityFile)) {
+	if !w.files.Present(w.path(identityFile)) {
 		return
 	}
 	published, slug := w.readJSON(identityFile).Get("slug"), w.Manifest.Get("slug")

@@ -3,7 +3,6 @@ package capability
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -24,6 +23,7 @@ type validator struct {
 	manifest Manifest
 	scope    Scope
 	findings diag.List
+	must     document.Shape
 
 	tools, variables, integrations declarations
 	captures                       map[string][]*document.Value
@@ -33,6 +33,7 @@ type validator struct {
 
 func validate(manifest Manifest, scope Scope, unread map[string]bool, findings diag.List) diag.List {
 	v := &validator{manifest: manifest, scope: scope, findings: findings, captures: manifest.Captures(), configKnown: !unread["config_schema"]}
+	v.must = document.Shape{Rule: ruleCapabilityShape, Findings: &v.findings, NullIsMissing: true, MarkWholeObject: true}
 	v.checkIdentity()
 	v.tools = v.section("tools", "tool", unread)
 	v.variables = v.section("variables", "variable", unread)
@@ -53,45 +54,6 @@ func validate(manifest Manifest, scope Scope, unread map[string]bool, findings d
 }
 
 func (v *validator) add(finding diag.Finding) { v.findings.Add(finding) }
-
-// optional gives an object's member if it is of the kind. One of another kind is reported; null is as good as missing.
-func (v *validator) optional(object *document.Value, key string, kind document.Kind) *document.Value {
-	if member := jsontree.First(object, key); member.Expect(kind, diag.Quote(key), ruleCapabilityShape, &v.findings) {
-		return member
-	}
-	return nil
-}
-
-// requiredText gives a member that must be a string with something in it, or nil once that is reported.
-func (v *validator) requiredText(object *document.Value, owner, key string) *document.Value {
-	member := jsontree.First(object, key)
-	switch {
-	case member == nil:
-		v.add(ruleCapabilityShape.At(object.Place, "%s has no %s", owner, diag.Quote(key)).WithHint(`add %s: "..."`, diag.Quote(key)))
-	case member.Is(document.String) && strings.TrimSpace(member.Text) == "":
-		v.add(ruleCapabilityShape.At(member.Place, "%s is empty", diag.Quote(key)).WithHint("fill it in"))
-	default:
-		return v.optional(object, key, document.String)
-	}
-	return nil
-}
-
-// items gives those of an array's items that are of the kind, and reports the rest.
-func (v *validator) items(array *document.Value, kind document.Kind, noun string) []*document.Value {
-	return slices.DeleteFunc(slices.Clone(array.Items()), func(item *document.Value) bool {
-		return !item.Expect(kind, noun, ruleCapabilityShape, &v.findings)
-	})
-}
-
-// oneOf reports a string that is not among the choices. A missing one passes.
-func (v *validator) oneOf(value *document.Value, noun string, choices []string) bool {
-	if value == nil || slices.Contains(choices, value.Text) {
-		return true
-	}
-	v.add(ruleCapabilityShape.At(value.Place, "%s is not %s", value.Describe(), noun).
-		WithHint("%suse %s", diag.DidYouMean(value.Text, choices), diag.OneOf(choices)))
-	return false
-}
 
 // noteMisspeltKeys points out an unknown key that is close to a known one which the object lacks.
 func (v *validator) noteMisspeltKeys(object *document.Value, known ...string) {
@@ -118,7 +80,7 @@ func newDeclarations(noun string) declarations {
 
 func (v *validator) section(key, noun string, unread map[string]bool) declarations {
 	d := newDeclarations(noun)
-	d.items = v.optional(v.manifest.Value, key, document.Array)
+	d.items = v.must.Member(v.manifest.Value, key, document.Array)
 	d.partial = unread[key] || d.items == nil && jsontree.Present(v.manifest.Get(key))
 	return d
 }

@@ -23,9 +23,9 @@ const (
 )
 
 func (v *validator) checkEgress() {
-	list := v.optional(v.manifest.Value, "egress_domains", document.Array)
+	list := v.must.Member(v.manifest.Value, "egress_domains", document.Array)
 	var domains []string
-	for _, domain := range v.items(list, document.String, "an egress domain") {
+	for _, domain := range v.must.Items(list, document.String) {
 		if !domainPattern().MatchString(domain.Text) {
 			v.add(ruleCapabilityShape.At(domain.Place, `%s in "egress_domains" is not a domain`, domain.Describe()).
 				WithHint(`write "api.example.com" or "*.example.com", without a scheme or a path`))

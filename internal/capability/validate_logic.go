@@ -13,11 +13,11 @@ import (
 )
 
 func (v *validator) checkLogic() {
-	for _, entry := range v.items(v.optional(v.manifest.Value, "logic", document.Array), document.Object, "a logic entry") {
+	for _, entry := range v.must.Items(v.must.Member(v.manifest.Value, "logic", document.Array), document.Object) {
 		v.checkLogicEntry(entry)
 	}
 	for _, tool := range v.manifest.Tools() {
-		v.optional(tool.Value, "capture", document.Object)
+		v.must.Member(tool.Value, "capture", document.Object)
 	}
 	seen := map[[2]string]bool{}
 	for _, field := range v.manifest.ToolLogic() {
@@ -38,16 +38,16 @@ func (v *validator) checkLogicEntry(entry *document.Value) {
 		}
 		return
 	}
-	kind := v.requiredText(entry, "the logic entry", "kind")
-	if kind == nil || !v.oneOf(kind, "a kind of logic", []string{gateKind, toolLogicKind, triggerKind}) {
+	kind := v.must.NeedText(entry, "kind")
+	if kind == nil || !v.must.OneOf(kind, gateKind, toolLogicKind, triggerKind) {
 		return
 	}
 	v.noteMisspeltKeys(entry, "kind", "tool", "expression", gateKind, "unavailable_message", "bind", "capture")
-	if tool := v.requiredText(entry, "the logic entry", "tool"); tool != nil {
+	if tool := v.must.NeedText(entry, "tool"); tool != nil {
 		v.useTool(tool.Text, tool.Place)
 	}
 	if kind.Text == gateKind && !jsontree.Present(entry.Get(gateKind)) && !jsontree.Present(entry.Get("expression")) {
-		v.requiredText(entry, "the gate", "expression")
+		v.must.NeedText(entry, "expression")
 	}
 }
 
@@ -57,13 +57,13 @@ func (v *validator) checkLogicField(field LogicField) {
 	case gateKind:
 		v.checkCondition(field.Value)
 	case "unavailable_message":
-		if field.Expect(document.String, `"unavailable_message"`, ruleCapabilityShape, &v.findings) {
+		if v.must.Expect(field.Value, document.String, `"unavailable_message"`) {
 			v.checkToolTokens(field.Value)
 		}
 	case "bind":
 		v.checkBind(tool, field.Value)
 	case "capture":
-		field.Expect(document.Object, `"capture"`, ruleCapabilityShape, &v.findings)
+		v.must.Expect(field.Value, document.Object, `"capture"`)
 		for _, capture := range field.Members() {
 			v.writeVariable(capture.Key, capture.KeyPlace)
 			v.checkCapturePath(tool, capture)
@@ -72,7 +72,7 @@ func (v *validator) checkLogicField(field LogicField) {
 }
 
 func (v *validator) parseExpression(text *document.Value) []expression.Name {
-	if !text.Expect(document.String, "an expression", ruleCapabilityShape, &v.findings) {
+	if !v.must.Expect(text, document.String, "an expression") {
 		return nil
 	}
 	parsed, fault := expression.Parse(text.Text)
@@ -109,7 +109,7 @@ func (v *validator) writeVariable(name string, at diag.Place) {
 
 func (v *validator) checkBind(tool Tool, bind *document.Value) {
 	if !bind.Is(document.Array) {
-		bind.Expect(document.Object, `"bind"`, ruleCapabilityShape, &v.findings)
+		v.must.Expect(bind, document.Object, `"bind"`)
 	}
 	for _, binding := range bind.Members() {
 		if tool.Value != nil && tool.IsInline() && !tool.isOpaque() && tool.Parameter(binding.Key) == nil {
@@ -125,7 +125,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 }
 
 func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
-	if !capture.Expect(document.String, "a capture's JSONPath", ruleCapabilityShape, &v.findings) {
+	if !v.must.Expect(capture, document.String, "a capture's JSONPath") {
 		return
 	}
 	path, err := jsonpath.Parse(capture.Text)
@@ -138,11 +138,11 @@ func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
 }
 
 func (v *validator) checkActionCaptures() {
-	for _, capture := range v.items(v.optional(v.manifest.Value, "action_capture", document.Array), document.Object, "an action capture") {
-		v.optional(capture, "action", document.String)
-		v.optional(capture, "component", document.String)
-		v.requiredText(capture, "the action capture", "path")
-		if variable := v.requiredText(capture, "the action capture", "variable"); variable != nil {
+	for _, capture := range v.must.Items(v.must.Member(v.manifest.Value, "action_capture", document.Array), document.Object) {
+		v.must.Member(capture, "action", document.String)
+		v.must.Member(capture, "component", document.String)
+		v.must.NeedText(capture, "path")
+		if variable := v.must.NeedText(capture, "variable"); variable != nil {
 			v.writeVariable(variable.Text, variable.Place)
 		}
 	}

@@ -13,12 +13,12 @@ import (
 
 func (v *validator) checkIdentity() {
 	root := v.manifest.Value
-	if slug := v.requiredText(root, "the capability", "slug"); slug != nil {
+	if slug := v.must.NeedText(root, "slug"); slug != nil {
 		v.checkSlug(slug.Text, slug)
 	}
-	v.requiredText(root, "the capability", "name")
+	v.must.NeedText(root, "name")
 	for _, key := range []string{"description", "category", "icon", "tenant_settings_key"} {
-		v.optional(root, key, document.String)
+		v.must.Member(root, key, document.String)
 	}
 	v.noteMisspeltKeys(root, "slug", "name", "description", "category", "tools", "integration_requirements", "prompt", "variables",
 		"logic", "action_capture", "config_schema", "constraints", "egress_domains", "tenant_settings_key", "runtime", "testing")
@@ -46,7 +46,7 @@ func (v *validator) platformOnly(at diag.Place, what string) {
 }
 
 func (v *validator) checkConfigSchema() {
-	if configSchema := v.optional(v.manifest.Value, "config_schema", document.Object); configSchema != nil {
+	if configSchema := v.must.Member(v.manifest.Value, "config_schema", document.Object); configSchema != nil {
 		schema.Check(configSchema, &v.findings)
 	} else if jsontree.Present(v.manifest.Get("config_schema")) {
 		v.configKnown = false
@@ -70,9 +70,9 @@ func (v *validator) checkConfigPlaceholders(text *document.Value) {
 }
 
 func (v *validator) checkVariables() {
-	for _, variable := range v.items(v.variables.items, document.Object, "a variable") {
-		v.optional(variable, "type", document.String)
-		if name := v.requiredText(variable, "the variable", "name"); name != nil {
+	for _, variable := range v.must.Items(v.variables.items, document.Object) {
+		v.must.Member(variable, "type", document.String)
+		if name := v.must.NeedText(variable, "name"); name != nil {
 			v.declare(v.variables, name.Text, name.Place, variable)
 		}
 	}
@@ -85,9 +85,9 @@ func (v *validator) checkIntegrations() {
 			used[use.Str()] = true
 		}
 	}
-	for _, requirement := range v.items(v.integrations.items, document.Object, "an integration requirement") {
-		v.requiredText(requirement, "the integration requirement", "type")
-		id := v.requiredText(requirement, "the integration requirement", "id")
+	for _, requirement := range v.must.Items(v.integrations.items, document.Object) {
+		v.must.NeedText(requirement, "type")
+		id := v.must.NeedText(requirement, "id")
 		if id == nil {
 			continue
 		}
@@ -108,9 +108,9 @@ func integrationUses(tool Tool) []*document.Value {
 func (v *validator) checkPrompt() {
 	fragment := v.manifest.Fragment()
 	if !v.manifest.Get("prompt").Is(document.String) {
-		prompt := v.optional(v.manifest.Value, "prompt", document.Object)
-		fragment = v.optional(prompt, "fragment", document.String)
-		if token := v.optional(prompt, "token", document.String); token != nil && strings.ContainsAny(v.manifest.Token(), " \t\r\n{}") {
+		prompt := v.must.Member(v.manifest.Value, "prompt", document.Object)
+		fragment = v.must.Member(prompt, "fragment", document.String)
+		if token := v.must.Member(prompt, "token", document.String); token != nil && strings.ContainsAny(v.manifest.Token(), " \t\r\n{}") {
 			v.add(ruleCapabilityShape.At(token.Place, "the token %s is not one word", token.Describe()).WithHint(`write it as "ORDER_STATUS"`))
 		}
 	}
@@ -128,27 +128,27 @@ func (v *validator) checkToolTokens(text *document.Value) {
 }
 
 func (v *validator) checkConstraints() {
-	constraints := v.optional(v.manifest.Value, "constraints", document.Object)
+	constraints := v.must.Member(v.manifest.Value, "constraints", document.Object)
 	v.noteMisspeltKeys(constraints, "singleton", "stage_types", "scope", "requires", "expressions")
-	v.optional(constraints, "singleton", document.Bool)
-	v.items(v.optional(constraints, "stage_types", document.Array), document.String, "a stage type")
+	v.must.Member(constraints, "singleton", document.Bool)
+	v.must.Items(v.must.Member(constraints, "stage_types", document.Array), document.String)
 
-	if scope := v.optional(constraints, "scope", document.String); v.manifest.SpansAgent() {
+	if scope := v.must.Member(constraints, "scope", document.String); v.manifest.SpansAgent() {
 		v.add(ruleCapabilityAgentScope.At(scope.Place, `the host does not support the scope "agent", so every draft that enables this capability is refused`).
 			WithHint(`use "scope": "stage", and enable the capability in each stage that needs it`))
 	} else {
-		v.oneOf(scope, "a scope", []string{"stage"})
+		v.must.OneOf(scope, "stage")
 	}
-	for _, required := range v.items(v.optional(constraints, "requires", document.Array), document.String, "a required slug") {
+	for _, required := range v.must.Items(v.must.Member(constraints, "requires", document.Array), document.String) {
 		v.checkSlug(RefSlug(required.Text), required)
 		if RefSlug(required.Text) == v.manifest.Slug() {
 			v.add(ruleCapabilityShape.At(required.Place, "%s requires itself", required.Describe()).WithHint("list only other capabilities"))
 		}
 	}
-	v.optional(constraints, "expressions", document.Array)
+	v.must.Member(constraints, "expressions", document.Array)
 	for _, check := range v.manifest.Checks() {
 		if check.Expression.Is(document.Object) {
-			v.requiredText(check.Expression, "the check", "expression")
+			v.must.NeedText(check.Expression, "expression")
 			continue
 		}
 		for _, name := range v.parseExpression(check.Expression) {

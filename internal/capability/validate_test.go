@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -137,7 +138,7 @@ func TestTestingSection(t *testing.T) {
 
 // Each field of the example in turn becomes one of another kind.
 func TestAnyValueOfAnyKindGivesFindingsWithAPlace(t *testing.T) {
-	example := Load(filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant)
+	example := Load(vfs.Disk, filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant)
 	expect(t, example)
 	root := example.Manifest.Value
 	tried := map[[2]string]bool{}

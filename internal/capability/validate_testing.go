@@ -14,7 +14,7 @@ import (
 const testingVersion = "1"
 
 func (v *validator) checkTesting() {
-	testing := v.optional(v.manifest.Value, "testing", document.Object)
+	testing := v.must.Member(v.manifest.Value, "testing", document.Object)
 	if version := testing.Get("schema_version"); version != nil && !jsontree.Equal(version, jsontree.Number(testingVersion)) {
 		v.add(ruleCapabilityShape.At(version.Place, `"schema_version" is %s, and this release reads %s`, version.Describe(), testingVersion).
 			WithHint(`write "schema_version": %s, or upgrade neuralis`, testingVersion))
@@ -28,8 +28,8 @@ func (v *validator) checkTesting() {
 	for _, scenario := range v.entries(testing, "scenarios") {
 		v.checkScenario(scenario)
 	}
-	v.useEntry(v.optional(testing, "default_scenario", document.String), testing.Get("scenarios"), "scenario", `"scenarios"`)
-	v.items(v.optional(testing, "implementation_tests", document.Array), document.Object, "an implementation test")
+	v.useEntry(v.must.Member(testing, "default_scenario", document.String), testing.Get("scenarios"), "scenario", `"scenarios"`)
+	v.must.Items(v.must.Member(testing, "implementation_tests", document.Array), document.Object)
 	for _, test := range v.manifest.ImplementationTests() {
 		if test.Is(document.Object) {
 			v.checkImplementationTest(test)
@@ -48,13 +48,13 @@ func (e Entry) namePlace() diag.Place {
 func (v *validator) entries(parent *document.Value, key string) []Entry {
 	collection := parent.Get(key)
 	if !collection.Is(document.Array) {
-		collection = v.optional(parent, key, document.Object)
+		collection = v.must.Member(parent, key, document.Object)
 	}
 	var sound []Entry
 	names := newDeclarations("entry")
 	for _, entry := range Entries(collection) {
 		switch {
-		case !entry.Expect(document.Object, "an entry of "+diag.Quote(key), ruleCapabilityShape, &v.findings):
+		case !v.must.Expect(entry.Value, document.Object, "an entry of "+diag.Quote(key)):
 		case entry.Name == "":
 			v.add(ruleCapabilityShape.At(entry.namePlace(), "an entry of %s has no name", diag.Quote(key)).WithHint(`write %s: {"NAME": {...}}`, diag.Quote(key)))
 		default:
@@ -82,10 +82,10 @@ func (v *validator) useVariant(tool string, name *document.Value) {
 }
 
 func (v *validator) checkMocks(tool Tool, mocks Entry) {
-	if outputSchema := v.optional(mocks.Value, "output_schema", document.Object); outputSchema != nil {
+	if outputSchema := v.must.Member(mocks.Value, "output_schema", document.Object); outputSchema != nil {
 		schema.Check(outputSchema, &v.findings)
 	}
-	defaultName := v.optional(mocks.Value, "default_variant", document.String)
+	defaultName := v.must.Member(mocks.Value, "default_variant", document.String)
 	v.useVariant(mocks.Name, defaultName)
 	variants := v.entries(mocks.Value, "variants")
 	if tool.Value == nil {
@@ -102,10 +102,10 @@ func (v *validator) checkMocks(tool Tool, mocks Entry) {
 		}
 	}
 	for _, example := range Entries(mocks.Get("examples")) {
-		if input := v.optional(example.Value, "input", document.Object); input != nil {
+		if input := v.must.Member(example.Value, "input", document.Object); input != nil {
 			v.breaksContract("the example", tool, tool.CheckArguments(input))
 		}
-		v.useVariant(mocks.Name, v.optional(example.Value, "variant", document.String))
+		v.useVariant(mocks.Name, v.must.Member(example.Value, "variant", document.String))
 	}
 }
 
@@ -138,15 +138,15 @@ func (v *validator) checkCapturesFind(tool Tool, variant string, result *documen
 
 func (v *validator) checkScenario(scenario Entry) {
 	v.noteMisspeltKeys(scenario.Value, "tool_variants", "initial_state")
-	for _, choice := range v.optional(scenario.Value, "tool_variants", document.Object).Members() {
+	for _, choice := range v.must.Member(scenario.Value, "tool_variants", document.Object).Members() {
 		v.useTool(choice.Key, choice.KeyPlace)
 		// A saved tool brings its own mocks.
 		tool := Tool{v.tools.byName[choice.Key]}
-		if choice.Expect(document.String, "a variant's name", ruleCapabilityShape, &v.findings) && tool.Value != nil && tool.IsInline() {
+		if v.must.Expect(choice, document.String, "a variant's name") && tool.Value != nil && tool.IsInline() {
 			v.useVariant(choice.Key, choice)
 		}
 	}
-	for _, state := range v.optional(scenario.Value, "initial_state", document.Object).Members() {
+	for _, state := range v.must.Member(scenario.Value, "initial_state", document.Object).Members() {
 		if valueType := v.variables.byName[state.Key].Get("type").Str(); jsontree.Present(state) && !hasType(state, valueType) {
 			v.add(ruleCapabilityTestingContract.At(state.Place, "the variable %s must be of type %s, not %s", diag.Quote(state.Key), valueType, state.Describe()).
 				WithHint("correct it here, or change its type in variables.json"))
@@ -156,19 +156,18 @@ func (v *validator) checkScenario(scenario Entry) {
 
 func (v *validator) checkImplementationTest(test ImplementationTest) {
 	v.noteMisspeltKeys(test.Value, "name", "tool", "input", "expected", "variables", "dependencies")
-	v.optional(test.Value, "input", document.Object)
-	v.optional(test.Value, "variables", document.Object)
+	v.must.Member(test.Value, "input", document.Object)
+	v.must.Member(test.Value, "variables", document.Object)
 	expected := test.Get("expected")
 	if expected == nil {
 		v.add(ruleCapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))
 	}
-	test.Dependencies().Expect(document.Array, `"dependencies"`, ruleCapabilityShape, &v.findings)
-	for _, fixture := range v.items(test.Dependencies(), document.Object, "a dependency fixture") {
-		v.requiredText(fixture, "the fixture", "module")
-		v.requiredText(fixture, "the fixture", "attribute")
-		v.optional(fixture, "async", document.Bool)
+	for _, fixture := range v.must.Items(test.Dependencies(), document.Object) {
+		v.must.NeedText(fixture, "module")
+		v.must.NeedText(fixture, "attribute")
+		v.must.Member(fixture, "async", document.Bool)
 	}
-	name := v.requiredText(test.Value, "the test", "tool")
+	name := v.must.NeedText(test.Value, "tool")
 	if name == nil {
 		return
 	}

@@ -21,11 +21,11 @@ func (v *validator) checkTools() {
 		switch {
 		case !tool.IsInline():
 			v.checkRef(tool)
-		case tool.Expect(document.Object, "a tool", ruleCapabilityShape, &v.findings):
+		case v.must.Expect(tool.Value, document.Object, "a tool"):
 			v.checkInlineTool(tool)
 		}
 		for _, use := range integrationUses(tool) {
-			if use.Expect(document.String, diag.Quote(use.Key), ruleCapabilityShape, &v.findings) && v.integrations.lacks(use.Text) {
+			if v.must.Is(use, document.String) && v.integrations.lacks(use.Text) {
 				v.add(ruleCapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
 					WithHint(`%sadd it to "integration_requirements" in capability.json`, v.integrations.suggest(use.Text)))
 			}
@@ -47,21 +47,21 @@ func (v *validator) checkRef(tool Tool) {
 
 func (v *validator) checkInlineTool(tool Tool) {
 	v.noteMisspeltKeys(tool.Value, "kind", "name", "description", "parameters", "config", "capture", "integration_requirement", "output_schema", "code")
-	if name := v.requiredText(tool.Value, "the tool", "name"); name != nil {
+	if name := v.must.NeedText(tool.Value, "name"); name != nil {
 		v.declare(v.tools, name.Text, name.Place, tool.Value)
 		if !toolNamePattern().MatchString(name.Text) {
 			v.add(ruleCapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
 				WithHint("use up to 64 letters, digits, underscores and hyphens"))
 		}
 	}
-	v.optional(tool.Value, "description", document.String)
+	v.must.Member(tool.Value, "description", document.String)
 	v.checkParameters(tool)
-	if outputSchema := v.optional(tool.Value, "output_schema", document.Object); outputSchema != nil {
+	if outputSchema := v.must.Member(tool.Value, "output_schema", document.Object); outputSchema != nil {
 		schema.Check(outputSchema, &v.findings)
 	}
-	config := v.optional(tool.Value, "config", document.Object)
-	kind := v.requiredText(tool.Value, "the tool", "kind")
-	if !v.oneOf(kind, "a kind of tool", []string{Manual, Python, OpenAPI, Knowledge}) || config == nil && jsontree.Present(tool.Get("config")) {
+	config := v.must.Member(tool.Value, "config", document.Object)
+	kind := v.must.NeedText(tool.Value, "kind")
+	if kind != nil && !v.must.OneOf(kind, Manual, Python, OpenAPI, Knowledge) || config == nil && jsontree.Present(tool.Get("config")) {
 		return
 	}
 	for text := range jsontree.Strings(config) {
@@ -82,15 +82,15 @@ func (v *validator) checkInlineTool(tool Tool) {
 
 func (v *validator) checkParameters(tool Tool) {
 	parameters := newDeclarations("parameter")
-	for _, parameter := range v.items(v.optional(tool.Value, "parameters", document.Array), document.Object, "a parameter") {
+	for _, parameter := range v.must.Items(v.must.Member(tool.Value, "parameters", document.Array), document.Object) {
 		v.noteMisspeltKeys(parameter, "name", "type", "description", "required", "enum")
-		if name := v.requiredText(parameter, "the parameter", "name"); name != nil {
+		if name := v.must.NeedText(parameter, "name"); name != nil {
 			v.declare(parameters, name.Text, name.Place, parameter)
 		}
-		v.optional(parameter, "description", document.String)
-		v.optional(parameter, "required", document.Bool)
-		v.oneOf(v.optional(parameter, "type", document.String), "a parameter type", valueTypes)
-		if enum := v.optional(parameter, "enum", document.Array); enum != nil {
+		v.must.Member(parameter, "description", document.String)
+		v.must.Member(parameter, "required", document.Bool)
+		v.must.OneOf(v.must.Member(parameter, "type", document.String), valueTypes...)
+		if enum := v.must.Member(parameter, "enum", document.Array); enum != nil {
 			v.checkEnum(enum, parameter.Get("type").Str())
 		}
 	}
@@ -117,7 +117,7 @@ func (v *validator) checkPythonTool(tool Tool) {
 	if second := jsontree.First(tool.Value, "code"); second != nil && second != code {
 		v.add(ruleCapabilityDuplicate.At(second.KeyPlace, `the tool %s has "code" both here and in its "config"`, diag.Quote(tool.Name())).WithHint("keep one"))
 	}
-	if code == nil || code.Expect(document.String, `"code"`, ruleCapabilityShape, &v.findings) && strings.TrimSpace(code.Text) == "" {
+	if code == nil || v.must.Expect(code, document.String, `"code"`) && strings.TrimSpace(code.Text) == "" {
 		v.add(ruleCapabilityShape.At(tool.Place, "the Python tool %s has no code", diag.Quote(tool.Name())).
 			WithHint(`write def handler(args) in tools/NAME.py, and name the file in "config": {"source_file": "tools/NAME.py"}`))
 	}
@@ -126,20 +126,20 @@ func (v *validator) checkPythonTool(tool Tool) {
 func (v *validator) checkManualTool(tool Tool) {
 	config := tool.Get("config")
 	v.noteMisspeltKeys(config, "method", "url", "headers", "body_template", "auth")
-	if method := v.optional(config, "method", document.String); method != nil && configPlaceholders(method.Text) == nil {
+	if method := v.must.Member(config, "method", document.String); method != nil && configPlaceholders(method.Text) == nil {
 		upper := *method
 		upper.Text = tool.Method()
-		v.oneOf(&upper, "an HTTP method", []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"})
+		v.must.OneOf(&upper, "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 	}
 	if _, configured := Whole(config.Get("headers").Str(), configPlaceholders(config.Get("headers").Str())); !configured {
-		v.checkHeaders(v.optional(config, "headers", document.Object))
+		v.checkHeaders(v.must.Member(config, "headers", document.Object))
 	}
 	// An integration may supply the address.
 	if len(integrationUses(tool)) > 0 {
-		v.optional(config, "url", document.String)
+		v.must.Member(config, "url", document.String)
 	} else if config == nil {
 		v.add(ruleCapabilityShape.At(tool.Place, `the manual tool %s has no "config"`, diag.Quote(tool.Name())).WithHint(`add "config": {"method": "GET", "url": "https://..."}`))
-	} else if url := v.requiredText(config, "the manual tool's config", "url"); url != nil && !strings.HasPrefix(url.Text, "{") && !isHTTP(url.Text) {
+	} else if url := v.must.NeedText(config, "url"); url != nil && !strings.HasPrefix(url.Text, "{") && !isHTTP(url.Text) {
 		v.add(ruleCapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
 	}
 	v.checkParameterPlaceholders(tool)

@@ -1,7 +1,6 @@
 package capability
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/overrides"
 )
 
 // The files of a workspace that other packages name.
@@ -39,20 +40,23 @@ type Workspace struct {
 	Dir string
 	// Manifest is assembled from the files. Its Value is nil if capability.json cannot be read.
 	Manifest Manifest
-	Findings diag.List
+	// Findings have the Overrides applied.
+	Findings  diag.List
+	Overrides *overrides.Set
 
+	files *vfs.Files
 	// unread holds the manifest's members whose files are broken. What they declare is not known.
 	unread map[string]bool
 }
 
 // Find gives the nearest workspace at or above a folder.
-func Find(start string) (string, bool) {
+func Find(files *vfs.Files, start string) (string, bool) {
 	start, err := filepath.Abs(start)
 	if err != nil {
 		return "", false
 	}
 	for dir := range fspath.Upwards(start) {
-		if fspath.Present(filepath.Join(dir, ManifestFile)) {
+		if files.Present(filepath.Join(dir, ManifestFile)) {
 			return dir, true
 		}
 	}
@@ -60,20 +64,23 @@ func Find(start string) (string, bool) {
 }
 
 // Load assembles a workspace's manifest and validates it for a scope.
-func Load(dir string, scope Scope) *Workspace {
-	w := &Workspace{Dir: dir, unread: map[string]bool{}}
-	if root := w.readJSON(ManifestFile); root.Expect(document.Object, ManifestFile, ruleCapabilityShape, &w.Findings) {
+func Load(files *vfs.Files, dir string, scope Scope) *Workspace {
+	w := &Workspace{Dir: dir, Overrides: overrides.For(files, dir, ""), files: files, unread: map[string]bool{}}
+	if root := w.readJSON(ManifestFile); w.must().Expect(root, document.Object, ManifestFile) {
 		w.Manifest = Manifest{root}
 		w.assemble()
 		w.checkPublishedSlug()
 		w.Findings = validate(w.Manifest, scope, w.unread, w.Findings)
 	}
+	w.Findings = w.Overrides.Apply(w.Findings)
 	return w
 }
 
+func (w *Workspace) must() document.Shape { return document.Under(ruleCapabilityShape, &w.Findings) }
+
 func (w *Workspace) assemble() {
 	for _, section := range sections {
-		if !fspath.Present(w.path(section.file)) {
+		if !w.files.Present(w.path(section.file)) {
 			continue
 		}
 		if value := w.readJSON(section.file); value != nil {
@@ -83,7 +90,7 @@ func (w *Workspace) assemble() {
 			w.unread[section.key] = true
 		}
 	}
-	if fspath.Present(w.path(promptFile)) {
+	if w.files.Present(w.path(promptFile)) {
 		w.inlinePrompt()
 	}
 	for _, tool := range w.Manifest.Tools() {
@@ -107,7 +114,7 @@ func (w *Workspace) inlinePrompt() {
 }
 
 func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
-	if !name.Expect(document.String, `"source_file"`, ruleCapabilityShape, &w.Findings) {
+	if !w.must().Expect(name, document.String, `"source_file"`) {
 		return
 	}
 	file := path.Clean(strings.ReplaceAll(name.Text, `\`, "/"))
@@ -122,7 +129,7 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 		fault = "is a link to a file outside the workspace"
 	case path.Ext(file) != ".py":
 		fault = "is not a Python file"
-	case !fspath.Present(w.path(file)):
+	case !w.files.Present(w.path(file)):
 		fault = "does not exist"
 	}
 	if fault != "" {
@@ -136,7 +143,7 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 }
 
 func (w *Workspace) pythonFiles() []string {
-	entries, _ := os.ReadDir(w.path(toolsFolder)) // only for a hint
+	entries, _ := w.files.ReadDir(w.path(toolsFolder)) // only for a hint
 	var files []string
 	for _, entry := range entries {
 		if file := path.Join(toolsFolder, entry.Name()); path.Ext(file) == ".py" && !w.leadsOutside(file) {

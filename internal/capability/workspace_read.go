@@ -9,14 +9,13 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 )
 
 func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }
 
 // leadsOutside is false of a broken link, which is reported when it is read.
 func (w *Workspace) leadsOutside(file string) bool {
-	return !fspath.Within(fspath.Real(w.Dir), fspath.Real(w.path(file))) && fspath.Exists(w.path(file))
+	return !fspath.Within(fspath.Real(w.Dir), fspath.Real(w.path(file))) && w.files.Exists(w.path(file))
 }
 
 func (w *Workspace) read(file string) *diag.Source {
@@ -25,7 +24,7 @@ func (w *Workspace) read(file string) *diag.Source {
 			WithHint("copy the file in: only what lies in the workspace is published"))
 		return nil
 	}
-	return document.Read(vfs.Disk, w.path(file), &w.Findings)
+	return document.Read(w.files, w.path(file), &w.Findings)
 }
 
 func (w *Workspace) readJSON(file string) *document.Value {

@@ -59,17 +59,17 @@ func addRegistryFlag(command *cobra.Command, dir *string) {
 }
 
 // loadWorkspace loads the workspace that a command's optional DIR argument stands for.
-func loadWorkspace(args []string, scope capability.Scope) (*capability.Workspace, error) {
+func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope) (*capability.Workspace, error) {
 	if len(args) == 0 {
-		dir, ok := capability.Find(".")
+		dir, ok := capability.Find(files, ".")
 		if !ok {
 			return nil, fmt.Errorf("no %s is at or above this folder; name a workspace, or start one with `neuralis capability init`", capability.ManifestFile)
 		}
 		args = []string{dir}
 	}
-	dir, err := packageDir(vfs.Disk, args)
+	dir, err := packageDir(files, args)
 	if err != nil {
 		return nil, err
 	}
-	return capability.Load(dir, scope), nil
+	return capability.Load(files, dir, scope), nil
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -15,7 +15,9 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/overrides"
 )
 
 type expandOptions struct {
@@ -53,7 +55,8 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		return usageErrorf("--registry is needed: name the registry's folder")
 	}
 	var findings diag.List
-	source, err := a.readDraft(path, &findings)
+	files := vfs.New(nil)
+	source, err := a.readDraft(files, path, &findings)
 	if err != nil {
 		return err
 	}
@@ -62,15 +65,18 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		draft = capability.ParseJSON(source, &findings)
 	}
 	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
-	resolve, err := options.resolver(&findings)
+	draftOverrides := overrides.For(files, filepath.Dir(fspath.Real(path)), "")
+	findings = draftOverrides.Apply(findings)
+	resolve, err := options.resolver(files, &findings)
 	if err != nil {
 		return err
 	}
 	if !findings.HasErrors() {
 		var more diag.List
 		published, more, err = expand.Draft(draft, resolve)
-		findings.Add(more...)
+		findings.Add(draftOverrides.Apply(more)...) // a workspace's findings keep its own overrides
 	}
+	findings = findings.Shown()
 
 	report := diag.Report{Findings: findings}
 	var output string
@@ -104,7 +110,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	return err
 }
 
-func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) {
+func (a *app) readDraft(files *vfs.Files, path string, findings *diag.List) (*diag.Source, error) {
 	if path == "-" {
 		text, err := a.flagText(path)
 		if err != nil {
@@ -112,17 +118,17 @@ func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) 
 		}
 		return document.Decode("<stdin>", text, findings), nil
 	}
-	if _, err := os.Stat(path); err != nil {
+	if _, err := files.Stat(path); err != nil {
 		return nil, fmt.Errorf("cannot read the draft: %w", err)
 	}
-	return document.Read(vfs.Disk, path, findings), nil
+	return document.Read(files, path, findings), nil
 }
 
 // resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.
-func (o expandOptions) resolver(findings *diag.List) (expand.Resolver, error) {
+func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (expand.Resolver, error) {
 	unpublished := map[string]registry.Record{}
 	for _, dir := range o.workspaces {
-		workspace, err := loadWorkspace([]string{dir}, o.scope)
+		workspace, err := loadWorkspace(files, []string{dir}, o.scope)
 		if err != nil {
 			return nil, err
 		}

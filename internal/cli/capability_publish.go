@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityPublishCommand() *cobra.Command {
@@ -24,7 +25,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 		Example: "  neuralis capability publish order-status --registry registry",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			workspace, err := loadWorkspace(args, scope)
+			workspace, err := loadWorkspace(vfs.New(nil), args, scope)
 			if err != nil {
 				return err
 			}

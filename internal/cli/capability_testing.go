@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/capability/mock"
 	"neuralis/internal/capability/python"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 )
 
 type capabilityTestOptions struct {
@@ -47,7 +48,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	if options.timeout <= 0 {
 		return usageErrorf("--timeout must be more than zero, such as 10s")
 	}
-	workspace, err := loadWorkspace(args, options.scope)
+	workspace, err := loadWorkspace(vfs.New(nil), args, options.scope)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,9 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 		if err != nil {
 			return err
 		}
-		generated, workspace = append(generated, tools...), capability.Load(workspace.Dir, options.scope)
+		if len(tools) > 0 {
+			generated, workspace = tools, capability.Load(vfs.New(nil), workspace.Dir, options.scope)
+		}
 	}
 	if len(generated) > 0 {
 		fmt.Fprintln(a.stderr, "Generated a mock response for", strings.Join(generated, ", "))
@@ -82,6 +85,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 		}
 		failures := a.printPythonResults(results, options.format)
 		report.Findings.Add(append(failures, mock.Missing(manifest)...)...)
+		report.Findings = workspace.Overrides.Apply(report.Findings)
 		report.Summary = fmt.Sprintf("%s checked, %d of %s passed",
 			diag.Count(len(manifest.Scenarios()), "scenario"), len(results)-len(failures), diag.Count(len(results), "implementation test"))
 	}

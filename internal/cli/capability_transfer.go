@@ -17,6 +17,9 @@ import (
 	"neuralis/internal/capability/transfer"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/overrides"
 )
 
 func (a *app) capabilityExportCommand() *cobra.Command {
@@ -102,7 +105,9 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if err != nil {
 		return err
 	}
-	report := diag.Report{Findings: pack.Findings, Summary: "nothing is imported"}
+	// The registry's overrides apply, since a file beside the archive may have come from its sender.
+	findings := overrides.For(vfs.Disk, fspath.Real(options.registry), "").Apply(pack.Findings)
+	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)
 	}

@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityTryCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			workspace, err := loadWorkspace(args[1:], scope)
+			workspace, err := loadWorkspace(vfs.New(nil), args[1:], scope)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityValidateCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) capabilityValidateCommand() *cobra.Command {
 		Example: "  neuralis capability validate\n  neuralis capability validate payments --scope shared --format json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			workspace, err := loadWorkspace(args, scope)
+			workspace, err := loadWorkspace(vfs.New(nil), args, scope)
 			if err != nil {
 				return err
 			}

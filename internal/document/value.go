@@ -153,16 +153,6 @@ func (v *Value) Describe() string {
 	}
 }
 
-// Expect reports whether the value is present and of the kind. A value of another
-// kind adds a finding of the rule, in which name stands for it; a missing one adds none.
-func (v *Value) Expect(kind Kind, name string, rule *diag.Rule, findings *diag.List) bool {
-	if v != nil && v.Kind != kind {
-		form := [...]string{"null", "true or false, without quotes", "a number, without quotes", "text in double quotes", "a list, as [...]", "keys and values, as {...}"}
-		findings.Add(rule.At(v.Place, "%s must be %s, not %s", name, kind, v.Describe()).WithHint("write %s", form[kind]))
-	}
-	return v.Is(kind)
-}
-
 // Any converts the value to maps, slices, strings, booleans and json.Number.
 func (v *Value) Any() any {
 	switch {

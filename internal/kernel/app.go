@@ -13,12 +13,12 @@ const moduleFolder = "dist/app/"
 
 func (r *reader) readApp(definition *document.Value) {
 	if legacy := definition.Get("ui"); legacy != nil {
-		r.under(ruleSurfaceLegacy).fault(legacy.KeyPlace, `move its entries to "app": {"surfaces": [...]}`, `the flat "ui" array is no longer read`)
+		r.under(ruleSurfaceLegacy).Fault(legacy.KeyPlace, `move its entries to "app": {"surfaces": [...]}`, `the flat "ui" array is no longer read`)
 	}
 	must := r.under(ruleManifestShape)
-	app := must.object(definition.Get("app"))
+	app := must.Object(definition.Get("app"))
 	r.readAppModule(app.Get("module"))
-	for _, surface := range must.items(app.Get("surfaces"), document.Object) {
+	for _, surface := range must.Items(app.Get("surfaces"), document.Object) {
 		r.readSurface(surface)
 	}
 	r.checkSurfacesTogether()
@@ -29,24 +29,24 @@ func (r *reader) readAppModule(module *document.Value) {
 	if r.pkg.Trust < FirstParty {
 		must = should // the host drops the field unread
 	}
-	if !must.is(module, document.Object) {
+	if !must.Is(module, document.Object) {
 		return
 	}
 	r.onlyFirstParty(module, "app.module")
-	entry, css := must.need(module, "entry", `"dist/app/host.js"`), module.Get("css")
+	entry, css := must.Need(module, "entry", `"dist/app/host.js"`), module.Get("css")
 	r.pkg.AppModule = &AppModule{entry.Str(), css.Str(), module.Get("provides").Strings(), module}
 	for _, file := range []*document.Value{entry, css} {
 		switch {
-		case !must.is(file, document.String):
+		case !must.Is(file, document.String):
 		case !strings.HasPrefix(file.Text, moduleFolder) || !isPlainPath(file.Text):
-			should.fault(file.Place, `start it with "dist/app/", and use no empty, "." or ".." segment`, "the host serves no module file at %s", file.Describe())
+			should.Fault(file.Place, `start it with "dist/app/", and use no empty, "." or ".." segment`, "the host serves no module file at %s", file.Describe())
 		case file == css && path.Ext(css.Text) != ".css":
-			should.fault(css.Place, `write "dist/app/host.css"`, "the style sheet %s does not end in .css", css.Describe())
+			should.Fault(css.Place, `write "dist/app/host.css"`, "the style sheet %s does not end in .css", css.Describe())
 		}
 	}
-	for _, id := range must.items(module.Get("provides"), document.String) {
+	for _, id := range must.Items(module.Get("provides"), document.String) {
 		if subpath, own := strings.CutPrefix(id.Text, r.pkg.ID+"/"); !own || !isPlainPath(subpath) {
-			should.fault(id.Place, "name a subpath of the package's id, such as "+diag.Quote(r.pkg.ID+"/cards"), "the package cannot publish the shared module %s", id.Describe())
+			should.Fault(id.Place, "name a subpath of the package's id, such as "+diag.Quote(r.pkg.ID+"/cards"), "the package cannot publish the shared module %s", id.Describe())
 		}
 	}
 }

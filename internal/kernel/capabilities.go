@@ -19,7 +19,7 @@ const oauthCallback = "oauth-callback:"
 // readCapabilities reads the arrays whose shapes are only partly public. What is not known is accepted.
 func (r *reader) readCapabilities(definition *document.Value) {
 	must := r.under(ruleManifestShape)
-	entries := func(key string) []*document.Value { return must.items(definition.Get(key), document.Object) }
+	entries := func(key string) []*document.Value { return must.Items(definition.Get(key), document.Object) }
 	r.readProvides(definition.Get("provides"))
 	r.readCommands(entries("commands"))
 	r.readEvents(entries("events"))
@@ -27,18 +27,18 @@ func (r *reader) readCapabilities(definition *document.Value) {
 	r.readSources(entries("sources"))
 	r.readURIPolicies(definition.Get("uriPolicies"))
 	for _, connector := range entries("connectors") {
-		must.fields(connector, document.String, "id", "kind")
+		must.Fields(connector, document.String, "id", "kind")
 	}
 	for _, member := range entries("team") {
-		must.fields(member, document.String, "id", "name")
-		r.useFeatures(must.object(member.Get("permissions")).Get("features"), ByTeam)
-		r.useIcon(must, must.object(member.Get("appearance")).Get("icon"))
+		must.Fields(member, document.String, "id", "name")
+		r.useFeatures(must.Object(member.Get("permissions")).Get("features"), ByTeam)
+		r.useIcon(must, must.Object(member.Get("appearance")).Get("icon"))
 	}
 	for _, key := range []string{"policies", "hooks", "resources", "tools", "workflows", "skills", "instructions", "rules", "agents", "docs"} {
 		if list := definition.Get(key); list.Is(document.Object) {
-			r.under(ruleManifestDoubtful).is(list, document.Array)
+			r.under(ruleManifestDoubtful).Is(list, document.Array)
 		} else {
-			must.is(list, document.Array)
+			must.Is(list, document.Array)
 		}
 	}
 }
@@ -49,11 +49,11 @@ func (r *reader) readProvides(provides *document.Value) {
 	if r.pkg.Trust < FirstParty {
 		must = r.under(ruleManifestDoubtful) // the host drops the field unread
 	}
-	contracts := must.items(provides, document.String)
-	should.distinct(contracts, "service contract")
+	contracts := must.Items(provides, document.String)
+	should.Distinct(contracts, "service contract")
 	for _, contract := range contracts {
 		if prefix, isCallback := strings.CutPrefix(contract.Text, oauthCallback); !slices.Contains(serviceContracts, contract.Text) && (!isCallback || prefix == "") {
-			should.fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{oauthCallback + "PREFIX"})),
+			should.Fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{oauthCallback + "PREFIX"})),
 				"the host has no service contract %s", contract.Describe())
 		}
 	}
@@ -61,48 +61,48 @@ func (r *reader) readProvides(provides *document.Value) {
 
 func (r *reader) readCommands(commands []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.distinct(each(commands, "id"), "command id")
+	should.Distinct(each(commands, "id"), "command id")
 	for _, command := range commands {
-		should.need(command, "id", `"summarise"`)
-		must.fields(command, document.String, "id", "name", "kind")
+		should.Need(command, "id", `"summarise"`)
+		must.Fields(command, document.String, "id", "name", "kind")
 		r.readRequires(command, ByCommand)
 	}
 }
 
 func (r *reader) readEvents(events []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.distinct(each(events, "id"), "event id")
+	should.Distinct(each(events, "id"), "event id")
 	for _, event := range events {
-		should.need(event, "id", `"note.created"`)
-		must.fields(event, document.String, "id", "title", "dock")
-		should.is(event.Get("dataSchema"), document.Object)
+		should.Need(event, "id", `"note.created"`)
+		must.Fields(event, document.String, "id", "title", "dock")
+		should.Is(event.Get("dataSchema"), document.Object)
 		r.readRequires(event, ByEvent)
-		notify := must.object(event.Get("notify"))
-		should.oneOf(notify.Get("default"), "on", "off")
-		should.oneOf(notify.Get("tone"), "info", "success", "error")
-		must.items(notify.Get("clears"), document.String)
+		notify := must.Object(event.Get("notify"))
+		should.OneOf(notify.Get("default"), "on", "off")
+		should.OneOf(notify.Get("tone"), "info", "success", "error")
+		must.Items(notify.Get("clears"), document.String)
 	}
 }
 
 func (r *reader) readSources(sources []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.distinct(each(sources, "source"), "source")
+	should.Distinct(each(sources, "source"), "source")
 	for _, source := range sources {
-		must.fields(source, document.String, "source", "kind", "root", "description")
-		should.need(source, "source", `"notes"`)
-		if kind := should.need(source, "kind", `"host"`); kind.Str() == "local" {
-			should.fault(kind.Place, `write "host"`, `the source kind "local" has been renamed`)
+		must.Fields(source, document.String, "source", "kind", "root", "description")
+		should.Need(source, "source", `"notes"`)
+		if kind := should.Need(source, "kind", `"host"`); kind.Str() == "local" {
+			should.Fault(kind.Place, `write "host"`, `the source kind "local" has been renamed`)
 		}
-		sync := must.object(source.Get("sync"))
-		must.items(sync.Get("exclude"), document.String)
-		must.is(sync.Get("alwaysActive"), document.Bool)
+		sync := must.Object(source.Get("sync"))
+		must.Items(sync.Get("exclude"), document.String)
+		must.Is(sync.Get("alwaysActive"), document.Bool)
 
-		permissions := must.object(source.Get("permissions"))
+		permissions := must.Object(source.Get("permissions"))
 		r.checkAccessBits(permissions.Get("default"))
-		for _, role := range must.object(permissions.Get("byRole")).Members() {
+		for _, role := range must.Object(permissions.Get("byRole")).Members() {
 			r.checkAccessBits(role)
 		}
-		for _, rule := range must.items(permissions.Get("paths"), document.Object) {
+		for _, rule := range must.Items(permissions.Get("paths"), document.Object) {
 			r.checkPathRule(rule)
 		}
 	}
@@ -110,26 +110,26 @@ func (r *reader) readSources(sources []*document.Value) {
 
 func (r *reader) checkAccessBits(bits *document.Value) {
 	must := r.under(ruleManifestShape)
-	must.fields(must.object(bits), document.Bool, "read", "write", "exec")
+	must.Fields(must.Object(bits), document.Bool, "read", "write", "exec")
 }
 
 func (r *reader) checkPathRule(rule *document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	must.text(should.need(rule, "pattern", `"notes/**"`))
-	must.fields(rule, document.Bool, "override", "floor")
-	must.items(rule.Get("roles"), document.String)
-	must.items(rule.Get("users"), document.String)
+	must.Text(should.Need(rule, "pattern", `"notes/**"`))
+	must.Fields(rule, document.Bool, "override", "floor")
+	must.Items(rule.Get("roles"), document.String)
+	must.Items(rule.Get("users"), document.String)
 	r.checkAccessBits(rule.Get("permissions"))
 	grants := rule.Get("override").IsTrue() && !slices.ContainsFunc(rule.Get("permissions").Members(), func(bit *document.Value) bool { return !bit.IsTrue() })
-	if priority := rule.Get("priority"); must.is(priority, document.Number) && !grants {
-		should.fault(priority.KeyPlace, `remove it: a grant has "override": true, and only true permissions`, `"priority" counts only in a rule that grants`)
+	if priority := rule.Get("priority"); must.Is(priority, document.Number) && !grants {
+		should.Fault(priority.KeyPlace, `remove it: a grant has "override": true, and only true permissions`, `"priority" counts only in a rule that grants`)
 	}
 }
 
 // readURIPolicies looks for path rules at any depth, because what wraps them is not public.
 func (r *reader) readURIPolicies(wrapper *document.Value) {
 	if wrapper != nil && !wrapper.Is(document.Object) {
-		r.under(ruleManifestShape).is(wrapper, document.Array)
+		r.under(ruleManifestShape).Is(wrapper, document.Array)
 	}
 	visit(wrapper, func(value *document.Value) {
 		pattern := value.Get("pattern")
@@ -138,7 +138,7 @@ func (r *reader) readURIPolicies(wrapper *document.Value) {
 		}
 		r.checkPathRule(value)
 		if strings.Contains(pattern.Str(), "://") && !r.isOwnURI(pattern.Text) {
-			r.under(ruleManifestURIPolicy).fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
+			r.under(ruleManifestURIPolicy).Fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
 		}
 	})
 }

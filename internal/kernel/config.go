@@ -25,24 +25,24 @@ var hostConfigKeys = []string{
 
 func (r *reader) readConfigSettings(list *document.Value) {
 	must := r.under(ruleConfigInvalid)
-	settings := must.items(list, document.Object)
+	settings := must.Items(list, document.Object)
 	if len(settings) > 0 {
 		r.onlyFirstParty(list, `"configSettings"`)
 	}
-	must.distinct(each(settings, "key"), "setting")
+	must.Distinct(each(settings, "key"), "setting")
 	for _, setting := range settings {
-		must.fields(setting, document.String, "label", "description", "category", "envFallback")
-		must.fields(setting, document.Bool, "editable")
-		must.fields(setting, document.Number, "min", "max")
-		if key := must.need(setting, "key", `"pageSize"`); must.is(key, document.String) {
+		must.Fields(setting, document.String, "label", "description", "category", "envFallback")
+		must.Fields(setting, document.Bool, "editable")
+		must.Fields(setting, document.Number, "min", "max")
+		if key := must.Need(setting, "key", `"pageSize"`); must.Is(key, document.String) {
 			r.checkConfigKey(key)
 		}
-		if kind := must.need(setting, "type", `"number", "string", "boolean" or "json"`); must.oneOf(kind, "number", "string", "boolean", "json") {
+		if kind := must.Need(setting, "type", `"number", "string", "boolean" or "json"`); must.OneOf(kind, "number", "string", "boolean", "json") {
 			r.checkConfigValue(setting, kind.Text)
 		}
 		for _, name := range []*document.Value{setting.Get("key"), setting.Get("envFallback")} {
 			if looksSecret(name.Str()) {
-				r.under(ruleConfigSecret).fault(name.Place, `declare a secret under "credentials"`, "%s looks like a secret, and admins can read a setting's value", name.Describe())
+				r.under(ruleConfigSecret).Fault(name.Place, `declare a secret under "credentials"`, "%s looks like a secret, and admins can read a setting's value", name.Describe())
 			}
 		}
 	}
@@ -52,11 +52,11 @@ func (r *reader) checkConfigKey(key *document.Value) {
 	must := r.under(ruleConfigInvalid)
 	switch {
 	case !madeOf(key.Text, alphanumeric) || !startsWith(key.Text, lowerCase):
-		must.fault(key.Place, `write letters and digits, a small letter first, such as "pageSize"`, "the key %s is not flat camelCase", key.Describe())
+		must.Fault(key.Place, `write letters and digits, a small letter first, such as "pageSize"`, "the key %s is not flat camelCase", key.Describe())
 	case len(key.Text) > maxConfigKey:
-		must.fault(key.Place, "shorten it", "the key %s has %d characters, and the limit is %d", key.Describe(), len(key.Text), maxConfigKey)
+		must.Fault(key.Place, "shorten it", "the key %s has %d characters, and the limit is %d", key.Describe(), len(key.Text), maxConfigKey)
 	case slices.Contains(hostConfigKeys, key.Text) && r.pkg.Trust == FirstParty:
-		must.fault(key.Place, "start it with the package's name", "the key %s is one of the host's own settings", key.Describe())
+		must.Fault(key.Place, "start it with the package's name", "the key %s is one of the host's own settings", key.Describe())
 	}
 }
 
@@ -64,9 +64,9 @@ func (r *reader) checkConfigValue(setting *document.Value, kind string) {
 	must, should := r.under(ruleConfigInvalid), r.under(ruleManifestDoubtful)
 	value, least, most := setting.Get("default"), setting.Get("min"), setting.Get("max")
 	if wanted, typed := map[string]document.Kind{"number": document.Number, "string": document.String, "boolean": document.Bool}[kind]; typed {
-		must.is(must.need(setting, "default", wanted.String()), wanted)
+		must.Is(must.Need(setting, "default", wanted.String()), wanted)
 	} else if fallback := setting.Get("envFallback"); fallback.Str() != "" {
-		r.under(ruleConfigJSONFallback).fault(fallback.Place, `remove "envFallback", or use another type`, "a json setting cannot rely on the environment variable %s", fallback.Describe())
+		r.under(ruleConfigJSONFallback).Fault(fallback.Place, `remove "envFallback", or use another type`, "a json setting cannot rely on the environment variable %s", fallback.Describe())
 	}
 	below := func(a, b *document.Value) bool {
 		first, _ := a.Float()
@@ -77,15 +77,15 @@ func (r *reader) checkConfigValue(setting *document.Value, kind string) {
 	case kind != "number":
 		for _, bound := range []*document.Value{least, most} {
 			if bound.Is(document.Number) {
-				should.fault(bound.KeyPlace, "remove it", "%s counts only in a number setting", nameOf(bound))
+				should.Fault(bound.KeyPlace, "remove it", "%s counts only in a number setting", document.Label(bound))
 			}
 		}
 	case below(most, least):
-		must.fault(least.Place, "keep min <= default <= max", `"min" is %s, above the "max" of %s`, least.Describe(), most.Describe())
+		must.Fault(least.Place, "keep min <= default <= max", `"min" is %s, above the "max" of %s`, least.Describe(), most.Describe())
 	case below(value, least):
-		must.fault(value.Place, "keep min <= default <= max", `the default %s is below the "min" of %s`, value.Describe(), least.Describe())
+		must.Fault(value.Place, "keep min <= default <= max", `the default %s is below the "min" of %s`, value.Describe(), least.Describe())
 	case below(most, value):
-		must.fault(value.Place, "keep min <= default <= max", `the default %s is above the "max" of %s`, value.Describe(), most.Describe())
+		must.Fault(value.Place, "keep min <= default <= max", `the default %s is above the "max" of %s`, value.Describe(), most.Describe())
 	}
 }
 

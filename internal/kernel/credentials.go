@@ -15,12 +15,12 @@ var retiredCredentialFields = []string{"description", "isSecret", "isRequired", 
 
 func (r *reader) readCredentials(list *document.Value) {
 	must := r.under(ruleCredentialInvalid)
-	credentials := must.items(list, document.Object)
-	must.distinct(each(credentials, "id"), "credential id")
+	credentials := must.Items(list, document.Object)
+	must.Distinct(each(credentials, "id"), "credential id")
 	for _, credential := range credentials {
-		id, label := must.need(credential, "id", `"NOTES_API_KEY"`), must.need(credential, "label", `"Notes API key"`)
-		must.text(label)
-		if must.text(id) {
+		id, label := must.Need(credential, "id", `"NOTES_API_KEY"`), must.Need(credential, "label", `"Notes API key"`)
+		must.Text(label)
+		if must.Text(id) {
 			r.checkCredentialID(id)
 			r.pkg.Credentials = append(r.pkg.Credentials, id.Text)
 		}
@@ -28,14 +28,14 @@ func (r *reader) readCredentials(list *document.Value) {
 			switch {
 			case member.Key == "id" || member.Key == "label":
 			case member.Key == "category":
-				must.is(member, document.String)
+				must.Is(member, document.String)
 			case member.Key == "oauth":
-				must.is(member, document.Bool)
+				must.Is(member, document.Bool)
 			case slices.Contains(retiredCredentialFields, member.Key):
 				r.findings.Add(ruleCredentialRetiredField.At(member.KeyPlace, "the credential field %q is retired, and nothing reads it", member.Key).
 					WithHint("remove it").WithFix(credential.Remove(member)))
 			default:
-				r.under(ruleManifestDoubtful).unknownKey(member, []string{"id", "label", "category", "oauth"})
+				r.under(ruleManifestDoubtful).UnknownKey(member, []string{"id", "label", "category", "oauth"})
 			}
 		}
 	}
@@ -45,14 +45,14 @@ func (r *reader) checkCredentialID(id *document.Value) {
 	const ownName = `use a name of the package's own, such as "NOTES_API_KEY"`
 	switch class, certain := reservedCredentialClass(id.Text); {
 	case !madeOf(id.Text, alphanumeric+"_.-") || !startsWith(id.Text, lowerCase+upperCase+"_"):
-		r.under(ruleCredentialInvalid).fault(id.Place, `start with a letter or "_", and go on with letters, digits, "_", "." and "-"`, "%s is not a credential id", id.Describe())
+		r.under(ruleCredentialInvalid).Fault(id.Place, `start with a letter or "_", and go on with letters, digits, "_", "." and "-"`, "%s is not a credential id", id.Describe())
 	case len(id.Text) > maxCredentialID:
-		r.under(ruleCredentialInvalid).fault(id.Place, "shorten it", "the credential id %s has %d characters, and the limit is %d", id.Describe(), len(id.Text), maxCredentialID)
+		r.under(ruleCredentialInvalid).Fault(id.Place, "shorten it", "the credential id %s has %d characters, and the limit is %d", id.Describe(), len(id.Text), maxCredentialID)
 	case class == "" || r.pkg.Trust == FirstParty:
 	case certain:
-		r.under(ruleCredentialReserved).fault(id.Place, ownName, "%s is one of the host's %s credentials, which only a first-party package may declare", id.Describe(), class)
+		r.under(ruleCredentialReserved).Fault(id.Place, ownName, "%s is one of the host's %s credentials, which only a first-party package may declare", id.Describe(), class)
 	default:
-		r.under(ruleManifestDoubtful).fault(id.Place, ownName, "%s looks like one of the host's %s credentials, and may be refused", id.Describe(), class)
+		r.under(ruleManifestDoubtful).Fault(id.Place, ownName, "%s looks like one of the host's %s credentials, and may be refused", id.Describe(), class)
 	}
 }
 

@@ -11,26 +11,26 @@ import (
 
 func (r *reader) readDataLayout(layout *document.Value) {
 	must := r.under(ruleManifestDataLayout)
-	layout = must.object(layout)
-	must.closed(layout, "directories", "agentDirectories", "machineWritten")
+	layout = must.Object(layout)
+	must.Closed(layout, "directories", "agentDirectories", "machineWritten")
 	for _, key := range []string{"directories", "agentDirectories"} {
-		directories := must.items(layout.Get(key), document.String)
-		must.distinct(directories, "directory")
+		directories := must.Items(layout.Get(key), document.String)
+		must.Distinct(directories, "directory")
 		for _, directory := range directories {
 			r.checkDataDirectory(directory)
 		}
 	}
-	rows := must.items(layout.Get("machineWritten"), document.Object)
-	r.under(ruleManifestDoubtful).distinct(each(rows, "path"), "path")
+	rows := must.Items(layout.Get("machineWritten"), document.Object)
+	r.under(ruleManifestDoubtful).Distinct(each(rows, "path"), "path")
 	for _, row := range rows {
-		must.closed(row, "path", "class")
-		must.oneOf(must.need(row, "class", `"metrics", "log" or "runtime-text"`), "metrics", "log", "runtime-text")
-		switch glob := must.need(row, "path", `"logs/*.log"`); {
-		case !must.text(glob):
+		must.Closed(row, "path", "class")
+		must.OneOf(must.Need(row, "class", `"metrics", "log" or "runtime-text"`), "metrics", "log", "runtime-text")
+		switch glob := must.Need(row, "path", `"logs/*.log"`); {
+		case !must.Text(glob):
 		case !madeOf(glob.Text, alphanumeric+"._*-/"):
-			must.fault(glob.Place, `use letters, digits, ".", "_", "-", "*" and "/"`, "the path %s holds a character that is not allowed", glob.Describe())
+			must.Fault(glob.Place, `use letters, digits, ".", "_", "-", "*" and "/"`, "the path %s holds a character that is not allowed", glob.Describe())
 		case !isPlainPath(glob.Text):
-			must.fault(glob.Place, `write it from the package's data folder, such as "logs/*.log"`, `the path %s starts with "/", or has an empty, "." or ".." segment`, glob.Describe())
+			must.Fault(glob.Place, `write it from the package's data folder, such as "logs/*.log"`, `the path %s starts with "/", or has an empty, "." or ".." segment`, glob.Describe())
 		}
 	}
 }
@@ -41,11 +41,11 @@ func (r *reader) checkDataDirectory(name *document.Value) {
 	const hint = `write one folder's name in letters, digits, ".", "_" and "-"`
 	switch text := name.Text; {
 	case !isPlainPath(text) || strings.Contains(text, "/") || strings.TrimSpace(text) == "":
-		r.under(ruleManifestDataLayout).fault(name.Place, hint, "the directory %s is not a single path segment", name.Describe())
+		r.under(ruleManifestDataLayout).Fault(name.Place, hint, "the directory %s is not a single path segment", name.Describe())
 	case strings.ContainsAny(text, "<>\"`") || strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }):
-		r.under(ruleManifestDataLayout).fault(name.Place, hint, "the directory %s holds markup or a control character", name.Describe())
+		r.under(ruleManifestDataLayout).Fault(name.Place, hint, "the directory %s holds markup or a control character", name.Describe())
 	case !madeOf(text, alphanumeric+"._-"):
-		r.under(ruleManifestDoubtful).fault(name.Place, hint, "the host may refuse the characters of the directory %s", name.Describe())
+		r.under(ruleManifestDoubtful).Fault(name.Place, hint, "the host may refuse the characters of the directory %s", name.Describe())
 	}
 }
 

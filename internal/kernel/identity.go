@@ -60,7 +60,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
 	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
-		r.under(ruleManifestID).fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
+		r.under(ruleManifestID).Fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
 	}
 	pkg.Name, pkg.Version = cmp.Or(name.Str(), pkg.ID), first("version", "version").Str()
 }
@@ -82,18 +82,18 @@ func IsValidID(id string) bool {
 func (r *reader) checkID(place diag.Place, subject string) {
 	switch id := r.pkg.ID; {
 	case len(id) > maxIDLength:
-		r.under(ruleManifestID).fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
+		r.under(ruleManifestID).Fault(place, "shorten it", "%s %s is longer than %d characters", subject, diag.Quote(id), maxIDLength)
 	case !IsValidID(id):
 		example := cleanID(id)
 		if IsValidID(strings.ToLower(id)) {
 			example = strings.ToLower(id)
 		}
-		r.under(ruleManifestID).fault(place, `write name or @scope/name in a-z, 0-9, ".", "_" and "-", such as `+diag.Quote(cmp.Or(example, "notes")),
+		r.under(ruleManifestID).Fault(place, `write name or @scope/name in a-z, 0-9, ".", "_" and "-", such as `+diag.Quote(cmp.Or(example, "notes")),
 			"%s %s is not a lowercase npm name", subject, diag.Quote(id))
 	case slices.Contains(ReservedIDs, id):
-		r.under(ruleManifestReservedID).fault(place, `choose another, such as "my-`+id+`", or add a scope`, "%s %q is reserved for one of the host's own routes", subject, id)
+		r.under(ruleManifestReservedID).Fault(place, `choose another, such as "my-`+id+`", or add a scope`, "%s %q is reserved for one of the host's own routes", subject, id)
 	case strings.HasPrefix(id, hostScope) && r.pkg.Trust < FirstParty:
-		r.under(ruleManifestReservedID).fault(place, "use a scope of your own, or none", "%s %s is in the scope of first-party packages", subject, diag.Quote(id))
+		r.under(ruleManifestReservedID).Fault(place, "use a scope of your own, or none", "%s %s is in the scope of first-party packages", subject, diag.Quote(id))
 	}
 }
 
@@ -102,14 +102,14 @@ func (r *reader) checkInstallable() {
 	must, npm := r.under(ruleManifestNotInstallable), r.pkg.NPM
 	switch {
 	case !r.tree.files.Present(r.pkg.Abs(NPMManifest)):
-		must.fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
+		must.Fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
 	case npm != nil && npm.Get("neuralis") == nil:
-		must.fault(npm.Opening(), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)
+		must.Fault(npm.Opening(), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)
 	default:
-		must.text(must.need(npm, "name", `"my-package", which is a first-party package's id`))
+		must.Text(must.Need(npm, "name", `"my-package", which is a first-party package's id`))
 	}
 	if referenceOnly := npm.Get("neuralis", "referenceOnly"); referenceOnly.IsTrue() {
-		r.under(ruleManifestHidden).fault(referenceOnly.Place, "remove it, if the package is meant to load", `with "referenceOnly", the host never loads the package as first-party`)
+		r.under(ruleManifestHidden).Fault(referenceOnly.Place, "remove it, if the package is meant to load", `with "referenceOnly", the host never loads the package as first-party`)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/icons"
 )
@@ -86,4 +87,19 @@ func inParallel[Item, Result any](r *reader, items []Item, read func(*reader, It
 		r.features, r.icons = append(r.features, done.features...), append(r.icons, done.icons...)
 	}
 	return results
+}
+
+func (r *reader) under(rule *diag.Rule) document.Shape {
+	return document.Under(rule, &r.findings)
+}
+
+// each returns one member of each object that has it.
+func each(objects []*document.Value, key string) []*document.Value {
+	var members []*document.Value
+	for _, object := range objects {
+		if member := object.Get(key); member != nil {
+			members = append(members, member)
+		}
+	}
+	return members
 }

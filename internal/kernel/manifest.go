@@ -24,17 +24,17 @@ func (r *reader) readManifest(trust Trust) {
 			return nil
 		}
 		root := r.readJSON(entry{path: name, link: true})
-		if !root.Expect(document.Object, name, ruleManifestShape, &r.findings) {
+		if !r.under(ruleManifestShape).Expect(root, document.Object, name) {
 			return nil
 		}
 		return root
 	}
 	pkg.NPM = readRoot(NPMManifest)
-	if pkg.Definition = must.object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
+	if pkg.Definition = must.Object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
 		pkg.Definition = readRoot(FlatManifest)
 	}
 	if !IsPackage(r.tree.files, pkg.Dir) {
-		r.under(rulePackageUnrecognised).fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
+		r.under(rulePackageUnrecognised).Fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
 			"the host does not take this folder for a package: its top level has no manifest, and no skills, agents or rules")
 	}
 
@@ -63,27 +63,27 @@ func (r *reader) readDefinition() {
 
 func (r *reader) readMetadata(definition *document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	must.fields(definition, document.String, "id", "name", "version", "description", "descriptionForModel")
-	must.fields(definition, document.Bool, "referenceOnly", "optional")
-	must.fields(definition, document.Object, "access", "meta", "source")
-	must.items(definition.Get("tags"), document.String)
+	must.Fields(definition, document.String, "id", "name", "version", "description", "descriptionForModel")
+	must.Fields(definition, document.Bool, "referenceOnly", "optional")
+	must.Fields(definition, document.Object, "access", "meta", "source")
+	must.Items(definition.Get("tags"), document.String)
 	// Authors carry these over from npm, where they may be objects.
-	should.fields(definition, document.String, "license", "icon", "homepage", "repository")
-	if authors := definition.Get("authors"); must.is(authors, document.Array) {
-		should.items(authors, document.String)
+	should.Fields(definition, document.String, "license", "icon", "homepage", "repository")
+	if authors := definition.Get("authors"); must.Is(authors, document.Array) {
+		should.Items(authors, document.String)
 	}
 	if trust := definition.Get("access", "trust"); trust.Str() != "native" {
-		should.oneOf(trust, TrustNames...)
+		should.OneOf(trust, TrustNames...)
 	}
-	must.items(definition.Get("meta", "families"), document.String)
+	must.Items(definition.Get("meta", "families"), document.String)
 	hosts := definition.Get("meta", "hosts")
-	if len(must.items(hosts, document.String)) > 0 && !slices.Contains(hosts.Strings(), "neuralis-workspace") {
-		r.under(ruleManifestHidden).fault(hosts.Opening(), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
+	if len(must.Items(hosts, document.String)) > 0 && !slices.Contains(hosts.Strings(), "neuralis-workspace") {
+		r.under(ruleManifestHidden).Fault(hosts.Opening(), `add "neuralis-workspace", or remove "hosts"`, `"hosts" leaves out the workspace, so the package is hidden there`)
 	}
 	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
 	for _, member := range definition.MembersExcept(definitionKeys...) {
 		if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
-			r.under(ruleManifestMisspeltKey).fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", nameOf(member))
+			r.under(ruleManifestMisspeltKey).Fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", document.Label(member))
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (r *reader) readMetadata(definition *document.Value) {
 // onlyFirstParty warns of a declaration that the host drops at this tier.
 func (r *reader) onlyFirstParty(declaration *document.Value, name string) {
 	if declaration != nil && len(declaration.Children) > 0 && r.pkg.Trust < FirstParty {
-		r.under(ruleManifestFirstPartyOnly).fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
+		r.under(ruleManifestFirstPartyOnly).Fault(declaration.KeyPlace, "remove it, or pass --trust first-party if the host installs the package as a dependency",
 			"%s counts only in a first-party package, and is ignored at the %s tier", name, r.pkg.Trust)
 	}
 }

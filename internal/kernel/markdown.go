@@ -80,9 +80,9 @@ func (r *reader) checkSkillName(h hit) {
 	dir, name := path.Split(h.path)
 	should, place := r.under(ruleMarkdownSkillName), diag.InFile(r.pkg.Abs(h.path))
 	if stem, isMarkdown := strings.CutSuffix(name, ".md"); strings.EqualFold(name, skillFile) {
-		should.fault(place, "rename it to "+skillFile, "%s is no skill: the name is matched in its letter case", diag.Quote(name))
+		should.Fault(place, "rename it to "+skillFile, "%s is no skill: the name is matched in its letter case", diag.Quote(name))
 	} else if isMarkdown && path.Base(dir) == "skills" && !isReadme(name) {
-		should.fault(place, "move it to "+diag.Quote(dir+stem+"/"+skillFile), "%s is no skill: a skill is a folder", diag.Quote(name))
+		should.Fault(place, "move it to "+diag.Quote(dir+stem+"/"+skillFile), "%s is no skill: a skill is a folder", diag.Quote(name))
 	}
 }
 
@@ -131,16 +131,16 @@ func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 	for _, member := range frontmatter.Members() {
 		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
 		if misspelt || member.Key == "requires" && member.Get("features") != nil {
-			unread.fault(member.KeyPlace, hint, "the host does not read %s in frontmatter, so the file is visible to everyone", nameOf(member))
+			unread.Fault(member.KeyPlace, hint, "the host does not read %s in frontmatter, so the file is visible to everyone", document.Label(member))
 		}
 	}
 	gate := frontmatter.Get("requiredFeatures")
 	if gate.Is(document.String) || gate.Is(document.Object) {
-		unread.fault(gate.Place, hint, "requiredFeatures is %s and not a list, so the file may be visible to everyone", gate.Describe())
+		unread.Fault(gate.Place, hint, "requiredFeatures is %s and not a list, so the file may be visible to everyone", gate.Describe())
 	}
 	for _, id := range gate.Items() {
 		if id.Str() == "" {
-			unread.fault(id.Place, hint, "this item of requiredFeatures is not a feature's id")
+			unread.Fault(id.Place, hint, "this item of requiredFeatures is not a feature's id")
 			continue
 		}
 		features, r.features = append(features, id.Text), append(r.features, FeatureUse{id.Text, id.Place, ByMarkdown})
@@ -162,7 +162,7 @@ func (r *reader) file(contributions []*Markdown) {
 		key := [3]string{markdown.Group, string(markdown.Category), markdown.ID}
 		declared := cmp.Or(markdown.Frontmatter.Get("name"), markdown.Frontmatter.Get("id"))
 		if other := earlier[key]; other != nil && declared != nil {
-			r.under(ruleMarkdownDuplicateID).fault(declared.Place, "give each an id of its own", "%s is also the id of %s", diag.Quote(markdown.ID), diag.Quote(other.Path))
+			r.under(ruleMarkdownDuplicateID).Fault(declared.Place, "give each an id of its own", "%s is also the id of %s", diag.Quote(markdown.ID), diag.Quote(other.Path))
 		}
 		earlier[key] = markdown
 	}

@@ -11,36 +11,36 @@ import (
 // readRequirements reads the manifest's "requires", which has other keys than a contribution's.
 func (r *reader) readRequirements(requires *document.Value) {
 	must := r.under(ruleRequiresShape)
-	requires = must.object(requires)
-	r.under(ruleRequiresUnknownKey).closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
+	requires = must.Object(requires)
+	r.under(ruleRequiresUnknownKey).Closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
 	r.readProvided(requires.Get("providesFeatures"))
-	if access := requires.Get("accessFeature"); must.text(access) {
+	if access := requires.Get("accessFeature"); must.Text(access) {
 		r.features = append(r.features, FeatureUse{access.Text, access.Place, ByAccess})
 	}
-	r.readRoleGrants(must.object(requires.Get("defaultRoleGrants")))
+	r.readRoleGrants(must.Object(requires.Get("defaultRoleGrants")))
 }
 
 func (r *reader) readProvided(provided *document.Value) {
 	must := r.under(ruleRequiresShape)
-	must.is(provided, document.Array)
+	must.Is(provided, document.Array)
 	var ids []*document.Value
 	for _, item := range provided.Items() {
 		id := item
 		switch item.Kind {
 		case document.Object:
-			id = must.need(item, "id", `"notes.read"`)
-			must.fields(item, document.String, "title", "description")
+			id = must.Need(item, "id", `"notes.read"`)
+			must.Fields(item, document.String, "title", "description")
 		case document.String:
 		default:
-			must.fault(item.Place, `write "notes.read", or {"id": "notes.read", "title": "Read notes"}`, "a provided feature cannot be %s", item.Describe())
+			must.Fault(item.Place, `write "notes.read", or {"id": "notes.read", "title": "Read notes"}`, "a provided feature cannot be %s", item.Describe())
 			continue
 		}
-		if must.text(id) {
+		if must.Text(id) {
 			ids = append(ids, id)
 			r.pkg.Provided = append(r.pkg.Provided, Feature{id.Text, id.Place})
 		}
 	}
-	r.under(ruleManifestDoubtful).distinct(ids, "feature")
+	r.under(ruleManifestDoubtful).Distinct(ids, "feature")
 }
 
 func (p *Package) providedIDs() []string {
@@ -51,13 +51,13 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 	skipped, provided := r.under(ruleRequiresSkippedGrant), r.pkg.providedIDs()
 	for _, role := range grants.Members() {
 		if role.Key == "owner" || role.Key == "admin" && r.pkg.Trust < FirstParty {
-			skipped.fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
+			skipped.Fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
 		}
-		for _, id := range r.under(ruleRequiresShape).items(role, document.String) {
+		for _, id := range r.under(ruleRequiresShape).Items(role, document.String) {
 			if slices.Contains(provided, id.Text) {
 				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
 			} else {
-				skipped.fault(id.Place, diag.DidYouMean(id.Text, provided)+`a package grants only what its own "providesFeatures" lists`,
+				skipped.Fault(id.Place, diag.DidYouMean(id.Text, provided)+`a package grants only what its own "providesFeatures" lists`,
 					"the host skips the grant of %s", id.Describe())
 			}
 		}

@@ -13,27 +13,27 @@ const DefaultModule = "dist/package.wasm"
 
 func (r *reader) readRuntime(runtime *document.Value) {
 	pkg, must := r.pkg, r.under(ruleManifestShape)
-	runtime = must.object(runtime)
+	runtime = must.Object(runtime)
 	kind := runtime.Get("type")
 	pkg.Runtime = Runtime{Type: kind.Str(), Module: DefaultModule}
-	if must.is(kind, document.String) && r.under(ruleRuntimeUnknown).oneOf(kind, WASM, Node, MCP) && kind.Text != WASM && pkg.Trust < FirstParty {
-		r.under(ruleRuntimeNotRun).fault(kind.Place, `use "wasm", which runs at any tier`,
+	if must.Is(kind, document.String) && r.under(ruleRuntimeUnknown).OneOf(kind, WASM, Node, MCP) && kind.Text != WASM && pkg.Trust < FirstParty {
+		r.under(ruleRuntimeNotRun).Fault(kind.Place, `use "wasm", which runs at any tier`,
 			"a %s runtime runs only in a first-party package: at the %s tier the package loads without its code", kind.Describe(), pkg.Trust)
 	}
-	must.is(runtime.Get("hosted"), document.Object)
-	if module := must.object(runtime.Get("entry")).Get("module"); must.text(module) {
+	must.Is(runtime.Get("hosted"), document.Object)
+	if module := must.Object(runtime.Get("entry")).Get("module"); must.Text(module) {
 		if clean := path.Clean(module.Text); isPlainPath(clean) {
 			pkg.Runtime.Module = clean
 		} else {
-			r.under(ruleRuntimeUnknown).fault(module.Place, "write a path within it, such as "+diag.Quote(DefaultModule), "the module %s is not within the package", module.Describe())
+			r.under(ruleRuntimeUnknown).Fault(module.Place, "write a path within it, such as "+diag.Quote(DefaultModule), "the module %s is not within the package", module.Describe())
 		}
 	}
-	if binding := runtime.Get("binding"); must.is(binding, document.String) && binding.Text == "embedded" && pkg.Trust < FirstParty {
-		r.under(ruleRuntimeEmbeddedBinding).fault(binding.Place, `remove "binding": "type" alone is right for a project's package`, "embedded binding requires first-party trust")
+	if binding := runtime.Get("binding"); must.Is(binding, document.String) && binding.Text == "embedded" && pkg.Trust < FirstParty {
+		r.under(ruleRuntimeEmbeddedBinding).Fault(binding.Place, `remove "binding": "type" alone is right for a project's package`, "embedded binding requires first-party trust")
 	}
 	scripts, rule := runtime.Get("skillScripts"), r.under(ruleRuntimeSkillScripts)
-	if rule.oneOf(scripts, "host", "wasm-only", "none") && scripts.Text != "none" && pkg.Trust == Untrusted {
-		rule.fault(scripts.Place, `write "none", or leave it out`, `an untrusted package cannot declare "skillScripts": %s`, scripts.Describe())
+	if rule.OneOf(scripts, "host", "wasm-only", "none") && scripts.Text != "none" && pkg.Trust == Untrusted {
+		rule.Fault(scripts.Place, `write "none", or leave it out`, `an untrusted package cannot declare "skillScripts": %s`, scripts.Describe())
 	}
 }
 

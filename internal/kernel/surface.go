@@ -17,33 +17,33 @@ const (
 
 func (r *reader) readSurface(value *document.Value) {
 	must, should := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete)
-	kind := must.need(value, "kind", `"widget", "card" or "dock"`)
-	if !must.oneOf(kind, Widget, Card, Dock) {
+	kind := must.Need(value, "kind", `"widget", "card" or "dock"`)
+	if !must.OneOf(kind, Widget, Card, Dock) {
 		return
 	}
 	surface := &Surface{Kind: kind.Text, ID: value.Get("id").Str(), Type: value.Get("type").Str(), Value: value}
 	r.pkg.Surfaces = append(r.pkg.Surfaces, surface)
-	must.text(should.need(value, "id", `"board"`))
-	must.is(value.Get("title"), document.String)
+	must.Text(should.Need(value, "id", `"board"`))
+	must.Is(value.Get("title"), document.String)
 	r.useIcon(must, value.Get("icon"))
 	r.readRequires(value, BySurface)
 	if surface.Kind == Dock {
 		r.checkDock(value)
 		return
 	}
-	must.text(should.need(value, "type", `"board"`))
+	must.Text(should.Need(value, "type", `"board"`))
 	if surface.Kind == Widget {
-		must.is(value.Get("defaultOpen"), document.Bool)
-		must.is(must.object(value.Get("open")).Get("singleton"), document.Bool)
-		chrome := must.object(value.Get("chrome"))
-		must.fields(chrome, document.Bool, "transparent", "userTransparency")
-		r.under(ruleManifestDoubtful).oneOf(chrome.Get("mode"), "toolbar", "frameless", "floating")
+		must.Is(value.Get("defaultOpen"), document.Bool)
+		must.Is(must.Object(value.Get("open")).Get("singleton"), document.Bool)
+		chrome := must.Object(value.Get("chrome"))
+		must.Fields(chrome, document.Bool, "transparent", "userTransparency")
+		r.under(ruleManifestDoubtful).OneOf(chrome.Get("mode"), "toolbar", "frameless", "floating")
 		r.readView(surface, "component", value.Get("type"))
 		return
 	}
-	must.items(must.object(value.Get("match")).Get("tools"), document.String)
-	if bridge := must.object(value.Get("bridge")).Get("enabled"); must.is(bridge, document.Bool) && bridge.IsTrue() && r.pkg.Trust == Untrusted {
-		r.under(ruleManifestDoubtful).fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
+	must.Items(must.Object(value.Get("match")).Get("tools"), document.String)
+	if bridge := must.Object(value.Get("bridge")).Get("enabled"); must.Is(bridge, document.Bool) && bridge.IsTrue() && r.pkg.Trust == Untrusted {
+		r.under(ruleManifestDoubtful).Fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
 	}
 	r.readView(surface, "render", value.Get("id"))
 }
@@ -51,25 +51,25 @@ func (r *reader) readSurface(value *document.Value) {
 // readView reads how a widget or a card is drawn. Identity names its folder of assets.
 func (r *reader) readView(surface *Surface, key string, identity *document.Value) {
 	must, should := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete)
-	view := must.object(should.need(surface.Value, key, `{"renderer": "iframe", "url": "..."}`))
-	must.fields(view, document.String, "renderer", "url", "import", "assetMode")
-	renderer := should.need(view, "renderer", `"iframe"`)
+	view := must.Object(should.Need(surface.Value, key, `{"renderer": "iframe", "url": "..."}`))
+	must.Fields(view, document.String, "renderer", "url", "import", "assetMode")
+	renderer := should.Need(view, "renderer", `"iframe"`)
 	surface.View, surface.Renderer, surface.URL, surface.Import = view, renderer.Str(), view.Get("url").Str(), view.Get("import").Str()
 	switch {
-	case !renderer.Is(document.String) || !should.oneOf(renderer, "iframe", "direct", "mcp"):
+	case !renderer.Is(document.String) || !should.OneOf(renderer, "iframe", "direct", "mcp"):
 	case surface.Renderer == "iframe":
-		if url := should.need(view, "url", `"app/surfaces/`+surface.Kind+`/NAME/index.html"`); url.Is(document.String) {
+		if url := should.Need(view, "url", `"app/surfaces/`+surface.Kind+`/NAME/index.html"`); url.Is(document.String) {
 			r.readEntry(surface, url, identity)
 		}
 	case surface.Renderer == "mcp" && surface.Kind == Widget:
-		r.under(ruleManifestDoubtful).fault(renderer.Place, `use "iframe"`, `a widget with the "mcp" renderer shows a placeholder`)
+		r.under(ruleManifestDoubtful).Fault(renderer.Place, `use "iframe"`, `a widget with the "mcp" renderer shows a placeholder`)
 	case surface.Renderer == "mcp":
 	case r.pkg.Trust < FirstParty:
-		r.under(ruleSurfaceTrust).fault(renderer.Place, `use "iframe", with a page under app/surfaces/`, `the "direct" renderer is for first-party packages only`)
+		r.under(ruleSurfaceTrust).Fault(renderer.Place, `use "iframe", with a page under app/surfaces/`, `the "direct" renderer is for first-party packages only`)
 	case r.pkg.AppModule == nil:
-		should.fault(renderer.Place, `add "module": {"entry": "dist/app/host.js"} to "app"`, `the "direct" renderer has no app.module to take its component from`)
+		should.Fault(renderer.Place, `add "module": {"entry": "dist/app/host.js"} to "app"`, `the "direct" renderer has no app.module to take its component from`)
 	default:
-		should.need(view, "import", diag.Quote(r.pkg.ID+"/app/Board"))
+		should.Need(view, "import", diag.Quote(r.pkg.ID+"/app/Board"))
 	}
 	r.readAssetMode(surface)
 }
@@ -93,49 +93,49 @@ func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
 	switch {
 	case isAbsoluteURL(url.Text):
 		if r.pkg.Trust == Untrusted {
-			r.under(ruleSurfaceTrust).fault(url.Place, "ship the page, as "+diag.Quote(root+"/index.html"), "an untrusted package cannot frame the absolute url %s", url.Describe())
+			r.under(ruleSurfaceTrust).Fault(url.Place, "ship the page, as "+diag.Quote(root+"/index.html"), "an untrusted package cannot frame the absolute url %s", url.Describe())
 		}
 	case identity.Str() == "":
 	case !isPlainPath(identity.Text) || strings.Contains(identity.Text, "/"):
-		layout.fault(identity.Place, `use letters, digits, ".", "_" and "-"`, "the %s %s cannot name a folder of assets, so the page is never served", identity.Key, identity.Describe())
+		layout.Fault(identity.Place, `use letters, digits, ".", "_" and "-"`, "the %s %s cannot name a folder of assets, so the page is never served", identity.Key, identity.Describe())
 	case !strings.HasPrefix(entry, root+"/") || !isPlainPath(entry):
-		layout.fault(url.Place, "move the page to "+diag.Quote(root+"/index.html"), "%s is never served: a %s's page lies in the folder of its %q", url.Describe(), surface.Kind, identity.Key)
+		layout.Fault(url.Place, "move the page to "+diag.Quote(root+"/index.html"), "%s is never served: a %s's page lies in the folder of its %q", url.Describe(), surface.Kind, identity.Key)
 	default:
 		surface.Entry, surface.Root = entry, root
 		if !isHTML(entry) {
-			r.under(ruleSurfaceNotHTML).fault(url.Place, "name a page that ends in .html", "the entry %s is not an HTML page", url.Describe())
+			r.under(ruleSurfaceNotHTML).Fault(url.Place, "name a page that ends in .html", "the entry %s is not an HTML page", url.Describe())
 		}
 	}
 }
 
 func (r *reader) readAssetMode(surface *Surface) {
 	should, mode := r.under(ruleSurfaceAssetMode), surface.View.Get("assetMode")
-	if !mode.Is(document.String) || !should.oneOf(mode, "self-contained", "bundle") || mode.Text != "bundle" {
+	if !mode.Is(document.String) || !should.OneOf(mode, "self-contained", "bundle") || mode.Text != "bundle" {
 		return
 	}
 	surface.Bundle = isHTML(surface.Entry)
 	if surface.Renderer != "iframe" || isAbsoluteURL(surface.URL) {
-		should.fault(mode.Place, "remove it", `"bundle" counts only for an iframe with a relative url`)
+		should.Fault(mode.Place, "remove it", `"bundle" counts only for an iframe with a relative url`)
 	}
 }
 
 func (r *reader) checkDock(dock *document.Value) {
 	must, should, doubt := r.under(ruleSurfaceShape), r.under(ruleSurfaceIncomplete), r.under(ruleManifestDoubtful)
-	must.text(should.need(dock, "label", `"Board"`))
-	must.fields(dock, document.String, "image", "color")
-	must.is(dock.Get("position"), document.Number)
-	doubt.oneOf(dock.Get("section"), "top", "bottom")
-	doubt.oneOf(dock.Get("dock"), "primary", "secondary")
+	must.Text(should.Need(dock, "label", `"Board"`))
+	must.Fields(dock, document.String, "image", "color")
+	must.Is(dock.Get("position"), document.Number)
+	doubt.OneOf(dock.Get("section"), "top", "bottom")
+	doubt.OneOf(dock.Get("dock"), "primary", "secondary")
 
-	action := must.object(should.need(dock, "action", `{"type": "open-widget", "widget": "board"}`))
-	must.fields(action, document.String, "widget", "title", "id")
-	switch kind := should.need(action, "type", `"open-widget"`); {
-	case !should.oneOf(kind, "open-widget", "action"):
+	action := must.Object(should.Need(dock, "action", `{"type": "open-widget", "widget": "board"}`))
+	must.Fields(action, document.String, "widget", "title", "id")
+	switch kind := should.Need(action, "type", `"open-widget"`); {
+	case !should.OneOf(kind, "open-widget", "action"):
 	case kind.Text == "open-widget":
-		should.need(action, "widget", "the widget's type")
+		should.Need(action, "widget", "the widget's type")
 	default:
-		if id := should.need(action, "id", `"workspace.agent-create"`); id.Is(document.String) {
-			doubt.oneOf(id, "workspace.agent-create")
+		if id := should.Need(action, "id", `"workspace.agent-create"`); id.Is(document.String) {
+			doubt.OneOf(id, "workspace.agent-create")
 		}
 	}
 
@@ -144,10 +144,10 @@ func (r *reader) checkDock(dock *document.Value) {
 		return
 	}
 	if file := strings.TrimPrefix(image.Text, "./"); !strings.HasPrefix(file, sharedFolder) || !isPlainPath(file) || strings.EqualFold(path.Ext(file), ".svg") {
-		r.under(ruleSurfaceLayout).fault(image.Place, "name a PNG, JPEG or WebP file under "+sharedFolder, "the dock image %s is never served", image.Describe())
+		r.under(ruleSurfaceLayout).Fault(image.Place, "name a PNG, JPEG or WebP file under "+sharedFolder, "the dock image %s is never served", image.Describe())
 	}
 	if id := dock.Get("id"); len(id.Str()) > maxDockID {
-		r.under(ruleSurfaceLayout).fault(id.Place, "shorten it", "no image is served for a dock id of more than %d characters", maxDockID)
+		r.under(ruleSurfaceLayout).Fault(id.Place, "shorten it", "no image is served for a dock id of more than %d characters", maxDockID)
 	}
 }
 
@@ -157,9 +157,9 @@ func (r *reader) checkSurfacesTogether() {
 		byKind[surface.Kind] = append(byKind[surface.Kind], surface.Value)
 	}
 	widgetTypes, duplicates := each(byKind[Widget], "type"), r.under(ruleSurfaceDuplicate)
-	duplicates.distinct(widgetTypes, "widget type")
-	duplicates.distinct(each(byKind[Card], "id"), "card id")
-	duplicates.distinct(each(byKind[Dock], "id"), "dock id")
+	duplicates.Distinct(widgetTypes, "widget type")
+	duplicates.Distinct(each(byKind[Card], "id"), "card id")
+	duplicates.Distinct(each(byKind[Dock], "id"), "dock id")
 
 	var declared []string
 	for _, widgetType := range widgetTypes {
@@ -167,7 +167,7 @@ func (r *reader) checkSurfacesTogether() {
 	}
 	for _, target := range each(each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
-			r.under(RuleSurfaceForeignWidget).fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
+			r.under(RuleSurfaceForeignWidget).Fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
 				"this package has no widget of the type %s", target.Describe())
 		}
 	}

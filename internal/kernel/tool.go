@@ -73,11 +73,11 @@ func (r *reader) readTool(file entry) *Tool {
 	tool := &Tool{Name: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
 	r.checkToolName(tool)
 	root := tool.Document
-	if !root.Expect(document.Object, "a tool", ruleToolRoot, &r.findings) {
+	if !r.under(ruleToolRoot).Expect(root, document.Object, "a tool") {
 		return tool
 	}
 	if wrapped := cmp.Or(root.Get("inputSchema"), root.Get("input_schema")); wrapped.Is(document.Object) && root.Get("type") == nil {
-		r.under(ruleToolRoot).fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
+		r.under(ruleToolRoot).Fault(wrapped.KeyPlace, "move its members to the top level; `neuralis add tool NAME --from FILE` converts an MCP tool",
 			"a tool's file is the input schema itself, with no %q around it", wrapped.Key)
 		return tool
 	}
@@ -103,7 +103,7 @@ func (r *reader) checkToolName(tool *Tool) {
 	if better == "" {
 		better = "my_tool"
 	}
-	r.under(ruleToolName).fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
+	r.under(ruleToolName).Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
 		`the tool name %s must be 1 to %d ASCII letters, digits, "_" and "-"`, diag.Quote(tool.Name), maxToolName)
 }
 
@@ -117,11 +117,11 @@ func (r *reader) checkToolRoot(tool *Tool) {
 	} else if title.Is(document.String) && strings.TrimSpace(title.Text) == "" {
 		r.findings.Add(ruleToolTitle.At(title.Place, `"title" is empty`).WithHint("write %s", diag.Quote(tool.Name)).WithFix(title.Replace(document.QuoteJSON(tool.Name))))
 	}
-	if kind := must.need(root, "type", `"object"`); kind != nil && kind.Str() != "object" {
-		must.fault(kind.Place, `write "object", and put the input under "properties"`, `the root "type" must be "object", not %s`, kind.Describe())
+	if kind := must.Need(root, "type", `"object"`); kind != nil && kind.Str() != "object" {
+		must.Fault(kind.Place, `write "object", and put the input under "properties"`, `the root "type" must be "object", not %s`, kind.Describe())
 	}
-	if others := must.need(root, "additionalProperties", "false"); others != nil && (!others.Is(document.Bool) || others.IsTrue()) {
-		must.fault(others.Place, "write false, without quotes; a nested object may be open", `the root "additionalProperties" must be false, not %s`, others.Describe())
+	if others := must.Need(root, "additionalProperties", "false"); others != nil && (!others.Is(document.Bool) || others.IsTrue()) {
+		must.Fault(others.Place, "write false, without quotes; a nested object may be open", `the root "additionalProperties" must be false, not %s`, others.Describe())
 	}
 	r.checkLegacyExtensions(root)
 	for _, property := range root.Get("properties").Members() {
@@ -130,7 +130,7 @@ func (r *reader) checkToolRoot(tool *Tool) {
 			if slices.Contains([]string{"userId", "projectId", "agentId"}, property.Key) {
 				hint = "read it from ctx.session." + property.Key + ", or rename it if it means something else"
 			}
-			r.under(ruleToolReservedInputKey).fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
+			r.under(ruleToolReservedInputKey).Fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
 		}
 	}
 }
@@ -142,9 +142,9 @@ func (r *reader) checkLegacyExtensions(root *document.Value) {
 			switch {
 			case !slices.Contains(legacyExtensions, member.Key):
 			case node.Parent == nil:
-				r.under(ruleToolLegacyExtension).fault(member.KeyPlace, hint, "the legacy extension %q is refused", member.Key)
+				r.under(ruleToolLegacyExtension).Fault(member.KeyPlace, hint, "the legacy extension %q is refused", member.Key)
 			default:
-				r.under(ruleToolDoubtful).fault(member.KeyPlace, hint, "nothing reads the legacy extension %q, and the host may refuse it here too", member.Key)
+				r.under(ruleToolDoubtful).Fault(member.KeyPlace, hint, "nothing reads the legacy extension %q, and the host may refuse it here too", member.Key)
 			}
 		}
 	})

@@ -23,31 +23,31 @@ var (
 
 func (r *reader) readExtension(tool *Tool) {
 	must := r.under(ruleToolExtension)
-	extension := must.object(must.need(tool.Document, extensionKey, `{"operation": "notes.get", "transport": "embedded", "annotations": {"category": "read"}}`))
+	extension := must.Object(must.Need(tool.Document, extensionKey, `{"operation": "notes.get", "transport": "embedded", "annotations": {"category": "read"}}`))
 	for _, member := range extension.Members() {
 		switch {
 		case slices.Contains(extensionKeys, member.Key):
 		case member.Key == "recovery":
-			must.fault(member.KeyPlace, "remove it: the host decides on recovery when the tool runs", `a tool cannot declare "recovery"`)
+			must.Fault(member.KeyPlace, "remove it: the host decides on recovery when the tool runs", `a tool cannot declare "recovery"`)
 		case member.Key == "category" || member.Key == "cancellable" || strings.HasSuffix(member.Key, "Hint"):
-			must.fault(member.KeyPlace, `move it into "annotations"`, "unknown key %s", nameOf(member))
+			must.Fault(member.KeyPlace, `move it into "annotations"`, "unknown key %s", document.Label(member))
 		default:
-			must.unknownKey(member, extensionKeys)
+			must.UnknownKey(member, extensionKeys)
 		}
 	}
-	r.checkOperation(must.need(extension, "operation", `"notes.get"`))
-	must.oneOf(must.need(extension, "transport", `"embedded"`), Transports...)
-	must.is(extension.Get("family"), document.String)
-	must.is(extension.Get("defaults"), document.Object)
+	r.checkOperation(must.Need(extension, "operation", `"notes.get"`))
+	must.OneOf(must.Need(extension, "transport", `"embedded"`), Transports...)
+	must.Is(extension.Get("family"), document.String)
+	must.Is(extension.Get("defaults"), document.Object)
 	tool.Features = r.readRequires(extension, ByTool)
 
 	risk := r.under(ruleToolCategory)
-	annotations := must.object(risk.need(extension, "annotations", `{"category": "read"}`))
-	if category := risk.need(annotations, "category", diag.OneOf(ToolCategories)); risk.oneOf(category, ToolCategories...) {
+	annotations := must.Object(risk.Need(extension, "annotations", `{"category": "read"}`))
+	if category := risk.Need(annotations, "category", diag.OneOf(ToolCategories)); risk.OneOf(category, ToolCategories...) {
 		tool.Category = category.Text
 	}
-	must.is(annotations.Get("title"), document.String)
-	must.fields(annotations, document.Bool, "cancellable", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+	must.Is(annotations.Get("title"), document.String)
+	must.Fields(annotations, document.Bool, "cancellable", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
 	r.checkAskOnKeys(tool, extension.Get("askOnKeys"), annotations)
 	r.checkConcurrencySafe(extension, annotations)
 }
@@ -55,39 +55,39 @@ func (r *reader) readExtension(tool *Tool) {
 func (r *reader) checkOperation(operation *document.Value) {
 	const hint = `write words joined by dots, such as "notes.get"`
 	must := r.under(ruleToolExtension)
-	if !must.is(operation, document.String) {
+	if !must.Is(operation, document.String) {
 		return
 	}
 	words := strings.Split(operation.Text, ".")
 	if slices.ContainsFunc(words, func(word string) bool { return !madeOf(word, toolNameCharacters) }) {
-		must.fault(operation.Place, hint, `the "operation" %s is not a dotted path`, operation.Describe())
+		must.Fault(operation.Place, hint, `the "operation" %s is not a dotted path`, operation.Describe())
 	} else if len(words) == 1 {
-		r.under(ruleToolDoubtful).fault(operation.Place, hint, `the "operation" %s has no dot, and the host may refuse it`, operation.Describe())
+		r.under(ruleToolDoubtful).Fault(operation.Place, hint, `the "operation" %s has no dot, and the host may refuse it`, operation.Describe())
 	}
 }
 
 func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
 	must := r.under(ruleToolAskOnKeys)
-	if !must.is(list, document.Array) {
+	if !must.Is(list, document.Array) {
 		return
 	}
 	if count := len(list.Children); count == 0 || count > maxAskOnKeys {
-		must.fault(list.Opening(), "list the few inputs that make a call dangerous, or remove it", `"askOnKeys" must hold 1 to %d keys, not %d`, maxAskOnKeys, count)
+		must.Fault(list.Opening(), "list the few inputs that make a call dangerous, or remove it", `"askOnKeys" must hold 1 to %d keys, not %d`, maxAskOnKeys, count)
 	}
-	keys, properties := must.items(list, document.String), tool.Document.Get("properties")
-	must.distinct(keys, "key")
+	keys, properties := must.Items(list, document.String), tool.Document.Get("properties")
+	must.Distinct(keys, "key")
 	for _, key := range keys {
 		if slices.Contains(ReservedInputKeys, key.Text) {
-			must.fault(key.Place, "name one of the tool's own inputs", `"askOnKeys" cannot name %s, which is session context`, key.Describe())
+			must.Fault(key.Place, "name one of the tool's own inputs", `"askOnKeys" cannot name %s, which is session context`, key.Describe())
 		} else if properties.Get(key.Text) == nil {
-			must.fault(key.Place, diag.DidYouMean(key.Text, properties.Keys())+`name a key of the top-level "properties"`, `"askOnKeys" names %s, which is not a root property`, key.Describe())
+			must.Fault(key.Place, diag.DidYouMean(key.Text, properties.Keys())+`name a key of the top-level "properties"`, `"askOnKeys" names %s, which is not a root property`, key.Describe())
 		}
 	}
 	if lacksHint(annotations, "destructiveHint") {
-		must.fault(list.KeyPlace, `set "destructiveHint": true in "annotations"`, `"askOnKeys" is only for a tool that is marked as destructive`)
+		must.Fault(list.KeyPlace, `set "destructiveHint": true in "annotations"`, `"askOnKeys" is only for a tool that is marked as destructive`)
 	}
 	if tool.Category != "" && !slices.Contains(askingCategories, tool.Category) {
-		must.fault(list.KeyPlace, "remove it, or use the category "+diag.OneOf(askingCategories), `"askOnKeys" has no effect in the category %q`, tool.Category)
+		must.Fault(list.KeyPlace, "remove it, or use the category "+diag.OneOf(askingCategories), `"askOnKeys" has no effect in the category %q`, tool.Category)
 	}
 }
 
@@ -96,11 +96,11 @@ func (r *reader) checkConcurrencySafe(extension, annotations *document.Value) {
 	switch {
 	case safe == nil:
 	case !safe.IsTrue():
-		must.fault(safe.Place, "write true, without quotes, or leave the key out", `"concurrencySafe" can only be true, not %s`, safe.Describe())
+		must.Fault(safe.Place, "write true, without quotes, or leave the key out", `"concurrencySafe" can only be true, not %s`, safe.Describe())
 	case extension.Get("askOnKeys") != nil:
-		must.fault(safe.KeyPlace, "keep one of the two", `"concurrencySafe" cannot stand beside "askOnKeys"`)
+		must.Fault(safe.KeyPlace, "keep one of the two", `"concurrencySafe" cannot stand beside "askOnKeys"`)
 	case lacksHint(annotations, "readOnlyHint"):
-		must.fault(safe.KeyPlace, `set "readOnlyHint": true in "annotations", or remove it`, `"concurrencySafe" is only for a tool that is marked as read-only`)
+		must.Fault(safe.KeyPlace, `set "readOnlyHint": true in "annotations", or remove it`, `"concurrencySafe" is only for a tool that is marked as read-only`)
 	}
 }
 

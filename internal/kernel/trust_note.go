@@ -29,7 +29,7 @@ func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	if len(clauses) > 0 {
 		outcome = "this would fail: " + strings.Join(clauses, "; ")
 	}
-	r.under(ruleManifestDeclaredTrust).fault(declaration.Place, "pass --trust with the tier that the host will assign",
+	r.under(ruleManifestDeclaredTrust).Fault(declaration.Place, "pass --trust with the tier that the host will assign",
 		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), diag.Shorten(outcome, 600))
 }
 

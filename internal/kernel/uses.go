@@ -8,24 +8,24 @@ import (
 
 // readRequires reads the "requires" of any contribution, and gives the features that gate it.
 func (r *reader) readRequires(owner *document.Value, by Referrer) []string {
-	requires := r.under(ruleRequiresShape).object(owner.Get("requires"))
-	r.under(ruleRequiresUnknownKey).closed(requires, "features", "escalations")
+	requires := r.under(ruleRequiresShape).Object(owner.Get("requires"))
+	r.under(ruleRequiresUnknownKey).Closed(requires, "features", "escalations")
 	r.useFeatures(requires.Get("escalations"), ByEscalation)
 	return r.useFeatures(requires.Get("features"), by)
 }
 
 func (r *reader) useFeatures(list *document.Value, by Referrer) (ids []string) {
 	must := r.under(ruleRequiresShape)
-	for _, id := range must.items(list, document.String) {
-		if must.text(id) {
+	for _, id := range must.Items(list, document.String) {
+		if must.Text(id) {
 			ids, r.features = append(ids, id.Text), append(r.features, FeatureUse{id.Text, id.Place, by})
 		}
 	}
 	return ids
 }
 
-func (r *reader) useIcon(must shape, icon *document.Value) {
-	if must.is(icon, document.String) {
+func (r *reader) useIcon(must document.Shape, icon *document.Value) {
+	if must.Is(icon, document.String) {
 		r.icons = append(r.icons, Named{icon.Text, icon.Place})
 	}
 }

@@ -21,23 +21,23 @@ var workflowKeys = []string{
 func (r *reader) readWorkflow(file entry) *Workflow {
 	workflow := &Workflow{ID: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
 	root, must := workflow.Document, r.under(ruleWorkflowShape)
-	if !root.Expect(document.Object, "a workflow template", ruleWorkflowShape, &r.findings) {
+	if !r.under(ruleWorkflowShape).Expect(root, document.Object, "a workflow template") {
 		return workflow
 	}
 	r.checkWorkflowKeys(workflow)
-	must.text(must.need(root, "title", `"Daily digest"`))
-	must.is(r.under(ruleWorkflowDoubtful).need(root, "description", "what it does, and when to use it"), document.String)
-	must.fields(root, document.String, "id", "color", "group", "defaultStateMode")
-	must.items(root.Get("channelKinds"), document.String)
-	must.items(root.Get("requiredCredentials"), document.String)
-	must.is(must.object(root.Get("delivery")).Get("mode"), document.String)
-	must.positiveInteger(root.Get("revision"))
+	must.Text(must.Need(root, "title", `"Daily digest"`))
+	must.Is(r.under(ruleWorkflowDoubtful).Need(root, "description", "what it does, and when to use it"), document.String)
+	must.Fields(root, document.String, "id", "color", "group", "defaultStateMode")
+	must.Items(root.Get("channelKinds"), document.String)
+	must.Items(root.Get("requiredCredentials"), document.String)
+	must.Is(must.Object(root.Get("delivery")).Get("mode"), document.String)
+	must.PositiveInteger(root.Get("revision"))
 	r.useIcon(must, root.Get("icon"))
 	r.readRequires(root, ByWorkflow)
 
-	instruction := must.need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
-	if length := utf8.RuneCountInString(instruction.Str()); must.text(instruction) && length > maxInstruction {
-		must.fault(instruction.Opening(), "move the detail to a skill", "the instruction has %d characters, and the limit is %d", length, maxInstruction)
+	instruction := must.Need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
+	if length := utf8.RuneCountInString(instruction.Str()); must.Text(instruction) && length > maxInstruction {
+		must.Fault(instruction.Opening(), "move the detail to a skill", "the instruction has %d characters, and the limit is %d", length, maxInstruction)
 		instruction = nil
 	}
 	r.checkInputs(root.Get("inputs"), instruction)
@@ -54,40 +54,40 @@ func (r *reader) checkWorkflowKeys(workflow *Workflow) {
 		installed := slices.IndexFunc(workflowKeys, func(key string) bool { return strings.EqualFold(key, "default"+member.Key) })
 		switch {
 		case member.Key == "id" && member.Is(document.String) && member.Text != workflow.ID:
-			should.fault(member.Place, "remove it, or rename the file", "the id is the file's name, %s, and not %s", diag.Quote(workflow.ID), member.Describe())
+			should.Fault(member.Place, "remove it, or rename the file", "the id is the file's name, %s, and not %s", diag.Quote(workflow.ID), member.Describe())
 		case member.Key == "$schema" || slices.Contains(workflowKeys, member.Key):
 		case member.Key == "category":
-			r.under(ruleWorkflowShape).fault(member.KeyPlace, `write "group"`, `"category" is reserved for markdown contributions`)
+			r.under(ruleWorkflowShape).Fault(member.KeyPlace, `write "group"`, `"category" is reserved for markdown contributions`)
 		case member.Key == "templateRef" || member.Key == "status" || slices.Contains(engineFields, member.Key):
 			r.refuseEngineField(member)
 		case installed >= 0:
-			should.fault(member.KeyPlace, "a template calls it "+diag.Quote(workflowKeys[installed]), "unknown key %s", nameOf(member))
+			should.Fault(member.KeyPlace, "a template calls it "+diag.Quote(workflowKeys[installed]), "unknown key %s", document.Label(member))
 		default:
-			should.unknownKey(member, workflowKeys)
+			should.UnknownKey(member, workflowKeys)
 		}
 	}
 }
 
 func (r *reader) checkExecutionPolicy(policy *document.Value) {
 	must := r.under(ruleWorkflowShape)
-	policy = must.object(policy)
-	must.fields(policy, document.String, "modelId", "reasoningEffort")
-	must.is(policy.Get("fastMode"), document.Bool)
+	policy = must.Object(policy)
+	must.Fields(policy, document.String, "modelId", "reasoningEffort")
+	must.Is(policy.Get("fastMode"), document.Bool)
 	for _, key := range []string{"maxConcurrent", "maxRuntimeMs", "contextWindowOverride"} {
-		must.positiveInteger(policy.Get(key))
+		must.PositiveInteger(policy.Get(key))
 	}
 }
 
 func (r *reader) checkSessionSetup(setup *document.Value) {
 	must := r.under(ruleWorkflowShape)
-	setup = must.object(setup)
-	goal, loop := must.object(setup.Get("goal")), must.object(setup.Get("loop"))
-	must.text(r.under(ruleWorkflowDoubtful).need(goal, "objective", `"Sum up the notes."`))
-	must.items(goal.Get("doneConditions"), document.String)
-	must.oneOf(loop.Get("until"), "goal", "manual")
-	must.positiveInteger(loop.Get("maxSteps"))
+	setup = must.Object(setup)
+	goal, loop := must.Object(setup.Get("goal")), must.Object(setup.Get("loop"))
+	must.Text(r.under(ruleWorkflowDoubtful).Need(goal, "objective", `"Sum up the notes."`))
+	must.Items(goal.Get("doneConditions"), document.String)
+	must.OneOf(loop.Get("until"), "goal", "manual")
+	must.PositiveInteger(loop.Get("maxSteps"))
 	if schedule := loop.Get("schedule"); schedule != nil {
-		r.under(ruleWorkflowEngineField).fault(schedule.KeyPlace, `remove it, and put the schedule in "defaultTriggers"`, `a loop's "schedule" is filled in by the runner, and never authored`)
+		r.under(ruleWorkflowEngineField).Fault(schedule.KeyPlace, `remove it, and put the schedule in "defaultTriggers"`, `a loop's "schedule" is filled in by the runner, and never authored`)
 	}
 }
 
@@ -98,7 +98,7 @@ func (r *reader) refuseNulls(root *document.Value) {
 	visit(root, func(value *document.Value) {
 		if value.Is(document.Null) {
 			places[value.Place] = true
-			nulls.Add(ruleWorkflowNull.At(value.Place, "%s is null, which a template cannot hold", nameOf(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
+			nulls.Add(ruleWorkflowNull.At(value.Place, "%s is null, which a template cannot hold", document.Label(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
 		}
 	})
 	r.findings = append(slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return places[f.Place] }), nulls...)

@@ -14,18 +14,18 @@ var firePlaceholders = []string{"WORKFLOW_DIR", "WORKFLOW_STATE_URI", "FIRE_TIME
 
 func (r *reader) checkInputs(inputs, instruction *document.Value) {
 	must := r.under(ruleWorkflowInput)
-	if inputs != nil && !must.is(inputs, document.Object) {
+	if inputs != nil && !must.Is(inputs, document.Object) {
 		return
 	}
 	used := r.checkPlaceholders(instruction, slices.Concat(inputs.Keys(), firePlaceholders))
 	for _, input := range inputs.Members() {
 		switch {
 		case slices.Contains(firePlaceholders, input.Key):
-			must.fault(input.KeyPlace, "rename the input, or remove it and keep the placeholder", "%q is filled in at each run, and cannot be an input", input.Key)
+			must.Fault(input.KeyPlace, "rename the input, or remove it and keep the placeholder", "%q is filled in at each run, and cannot be an input", input.Key)
 		case !used[input.Key] && instruction.Is(document.String):
-			r.under(ruleWorkflowUnusedInput).fault(input.KeyPlace, "write {{"+diag.Printable(input.Key)+"}} in the instruction, or remove the input", "the instruction never uses the input %s", nameOf(input))
+			r.under(ruleWorkflowUnusedInput).Fault(input.KeyPlace, "write {{"+diag.Printable(input.Key)+"}} in the instruction, or remove the input", "the instruction never uses the input %s", document.Label(input))
 		}
-		if must.is(input, document.Object) {
+		if must.Is(input, document.Object) {
 			r.checkInput(input)
 		}
 	}
@@ -33,24 +33,24 @@ func (r *reader) checkInputs(inputs, instruction *document.Value) {
 
 func (r *reader) checkInput(input *document.Value) {
 	must, should := r.under(ruleWorkflowInput), r.under(ruleWorkflowDoubtful)
-	should.closed(input, "description", "required", "type", "default", "options")
-	must.is(input.Get("description"), document.String)
-	must.is(input.Get("required"), document.Bool)
+	should.Closed(input, "description", "required", "type", "default", "options")
+	must.Is(input.Get("description"), document.String)
+	must.Is(input.Get("required"), document.Bool)
 	kind, value, options := input.Get("type"), input.Get("default"), input.Get("options")
-	must.oneOf(kind, "string", "choice", "boolean")
-	should.distinct(must.items(options, document.String), "option")
+	must.OneOf(kind, "string", "choice", "boolean")
+	should.Distinct(must.Items(options, document.String), "option")
 	choices := options.Strings()
 	switch {
 	case kind.Str() == "choice" && (options == nil || options.Is(document.Array) && len(options.Children) == 0):
-		must.fault(kind.Place, `add "options": ["one", "other"]`, "a choice has no options to choose from")
+		must.Fault(kind.Place, `add "options": ["one", "other"]`, "a choice has no options to choose from")
 	case value.Is(document.Array) || value.Is(document.Object):
-		must.is(value, document.String)
+		must.Is(value, document.String)
 	case kind.Str() == "choice" && choices != nil:
-		should.oneOf(value, choices...)
+		should.OneOf(value, choices...)
 	case kind.Str() == "boolean" && value.Str() != "true" && value.Str() != "false":
-		should.is(value, document.Bool)
+		should.Is(value, document.Bool)
 	case kind.Str() == "string":
-		should.is(value, document.String)
+		should.Is(value, document.String)
 	}
 }
 
@@ -67,7 +67,7 @@ func (r *reader) checkPlaceholders(instruction *document.Value, known []string) 
 			start += at
 			key := strings.TrimSpace(text[start+len("{{") : end-len("}}")])
 			if !used[key] && madeOf(key, toolNameCharacters) && !slices.Contains(known, key) {
-				r.under(ruleWorkflowPlaceholder).fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
+				r.under(ruleWorkflowPlaceholder).Fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
 					"nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80))
 			}
 			used[key] = true

@@ -84,6 +84,9 @@ func (s *Set) apply(findings diag.List) diag.List {
 }
 
 func (o override) covers(dir, path string) bool {
+	if !fspath.Within(dir, path) {
+		path = fspath.Real(path) // a file named on the command line keeps the spelling that it was given
+	}
 	relative, _ := filepath.Rel(dir, path)
 	relative = filepath.ToSlash(relative)
 	return len(o.paths) == 0 || slices.ContainsFunc(o.paths, func(pattern string) bool {

@@ -16,7 +16,8 @@ const configVersion = "1"
 
 func read(files *vfs.Files, path string, findings *diag.List) (overrides []override) {
 	root := document.ReadJSON(files, path, findings)
-	if !root.Expect(document.Object, FileName, ruleCheckConfig, findings) {
+	must := document.Under(ruleCheckConfig, findings)
+	if !must.Expect(root, document.Object, FileName) {
 		return nil
 	}
 	if version := root.Get("schema_version"); version != nil && version.Text != configVersion {
@@ -24,9 +25,8 @@ func read(files *vfs.Files, path string, findings *diag.List) (overrides []overr
 			WithHint("upgrade neuralis, or write %s", configVersion))
 		return nil
 	}
-	refuseOtherKeys(root, []string{"$schema", "schema_version", "overrides"}, findings)
-	root.Get("overrides").Expect(document.Array, `"overrides"`, ruleCheckConfig, findings)
-	for _, entry := range root.Get("overrides").Items() {
+	must.Closed(root, "$schema", "schema_version", "overrides")
+	for _, entry := range must.Member(root, "overrides", document.Array).Items() {
 		var faults diag.List
 		if o := readOverride(entry, &faults); len(faults) == 0 {
 			overrides = append(overrides, o)
@@ -38,16 +38,17 @@ func read(files *vfs.Files, path string, findings *diag.List) (overrides []overr
 
 func readOverride(entry *document.Value, faults *diag.List) override {
 	var o override
-	if !entry.Expect(document.Object, "an override", ruleCheckConfig, faults) {
+	must := document.Under(ruleCheckConfig, faults)
+	if !must.Expect(entry, document.Object, "an override") {
 		return o
 	}
-	refuseOtherKeys(entry, []string{"rule", "paths", "severity", "reason"}, faults)
+	must.Closed(entry, "rule", "paths", "severity", "reason")
 	fault := func(key, problem, hint string) {
 		place := entry.Place
 		if value := entry.Get(key); value != nil {
 			place = value.Place
 		}
-		faults.Add(ruleCheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).WithHint("%s", hint))
+		must.Fault(place, hint, "%q is %s: %s", key, entry.Get(key).Describe(), problem)
 	}
 
 	id := entry.Get("rule").Str()
@@ -63,7 +64,7 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 	if strings.TrimSpace(entry.Get("reason").Str()) == "" {
 		fault("reason", "an override must say why it is there", `add "reason": "..." for the next reader`)
 	}
-	if paths := entry.Get("paths"); paths.Expect(document.Array, `"paths"`, ruleCheckConfig, faults) && len(paths.Items()) == 0 {
+	if paths := entry.Get("paths"); must.Is(paths, document.Array) && len(paths.Items()) == 0 {
 		fault("paths", "an empty list matches nothing", "name a path, or leave the key out to match every path")
 	}
 	for _, pattern := range entry.Get("paths").Items() {
@@ -74,13 +75,6 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 		o.paths = append(o.paths, strings.TrimPrefix(path.Clean(pattern.Text), "/"))
 	}
 	return o
-}
-
-func refuseOtherKeys(object *document.Value, keys []string, findings *diag.List) {
-	for _, member := range object.MembersExcept(keys...) {
-		findings.Add(ruleCheckConfig.At(member.KeyPlace, "unknown key %s", diag.Quote(member.Key)).
-			WithHint("%suse %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
-	}
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/document/jsontree"
 )
 
 // Draft07 is the value of "$schema" that names the draft.
@@ -46,13 +47,13 @@ func (m metaschema) keywords(schema *document.Value) {
 		case schemaByName, dependencyByName:
 			m.byName(keyword)
 		case text:
-			m.is(keyword, document.String)
+			m.must().Is(keyword, document.String)
 		case flag:
-			m.is(keyword, document.Bool)
+			m.must().Is(keyword, document.Bool)
 		case number, positiveNumber, count:
 			m.number(keyword)
 		case list:
-			m.is(keyword, document.Array)
+			m.must().Is(keyword, document.Array)
 		case distinctValues:
 			m.filled(keyword)
 			m.distinct(keyword)
@@ -64,8 +65,8 @@ func (m metaschema) keywords(schema *document.Value) {
 	}
 }
 
-func (m metaschema) is(keyword *document.Value, kind document.Kind) bool {
-	return keyword.Is(kind) || keyword.Expect(kind, diag.Quote(keyword.Key), ruleSchemaInvalid, m.findings)
+func (m metaschema) must() document.Shape {
+	return document.Under(ruleSchemaInvalid, m.findings)
 }
 
 func (m metaschema) schema(value *document.Value, name string) {
@@ -81,7 +82,7 @@ func (m metaschema) schema(value *document.Value, name string) {
 }
 
 func (m metaschema) filled(keyword *document.Value) {
-	if m.is(keyword, document.Array) && len(keyword.Children) == 0 {
+	if m.must().Is(keyword, document.Array) && len(keyword.Children) == 0 {
 		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, "%s is an empty list", diag.Quote(keyword.Key)).WithHint("add an item, or remove the keyword"))
 	}
 }
@@ -94,7 +95,7 @@ func (m metaschema) schemas(keyword *document.Value) {
 }
 
 func (m metaschema) byName(keyword *document.Value) {
-	m.is(keyword, document.Object)
+	m.must().Is(keyword, document.Object)
 	for _, member := range keyword.Members() {
 		if keyword.Key == "dependencies" && member.Is(document.Array) {
 			m.names(member)
@@ -113,7 +114,7 @@ func (m metaschema) number(keyword *document.Value) {
 	case keyword.Is(document.Bool) && strings.HasPrefix(keyword.Key, "exclusive"):
 		fault("a number", "true and false are draft-04; write the bound itself here")
 	case !isNumber:
-		m.is(keyword, document.Number)
+		m.must().Is(keyword, document.Number)
 	case form == positiveNumber && value <= 0:
 		fault("above 0", "write a step such as 1 or 0.01")
 	case form == count && (value < 0 || value != math.Trunc(value)):
@@ -127,17 +128,12 @@ func (m metaschema) names(keyword *document.Value) {
 			WithHint(`name the property in its parent: "required": ["name"]`))
 		return
 	}
-	m.is(keyword, document.Array)
-	for _, name := range keyword.Items() {
-		if !name.Is(document.String) {
-			name.Expect(document.String, "each item of "+diag.Quote(keyword.Key), ruleSchemaInvalid, m.findings)
-		}
-	}
+	m.must().Items(keyword, document.String)
 	m.distinct(keyword)
 }
 
 func (m metaschema) distinct(keyword *document.Value) {
-	for _, item := range repeats(keyword.Items()) {
+	for _, item := range jsontree.Repeats(keyword.Items()) {
 		m.findings.Add(ruleSchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
 	}
 }

@@ -24,16 +24,16 @@ type Resolver func(slug string) (registry.Record, error)
 // The error is the resolver's, where it is not a refusal.
 func Draft(draft *document.Value, resolve Resolver) (*document.Value, diag.List, error) {
 	e := &expander{resolve: resolve, used: map[string]*firstUse{}}
+	e.must = document.Under(ruleCapabilityDraft, &e.findings)
 	root := jsontree.Clone(draft)
-	if !e.expect(root, document.Object, "a draft") {
+	if !e.must.Expect(root, document.Object, "a draft") {
 		return nil, e.findings, nil
 	}
 	if root.Get("stages") == nil {
 		e.findings.Add(ruleCapabilityDraft.At(root.Place, `the draft has no "stages"`).WithHint(`write {"stages": [{"id": "main", "config": {"tools": ["capability:SLUG"]}}]}`))
 	}
-	e.expect(root.Get("stages"), document.Array, `"stages"`)
-	for i, value := range root.Get("stages").Items() {
-		if e.expect(value, document.Object, "a stage") {
+	for i, value := range e.must.Member(root, "stages", document.Array).Items() {
+		if e.must.Expect(value, document.Object, "a stage") {
 			e.expandStage(value, i)
 		}
 	}
@@ -46,6 +46,7 @@ type expander struct {
 	used     map[string]*firstUse
 	order    []*firstUse
 	findings diag.List
+	must     document.Shape
 	err      error
 }
 
@@ -75,17 +76,13 @@ type use struct {
 	config   *capability.Configuration
 }
 
-func (e *expander) expect(value *document.Value, kind document.Kind, name string) bool {
-	return value.Expect(kind, name, ruleCapabilityDraft, &e.findings)
-}
-
 func (e *expander) expandStage(value *document.Value, index int) {
 	s := &stage{Value: value, name: strconv.Itoa(index + 1), config: jsontree.First(value, "config"), enabled: map[string]bool{}, owners: map[string]string{}}
 	if id := value.Get("id"); id != nil {
 		s.name = id.Describe()
 	}
 	tools := jsontree.First(s.config, "tools")
-	if !e.expect(s.config, document.Object, `a stage's "config"`) || !e.expect(tools, document.Array, `a stage's "tools"`) {
+	if !e.must.Expect(s.config, document.Object, `a stage's "config"`) || !e.must.Expect(tools, document.Array, `a stage's "tools"`) {
 		return
 	}
 	for _, ref := range tools.Strings() {
@@ -93,7 +90,7 @@ func (e *expander) expandStage(value *document.Value, index int) {
 			s.enabled[slug] = true
 		}
 	}
-	e.expect(jsontree.First(s.config, "capability_configs"), document.Object, `a stage's "capability_configs"`)
+	e.must.Expect(jsontree.First(s.config, "capability_configs"), document.Object, `a stage's "capability_configs"`)
 	var uses []*use
 	var kept []*document.Value
 	listed := tools.Strings()

@@ -29,7 +29,7 @@ func (u *use) container(kind document.Kind, path ...string) *document.Value {
 		if i == len(path)-1 {
 			wanted = kind
 		}
-		if value = jsontree.Ensure(value, key, wanted); !u.expect(value, wanted, diag.Quote(key)) {
+		if value = jsontree.Ensure(value, key, wanted); !u.must.Expect(value, wanted, diag.Quote(key)) {
 			return &document.Value{Kind: kind}
 		}
 	}

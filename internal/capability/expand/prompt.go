@@ -13,7 +13,7 @@ import (
 // Only the author's own text is searched, so one capability cannot move another's fragment.
 func (e *expander) mergePrompts(s *stage, uses []*use) {
 	authored := jsontree.First(s.Value, "prompt")
-	if len(uses) == 0 || authored != nil && !e.expect(authored, document.String, `a stage's "prompt"`) {
+	if len(uses) == 0 || authored != nil && !e.must.Expect(authored, document.String, `a stage's "prompt"`) {
 		return
 	}
 	fragments := make([]string, len(uses))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"neuralis/internal/capability"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -37,11 +38,11 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := testenv.Dir(t, map[string]string{"capability.json": manifest + "}", "tools.json": tools})
 			testenv.Write(t, dir, map[string]string{test.file: test.text})
-			names, err := Generate(capability.Load(dir, capability.Tenant))
+			names, err := Generate(capability.Load(vfs.Disk, dir, capability.Tenant))
 			if err != nil || !slices.Equal(names, []string{"get", "faq", "terms", "check"}) {
 				t.Fatalf("it generates %q, %v", names, err)
 			}
-			workspace, text := capability.Load(dir, capability.Tenant), testenv.Read(t, dir, test.file)
+			workspace, text := capability.Load(vfs.Disk, dir, capability.Tenant), testenv.Read(t, dir, test.file)
 			for _, finding := range workspace.Findings {
 				t.Error(finding.Message)
 			}
@@ -57,7 +58,7 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 
 func TestABrokenFileIsLeftAlone(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"capability.json": `{"slug": "a", "name": "A", "tools": [{"kind": "knowledge", "name": "k"}]}`, "testing.json": `{"tools": `})
-	if names, err := Generate(capability.Load(dir, capability.Tenant)); names != nil || err != nil || testenv.Read(t, dir, "testing.json") != `{"tools": ` {
+	if names, err := Generate(capability.Load(vfs.Disk, dir, capability.Tenant)); names != nil || err != nil || testenv.Read(t, dir, "testing.json") != `{"tools": ` {
 		t.Errorf("it generates %q, %v", names, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"neuralis/internal/capability"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -26,7 +27,7 @@ func interpreter(t *testing.T, isolated bool) *Interpreter {
 // run runs one test, given by its members, of a tool with the parameters a and b.
 func run(t *testing.T, python *Interpreter, limit time.Duration, code, test string) Result {
 	t.Helper()
-	workspace := capability.Load(testenv.Dir(t, map[string]string{
+	workspace := capability.Load(vfs.Disk, testenv.Dir(t, map[string]string{
 		"capability.json": `{"slug": "a", "name": "A"}`,
 		"tools.json":      `[{"kind": "python_sandboxed", "name": "t", "parameters": [{"name": "a"}, {"name": "b"}], "config": {"source_file": "t.py"}}]`,
 		"tools/t.py":      code,

@@ -13,13 +13,13 @@ import (
 
 // Equal reports whether two values mean the same. Key order and the spelling of a number do not count.
 func Equal(a, b *document.Value) bool {
-	return Compact(canonical(a)) == Compact(canonical(b))
+	return canonical(a, canonicalNumber) == canonical(b, canonicalNumber)
 }
 
 // Digest is the SHA-256 of what a value means, so it is the same for values that are Equal.
 // Registries store it: the canonical form must never change.
 func Digest(value *document.Value) string {
-	sum := sha256.Sum256([]byte(Compact(canonical(value))))
+	sum := sha256.Sum256([]byte(canonical(value, canonicalNumber)))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -28,24 +28,44 @@ func IsInteger(value *document.Value) bool {
 	return value.Is(document.Number) && !strings.Contains(canonicalNumber(value.Text), "e-")
 }
 
-func canonical(value *document.Value) *document.Value {
-	value = Clone(value)
-	if value != nil {
-		normalise(value)
+// Repeats returns the values that equal an earlier one in JavaScript, which rounds numbers to float64. Equal does not.
+func Repeats(values []*document.Value) []*document.Value {
+	var repeated []*document.Value
+	seen := map[string]bool{}
+	for _, value := range values {
+		key := canonical(value, roundedNumber)
+		if seen[key] {
+			repeated = append(repeated, value)
+		}
+		seen[key] = true
 	}
-	return value
+	return repeated
 }
 
-func normalise(value *document.Value) {
+// canonical writes a value with its keys sorted, and each number as spell rewrites it.
+func canonical(value *document.Value, spell func(number string) string) string {
+	value = Clone(value)
+	if value != nil {
+		normalise(value, spell)
+	}
+	return Compact(value)
+}
+
+func normalise(value *document.Value, spell func(number string) string) {
 	switch value.Kind {
 	case document.Number:
-		value.Text = canonicalNumber(value.Text)
+		value.Text = spell(value.Text)
 	case document.Object:
 		slices.SortFunc(value.Children, func(a, b *document.Value) int { return cmp.Compare(a.Key, b.Key) })
 	}
 	for _, child := range value.Children {
-		normalise(child)
+		normalise(child, spell)
 	}
+}
+
+func roundedNumber(text string) string {
+	number, _ := strconv.ParseFloat(text, 64)                  // out of range gives an infinity, as in JavaScript
+	return strconv.FormatFloat(cmp.Or(number, 0), 'g', -1, 64) // -0 is 0
 }
 
 // canonicalNumber writes a number as its significant digits and a power of ten.

@@ -37,3 +37,10 @@ func TestSetKeepsOrderAndNumbers(t *testing.T) {
 		t.Error("changing the clone changed the original")
 	}
 }
+
+func TestRepeatsRoundsNumbersAsJavaScriptDoes(t *testing.T) {
+	list := Parse("list", []byte(`[9007199254740992, 9007199254740993, 0, -0.0, "0", {"a": 1, "b": 2}, {"b": 2.0, "a": 1}, [], {}]`))
+	if got, want := Compact(Array(Repeats(list.Items())...)), `[9007199254740993,-0.0,{"b":2.0,"a":1}]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

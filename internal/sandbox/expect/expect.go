@@ -42,6 +42,7 @@ func compare(found []Difference, path string, expected, actual *document.Value) 
 	return found
 }
 
+// sameScalar rounds numbers as the guest's JavaScript does. jsontree.Equal would tell a long id from its rounded echo.
 func sameScalar(a, b *document.Value) bool {
 	if x, isNumber := a.Float(); isNumber {
 		y, _ := b.Float()

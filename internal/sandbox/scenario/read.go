@@ -72,16 +72,17 @@ func (f *File) sends(place diag.Place) bool {
 }
 
 func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
-	r := reader{pkg: pkg, findings: findings, file: &File{Root: root}}
-	if !root.Expect(document.Object, FileName, ruleTestingInvalid, findings) || !r.knownVersion(root.Get("schema_version")) {
+	must := document.Shape{Rule: ruleTestingInvalid, Findings: findings, MarkWholeObject: true}
+	r := reader{pkg: pkg, findings: findings, must: must, file: &File{Root: root}}
+	if !r.must.Expect(root, document.Object, FileName) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
 	}
 	r.object(root, FileName, "schema_version", "default_scenario", "scenarios", "tests")
-	for _, value := range r.member(root, "scenarios", document.Object).Members() {
+	for _, value := range r.must.Member(root, "scenarios", document.Object).Members() {
 		r.file.Scenarios = append(r.file.Scenarios, r.scenario(value))
 	}
 	fallback := r.scenarioNamed(root, "default_scenario", nil)
-	for _, value := range r.member(root, "tests", document.Array).Items() {
+	for _, value := range r.must.Member(root, "tests", document.Array).Items() {
 		r.file.Tests = append(r.file.Tests, r.test(value, fallback))
 	}
 	return r.file
@@ -90,6 +91,7 @@ func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *F
 type reader struct {
 	pkg      *kernel.Package
 	findings *diag.List
+	must     document.Shape
 	file     *File
 }
 
@@ -119,33 +121,19 @@ func (r reader) strictObject(value *document.Value, name string, keys ...string)
 func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string, keys []string) bool {
 	for _, member := range value.MembersExcept(slices.Concat(keys, remarks)...) {
 		r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
-			WithHint("%sit takes %s", diag.DidYouMean(member.Key, keys), diag.OneOf(keys)))
+			WithHint("%s", document.KeyHint(member.Key, keys)))
 	}
-	return value.Expect(document.Object, name, ruleTestingInvalid, r.findings)
+	return r.must.Expect(value, document.Object, name)
 }
 
-// member gives nil for a member that is missing or of another kind, and reports the latter.
-func (r reader) member(object *document.Value, key string, kind document.Kind) *document.Value {
-	if value := object.Get(key); value.Expect(kind, diag.Quote(key), ruleTestingInvalid, r.findings) {
-		return value
-	}
-	return nil
-}
-
-// required gives a string that must be there.
+// required returns a string that must be there. It may be empty.
 func (r reader) required(object *document.Value, key, example string) *document.Value {
-	if object.Get(key) == nil {
-		r.invalid(object, diag.Quote(key)+" is missing", "add "+diag.Quote(key)+": "+diag.Quote(example))
-	}
-	return r.member(object, key, document.String)
-}
-
-func (r reader) invalid(value *document.Value, message, hint string) {
-	r.findings.Add(ruleTestingInvalid.At(value.Place, "%s", message).WithHint("%s", hint))
+	r.must.Need(object, key, diag.Quote(example))
+	return r.must.Member(object, key, document.String)
 }
 
 func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scenario) *Scenario {
-	name := r.member(object, key, document.String)
+	name := r.must.Member(object, key, document.String)
 	if name == nil {
 		return fallback
 	}

@@ -15,23 +15,23 @@ import (
 
 func (r reader) scenario(value *document.Value) *Scenario {
 	r.object(value, "a scenario", "trust", "session", "data", "routes", "http")
-	s := &Scenario{Name: value.Key, Session: r.session(value), Data: r.data(r.member(value, "data", document.Object))}
-	if trust := r.member(value, "trust", document.String); trust != nil {
+	s := &Scenario{Name: value.Key, Session: r.session(value), Data: r.data(r.must.Member(value, "data", document.Object))}
+	if trust := r.must.Member(value, "trust", document.String); trust != nil {
 		if err := s.Trust.Set(trust.Text); err != nil {
-			r.invalid(trust, trust.Describe()+" is not a tier of trust", err.Error())
+			r.must.Fault(trust.Place, err.Error(), "%s is not a tier of trust", trust.Describe())
 		}
 	}
-	for _, mock := range r.member(value, "routes", document.Array).Items() {
+	for _, mock := range r.must.Member(value, "routes", document.Array).Items() {
 		if r.object(mock, "a route mock", "package", "method", "path", "when", "status", "body", "error") {
 			s.Routes = append(s.Routes, RouteMock{
 				Mock:    r.mock(mock),
 				Package: r.required(mock, "package", "@neuralis/brain-core").Str(),
 				Path:    r.required(mock, "path", "search").Str(),
-				Error:   r.member(mock, "error", document.String).Str(),
+				Error:   r.must.Member(mock, "error", document.String).Str(),
 			})
 		}
 	}
-	for _, mock := range r.member(value, "http", document.Array).Items() {
+	for _, mock := range r.must.Member(value, "http", document.Array).Items() {
 		if r.object(mock, "an http mock", "method", "url", "when", "status", "body") {
 			s.HTTP = append(s.HTTP, HTTPMock{Mock: r.mock(mock), URL: r.address(r.required(mock, "url", "https://api.example.com/rates"))})
 		}
@@ -43,15 +43,13 @@ func (r reader) session(owner *document.Value) Session {
 	value := owner.Get("session")
 	r.object(value, "a session", "userId", "projectId", "agentId", "features")
 	session := Session{
-		UserID:    r.member(value, "userId", document.String).Str(),
-		ProjectID: r.member(value, "projectId", document.String).Str(),
-		AgentID:   r.member(value, "agentId", document.String).Str(),
+		UserID:    r.must.Member(value, "userId", document.String).Str(),
+		ProjectID: r.must.Member(value, "projectId", document.String).Str(),
+		AgentID:   r.must.Member(value, "agentId", document.String).Str(),
 	}
-	if features := r.member(value, "features", document.Array); features != nil {
+	if features := r.must.Member(value, "features", document.Array); features != nil {
 		session.Features = append([]string{}, features.Strings()...)
-		for _, feature := range features.Items() {
-			feature.Expect(document.String, "a feature", ruleTestingInvalid, r.findings)
-		}
+		r.must.Items(features, document.String)
 	}
 	return session
 }
@@ -78,7 +76,7 @@ func (r reader) data(value *document.Value) map[string]string {
 }
 
 func (r reader) dataFile(file *document.Value) bool {
-	return r.dataPath(file) && file.Expect(document.String, "the text of "+diag.Quote(file.Key), ruleTestingInvalid, r.findings)
+	return r.dataPath(file) && r.must.Expect(file, document.String, "the text of "+diag.Quote(file.Key))
 }
 
 func (r reader) dataPath(file *document.Value) bool {
@@ -91,12 +89,12 @@ func (r reader) dataPath(file *document.Value) bool {
 }
 
 func (r reader) mock(value *document.Value) Mock {
-	method := cmp.Or(strings.ToUpper(r.member(value, "method", document.String).Str()), http.MethodGet)
+	method := cmp.Or(strings.ToUpper(r.must.Member(value, "method", document.String).Str()), http.MethodGet)
 	mock := Mock{Method: method, When: value.Get("when"), Status: http.StatusOK, Body: value.Get("body")}
-	if status := r.member(value, "status", document.Number); status != nil {
+	if status := r.must.Member(value, "status", document.Number); status != nil {
 		number, _ := status.Float()
 		if mock.Status = int(number); number < 200 || number > 599 || number != float64(mock.Status) {
-			r.invalid(status, status.Describe()+" is not the status of an answer", "use a whole number from 200 to 599")
+			r.must.Fault(status.Place, "use a whole number from 200 to 599", "%s is not the status of an answer", status.Describe())
 		}
 	}
 	return mock
@@ -108,7 +106,7 @@ func (r reader) address(value *document.Value) *url.URL {
 		return address
 	}
 	if value != nil {
-		r.invalid(value, value.Describe()+" is not a web address", `write it whole, such as "https://api.example.com/rates"`)
+		r.must.Fault(value.Place, `write it whole, such as "https://api.example.com/rates"`, "%s is not a web address", value.Describe())
 	}
 	return &url.URL{}
 }

@@ -25,11 +25,11 @@ func (r reader) test(value *document.Value, fallback *Scenario) *Test {
 	}
 
 	r.strictObject(value, `a test that has "steps"`, "name", "scenario", "session", "steps", "expected_data")
-	test.Name = cmp.Or(r.member(value, "name", document.String).Str(), test.Name)
+	test.Name = cmp.Or(r.must.Member(value, "name", document.String).Str(), test.Name)
 	test.Session, test.ExpectedData = r.session(value), r.expectedData(value)
-	steps := r.member(value, "steps", document.Array)
+	steps := r.must.Member(value, "steps", document.Array)
 	if steps != nil && len(steps.Items()) == 0 {
-		r.invalid(steps, "the test has no step, so it could never fail", `add a call, such as {"route": "GET notes"}`)
+		r.must.Fault(steps.Place, `add a call, such as {"route": "GET notes"}`, "the test has no step, so it could never fail")
 	}
 	for _, step := range steps.Items() {
 		if r.strictObject(step, "a step", stepKeys...) {
@@ -46,22 +46,22 @@ func (s *Step) Call() string {
 
 func (r reader) step(value *document.Value) *Step {
 	step := &Step{
-		Name:         r.member(value, "name", document.String).Str(),
+		Name:         r.must.Member(value, "name", document.String).Str(),
 		Value:        value,
 		Session:      r.session(value),
-		Expected:     r.member(value, "expected", document.Object),
+		Expected:     r.must.Member(value, "expected", document.Object),
 		ExpectedData: r.expectedData(value),
 	}
 	switch tool, route := value.Get("tool"), value.Get("route"); {
 	case tool != nil && route != nil:
-		r.invalid(route, `there is a "tool" and a "route"`, `keep one; for several calls, use "steps"`)
+		r.must.Fault(route.Place, `keep one; for several calls, use "steps"`, `there is a "tool" and a "route"`)
 	case tool != nil:
-		step.Tool, step.Payload = r.toolName(r.member(value, "tool", document.String)), r.payload(value, "a tool", "input", "body")
+		step.Tool, step.Payload = r.toolName(r.must.Member(value, "tool", document.String)), r.payload(value, "a tool", "input", "body")
 	case route != nil:
-		step.Method, step.Path = r.routeCall(r.member(value, "route", document.String))
+		step.Method, step.Path = r.routeCall(r.must.Member(value, "route", document.String))
 		step.Payload = r.payload(value, "a route", "body", "input")
 	default:
-		r.invalid(value, "nothing is called", `add "tool": "NAME" or "route": "GET PATH"`)
+		r.must.Fault(value.Place, `add "tool": "NAME" or "route": "GET PATH"`, "nothing is called")
 	}
 	return step
 }
@@ -86,13 +86,13 @@ func (r reader) routeCall(call *document.Value) (method, path string) {
 	method, path, _ = strings.Cut(strings.TrimSpace(call.Str()), " ")
 	method = strings.ToUpper(method)
 	if call != nil && !routes.IsMethod(method) {
-		r.invalid(call, call.Describe()+" does not start with a method", `write it as "GET notes", with `+diag.OneOf(routes.Methods))
+		r.must.Fault(call.Place, `write it as "GET notes", with `+diag.OneOf(routes.Methods), "%s does not start with a method", call.Describe())
 	}
 	return method, strings.TrimSpace(path)
 }
 
 func (r reader) expectedData(owner *document.Value) *document.Value {
-	files := r.member(owner, "expected_data", document.Object)
+	files := r.must.Member(owner, "expected_data", document.Object)
 	for _, file := range files.Members() {
 		if file.Is(document.Null) {
 			r.dataPath(file)
