@@ -26,14 +26,20 @@ func TestCallsThatAnUntrustedPackageMayNotMake(t *testing.T) {
 		"// fetch(a)\nargs.say('Http.request(', typeof fetch);":                                           nil,
 	} {
 		tree := with(wasmPackage, files{
+			"package.json":   dependentManifest(""),
 			"tools/a.json":   toolWith("", ""),
 			"src/tools/a.ts": "import { helper } from '@lib/net';\nimport 'not-installed';\nexport default async (args: any, ctx: any) => {\n" + code + "\n};",
 			"src/lib/net.ts": "declare const Http: any;\nexport const helper = () => Http.request({});",
 			"tsconfig.json":  `{"compilerOptions": {"paths": {"@lib/*": ["./src/lib/*"]}}}`,
 		})
 		expect(t, tree, want...)
-		expect(t, with(tree, files{"package.json": manifestWith(`"runtime": {"type": "wasm"}, "access": {"trust": "trusted"}`)}))
+		expect(t, with(tree, files{"package.json": dependentManifest(`, "access": {"trust": "trusted"}`)}))
 	}
+}
+
+func dependentManifest(members string) string {
+	return `{"name": "demo", "version": "1.0.0", "dependencies": {"not-installed": "1", "installed": "1"},
+		"neuralis": {"runtime": {"type": "wasm"}` + members + `}}`
 }
 
 func routesWith(patterns ...string) files {

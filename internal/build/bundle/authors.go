@@ -1,0 +1,56 @@
+package bundle
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"neuralis/internal/bundler"
+)
+
+// AuthorsText is Text with spaces in place of the dependencies, the dispatcher and esbuild's helpers, so that its
+// offsets suit PlaceOf. The entry's calls, which register the handlers, stay. It needs no source map.
+func (p *Program) AuthorsText() []byte {
+	text := bytes.Repeat([]byte(" "), len(p.text))
+	offset, keep, afterBlank := 0, false, false
+	for line := range bytes.Lines(p.text) {
+		// esbuild writes an empty line and the file's name before each file's code.
+		if name, ok := bytes.CutPrefix(line, []byte("// ")); ok && afterBlank {
+			keep = p.keepsCodeAfter(strings.TrimSuffix(string(name), "\n"), keep)
+		}
+		if keep || offset == 0 { // the first line opens the bundle's scope
+			copy(text[offset:], line)
+		}
+		offset, afterBlank = offset+len(line), len(line) == 1
+	}
+	return text
+}
+
+// keepsCodeAfter returns current for a comment that names no file, such as a line of a template literal.
+func (p *Program) keepsCodeAfter(comment string, current bool) bool {
+	withoutQuery, _, _ := strings.Cut(comment, "?")
+	switch {
+	case comment == entryName:
+		return true
+	case isOwnFile(comment), bundler.IsDependency(comment):
+		return false
+	}
+	return current || bundler.IsOutside(comment) || p.Hashes[comment] != "" || p.Hashes[withoutQuery] != ""
+}
+
+// topLevelBindings matches what a declaration binds. esbuild starts each top-level one at the margin.
+var topLevelBindings = regexp.MustCompile(`^(?:(?:async )?function\*? [\w$]+|var (?:[{[]\n(?: .*\n)*|[{[].*[}\]] =|[\w$, ]+))`)
+
+// Declares reports whether a file, perhaps a dependency's, declares name at the top level of the bundle.
+// If so, no code uses the global of that name: esbuild would have renamed the declaration.
+func (p *Program) Declares(name string) bool {
+	bound := regexp.MustCompile(`[ [](?:\.\.\.)?` + regexp.QuoteMeta(name) + `(?:[^\w$:]|$)`)
+	offset := 0
+	for line := range bytes.Lines(p.text) {
+		if line[0] != ' ' && bound.Match(topLevelBindings.Find(p.text[offset:])) {
+			return true
+		}
+		offset += len(line)
+	}
+	return false
+}
