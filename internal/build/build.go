@@ -50,6 +50,7 @@ func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) 
 // withSources goes on with next if nothing is wrong with the package short of running its code.
 func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*Result, dist.Sources) error) (result Result, err error) {
 	defer func(start time.Time) { result.Elapsed = time.Since(start) }(time.Now())
+	pkg.RefreshTypes()
 	b.step("bundling")
 	sources, findings, err := Analyse(ctx, pkg)
 	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, pkg: pkg, program: sources.Program}

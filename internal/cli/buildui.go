@@ -33,10 +33,7 @@ func (a *app) buildUICommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				result, err := ui.Build(ctx, pkg.Package, options)
-				for _, input := range result.Inputs {
-					files.Expect(input)
-				}
+				result, err := ui.Build(ctx, pkg, options)
 				if err != nil {
 					return err
 				}

@@ -27,6 +27,7 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 		next.showFailure(err)
 		return diag.Report{}, err
 	}
+	target.RefreshTypes() // also where neither builder has work
 	pkg := target.Package.Package
 	r := round{server: s, next: next, target: target, pkg: pkg}
 	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx), r.check(ctx))
@@ -95,13 +96,10 @@ func (r *round) buildUI(ctx context.Context) error {
 	if r.pkg.AppModule == nil {
 		return nil
 	}
-	result, err := ui.Build(ctx, r.pkg, r.server.options.UI)
+	result, err := ui.Build(ctx, r.target.Package, r.server.options.UI)
 	r.findings.Add(result.Findings...)
-	for _, input := range result.Inputs {
-		r.pkg.Files.Expect(input)
-	}
 	r.uiFailed = err != nil || result.Findings.HasErrors()
-	r.modules = ui.LoadOrder(r.pkg.Dir)
+	r.modules = ui.LoadOrder(r.pkg.Files, r.pkg.Dir)
 	for _, module := range r.modules {
 		// The record is written last, so it stands for a provider's whole build. The package's own dist/ is never watched.
 		r.pkg.Files.Expect(filepath.Join(module.Dir, ui.RecordPath))

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -28,7 +29,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 		return err
 	}
 	if sources.Program != nil {
-		findings = withoutInstallErrors(findings, sources.Program.Uninstalled)
+		findings = s.withoutInstallErrors(findings, sources.Program.Uninstalled)
 	}
 	s.findings.Add(findings...)
 	if s.Runtime.Type != kernel.WASM {
@@ -46,6 +47,14 @@ func (s *subject) checkCode(ctx context.Context) error {
 	return nil
 }
 
+// checkUI reports what `build ui` would, and the host's verdict on the built module.
+func (s *subject) checkUI(ctx context.Context) error {
+	findings, uninstalled, err := ui.CheckSource(ctx, s.Package)
+	s.findings.Add(s.withoutInstallErrors(findings, uninstalled)...)
+	s.findings.Add(ui.Check(s.Package.Package)...)
+	return err
+}
+
 // isOursToBuild reports whether the package needs `neuralis build`.
 func (s *subject) isOursToBuild() bool {
 	switch s.Runtime.Type {
@@ -59,22 +68,22 @@ func (s *subject) isOursToBuild() bool {
 }
 
 // withoutInstallErrors replaces the errors that `npm install` would mend with a note for each dependency.
-func withoutInstallErrors(findings diag.List, uninstalled []bundle.Uninstalled) diag.List {
+func (s *subject) withoutInstallErrors(findings diag.List, uninstalled []bundle.Uninstalled) diag.List {
 	type start struct {
 		path   string
 		offset int
 	}
-	imports, noted := map[start]bool{}, map[string]bool{}
+	imports := map[start]bool{}
 	for _, missing := range uninstalled {
 		imports[start{missing.Place.Path(), missing.Place.Start}] = true
-		if !noted[missing.Package] {
-			noted[missing.Package] = true
+		if !s.notedUninstalled[missing.Package] {
+			s.notedUninstalled[missing.Package] = true
 			findings.Add(RuleCodeNotInstalled.At(missing.Place, "%s is not installed, so its code is not checked", diag.Quote(missing.Package)).
 				WithHint("run `npm install`; a build needs it"))
 		}
 	}
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
-		return f.Rule == bundler.RuleBuildUnresolvedImport && imports[start{f.Place.Path(), f.Place.Start}]
+		return (f.Rule == bundler.RuleBuildUnresolvedImport || f.Rule == bundler.RuleBuildSuspiciousCode) && imports[start{f.Place.Path(), f.Place.Start}]
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -41,6 +40,7 @@ type subject struct {
 	routes       routes.Table
 	routesUnread bool // a route could not be read, so it may use features that are not listed
 
+	notedUninstalled map[string]bool // by the dependency's name
 	referencedAssets map[string]bool // by path within the package
 }
 
@@ -78,7 +78,7 @@ func Package(ctx context.Context, pkg *load.Package) (diag.List, error) {
 }
 
 func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
-	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}}
+	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}, notedUninstalled: map[string]bool{}}
 	for _, finding := range pkg.Findings {
 		s.loaded[finding.Place.Source] = append(s.loaded[finding.Place.Source], finding)
 	}
@@ -88,7 +88,9 @@ func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
 	}
 	s.checkContent()
 	s.checkAssets()
-	s.findings.Add(ui.Check(pkg.Package)...)
+	if err := s.checkUI(ctx); err != nil {
+		return nil, err
+	}
 	scenario.Check(pkg.Package, pkg.Files, &s.findings)
 	return s, nil
 }

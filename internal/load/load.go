@@ -28,6 +28,9 @@ type Package struct {
 	options Options
 	mutex   sync.Mutex
 	program *bundle.Program
+
+	shared    sync.Map // by type
+	typesOnce sync.Once
 }
 
 // Dir loads the package in a folder. What is wrong with it is in its findings.

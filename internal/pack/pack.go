@@ -41,6 +41,9 @@ type Options struct {
 
 // Prepare builds and checks a package, and gives the files of its archive. It gives none if the findings have errors.
 func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive.File, diag.List, error) {
+	if options.Compiler != nil {
+		pkg.RefreshTypes() // also where neither builder has work
+	}
 	// The build comes first, so that the check judges the dist/ that is packed.
 	var findings diag.List
 	if options.Compiler != nil && !pkg.Findings.HasErrors() {
@@ -73,8 +76,8 @@ func buildAll(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler)
 		}
 		findings.Add(result.Findings...)
 	}
-	if pkg.AppModule != nil && pkg.Trust == kernel.FirstParty && ui.Source(pkg.Package) != "" {
-		result, err := ui.Build(ctx, pkg.Package, ui.Options{})
+	if ui.Buildable(pkg.Package) {
+		result, err := ui.Build(ctx, pkg, ui.Options{})
 		if err != nil {
 			return nil, err
 		}

@@ -9,16 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"neuralis/internal/build/types"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 )
 
-// The generated folders, within a package.
-const (
-	TypesFolder   = ".neuralis/types"
-	SchemasFolder = ".neuralis/schemas"
-)
+// SchemasFolder is where the JSON Schemas lie within a package.
+const SchemasFolder = ".neuralis/schemas"
 
 // Changes is what a command did to the user's own files, and what it has to say.
 type Changes struct {
@@ -32,7 +30,7 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 	for name, schema := range Schemas() {
 		schemas = append(schemas, filetree.File{Path: name + ".json", Data: schema})
 	}
-	if err := cmp.Or(replaceFolder(pkg, SchemasFolder, schemas), replaceFolder(pkg, TypesFolder, declarations(pkg))); err != nil {
+	if err := cmp.Or(replaceFolder(pkg, SchemasFolder, schemas), replaceFolder(pkg, types.Folder, types.Declarations(pkg))); err != nil {
 		return Changes{}, err
 	}
 	var changes Changes
@@ -68,12 +66,12 @@ func tsconfigs(pkg *kernel.Package) []tsconfig {
 	var configs []tsconfig
 	appPath, appToRoot := "tsconfig.json", ""
 	if pkg.Runtime.Type == kernel.WASM {
-		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), TypesFolder + "/*.d.ts",
+		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), types.Folder + "/*.d.ts",
 			`; set "lib" to ["ES2023"] and "types" to [], since the sandbox has no DOM and no Node`})
 		appPath, appToRoot = "app/tsconfig.json", "../"
 	}
 	if pkg.AppModule != nil {
-		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + TypesFolder + "/app/*.d.ts", ""})
+		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + types.Folder + "/app/*.d.ts", ""})
 	}
 	return configs
 }

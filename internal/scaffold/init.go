@@ -66,7 +66,7 @@ func templateFiles(template, id, name string) []filetree.File {
 	}
 	var files []filetree.File
 	for _, folder := range []string{template, "common"} {
-		for _, source := range filesBelow(templates.FS, folder) {
+		for _, source := range templates.FilesBelow(templates.FS, folder) {
 			path := strings.NewReplacer(marks...).Replace(strings.TrimPrefix(source, folder+"/"))
 			files = append(files, filled(path, source, marks...))
 		}

@@ -13,7 +13,7 @@ var SchemaNames = []string{"manifest", "tool", "workflow", "testing"}
 func Schemas() map[string]json.RawMessage {
 	schemas := map[string]json.RawMessage{}
 	for _, name := range SchemaNames {
-		schemas[name] = json.RawMessage(readEmbedded(templates.FS, "schemas/"+name+".json"))
+		schemas[name] = json.RawMessage(templates.Read(templates.FS, "schemas/"+name+".json"))
 	}
 	return schemas
 }

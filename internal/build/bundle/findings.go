@@ -28,10 +28,9 @@ func (p *Program) report(result *bundler.Run) {
 	reporter := bundler.NewReporter(p.files, p.dir)
 	needsNode := map[string]bool{}
 	for _, message := range result.Errors {
-		if missing, ok := p.uninstalled(reporter, message); ok {
+		if missing, ok := FindUninstalled(p.files, reporter, message); ok {
 			p.Uninstalled = append(p.Uninstalled, missing)
-			findings.Add(bundler.RuleBuildUnresolvedImport.At(missing.Place, "cannot find %s, which is not installed", diag.Quote(missing.Package)).
-				WithHint("run `npm install`"))
+			findings.Add(missing.Finding())
 			continue
 		}
 		finding := p.errorFinding(reporter, message)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -23,16 +25,17 @@ var inlined = []string{
 	".woff", ".woff2", ".ttf", ".otf", ".eot",
 }
 
-// bundled is esbuild's output. After an error it has only findings and inputs.
+// bundled is esbuild's output. After an error it has no files and no meta.
 type bundled struct {
-	findings diag.List
-	inputs   []string
-	files    map[string][]byte // by path within the package
-	meta     *metafile
+	findings    diag.List
+	uninstalled []bundle.Uninstalled
+	external    []string          // the uninstalled packages that are imported; a bundle without them is only for checking
+	files       map[string][]byte // by path within the package
+	meta        *metafile
 }
 
 // browserOptions are those of any bundle for the host's page. The mode is NODE_ENV.
-func browserOptions(dir, mode string, options Options) api.BuildOptions {
+func browserOptions(files *vfs.Files, dir, mode string, options Options) api.BuildOptions {
 	loaders := map[string]api.Loader{".js": api.LoaderJSX}
 	for _, extension := range inlined {
 		loaders[extension], loaders[strings.ToUpper(extension)] = api.LoaderDataURL, api.LoaderDataURL
@@ -46,38 +49,44 @@ func browserOptions(dir, mode string, options Options) api.BuildOptions {
 		JSX:           api.JSXAutomatic,
 		Loader:        loaders,
 		Define:        map[string]string{"process.env.NODE_ENV": document.QuoteJSON(mode)},
-		Plugins:       []api.Plugin{tablePlugin(sharedGlobal(dir, options.SharedGlobal))},
+		Plugins:       []api.Plugin{tablePlugin(files, sharedGlobal(files, dir, options.SharedGlobal))},
 		LogLevel:      api.LogLevelSilent,
 	}
 }
 
-func bundle(pkg *kernel.Package, source string, options Options) (bundled, error) {
+func bundleModule(ctx context.Context, pkg *kernel.Package, source string, options Options) (bundled, error) {
 	dir := fspath.Real(pkg.Dir)
-	settings := browserOptions(dir, "production", options)
+	settings := browserOptions(pkg.Files, dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = Dir, "chunks/[name]-[hash]"
 	settings.Splitting, settings.Metafile = true, true
 	settings.MinifyWhitespace, settings.MinifySyntax, settings.MinifyIdentifiers = true, true, true
-	providers := newProviders(dir, pkg.NPM.Get("name").Str())
+	providers := newProviders(pkg.Files, dir, pkg.NPM.Get("name").Str())
 	settings.Plugins = append(settings.Plugins, sharedModulesPlugin(providers.isShared))
 
-	built, err := runBundler(settings)
+	built, err := runBundler(ctx, pkg, settings)
+	if err == nil && len(built.external) > 0 {
+		// esbuild matches imports with exports only if every import resolves, so the other errors take a run without these.
+		first := built
+		settings.External = first.external
+		built, err = runBundler(ctx, pkg, settings)
+		built.findings, built.uninstalled, built.external = append(first.findings, built.findings...), first.uninstalled, first.external
+	}
 	if built.meta != nil {
 		// These chains are the author's own, with none of a second pass's shims in them.
 		copies := findCopies(built.meta)
-		if adapt(&settings, built) {
-			built, err = runBundler(settings)
+		if len(built.external) == 0 && adapt(&settings, built) {
+			built, err = runBundler(ctx, pkg, settings)
 		}
 		built.findings.Add(copies...)
 	}
-	built.inputs = append(built.inputs, providers.manifests()...)
 	return built, err
 }
 
 // adapt changes the settings for what only a first pass shows, and reports whether it has.
 func adapt(settings *api.BuildOptions, first bundled) (changed bool) {
 	// Minified, a CSS module's classes are "a", "b" and so on in every package, and all share one page.
-	if slices.ContainsFunc(first.inputs, func(file string) bool { return strings.HasSuffix(file, ".module.css") }) {
+	if slices.ContainsFunc(first.meta.files(), func(file string) bool { return strings.HasSuffix(file, ".module.css") }) {
 		settings.MinifyIdentifiers, changed = false, true
 	}
 	// A chunk is named for its source, and esbuild writes that name into a URL as it is.
@@ -93,23 +102,23 @@ func adapt(settings *api.BuildOptions, first bundled) (changed bool) {
 	return changed
 }
 
-func runBundler(settings api.BuildOptions) (bundled, error) {
-	dir := settings.AbsWorkingDir
-	output := api.Build(settings)
-	built := bundled{findings: findingsOf(dir, output), files: map[string][]byte{}}
-	if len(output.Errors) > 0 {
-		for _, finding := range built.findings {
-			built.inputs = append(built.inputs, finding.Place.Path())
-		}
+func runBundler(ctx context.Context, pkg *kernel.Package, settings api.BuildOptions) (bundled, error) {
+	output, err := bundler.Build(ctx, pkg.Files, pkg.Dir, settings)
+	if err != nil {
+		return bundled{}, err
+	}
+	built := bundled{files: map[string][]byte{}}
+	reporter := bundler.NewReporter(pkg.Files, pkg.Dir)
+	if built.report(pkg.Files, reporter, output); output.Failed() {
 		return built, nil
 	}
-	meta, err := parseMetafile(dir, output.Metafile)
+	meta, err := parseMetafile(pkg.Files, reporter, output)
 	if err != nil {
 		return built, err
 	}
-	built.meta, built.inputs = meta, meta.files()
+	built.meta = meta
 	for _, file := range output.OutputFiles {
-		name, err := filepath.Rel(dir, file.Path)
+		name, err := filepath.Rel(output.Root, file.Path)
 		if err != nil {
 			return built, err
 		}
@@ -121,13 +130,17 @@ func runBundler(settings api.BuildOptions) (bundled, error) {
 	return built, nil
 }
 
-func findingsOf(dir string, output api.BuildResult) diag.List {
-	var findings diag.List
-	reporter := bundler.NewReporter(vfs.Disk, dir)
+// report adds a run's messages to the findings and the uninstalled dependencies.
+func (b *bundled) report(files *vfs.Files, reporter *bundler.Reporter, output *bundler.Run) {
+	findings := &b.findings
+	findings.Add(output.Unreadable...)
 	for _, message := range output.Errors {
 		finding := reporter.Error(message)
 		if specifier, ok := bundler.Unresolved(message); ok && idBehind(specifier) != "" {
 			finding = reportDeepPath(finding.Place, specifier)
+		} else if missing, ok := bundle.FindUninstalled(files, reporter, message); ok {
+			b.uninstalled, b.external = append(b.uninstalled, missing), append(b.external, missing.Package)
+			finding = missing.Finding()
 		} else if strings.HasPrefix(message.Text, "No loader is configured") {
 			finding = finding.WithHint("a module can import scripts, JSON, CSS, .txt, images and fonts; fetch any other file from a route")
 		} else if slices.ContainsFunc(message.Notes, func(note api.Note) bool { return strings.Contains(note.Text, "built into node") }) {
@@ -136,10 +149,12 @@ func findingsOf(dir string, output api.BuildResult) diag.List {
 		findings.Add(finding)
 	}
 	for _, message := range output.Warnings {
+		if missing, ok := bundle.FindUninstalled(files, reporter, message); ok {
+			b.uninstalled = append(b.uninstalled, missing)
+		}
 		// `import "react"` is rightly dropped: the host has evaluated it already.
 		if message.ID != "ignored-bare-import" || !strings.Contains(message.Text, `"`+staticShim+":") {
 			findings.Add(reporter.Warning(message))
 		}
 	}
-	return findings
 }

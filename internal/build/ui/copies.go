@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -51,7 +50,7 @@ func (c copyFinder) copiedID(edge importEdge) string {
 	}
 	dir := filepath.Dir(file)
 	if _, known := c.owners[dir]; !known {
-		c.owners[dir] = owner(dir)
+		c.owners[dir] = owner(c.meta.source, dir)
 	}
 	pkg := c.owners[dir]
 	if pkg == nil || pkg.dir == c.meta.dir {
@@ -64,7 +63,7 @@ func (c copyFinder) copiedID(edge importEdge) string {
 		return PlatformClient
 	}
 	if _, known := c.entries[pkg.dir]; !known {
-		c.entries[pkg.dir] = sharedFiles(pkg)
+		c.entries[pkg.dir] = sharedFiles(c.meta.source, pkg)
 	}
 	return c.entries[pkg.dir][file]
 }
@@ -91,7 +90,7 @@ func isPartOfClient(file, specifier string) bool {
 }
 
 // sharedFiles maps the file behind each id that a package shares to that id.
-func sharedFiles(pkg *npmPackage) map[string]string {
+func sharedFiles(source *vfs.Files, pkg *npmPackage) map[string]string {
 	ids := Provides(pkg.manifest)
 	if pkg.name == platformPackage {
 		ids = append(ids, PlatformClient)
@@ -101,7 +100,7 @@ func sharedFiles(pkg *npmPackage) map[string]string {
 		subpath := strings.TrimPrefix(id, pkg.name+"/")
 		// With no "exports" to say where the id leads, its source is looked for under its own name.
 		for _, specifier := range []string{id, "./" + subpath, "./app/" + subpath, "./src/" + subpath} {
-			if file, ok := bundler.Resolve(vfs.Disk, pkg.dir, pkg.dir, specifier); ok {
+			if file, ok := bundler.Resolve(source, pkg.dir, pkg.dir, specifier); ok {
 				files[file] = id
 				break
 			}
@@ -121,7 +120,7 @@ func (c copyFinder) report(id string, chain []importEdge) diag.Finding {
 	for blamed > 1 && slices.Contains(strings.Split(chain[blamed-1].Path, "/"), "node_modules") {
 		blamed--
 	}
-	finding := ruleUIBundledSharedModule.At(placeOfImport(c.meta.file(chain[blamed-1].Path), chain[blamed].Original),
+	finding := ruleUIBundledSharedModule.At(placeOfImport(c.meta.read(chain[blamed-1].Path), chain[blamed].Original),
 		"BUNDLED_SHARED_MODULE: this bundles a second copy of %s, which the host shares: %s", diag.Quote(id), strings.Join(paths, " → "))
 	if blamed < last {
 		return finding.WithHint("%s imports %s in place of %s; update, patch or replace that dependency", paths[last-1], diag.Quote(chain[last].Original), diag.Quote(id))
@@ -153,9 +152,7 @@ func reportDeepPath(place diag.Place, specifier string) diag.Finding {
 }
 
 // placeOfImport finds a specifier in its file, since the metafile has no positions.
-func placeOfImport(file, specifier string) diag.Place {
-	text, _ := os.ReadFile(file) // without it, the place is the file as a whole
-	source := diag.NewSource(file, string(text))
+func placeOfImport(source *diag.Source, specifier string) diag.Place {
 	offset := 0
 	for line := range strings.Lines(source.Text) {
 		code := strings.TrimSpace(line)
@@ -168,7 +165,7 @@ func placeOfImport(file, specifier string) diag.Place {
 		}
 		offset += len(line)
 	}
-	return diag.InFile(file)
+	return diag.InFile(source.Path)
 }
 
 var (

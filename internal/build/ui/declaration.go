@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"slices"
 
 	"neuralis/internal/diag"
@@ -16,19 +15,18 @@ var sourceNames = []string{"app/host.tsx", "app/host.ts"}
 // Source gives the path of the module's source in a package, or "" if it has none.
 func Source(pkg *kernel.Package) string {
 	for _, name := range sourceNames {
-		if info, err := os.Stat(pkg.Abs(name)); err == nil && info.Mode().IsRegular() {
+		if info, err := pkg.Files.Stat(pkg.Abs(name)); err == nil && info.Mode().IsRegular() {
 			return name
 		}
 	}
 	return ""
 }
 
-// checkDeclaration gives what stands in the way before anything is bundled.
-func checkDeclaration(pkg *kernel.Package) diag.List {
-	module := pkg.Definition.Get("app", "module")
-	findings := loaderFindings(pkg)
-	if pkg.Definition == nil && findings.HasErrors() {
-		return findings // the manifest is unreadable, not silent
+// checkDeclaration gives what stands in the way before anything is bundled, beyond the loader's findings.
+func checkDeclaration(pkg *kernel.Package) (findings diag.List) {
+	module, known := pkg.Definition.Get("app", "module"), loaderFindings(pkg)
+	if pkg.Definition == nil && known.HasErrors() {
+		return nil // the manifest is unreadable, not silent
 	}
 	if Source(pkg) == "" {
 		findings.Add(ruleUINoSource.At(modulePlace(pkg), "the package has no %s to build", diag.OneOf(sourceNames)).
@@ -37,7 +35,7 @@ func checkDeclaration(pkg *kernel.Package) diag.List {
 	if module == nil {
 		findings.Add(ruleUIModuleMismatch.At(modulePlace(pkg), "the manifest declares no app.module, so the host would never load the module").
 			WithHint(`under "neuralis", add "app": {"module": {"entry": %q}}`, EntryPath))
-	} else if entry := module.Get("entry"); entry != nil && entry.Str() != EntryPath && !hasErrorAt(findings, entry.Place) {
+	} else if entry := module.Get("entry"); entry != nil && entry.Str() != EntryPath && !hasErrorAt(known, entry.Place) {
 		findings.Add(ruleUIModuleMismatch.At(entry.Place, "app.module.entry is %s, and the build writes %q", entry.Describe(), EntryPath).
 			WithHint("write %q", EntryPath))
 	}

@@ -11,13 +11,14 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 // HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
 // own installed React, in its development build, and exports the table's readSharedModule. Its error is for the author.
 func HostScript(dir string, options Options) ([]byte, error) {
 	dir = fspath.Real(dir)
-	if installed(dir, "react") == nil || installed(dir, "react-dom") == nil {
+	if installed(vfs.Disk, dir, "react") == nil || installed(vfs.Disk, dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
 			"run `npm install --save-dev react@%d react-dom@%[1]d`", HostReactMajor)
 	}
@@ -30,7 +31,7 @@ func HostScript(dir string, options Options) ([]byte, error) {
 		}
 		fmt.Fprintf(&source, "import * as module%d from %s;\npublishSharedModule(%s, module%[1]d);\n", i, document.QuoteJSON(specifier), document.QuoteJSON(id))
 	}
-	settings := browserOptions(dir, "development", options)
+	settings := browserOptions(vfs.Disk, dir, "development", options)
 	settings.Stdin = &api.StdinOptions{Contents: source.String(), ResolveDir: dir}
 	output := api.Build(settings)
 	if len(output.Errors) > 0 {
@@ -41,7 +42,7 @@ func HostScript(dir string, options Options) ([]byte, error) {
 
 // HasPlatformLibrary reports whether the package at dir can find the platform's library.
 func HasPlatformLibrary(dir string) bool {
-	return installed(fspath.Real(dir), platformPackage) != nil
+	return installed(vfs.Disk, fspath.Real(dir), platformPackage) != nil
 }
 
 // A Module is a package's built browser module.
@@ -53,7 +54,7 @@ type Module struct {
 }
 
 // LoadOrder lists the module of the package at dir after those that publish what it imports, as the host attaches them.
-func LoadOrder(dir string) []Module {
+func LoadOrder(files *vfs.Files, dir string) []Module {
 	var order []Module
 	seen := map[string]bool{}
 	var visit func(pkg *npmPackage)
@@ -63,7 +64,7 @@ func LoadOrder(dir string) []Module {
 		}
 		seen[pkg.name] = true
 		record := ReadRecord(filepath.Join(pkg.dir, RecordPath), new(diag.List))
-		providers := newProviders(pkg.dir, pkg.name)
+		providers := newProviders(files, pkg.dir, pkg.name)
 		for _, id := range record.Imports {
 			visit(providers.of(id))
 		}
@@ -72,6 +73,6 @@ func LoadOrder(dir string) []Module {
 			HasCSS: pkg.manifest.Get("neuralis", "app", "module", "css") != nil,
 		})
 	}
-	visit(readPackage(dir))
+	visit(readPackage(files, dir))
 	return order
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -13,22 +12,22 @@ import (
 // namespaceShim is the esbuild namespace of the modules that stand between an import() and a file with open exports.
 const namespaceShim = "namespace-of"
 
+var exportsAll = regexp.MustCompile(`\bexport\s*\*\s*from\b`)
+
 // A lazyImport is an import() as a plugin sees it.
 type lazyImport struct{ importer, specifier string }
 
 // openLazyImports finds each import() of a file whose exports may be known only at run time, as those of CommonJS are,
 // and those that `export *` takes from CommonJS or from a shared id. Loaded as a chunk, such a file would lose them.
 func (m *metafile) openLazyImports() map[lazyImport]string {
-	exportsAll := regexp.MustCompile(`\bexport\s*\*\s*from\b`)
 	targets := map[lazyImport]string{}
 	for importer, input := range m.Inputs {
 		for _, edge := range input.Imports {
-			if edge.Kind != "dynamic-import" {
+			if edge.Kind != "dynamic-import" || m.file(edge.Path) == "" {
 				continue
 			}
-			// A false match is harmless, and what cannot be read is not a file.
-			code, err := os.ReadFile(m.file(edge.Path))
-			if err == nil && (m.Inputs[edge.Path].Format == "cjs" || exportsAll.Match(code)) {
+			// A false match is harmless.
+			if m.Inputs[edge.Path].Format == "cjs" || exportsAll.MatchString(m.read(edge.Path).Text) {
 				targets[lazyImport{m.file(importer), edge.Original}] = edge.Path
 			}
 		}

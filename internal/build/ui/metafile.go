@@ -8,12 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 )
 
 // A metafile is esbuild's account of a bundle. Its paths are relative to the package, with forward slashes.
 type metafile struct {
-	dir    string
+	dir      string // with links followed
+	source   *vfs.Files
+	reporter *bundler.Reporter
+
 	Inputs map[string]struct {
 		Imports []importEdge
 		Format  string // "cjs", "esm" or ""
@@ -32,9 +37,9 @@ type importEdge struct {
 	Kind     string
 }
 
-func parseMetafile(dir, text string) (*metafile, error) {
-	meta := &metafile{dir: dir}
-	if err := json.Unmarshal([]byte(text), meta); err != nil {
+func parseMetafile(files *vfs.Files, reporter *bundler.Reporter, run *bundler.Run) (*metafile, error) {
+	meta := &metafile{dir: run.Root, source: files, reporter: reporter}
+	if err := json.Unmarshal([]byte(run.Metafile), meta); err != nil {
 		return nil, fmt.Errorf("cannot read esbuild's metafile: %w", err)
 	}
 	meta.dropUnreachableOutputs()
@@ -76,13 +81,13 @@ func (m *metafile) sharedImports() []string {
 	return slices.Compact(ids)
 }
 
-// file gives an input's absolute path, or "" for one that is not on disk.
+// file gives an input's absolute path, or "" for one that is not a file.
 func (m *metafile) file(input string) string {
 	path := filepath.FromSlash(input)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(m.dir, path)
 	}
-	if fspath.Exists(path) {
+	if m.source.Exists(path) {
 		return path
 	}
 	// esbuild keeps an import's ?query or #fragment in the name.
@@ -90,6 +95,11 @@ func (m *metafile) file(input string) string {
 		return m.file(input[:cut])
 	}
 	return ""
+}
+
+// read gives the text of an input that is a file, as the bundler had it.
+func (m *metafile) read(input string) *diag.Source {
+	return m.reporter.Source(bundler.RelativeName(m.dir, m.file(input)))
 }
 
 func (m *metafile) files() []string {

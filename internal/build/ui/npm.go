@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,8 +19,12 @@ type npmPackage struct {
 }
 
 // readPackage gives nil for a folder without a readable package.json. Other packages' faults are not this one's findings.
-func readPackage(dir string) *npmPackage {
-	manifest := document.ReadJSON(vfs.Disk, filepath.Join(dir, "package.json"), new(diag.List))
+func readPackage(files *vfs.Files, dir string) *npmPackage {
+	path := filepath.Join(dir, "package.json")
+	if !files.Exists(path) {
+		return nil // a read would have the watcher follow every folder that is tried
+	}
+	manifest := document.ReadJSON(files, path, new(diag.List))
 	if manifest == nil {
 		return nil
 	}
@@ -29,18 +32,18 @@ func readPackage(dir string) *npmPackage {
 }
 
 // installed finds a package as Node would from dir, or gives nil.
-func installed(dir, name string) *npmPackage {
+func installed(files *vfs.Files, dir, name string) *npmPackage {
 	if folder := bundler.Installed(dir, name); folder != "" {
-		return readPackage(folder)
+		return readPackage(files, folder)
 	}
 	return nil
 }
 
 // owner finds the package that a folder is part of, or gives nil. A package.json without a name only sets the module type,
 // and in node_modules a folder needs none.
-func owner(dir string) *npmPackage {
+func owner(files *vfs.Files, dir string) *npmPackage {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if found := readPackage(dir); found != nil && found.name != "" {
+		if found := readPackage(files, dir); found != nil && found.name != "" {
 			return found
 		}
 		if filepath.Base(filepath.Dir(dir)) == "node_modules" {
@@ -51,14 +54,14 @@ func owner(dir string) *npmPackage {
 }
 
 // siblings lists the packages in the folders beside dir.
-func siblings(dir string) []*npmPackage {
+func siblings(files *vfs.Files, dir string) []*npmPackage {
 	var found []*npmPackage
-	entries, _ := os.ReadDir(filepath.Dir(dir)) // a parent that cannot be listed shows no siblings
+	entries, _ := files.ReadDir(filepath.Dir(dir)) // a parent that cannot be listed shows no siblings
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") || entry.Type().IsRegular() {
 			continue
 		}
-		if sibling := readPackage(filepath.Join(filepath.Dir(dir), entry.Name())); sibling != nil {
+		if sibling := readPackage(files, filepath.Join(filepath.Dir(dir), entry.Name())); sibling != nil {
 			found = append(found, sibling)
 		}
 	}

@@ -2,13 +2,13 @@ package ui
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/files/vfs"
 )
 
 // DefaultSharedGlobal is our best guess at the name of the host's table on globalThis, which is not public.
@@ -21,18 +21,18 @@ const (
 )
 
 // sharedGlobal gives the table's name: the one asked for, else the installed platform library's, else the guess.
-func sharedGlobal(dir, asked string) string {
-	platform := installed(dir, platformPackage)
+func sharedGlobal(files *vfs.Files, dir, asked string) string {
+	platform := installed(files, dir, platformPackage)
 	if asked != "" || platform == nil {
 		return cmp.Or(asked, DefaultSharedGlobal)
 	}
-	code, _ := os.ReadFile(filepath.Join(platform.dir, platformTableFile)) // another layout leaves the guess
+	code, _ := files.ReadFile(filepath.Join(platform.dir, platformTableFile), MaxFileSize) // another layout leaves the guess
 	return cmp.Or(stringConstant(code, "SHARED_MODULE_GLOBAL_KEY"), DefaultSharedGlobal)
 }
 
 // stringConstant gives the plain string that a module's top level assigns to a name, or "".
-func stringConstant(code []byte, name string) string {
-	script, err := bundler.ParseScript(string(code))
+func stringConstant(code, name string) string {
+	script, err := bundler.ParseScript(code)
 	if err != nil {
 		return ""
 	}

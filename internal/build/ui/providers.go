@@ -1,15 +1,16 @@
 package ui
 
 import (
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/files/vfs"
 )
 
 // providers finds the packages that publish shared ids to one package. It is safe for concurrent use.
 type providers struct {
+	files    *vfs.Files
 	dir      string
 	ownName  string
 	siblings func() []*npmPackage
@@ -18,10 +19,10 @@ type providers struct {
 	candidates map[string][]*npmPackage // by name: the installed package, then siblings
 }
 
-func newProviders(dir, ownName string) *providers {
+func newProviders(files *vfs.Files, dir, ownName string) *providers {
 	return &providers{
-		dir: dir, ownName: ownName, candidates: map[string][]*npmPackage{},
-		siblings: sync.OnceValue(func() []*npmPackage { return siblings(dir) }),
+		files: files, dir: dir, ownName: ownName, candidates: map[string][]*npmPackage{},
+		siblings: sync.OnceValue(func() []*npmPackage { return siblings(files, dir) }),
 	}
 }
 
@@ -47,21 +48,8 @@ func (p *providers) named(name string) []*npmPackage {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if _, known := p.candidates[name]; !known {
-		all := append([]*npmPackage{installed(p.dir, name)}, p.siblings()...)
+		all := append([]*npmPackage{installed(p.files, p.dir, name)}, p.siblings()...)
 		p.candidates[name] = slices.DeleteFunc(all, func(pkg *npmPackage) bool { return pkg == nil || pkg.name != name })
 	}
 	return p.candidates[name]
-}
-
-// manifests lists the package.json files that had a say in what is shared.
-func (p *providers) manifests() []string {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	var files []string
-	for _, candidates := range p.candidates {
-		for _, candidate := range candidates {
-			files = append(files, filepath.Join(candidate.dir, "package.json"))
-		}
-	}
-	return files
 }

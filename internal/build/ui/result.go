@@ -14,7 +14,6 @@ type Result struct {
 	Findings diag.List
 	Files    []File // by path
 	Record   Record
-	Inputs   []string // the files that were read, by absolute path; after a failure, those known
 	Elapsed  time.Duration
 
 	pkg *kernel.Package

@@ -8,6 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/document"
+	"neuralis/internal/files/vfs"
 )
 
 //go:embed runtime/table.ts
@@ -69,12 +70,12 @@ func isScriptImport(kind api.ResolveKind) bool {
 }
 
 // tablePlugin supplies runtime/table.ts: to the shims, and in place of the platform's library where that is not installed.
-func tablePlugin(globalKey string) api.Plugin {
+func tablePlugin(files *vfs.Files, globalKey string) api.Plugin {
 	return api.Plugin{Name: tableModule, Setup: func(build api.PluginBuild) {
 		build.InitialOptions.Define["NEURALIS_SHARED_GLOBAL"] = document.QuoteJSON(globalKey)
 		build.OnResolve(api.OnResolveOptions{Filter: "^(" + tableModule + "|" + tableLibrary + ")$"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			fromShim := shimSources[args.Namespace] != ""
-			if fromShim || args.Path == tableLibrary && installed(args.ResolveDir, platformPackage) == nil {
+			if fromShim || args.Path == tableLibrary && installed(files, args.ResolveDir, platformPackage) == nil {
 				return api.OnResolveResult{Path: "table.ts", Namespace: tableModule}, nil
 			}
 			return api.OnResolveResult{}, nil

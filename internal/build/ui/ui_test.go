@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/load"
 	"neuralis/internal/testenv"
 )
 
@@ -39,8 +40,8 @@ func workspace(t *testing.T, source string, more files) string {
 	return dir
 }
 
-func load(t *testing.T, dir string) *kernel.Package {
-	pkg, err := kernel.Load(t.Context(), vfs.Disk, dir, kernel.FirstParty)
+func loaded(t *testing.T, dir string) *load.Package {
+	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Trust: kernel.FirstParty})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +50,7 @@ func load(t *testing.T, dir string) *kernel.Package {
 
 func build(t *testing.T, dir string, options Options) Result {
 	t.Helper()
-	result, err := Build(t.Context(), load(t, dir), options)
+	result, err := Build(t.Context(), loaded(t, dir), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -348,7 +349,7 @@ func TestOutputIsReproducibleAndReplacesOnlyItself(t *testing.T) {
 	testenv.Write(t, first, files{"package.json": manifest("demo", entryOnly), "app/host.tsx": install})
 	interrupted, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Build(interrupted, load(t, first), Options{}); err == nil || !maps.Equal(dist(t, first), good) {
+	if _, err := Build(interrupted, loaded(t, first), Options{}); err == nil || !maps.Equal(dist(t, first), good) {
 		t.Error("an interrupted build must leave the last good one")
 	}
 	mustBuild(t, first)
@@ -381,7 +382,7 @@ func TestProvidersLoadFirst(t *testing.T) {
 	})
 	mustBuild(t, dir)
 	var order []string
-	for _, module := range LoadOrder(dir) {
+	for _, module := range LoadOrder(vfs.Disk, dir) {
 		order = append(order, fmt.Sprint(module.Name, ":", module.Built))
 	}
 	expect(t, fmt.Sprint(order), "[theme:false cards:true demo:true]")

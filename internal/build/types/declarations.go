@@ -1,41 +1,45 @@
-package scaffold
+// Package types makes the TypeScript declarations that editors and tsc read, and keeps them up to date.
+package types
 
 import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"neuralis/guest"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
+	"neuralis/templates"
 )
+
+// Folder is where the declarations lie within a package.
+const Folder = ".neuralis/types"
 
 const (
 	generatedMark = "// Written by `neuralis types`. Do not edit.\n"
 	guestModule   = "@neuralis/package-system/pdk-guest"
+
+	maxDeclarationSize = 16 << 20
 )
 
-// declarations are the files of TypesFolder.
-func declarations(pkg *kernel.Package) []filetree.File {
+// Declarations returns the files of Folder.
+func Declarations(pkg *kernel.Package) []filetree.File {
 	files := []filetree.File{textFile("tools.d.ts", toolDeclarations(pkg.Tools))}
 	if pkg.Runtime.Type == kernel.WASM {
-		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, readEmbedded(guest.FS, "pdk/types.d.ts"))
-		files = append(files, textFile("pdk.d.ts", api), filled("engine.d.ts", "editor/engine.d.ts"))
+		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, templates.Read(guest.FS, "pdk/types.d.ts"))
+		files = append(files, textFile("pdk.d.ts", api), fromTemplate("engine.d.ts", "editor/engine.d.ts"))
 		files = append(files, globalDeclarations(authorsGlobals(pkg))...)
 	}
 	if pkg.AppModule != nil {
-		files = append(files, filled("app/host.d.ts", "editor/host.d.ts"))
+		files = append(files, fromTemplate("app/host.d.ts", "editor/host.d.ts"))
 		if bundler.Installed(pkg.Dir, "@types/react") == "" {
-			files = append(files, filled("app/react.d.ts", "editor/react.d.ts"))
+			files = append(files, fromTemplate("app/react.d.ts", "editor/react.d.ts"))
 		}
 	}
 	for i, file := range files {
@@ -48,7 +52,7 @@ func declarations(pkg *kernel.Package) []filetree.File {
 // differ. The author's compiler options have no say over those sources.
 func globalDeclarations(declaredAlready []string) []filetree.File {
 	var webGlobals map[string]string
-	if err := json.Unmarshal([]byte(readEmbedded(guest.FS, "web/globals.json")), &webGlobals); err != nil {
+	if err := json.Unmarshal([]byte(templates.Read(guest.FS, "web/globals.json")), &webGlobals); err != nil {
 		panic(err)
 	}
 	sources := map[string]string{"Http": "extism/http.ts"}
@@ -64,7 +68,7 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		member := fmt.Sprintf(`import("./guest/%s.js").%s`, strings.TrimSuffix(sources[name], ".ts"), name)
 		fmt.Fprintf(&globals, "declare var %s: typeof %s;\n", name, member)
-		switch source := readEmbedded(guest.FS, sources[name]); {
+		switch source := templates.Read(guest.FS, sources[name]); {
 		case strings.Contains(source, "export class "+name+" "):
 			fmt.Fprintf(&globals, "type %s = %s;\n", name, member)
 		case strings.Contains(source, "export class "+name+"<"):
@@ -72,9 +76,9 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 		}
 	}
 	files := []filetree.File{textFile("globals.d.ts", globals.String())}
-	for _, name := range slices.Concat(filesBelow(guest.FS, "extism"), filesBelow(guest.FS, "web")) {
+	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "extism"), templates.FilesBelow(guest.FS, "web")) {
 		if path.Ext(name) == ".ts" {
-			files = append(files, textFile("guest/"+name, "// @ts-nocheck\n"+readEmbedded(guest.FS, name)))
+			files = append(files, textFile("guest/"+name, "// @ts-nocheck\n"+templates.Read(guest.FS, name)))
 		}
 	}
 	return files
@@ -84,9 +88,11 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 // No parser of ours reads declaration files, so it goes by their words.
 func authorsGlobals(pkg *kernel.Package) []string {
 	var names []string
-	files, _ := doublestar.Glob(os.DirFS(pkg.Dir), "src/**/*.d.ts", doublestar.WithNoFollow()) // the pattern is sound
-	for _, file := range files {
-		text, _ := readIfRegular(pkg.Abs(file)) // tsc reports one that cannot be read
+	for path := range pkg.Files.Walk(pkg.Abs("src")) {
+		if !strings.HasSuffix(path, ".d.ts") {
+			continue
+		}
+		text, _ := pkg.Files.ReadFile(path, maxDeclarationSize) // tsc reports one that cannot be read
 		for line := range strings.Lines(text) {
 			words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":(<{"+diag.BOM, r) })
 			if len(words) > 2 && words[0] == "declare" && slices.Contains([]string{"const", "let", "var", "function", "class", "namespace"}, words[1]) {
@@ -97,11 +103,21 @@ func authorsGlobals(pkg *kernel.Package) []string {
 	return names
 }
 
-// TypeFaults gives the errors in the files that types are made from.
-func TypeFaults(pkg *kernel.Package) diag.List {
-	paths := []string{kernel.NPMManifest, kernel.FlatManifest}
+// Faults gives the errors in the files that types are made from.
+func Faults(pkg *kernel.Package) diag.List {
+	paths := []string{pkg.Abs(kernel.NPMManifest), pkg.Abs(kernel.FlatManifest)}
 	for _, tool := range pkg.Tools {
-		paths = append(paths, tool.Path)
+		paths = append(paths, pkg.Abs(tool.Path))
 	}
-	return errorsIn(pkg, paths...)
+	return slices.DeleteFunc(slices.Clone(pkg.Findings), func(f diag.Finding) bool {
+		return f.Severity != diag.Error || !slices.Contains(paths, f.Place.Path())
+	})
+}
+
+func fromTemplate(path, template string) filetree.File {
+	return textFile(path, templates.Read(templates.FS, template))
+}
+
+func textFile(path, text string) filetree.File {
+	return filetree.File{Path: path, Data: []byte(text)}
 }

@@ -1,10 +1,12 @@
-package scaffold
+package types
 
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -65,12 +67,26 @@ func (w *typeWriter) alias(target *document.Value) string {
 	if name, known := w.aliases[target]; known {
 		return name
 	}
-	name := fmt.Sprintf("%s_%d", startWithLetter(pascalCase(target.Key), "Type"), len(w.aliases)+1)
+	name := fmt.Sprintf("%s_%d", typeName(target.Key), len(w.aliases)+1)
 	w.aliases[target] = name
 	definition := w.typeOf(target)
 	fmt.Fprintf(&w.definitions, "type %s = %s;\n\n", name, definition)
 	return name
 }
+
+// typeName turns a key such as "line-item" into "LineItem".
+func typeName(key string) string {
+	var name strings.Builder
+	for _, word := range asciiWord.FindAllString(key, -1) {
+		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	if name.Len() == 0 || unicode.IsDigit(rune(name.String()[0])) {
+		return "Type" + name.String()
+	}
+	return name.String()
+}
+
+var asciiWord = regexp.MustCompile(`[A-Za-z0-9]+`)
 
 // ownType is what a schema says without its references and combinators.
 func (w *typeWriter) ownType(node *document.Value) string {
