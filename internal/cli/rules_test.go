@@ -45,14 +45,18 @@ func TestRuleExamples(t *testing.T) {
 func TestCheckAgreesWithBuildOnEveryExample(t *testing.T) {
 	needsTheEngine := []string{"build/load-failed", "build/frozen-value"}
 	for _, rule := range diag.Rules() {
-		if !strings.HasPrefix(rule.Command, "build") || strings.HasPrefix(rule.Command, "build ui") || slices.Contains(needsTheEngine, rule.ID) {
+		if !strings.HasPrefix(rule.Command, "build") || slices.Contains(needsTheEngine, rule.ID) {
 			continue
 		}
 		t.Run(rule.ID, func(t *testing.T) {
+			check := "check"
+			if strings.HasPrefix(rule.Command, "build ui") {
+				check += " --trust first-party"
+			}
 			for _, example := range []diag.Example{rule.Failing, rule.Passing} {
-				before := runExample(t, example, "", "check")
+				before := runExample(t, example, "", check)
 				built := findingsOf(t, rule.Command)
-				for _, checked := range [][]shownFinding{before, findingsOf(t, "check")} {
+				for _, checked := range [][]shownFinding{before, findingsOf(t, check)} {
 					if got, want := ofBuildRules(checked), ofBuildRules(built); !slices.Equal(got, want) {
 						t.Errorf("check gives %+v\nbuild gives %+v", got, want)
 					}
