@@ -37,7 +37,9 @@ func (b Builder) Build(ctx context.Context, pkg *load.Package) (Result, error) {
 func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
 		verdict := sources.Judge(pkg.Dir)
-		if result.Module = verdict.Module; verdict.State == dist.Fresh {
+		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
+		if verdict.State == dist.Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
+			result.Module = verdict.Module
 			return nil
 		}
 		if b.OnStale != nil {

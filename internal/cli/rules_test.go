@@ -43,9 +43,12 @@ func TestRuleExamples(t *testing.T) {
 }
 
 func TestCheckAgreesWithBuildOnEveryExample(t *testing.T) {
-	needsTheEngine := []string{"build/load-failed", "build/frozen-value"}
+	onlyInBuild := []string{
+		"build/load-failed", "build/frozen-value", // these need the engine
+		"ui/no-source", // another bundler may make the module from other files
+	}
 	for _, rule := range diag.Rules() {
-		if !strings.HasPrefix(rule.Command, "build") || slices.Contains(needsTheEngine, rule.ID) {
+		if !strings.HasPrefix(rule.Command, "build") || slices.Contains(onlyInBuild, rule.ID) {
 			continue
 		}
 		t.Run(rule.ID, func(t *testing.T) {

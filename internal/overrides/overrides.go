@@ -71,6 +71,11 @@ func (s *Set) ApplyForCheck(findings diag.List) diag.List {
 	return slices.Concat(s.apply(findings.ForCheck()), s.faults.ForCheck()).Shown()
 }
 
+// MakesError reports whether an override raises the rule to an error, in any file.
+func (s *Set) MakesError(rule *diag.Rule) bool {
+	return slices.ContainsFunc(s.overrides, func(o override) bool { return o.rule == rule && o.severity == diag.Error })
+}
+
 // apply changes the severities in place.
 func (s *Set) apply(findings diag.List) diag.List {
 	for i, finding := range findings {
