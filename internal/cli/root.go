@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"neuralis/internal/kernel/installed"
 )
 
 // An app is what every command is handed.
@@ -79,7 +81,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
-	var dir string
+	var dir, kernelDir string
 	root := &cobra.Command{
 		Use:           "neuralis",
 		Short:         "Check, build, run and sign Neuralis packages",
@@ -87,6 +89,11 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if kernelDir != "" {
+				if err := os.Setenv(installed.Variable, kernelDir); err != nil {
+					return err
+				}
+			}
 			if dir == "" {
 				return nil
 			}
@@ -97,6 +104,7 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
+	root.PersistentFlags().StringVar(&kernelDir, "kernel", "", "the `DIR` of "+installed.Name+" (default: $"+installed.Variable+", else where Node would find it)")
 	root.SetIn(a.stdin)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })

@@ -28,10 +28,20 @@ type entry struct {
 	fileByLine map[int]string
 }
 
-func generateEntry(handlers routes.Handlers) entry {
+// A Dispatcher is a file of guest/pdk. The entry hands it each handler, through its addLifecycle, addRoute and addTool.
+type Dispatcher struct {
+	File    string
+	Exports []string // those of its exports that become the program's
+}
+
+func generateEntry(handlers routes.Handlers, dispatcher Dispatcher) entry {
+	if dispatcher.File == "" {
+		dispatcher = Dispatcher{"dispatch.ts", []string{"handleRoute", "handleTool"}}
+	}
+	from := document.QuoteJSON(ownNamespace + ":" + dispatcher.File)
 	lines := []string{
-		`import { addLifecycle, addRoute, addTool } from "neuralis:dispatch.ts";`,
-		`export { handleRoute, handleTool } from "neuralis:dispatch.ts";`,
+		"import { addLifecycle, addRoute, addTool } from " + from + ";",
+		"export { " + strings.Join(dispatcher.Exports, ", ") + " } from " + from + ";",
 	}
 	fileByLine := map[int]string{}
 	add := func(file, binding, registration string) {

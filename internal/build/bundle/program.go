@@ -38,11 +38,13 @@ type Program struct {
 type Options struct {
 	// SourceMap makes the source map with the bundle. Otherwise it takes a second run of esbuild, if it is ever needed.
 	SourceMap bool
+	// Dispatcher takes the place of the one that speaks our wire format.
+	Dispatcher Dispatcher
 }
 
 // New bundles the handlers of the package in dir. The only error is the context's.
 func New(ctx context.Context, files *vfs.Files, dir string, handlers routes.Handlers, options Options) (*Program, error) {
-	p := &Program{files: files, dir: dir, entry: generateEntry(handlers), Hashes: map[string]string{}}
+	p := &Program{files: files, dir: dir, entry: generateEntry(handlers, options.Dispatcher), Hashes: map[string]string{}}
 	run, err := p.run(ctx, options.SourceMap)
 	if err != nil {
 		return nil, err
