@@ -62,7 +62,9 @@ func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildO
 	files.Expect(filepath.Join(dir, "package.json"))
 	files.Expect(filepath.Join(dir, tsconfigName))
 
-	run.BuildResult = api.Build(withOverlay(files, dir, options))
+	result, special := buildGuarded(files, dir, options)
+	run.BuildResult = result
+	run.Unreadable.Add(special...)
 	run.Errors = slices.DeleteFunc(run.Errors, func(message api.Message) bool {
 		cause, _ := message.Detail.(error)
 		return errors.Is(cause, errReported)
@@ -82,6 +84,10 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	name := RelativeName(l.run.Root, args.Path)
 	var findings diag.List
 	text, ok := l.read(name, args, &findings)
+	if path := sourceMapOf(args.Path, text); path != "" && isSpecial(path) {
+		findings.Add(document.Unreadable(pathOf(l.dir, RelativeName(l.run.Root, path)), vfs.ErrSpecial))
+		ok = false
+	}
 
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

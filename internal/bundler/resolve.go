@@ -48,6 +48,6 @@ func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path str
 			return api.OnStartResult{}, nil
 		})
 	}}}
-	api.Build(withOverlay(files, dir, options))
+	buildGuarded(files, dir, options) // the bundle reports what is in the way
 	return pathOf(dir, RelativeName(fspath.Real(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
 }

@@ -1,0 +1,224 @@
+package bundler
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+)
+
+// yarnFiles are read by esbuild's resolver, like package.json and tsconfig.json, in a folder and each one above it.
+var yarnFiles = []string{".pnp.data.json", ".pnp.cjs", ".pnp.js"}
+
+// A specialGuard looks for pipes and devices ahead of esbuild's resolver, which opens files itself and
+// would wait on one for ever.
+type specialGuard struct {
+	files     *vfs.Files
+	dir, root string
+
+	mutex    sync.Mutex
+	seen     map[string]bool // paths passed to checkPath
+	configs  map[string]bool // paths passed to checkTSConfig
+	aliases  []alias
+	findings diag.List
+}
+
+// An alias maps imports to paths, as "paths" and "exports" do. Either side may hold one *.
+type alias struct{ from, to string }
+
+// buildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
+func buildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
+	g := &specialGuard{files: files, dir: dir, root: fspath.Real(dir), seen: map[string]bool{}, configs: map[string]bool{}}
+	if g.checkPath(g.root); len(g.findings) > 0 {
+		return api.BuildResult{}, g.findings
+	}
+	options = withOverlay(files, dir, options)
+	options.Plugins = slices.Insert(slices.Clone(options.Plugins), 0, api.Plugin{Name: "special", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^"}, g.beforeResolve)
+	}})
+	result := api.Build(options)
+	return result, g.findings
+}
+
+func (g *specialGuard) beforeResolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if args.ResolveDir != "" {
+		g.checkPath(args.ResolveDir)
+		g.checkImport(args.ResolveDir, args.Path)
+	}
+	if len(g.findings) > 0 {
+		return api.OnResolveResult{}, errReported
+	}
+	return api.OnResolveResult{}, nil
+}
+
+func (g *specialGuard) checkImport(folder, specifier string) {
+	if strings.HasPrefix(specifier, ".") || filepath.IsAbs(specifier) {
+		g.checkPath(pathFrom(folder, specifier))
+		return
+	}
+	if name := PackageName(specifier); name != "" {
+		for above := range fspath.Upwards(folder) {
+			if g.checkPath(filepath.Join(above, "node_modules", name)) {
+				g.checkPath(filepath.Join(above, "node_modules", specifier))
+				break
+			}
+		}
+	}
+	for _, alias := range g.aliases {
+		prefix, suffix, wild := strings.Cut(alias.from, "*")
+		if rest, ok := strings.CutPrefix(specifier, prefix); ok && (rest == "" || wild && strings.HasSuffix(rest, suffix)) {
+			g.checkPath(strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix)))
+		}
+	}
+}
+
+// checkPath checks a path, and the configuration in each folder on the way to it. It reports whether the path is a folder.
+func (g *specialGuard) checkPath(path string) bool {
+	if isFolder, seen := g.seen[path]; seen {
+		return isFolder
+	}
+	g.seen[path] = false
+	if parent := filepath.Dir(path); parent != path && !g.checkPath(parent) {
+		return false
+	}
+	if g.refuse(path) || !fspath.IsFolder(path) {
+		return false
+	}
+	g.seen[path] = true
+	g.checkManifest(path)
+	g.checkTSConfig(filepath.Join(path, tsconfigName))
+	g.checkTSConfig(filepath.Join(path, "jsconfig.json"))
+	for _, name := range yarnFiles {
+		g.refuse(filepath.Join(path, name))
+	}
+	if _, notLink := os.Readlink(path); notLink == nil {
+		g.checkPath(fspath.Real(path))
+	}
+	return true
+}
+
+func (g *specialGuard) checkManifest(folder string) {
+	manifest := g.read(filepath.Join(folder, "package.json"))
+	name := manifest.Get("name").Str()
+	for _, field := range []string{"main", "module", "browser", "exports"} {
+		g.addAliases(name, folder, manifest.Get(field))
+	}
+	for _, member := range manifest.Get("imports").Members() {
+		g.addAliases(member.Key, folder, member)
+	}
+}
+
+// addAliases adds each path within targets. A key that starts with a dot is a subpath, and any other a condition.
+func (g *specialGuard) addAliases(from, folder string, targets *document.Value) {
+	if targets.Is(document.String) {
+		g.aliases = append(g.aliases, alias{from, pathFrom(folder, targets.Str())})
+	}
+	for _, item := range targets.Items() {
+		g.addAliases(from, folder, item)
+	}
+	for _, member := range targets.Members() {
+		if subpath, ok := strings.CutPrefix(member.Key, "."); ok {
+			g.addAliases(from+subpath, folder, member)
+		} else {
+			g.addAliases(from, folder, member)
+		}
+	}
+}
+
+func (g *specialGuard) checkTSConfig(path string) {
+	if g.configs[path] {
+		return
+	}
+	g.configs[path] = true
+	config := g.read(path)
+	if config == nil {
+		return
+	}
+	folder := filepath.Dir(fspath.Real(path))
+	base := config.Get("compilerOptions", "baseUrl").Str()
+	if base != "" {
+		g.aliases = append(g.aliases, alias{"*", filepath.Join(pathFrom(folder, base), "*")})
+	}
+	for _, member := range config.Get("compilerOptions", "paths").Members() {
+		g.addAliases(member.Key, pathFrom(folder, base), member)
+	}
+	for _, extended := range append(config.Get("extends").Strings(), config.Get("extends").Str()) {
+		if extended == "" {
+			continue
+		}
+		target := pathFrom(folder, extended)
+		if name := PackageName(extended); name != "" && Installed(folder, name) != "" {
+			g.checkImport(folder, extended)
+			target = filepath.Join(Installed(folder, name), strings.TrimPrefix(extended, name))
+		}
+		for _, candidate := range []string{target, target + ".json", filepath.Join(target, tsconfigName)} {
+			g.checkTSConfig(candidate)
+		}
+	}
+}
+
+// read returns a configuration file, or nil. Any fault but its being special is for esbuild to report.
+func (g *specialGuard) read(path string) *document.Value {
+	if info, err := g.files.Stat(path); err != nil || info.IsDir() || g.refuse(path) {
+		return nil
+	}
+	return document.ReadJSON(g.files, g.shown(path), new(diag.List))
+}
+
+// refuse reports a path that is neither a file nor a folder.
+func (g *specialGuard) refuse(path string) bool {
+	if !isSpecial(path) {
+		return false
+	}
+	path = g.shown(path)
+	if !slices.ContainsFunc(g.findings, func(f diag.Finding) bool { return f.Place.Path() == path }) {
+		g.files.Expect(path)
+		g.findings.Add(document.Unreadable(path, vfs.ErrSpecial))
+	}
+	return true
+}
+
+func (g *specialGuard) shown(path string) string {
+	return pathOf(g.dir, RelativeName(g.root, path))
+}
+
+func pathFrom(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
+
+// sourceMapOf returns the map that a file's last such comment names, or "". esbuild opens that itself too.
+func sourceMapOf(path, text string) string {
+	const mark = " sourceMappingURL="
+	start := strings.LastIndex(text, mark)
+	if start < 0 {
+		return ""
+	}
+	address := text[start+len(mark):]
+	if end := strings.IndexAny(address, " \t\r\n*"); end >= 0 {
+		address = address[:end]
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Path == "" {
+		return ""
+	}
+	return pathFrom(filepath.Dir(path), parsed.Path)
+}
