@@ -3,7 +3,7 @@ project_name: neuralis
 
 before:
   hooks:
-    - go run ./internal/compiler/engine/fetch
+    - go run ./internal/pinned/fetch
     - go run ./internal/release
 
 builds:

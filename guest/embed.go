@@ -1,5 +1,5 @@
 // Package guest holds the TypeScript that runs inside a module: the Extism API
-// (extism/), the web globals (web/) and the package development kit (pdk/).
+// (extism/), the web globals (web/), the runtime layer (layer/) and the package development kit (pdk/).
 package guest
 
 import (

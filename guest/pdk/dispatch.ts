@@ -1,4 +1,5 @@
 // The generated entry adds each handler here, and exports handleTool and handleRoute.
+import { withinCall } from "../layer/within-call.ts";
 import { createContext } from "./context.ts";
 import { describe, encodeRouteResponse, encodeToolResult } from "./results.ts";
 import type { InitHandler, PdkSession, RouteHandler, RouteMethod, ToolHandler } from "./types.d.ts";
@@ -38,12 +39,14 @@ export function addLifecycle(exported: Exports): void {
 
 async function serve(caller: PdkSession, answer: () => Promise<string>): Promise<number> {
   session = caller;
-  if (init) {
-    // An init that fails is tried again by the next call, so that one caller's trouble is not everyone's.
-    state = await init(ctx);
-    init = undefined;
-  }
-  const json = await answer();
+  const json = await withinCall(async () => {
+    if (init) {
+      // An init that fails is tried again by the next call, so that one caller's trouble is not everyone's.
+      state = await init(ctx);
+      init = undefined;
+    }
+    return answer();
+  });
   // A call that never settled can be woken by a later one, whose answer it must not replace.
   if (session === caller) writeAnswer(json);
   return 0;

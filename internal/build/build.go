@@ -67,9 +67,12 @@ func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*
 	return result, err
 }
 
-func (b Builder) compileAndPublish(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) error {
+func (b Builder) compileAndPublish(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (err error) {
 	b.step("compiling")
-	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: sources.Program.Source, Interface: []byte(abi.Interface)})
+	if sources.Script, err = sources.Program.Script(ctx); err != nil {
+		return err
+	}
+	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: sources.Script, Interface: []byte(abi.Interface)})
 	result.Logs = compiled.Logs
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		fault.Frames = b.locate(ctx, sources.Program, fault)

@@ -23,7 +23,8 @@ func (b Builder) locate(ctx context.Context, bundled *bundle.Program, fault *com
 	case fault.Fault == compiler.BadSyntax && len(fault.Frames) == 0:
 		return b.findBadRegExp(ctx, bundled.Source)
 	case fault.Fault == compiler.Threw && len(fault.Frames) == 0:
-		return b.findThrow(ctx, bundled.Source)
+		script, _ := bundled.Script(ctx) // it has been made once already
+		return b.findThrow(ctx, script)
 	}
 	return fault.Frames
 }

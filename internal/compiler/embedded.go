@@ -10,7 +10,7 @@ import (
 )
 
 // EngineVersion names the JavaScript engine of the embedded compiler.
-const EngineVersion = engine.Package
+var EngineVersion = engine.Package
 
 // HeapLimit caps the JavaScript heap of a module, in bytes.
 const HeapLimit = 256 << 20

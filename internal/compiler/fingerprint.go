@@ -33,9 +33,10 @@ func fingerprintWith(guestFiles fs.FS) string {
 
 // cacheKey is the fingerprint and this very executable: one that was
 // built after an edit, with source.sum out of date, must not get an older one's results.
-var cacheKey = sync.OnceValue(func() string { return fingerprint() + executableID() })
+var cacheKey = sync.OnceValue(func() string { return fingerprint() + ExecutableID() })
 
-func executableID() string {
+// ExecutableID tells this executable from any other, for the key of a cache entry.
+func ExecutableID() string {
 	executable, _ := os.Executable() // if it fails, so does Stat
 	info, err := os.Stat(executable)
 	if err != nil {
@@ -58,7 +59,7 @@ func guestDigest(files fs.FS) []byte {
 			return nil
 		})
 	}
-	exact := fmt.Sprintln(names, cachedir.Key(texts...), cachedir.Key(sourceSum), libraryVersions(), executableID())
+	exact := fmt.Sprintln(names, cachedir.Key(texts...), cachedir.Key(sourceSum), libraryVersions(), ExecutableID())
 	digest, _ := cachedir.Derive("guest", exact, func() ([]byte, error) {
 		for i, name := range names {
 			if path.Ext(name) != ".ts" {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -10,10 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/compiler/engine"
+	"neuralis/internal/pinned"
 )
-
-const engineFolder = "internal/compiler/engine/fetched"
 
 // introduction credits the engine's authors, since its npm package has only the packager's notice.
 const introduction = `The neuralis binary contains the works below, each under its own licence.
@@ -36,8 +35,18 @@ func thirdPartyLicences() ([]byte, error) {
 		return nil, err
 	}
 	folders["The Go standard library"] = strings.TrimSpace(goRoot)
-	folders[engine.Package] = engineFolder
-	return gatherLicences(folders)
+	works := map[string]pinned.Files{}
+	for work, folder := range folders {
+		if works[work], err = licencesIn(folder); err != nil {
+			return nil, err
+		}
+	}
+	for _, pkg := range pinned.All {
+		if works[pkg.String()], err = pkg.Load(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	return gatherLicences(works)
 }
 
 // linkedModules gives the folder of each module that is in the binary on some system.
@@ -65,31 +74,28 @@ func goOutput(env []string, args ...string) (string, error) {
 	return string(out), err
 }
 
-// gatherLicences joins the licences and notices in each work's folder. A work that has none stops the release.
-func gatherLicences(folders map[string]string) ([]byte, error) {
+func licencesIn(folder string) (pinned.Files, error) {
+	entries, err := os.ReadDir(folder)
+	files := pinned.Files{}
+	for _, entry := range entries {
+		if err == nil && !entry.IsDir() && pinned.IsLicence(entry.Name()) {
+			files[entry.Name()], err = os.ReadFile(filepath.Join(folder, entry.Name()))
+		}
+	}
+	return files, err
+}
+
+// gatherLicences joins the licences and notices among each work's files. A work that has none stops the release.
+func gatherLicences(works map[string]pinned.Files) ([]byte, error) {
 	out := bytes.NewBufferString(introduction)
-	for _, work := range slices.Sorted(maps.Keys(folders)) {
-		entries, err := os.ReadDir(folders[work])
-		if err != nil {
-			return nil, err
+	for _, work := range slices.Sorted(maps.Keys(works)) {
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(works[work])), func(name string) bool { return !pinned.IsLicence(name) })
+		if len(names) == 0 {
+			return nil, fmt.Errorf("%s has no licence file", work)
 		}
-		entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.IsDir() || !isLicence(entry.Name()) })
-		if len(entries) == 0 {
-			return nil, fmt.Errorf("%s has no licence file in %s", work, folders[work])
-		}
-		for _, entry := range entries {
-			text, err := os.ReadFile(filepath.Join(folders[work], entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(out, "\n%s\n%s: %s\n\n%s\n", strings.Repeat("=", 80), work, entry.Name(), bytes.TrimSpace(text))
+		for _, name := range names {
+			fmt.Fprintf(out, "\n%s\n%s: %s\n\n%s\n", strings.Repeat("=", 80), work, name, bytes.TrimSpace(works[work][name]))
 		}
 	}
 	return out.Bytes(), nil
-}
-
-func isLicence(name string) bool {
-	return slices.ContainsFunc([]string{"LICENSE", "LICENCE", "COPYING", "NOTICE", "ATTRIB"}, func(start string) bool {
-		return strings.HasPrefix(strings.ToUpper(name), start)
-	})
 }

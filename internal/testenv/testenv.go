@@ -37,8 +37,9 @@ func NodeModule(t testing.TB, name string) string {
 func Env() map[string]string {
 	modules := filepath.Join(Root(), "node_modules")
 	return map[string]string{
-		"NEURALIS_ENGINE": filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
-		"NEURALIS_CACHE":  filepath.Join(modules, ".cache", "neuralis"),
+		"NEURALIS_ENGINE":   filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
+		"NEURALIS_PACKAGES": modules,
+		"NEURALIS_CACHE":    filepath.Join(modules, ".cache", "neuralis"),
 	}
 }
 

@@ -20,8 +20,9 @@ type Stamp struct {
 	// Inputs has the hash of each bundled file of the author's, by its path within the package.
 	Inputs map[string]string `json:"inputs"`
 	// Artifacts has the hash of each of the module's companions in dist/, by name.
-	// That of index.js stands for the dependencies, the PDK and every setting.
 	Artifacts map[string]string `json:"artifacts"`
+	// Program stands for the dependencies, the PDK, the runtime layer and every setting.
+	Program string `json:"program"`
 }
 
 // Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.

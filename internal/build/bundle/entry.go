@@ -68,7 +68,7 @@ func (e entry) plugin(dir string) api.Plugin {
 		build.OnResolve(api.OnResolveOptions{Filter: "^(neuralis:|" + pdkImport + "$)"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
 		})
-		build.OnResolve(api.OnResolveOptions{Filter: `^\./[a-z]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: `^(\.|\.\./layer)/[a-z-]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: path.Base(args.Path), Namespace: ownNamespace}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ownNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -84,6 +84,8 @@ func (e entry) ownFile(name string) (string, error) {
 		return e.text, nil
 	case pdkImport:
 		return "export {};", nil // it holds only types
+	case "within-call.ts":
+		return guest.Code(guest.FS, "layer/"+name)
 	}
 	return guest.Code(guest.FS, "pdk/"+name) // esbuild would keep some comments, and editing one would make dist/ stale
 }

@@ -29,6 +29,9 @@ func (p *Program) readOrigins(run *bundler.Run) origins {
 }
 
 func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
+	if frame.Line > bytes.Count(p.text, []byte("\n")) {
+		return bundler.Origin{File: layerName}, true
+	}
 	return unescaped(p.origins().sourceMap.At(frame.Line, frame.Column))
 }
 

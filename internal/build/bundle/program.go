@@ -11,6 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/build/abi"
+	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
@@ -20,7 +21,7 @@ import (
 
 // A Program is the outcome of bundling. It is safe for concurrent use.
 type Program struct {
-	Source   []byte // nil if Findings has errors
+	Source   []byte // without the runtime layer; nil if Findings has errors
 	Findings diag.List
 	// Hashes has the hash of each bundled file of the author's, by its path within the package.
 	Hashes map[string]string
@@ -95,7 +96,7 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses()}
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin()}
 	for _, missing := range p.Uninstalled {
 		options.External = append(options.External, missing.Package)
 	}

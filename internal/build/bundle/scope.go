@@ -1,6 +1,10 @@
 package bundle
 
-import "bytes"
+import (
+	"bytes"
+
+	"neuralis/internal/build/layer"
+)
 
 // The bundle is the body of one function. At the top of a script, a file's own `const fetch` or `const crypto`
 // would replace the global of that name for every file.
@@ -14,7 +18,7 @@ const (
 // for a part of the function, so a bundle with a CommonJS file, which may rely on sloppy mode, goes without.
 // No code moves to another line.
 func withStrictMode(source []byte) []byte {
-	if bytes.Contains(source, []byte("\nvar __commonJS = ")) {
+	if bytes.Count(source, []byte(" = __commonJS({\n")) > bytes.Count(source, []byte(" = __commonJS({\n  \""+layer.ModuleNamespace+":")) {
 		return source
 	}
 	return bytes.Replace(source, []byte(scopeStart), []byte(scopeStart+` "use strict";`), 1)

@@ -27,6 +27,8 @@ const (
 type Sources struct {
 	Program *bundle.Program
 	Routes  routes.Table
+	// Script is the program with its runtime layer. Judge does without it.
+	Script []byte
 }
 
 type artifact struct {
@@ -36,7 +38,7 @@ type artifact struct {
 
 // companions are the artifacts beside the module.
 func (s Sources) companions() []artifact {
-	return []artifact{{SourceFile, s.Program.Source}, {InterfaceFile, []byte(abi.Interface)}, {RoutesFile, s.Routes.Encode()}}
+	return []artifact{{SourceFile, s.Script}, {InterfaceFile, []byte(abi.Interface)}, {RoutesFile, s.Routes.Encode()}}
 }
 
 // Stamp is the stamp of the module that a compiler makes from the sources.
@@ -45,7 +47,7 @@ func (s Sources) Stamp(by compiler.Compiler) abi.Stamp {
 	for _, companion := range s.companions() {
 		hashes[companion.name] = abi.Hash(companion.content)
 	}
-	return abi.Stamp{Wire: abi.WireVersion, Compiler: by.Name(), Fingerprint: by.Fingerprint(), Inputs: s.Program.Hashes, Artifacts: hashes}
+	return abi.Stamp{Wire: abi.WireVersion, Compiler: by.Name(), Fingerprint: by.Fingerprint(), Inputs: s.Program.Hashes, Artifacts: hashes, Program: s.Program.Identity()}
 }
 
 // Publish puts the module and its companions in dist/, and leaves everything else there alone.

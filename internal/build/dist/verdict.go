@@ -66,7 +66,8 @@ func (s Sources) staleness(dir string, stamp abi.Stamp) string {
 	if reason := changedInput(stamp.Inputs, wanted.Inputs); reason != "" {
 		return reason
 	}
-	if len(s.Program.Uninstalled) == 0 && !maps.Equal(stamp.Artifacts, wanted.Artifacts) {
+	wanted.Artifacts[SourceFile] = stamp.Artifacts[SourceFile] // Program stands for it
+	if len(s.Program.Uninstalled) == 0 && (stamp.Program != wanted.Program || !maps.Equal(stamp.Artifacts, wanted.Artifacts)) {
 		return "a dependency, a setting or neuralis itself has changed"
 	}
 	// The stamp ties the module to its companions, so no lock is needed to see a mixed set.

@@ -59,7 +59,7 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 	for name, file := range webGlobals {
 		sources[name] = "web/" + file
 	}
-
+	files, layerSources := layerDeclarations(sources, declaredAlready)
 	for _, name := range declaredAlready {
 		delete(sources, name)
 	}
@@ -75,8 +75,8 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 			fmt.Fprintf(&globals, "type %s<T = unknown> = %s<T>;\n", name, member)
 		}
 	}
-	files := []filetree.File{textFile("globals.d.ts", globals.String())}
-	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "extism"), templates.FilesBelow(guest.FS, "web")) {
+	files = append(files, textFile("globals.d.ts", globals.String()))
+	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "extism"), templates.FilesBelow(guest.FS, "web"), layerSources) {
 		if path.Ext(name) == ".ts" {
 			files = append(files, textFile("guest/"+name, "// @ts-nocheck\n"+templates.Read(guest.FS, name)))
 		}

@@ -1,0 +1,121 @@
+package layer
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/pinned"
+)
+
+// folder is the layer's place in guest.FS.
+const folder = "layer"
+
+const (
+	guestNamespace   = "guest"
+	installNamespace = "install"
+)
+
+// bundle makes the statements that install the features.
+func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "neuralis-layer-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	dir = fspath.Real(dir)
+	credits, err := t.installPackages(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	entry := fmt.Sprintf("import %q;", installNamespace+":")
+	for _, feature := range t {
+		entry += fmt.Sprintf("import %q;", installNamespace+":"+feature.Name)
+	}
+	options := bundler.GuestOptions(dir)
+	options.Stdin = &api.StdinOptions{Contents: entry}
+	options.Format, options.Charset = api.FormatESModule, api.CharsetUTF8
+	options.MinifyWhitespace, options.MinifySyntax, options.KeepNames = true, true, true
+	options.LegalComments = api.LegalCommentsNone
+	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
+	options.Plugins = []api.Plugin{{Name: folder, Setup: func(build api.PluginBuild) { t.serve(build, files, dir) }}}
+	result := api.Build(options)
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("cannot bundle the runtime layer: %s", api.FormatMessages(result.Errors[:1], api.FormatMessagesOptions{})[0])
+	}
+	return append([]byte(credits), result.OutputFiles[0].Contents...), nil
+}
+
+// installPackages lays out a node_modules for esbuild's resolver, and gives a comment that names what is in it.
+func (t table) installPackages(ctx context.Context, dir string) (credits string, err error) {
+	var packages []pinned.Package
+	for _, feature := range t {
+		packages = append(packages, feature.Packages...)
+	}
+	slices.SortFunc(packages, func(a, b pinned.Package) int { return strings.Compare(a.Name, b.Name) })
+	var tree []filetree.File
+	for _, pkg := range slices.CompactFunc(packages, func(a, b pinned.Package) bool { return a.Name == b.Name }) {
+		files, err := pkg.Load(ctx)
+		if err != nil {
+			return "", fmt.Errorf("the code needs a part of the runtime layer: %w", err)
+		}
+		for name, data := range files {
+			tree = append(tree, filetree.File{Path: path.Join("node_modules", pkg.Name, name), Data: data})
+		}
+		credits += fmt.Sprintf("// Includes code of the npm package %s, under its licence.\n", pkg)
+	}
+	_, err = filetree.Create(dir, tree)
+	return credits, err
+}
+
+func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
+	build.OnResolve(api.OnResolveOptions{Filter: "^"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if name, ok := strings.CutPrefix(args.Path, installNamespace+":"); ok {
+			return api.OnResolveResult{Namespace: installNamespace, Path: "/" + name}, nil
+		}
+		if feature, ok := t.forModule(args.Path); ok && strings.HasPrefix(args.Path, nodePrefix) {
+			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(folder, feature.File)}, nil
+		}
+		switch {
+		case args.Namespace == installNamespace:
+			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(folder, args.Path)}, nil
+		case args.Namespace == guestNamespace && strings.HasPrefix(args.Path, "."):
+			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
+		}
+		return api.OnResolveResult{}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: guestNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		source, err := fs.ReadFile(files, args.Path)
+		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS, ResolveDir: dir}, err
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: installNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		code := "globalThis." + sharedGlobal + " = { modules: {} };"
+		if i := slices.IndexFunc(t, func(f Feature) bool { return "/"+f.Name == args.Path }); i >= 0 {
+			code = t[i].installer()
+		}
+		return api.OnLoadResult{Contents: &code}, nil
+	})
+}
+
+// installer is a module of its own, so that the feature's globals are there when the next feature's file runs.
+// It assigns each by name: any other use of globalThis would have the compiler include all of its own globals.
+func (f Feature) installer() string {
+	code := "import * as feature from " + strconv.Quote(f.File) + ";"
+	for _, name := range f.Globals {
+		code += fmt.Sprintf("globalThis.%s = feature.%[1]s;", name)
+	}
+	for _, name := range f.Modules {
+		code += moduleExpression(name) + " = feature.default;"
+	}
+	return code
+}

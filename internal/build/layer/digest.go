@@ -1,0 +1,44 @@
+package layer
+
+import (
+	"io/fs"
+
+	"neuralis/guest"
+	"neuralis/internal/compiler"
+	"neuralis/internal/files/cachedir"
+)
+
+// sourceNames lists the layer's TypeScript. What it imports from guest/web is in the compiler's fingerprint.
+func sourceNames(files fs.FS) (names []string) {
+	// The files are part of the binary, so reading them cannot fail.
+	_ = fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+// exactKey changes with any byte of the layer's sources, and with the executable.
+func exactKey(files fs.FS) string {
+	parts := [][]byte{[]byte(compiler.ExecutableID())}
+	for _, name := range sourceNames(files) {
+		text, _ := fs.ReadFile(files, name)
+		parts = append(parts, []byte(name), text)
+	}
+	return cachedir.Key(parts...)
+}
+
+// codeDigest hashes the layer's sources without their comments. That means parsing them all, so it is cached.
+func codeDigest(files fs.FS) []byte {
+	digest, _ := cachedir.Derive("layer-digest", exactKey(files), func() ([]byte, error) {
+		var parts [][]byte
+		for _, name := range sourceNames(files) {
+			code, _ := guest.Code(files, name) // bundling reports a file that does not parse
+			parts = append(parts, []byte(name), []byte(code))
+		}
+		return []byte(cachedir.Key(parts...)), nil
+	})
+	return digest
+}

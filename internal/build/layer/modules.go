@@ -1,0 +1,105 @@
+package layer
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+)
+
+// sharedGlobal is what the layer and the package's bundle have in common. guest/layer/within-call.ts declares it.
+const sharedGlobal = "__neuralis"
+
+const nodePrefix = "node:"
+
+// ModuleNamespace holds the one-line CommonJS files that stand for the layer's modules in a package's bundle.
+const ModuleNamespace = "neuralis:node"
+
+func moduleExpression(name string) string {
+	return sharedGlobal + ".modules[" + strconv.Quote(name) + "]"
+}
+
+func (t table) forModule(specifier string) (Feature, bool) {
+	i := slices.IndexFunc(t, func(f Feature) bool { return slices.Contains(f.Modules, strings.TrimPrefix(specifier, nodePrefix)) })
+	if i < 0 {
+		return Feature{}, false
+	}
+	return t[i], true
+}
+
+// Plugin resolves a package's imports of the modules that the layer has.
+func Plugin() api.Plugin {
+	return table(Features).plugin()
+}
+
+// asksForInstalled marks the plugin's own question to esbuild's resolver.
+type asksForInstalled struct{}
+
+func (t table) plugin() api.Plugin {
+	return api.Plugin{Name: folder, Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^[a-z_]"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if _, ok := t.forModule(args.Path); !ok || args.PluginData == (asksForInstalled{}) {
+				return api.OnResolveResult{}, nil
+			}
+			// An installed package of that name wins, and so does a "browser" field that replaces the module.
+			installed := build.Resolve(args.Path, api.ResolveOptions{
+				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: asksForInstalled{},
+			})
+			if len(installed.Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
+				return api.OnResolveResult{}, nil
+			}
+			return api.OnResolveResult{Namespace: ModuleNamespace, Path: strings.TrimPrefix(args.Path, nodePrefix), SideEffects: api.SideEffectsFalse}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ModuleNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: new("module.exports = " + moduleExpression(args.Path) + ";")}, nil
+		})
+	}}
+}
+
+// isOptional reports whether a file requires a module only within `try`. Such a file has a
+// fallback for browsers, which is a safer choice than a module that has only a part of Node's.
+func isOptional(file, specifier string) bool {
+	text, _ := os.ReadFile(file) // esbuild has read it; what cannot be parsed here counts as needing the module
+	script, err := bundler.ParseScript(string(text))
+	if err != nil {
+		return false
+	}
+	calls := requireCalls{specifier: specifier}
+	js.Walk(&calls, script.Tree)
+	return calls.all > 0 && calls.all == calls.guarded
+}
+
+type requireCalls struct {
+	specifier    string
+	all, guarded int
+	tryBlocks    []*js.BlockStmt
+	depth        int // of the try blocks around the node
+}
+
+func (c *requireCalls) Enter(node js.INode) js.IVisitor {
+	switch n := node.(type) {
+	case *js.TryStmt:
+		c.tryBlocks = append(c.tryBlocks, n.Body)
+	case *js.BlockStmt:
+		if slices.Contains(c.tryBlocks, n) {
+			c.depth++
+		}
+	case *js.CallExpr:
+		if callee, ok := n.X.(*js.Var); ok && string(callee.Name()) == "require" && len(n.Args.List) == 1 && literalText(n.Args.List[0].Value) == c.specifier {
+			c.all++
+			c.guarded += min(c.depth, 1)
+		}
+	}
+	return c
+}
+
+func (c *requireCalls) Exit(node js.INode) {
+	if block, ok := node.(*js.BlockStmt); ok && slices.Contains(c.tryBlocks, block) {
+		c.depth--
+	}
+}

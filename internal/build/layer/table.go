@@ -1,0 +1,34 @@
+package layer
+
+import (
+	"slices"
+
+	"neuralis/internal/pinned"
+)
+
+// A Feature is one thing that libraries expect and a sandbox lacks.
+type Feature struct {
+	// Name is how other features ask for it.
+	Name string
+	// File is its TypeScript, as a path within guest/layer. It runs before the package's own code, after the features in Needs.
+	File string
+	// Globals are the exports of File that become globals. Code that names one reaches the feature.
+	Globals []string
+	// Uses are the other ways to reach it: a global that File amends ("fetch"), a member of
+	// any object (".toLocaleString"), or a global and a member that both occur ("crypto.subtle").
+	Uses []string
+	// Modules are the modules of Node, without "node:", for which File's default export is what `require` gives.
+	Modules []string
+	// Needs names the features that File relies on. Nothing is added because the layer's own code names it.
+	Needs []string
+	// Packages are the pinned packages that File imports.
+	Packages []pinned.Package
+	// Types is a file of templates/editor/layer with the feature's ambient declarations.
+	// Without one, each of Globals is declared as what File exports.
+	Types string
+}
+
+// Features is the whole table, in the order in which they run.
+var Features = slices.Concat(
+	webFeatures,
+)

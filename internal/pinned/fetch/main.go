@@ -1,0 +1,37 @@
+// Fetch puts the pinned packages, with their licences, where the build tag
+// embedengine finds them. Run it from the root of the repository.
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/pinned"
+)
+
+const folder = "internal/pinned/fetched"
+
+func main() {
+	log.SetFlags(0)
+	if err := fetch(); err != nil {
+		log.Fatalf("cannot fill %s: %v", folder, err)
+	}
+}
+
+func fetch() error {
+	var tarballs []filetree.File
+	for _, pkg := range pinned.All {
+		files, err := pkg.Load(context.Background())
+		if err != nil {
+			return err
+		}
+		tarballs = append(tarballs, filetree.File{Path: pkg.Tarball(), Data: files.Pack()})
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	_, err := filetree.Create(folder, tarballs)
+	return err
+}

@@ -1,0 +1,43 @@
+package pinned
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+const fetchTimeout = 3 * time.Minute
+
+// Fetch downloads the package with the user's own npm, so that their mirror,
+// proxy and login apply. It checks the hash of what it gives.
+func (p Package) Fetch(ctx context.Context) (Files, error) {
+	npm, err := exec.LookPath("npm")
+	if err != nil {
+		return nil, errors.New("npm is not on the PATH; it comes with Node.js")
+	}
+	dir, err := os.MkdirTemp("", "neuralis-fetch-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	// The flags undo settings that an enclosing npm script passes down.
+	cmd := exec.CommandContext(ctx, npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error")
+	cmd.Dir = dir
+	cmd.WaitDelay = time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("npm pack failed: %w\n%s", errors.Join(err, ctx.Err()), bytes.TrimSpace(output))
+	}
+	tarball, err := os.ReadFile(filepath.Join(dir, p.Tarball()))
+	if err != nil {
+		return nil, errors.New("npm pack wrote no tarball")
+	}
+	return p.Unpack(tarball)
+}

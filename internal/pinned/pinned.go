@@ -1,0 +1,132 @@
+// Package pinned finds the npm packages that neuralis itself builds with: the JavaScript engine, and the
+// libraries of the runtime layer. Each is pinned by the hash of its content, and none is a committed file.
+package pinned
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/files/cachedir"
+)
+
+// Variable names the environment variable for a folder of local copies: a node_modules, or what `npm pack` wrote.
+const Variable = "NEURALIS_PACKAGES"
+
+const cacheKind = "pinned"
+
+// ErrAbsent says that a package has yet to be fetched.
+var ErrAbsent = errors.New("it has not been fetched")
+
+// A Package is one version of an npm package.
+type Package struct {
+	Name, Version string
+	// Keep lists the files that are used, and the folders, which end in a slash. Licences are kept anyway.
+	Keep []string
+	// Digest is the hash of the files in Keep. TestDigestsAreThoseOfTheInstalledPackages prints the right one.
+	Digest string
+}
+
+// Files has the content of a package's files, by slash-separated path.
+type Files map[string][]byte
+
+func (p Package) String() string { return p.Name + "@" + p.Version }
+
+// Tarball is the name that `npm pack` gives the package.
+func (p Package) Tarball() string {
+	return strings.NewReplacer("@", "", "/", "-").Replace(p.Name) + "-" + p.Version + ".tgz"
+}
+
+// Local gives the copy in the folder that NEURALIS_PACKAGES names, else the one in this
+// binary, else the one in the cache. It never uses the network.
+func (p Package) Local() (Files, error) {
+	if folder := os.Getenv(Variable); folder != "" {
+		files, err := p.readCopy(folder)
+		if err == nil {
+			return files, nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: cannot use its copy of %s: %w", Variable, p, err)
+		}
+	}
+	if tarball, err := embedded.ReadFile("fetched/" + p.Tarball()); err == nil {
+		return p.read(tarball) // checked when it was fetched
+	}
+	if tarball, ok := cachedir.Read(cacheKind, p.Digest); ok {
+		if files, err := p.Unpack(tarball); err == nil {
+			return files, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", p, ErrAbsent)
+}
+
+// Load is Local, but fetches an absent package and keeps it in the cache.
+func (p Package) Load(ctx context.Context) (Files, error) {
+	files, err := p.Local()
+	if !errors.Is(err, ErrAbsent) {
+		return files, err
+	}
+	if files, err = p.Fetch(ctx); err != nil {
+		return nil, fmt.Errorf("cannot fetch %s: %w\nTo build without fetching, get it elsewhere with `npm pack %[1]s`, and set %[3]s to the folder of that file",
+			p, err, Variable)
+	}
+	cachedir.Write(cacheKind, p.Digest, files.Pack())
+	return files, nil
+}
+
+func (p Package) readCopy(folder string) (Files, error) {
+	if tarball, err := os.ReadFile(filepath.Join(folder, p.Tarball())); err == nil {
+		return p.Unpack(tarball)
+	}
+	files, err := p.readFolder(os.DirFS(filepath.Join(folder, p.Name)))
+	if err != nil {
+		return nil, err
+	}
+	return files, p.Check(files)
+}
+
+func (p Package) readFolder(folder fs.FS) (Files, error) {
+	files := Files{}
+	return files, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (p.uses(name) || IsLicence(name)) {
+			files[name], err = fs.ReadFile(folder, name)
+		}
+		return err
+	})
+}
+
+func (p Package) uses(name string) bool {
+	return slices.ContainsFunc(p.Keep, func(kept string) bool {
+		return name == kept || strings.HasSuffix(kept, "/") && strings.HasPrefix(name, kept)
+	})
+}
+
+func (p Package) digestOf(files Files) string {
+	var parts [][]byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if p.uses(name) {
+			parts = append(parts, []byte(name), files[name])
+		}
+	}
+	return cachedir.Key(parts...)
+}
+
+// Check gives an error unless the files are the pinned ones.
+func (p Package) Check(files Files) error {
+	if p.digestOf(files) != p.Digest {
+		return errors.New("the hash of its files is not the pinned one")
+	}
+	return nil
+}
+
+// IsLicence reports whether a path within a work is that of a licence or a notice at its top.
+func IsLicence(name string) bool {
+	return !strings.Contains(name, "/") && slices.ContainsFunc([]string{"LICENSE", "LICENCE", "COPYING", "NOTICE", "ATTRIB"}, func(start string) bool {
+		return strings.HasPrefix(strings.ToUpper(name), start)
+	})
+}
