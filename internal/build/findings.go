@@ -17,6 +17,8 @@ import (
 func noSource(pkg *load.Package) diag.Finding {
 	finding := ruleBuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
 	switch {
+	case pkg.Runtime.Type == kernel.WASM && pkg.Files.Exists(pkg.Abs("src/index.ts")):
+		return finding.WithHint("the host builds no hand-written src/index.ts; give each tool and route a file, as `neuralis add tool NAME` does")
 	case pkg.AppModule != nil:
 		return finding.WithHint("for the browser module, run `neuralis build ui`")
 	case pkg.Runtime.Type != kernel.WASM:

@@ -9,12 +9,13 @@ import (
 	"neuralis/internal/document"
 )
 
-// serviceContracts are what "provides" may name, beside oauthCallback with a prefix.
+// serviceContracts are what "provides" may name, beside OAuthCallback with a prefix.
 var serviceContracts = []string{
 	"runtime", "session-ticket-verifier", "route-token-verifier", "agent-directory", "channel-gateway", "package-source-roots", "mcp-server",
 }
 
-const oauthCallback = "oauth-callback:"
+// OAuthCallback starts the contract of an OAuth callback; the rest is its prefix.
+const OAuthCallback = "oauth-callback:"
 
 // readCapabilities reads the arrays whose shapes are only partly public. What is not known is accepted.
 func (r *reader) readCapabilities(definition *document.Value) {
@@ -26,6 +27,7 @@ func (r *reader) readCapabilities(definition *document.Value) {
 	r.onlyFirstParty(definition.Get("events"), `"events"`)
 	r.readSources(entries("sources"))
 	r.readURIPolicies(definition.Get("uriPolicies"))
+	r.checkPolicies(definition.Get("policies"))
 	for _, connector := range entries("connectors") {
 		must.Fields(connector, document.String, "id", "kind")
 	}
@@ -52,8 +54,8 @@ func (r *reader) readProvides(provides *document.Value) {
 	contracts := must.Items(provides, document.String)
 	should.Distinct(contracts, "service contract")
 	for _, contract := range contracts {
-		if prefix, isCallback := strings.CutPrefix(contract.Text, oauthCallback); !slices.Contains(serviceContracts, contract.Text) && (!isCallback || prefix == "") {
-			should.Fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{oauthCallback + "PREFIX"})),
+		if prefix, isCallback := strings.CutPrefix(contract.Text, OAuthCallback); !slices.Contains(serviceContracts, contract.Text) && (!isCallback || prefix == "") {
+			should.Fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{OAuthCallback + "PREFIX"})),
 				"the host has no service contract %s", contract.Describe())
 		}
 	}

@@ -21,6 +21,7 @@ type Inspection struct {
 	Features     []string          `json:"providesFeatures"`
 	Tools        []toolView        `json:"tools"`
 	Routes       routes.Table      `json:"routes"`
+	Handlers     *handlersView     `json:"handlers,omitempty"`
 	Skills       []markdownView    `json:"skills"`
 	Instructions []markdownView    `json:"instructions"`
 	Rules        []markdownView    `json:"rules"`
@@ -41,6 +42,12 @@ type toolView struct {
 	Category    string          `json:"category"`
 	Features    []string        `json:"requiredFeatures,omitempty"`
 	InputSchema *document.Value `json:"inputSchema"`
+}
+
+type handlersView struct {
+	Tools     []string `json:"tools"`
+	Routes    []string `json:"routes"`
+	Lifecycle string   `json:"lifecycle,omitempty"`
 }
 
 type markdownView struct {
@@ -75,13 +82,16 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 	} else if view.Reason = p.Partial(); view.Reason != "" {
 		view.Status = "partial"
 	}
-	if p.Runtime.Type == WASM || p.Runtime.Type == Node {
+	switch p.Runtime.Type {
+	case WASM:
+		handlers, _ := p.Handlers()
 		table, faults := p.Routes()
-		view.Routes = append(view.Routes, table...)
+		view.Handlers, view.Routes = viewHandlers(handlers), append(view.Routes, table...)
+		findings.Add(faults...)
+	case Node:
 		// The host imports a Node package's routes, so a value that only running them would give is no fault there.
-		if p.Runtime.Type == WASM {
-			findings.Add(faults...)
-		}
+		handlers := p.NodeHandlers()
+		view.Handlers, view.Routes = viewHandlers(handlers), append(view.Routes, routes.Read(p.Files, p.Dir, handlers.Routes, new(diag.List))...)
 	}
 	view.Features = p.providedIDs()
 	view.Tools = mapped(p.Tools, func(t *Tool) toolView {
@@ -102,6 +112,10 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 // IsSource reports whether the host would show all that the folder holds by syncing it as a source, which loads only markdown.
 func (p *Package) IsSource() bool {
 	return len(p.Groups) > 0 && len(p.Tools) == 0 && len(p.Workflows) == 0
+}
+
+func viewHandlers(h routes.Handlers) *handlersView {
+	return &handlersView{append([]string{}, h.Tools...), append([]string{}, h.Routes...), h.Lifecycle}
 }
 
 func viewMarkdown(m *Markdown) markdownView {

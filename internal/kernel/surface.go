@@ -46,6 +46,7 @@ func (r *reader) readSurface(value *document.Value) {
 		r.under(ruleManifestDoubtful).Fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
 	}
 	r.readView(surface, "render", value.Get("id"))
+	r.checkBridge(surface)
 }
 
 // readView reads how a widget or a card is drawn. Identity names its folder of assets.

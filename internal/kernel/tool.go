@@ -27,6 +27,9 @@ var ReservedInputKeys = []string{
 	"role", "priority", "grantedFeatures", "spendLimits", "llmRateLimitRpm", "agentAccess", "agentOwnership", "session",
 }
 
+// LikelyReservedInputKeys are session fields in the host's source that the specification's list leaves out.
+var LikelyReservedInputKeys = []string{"displayName", "rolePriorities"}
+
 var legacyExtensions = []string{"x-tool", "x-output", "x-validation"}
 
 // A Tool is tools/NAME.json.
@@ -131,6 +134,9 @@ func (r *reader) checkToolRoot(tool *Tool) {
 				hint = "read it from ctx.session." + property.Key + ", or rename it if it means something else"
 			}
 			r.under(ruleToolReservedInputKey).Fault(property.KeyPlace, hint, "%q is session context and cannot be a root input property", property.Key)
+		} else if slices.Contains(LikelyReservedInputKeys, property.Key) {
+			r.under(ruleToolSessionField).Fault(property.KeyPlace, "rename it, or nest it in an object",
+				"%q is a field of the host's session, so the host may refuse it as a root input property", property.Key)
 		}
 	}
 }
@@ -212,6 +218,13 @@ var (
 		Explanation: "Who is calling comes from the verified session, never from the model. The same names are allowed within a nested object.",
 		Failing:     example.Tool(`"properties": {"priority": {"type": "integer"}}`, ""),
 		Passing:     example.Tool(`"properties": {"urgency": {"type": "integer"}}`, ""),
+	})
+	ruleToolSessionField = diag.Define(diag.Rule{
+		ID: "tool/session-field", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A root input is named displayName or rolePriorities",
+		Explanation: "The host's session has both fields, and the host refuses a root input that is named like one. Its documented list leaves these two out.",
+		Failing:     example.Tool(`"properties": {"displayName": {"type": "string"}}`, ""),
+		Passing:     example.Tool(`"properties": {"label": {"type": "string"}}`, ""),
 	})
 	ruleToolDoubtful = diag.Define(diag.Rule{
 		ID: "tool/doubtful", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,

@@ -109,6 +109,8 @@ type page struct {
 	surface *kernel.Surface
 	loaded  map[string]bool
 	bytes   int64
+
+	announces bool // a file of the page has cardReady
 }
 
 func (s *subject) checkPage(surface *kernel.Surface) {
@@ -118,6 +120,7 @@ func (s *subject) checkPage(surface *kernel.Surface) {
 	}
 	p := &page{subject: s, surface: surface, loaded: map[string]bool{}}
 	p.follow(surface.Entry, strings.TrimPrefix(surface.Entry, strings.TrimSuffix(surface.Root, "/")+"/"))
+	p.checkAnnouncement(namedAt)
 	if len(p.loaded) > maxBundleFiles {
 		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), maxBundleFiles).
 			WithHint("join scripts and stylesheets, and inline small images"))
@@ -142,6 +145,7 @@ func (p *page) follow(file, address string) {
 		return
 	}
 	if source := p.readInside(p.Abs(file)); source != nil {
+		p.checkFrameCode(source)
 		for _, reference := range read(source.Span(0, len(source.Text))) {
 			p.checkReference(reference, address)
 		}

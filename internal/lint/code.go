@@ -21,6 +21,9 @@ func (s *subject) checkCode(ctx context.Context) error {
 	s.handlers, _ = s.Handlers()
 	s.routes, _ = s.Routes()
 	s.routesUnread = len(s.routes) < len(s.handlers.Routes)
+	if s.Runtime.Type == kernel.Node && s.Trust == kernel.FirstParty {
+		s.checkNodePairs()
+	}
 	if !s.isOursToBuild() {
 		return nil
 	}
@@ -35,7 +38,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 	if s.Runtime.Type != kernel.WASM {
 		return nil
 	}
-	s.checkPairs()
+	s.checkPairs(s.handlers.Tools)
 	s.checkRoutes()
 	if sources.Program != nil {
 		s.checkPrivileges(sources.Program)
@@ -87,22 +90,34 @@ func (s *subject) withoutInstallErrors(findings diag.List, uninstalled []bundle.
 	})
 }
 
-func (s *subject) checkPairs() {
+func (s *subject) checkNodePairs() {
+	handlers := s.NodeHandlers()
+	// Until it has run, the package's own build may make the handlers from a source of any layout.
+	if handlers.Empty() && s.NPM.Get("scripts", "build") != nil && !s.Files.IsFolder(s.Abs("dist/src")) {
+		return
+	}
+	s.checkPairs(handlers.Tools)
+}
+
+// isAnsweredElsewhere reports whether a tool's transport leads outside the package's own code.
+func isAnsweredElsewhere(tool *kernel.Tool) bool {
+	return slices.Contains([]string{"mcp", "http", "stdio", "remote"}, tool.Document.Get("x-neuralis", "transport").Str())
+}
+
+func (s *subject) checkPairs(handlerFiles []string) {
 	var unpairedSchemas, unpairedHandlers []string
-	hasSchema, hasHandler := map[string]bool{}, map[string]bool{}
+	hasSchema, handlerOf := map[string]bool{}, map[string]string{}
 	for _, tool := range s.Tools {
 		hasSchema[tool.Name] = true
 	}
-	for _, file := range s.handlers.Tools {
+	for _, file := range handlerFiles {
 		name := routes.Name(file)
-		if hasHandler[name] = true; !hasSchema[name] {
+		if handlerOf[name] = file; !hasSchema[name] {
 			unpairedHandlers = append(unpairedHandlers, name)
 		}
 	}
 	for _, tool := range s.Tools {
-		// Another transport's tool is answered outside the module.
-		transport := tool.Document.Get("x-neuralis", "transport").Str()
-		if hasHandler[tool.Name] || slices.Contains([]string{"mcp", "http", "stdio", "remote"}, transport) {
+		if handlerOf[tool.Name] != "" || isAnsweredElsewhere(tool) {
 			continue
 		}
 		unpairedSchemas = append(unpairedSchemas, tool.Name)
@@ -110,7 +125,7 @@ func (s *subject) checkPairs() {
 			WithHint("%s", pairHint(tool.Name, unpairedHandlers, routes.ToolFolder, ".ts")))
 	}
 	for _, name := range unpairedHandlers {
-		s.findings.Add(ruleCodeNoSchema.At(diag.InFile(s.Abs(path.Join(routes.ToolFolder, name+".ts"))), "the handler %s has no schema, so nothing can call it", diag.Quote(name)).
+		s.findings.Add(ruleCodeNoSchema.At(diag.InFile(s.Abs(handlerOf[name])), "the handler %s has no schema, so nothing can call it", diag.Quote(name)).
 			WithHint("%s; if it is shared code, start its name with _", pairHint(name, unpairedSchemas, "tools", ".json")))
 	}
 }
@@ -144,7 +159,7 @@ var (
 	ruleCodeNoHandler = diag.Define(diag.Rule{
 		ID: "code/no-handler", Basis: diag.Spec, Check: diag.Error,
 		Summary:     "A tool has a schema and no handler",
-		Explanation: "tools/NAME.json pairs with src/tools/NAME.ts. The host offers the tool to the model either way.",
+		Explanation: "tools/NAME.json pairs with src/tools/NAME.ts, or in a node package with dist/src/tools/NAME.js. The host offers the tool to the model either way.",
 		Failing:     example.WASMSource("src/tools/_echo.ts", example.EchoHandler).And(example.Tool("", "")),
 		Passing:     example.PairedTool(example.EchoHandler),
 	})

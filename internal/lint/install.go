@@ -2,19 +2,23 @@ package lint
 
 import (
 	"cmp"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 )
 
 // shippedFolders must each be named in "files", if the package has them.
 var shippedFolders = []string{"dist", "app", "tools", "skills", "workflows", "rules", "instructions", "agents", "docs", "team", "commands"}
+
+var (
+	installableVersion = regexp.MustCompile(`^[0-9A-Za-z.+-]{1,64}$`)
+	exampleNames       = []string{"@example/project-package", "@neuralis/example-builtin"}
+)
 
 // checkInstall holds package.json to what the host demands before it installs a first-party package.
 func (s *subject) checkInstall(siblings []*subject) {
@@ -28,10 +32,9 @@ func (s *subject) checkInstall(siblings []*subject) {
 	}
 	s.checkFiles()
 	s.checkDependencies(siblings)
-	if s.NPM.Get("version").Str() == "" {
-		s.findings.Add(ruleInstallManifest.At(s.placeInNPM("version"), `package.json has no "version", which the host's installer demands`).
-			WithHint(`add "version": "1.0.0"`))
-	}
+	s.checkIdentity()
+	s.checkInstallHooks()
+	s.checkContracts(siblings)
 	exports := s.NPM.Get("exports")
 	if exports != nil && !exports.Is(document.Null) && exports.Get("./package.json") == nil && exports.Get("./*").Str() != "./*" {
 		s.findings.Add(ruleInstallManifest.At(exports.KeyPlace, `"exports" hides package.json, which the host reads through it`).
@@ -74,20 +77,30 @@ func (s *subject) checkFiles() {
 	}
 }
 
-func (s *subject) checkDependencies(siblings []*subject) {
-	for _, dependency := range s.NPM.Get("dependencies").Members() {
-		protocol, target, _ := strings.Cut(dependency.Str(), ":")
-		if !filepath.IsAbs(target) {
-			target = s.Abs(target)
-		}
-		isSibling := func(other *subject) bool { return other.Dir == target }
-		switch {
-		case dependency.Key == "@neuralis/package-system" || dependency.Key == "@neuralis/agent-core" || dependency.Key == "@neuralis/brain-core":
-			s.findings.Add(ruleInstallManifest.At(dependency.KeyPlace, "%s is the host's own, and cannot be a dependency", diag.Quote(dependency.Key)).
-				WithHint(`move it to "peerDependencies"`))
-		case (protocol == "file" || protocol == "link") && !fspath.Within(s.Dir, target) && !slices.ContainsFunc(siblings, isSibling):
-			s.findings.Add(ruleInstallManifest.At(dependency.Place, "%s lies outside the package, and the host installs only what is inside", dependency.Describe()).
-				WithHint("depend on a published version, or move the folder into the package"))
+func (s *subject) checkIdentity() {
+	switch version := s.NPM.Get("version"); {
+	case version.Str() == "":
+		s.findings.Add(ruleInstallManifest.At(s.placeInNPM("version"), `package.json has no "version", which the host's installer demands`).
+			WithHint(`add "version": "1.0.0"`))
+	case !installableVersion.MatchString(version.Text):
+		s.findings.Add(ruleInstallManifest.At(version.Place, "the host's installer refuses the version %s", version.Describe()).
+			WithHint(`use at most 64 letters, digits, ".", "+" and "-", such as "1.0.0-beta.1"`))
+	}
+	switch name := s.NPM.Get("name"); {
+	case isHostDependency(name.Str()):
+		s.findings.Add(ruleInstallManifest.At(name.Place, "%s is one of the host's own dependencies, so its installer refuses the name", name.Describe()).
+			WithHint("choose another name, or add a scope of your own"))
+	case slices.Contains(exampleNames, name.Str()):
+		s.findings.Add(ruleInstallManifest.At(name.Place, "%s is the name of one of the host's examples, which it never loads as first-party", name.Describe()).
+			WithHint("choose another name"))
+	}
+}
+
+func (s *subject) checkInstallHooks() {
+	for _, script := range s.NPM.Get("scripts").Members() {
+		if slices.Contains([]string{"preinstall", "install", "postinstall"}, script.Key) {
+			s.findings.Add(ruleInstallHook.At(script.KeyPlace, "the host's installer never runs the script %q", script.Key).
+				WithHint(`do the work in "build" and ship the result; if it is only for development, name it "prepare"`))
 		}
 	}
 }
@@ -100,6 +113,13 @@ var (
 		Failing:     example.Installable().Replacing(`"build"`, `"compile"`),
 		Passing:     example.Installable(),
 	})
+	ruleInstallHook = diag.Define(diag.Rule{
+		ID: "install/hook", Basis: diag.HostSource, Check: diag.Warning, Command: example.CheckFirstParty,
+		Summary:     "A first-party package has an install script",
+		Explanation: "The host installs with scripts switched off, so whatever preinstall, install or postinstall would make is missing there.",
+		Failing:     example.Installable().Replacing(`"build": "tsc"`, `"build": "tsc", "postinstall": "node setup.js"`),
+		Passing:     example.Installable(),
+	})
 	ruleInstallFiles = diag.Define(diag.Rule{
 		ID: "install/files", Basis: diag.HostSource, Check: diag.Warning, Command: "check --trust first-party",
 		Summary:     "A first-party package's \"files\" leaves out a folder",
@@ -110,7 +130,8 @@ var (
 	ruleInstallManifest = diag.Define(diag.Rule{
 		ID: "install/manifest", Basis: diag.HostSource, Check: diag.Warning, Command: "check --trust first-party",
 		Summary: "A first-party package's package.json cannot be installed",
-		Explanation: "The host's installer demands a version, the host's own packages as peers, no file: or link: dependency outside the folder, " +
+		Explanation: "The host's installer demands a plain version, a name that the host does not use, the host's own packages as peers alone, " +
+			"no file: or link: dependency of any kind outside the folder, no workspace: or catalog: dependency to install, " +
 			"and, if there is an \"exports\" map, an entry for ./package.json.",
 		Failing: example.Installable().Replacing(`"version": "1.0.0",`, `"version": "1.0.0", "exports": "./dist/index.js",`),
 		Passing: example.Installable(),

@@ -87,8 +87,13 @@ func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
 		return nil, err
 	}
 	s.checkContent()
+	s.checkSkillScripts()
+	s.checkCredentials()
 	s.checkAssets()
 	if err := s.checkUI(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.checkComponents(ctx); err != nil {
 		return nil, err
 	}
 	scenario.Check(pkg.Package, pkg.Files, &s.findings)
@@ -101,6 +106,7 @@ func checkTogether(ctx context.Context, subjects []*subject) *Result {
 	result := &Result{}
 	for _, s := range subjects {
 		s.checkInstall(subjects)
+		s.checkCardMatches(subjects)
 		for _, finding := range s.Overrides.ApplyForCheck(s.findings) {
 			// A file that is only linked into the package belongs to someone else.
 			if path := finding.Place.Path(); len(finding.Fix) > 0 && path != s.Overrides.Path && !s.Files.ReallyWithin(s.Dir, path) {

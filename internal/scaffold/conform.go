@@ -42,7 +42,7 @@ func (p *plan) conform(root *document.Value) error {
 	parts := rootParts(root)
 	p.listAtRoot(root, parts)
 	for _, key := range root.Get("properties").Keys() {
-		if slices.Contains(kernel.ReservedInputKeys, key) {
+		if slices.Contains(kernel.ReservedInputKeys, key) || slices.Contains(kernel.LikelyReservedInputKeys, key) {
 			p.renameProperty(root, parts, key)
 		}
 	}

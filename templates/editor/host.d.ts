@@ -17,7 +17,12 @@ interface NeuralisHost {
       Component: import("react").ComponentType<any>;
     }): void;
   };
-  port: unknown;
+  port: {
+    /** The open project's id, as a React hook. A request to a route must name it. */
+    useProjectId(): string | null;
+    getProjectId(): string | null;
+    [member: string]: unknown;
+  };
 }
 
 declare module "*.css" {}

@@ -19,6 +19,7 @@ type analysis struct {
 	findings    diag.List // without the loader's, and before overrides
 	uninstalled []bundle.Uninstalled
 	record      Record
+	sources     []string
 	files       map[string][]byte // by path within the package; nil if the source cannot be bundled
 }
 
@@ -93,7 +94,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if err := diag.WriteJSON(&record, a.record); err != nil {
 		return nil, err
 	}
-	a.files = built.files
+	a.files, a.sources = built.files, built.meta.files()
 	a.files[RecordPath] = record.Bytes()
 	return a, nil
 }

@@ -5,6 +5,7 @@ import { failure, notice } from "./view.ts";
 
 const HOST_SCRIPT = "/_preview/host.js";
 const PROVIDER_SLOT = "workspace.provider:";
+const projectId = (): string => "local-project";
 
 type Component = ComponentType<Record<string, unknown>>;
 
@@ -45,7 +46,7 @@ export class Host {
     };
     for (const [exportName, install] of Object.entries(exports)) {
       if (/^install.*HostComponents$/.test(exportName) && typeof install === "function") {
-        install({ registry: { register }, port: {} });
+        install({ registry: { register }, port: { useProjectId: projectId, getProjectId: projectId } });
       }
     }
   }

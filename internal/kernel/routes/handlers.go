@@ -33,9 +33,9 @@ func (h Handlers) Empty() bool {
 	return len(h.Tools)+len(h.Routes) == 0 && h.Lifecycle == ""
 }
 
-// Name is a handler's name: "echo" for src/tools/echo.ts.
+// Name is a handler's name: "echo" for src/tools/echo.ts or dist/src/tools/echo.js.
 func Name(file string) string {
-	return strings.TrimSuffix(path.Base(file), ".ts")
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }
 
 // IsHandlerName reports whether a file of that name in ToolFolder or RouteFolder is a handler.

@@ -1,0 +1,76 @@
+package lint
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"neuralis/internal/build/ui"
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+)
+
+// classPatterns are compiled on first use, which keeps them out of every command's start.
+var classPatterns = sync.OnceValue(func() (patterns struct{ scanned, test, literal, inClassName, utility *regexp.Regexp }) {
+	patterns.scanned = regexp.MustCompile(`^app/.*\.tsx?$`)
+	patterns.test = regexp.MustCompile(`/__tests__/|\.(test|spec)\.tsx?$`)
+	patterns.literal = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
+	patterns.inClassName = regexp.MustCompile(`className\s*[=:]\s*(\{[^}]*)?$`)
+	// The common families of Tailwind's utilities, after any variants.
+	patterns.utility = regexp.MustCompile(`^([\w-]+:)*-?(flex|grid|hidden|truncate|rounded|border|shadow|absolute|relative|` +
+		`([pm][xytrblse]?|[wh]|size|gap|space|inset|z|opacity|min-[wh]|max-[wh]|text|bg|font|flex|grid|items|justify|rounded|border|shadow|ring|overflow|leading|tracking)-\S+)$`)
+	return patterns
+})
+
+// checkClasses reports utility classes in files that the host's Tailwind does not read.
+func (m browserModule) checkClasses() {
+	patterns := classPatterns()
+	var unscanned []*diag.Source
+	var covered strings.Builder // text in which a class gets its styles anyway
+	covered.Write(m.Files[ui.CSSPath])
+	for _, name := range slices.Sorted(maps.Keys(m.own)) {
+		if patterns.scanned.MatchString(name) && !patterns.test.MatchString(name) {
+			covered.WriteString(m.own[name].Text)
+		} else {
+			unscanned = append(unscanned, m.own[name])
+		}
+	}
+	// A stylesheet escapes the punctuation in a class's name.
+	known := strings.ReplaceAll(covered.String(), `\`, "")
+	for _, source := range unscanned {
+		if place, class := firstUtility(source, known); class != "" {
+			m.findings.Add(ruleUIUnscannedClass.At(place, "the host's Tailwind does not scan this file, so the class %s may have no styles", diag.Quote(class)).
+				WithHint("move the code to a .ts or .tsx file under app/, or define the class in the module's own stylesheet"))
+		}
+	}
+}
+
+// firstUtility finds a utility class that known lacks, in a className or in a string of several such classes.
+func firstUtility(source *diag.Source, known string) (diag.Place, string) {
+	const lookBehind = 300
+	patterns := classPatterns()
+	for _, span := range patterns.literal.FindAllStringIndex(source.Text, -1) {
+		words := strings.Fields(source.Text[span[0]+1 : span[1]-1])
+		classes := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !patterns.utility.MatchString(word) })
+		isClassList := len(classes) > 1 && 2*len(classes) > len(words)
+		if len(classes) == 0 || !isClassList && !patterns.inClassName.MatchString(source.Text[max(0, span[0]-lookBehind):span[0]]) {
+			continue
+		}
+		for _, class := range classes {
+			if !regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(class) + `($|[^\w-])`).MatchString(known) {
+				return source.Span(span[0], span[1]), class
+			}
+		}
+	}
+	return diag.Place{}, ""
+}
+
+var ruleUIUnscannedClass = diag.Define(diag.Rule{
+	ID: "ui/unscanned-class", Basis: diag.HostSource, Check: diag.Warning, Command: example.CheckFirstParty,
+	Summary:     "A utility class is in a file that Tailwind does not scan",
+	Explanation: "The host compiles the classes in app/**/*.{ts,tsx}, tests apart. Any other has styles only if some other package happens to use it.",
+	Failing:     example.DirectBoard("src/Board", `<p className="p-2">Board</p>`),
+	Passing:     example.DirectBoard("app/Board", `<p className="p-2">Board</p>`),
+})

@@ -1,0 +1,276 @@
+package lint
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	htmllexer "github.com/tdewolff/parse/v2/html"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/kernel"
+)
+
+const (
+	cardReady = "neuralis:card-ready"
+	// A frame that the package's pages run in has no origin, and so none of these.
+	noStorage   = "the frame has no origin, so reading %s throws"
+	keepInState = "keep the value in a variable, or catch the error"
+	noDialogs   = "the frame's sandbox ignores %s"
+	drawInPage  = "show it within the page"
+	noEval      = "the frame's policy blocks %s"
+	writeAsCode = "write it as ordinary code"
+)
+
+type frameLimit struct{ message, hint string }
+
+var (
+	blockedValues = map[string]frameLimit{
+		"localStorage": {noStorage, keepInState}, "sessionStorage": {noStorage, keepInState}, "document.cookie": {noStorage, keepInState},
+	}
+	blockedCalls = map[string]frameLimit{
+		"alert": {noDialogs, drawInPage}, "confirm": {noDialogs, drawInPage}, "prompt": {noDialogs, drawInPage}, "open": {noDialogs, drawInPage},
+		"eval": {noEval, writeAsCode}, "Function": {noEval, writeAsCode},
+	}
+	requestFunctions = []string{"fetch", "EventSource", "WebSocket", "navigator.sendBeacon", "axios", "axios.get", "axios.post"}
+	remoteAddress    = regexp.MustCompile(`(?i)^(https?:|wss?:)?//`)
+)
+
+// checkFrameCode reports what a page or a script does that its frame does not allow.
+func (p *page) checkFrameCode(source *diag.Source) {
+	p.announces = p.announces || strings.Contains(source.Text, cardReady)
+	switch whole := source.Span(0, len(source.Text)); strings.ToLower(path.Ext(source.Path)) {
+	case ".html", ".htm":
+		p.checkMarkup(whole)
+	case ".js", ".mjs":
+		p.checkScript(whole)
+	}
+}
+
+func (p *page) checkAnnouncement(namedAt diag.Place) {
+	if p.surface.Kind == kernel.Card && !p.announces {
+		p.findings.Add(ruleFrameCardNotReady.At(namedAt, "the card's page never announces %q, so it gets no data", cardReady).
+			WithHint("post that message to the parent window once the page listens for the answer"))
+	}
+}
+
+func (p *page) checkMarkup(place diag.Place) {
+	input := parse.NewInputString(place.Text())
+	lexer := htmllexer.NewLexer(input)
+	var element, scriptType string
+	for {
+		token, data := lexer.Next()
+		end := place.Start + input.Offset()
+		switch token {
+		case htmllexer.ErrorToken:
+			return
+		case htmllexer.StartTagToken:
+			element, scriptType = strings.ToLower(string(lexer.Text())), ""
+		case htmllexer.EndTagToken:
+			element = ""
+		case htmllexer.AttributeToken:
+			name, written := strings.ToLower(string(lexer.Text())), string(lexer.AttrVal())
+			value := place.Source.Span(end-len(written), end)
+			if len(written) >= 2 && (written[0] == '"' || written[0] == '\'') {
+				value = place.Source.Span(value.Start+1, value.End-1)
+			}
+			switch {
+			case name == "type":
+				scriptType = value.Text()
+			case strings.HasPrefix(name, "on"):
+				p.checkScript(value)
+			case element == "form" && name == "action" && strings.Trim(value.Text(), "# ") != "":
+				p.findings.Add(ruleFrameBlocked.At(value, "the frame's policy blocks the submission of a form").WithHint("handle the submit event in a script"))
+			}
+		case htmllexer.TextToken:
+			if element == "script" && slices.Contains(scriptTypes, scriptType) {
+				p.checkScript(place.Source.Span(end-len(data), end))
+			}
+		}
+	}
+}
+
+func (p *page) checkScript(place diag.Place) {
+	if script, err := bundler.ParseScript(place.Text()); err == nil {
+		// A minified library holds fallbacks that it may never reach.
+		isLibrary := strings.Contains(path.Base(place.Path()), ".min.")
+		js.Walk(frameScript{page: p, script: script, place: place, guarded: isLibrary, seen: map[string]bool{}}, script.Tree)
+	}
+}
+
+// A frameScript visits the code of one script.
+type frameScript struct {
+	*page
+	script  *bundler.Script
+	place   diag.Place
+	guarded bool            // the code expects to fail, as within try
+	seen    map[string]bool // each global is reported once
+}
+
+func (f frameScript) Enter(node js.INode) js.IVisitor {
+	switch node := node.(type) {
+	case *js.TryStmt:
+		f.guarded = true
+	case *js.CallExpr:
+		f.checkCall(node.X, node.Args.List)
+	case *js.NewExpr:
+		if node.Args != nil {
+			f.checkCall(node.X, node.Args.List)
+		}
+	case *js.Var:
+		f.checkGlobal(node, blockedValues)
+	case *js.DotExpr:
+		f.checkGlobal(node, blockedValues)
+	}
+	return f
+}
+
+func (frameScript) Exit(js.INode) {}
+
+func (f frameScript) checkGlobal(expression js.IExpr, blocked map[string]frameLimit) {
+	name := globalName(expression)
+	limit, isBlocked := blocked[name]
+	if !isBlocked || f.guarded || f.seen[name] {
+		return
+	}
+	f.seen[name] = true
+	// Another script of the page may declare a function of this name.
+	if !strings.Contains(f.place.Source.Text, "function "+name+"(") {
+		f.findings.Add(ruleFrameBlocked.At(f.placeOf(lastToken(expression)), limit.message, name).WithHint("%s", limit.hint))
+	}
+}
+
+func (f frameScript) checkCall(callee js.IExpr, arguments []js.Arg) {
+	name := globalName(callee)
+	if len(arguments) == 0 {
+		return
+	}
+	first := leadingString(arguments[0].Value)
+	// Libraries find the global object this way, after they have tried the ways that work.
+	if unquoted(first) != "return this" {
+		f.checkGlobal(callee, blockedCalls)
+	}
+	switch {
+	case slices.Contains(requestFunctions, name):
+		f.checkRequest(first)
+	case string(lastToken(callee)) == "open" && name != "open" && len(arguments) > 1: // XMLHttpRequest
+		f.checkRequest(leadingString(arguments[1].Value))
+	case name == "addEventListener" && unquoted(first) == "message" && f.surface.Kind == kernel.Widget && !f.guarded:
+		f.findings.Add(ruleFrameBlocked.At(f.placeOf(first), "the host sends an iframe widget no messages").
+			WithHint(`a card gets a tool's result; a first-party package can use the "direct" renderer`))
+	}
+}
+
+func (f frameScript) checkRequest(token []byte) {
+	const hint = `a card gets a tool's result; a first-party package can call its routes from a "direct" widget`
+	switch address := unquoted(token); {
+	case strings.HasPrefix(address, "/api/"):
+		f.findings.Add(ruleFrameBlocked.At(f.placeOf(token), "the frame has no session, and cannot read %s or anything else under /api/", diag.Quote(address)).WithHint(hint))
+	case remoteAddress.MatchString(address):
+		f.findings.Add(ruleFrameBlocked.At(f.placeOf(token), "%s is on another origin, and the frame's policy blocks every one", diag.Quote(address)).WithHint(hint))
+	}
+}
+
+func (f frameScript) placeOf(token []byte) diag.Place {
+	start, found := f.script.Offset(token)
+	if !found {
+		return f.place
+	}
+	return f.place.Source.Span(f.place.Start+start, f.place.Start+start+len(token))
+}
+
+// globalName returns the dotted name of an undeclared variable or its member, without a leading "window."; otherwise "".
+func globalName(expression js.IExpr) string {
+	switch node := expression.(type) {
+	case *js.Var:
+		if declaration(node).Decl == js.NoDecl {
+			return string(node.Name())
+		}
+	case *js.DotExpr:
+		switch object := globalName(node.X); object {
+		case "":
+		case "window", "self", "globalThis":
+			return string(lastToken(node))
+		default:
+			return object + "." + string(lastToken(node))
+		}
+	}
+	return ""
+}
+
+// declaration follows a use of a variable in an inner scope to the variable itself.
+func declaration(variable *js.Var) *js.Var {
+	for variable.Link != nil {
+		variable = variable.Link
+	}
+	return variable
+}
+
+// lastToken returns a variable's name, or the member's name in a.b.
+func lastToken(expression js.IExpr) []byte {
+	switch node := expression.(type) {
+	case *js.Var:
+		return node.Data
+	case *js.DotExpr:
+		return lastToken(node.Y)
+	case js.LiteralExpr:
+		return node.Data
+	case *js.LiteralExpr:
+		return node.Data
+	}
+	return nil
+}
+
+// leadingString returns the token of the literal that a string expression starts with, or nil.
+func leadingString(expression js.IExpr) []byte {
+	switch node := expression.(type) {
+	case *js.LiteralExpr:
+		if node.TokenType == js.StringToken {
+			return node.Data
+		}
+	case *js.TemplateExpr:
+		if len(node.List) > 0 {
+			return node.List[0].Value
+		}
+		return node.Tail
+	case *js.BinaryExpr:
+		if node.Op == js.AddToken {
+			return leadingString(node.X)
+		}
+	}
+	return nil
+}
+
+// unquoted strips the delimiters of a string token or of a part of a template. Escapes stay as written.
+func unquoted(token []byte) string {
+	if len(token) < 2 {
+		return ""
+	}
+	if text, interpolates := strings.CutSuffix(string(token[1:]), "${"); interpolates {
+		return text
+	}
+	return string(token[1 : len(token)-1])
+}
+
+var (
+	ruleFrameBlocked = diag.Define(diag.Rule{
+		ID: "frame/blocked", Basis: diag.HostSource, Check: diag.Warning,
+		Summary: "A page does what its frame does not allow",
+		Explanation: "A page from the package runs in a sandbox with no origin. It cannot read /api/ or another origin, use storage or cookies, " +
+			"open dialogs or windows, evaluate text as code, or submit a form. A widget gets no messages either.",
+		Failing: example.BoardWidget("self-contained", `<script>fetch("/api/packages/demo/items");</script>`),
+		Passing: example.BoardWidget("bundle", `<script>fetch("items.json");</script>`),
+	})
+	ruleFrameCardNotReady = diag.Define(diag.Rule{
+		ID: "frame/card-not-ready", Basis: diag.HostSource, Check: diag.Note,
+		Summary:     "A card's page never asks for its data",
+		Explanation: "The host opens the channel neuralis:card-data/v1 only after the page announces neuralis:card-ready. Without that, the card is the same for every result.",
+		Failing:     example.ResultCard("", "<p>Done</p>"),
+		Passing:     example.ResultCard("", example.CardPage),
+	})
+)
