@@ -2,11 +2,12 @@
 //
 // Each of wasm/, declarative/, skill/ and ui/ is a sound package named my-package, which `init` renames
 // and joins with common/. The parts in add/ have __MARKS__ for what the user gives.
+// capability/ is what `capability init` adds for editors and coding assistants.
 package templates
 
 import "embed"
 
 // FS holds the files. Without "all:", the dot-files would be left out.
 //
-//go:embed all:common wasm declarative skill ui add editor schemas
+//go:embed all:common wasm declarative skill ui add editor schemas capability
 var FS embed.FS

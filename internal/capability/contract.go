@@ -43,18 +43,38 @@ type Mismatch struct {
 func (t Tool) CheckArguments(arguments *document.Value) []Mismatch {
 	var mismatches []Mismatch
 	for _, parameter := range t.Parameters() {
-		name, valueType := parameter.Get("name").Str(), parameter.Get("type").Str()
-		argument := jsontree.First(arguments, name)
-		switch enum := parameter.Get("enum").Items(); {
-		case argument == nil:
-			if parameter.Get("required").IsTrue() {
-				mismatches = append(mismatches, Mismatch{arguments.Place, fmt.Sprintf("the required parameter %s is missing", diag.Quote(name))})
-			}
-		case !hasType(argument, valueType):
-			mismatches = append(mismatches, Mismatch{argument.Place, fmt.Sprintf("%s must be of type %s, not %s", diag.Quote(name), valueType, argument.Describe())})
-		case len(enum) > 0:
-			mismatches = append(mismatches, outsideEnum(name, argument, enum)...)
+		name := parameter.Get("name").Str()
+		if argument := jsontree.First(arguments, name); argument != nil {
+			mismatches = append(mismatches, checkArgument(parameter, argument)...)
+		} else if parameter.Get("required").IsTrue() {
+			mismatches = append(mismatches, Mismatch{arguments.Place, fmt.Sprintf("the required parameter %s is missing", diag.Quote(name))})
 		}
+	}
+	return mismatches
+}
+
+func checkArgument(parameter, argument *document.Value) []Mismatch {
+	name, valueType := parameter.Get("name").Str(), parameter.Get("type").Str()
+	if !hasType(argument, valueType) {
+		return []Mismatch{{argument.Place, fmt.Sprintf("%s must be of type %s, not %s", diag.Quote(name), valueType, argument.Describe())}}
+	}
+	if enum := parameter.Get("enum").Items(); len(enum) > 0 {
+		return outsideEnum(name, argument, enum)
+	}
+	return nil
+}
+
+// CheckSomeConfig compares the values that a trial or a test gives with the configuration's schema.
+// One tool seldom needs them all, so a required field may be left out.
+func (m Manifest) CheckSomeConfig(values *document.Value) []Mismatch {
+	root := jsontree.Clone(m.Get("config_schema"))
+	if !root.Is(document.Object) {
+		return nil
+	}
+	jsontree.Delete(root, "required")
+	var mismatches []Mismatch
+	for _, mismatch := range schema.New(root).Check(root, values) {
+		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe("the configuration")})
 	}
 	return mismatches
 }

@@ -18,8 +18,11 @@ func (w *Workspace) RememberSlug() error {
 	if fspath.Present(w.path(identityFile)) {
 		return nil
 	}
-	text := fmt.Sprintf("{\n  \"format\": 1,\n  \"slug\": %s\n}\n", document.QuoteJSON(w.Manifest.Slug()))
-	return atomicfile.Write(w.path(identityFile), []byte(text), 0o666)
+	return atomicfile.Write(w.path(identityFile), identityText(w.Manifest.Slug()), 0o666)
+}
+
+func identityText(slug string) []byte {
+	return fmt.Appendf(nil, "{\n  \"format\": 1,\n  \"slug\": %s\n}\n", document.QuoteJSON(slug))
 }
 
 func (w *Workspace) checkPublishedSlug() {

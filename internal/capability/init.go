@@ -29,8 +29,7 @@ func Init(dir string, metadata Metadata) ([]filetree.File, error) {
 	for _, section := range sections {
 		files = append(files, jsonFile(section.file, jsontree.Parse(section.file, []byte(section.empty))))
 	}
-	_, err := filetree.Create(dir, files)
-	return files, err
+	return create(dir, files)
 }
 
 func jsonFile(path string, value *document.Value) filetree.File {

@@ -44,6 +44,9 @@ type Manifest struct{ *document.Value }
 // Slug is the name that drafts refer to.
 func (m Manifest) Slug() string { return m.Get("slug").Str() }
 
+// Name is what people see. Without one, the slug serves.
+func (m Manifest) Name() string { return cmp.Or(strings.TrimSpace(m.Get("name").Str()), m.Slug()) }
+
 // Fragment is the text that joins a stage's prompt. It is nil if there is none.
 func (m Manifest) Fragment() *document.Value {
 	if prompt := m.Get("prompt"); prompt.Is(document.String) {

@@ -25,13 +25,18 @@ func (c *Configuration) Get(key string) *document.Value {
 }
 
 // Text fills the placeholders in a text. One without a value stays.
-func (c *Configuration) Text(text string) string {
+func (c *Configuration) Text(text string) string { return c.encode(text, PlainText) }
+
+func (c *Configuration) encode(text string, encode Encoder) string {
 	return Fill(text, configPlaceholders(text), func(placeholder Placeholder) (string, bool) {
 		value := c.Get(placeholder.Name)
-		if value == nil && !slices.Contains(c.Unresolved, placeholder.Name) {
+		if value != nil {
+			return encode(placeholder, value), true
+		}
+		if !slices.Contains(c.Unresolved, placeholder.Name) {
 			c.Unresolved = append(c.Unresolved, placeholder.Name)
 		}
-		return jsontree.Text(value), value != nil
+		return "", false
 	})
 }
 
@@ -39,21 +44,25 @@ func (c *Configuration) Text(text string) string {
 // placeholder becomes the value, with its type, or goes if there is none.
 func (c *Configuration) Tool(tool Tool) Tool {
 	filled := Tool{jsontree.Clone(tool.Value)}
-	if config := filled.Get("config"); config != nil && !tool.isOpaque() {
-		c.fill(config)
+	if config := filled.Get("config"); config != nil {
+		c.fill(config, tool, config.Get("body_template"))
 	}
 	return filled
 }
 
-// fill changes a value in place, and reports whether it stays.
-func (c *Configuration) fill(value *document.Value) bool {
+// fill changes a value in place, and reports whether it stays. What goes into the text of the tool's body is escaped.
+func (c *Configuration) fill(value *document.Value, tool Tool, body *document.Value) bool {
 	if !value.Is(document.String) {
-		value.Children = slices.DeleteFunc(value.Children, func(child *document.Value) bool { return !c.fill(child) })
+		value.Children = slices.DeleteFunc(value.Children, func(child *document.Value) bool { return !c.fill(child, tool, body) })
 		return true
 	}
 	key, whole := Whole(value.Text, configPlaceholders(value.Text))
 	if !whole {
-		value.Text = c.Text(value.Text)
+		encode := PlainText
+		if value == body {
+			encode = tool.BodyEncoder(value.Text)
+		}
+		value.Text = c.encode(value.Text, encode)
 		return true
 	}
 	configured := jsontree.Clone(c.Get(key))

@@ -58,7 +58,7 @@ func (t Tool) isPlatform() bool {
 	return t.Kind() == "platform" || strings.HasPrefix(t.ref().Str(), platformPrefix)
 }
 
-// isOpaque reports whether the tool's config is the host's business, and passes through unread.
+// isOpaque reports whether the tool's config has a form that only the host knows.
 func (t Tool) isOpaque() bool { return t.Kind() == OpenAPI || t.Kind() == Knowledge }
 
 // Parameters lists the declarations of the tool's parameters.
@@ -84,16 +84,6 @@ func (t Tool) Code() *document.Value {
 // Method is a manual tool's HTTP method.
 func (t Tool) Method() string {
 	return strings.ToUpper(cmp.Or(t.Get("config", "method").Str(), http.MethodGet))
-}
-
-// BodyTemplate is a manual tool's body, or nil if it has none. A string that holds
-// a JSON object or array is read as that, so that a quote in an argument cannot break it.
-func (t Tool) BodyTemplate() *document.Value {
-	template := jsontree.First(t.Get("config"), "body_template")
-	if parsed := jsontree.Parse("", []byte(template.Str())); parsed.Is(document.Object) || parsed.Is(document.Array) {
-		return parsed
-	}
-	return template
 }
 
 // SendsQuery reports whether the arguments that a manual tool's URL leaves over join its query.

@@ -13,15 +13,16 @@ import (
 // maxManifestDepth leaves room for the records and configurations that a manifest is embedded in.
 const maxManifestDepth = document.MaxDepth / 2
 
-// Validate checks an assembled manifest against the whole contract.
-func Validate(manifest Manifest, scope Scope) diag.List {
-	return validate(manifest, scope, nil, nil)
+// Validate checks an assembled manifest against the whole contract. It finds what the manifest requires among the others.
+func Validate(manifest Manifest, scope Scope, others Lookup) diag.List {
+	return validate(manifest, scope, others, nil, nil)
 }
 
 // A validator holds what a manifest declares, so that each use can be checked against it.
 type validator struct {
 	manifest Manifest
 	scope    Scope
+	others   Lookup
 	findings diag.List
 	must     document.Shape
 
@@ -31,8 +32,8 @@ type validator struct {
 	secrets                        []diag.Place
 }
 
-func validate(manifest Manifest, scope Scope, unread map[string]bool, findings diag.List) diag.List {
-	v := &validator{manifest: manifest, scope: scope, findings: findings, captures: manifest.Captures(), configKnown: !unread["config_schema"]}
+func validate(manifest Manifest, scope Scope, others Lookup, unread map[string]bool, findings diag.List) diag.List {
+	v := &validator{manifest: manifest, scope: scope, others: others, findings: findings, captures: manifest.Captures(), configKnown: !unread["config_schema"]}
 	v.must = document.Shape{Rule: ruleCapabilityShape, Findings: &v.findings, NullIsMissing: true, MarkWholeObject: true}
 	v.checkIdentity()
 	v.tools = v.section("tools", "tool", unread)
@@ -45,6 +46,8 @@ func validate(manifest Manifest, scope Scope, unread map[string]bool, findings d
 	v.checkTools()
 	v.checkPrompt()
 	v.checkLogic()
+	v.checkReads()
+	v.checkUnfilledPlaceholders()
 	v.checkActionCaptures()
 	v.checkConstraints()
 	v.checkEgress()
@@ -54,16 +57,6 @@ func validate(manifest Manifest, scope Scope, unread map[string]bool, findings d
 }
 
 func (v *validator) add(finding diag.Finding) { v.findings.Add(finding) }
-
-// noteMisspeltKeys points out an unknown key that is close to a known one which the object lacks.
-func (v *validator) noteMisspeltKeys(object *document.Value, known ...string) {
-	for _, member := range object.MembersExcept(known...) {
-		if near := diag.Nearest(member.Key, known, 1); len(near) > 0 && object.Get(near[0]) == nil {
-			v.add(ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
-				WithHint("did you mean %s?", diag.Quote(near[0])))
-		}
-	}
-}
 
 // declarations are the names of one kind of thing.
 type declarations struct {
@@ -121,13 +114,6 @@ var (
 		Explanation: "The message names the field, and the hint says what would pass. Keys that the contract does not know pass through.",
 		Failing:     example.Workspace("").And(example.File("variables.json", `{"order_id": "string"}`)),
 		Passing:     example.Workspace("").And(example.OrderVariable()),
-	})
-	ruleCapabilityMisspeltKey = diag.Define(diag.Rule{
-		ID: "capability/misspelt-key", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.ValidateCapability,
-		Summary:     "An unknown key looks like a known one",
-		Explanation: "It passes through and has no effect, so a misspelt gate or constraint guards nothing.",
-		Failing:     example.Constrained(`"singelton": true`),
-		Passing:     example.Constrained(`"singleton": true`),
 	})
 	ruleCapabilityDuplicate = diag.Define(diag.Rule{
 		ID: "capability/duplicate", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,

@@ -2,7 +2,6 @@ package capability
 
 import (
 	"slices"
-	"strings"
 
 	"neuralis/internal/capability/expression"
 	"neuralis/internal/capability/jsonpath"
@@ -33,8 +32,9 @@ func (v *validator) checkLogic() {
 
 func (v *validator) checkLogicEntry(entry *document.Value) {
 	if isTrigger(entry) {
+		v.checkKeys(entry, "expression")
 		if condition := entry.Get("expression"); condition.Is(document.String) {
-			v.checkCondition(condition)
+			v.parseExpression(condition)
 		}
 		return
 	}
@@ -42,7 +42,7 @@ func (v *validator) checkLogicEntry(entry *document.Value) {
 	if kind == nil || !v.must.OneOf(kind, gateKind, toolLogicKind, triggerKind) {
 		return
 	}
-	v.noteMisspeltKeys(entry, "kind", "tool", "expression", gateKind, "unavailable_message", "bind", "capture")
+	v.checkKeys(entry, append([]string{"expression", gateKind, "unavailable_message", "bind", "capture"}, entryKeys...)...)
 	if tool := v.must.NeedText(entry, "tool"); tool != nil {
 		v.useTool(tool.Text, tool.Place)
 	}
@@ -55,7 +55,7 @@ func (v *validator) checkLogicField(field LogicField) {
 	tool := Tool{v.tools.byName[field.Tool]}
 	switch field.Key {
 	case gateKind:
-		v.checkCondition(field.Value)
+		v.parseExpression(field.Value)
 	case "unavailable_message":
 		if v.must.Expect(field.Value, document.String, `"unavailable_message"`) {
 			v.checkToolTokens(field.Value)
@@ -83,23 +83,6 @@ func (v *validator) parseExpression(text *document.Value) []expression.Name {
 	return parsed.Names
 }
 
-func (v *validator) checkCondition(text *document.Value) {
-	seen := map[string]bool{}
-	for _, name := range v.parseExpression(text) {
-		if root := name.Parts[0]; !seen[root] && v.variables.lacks(strings.Join(name.Parts, ".")) {
-			seen[root] = true
-			v.readVariable(root, placeWithin(text, name.Start, name.End))
-		}
-	}
-}
-
-func (v *validator) readVariable(name string, at diag.Place) {
-	if v.variables.lacks(name) {
-		v.add(ruleCapabilityOutsideVariable.At(at, "the variable %s is not declared by this capability", diag.Quote(name)).
-			WithHint("%sdeclare it in variables.json, unless a required capability or a built-in does", v.variables.suggest(name)))
-	}
-}
-
 func (v *validator) writeVariable(name string, at diag.Place) {
 	if v.variables.lacks(name) {
 		v.add(ruleCapabilityUnknownVariable.At(at, "the captured variable %s is not declared", diag.Quote(name)).
@@ -116,10 +99,12 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 			v.add(ruleCapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
 				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
 		}
-		v.noteMisspeltKeys(binding, "literal", "variable")
-		if variable := binding.Get("variable"); variable.Is(document.String) && v.variables.lacks(variable.Text) {
-			root, _, _ := strings.Cut(variable.Text, ".")
-			v.readVariable(root, variable.Place)
+		v.checkKeys(binding, "literal", "variable")
+		if literal := binding.Get("literal"); jsontree.Present(literal) && configPlaceholders(literal.Str()) == nil {
+			for _, mismatch := range checkArgument(tool.Parameter(binding.Key), literal) {
+				v.add(ruleCapabilityBoundLiteral.At(mismatch.Place, "the bound literal does not fit the tool %s: %s", diag.Quote(tool.Name()), mismatch.Message).
+					WithHint(`correct it here, or change the tool's "parameters"`))
+			}
 		}
 	}
 }
@@ -139,6 +124,7 @@ func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
 
 func (v *validator) checkActionCaptures() {
 	for _, capture := range v.must.Items(v.must.Member(v.manifest.Value, "action_capture", document.Array), document.Object) {
+		v.checkKeys(capture, "action", "component", "path", "variable")
 		v.must.Member(capture, "action", document.String)
 		v.must.Member(capture, "component", document.String)
 		v.must.NeedText(capture, "path")
@@ -156,12 +142,12 @@ var (
 		Failing:     example.Capturing("$.data.id").Replacing("order_id", "order"),
 		Passing:     example.Capturing("$.data.id"),
 	})
-	ruleCapabilityOutsideVariable = diag.Define(diag.Rule{
-		ID: "capability/outside-variable", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
-		Summary:     "Logic reads a variable that the capability does not declare",
-		Explanation: "That is right if a required capability or a built-in declares it. Otherwise the gate never opens, as gates fail closed.",
-		Failing:     example.Gated("order != null"),
-		Passing:     example.Gated("order_id != null"),
+	ruleCapabilityBoundLiteral = diag.Define(diag.Rule{
+		ID: "capability/bound-literal", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "A bound literal does not fit its parameter",
+		Explanation: "It takes the place of the model's argument in every call, so it must have the parameter's type and be in its enum.",
+		Failing:     example.ManualTool("").And(example.File("logic.json", `[{"kind": "tool_logic", "tool": "find_order", "bind": {"id": {"literal": 7}}}]`)),
+		Passing:     example.ManualTool("").And(example.File("logic.json", `[{"kind": "tool_logic", "tool": "find_order", "bind": {"id": {"literal": "7"}}}]`)),
 	})
 	ruleCapabilityExpression = diag.Define(diag.Rule{
 		ID: "capability/expression", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,

@@ -16,11 +16,11 @@ func (v *validator) checkIdentity() {
 	if slug := v.must.NeedText(root, "slug"); slug != nil {
 		v.checkSlug(slug.Text, slug)
 	}
-	v.must.NeedText(root, "name")
-	for _, key := range []string{"description", "category", "icon", "tenant_settings_key"} {
+	v.checkShadowing()
+	for _, key := range []string{"name", "description", "category", "icon", "tenant_settings_key"} {
 		v.must.Member(root, key, document.String)
 	}
-	v.noteMisspeltKeys(root, "slug", "name", "description", "category", "tools", "integration_requirements", "prompt", "variables",
+	v.checkKeys(root, "slug", "name", "description", "category", "icon", "tools", "integration_requirements", "prompt", "variables",
 		"logic", "action_capture", "config_schema", "constraints", "egress_domains", "tenant_settings_key", "runtime", "testing")
 	if runtime := jsontree.First(root, "runtime"); runtime != nil {
 		v.platformOnly(runtime.KeyPlace, `"runtime"`)
@@ -71,6 +71,7 @@ func (v *validator) checkConfigPlaceholders(text *document.Value) {
 
 func (v *validator) checkVariables() {
 	for _, variable := range v.must.Items(v.variables.items, document.Object) {
+		v.checkKeys(variable, "name", "type", "description")
 		v.must.Member(variable, "type", document.String)
 		if name := v.must.NeedText(variable, "name"); name != nil {
 			v.declare(v.variables, name.Text, name.Place, variable)
@@ -86,6 +87,7 @@ func (v *validator) checkIntegrations() {
 		}
 	}
 	for _, requirement := range v.must.Items(v.integrations.items, document.Object) {
+		v.checkKeys(requirement, "id", "type", "label")
 		v.must.NeedText(requirement, "type")
 		id := v.must.NeedText(requirement, "id")
 		if id == nil {
@@ -109,6 +111,7 @@ func (v *validator) checkPrompt() {
 	fragment := v.manifest.Fragment()
 	if !v.manifest.Get("prompt").Is(document.String) {
 		prompt := v.must.Member(v.manifest.Value, "prompt", document.Object)
+		v.checkKeys(prompt, "token", "fragment")
 		fragment = v.must.Member(prompt, "fragment", document.String)
 		if token := v.must.Member(prompt, "token", document.String); token != nil && strings.ContainsAny(v.manifest.Token(), " \t\r\n{}") {
 			v.add(ruleCapabilityShape.At(token.Place, "the token %s is not one word", token.Describe()).WithHint(`write it as "ORDER_STATUS"`))
@@ -129,7 +132,7 @@ func (v *validator) checkToolTokens(text *document.Value) {
 
 func (v *validator) checkConstraints() {
 	constraints := v.must.Member(v.manifest.Value, "constraints", document.Object)
-	v.noteMisspeltKeys(constraints, "singleton", "stage_types", "scope", "requires", "expressions")
+	v.checkKeys(constraints, "singleton", "stage_types", "scope", "requires", "expressions")
 	v.must.Member(constraints, "singleton", document.Bool)
 	v.must.Items(v.must.Member(constraints, "stage_types", document.Array), document.String)
 
@@ -145,7 +148,9 @@ func (v *validator) checkConstraints() {
 			v.add(ruleCapabilityShape.At(required.Place, "%s requires itself", required.Describe()).WithHint("list only other capabilities"))
 		}
 	}
-	v.must.Member(constraints, "expressions", document.Array)
+	for _, item := range v.must.Member(constraints, "expressions", document.Array).Items() {
+		v.checkKeys(item, "expression", "message")
+	}
 	for _, check := range v.manifest.Checks() {
 		if check.Expression.Is(document.Object) {
 			v.must.NeedText(check.Expression, "expression")

@@ -153,7 +153,7 @@ func TestAnyValueOfAnyKindGivesFindingsWithAPlace(t *testing.T) {
 			for _, other := range []string{`null`, `7`, `""`, `[[]]`, `{"a": null}`} {
 				*child = *jsontree.Parse("", []byte(other))
 				child.Key = saved.Key
-				for _, finding := range Validate(Manifest{jsontree.Parse("m.json", []byte(jsontree.Compact(root)))}, Tenant) {
+				for _, finding := range Validate(Manifest{jsontree.Parse("m.json", []byte(jsontree.Compact(root)))}, Tenant, nil) {
 					if finding.Place.Path() != "m.json" || finding.Hint == "" {
 						t.Errorf("%s as %s: %q has no place or no hint", saved.Key, other, finding.Message)
 					}

@@ -2,6 +2,8 @@ package capability
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
@@ -20,7 +22,7 @@ func (v *validator) checkTesting() {
 			WithHint(`write "schema_version": %s, or upgrade neuralis`, testingVersion))
 		return
 	}
-	v.noteMisspeltKeys(testing, "schema_version", "default_scenario", "tools", "scenarios", "implementation_tests")
+	v.checkKeys(testing, "schema_version", "default_scenario", "tools", "scenarios", "implementation_tests")
 	for _, mocks := range v.entries(testing, "tools") {
 		v.useTool(mocks.Name, mocks.namePlace())
 		v.checkMocks(Tool{v.tools.byName[mocks.Name]}, mocks)
@@ -85,6 +87,7 @@ func (v *validator) checkMocks(tool Tool, mocks Entry) {
 	if outputSchema := v.must.Member(mocks.Value, "output_schema", document.Object); outputSchema != nil {
 		schema.Check(outputSchema, &v.findings)
 	}
+	v.checkKeys(mocks.Value, "default_variant", "variants", "examples", "output_schema")
 	defaultName := v.must.Member(mocks.Value, "default_variant", document.String)
 	v.useVariant(mocks.Name, defaultName)
 	variants := v.entries(mocks.Value, "variants")
@@ -137,7 +140,9 @@ func (v *validator) checkCapturesFind(tool Tool, variant string, result *documen
 }
 
 func (v *validator) checkScenario(scenario Entry) {
-	v.noteMisspeltKeys(scenario.Value, "tool_variants", "initial_state")
+	v.checkKeys(scenario.Value, "tool_variants", "initial_state", "runtime", "runtime_responses")
+	v.checkRuntimeResponses(v.must.Member(scenario.Value, "runtime", document.Object))
+	v.checkRuntimeResponses(v.must.Member(scenario.Value, "runtime_responses", document.Object))
 	for _, choice := range v.must.Member(scenario.Value, "tool_variants", document.Object).Members() {
 		v.useTool(choice.Key, choice.KeyPlace)
 		// A saved tool brings its own mocks.
@@ -154,8 +159,29 @@ func (v *validator) checkScenario(scenario Entry) {
 	}
 }
 
+// runtimes are the parts of the host for which a scenario can give responses.
+var runtimes = []string{"supervisor", "authentication", "payment", "ui"}
+
+func (v *validator) checkRuntimeResponses(responses *document.Value) {
+	for _, response := range responses.Members() {
+		if !slices.Contains(runtimes, strings.ToLower(response.Key)) {
+			v.add(ruleCapabilityRuntimeResponse.At(response.KeyPlace, "a scenario cannot answer for the runtime %s", diag.Quote(response.Key)).
+				WithHint("%suse %s", diag.DidYouMean(response.Key, runtimes), diag.OneOf(runtimes)))
+		} else if response.Is(document.Number) || response.Is(document.Bool) {
+			v.add(ruleCapabilityRuntimeResponse.At(response.Place, "%s is not a response of the runtime %s", response.Describe(), diag.Quote(response.Key)).
+				WithHint("write an object or a text, or an array of them"))
+		}
+	}
+}
+
 func (v *validator) checkImplementationTest(test ImplementationTest) {
-	v.noteMisspeltKeys(test.Value, "name", "tool", "input", "expected", "variables", "dependencies")
+	v.checkKeys(test.Value, "name", "tool", "input", "expected", "variables", "dependencies", "config")
+	if values := v.must.Member(test.Value, "config", document.Object); values != nil {
+		for _, mismatch := range v.manifest.CheckSomeConfig(values) {
+			v.add(ruleCapabilityTestingContract.At(mismatch.Place, `the "config" of the test %s does not fit its schema: %s`, diag.Quote(test.Name), mismatch.Message).
+				WithHint("correct it here, or change config-schema.json"))
+		}
+	}
 	v.must.Member(test.Value, "input", document.Object)
 	v.must.Member(test.Value, "variables", document.Object)
 	expected := test.Get("expected")
@@ -163,6 +189,7 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 		v.add(ruleCapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))
 	}
 	for _, fixture := range v.must.Items(test.Dependencies(), document.Object) {
+		v.checkKeys(fixture, "module", "attribute", "result", "async")
 		v.must.NeedText(fixture, "module")
 		v.must.NeedText(fixture, "attribute")
 		v.must.Member(fixture, "async", document.Bool)
@@ -200,6 +227,13 @@ var (
 		Explanation: "Inputs must fit the tool's parameters, results its \"output_schema\", and a scenario's state the variables' types.",
 		Failing:     example.ImplementationTest(`"two"`, "4"),
 		Passing:     example.ImplementationTest("2", "4"),
+	})
+	ruleCapabilityRuntimeResponse = diag.Define(diag.Rule{
+		ID: "capability/runtime-response", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A scenario's runtime response is for no known runtime, or is no response",
+		Explanation: "A scenario can answer for the supervisor, authentication, payment and the UI. Any other answer is never used.",
+		Failing:     example.Workspace("").And(example.File("testing.json", `{"scenarios": {"paid": {"runtime": {"billing": {"status": "approved"}}}}}`)),
+		Passing:     example.Workspace("").And(example.File("testing.json", `{"scenarios": {"paid": {"runtime": {"payment": {"status": "approved"}}}}}`)),
 	})
 	ruleCapabilityMockCapture = diag.Define(diag.Rule{
 		ID: "capability/mock-capture", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,

@@ -24,6 +24,7 @@ func (v *validator) checkTools() {
 		case v.must.Expect(tool.Value, document.Object, "a tool"):
 			v.checkInlineTool(tool)
 		}
+		v.checkMisplacedLogic(tool)
 		for _, use := range integrationUses(tool) {
 			if v.must.Is(use, document.String) && v.integrations.lacks(use.Text) {
 				v.add(ruleCapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
@@ -35,6 +36,7 @@ func (v *validator) checkTools() {
 
 func (v *validator) checkRef(tool Tool) {
 	ref := tool.ref()
+	v.checkKeys(tool.Value, "tool_ref", "name", "capture", "integration_requirement")
 	switch {
 	case tool.isPlatform() && toolNamePattern().MatchString(tool.Target()):
 		v.platformOnly(ref.Place, "the tool "+diag.Quote(platformPrefix+tool.Target()))
@@ -46,7 +48,12 @@ func (v *validator) checkRef(tool Tool) {
 }
 
 func (v *validator) checkInlineTool(tool Tool) {
-	v.noteMisspeltKeys(tool.Value, "kind", "name", "description", "parameters", "config", "capture", "integration_requirement", "output_schema", "code")
+	known := []string{"kind", "name", "description", "parameters", "config", "capture", "integration_requirement", "output_schema"}
+	if tool.Kind() == Python {
+		known = append(known, "code")
+		v.checkKeys(tool.Get("config"), "source_file", "output_schema", "integration_requirement")
+	}
+	v.checkKeys(tool.Value, known...)
 	if name := v.must.NeedText(tool.Value, "name"); name != nil {
 		v.declare(v.tools, name.Text, name.Place, tool.Value)
 		if !toolNamePattern().MatchString(name.Text) {
@@ -65,12 +72,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 		return
 	}
 	for text := range jsontree.Strings(config) {
-		if !tool.isOpaque() {
-			v.checkConfigPlaceholders(text)
-		} else if found := configPlaceholders(text.Text); found != nil {
-			v.add(ruleCapabilityOpaqueConfig.At(text.Place, "capability_config.%s is never filled in: the config of a tool of kind %s passes through unchanged", diag.Printable(found[0].Name), kind.Describe()).
-				WithHint("write the value itself"))
-		}
+		v.checkConfigPlaceholders(text)
 	}
 	switch tool.Kind() {
 	case Manual:
@@ -83,7 +85,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 func (v *validator) checkParameters(tool Tool) {
 	parameters := newDeclarations("parameter")
 	for _, parameter := range v.must.Items(v.must.Member(tool.Value, "parameters", document.Array), document.Object) {
-		v.noteMisspeltKeys(parameter, "name", "type", "description", "required", "enum")
+		v.checkKeys(parameter, "name", "type", "description", "required", "enum")
 		if name := v.must.NeedText(parameter, "name"); name != nil {
 			v.declare(parameters, name.Text, name.Place, parameter)
 		}
@@ -125,7 +127,8 @@ func (v *validator) checkPythonTool(tool Tool) {
 
 func (v *validator) checkManualTool(tool Tool) {
 	config := tool.Get("config")
-	v.noteMisspeltKeys(config, "method", "url", "headers", "body_template", "auth")
+	v.checkKeys(config, "method", "url", "headers", "body_template", "auth", "output_schema", "integration_requirement")
+	v.checkKeys(config.Get("auth"), "integration_id", "integration_requirement", "query")
 	if method := v.must.Member(config, "method", document.String); method != nil && configPlaceholders(method.Text) == nil {
 		upper := *method
 		upper.Text = tool.Method()
@@ -207,13 +210,6 @@ var (
 		Explanation: "Beside a body template its value is never sent. In a GET it joins the query under its own name, which the service may not read.",
 		Failing:     example.ManualTool("").Replacing(`[{"name"`, `[{"name": "shop"}, {"name"`),
 		Passing:     example.ManualTool(""),
-	})
-	ruleCapabilityOpaqueConfig = diag.Define(diag.Rule{
-		ID: "capability/opaque-config", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
-		Summary:     "A knowledge or openapi tool's config holds a placeholder",
-		Explanation: "The config of these tools passes through unchanged, so the placeholder is never filled in.",
-		Failing:     example.Configurable().And(example.File("tools.json", `[{"kind": "knowledge", "name": "faq", "config": {"collection": "{{capability_config.shop}}"}}]`)),
-		Passing:     example.Configurable().And(example.File("tools.json", `[{"kind": "knowledge", "name": "faq", "config": {"collection": "orders"}}]`)),
 	})
 	ruleCapabilityUnknownIntegration = diag.Define(diag.Rule{
 		ID: "capability/unknown-integration", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,

@@ -35,11 +35,22 @@ var sections = []struct{ file, key, empty string }{
 	{TestingFile, "testing", `{"schema_version": 1, "tools": {}, "scenarios": {}, "implementation_tests": []}`},
 }
 
+// workspaceFiles lists the files from which a manifest is assembled, but for its Python.
+func workspaceFiles() []string {
+	files := []string{ManifestFile, promptFile}
+	for _, section := range sections {
+		files = append(files, section.file)
+	}
+	return files
+}
+
 // A Workspace is a folder in which a capability is written.
 type Workspace struct {
 	Dir string
 	// Manifest is assembled from the files. Its Value is nil if capability.json cannot be read.
 	Manifest Manifest
+	// Whole is false if a file could not be read, so that the manifest lacks a part.
+	Whole bool
 	// Findings have the Overrides applied.
 	Findings  diag.List
 	Overrides *overrides.Set
@@ -65,12 +76,19 @@ func Find(files *vfs.Files, start string) (string, bool) {
 
 // Load assembles a workspace's manifest and validates it for a scope.
 func Load(files *vfs.Files, dir string, scope Scope) *Workspace {
+	return LoadAmong(files, dir, scope, nil)
+}
+
+// LoadAmong is Load with the capabilities that the workspace's may require.
+func LoadAmong(files *vfs.Files, dir string, scope Scope, others Lookup) *Workspace {
 	w := &Workspace{Dir: dir, Overrides: overrides.For(files, dir, ""), files: files, unread: map[string]bool{}}
 	if root := w.readJSON(ManifestFile); w.must().Expect(root, document.Object, ManifestFile) {
 		w.Manifest = Manifest{root}
 		w.assemble()
+		w.Whole = !w.Findings.HasErrors()
+		w.checkFileNames()
 		w.checkPublishedSlug()
-		w.Findings = validate(w.Manifest, scope, w.unread, w.Findings)
+		w.Findings = validate(w.Manifest, scope, others, w.unread, w.Findings)
 	}
 	w.Findings = w.Overrides.Apply(w.Findings)
 	return w
@@ -96,6 +114,9 @@ func (w *Workspace) assemble() {
 	for _, tool := range w.Manifest.Tools() {
 		if name := tool.Get("config", "source_file"); tool.Kind() == Python && jsontree.Present(name) {
 			w.inlineSource(tool, name)
+		}
+		if tool.Kind() == Python {
+			w.checkImports(tool)
 		}
 	}
 }

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
+	"neuralis/internal/capability/python"
+	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 )
@@ -21,7 +24,7 @@ func (a *app) capabilityCommand() *cobra.Command {
 	command.AddCommand(
 		a.capabilityInitCommand(), a.capabilityValidateCommand(), a.capabilityTestCommand(), a.capabilityTryCommand(),
 		a.capabilityPublishCommand(), a.capabilityListCommand(), a.capabilityShowCommand(), a.capabilityExpandCommand(),
-		a.capabilityExportCommand(), a.capabilityImportCommand(),
+		a.capabilityExportCommand(), a.capabilityImportCommand(), a.capabilityDiffCommand(), a.capabilityCheckoutCommand(),
 	)
 	return command
 }
@@ -59,7 +62,7 @@ func addRegistryFlag(command *cobra.Command, dir *string) {
 }
 
 // loadWorkspace loads the workspace that a command's optional DIR argument stands for.
-func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope) (*capability.Workspace, error) {
+func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope, others capability.Lookup) (*capability.Workspace, error) {
 	if len(args) == 0 {
 		dir, ok := capability.Find(files, ".")
 		if !ok {
@@ -71,5 +74,40 @@ func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope) (*ca
 	if err != nil {
 		return nil, err
 	}
-	return capability.Load(files, dir, scope), nil
+	return capability.LoadAmong(files, dir, scope, others), nil
+}
+
+// lookupIn finds capabilities in a registry, or nowhere if its folder is "".
+func lookupIn(registryDir string) (capability.Lookup, error) {
+	if registryDir == "" {
+		return nil, nil
+	}
+	opened, err := registry.Open(registryDir)
+	if err != nil {
+		return nil, err
+	}
+	return opened.Lookup, nil
+}
+
+// checkPython compiles the manifests' Python tools. A machine without Python gets a warning, and can still publish.
+func (a *app) checkPython(ctx context.Context, manifests ...capability.Manifest) diag.List {
+	findings, err := python.Check(ctx, manifests...)
+	if err != nil && ctx.Err() == nil {
+		a.warn("the syntax of the Python tools is not checked: %v", err)
+	}
+	return findings
+}
+
+// loadCheckedWorkspace is loadWorkspace, with the registry's capabilities at hand and the Python compiled.
+func (a *app) loadCheckedWorkspace(ctx context.Context, args []string, scope capability.Scope, registryDir string) (*capability.Workspace, error) {
+	others, err := lookupIn(registryDir)
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := loadWorkspace(vfs.New(nil), args, scope, others)
+	if err != nil {
+		return nil, err
+	}
+	workspace.Findings.Add(a.checkPython(ctx, workspace.Manifest)...)
+	return workspace, ctx.Err()
 }

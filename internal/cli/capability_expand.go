@@ -43,7 +43,7 @@ func (a *app) capabilityExpandCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&options.registry, "registry", "", "the registry's folder, `REG`")
 	flags.StringArrayVar(&options.workspaces, "workspace", nil, "take a capability from the unpublished workspace in `DIR` instead; repeatable")
-	flags.BoolVar(&options.preview, "preview", false, "on a failure, warn and print the draft as it was")
+	flags.BoolVar(&options.preview, "preview", false, "only warn of an unmet constraint; on any other failure, warn and print the draft as it was")
 	flags.BoolVar(&options.check, "check", false, "print only the findings")
 	addScopeFlag(command, &options.scope)
 	addFormatFlag(command, &options.format)
@@ -75,6 +75,11 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		var more diag.List
 		published, more, err = expand.Draft(draft, resolve)
 		findings.Add(draftOverrides.Apply(more)...) // a workspace's findings keep its own overrides
+	}
+	for i, finding := range findings {
+		if previews && expand.IsConstraint(finding) {
+			findings[i].Severity = min(finding.Severity, diag.Warning)
+		}
 	}
 	findings = findings.Shown()
 
@@ -128,7 +133,7 @@ func (a *app) readDraft(files *vfs.Files, path string, findings *diag.List) (*di
 func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (expand.Resolver, error) {
 	unpublished := map[string]registry.Record{}
 	for _, dir := range o.workspaces {
-		workspace, err := loadWorkspace(files, []string{dir}, o.scope)
+		workspace, err := loadWorkspace(files, []string{dir}, o.scope, nil)
 		if err != nil {
 			return nil, err
 		}

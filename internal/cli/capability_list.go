@@ -25,7 +25,7 @@ type capabilityView struct {
 
 func viewCapability(record registry.Record) capabilityView {
 	manifest := record.Manifest
-	return capabilityView{manifest.Get("name").Str(), manifest.Get("description").Str(), manifest.Get("category").Str(), record}
+	return capabilityView{manifest.Name(), manifest.Get("description").Str(), manifest.Get("category").Str(), record}
 }
 
 func withoutManifests(records []registry.Record) []capabilityView {
@@ -96,7 +96,11 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 			if format == diag.JSON {
 				return diag.WriteJSON(a.stdout, viewCapability(record))
 			}
-			text := transfer.Review(record, styleFor(a.stdout))
+			others, err := lookupIn(registryDir)
+			if err != nil {
+				return err
+			}
+			text := transfer.Review(record, others, styleFor(a.stdout))
 			if from := record.Provenance; from != nil {
 				text += "\n" + diag.Printable(fmt.Sprintf("Imported from %s, signed by %s.", from.Archive, from.Signer)) + "\n"
 			}

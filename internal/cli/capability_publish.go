@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
+	"neuralis/internal/capability/diff"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityPublishCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 		Example: "  neuralis capability publish order-status --registry registry",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			workspace, err := loadWorkspace(vfs.New(nil), args, scope)
+			workspace, err := a.loadCheckedWorkspace(command.Context(), args, scope, registryDir)
 			if err != nil {
 				return err
 			}
@@ -44,10 +44,13 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 				a.warn("a later change of the slug will go unnoticed: %v", err)
 			}
 			report.Summary = fmt.Sprintf("published %s, version %d", record.Slug, record.Version)
-			if !changed {
+			changes := []diff.Change{}
+			if changed {
+				changes = a.showPublishedChanges(registryDir, record, format)
+			} else {
 				report.Summary = fmt.Sprintf("%s is unchanged, at version %d", record.Slug, record.Version)
 			}
-			report.Fields = map[string]any{"slug": record.Slug, "definition_id": record.DefinitionID, "version": record.Version, "scope": record.Scope, "changed": changed}
+			report.Fields = map[string]any{"slug": record.Slug, "definition_id": record.DefinitionID, "version": record.Version, "scope": record.Scope, "changed": changed, "changes": changes}
 			return a.report(report, format)
 		},
 	}
@@ -57,11 +60,27 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 	return command
 }
 
+// showPublishedChanges only warns of a failure, since the version is published by then.
+func (a *app) showPublishedChanges(registryDir string, record registry.Record, format diag.Format) []diff.Change {
+	stream := a.reviewStream(format)
+	changes, text := []diff.Change{}, ""
+	opened, err := registry.Open(registryDir)
+	if err == nil {
+		changes, text, err = changesSince(opened, record, styleFor(stream))
+	}
+	if err != nil {
+		a.warn("cannot show the changes: %v", err)
+	} else if text != "" && format != diag.JSON {
+		fmt.Fprintln(stream, text)
+	}
+	return changes
+}
+
 var (
 	ruleCapabilitySlugTaken = diag.Define(diag.Rule{
 		ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
-		Summary:     "The registry has the slug in the other scope, or from an import",
-		Explanation: "A tenant capability may not shadow a shared one, and an imported capability changes only at its origin.",
+		Summary:     "The registry has the slug in the other scope or from an import, or it is a built-in's",
+		Explanation: "A tenant capability may not shadow a shared one or a built-in, and an imported capability changes only at its origin.",
 		Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
 		Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
 	})

@@ -48,7 +48,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	if options.timeout <= 0 {
 		return usageErrorf("--timeout must be more than zero, such as 10s")
 	}
-	workspace, err := loadWorkspace(vfs.New(nil), args, options.scope)
+	workspace, err := loadWorkspace(vfs.New(nil), args, options.scope, nil)
 	if err != nil {
 		return err
 	}
@@ -66,6 +66,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 		fmt.Fprintln(a.stderr, "Generated a mock response for", strings.Join(generated, ", "))
 	}
 
+	workspace.Findings.Add(a.checkPython(ctx, workspace.Manifest)...)
 	manifest, results := workspace.Manifest, []python.Result{}
 	report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not tested"}
 	for i, finding := range report.Findings {

@@ -13,6 +13,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/capability"
+	"neuralis/internal/capability/diff"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/capability/transfer"
 	"neuralis/internal/diag"
@@ -105,22 +106,24 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if err != nil {
 		return err
 	}
+	opened, err := registry.Open(options.registry)
+	if err != nil {
+		return err
+	}
+	findings := append(pack.Validate(opened.Lookup), a.checkPython(ctx, pack.Manifests()...)...)
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
-	findings := overrides.For(vfs.Disk, fspath.Real(options.registry), "").Apply(pack.Findings)
+	findings = overrides.For(vfs.Disk, fspath.Real(options.registry), "").Apply(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)
 	}
 	// Nobody should review a pack that is bound to be refused. Import looks again, under the lock.
-	opened, err := registry.Open(options.registry)
-	if err != nil {
-		return err
-	}
 	added, err := opened.Admit(pack.Records, options.signers)
 	if err != nil {
 		return err
 	}
-	if err := a.printReview(pack, options.format); err != nil {
+	changes, err := a.printReview(pack, opened, added, options.format)
+	if err != nil {
 		return err
 	}
 	if len(added) > 0 {
@@ -137,22 +140,41 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if len(added) == 0 {
 		report.Summary = "unchanged: the registry already has " + nameVersions(pack.Records)
 	}
-	report.Fields = map[string]any{"signer": pack.Signer, "capabilities": withoutManifests(added)}
+	report.Fields = map[string]any{"signer": pack.Signer, "capabilities": withoutManifests(added), "changes": changes}
 	return a.report(report, options.format)
 }
 
-// printReview keeps standard output free for a format that programs read.
-func (a *app) printReview(pack *transfer.Pack, format diag.Format) error {
-	stream := a.stdout
+// reviewStream keeps standard output free for a format that programs read.
+func (a *app) reviewStream(format diag.Format) io.Writer {
 	if format != diag.Text {
-		stream = a.stderr
+		return a.stderr
 	}
+	return a.stdout
+}
+
+// printReview shows the pack and then, next to the question, what each new version changes. It returns those changes by slug.
+func (a *app) printReview(pack *transfer.Pack, opened *registry.Registry, added []registry.Record, format diag.Format) (map[string][]diff.Change, error) {
+	stream := a.reviewStream(format)
+	review, bySlug := reviewPack(pack, opened.Lookup, styleFor(stream)), map[string][]diff.Change{}
+	for _, record := range added {
+		changes, text, err := changesSince(opened, record, styleFor(stream))
+		if err != nil {
+			return nil, err
+		}
+		if text != "" {
+			review, bySlug[record.Slug] = review+"\n"+text, changes
+		}
+	}
+	_, err := fmt.Fprintln(stream, review)
+	return bySlug, err
+}
+
+func reviewPack(pack *transfer.Pack, others capability.Lookup, style diag.Style) string {
 	parts := []string{"Signed by " + pack.Signer + "\n"}
 	for _, record := range pack.Records {
-		parts = append(parts, transfer.Review(record, styleFor(stream)))
+		parts = append(parts, transfer.Review(record, pack.Among(others), style))
 	}
-	_, err := fmt.Fprintln(stream, strings.Join(parts, "\n"))
-	return err
+	return strings.Join(parts, "\n")
 }
 
 func (a *app) confirmImport(records []registry.Record) error {

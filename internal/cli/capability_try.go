@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			workspace, err := loadWorkspace(vfs.New(nil), args[1:], scope)
+			workspace, err := loadWorkspace(vfs.New(nil), args[1:], scope, nil)
 			if err != nil {
 				return err
 			}
@@ -41,6 +42,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.warnOfConfig(workspace.Manifest, configValues)
 			built, err := request.Build(tool, workspace.Manifest.BindLiterals(tool, argumentValues), configValues)
 			if err != nil {
 				return packageFault{err}
@@ -53,6 +55,19 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 	addScopeFlag(command, &scope)
 	addResultFormatFlag(command, &format, diag.Text)
 	return command
+}
+
+// warnOfConfig only warns, as the host does of a stage's configuration.
+func (a *app) warnOfConfig(manifest capability.Manifest, values *document.Value) {
+	for _, mismatch := range manifest.CheckSomeConfig(values) {
+		a.warn("--config does not fit config-schema.json: %s", mismatch.Message)
+	}
+	fields := manifest.Get("config_schema", "properties").Keys()
+	for _, member := range values.MembersExcept(fields...) {
+		if field, _, _ := strings.Cut(member.Key, "."); !slices.Contains(fields, field) {
+			a.warn("--config has %s, which is not a field of the configuration; %sdeclare it in config-schema.json", diag.Quote(member.Key), diag.DidYouMean(member.Key, fields))
+		}
+	}
 }
 
 func (a *app) objectFlag(flag, value string) (*document.Value, error) {

@@ -8,20 +8,20 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 )
 
 func (a *app) capabilityValidateCommand() *cobra.Command {
 	var scope capability.Scope
 	var format diag.Format
 	var strict bool
+	var registryDir string
 	command := &cobra.Command{
 		Use:     "validate [DIR]",
 		Short:   "Check a workspace against the manifest contract",
 		Example: "  neuralis capability validate\n  neuralis capability validate payments --scope shared --format json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			workspace, err := loadWorkspace(vfs.New(nil), args, scope)
+		RunE: func(command *cobra.Command, args []string) error {
+			workspace, err := a.loadCheckedWorkspace(command.Context(), args, scope, registryDir)
 			if err != nil {
 				return err
 			}
@@ -31,6 +31,7 @@ func (a *app) capabilityValidateCommand() *cobra.Command {
 	addScopeFlag(command, &scope)
 	addFormatFlag(command, &format)
 	command.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	command.Flags().StringVar(&registryDir, "registry", "", "look up the required capabilities in the registry `REG`")
 	return command
 }
 

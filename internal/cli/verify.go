@@ -26,7 +26,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify FILE.tgz --key NAME.pub",
 		Short: "Verify a signed archive, and show what the package asks for",
-		Long: "Verify that an archive is exactly what a trusted key signed, and show what the package asks for.\n\n" +
+		Long: "Verify that an archive is exactly what a trusted key signed, and show what the package or capability pack asks for.\n\n" +
 			fmt.Sprintf("--extract writes nothing until all is verified, nothing outside DIR, and over no file.\nAn archive may hold %d files and %s.",
 				archive.MaxFiles, diag.Size(archive.MaxSize)),
 		Example: "  neuralis verify notes.tgz --key release.pub --extract _packages/notes",
@@ -54,6 +54,9 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 		return err
 	}
 	verified, err := archive.VerifyFile(path, pack.Kind, trusted)
+	if isOtherKind(err) {
+		return a.verifyCapabilities(path, trusted, options)
+	}
 	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == diag.JSON {
 		return cmp.Or(diag.WriteJSON(a.stdout, map[string]any{"ok": false, "problems": refusal.Problems}), errReported)
 	} else if refused {

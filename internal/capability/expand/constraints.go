@@ -13,7 +13,18 @@ import (
 	"neuralis/internal/schema"
 )
 
+// IsConstraint reports whether a finding is an unmet constraint, after which the expansion is still complete.
+func IsConstraint(finding diag.Finding) bool {
+	return slices.Contains([]*diag.Rule{ruleCapabilityConstraint, ruleCapabilityStageType, ruleCapabilityRequires, ruleCapabilitySingleton}, finding.Rule)
+}
+
 func (u *use) checkConstraints() {
+	if first := u.singletons[u.slug]; first != nil && first != u.stage {
+		u.findings.Add(ruleCapabilitySingleton.At(u.ref.Place, "%s is a singleton, and the stage %s enables it already", u.slug, first.name).
+			WithHint("enable it in one stage only"))
+	} else if u.manifest.Get("constraints", "singleton").IsTrue() {
+		u.singletons[u.slug] = u.stage
+	}
 	if u.manifest.SpansAgent() {
 		u.findings.Add(ruleCapabilityConstraint.At(u.ref.Place, `%s has the scope "agent", which the host does not support`, u.slug).
 			WithHint(`publish it with "scope": "stage", and enable it in each stage that needs it`))
@@ -76,6 +87,12 @@ func (e *expander) checkConfigurations(s *stage, uses []*use) {
 					WithHint(`correct it under %s in the stage's "capability_configs"`, u.slug))
 			}
 		}
+		for _, tool := range u.manifest.Tools() {
+			for _, key := range u.config.CodeChangers(tool) {
+				e.findings.Add(ruleCapabilityConfigInCode.At(u.config.Get(key).Place, "the value of %s goes into the Python of the tool %s as it is, and changes or breaks that code", diag.Quote(key), diag.Quote(tool.Name())).
+					WithHint("keep quotes, backslashes and line breaks out of it; outside a Python string, only numbers and collections of numbers and strings are safe"))
+			}
+		}
 		for _, key := range u.config.Unresolved {
 			e.findings.Add(ruleCapabilityUnconfigured.At(values.Place, "{{capability_config.%s}} has no value in the stage %s, so it stays in the text", diag.Printable(key), s.name).
 				WithHint(`set %s under %s in the stage's "capability_configs"`, diag.Quote(key), u.slug))
@@ -112,6 +129,13 @@ var (
 		Failing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": 7}}`)),
 		Passing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": "Acme"}}`)),
 	})
+	ruleCapabilityConfigInCode = diag.Define(diag.Rule{
+		ID: "capability/config-in-code", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
+		Summary:     "A configured value changes the Python that it is put into",
+		Explanation: "The host fills a placeholder without escaping. A quote then ends the string around it, a text outside a string runs as code, and JSON's true, false and null are not Python.",
+		Failing:     configuredPython(`The \"North\" shop`),
+		Passing:     configuredPython("The North shop"),
+	})
 	ruleCapabilityUnconfigured = diag.Define(diag.Rule{
 		ID: "capability/unconfigured", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
 		Summary:     "A placeholder within a text has no value",
@@ -120,3 +144,8 @@ var (
 		Passing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": "Acme"}}`)),
 	})
 )
+
+func configuredPython(shop string) diag.Example {
+	return example.PythonTool("tools/total.py").Replacing("def ", "SHOP = \"{{capability_config.shop}}\"\ndef ").
+		And(example.Configurable()[1:2]).And(example.Draft(`"capability_configs": {"orders": {"shop": "` + shop + `"}}`))
+}

@@ -23,7 +23,7 @@ type Resolver func(slug string) (registry.Record, error)
 // Draft expands a copy of a draft. The result counts only if no finding is an error.
 // The error is the resolver's, where it is not a refusal.
 func Draft(draft *document.Value, resolve Resolver) (*document.Value, diag.List, error) {
-	e := &expander{resolve: resolve, used: map[string]*firstUse{}}
+	e := &expander{resolve: resolve, used: map[string]*firstUse{}, singletons: map[string]*stage{}, variables: map[string]bool{}}
 	e.must = document.Under(ruleCapabilityDraft, &e.findings)
 	root := jsontree.Clone(draft)
 	if !e.must.Expect(root, document.Object, "a draft") {
@@ -37,6 +37,9 @@ func Draft(draft *document.Value, resolve Resolver) (*document.Value, diag.List,
 			e.expandStage(value, i)
 		}
 	}
+	if len(e.order) > 0 && !e.unresolved {
+		e.checkReads(root)
+	}
 	e.stampProvenance(root)
 	return root, e.findings, e.err
 }
@@ -48,12 +51,16 @@ type expander struct {
 	findings diag.List
 	must     document.Shape
 	err      error
+
+	singletons map[string]*stage // the first stage that enables each
+	variables  map[string]bool   // the names that are declared
+	unresolved bool              // a ref is not found, so what it declares is not known
 }
 
-// A firstUse is a capability, and the first stage that enables it.
+// A firstUse is a capability, and the first ref to it.
 type firstUse struct {
 	registry.Record
-	stage string
+	ref *document.Value
 }
 
 // A stage is being expanded in place.
@@ -81,6 +88,7 @@ func (e *expander) expandStage(value *document.Value, index int) {
 	if id := value.Get("id"); id != nil {
 		s.name = id.Describe()
 	}
+	e.findings.Add(capability.MisspeltKeys(s.config, "capability_configs")...)
 	tools := jsontree.First(s.config, "tools")
 	if !e.must.Expect(s.config, document.Object, `a stage's "config"`) || !e.must.Expect(tools, document.Array, `a stage's "tools"`) {
 		return
@@ -95,6 +103,9 @@ func (e *expander) expandStage(value *document.Value, index int) {
 	var kept []*document.Value
 	listed := tools.Strings()
 	for _, ref := range tools.Children {
+		if strings.HasPrefix(ref.Str(), capability.BuiltinPrefix) {
+			e.checkBuiltin(s, ref)
+		}
 		if !strings.HasPrefix(ref.Str(), capability.RefPrefix) {
 			kept = append(kept, ref)
 			continue
@@ -131,18 +142,15 @@ func (e *expander) enable(s *stage, ref *document.Value) *use {
 	if !again {
 		record, err := e.resolve(slug)
 		if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
+			e.unresolved = true
 			e.findings.Add(ruleCapabilityUnknownRef.At(ref.Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
 			return nil
 		} else if err != nil {
 			e.err = err
 			return nil
 		}
-		first = &firstUse{record, s.name}
+		first = &firstUse{record, ref}
 		e.used[slug], e.order = first, append(e.order, first)
-	}
-	if again && first.Manifest.Get("constraints", "singleton").IsTrue() {
-		e.findings.Add(ruleCapabilitySingleton.At(ref.Place, "%s is a singleton, and the stage %s enables it already", diag.Quote(slug), first.stage).
-			WithHint("enable it in one stage only"))
 	}
 	values := jsontree.First(s.config.Get("capability_configs"), slug)
 	return &use{e, s, ref, diag.Quote(slug), first.Manifest, &capability.Configuration{Values: values}}

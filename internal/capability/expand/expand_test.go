@@ -17,6 +17,9 @@ func run(t *testing.T, draft string, manifests ...string) (*document.Value, []st
 	original := jsontree.Parse("draft.json", []byte(draft))
 	before := jsontree.Compact(original)
 	published, findings, err := Draft(original, func(slug string) (registry.Record, error) {
+		if len(slug) > 1 {
+			return registry.Record{}, &registry.Refusal{}
+		}
 		manifest := jsontree.Parse(slug, []byte(`{"slug": "`+slug+`", `+manifests[slug[0]-'a']+`}`))
 		return registry.Record{Slug: slug, DefinitionID: "id-" + slug, Version: 2, Manifest: capability.Manifest{Value: manifest}}, nil
 	})
@@ -49,10 +52,10 @@ func TestSubstitution(t *testing.T) {
 		"capability_configs": {"a": {"n": 9007199254740993, "off": false, "none": null, "o": {"k": 1.50}, "again": "{{capability_config.n}}"}}`),
 		`"config_schema": {"properties": {"gone": {"default": "unused"}}},
 		"tools": [{"kind": "manual", "name": "m", "description": "{{capability_config.n}}", "config": `+config+`}, {"kind": "openapi", "name": "o", "config": `+config+`}]`)
-	same(t, firstStage(published).Get("config", "inline_tools"), `[{"kind": "manual", "name": "m", "description": "{{capability_config.n}}", "config":
-		{"n": 9007199254740993, "off": false, "none": null, "list": [{"k": 1.50}], "auth": {},
-		"text": "1.50/{{capability_config.n}}/{{capability_config.gone}}/{p}", "{{capability_config.n}}": 1e3}},
-		{"kind": "openapi", "name": "o", "config": `+config+`}]`)
+	const filled = `{"n": 9007199254740993, "off": false, "none": null, "list": [{"k": 1.50}], "auth": {},
+		"text": "1.50/{{capability_config.n}}/{{capability_config.gone}}/{p}", "{{capability_config.n}}": 1e3}`
+	same(t, firstStage(published).Get("config", "inline_tools"), `[{"kind": "manual", "name": "m", "description": "{{capability_config.n}}", "config": `+filled+`},
+		{"kind": "openapi", "name": "o", "config": `+filled+`}]`)
 	if !slices.Equal(rules, []string{"unconfigured"}) {
 		t.Errorf("the findings are %q", rules)
 	}

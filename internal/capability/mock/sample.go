@@ -42,6 +42,12 @@ func response(manifest capability.Manifest, tool capability.Tool, captures []*do
 			result = put(result, path.Steps, (&sampler{}).ofType(manifest.Variable(capture.Key), capture.Key, nil))
 		}
 	}
+	// The host makes this envelope, so neither a capture nor a schema can add to it.
+	if tool.Kind() == capability.Manual {
+		for _, member := range result.MembersExcept("status", "data") {
+			jsontree.Delete(result, member.Key)
+		}
+	}
 	return result
 }
 

@@ -61,7 +61,8 @@ func (i *Interpreter) Run(ctx context.Context, manifest capability.Manifest, lim
 
 func (i *Interpreter) runTest(ctx context.Context, manifest capability.Manifest, test capability.ImplementationTest, limit time.Duration) (Result, error) {
 	tool, _ := manifest.Tool(test.Get("tool").Str())
-	call, err := i.call(ctx, job(tool, test), limit)
+	config := &capability.Configuration{Values: test.Get("config")}
+	call, err := i.call(ctx, job(config.Tool(tool), test), limit)
 	if err != nil {
 		return Result{}, err
 	}
@@ -82,6 +83,9 @@ func (i *Interpreter) runTest(ctx context.Context, manifest capability.Manifest,
 		result.OK = true
 		return result, nil
 	}
+	if len(config.Unresolved) > 0 {
+		hint = fmt.Sprintf(`give %s a value in the test's "config"; or %s`, diag.Quote(config.Unresolved[0]), hint)
+	}
 	result.Finding = ruleCapabilityTestFailed.At(place, "the test %s failed: %s", diag.Quote(test.Name), diag.Shorten(why, 1000)).WithHint("%s", hint)
 	return result, nil
 }
@@ -90,7 +94,7 @@ func (i *Interpreter) runTest(ctx context.Context, manifest capability.Manifest,
 func job(tool capability.Tool, test capability.ImplementationTest) string {
 	data, _ := json.Marshal(map[string]any{ // none of these can fail to encode
 		"file":         tool.Name() + ".py",
-		"code":         tool.Code(),
+		"code":         jsontree.Text(cmp.Or(tool.Code(), jsontree.String(""))),
 		"parameters":   append([]string{}, tool.ParameterNames()...),
 		"input":        test.Input(),
 		"variables":    cmp.Or(jsontree.First(test.Value, "variables"), jsontree.Object()),

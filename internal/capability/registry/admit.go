@@ -28,6 +28,8 @@ func Publish(ctx context.Context, dir string, manifest capability.Manifest, scop
 				return nil, conflict(record, "it was imported from an archive signed by "+latest.Provenance.Signer, "change it at its origin and import it again, or publish under another slug")
 			}
 			record.Version++
+		} else if err := checkNewSlug(record); err != nil {
+			return nil, err
 		}
 		changed = true
 		return []Record{record}, nil
@@ -56,6 +58,8 @@ func (r *Registry) Admit(records []Record, signers SignerPolicy) ([]Record, erro
 			if err := listed.checkImport(record, signers); err != nil {
 				return nil, err
 			}
+		} else if err := checkNewSlug(record); err != nil {
+			return nil, err
 		}
 		if _, held := listed.find(record.Version); !held {
 			fresh = append(fresh, record)
@@ -83,6 +87,14 @@ func (d definition) checkImport(record Record, signers SignerPolicy) error {
 		return conflict(record, fmt.Sprintf("its version %d has other content than the archive's", record.Version), "publish the change as a new version at its origin")
 	case !held && record.Version < latest.Number:
 		return conflict(record, fmt.Sprintf("it is at version %d, and the archive holds the older %d", latest.Number, record.Version), "to go back, publish the old content as a new version at its origin")
+	}
+	return nil
+}
+
+// checkNewSlug keeps a built-in's slug from tenants. It is not applied to a slug that the registry has already.
+func checkNewSlug(record Record) error {
+	if record.Scope != capability.Shared && capability.IsBuiltin(record.Slug) {
+		return &Refusal{"a tenant capability may not shadow the built-in " + diag.Quote(record.Slug), "choose another slug; or, to describe the built-in itself, pass --scope shared"}
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ type Record struct {
 	Slug         string              `json:"slug"`
 	DefinitionID string              `json:"definition_id"` // the same for every version
 	Version      int                 `json:"version"`
-	Scope        capability.Scope    `json:"scope"`
+	Scope        capability.Scope    `json:"scope,omitempty"`      // none in a pack that is only verified
 	Provenance   *Provenance         `json:"provenance,omitempty"` // nil if it was published here
 	Manifest     capability.Manifest `json:"manifest,omitzero"`
 }
@@ -183,6 +183,23 @@ func (r *Registry) Get(slug string, number int) (Record, error) {
 		return Record{}, damaged(path, "it has changed since it was published")
 	}
 	return Record{slug, listed.ID, number, listed.Scope, wanted.Provenance, capability.Manifest{Value: manifest}}, nil
+}
+
+// Before reads the newest version of a capability that is older than a number, if there is one.
+func (r *Registry) Before(slug string, number int) (record Record, found bool, err error) {
+	for _, held := range slices.Backward(r.index.Capabilities[slug].Versions) {
+		if held.Number < number {
+			record, err = r.Get(slug, held.Number)
+			return record, err == nil, err
+		}
+	}
+	return Record{}, false, nil
+}
+
+// Lookup is a capability.Lookup of the latest versions. One that is damaged counts as missing.
+func (r *Registry) Lookup(slug string) (capability.Manifest, bool) {
+	record, err := r.Get(slug, Latest)
+	return record.Manifest, err == nil
 }
 
 func (d definition) find(number int) (version, bool) {

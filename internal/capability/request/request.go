@@ -80,6 +80,9 @@ func (t *templater) body() *document.Value {
 	if template == nil {
 		return &document.Value{Kind: document.Object, Children: t.leftOver()}
 	}
+	if _, whole := t.whole(template.Str()); template.Is(document.String) && !whole {
+		return jsontree.String(t.text(template.Text, t.tool.BodyEncoder(template.Text)))
+	}
 	if !t.fill(template) && template.Is(document.String) {
 		return nil
 	}

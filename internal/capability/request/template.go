@@ -2,7 +2,6 @@ package request
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (t *templater) whole(text string) (string, bool) {
 }
 
 // text fills the placeholders within a text. encode is given each argument, with its Key.
-func (t *templater) text(template string, encode func(*document.Value) string) string {
+func (t *templater) text(template string, encode capability.Encoder) string {
 	return capability.Fill(template, capability.ParameterPlaceholders(template), func(placeholder capability.Placeholder) (string, bool) {
 		if t.tool.Parameter(placeholder.Name) == nil {
 			return "", false
@@ -42,7 +41,7 @@ func (t *templater) text(template string, encode func(*document.Value) string) s
 			t.warn("{%s} has no argument, and is only part of a text, so it is sent as it is", placeholder.Name)
 			return "", false
 		}
-		return encode(argument), true
+		return encode(placeholder, argument), true
 	})
 }
 
@@ -56,7 +55,7 @@ func (t *templater) fill(value *document.Value) bool {
 	}
 	name, whole := t.whole(value.Text)
 	if !whole {
-		value.Text = t.text(value.Text, jsontree.Text)
+		value.Text = t.text(value.Text, capability.PlainText)
 		return true
 	}
 	argument := jsontree.First(t.arguments, name)
@@ -70,12 +69,12 @@ func (t *templater) fill(value *document.Value) bool {
 func (t *templater) url() string {
 	template, _, _ := strings.Cut(t.tool.Get("config", "url").Str(), "#") // a fragment is never sent
 	path, query, _ := strings.Cut(template, "?")
-	consume := func(argument *document.Value) string {
+	consume := func(_ capability.Placeholder, argument *document.Value) string {
 		t.inURL[argument.Key] = true
 		if strings.HasPrefix(path, "{"+argument.Key+"}") {
 			return jsontree.Text(argument) // it is the start of the address
 		}
-		return escape(jsontree.Text(argument))
+		return capability.PercentEncode(jsontree.Text(argument))
 	}
 	address := t.text(path, consume)
 
@@ -94,7 +93,7 @@ func (t *templater) url() string {
 		merged = t.leftOver()
 	}
 	for _, member := range append(merged, t.tool.Get("config", "auth", "query").Members()...) {
-		pairs = append(pairs, queryPairs(escape(member.Key), member)...)
+		pairs = append(pairs, queryPairs(capability.PercentEncode(member.Key), member)...)
 	}
 	if len(pairs) == 0 {
 		return address
@@ -117,11 +116,8 @@ func queryPairs(key string, value *document.Value) []string {
 	var pairs []string
 	for _, item := range values {
 		if jsontree.Present(item) {
-			pairs = append(pairs, key+"="+escape(jsontree.Text(item)))
+			pairs = append(pairs, key+"="+capability.PercentEncode(jsontree.Text(item)))
 		}
 	}
 	return pairs
 }
-
-// escape writes a space as %20, which means a space in a path and in a query alike.
-func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

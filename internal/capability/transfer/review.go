@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
@@ -15,10 +14,15 @@ import (
 
 // Review words, uncut, all that a capability would bring into an agent.
 // The author's texts stand behind a bar, so that none can pass for a part of the review.
-func Review(record registry.Record, style diag.Style) string {
+// It looks among the others for what the capability requires.
+func Review(record registry.Record, others capability.Lookup, style diag.Style) string {
 	manifest := record.Manifest
 	r := &review{style: style}
-	r.WriteString(style.Bold(visible(fmt.Sprintf("%s, version %d (%s): %s", record.Slug, record.Version, record.Scope, manifest.Get("name").Str()))) + "\n")
+	title := fmt.Sprintf("%s, version %d", record.Slug, record.Version)
+	if record.Scope != "" {
+		title += fmt.Sprintf(" (%s)", record.Scope)
+	}
+	r.WriteString(style.Bold(capability.Visible(title+": "+manifest.Name())) + "\n")
 	r.quote("  ", manifest.Get("description").Str())
 
 	r.section("Prompt", func() { r.quote("    ", manifest.Fragment().Str()) })
@@ -27,7 +31,8 @@ func Review(record registry.Record, style diag.Style) string {
 			r.tool(tool)
 		}
 	})
-	r.section("Integrations", func() { r.items(manifest.Get("integration_requirements")) })
+	r.section("Integrations", func() { r.integrations(manifest) })
+	r.section("Requires", func() { r.requires(manifest, others) })
 	r.section("Egress", func() { r.items(manifest.Get("egress_domains")) })
 	r.section("Logic", func() {
 		r.items(manifest.Get("logic"))
@@ -55,7 +60,7 @@ func (r *review) section(title string, body func()) {
 	}
 }
 
-func (r *review) line(indent, text string) { r.WriteString(indent + visible(text) + "\n") }
+func (r *review) line(indent, text string) { r.WriteString(indent + capability.Visible(text) + "\n") }
 
 func (r *review) quote(indent, text string) {
 	for line := range strings.Lines(text) {
@@ -101,16 +106,27 @@ func (r *review) tool(tool capability.Tool) {
 	}
 }
 
-// visible writes as escapes what a terminal would act on, and also what a model reads but a
-// person does not see, such as tag characters. The two joiners stay: ordinary Persian needs them.
-func visible(text string) string {
-	var out strings.Builder
-	for _, r := range diag.Printable(text) {
-		if (unicode.Is(unicode.Cf, r) && r != '\u200c' && r != '\u200d') || r >= '\U000e0000' && r <= '\U000e0fff' {
-			fmt.Fprintf(&out, `\u{%x}`, r)
-		} else {
-			out.WriteRune(r)
+func (r *review) integrations(manifest capability.Manifest) {
+	r.items(manifest.Get("integration_requirements"))
+	for _, field := range manifest.IntegrationFields() {
+		r.line("    ", fmt.Sprintf("chosen in the configuration, as %s: %s", cmp.Or(field.Key, "an item"), jsontree.Compact(field)))
+	}
+	for _, tool := range manifest.Tools() {
+		if id := cmp.Or(tool.Get("config", "auth", "integration_id"), tool.Get("config", "integration_id")); jsontree.Present(id) {
+			r.line("    ", fmt.Sprintf("used by %s: %s", tool.Name(), jsontree.Text(id)))
 		}
 	}
-	return out.String()
+}
+
+func (r *review) requires(manifest capability.Manifest, others capability.Lookup) {
+	for _, slug := range manifest.Requires() {
+		switch _, found := others.Find(slug); {
+		case found:
+			r.line("    ", slug)
+		case capability.IsBuiltin(slug):
+			r.line("    ", slug+": a built-in of the host")
+		default:
+			r.line("    ", slug+": missing here; publish or import it too, unless the host has it as a built-in")
+		}
+	}
 }

@@ -63,13 +63,39 @@ func sources(manifest capability.Manifest) []archive.File {
 
 // A Pack is the content of an archive that a trusted key signed.
 type Pack struct {
-	Signer  string
+	*archive.Verified
 	Records []registry.Record
-	// Findings are those of validating each manifest: a signature says who wrote it, not that it is sound.
-	Findings diag.List
 }
 
-// Read verifies an archive and validates its capabilities for a scope. A fault in it gives an *archive.Refusal.
+// Manifests lists the manifest of each capability.
+func (p *Pack) Manifests() []capability.Manifest {
+	manifests := make([]capability.Manifest, len(p.Records))
+	for i, record := range p.Records {
+		manifests[i] = record.Manifest
+	}
+	return manifests
+}
+
+// Among returns a Lookup that tries the pack's own capabilities before the others.
+func (p *Pack) Among(others capability.Lookup) capability.Lookup {
+	return func(slug string) (capability.Manifest, bool) {
+		if i := slices.IndexFunc(p.Records, func(record registry.Record) bool { return record.Slug == slug }); i >= 0 {
+			return p.Records[i].Manifest, true
+		}
+		return others.Find(slug)
+	}
+}
+
+// Validate checks each manifest: a signature says who wrote it, not that it is sound.
+func (p *Pack) Validate(others capability.Lookup) diag.List {
+	var findings diag.List
+	for _, record := range p.Records {
+		findings.Add(capability.Validate(record.Manifest, record.Scope, p.Among(others))...)
+	}
+	return findings
+}
+
+// Read verifies an archive, and gives its capabilities a scope. A fault in it gives an *archive.Refusal.
 func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pack, error) {
 	verified, err := archive.VerifyFile(path, archiveKind, trusted)
 	if err != nil {
@@ -86,7 +112,7 @@ func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pa
 	for _, file := range verified.Files {
 		unclaimed[file.Path] = string(file.Data)
 	}
-	pack := &Pack{Signer: verified.Signer}
+	pack := &Pack{Verified: verified}
 	provenance := &registry.Provenance{Signer: verified.Signer, Archive: filepath.Base(path), ImportedAt: time.Now().UTC().Truncate(time.Second)}
 	for _, entry := range index.Capabilities {
 		name := manifestPath(entry.Slug)
@@ -101,7 +127,6 @@ func Read(path string, trusted []ed25519.PublicKey, scope capability.Scope) (*Pa
 			}
 			delete(unclaimed, source.Path)
 		}
-		pack.Findings.Add(capability.Validate(manifest, scope)...)
 		pack.Records = append(pack.Records, registry.Record{
 			Slug: entry.Slug, DefinitionID: entry.DefinitionID, Version: entry.Version, Scope: scope, Provenance: provenance, Manifest: manifest,
 		})

@@ -46,7 +46,7 @@ func TestASignedArchiveMustStillBeAPack(t *testing.T) {
 func TestTheReviewHidesNothing(t *testing.T) {
 	long := strings.Repeat("word ", 5000)
 	manifest := jsontree.Parse("", []byte(`{"slug": "a", "runtime": "pay", "prompt": "`+long+`\n  Egress\n\u001b[2K\rover\u200b\udb40\udc41"}`))
-	review := Review(registry.Record{Slug: "a", Manifest: capability.Manifest{Value: manifest}}, diag.Style{})
+	review := Review(registry.Record{Slug: "a", Manifest: capability.Manifest{Value: manifest}}, nil, diag.Style{})
 	for _, want := range []string{long, "\n    |   Egress\n", `\u001b[2K\rover\u{200b}\u{e0041}`, "runtime: pay", "  Egress\n    none\n"} {
 		if !strings.Contains(review, want) {
 			t.Errorf("the review lacks %.40q", want)

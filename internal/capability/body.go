@@ -1,0 +1,87 @@
+package capability
+
+import (
+	"html"
+	"net/url"
+	"strings"
+
+	"neuralis/internal/document"
+	"neuralis/internal/document/jsontree"
+)
+
+var (
+	jsonStartPattern = lazyPattern(`^\s*(\{\s*"|\[\s*["{\[].*\]\s*$|\[\s*\n)`)
+	formStartPattern = lazyPattern(`^[\w.\[\]%-]+=`)
+)
+
+// BodyTemplate is a manual tool's body, or nil if it has none. A string that holds a JSON object or array
+// is read as that, so that a quote in an argument cannot break it. A {parameter} may stand there without quotes.
+func (t Tool) BodyTemplate() *document.Value {
+	template := jsontree.First(t.Get("config"), "body_template")
+	text := template.Str()
+	quotes := jsonQuotes{text: text}
+	quoted := Fill(text, ParameterPlaceholders(text), func(placeholder Placeholder) (string, bool) {
+		return `"{` + placeholder.Name + `}"`, !quotes.open(placeholder.Start)
+	})
+	if parsed := jsontree.Parse("", []byte(quoted)); parsed.Is(document.Object) || parsed.Is(document.Array) {
+		return parsed
+	}
+	return template
+}
+
+// An Encoder writes a value for its place in a text. Call it for the placeholders in order.
+type Encoder func(at Placeholder, value *document.Value) string
+
+// PlainText is the Encoder that escapes nothing.
+func PlainText(_ Placeholder, value *document.Value) string { return jsontree.Text(value) }
+
+// BodyEncoder returns the Encoder for a body template that is a text.
+// The tool's Content-Type decides its format, or without one, how the text starts.
+func (t Tool) BodyEncoder(template string) Encoder {
+	contentType := ""
+	for _, header := range t.Get("config", "headers").Members() {
+		if strings.EqualFold(header.Key, "Content-Type") && !strings.HasPrefix(header.Str(), "{") {
+			contentType = strings.ToLower(header.Str())
+		}
+	}
+	switch {
+	case strings.Contains(contentType, "json"), contentType == "" && jsonStartPattern().MatchString(template):
+		quotes := jsonQuotes{text: template}
+		return func(at Placeholder, value *document.Value) string {
+			if !quotes.open(at.Start) {
+				return jsontree.Compact(value)
+			}
+			quoted := document.QuoteJSON(jsontree.Text(value))
+			return quoted[1 : len(quoted)-1]
+		}
+	case strings.Contains(contentType, "x-www-form-urlencoded"), contentType == "" && formStartPattern().MatchString(template):
+		return func(_ Placeholder, value *document.Value) string { return PercentEncode(jsontree.Text(value)) }
+	case strings.Contains(contentType, "xml"):
+		return func(_ Placeholder, value *document.Value) string { return html.EscapeString(jsontree.Text(value)) }
+	default:
+		return PlainText
+	}
+}
+
+// PercentEncode writes a space as %20, which means a space in a path, a query and a form alike.
+func PercentEncode(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+
+// jsonQuotes follows the quotes of a JSON text from left to right.
+type jsonQuotes struct {
+	text     string
+	read     int
+	inString bool
+}
+
+// open reports whether an offset lies within a string. Offsets must not decrease from call to call.
+func (q *jsonQuotes) open(offset int) bool {
+	for ; q.read < offset; q.read++ {
+		switch q.text[q.read] {
+		case '\\':
+			q.read++
+		case '"':
+			q.inString = !q.inString
+		}
+	}
+	return q.inString
+}

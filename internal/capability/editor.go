@@ -1,0 +1,84 @@
+package capability
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/document"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/fspath"
+	"neuralis/templates"
+)
+
+const schemasFolder = ".neuralis/schemas"
+
+// schemaName is "capability" for capability.json, and "capability-tools" for tools.json.
+func schemaName(file string) string {
+	if file == ManifestFile {
+		return "capability"
+	}
+	return "capability-" + strings.TrimSuffix(file, ".json")
+}
+
+func jsonFiles() []string {
+	return slices.DeleteFunc(workspaceFiles(), func(file string) bool { return file == promptFile })
+}
+
+// SchemaNames names the JSON Schema of each JSON file of a workspace.
+func SchemaNames() []string {
+	names := jsonFiles()
+	for i, file := range names {
+		names[i] = schemaName(file)
+	}
+	return names
+}
+
+// Schemas returns each JSON Schema by name, in draft-07 and complete in itself.
+// A section's is cut from that of capability.json, where the section may stand inline.
+func Schemas() map[string]json.RawMessage {
+	text := templates.Read(templates.FS, "capability/schema.json")
+	whole := jsontree.Parse("", []byte(text))
+	schemas := map[string]json.RawMessage{schemaName(ManifestFile): json.RawMessage(text)}
+	for _, section := range sections {
+		root, part := jsontree.Object(), whole.Get("properties", section.key)
+		jsontree.Set(root, "$schema", whole.Get("$schema"))
+		jsontree.Set(root, "title", jsontree.String("A section of a capability: "+section.file))
+		root.Children = append(root.Children, part.Children...)
+		copyDefinitions(whole, part, root)
+		schemas[schemaName(section.file)] = jsonFile("", root).Data
+	}
+	return schemas
+}
+
+// copyDefinitions gives root those definitions of the whole schema that a part refers to, directly or not.
+func copyDefinitions(whole, part, root *document.Value) {
+	for text := range jsontree.Strings(part) {
+		if name, ok := strings.CutPrefix(text.Text, "#/definitions/"); ok && root.Get("definitions", name) == nil {
+			jsontree.Set(jsontree.Ensure(root, "definitions", document.Object), name, whole.Get("definitions", name))
+			copyDefinitions(whole, whole.Get("definitions", name), root)
+		}
+	}
+}
+
+// editorFiles returns the schemas, the settings that wire them up, and the rules for coding assistants.
+func editorFiles() []filetree.File {
+	files := []filetree.File{
+		{Path: "AGENTS.md", Data: []byte(templates.Read(templates.FS, "capability/AGENTS.md"))},
+		{Path: ".vscode/settings.json", Data: []byte(templates.Read(templates.FS, "capability/settings.json"))},
+	}
+	schemas := Schemas()
+	for _, name := range SchemaNames() {
+		files = append(files, filetree.File{Path: schemasFolder + "/" + name + ".json", Data: schemas[name]})
+	}
+	return files
+}
+
+// create writes a workspace's files, and those of the editor's that the folder lacks.
+func create(dir string, files []filetree.File) ([]filetree.File, error) {
+	files = append(files, slices.DeleteFunc(editorFiles(), func(file filetree.File) bool { return fspath.Present(filepath.Join(dir, file.Path)) })...)
+	_, err := filetree.Create(dir, files)
+	return files, err
+}

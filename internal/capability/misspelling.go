@@ -1,0 +1,120 @@
+package capability
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
+)
+
+// synonyms are words that authors use in place of a known key.
+var synonyms = map[string][]string{
+	gateKind:        {"when", "if", "condition", "gate", "guard", "available", "availability", "available_if", "enabled_when", "enabled_if", "allowed_when", "only_when"},
+	"body_template": {"body"},
+	"parameters":    {"params", "arguments", "input_schema"},
+	"bind":          {"binding", "bindings"},
+	"requires":      {"depends_on", "dependencies"},
+}
+
+// intended returns the known name that a word may stand for, or "".
+// Two edits turn many short words into others, so such a match is only a Note.
+func intended(word string, known []string) (string, diag.Severity) {
+	word = strings.ToLower(word)
+	if i := slices.IndexFunc(known, func(name string) bool { return slices.Contains(synonyms[name], word) }); i >= 0 {
+		return known[i], diag.Warning
+	}
+	near := diag.Nearest(word, known, 1)
+	if len(near) == 0 || strings.HasPrefix(word, "x-") {
+		return "", diag.Off
+	}
+	const shortWord = 5
+	sameLetters := slices.Equal(slices.Sorted(slices.Values([]rune(word))), slices.Sorted(slices.Values([]rune(near[0]))))
+	if len(word) <= shortWord && !sameLetters && levenshtein.ComputeDistance(word, near[0]) > 1 {
+		return near[0], diag.Note
+	}
+	return near[0], diag.Warning
+}
+
+// MisspeltKeys reports each unknown key of an object that is close to a known one.
+func MisspeltKeys(object *document.Value, known ...string) diag.List {
+	var findings diag.List
+	for _, member := range object.MembersExcept(known...) {
+		near, severity := intended(member.Key, known)
+		if near == "" || severity == diag.Note && object.Get(near) != nil {
+			continue
+		}
+		finding := ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
+			WithHint("did you mean %s?", diag.Quote(near))
+		finding.Severity = severity
+		findings.Add(finding)
+	}
+	return findings
+}
+
+func (v *validator) checkKeys(object *document.Value, known ...string) {
+	v.findings.Add(MisspeltKeys(object, known...)...)
+}
+
+// checkMisplacedLogic reports a gate or a bind that is written in a tool, where it guards nothing.
+func (v *validator) checkMisplacedLogic(tool Tool) {
+	for _, member := range slices.Concat(tool.Members(), tool.Get("config").Members()) {
+		if near := diag.Nearest(member.Key, []string{gateKind, toolLogicKind}, 1); len(near) > 0 || member.Key == "bind" {
+			v.add(ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing in a tool, and passes through unread", diag.Quote(member.Key)).
+				WithHint(`move it to logic.json, into {"kind": "tool_logic", "tool": %s}`, diag.Quote(tool.Name())))
+		}
+	}
+}
+
+// sectionExtensions are those that a file meant as a section may have.
+var sectionExtensions = []string{"", ".json", ".jsonc", ".json5", ".jsn", ".josn", ".yaml", ".yml", ".md", ".markdown", ".txt"}
+
+// checkFileNames reports each file whose name is close to a section's.
+func (w *Workspace) checkFileNames() {
+	files := workspaceFiles()
+	stems := make([]string, len(files))
+	for i, file := range files {
+		stems[i] = strings.TrimSuffix(file, path.Ext(file))
+	}
+	entries, _ := w.files.ReadDir(w.Dir) // capability.json was read from it
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		if entry.IsDir() || slices.Contains(files, entry.Name()) || strings.HasPrefix(name, ".") || !slices.Contains(sectionExtensions, path.Ext(name)) {
+			continue
+		}
+		stem := strings.TrimSuffix(name, path.Ext(name))
+		if slices.Contains(files, stem) { // as in prompt.md.txt
+			stem = strings.TrimSuffix(stem, path.Ext(stem))
+		}
+		near, severity := intended(stem, stems)
+		if severity != diag.Warning {
+			continue
+		}
+		// Notes on a section, such as testing.md, are not that section.
+		if file := files[slices.Index(stems, near)]; path.Ext(name) != ".md" || file == promptFile {
+			w.Findings.Add(ruleCapabilityMisnamedFile.At(diag.InFile(w.path(entry.Name())), "%s is not a file of a workspace, so its content is left out", diag.Quote(entry.Name())).
+				WithHint("did you mean %s?", diag.Quote(file)))
+		}
+	}
+}
+
+var (
+	ruleCapabilityMisspeltKey = diag.Define(diag.Rule{
+		ID: "capability/misspelt-key", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "An unknown key looks like a known one",
+		Explanation: "It passes through and has no effect, so a misspelt or misplaced gate or constraint guards nothing. Start a key of your own with x-.",
+		Failing:     example.Constrained(`"singelton": true`),
+		Passing:     example.Constrained(`"singleton": true`),
+	})
+	ruleCapabilityMisnamedFile = diag.Define(diag.Rule{
+		ID: "capability/misnamed-file", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
+		Summary:     "A file's name looks like that of a section",
+		Explanation: "Only the exact names are read, letter case included, so the capability is published without this file.",
+		Failing:     example.Workspace("").And(example.File("config_schema.json", `{"type": "object"}`)),
+		Passing:     example.Workspace("").And(example.File("config-schema.json", `{"type": "object"}`)),
+	})
+)
