@@ -30,8 +30,10 @@ func (e *expander) checkBuiltin(s *stage, ref *document.Value) {
 			jsontree.Delete(manifest.Get("constraints"), "stage_types")
 		}
 	case err == nil:
-		e.findings.Add(ruleCapabilityUnknownBuiltin.At(ref.Place, "%s is a tenant capability, so this ref brings in nothing of it", diag.Quote(slug)).
-			WithHint("write %s", diag.Quote(capability.RefPrefix+slug)))
+		finding := ruleCapabilityUnknownBuiltin.At(ref.Place, "this ref brings in nothing of the registry's tenant capability %s", diag.Quote(slug)).
+			WithHint("write %s, unless the host has a built-in of that name", diag.Quote(capability.RefPrefix+slug))
+		finding.Severity = diag.Note
+		e.findings.Add(finding)
 		return
 	default:
 		if hint := diag.DidYouMean(slug, capability.BuiltinSlugs()); hint != "" {
