@@ -20,16 +20,20 @@ function toJson(handler: string, value: unknown): string {
   }
 }
 
-/** Checks what a tool returned, and gives it whole, as JSON. */
-export function encodeToolResult(handler: string, value: unknown): string {
+export const encodeToolResult = (handler: string, value: unknown): string => toJson(handler, checkToolResult(handler, value));
+
+export const encodeRouteResponse = (handler: string, value: unknown): string => toJson(handler, checkRouteResponse(handler, value));
+
+/** Checks what a tool returned, and gives it whole. */
+export function checkToolResult(handler: string, value: unknown): ToolResult {
   if (!Array.isArray((value as Partial<ToolResult> | null | undefined)?.content)) {
     throw wrongShape(handler, value, 'with no "content" array', '{ content: [{ type: "text", text: "…" }] }');
   }
-  return toJson(handler, value);
+  return value as ToolResult;
 }
 
-/** Checks what a route returned, and gives it as JSON. */
-export function encodeRouteResponse(handler: string, value: unknown): string {
+/** Checks what a route returned, and gives it as a plain object. */
+export function checkRouteResponse(handler: string, value: unknown): RouteResponse {
   const shape = "{ status: 200, body: … }";
   const { status, body, headers, json } = (value ?? {}) as Partial<RouteResponse> & { json?: unknown };
   if (typeof status !== "number" || !Number.isInteger(status) || status < 100 || status > 599) {
@@ -37,7 +41,7 @@ export function encodeRouteResponse(handler: string, value: unknown): string {
   }
   // A web Response has a status too, and its body would be lost without a word.
   if (typeof json === "function") throw new TypeError(`${handler} returned a Response; return ${shape}`);
-  return toJson(handler, { status, body, headers: headers ? textHeaders(headers) : undefined });
+  return { status, body, headers: headers ? textHeaders(headers) : undefined };
 }
 
 /** Takes a plain object, or what lists its pairs, as a Map or the web's Headers does. */

@@ -126,11 +126,14 @@ func IsSigned(data io.Reader) bool {
 	if err != nil {
 		return false
 	}
-	tape := tar.NewReader(io.LimitReader(unzipped, 2*maxManifestSize))
-	for _, name := range []string{manifestName, signatureName} {
-		if header, err := tape.Next(); err != nil || header.Name != name {
-			return false
-		}
+	tape := tar.NewReader(io.LimitReader(unzipped, maxStreamSize))
+	header, err := tape.Next()
+	if err == nil && strings.HasPrefix(header.Name, filesFolder) { // in the first archives, no file leads
+		header, err = tape.Next()
 	}
-	return true
+	if err != nil || header.Name != manifestName {
+		return false
+	}
+	header, err = tape.Next()
+	return err == nil && header.Name == signatureName
 }

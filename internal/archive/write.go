@@ -41,10 +41,11 @@ func Write(out io.Writer, contents Contents, key ed25519.PrivateKey) error {
 	if text.Len() > maxManifestSize {
 		return manifestTooLarge()
 	}
-	return writeEntries(out, append([]File{
-		{Path: manifestName, Data: text.Bytes()},
-		{Path: signatureName, Data: ed25519.Sign(key, text.Bytes())},
-	}, entries...))
+	// npm and the host's installer look for the package in the folder of the first entry.
+	return writeEntries(out, slices.Insert(entries, min(1, len(entries)),
+		File{Path: manifestName, Data: text.Bytes()},
+		File{Path: signatureName, Data: ed25519.Sign(key, text.Bytes())},
+	))
 }
 
 // entriesOf gives the files under their names in the archive, in order.

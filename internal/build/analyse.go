@@ -21,9 +21,10 @@ func Analyse(ctx context.Context, pkg *load.Package) (dist.Sources, diag.List, e
 		return dist.Sources{}, nil, err
 	}
 	table, findings := pkg.Routes()
+	handlers, _ := pkg.Handlers()
 	reportRuntime(pkg, &findings)
 	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.
-	return dist.Sources{Program: program, Routes: table}, append(findings, program.Findings...).Shown(), nil
+	return dist.Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...).Shown(), nil
 }
 
 // State says how the package's dist/ stands to its source.

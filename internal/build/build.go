@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/load"
 )
@@ -18,9 +19,11 @@ import (
 // A Builder builds packages. Only Compiler is required. It is safe for concurrent use.
 type Builder struct {
 	Compiler compiler.Compiler
+	// Kernel has the host's builder make the module, from portable source. Without one, it is in our own wire format.
+	Kernel *installed.Kernel
 	// OnStep is told of each step as it starts, in words such as "bundling".
 	OnStep func(step string)
-	// OnStale is told why Ensure is about to replace dist/, or to write it for the first time.
+	// OnStale is told why Ensure is about to replace the module, or to write it for the first time.
 	OnStale func(dist.Verdict)
 }
 
@@ -29,23 +32,37 @@ type Builder struct {
 func (b Builder) Build(ctx context.Context, pkg *load.Package) (Result, error) {
 	b.Compiler.Warm(ctx)
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
-		return b.compileAndPublish(ctx, pkg, result, sources)
+		return b.makeAndPublish(ctx, pkg, result, sources, dist.Folder)
 	})
 }
 
-// Ensure is Build, unless dist/ is fresh. Either way the result's module and routes belong together.
-func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
+// Make is Build, but it leaves the artifacts in the result, and dist/ alone.
+func (b Builder) Make(ctx context.Context, pkg *load.Package) (Result, error) {
+	b.Compiler.Warm(ctx)
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
-		verdict := sources.Judge(pkg.Dir)
+		return b.makeArtifacts(ctx, pkg, result, sources)
+	})
+}
+
+// Ensure gives a local module, which it builds unless the one in dist.LocalFolder is fresh.
+// Either way the result's module and routes belong together.
+func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
+	b.Kernel = nil
+	folder, err := dist.LocalFolder(pkg.Files, pkg.Dir)
+	if err != nil {
+		return Result{pkg: pkg}, err
+	}
+	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
+		verdict := sources.JudgeIn(pkg.Dir, folder)
 		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
-		if verdict.State == dist.Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
+		if verdict.State == dist.Fresh && dist.MakerOf(verdict.Module) == dist.Local && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
 		}
 		if b.OnStale != nil {
 			b.OnStale(verdict)
 		}
-		return b.compileAndPublish(ctx, pkg, result, sources)
+		return b.makeAndPublish(ctx, pkg, result, sources, folder)
 	})
 }
 
@@ -55,44 +72,60 @@ func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*
 	pkg.RefreshTypes()
 	b.step("bundling")
 	sources, findings, err := Analyse(ctx, pkg)
-	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, pkg: pkg, program: sources.Program}
+	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, pkg: pkg, program: sources.Program}
 	if err != nil || result.Findings.HasErrors() {
 		return result, err
 	}
-	handlers, _ := pkg.Handlers()
-	for _, file := range handlers.Tools {
+	for _, file := range sources.Handlers.Tools {
 		result.Tools = append(result.Tools, routes.Name(file))
 	}
 	err = next(&result, sources)
 	return result, err
 }
 
-func (b Builder) compileAndPublish(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (err error) {
-	b.step("compiling")
-	if sources.Script, err = sources.Program.Script(ctx); err != nil {
+func (b Builder) makeAndPublish(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources, folder string) error {
+	if err := b.makeArtifacts(ctx, pkg, result, sources); err != nil || result.Module == nil {
 		return err
 	}
-	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: sources.Script, Interface: []byte(abi.Interface)})
+	b.step("writing " + folder + "/")
+	if err := result.Artifacts.Publish(ctx, pkg.Dir, folder); err != nil {
+		result.setArtifacts(nil)
+		return err
+	}
+	return nil
+}
+
+func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) error {
+	if b.Kernel != nil {
+		return b.makeWithHost(ctx, pkg, result, sources)
+	}
+	script, module, err := b.compile(ctx, pkg, result, sources)
+	if module != nil {
+		result.setArtifacts(sources.StampLocal(script, module, b.Compiler))
+	}
+	return err
+}
+
+// compile gives a module in our own wire format and its script, or else an error or a finding in the result.
+func (b Builder) compile(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (script, module []byte, err error) {
+	b.step("compiling")
+	if script, err = sources.Program.Script(ctx); err != nil {
+		return nil, nil, err
+	}
+	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: script, Interface: []byte(abi.Interface)})
 	result.Logs = compiled.Logs
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		fault.Frames = b.locate(ctx, sources.Program, fault)
 		result.Findings.Add(loadFailure(pkg, sources.Program, fault))
-		return nil
+		return nil, nil, nil
 	} else if err != nil {
-		return err
+		return nil, nil, err
 	}
 	// An override can make an error of a warning.
 	if result.Findings = pkg.Overrides.Apply(append(result.Findings, frozenValues(pkg, sources.Program, compiled)...)); result.Findings.HasErrors() {
-		return nil
+		return nil, nil, nil
 	}
-
-	b.step("writing " + dist.Folder + "/")
-	module := sources.Stamp(b.Compiler).Apply(compiled.Module)
-	if err := sources.Publish(ctx, pkg.Dir, module); err != nil {
-		return err
-	}
-	result.Module, result.Built = module, true
-	return nil
+	return script, compiled.Module, nil
 }
 
 func (b Builder) step(name string) {

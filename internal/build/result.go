@@ -8,12 +8,13 @@ import (
 	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/load"
 )
 
-// wireFormatNotice says how far a built module has been tried.
-const wireFormatNotice = "The module uses this tool's own wire format, which has run in Extism's go-sdk and js-sdk, and not in a real Neuralis host."
+const localNotice = "The local builder's module is in this tool's own wire format, which a host cannot load; for a host, use `neuralis deploy`."
 
 // A Result is the outcome of a build.
 type Result struct {
@@ -25,8 +26,16 @@ type Result struct {
 	Built    bool           // false after a failure, and when Ensure found dist/ fresh
 	Elapsed  time.Duration
 
+	Artifacts dist.Artifacts    // set if Built
+	Portable  []filetree.File   // the portable source, if it was needed
+	Kernel    *installed.Kernel // whose builder was used; nil for the local one
+
 	pkg     *load.Package
 	program *bundle.Program
+}
+
+func (r *Result) setArtifacts(artifacts dist.Artifacts) {
+	r.Artifacts, r.Module, r.Built = artifacts, artifacts[dist.ModuleFile], artifacts != nil
 }
 
 // MapStack rewrites the frames in a guest's error to the author's files, with paths from the package's folder.
@@ -49,12 +58,17 @@ func (r Result) Summary() string {
 // Report is the outcome as `neuralis build` prints it.
 func (r Result) Report() diag.Report {
 	report := diag.Report{Findings: r.Findings, Summary: r.Summary()}
-	if r.Module != nil {
-		report.Summary += "\n" + wireFormatNotice
-		report.Fields = map[string]any{
-			"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": dist.Folder + "/" + dist.ModuleFile, "bytes": len(r.Module),
-			"tools": append([]string{}, r.Tools...), "routes": append(routes.Table{}, r.Routes...), "milliseconds": r.Elapsed.Milliseconds(),
-		}
+	if r.Module == nil {
+		return report
+	}
+	builder, notice := dist.Local, localNotice
+	if r.Kernel != nil {
+		builder, notice = dist.Host, fmt.Sprintf("The host's builder made the module: %s.", r.Kernel)
+	}
+	report.Summary += "\n" + notice
+	report.Fields = map[string]any{
+		"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": dist.Folder + "/" + dist.ModuleFile, "bytes": len(r.Module), "builder": builder,
+		"tools": append([]string{}, r.Tools...), "routes": append(routes.Table{}, r.Routes...), "milliseconds": r.Elapsed.Milliseconds(),
 	}
 	return report
 }

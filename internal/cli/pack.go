@@ -42,7 +42,7 @@ func (a *app) packCommand() *cobra.Command {
 	flags.StringVar(&options.keyFile, "key", "", "sign with the private key in `FILE`")
 	flags.StringVarP(&options.Output, "output", "o", "", "write the archive to `FILE` (default: ID-VERSION.tgz)")
 	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
-	flags.BoolVar(&options.noBuild, "no-build", false, "take dist/ as it is, such as from the host's own builder")
+	flags.BoolVar(&options.noBuild, "no-build", false, "take dist/ as it is")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "check, build and list the files, but write no archive; needs no key")
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)

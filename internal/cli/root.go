@@ -47,6 +47,7 @@ func (a *app) commands() []*cobra.Command {
 		a.devCommand(),
 
 		// Ship it.
+		a.deployCommand(),
 		a.keygenCommand(),
 		a.packCommand(),
 		a.verifyCommand(),

@@ -77,11 +77,6 @@ func (o *terminalObserver) Step(name string) {
 	}
 }
 
-func (o *terminalObserver) Warn(message string) {
-	o.Step("")
-	o.warn("%s", message)
-}
-
 func (o *terminalObserver) Report(report diag.Report) error {
 	return o.reportAside(report)
 }

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
@@ -35,8 +34,9 @@ type metadata struct {
 
 // Options are the choices of one run.
 type Options struct {
-	Compiler compiler.Compiler // nil takes dist/ as it is
-	Output   string            // the archive's path
+	Compiler  compiler.Compiler // nil takes dist/ as it is
+	Output    string            // the archive's path
+	BuildCode CodeBuilder       // nil for that of an archive
 }
 
 // Prepare builds and checks a package, and gives the files of its archive. It gives none if the findings have errors.
@@ -46,46 +46,51 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive
 	}
 	// The build comes first, so that the check judges the dist/ that is packed.
 	var findings diag.List
+	var code Code
 	if options.Compiler != nil && !pkg.Findings.HasErrors() {
-		built, err := buildAll(ctx, pkg, options.Compiler)
-		if findings = pkg.Overrides.ApplyForCheck(built); err != nil || findings.HasErrors() {
+		var err error
+		code, err = buildAll(ctx, pkg, options)
+		if findings = pkg.Overrides.ApplyForCheck(code.Findings); err != nil || findings.HasErrors() {
 			return nil, findings, err
 		}
 	}
 	checked, err := lint.Package(ctx, pkg)
-	if findings.Add(checked...); err != nil || findings.HasErrors() {
+	if findings.Add(code.withoutDist(pkg, checked)...); err != nil || findings.HasErrors() {
 		return nil, findings, err
 	}
 	selection, err := selectFiles(pkg.Package, options.Output)
 	if err != nil {
 		return nil, findings, err
 	}
-	if findings.Add(pkg.Overrides.ApplyForCheck(selection.judge(pkg.Package))...); findings.HasErrors() {
+	selection.Files = code.replace(selection.Files)
+	judged := append(code.withoutDist(pkg, selection.judge(pkg.Package)), noteOwnFormat(pkg.Package, selection.Files)...)
+	if findings.Add(pkg.Overrides.ApplyForCheck(judged)...); findings.HasErrors() {
 		return nil, findings, nil
 	}
 	return selection.Files, findings, nil
 }
 
 // buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
-func buildAll(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler) (diag.List, error) {
-	var findings diag.List
+func buildAll(ctx context.Context, pkg *load.Package, options Options) (code Code, err error) {
+	if options.BuildCode == nil {
+		options.BuildCode = buildForArchive
+	}
 	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
-		result, err := build.Builder{Compiler: backEnd}.Build(ctx, pkg)
-		if err != nil {
-			return nil, err
+		if code, err = options.BuildCode(ctx, pkg, options.Compiler); err != nil {
+			return code, err
 		}
-		findings.Add(result.Findings...)
 	}
 	if ui.Buildable(pkg.Package) {
 		result, err := ui.Build(ctx, pkg, ui.Options{})
 		if err != nil {
-			return nil, err
+			return code, err
 		}
-		findings.Add(result.Findings...)
+		code.Findings.Add(result.Findings...)
 	}
-	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+	code.Findings = slices.DeleteFunc(code.Findings, func(f diag.Finding) bool {
 		return f.Severity != diag.Error && slices.ContainsFunc(pkg.Findings, func(loader diag.Finding) bool { return loader.Rule == f.Rule && loader.Place == f.Place })
-	}), nil
+	})
+	return code, nil
 }
 
 // Write signs the files and writes the archive. It gives the archive's SHA-256, in hex.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"neuralis/internal/archive"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
@@ -24,6 +25,8 @@ type Review struct {
 	Version string       `json:"version"`
 	Trust   kernel.Trust `json:"trust"` // as declared
 	Runtime string       `json:"runtime"`
+	// Builder made the module: "local" for one in this tool's own wire format, "host" or "other".
+	Builder dist.Maker `json:"builder,omitempty"`
 	// Errors counts the reasons for which the host would refuse the package at that tier.
 	Errors int `json:"errors"`
 
@@ -64,6 +67,7 @@ func Inspect(ctx context.Context, verified *archive.Verified) (review *Review, e
 		return nil, err
 	}
 	review = reviewOf(pkg)
+	review.Builder = ModuleMaker(pkg, verified.Files)
 	for _, file := range verified.Files {
 		if file.Executable {
 			review.Programs = append(review.Programs, file.Path)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
 )
 
@@ -28,6 +29,9 @@ func (r *Review) Rows() []Row {
 		{"credentials", r.Credentials},
 		{"content", grouped(r.Content)},
 		{"programs", r.Programs},
+	}
+	if r.Builder == dist.Local {
+		rows = append(rows, Row{"note", []string{ownFormat}})
 	}
 	if r.Errors > 0 {
 		warning := fmt.Sprintf("the host would refuse it at this tier, for %s; run `neuralis validate` on its files", diag.Count(r.Errors, "error"))

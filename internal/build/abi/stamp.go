@@ -23,6 +23,14 @@ type Stamp struct {
 	Artifacts map[string]string `json:"artifacts"`
 	// Program stands for the dependencies, the PDK, the runtime layer and every setting.
 	Program string `json:"program"`
+	// Host is set if the host's builder made the module. Wire is then 0.
+	Host *HostStamp `json:"host,omitempty"`
+}
+
+// A HostStamp says what the host's builder was, and what it was given.
+type HostStamp struct {
+	Kernel string `json:"kernel"` // its version
+	Source string `json:"source"` // a hash of what portable source has beyond Program
 }
 
 // Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.

@@ -3,14 +3,20 @@ package dist
 
 import (
 	"context"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/portable"
 	"neuralis/internal/compiler"
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/filetree"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -23,47 +29,80 @@ const (
 	RoutesFile    = "routes.json"
 )
 
+// WorkFolder is this tool's own, within a package. The host's watcher ignores it.
+const WorkFolder = ".neuralis"
+
+// Names are the artifacts, in the order in which they are published.
+var Names = []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}
+
+// Artifacts are the contents of the four files, by name.
+type Artifacts map[string][]byte
+
+// IsArtifact takes a slash-separated path within a package.
+func IsArtifact(name string) bool {
+	base, inFolder := strings.CutPrefix(name, Folder+"/")
+	return inFolder && slices.Contains(Names, base)
+}
+
+// Files gives the artifacts by their paths within a package.
+func (a Artifacts) Files() (files []filetree.File) {
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		files = append(files, filetree.File{Path: Folder + "/" + name, Data: a[name]})
+	}
+	return files
+}
+
 // Sources is what a module is made from, ready for the compiler.
 type Sources struct {
-	Program *bundle.Program
-	Routes  routes.Table
-	// Script is the program with its runtime layer. Judge does without it.
-	Script []byte
+	Program  *bundle.Program
+	Handlers routes.Handlers
+	Routes   routes.Table
 }
 
-type artifact struct {
-	name    string
-	content []byte
+// Portable is the same code, for the host's builder.
+func (s Sources) Portable() portable.Code {
+	return portable.Code{Handlers: s.Handlers, Routes: s.Routes}
 }
 
-// companions are the artifacts beside the module.
-func (s Sources) companions() []artifact {
-	return []artifact{{SourceFile, s.Script}, {InterfaceFile, []byte(abi.Interface)}, {RoutesFile, s.Routes.Encode()}}
+// companions are the artifacts beside a local module.
+func (s Sources) companions(script []byte) Artifacts {
+	return Artifacts{SourceFile: script, InterfaceFile: []byte(abi.Interface), RoutesFile: s.Routes.Encode()}
 }
 
-// Stamp is the stamp of the module that a compiler makes from the sources.
-func (s Sources) Stamp(by compiler.Compiler) abi.Stamp {
+func (a Artifacts) companionHashes() map[string]string {
 	hashes := map[string]string{}
-	for _, companion := range s.companions() {
-		hashes[companion.name] = abi.Hash(companion.content)
+	for name, content := range a {
+		if name != ModuleFile {
+			hashes[name] = abi.Hash(content)
+		}
 	}
-	return abi.Stamp{Wire: abi.WireVersion, Compiler: by.Name(), Fingerprint: by.Fingerprint(), Inputs: s.Program.Hashes, Artifacts: hashes, Program: s.Program.Identity()}
+	return hashes
 }
 
-// Publish puts the module and its companions in dist/, and leaves everything else there alone.
+// StampLocal gives the artifacts of a local build, around the module that a compiler made from the program's script.
+func (s Sources) StampLocal(script, module []byte, by compiler.Compiler) Artifacts {
+	return s.stamped(s.companions(script), module, by, abi.Stamp{Wire: abi.WireVersion})
+}
+
+// StampHosts gives what a kernel's builder made of the portable source, with a stamp in the module.
+func (s Sources) StampHosts(built Artifacts, by compiler.Compiler, kernel *installed.Kernel) Artifacts {
+	return s.stamped(maps.Clone(built), built[ModuleFile], by, abi.Stamp{Host: &abi.HostStamp{Kernel: kernel.Version, Source: s.Portable().Fingerprint()}})
+}
+
+func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compiler, stamp abi.Stamp) Artifacts {
+	stamp.Compiler, stamp.Fingerprint = by.Name(), by.Fingerprint()
+	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, s.Program.Identity(), artifacts.companionHashes()
+	artifacts[ModuleFile] = stamp.Apply(module)
+	return artifacts
+}
+
+// Publish puts the artifacts in a folder of the package in dir, and leaves everything else there alone.
 // If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
-func (s Sources) Publish(ctx context.Context, dir string, module []byte) error {
-	files := map[string][]byte{ModuleFile: module}
-	for _, companion := range s.companions() {
-		files[companion.name] = companion.content
-	}
-	return atomicfile.Set{
-		Dir: filepath.Join(dir, Folder), Lock: filepath.Join(dir, ".neuralis", "build.lock"),
-		Entries: []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}, Files: files,
-	}.Publish(ctx)
+func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
+	return atomicfile.Set{Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: Names, Files: a}.Publish(ctx)
 }
 
-func read(dir, name string) ([]byte, error) {
-	content, err := vfs.Disk.ReadFile(filepath.Join(dir, Folder, name), math.MaxInt64)
+func read(dir, folder, name string) ([]byte, error) {
+	content, err := vfs.Disk.ReadFile(filepath.Join(dir, folder, name), math.MaxInt64)
 	return []byte(content), err
 }

@@ -46,9 +46,11 @@ func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 	sources := sourcesOf(t, dir)
 	backEnd, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
-	stamp := sources.Stamp(backEnd)
+	artifacts := sources.StampLocal(sources.Program.Source, []byte(standInModule), backEnd)
+	stamp, _ := abi.ReadStamp(artifacts[ModuleFile])
 	restamp(&stamp)
-	testenv.Must(t, sources.Publish(t.Context(), dir, stamp.Apply([]byte(standInModule))))
+	artifacts[ModuleFile] = stamp.Apply(artifacts[ModuleFile])
+	testenv.Must(t, artifacts.Publish(t.Context(), dir, Folder))
 	return dir
 }
 

@@ -8,6 +8,8 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/installed"
 )
 
 // A State is how dist/ stands to the source.
@@ -34,18 +36,23 @@ type Verdict struct {
 // It compares the bundled code, because only the bundler knows all that decides it:
 // a setting that a tsconfig.json inherits, or a new file that wins an import.
 func (s Sources) Judge(dir string) Verdict {
-	module, err := read(dir, ModuleFile)
+	return s.JudgeIn(dir, Folder)
+}
+
+// JudgeIn is Judge for the artifacts in any folder of the package.
+func (s Sources) JudgeIn(dir, folder string) Verdict {
+	module, err := read(dir, folder, ModuleFile)
 	if err != nil {
-		return Verdict{State: Missing, Reason: "there is no " + Folder + "/" + ModuleFile}
+		return Verdict{State: Missing, Reason: "there is no " + folder + "/" + ModuleFile}
 	}
 	if !wasm.IsModule(module) {
-		return Verdict{State: Stale, Reason: Folder + "/" + ModuleFile + " is damaged"}
+		return Verdict{State: Stale, Reason: folder + "/" + ModuleFile + " is damaged"}
 	}
 	stamp, ok := abi.ReadStamp(module)
 	if !ok {
-		return Verdict{State: Foreign, Reason: "another builder made " + Folder + "/" + ModuleFile}
+		return Verdict{State: Foreign, Reason: "another builder made " + folder + "/" + ModuleFile}
 	}
-	if reason := s.staleness(dir, stamp); reason != "" {
+	if reason := s.staleness(dir, folder, stamp); reason != "" {
 		return Verdict{State: Stale, Reason: reason}
 	}
 	if missing := s.Program.Uninstalled; len(missing) > 0 {
@@ -54,29 +61,46 @@ func (s Sources) Judge(dir string) Verdict {
 	return Verdict{State: Fresh, Module: module}
 }
 
-func (s Sources) staleness(dir string, stamp abi.Stamp) string {
+func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 	builtBy, err := compiler.New(stamp.Compiler)
-	if err != nil || stamp.Wire != abi.WireVersion || stamp.Fingerprint != builtBy.Fingerprint() {
+	if err != nil || stamp.Host == nil && stamp.Wire != abi.WireVersion || stamp.Fingerprint != builtBy.Fingerprint() {
 		return "another version of neuralis built it"
 	}
 	if s.Program.Text() == nil {
 		return "the source no longer builds"
 	}
-	wanted := s.Stamp(builtBy)
-	if reason := changedInput(stamp.Inputs, wanted.Inputs); reason != "" {
+	if reason := changedInput(stamp.Inputs, s.Program.Hashes); reason != "" {
 		return reason
 	}
-	wanted.Artifacts[SourceFile] = stamp.Artifacts[SourceFile] // Program stands for it
-	if len(s.Program.Uninstalled) == 0 && (stamp.Program != wanted.Program || !maps.Equal(stamp.Artifacts, wanted.Artifacts)) {
+	if len(s.Program.Uninstalled) == 0 && !s.made(stamp) {
 		return "a dependency, a setting or neuralis itself has changed"
+	}
+	if stamp.Host != nil {
+		// Where none is installed, as in CI, the one that built it may well be current.
+		if kernel, _ := installed.Find(vfs.Disk, dir); kernel != nil && kernel.Version != stamp.Host.Kernel {
+			return "another version of " + installed.Name + " built it"
+		}
 	}
 	// The stamp ties the module to its companions, so no lock is needed to see a mixed set.
 	for _, name := range slices.Sorted(maps.Keys(stamp.Artifacts)) {
-		if content, err := read(dir, name); err != nil || abi.Hash(content) != stamp.Artifacts[name] {
-			return Folder + "/" + name + " is missing or does not belong to the module"
+		if content, err := read(dir, folder, name); err != nil || abi.Hash(content) != stamp.Artifacts[name] {
+			return folder + "/" + name + " is missing or does not belong to the module"
 		}
 	}
 	return ""
+}
+
+// made reports whether the stamp is that of a module made from this bundle and these routes.
+func (s Sources) made(stamp abi.Stamp) bool {
+	if stamp.Program != s.Program.Identity() {
+		return false
+	}
+	if stamp.Host != nil {
+		return stamp.Host.Source == s.Portable().Fingerprint()
+	}
+	wanted := s.companions(nil).companionHashes()
+	wanted[SourceFile] = stamp.Artifacts[SourceFile] // Program stands for it
+	return maps.Equal(stamp.Artifacts, wanted)
 }
 
 func changedInput(then, now map[string]string) string {

@@ -6,7 +6,6 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/load"
@@ -19,13 +18,7 @@ func (r Runner) Build(ctx context.Context, pkg *load.Package) (build.Result, err
 	if err != nil {
 		return build.Result{}, err
 	}
-	builder := build.Builder{Compiler: backEnd, OnStep: r.Observer.Step, OnStale: func(verdict dist.Verdict) {
-		if verdict.State == dist.Foreign {
-			r.Observer.Warn(fmt.Sprintf("replacing %s/%s of %s, which another builder made: the local sandbox cannot run it",
-				dist.Folder, dist.ModuleFile, diag.Printable(pkg.ID)))
-		}
-	}}
-	result, err := builder.Ensure(ctx, pkg)
+	result, err := build.Builder{Compiler: backEnd, OnStep: r.Observer.Step}.Ensure(ctx, pkg)
 	r.Observer.Step("")
 	if r.Settings.Log != nil {
 		for _, line := range result.Logs {

@@ -28,7 +28,6 @@ type Runner struct {
 type Observer interface {
 	// Step names a step of a build as it starts, or is "" when the build has ended.
 	Step(name string)
-	Warn(message string)
 	// Report shows findings. It returns an error if they fail, which the Runner passes on.
 	Report(diag.Report) error
 }

@@ -15,5 +15,7 @@ func Install(t testing.TB, dir string) string {
 	t.Helper()
 	kernel := filepath.Join(dir, "node_modules", "@neuralis", "package-system")
 	testenv.Must(t, os.CopyFS(kernel, os.DirFS(filepath.Join(testenv.Root(), "internal", "testenv", "standin", "testdata", "kernel"))))
+	testenv.Must(t, os.Mkdir(filepath.Join(kernel, "node_modules"), 0o755))
+	testenv.Link(t, kernel, map[string]string{"node_modules/esbuild": filepath.Join(testenv.Root(), "node_modules", "esbuild")})
 	return kernel
 }

@@ -1,0 +1,50 @@
+package host
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/compiler/engine"
+	"neuralis/internal/files/cachedir"
+	"neuralis/internal/files/fspath"
+)
+
+// lendCompiler puts this program first on cmd's PATH, under the name at which it acts as extism-js.
+// The folder is a temporary one, because the package's path may hold the PATH's separator.
+func lendCompiler(cmd *exec.Cmd) (remove func(), err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "neuralis-bin-")
+	if err != nil {
+		return nil, err
+	}
+	remove = func() { _ = os.RemoveAll(folder) }
+	if err := alias(self, filepath.Join(folder, compiler.ExtismJS)); err != nil {
+		remove()
+		return nil, err
+	}
+	cmd.Env = append(cmd.Environ(), "PATH="+fspath.Real(folder)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// The compiler starts in another folder, where a relative path would lead elsewhere.
+	for _, variable := range []string{engine.Variable, cachedir.Variable} {
+		if path := os.Getenv(variable); path != "" {
+			cmd.Env = append(cmd.Env, variable+"="+fspath.Real(path))
+		}
+	}
+	return remove, nil
+}
+
+func alias(program, name string) error {
+	if runtime.GOOS != "windows" {
+		return os.Symlink(program, name)
+	}
+	content, err := os.ReadFile(program) // there, a link takes a privilege
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(name+".exe", content, 0o700)
+}

@@ -1,0 +1,166 @@
+// Package host runs the builder of the host's own kernel, under Node, on portable source.
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/dist"
+	"neuralis/internal/compiler"
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/installed"
+	"neuralis/internal/process"
+)
+
+// DefaultTimeout leaves the builder room to report its own limit, which is 30 seconds for extism-js.
+const DefaultTimeout = 50 * time.Second
+
+const builderFile = "dist/src/cli/neuralis-build.js"
+
+// A Builder is the kernel's `neuralis-build`.
+type Builder struct {
+	Kernel *installed.Kernel
+	// OwnCompiler puts this program first on the builder's PATH, as extism-js.
+	OwnCompiler bool
+	Timeout     time.Duration // 0 for DefaultTimeout
+}
+
+// A Failure is a build that the builder refused or did not finish.
+type Failure struct {
+	Message string // with all that the builder printed
+	Folder  string // what it was given, which stays until the next build
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Usable says what the machine lacks to run the builder, or gives nil.
+func (b Builder) Usable() error {
+	if _, err := exec.LookPath("node"); err != nil {
+		return fmt.Errorf("the builder of %s needs Node, and node is not on the PATH; install it from nodejs.org", installed.Name)
+	}
+	if !fspath.Exists(b.Kernel.Path(builderFile)) {
+		return fmt.Errorf("%s in %s has no %s; install it again, or name another with --kernel", b.Kernel, b.Kernel.Dir, builderFile)
+	}
+	return nil
+}
+
+// Build lays the files out as a package below dir's .neuralis/, builds that, and gives the artifacts.
+// Any error but a *Failure is the environment's.
+func (b Builder) Build(ctx context.Context, dir string, files []filetree.File) (dist.Artifacts, error) {
+	if err := b.Usable(); err != nil {
+		return nil, err
+	}
+	work := filepath.Join(dir, dist.WorkFolder, "portable")
+	if err := os.MkdirAll(filepath.Dir(work), 0o777); err != nil {
+		return nil, err
+	}
+	unlock, err := atomicfile.Lock(ctx, work+".lock")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	root, err := layOut(work, files)
+	if err != nil {
+		return nil, err
+	}
+	output, err := b.run(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	artifacts, lack := readArtifacts(root)
+	if lack != "" {
+		return nil, failure(root, "the host's builder reported success, but "+lack, output)
+	}
+	return artifacts, nil
+}
+
+// layOut names the folder for its content, so that a builder that outlived a killed build cannot write into another source's.
+func layOut(work string, files []filetree.File) (string, error) {
+	var content []byte
+	for _, file := range files {
+		content = append(content, file.Data...)
+	}
+	root := filepath.Join(work, abi.Hash(content)[:8])
+	if err := os.RemoveAll(work); err != nil {
+		return "", err
+	}
+	// Without this, the builder's esbuild would take the author's, from a folder above.
+	files = append([]filetree.File{{Path: "tsconfig.json", Data: []byte("{}\n")}}, files...)
+	for _, file := range files {
+		path := filepath.Join(root, filepath.FromSlash(file.Path))
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
+			return "", err
+		}
+	}
+	return root, nil
+}
+
+// run gives what the builder printed. Nothing that it started outlives it.
+func (b Builder) run(ctx context.Context, root string) (string, error) {
+	timeout := cmp.Or(b.Timeout, DefaultTimeout)
+	capped, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var output bytes.Buffer
+	cmd := exec.CommandContext(capped, "node", b.Kernel.Path(builderFile), ".")
+	cmd.Dir = root
+	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
+	if b.OwnCompiler {
+		remove, err := lendCompiler(cmd)
+		if err != nil {
+			return "", fmt.Errorf("cannot give the host's builder this program as %s: %w", compiler.ExtismJS, err)
+		}
+		defer remove()
+	}
+	err := process.RunGroup(cmd)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return output.String(), nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case capped.Err() != nil:
+		return "", failure(root, fmt.Sprintf("the host's builder timed out after %s", timeout), output.String())
+	case exited:
+		return "", failure(root, fmt.Sprintf("the host's builder failed (%s)", exit), output.String())
+	}
+	return "", fmt.Errorf("cannot run node: %w", err)
+}
+
+// readArtifacts gives all four, or else a clause that says what is wrong.
+func readArtifacts(root string) (artifacts dist.Artifacts, lack string) {
+	artifacts = dist.Artifacts{}
+	for _, name := range dist.Names {
+		content, err := vfs.Disk.ReadFile(filepath.Join(root, dist.Folder, name), math.MaxInt64)
+		if err != nil {
+			return nil, "wrote no " + dist.Folder + "/" + name
+		}
+		artifacts[name] = []byte(content)
+	}
+	if !wasm.IsModule(artifacts[dist.ModuleFile]) {
+		return nil, diag.Quote(dist.ModuleFile) + " is not a WebAssembly module"
+	}
+	return artifacts, ""
+}
+
+func failure(root, message, output string) *Failure {
+	if output = strings.TrimSpace(output); output != "" {
+		message += ":\n" + output
+	}
+	return &Failure{Message: message, Folder: root}
+}

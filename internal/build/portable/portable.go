@@ -1,0 +1,106 @@
+// Package portable writes a package's code in the plainest form that the host's specification shows, so that the
+// host's own builder cannot get it wrong: one shared file with all the code, and a thin file for each handler.
+package portable
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"neuralis/guest"
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/document"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/routes"
+)
+
+// Folder is what portable source takes the place of.
+const Folder = "src"
+
+// sharedName is CommonJS whatever package.json says, because a dependency may need sloppy mode.
+const sharedName = "bundle.cjs"
+
+const header = "// Written by neuralis. Edit the package's source, not this file.\n"
+
+var dispatcher = bundle.Dispatcher{File: "portable.ts", Exports: []string{"callInit", "callRoute", "callTool"}}
+
+// Code is what portable source is made from.
+type Code struct {
+	Handlers routes.Handlers
+	Routes   routes.Table
+}
+
+// Source gives the files, by their paths within the package in dir. The code must have passed build.Analyse.
+func (c Code) Source(ctx context.Context, files *vfs.Files, dir string) ([]filetree.File, error) {
+	program, err := bundle.New(ctx, files, dir, c.Handlers, bundle.Options{Dispatcher: dispatcher})
+	if err != nil {
+		return nil, err
+	}
+	if program.Source == nil {
+		return nil, fmt.Errorf("the files changed while they were bundled (%s); try again", program.Findings[0].Message)
+	}
+	script, err := program.Script(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return append(c.thinFiles(), filetree.File{Path: Folder + "/" + sharedName, Data: append([]byte(header), script...)}), nil
+}
+
+// Fingerprint covers all in portable source that a local build's bundle does not, and takes no bundling.
+func (c Code) Fingerprint() string {
+	text, _ := guest.Code(guest.FS, "pdk/"+dispatcher.File) // it is embedded, and every host build reads it
+	all := []byte(text)
+	for _, file := range c.thinFiles() {
+		all = append(all, file.Data...)
+	}
+	return abi.Hash(all)
+}
+
+func (c Code) thinFiles() (files []filetree.File) {
+	add := func(path, text string) { files = append(files, filetree.File{Path: path, Data: []byte(header + text)}) }
+	if c.Handlers.Lifecycle != "" {
+		add(c.Handlers.Lifecycle, lifecycleText)
+	}
+	for _, file := range c.Handlers.Tools {
+		add(file, fmt.Sprintf(toolText, document.QuoteJSON(routes.Name(file))))
+	}
+	for _, route := range c.Routes {
+		add(route.File, routeText(route))
+	}
+	return files
+}
+
+const lifecycleText = `import { callInit } from "./` + sharedName + `";
+
+export async function init(ctx: unknown) {
+  return callInit(ctx);
+}
+`
+
+const toolText = `import { callTool } from "../` + sharedName + `";
+
+export default async function (args: unknown, ctx: unknown) {
+  return callTool(%s, args, ctx);
+}
+`
+
+const methodText = `
+export async function %[1]s(req: unknown, state: unknown) {
+  return callRoute(%[2]s, "%[1]s", req, state);
+}
+`
+
+// routeText writes the gate as a literal: the host's reader may be a regular expression, and a gate that it misses leaves a route open.
+func routeText(route routes.Route) string {
+	text := `import { callRoute } from "../` + sharedName + "\";\n\n"
+	text += "export const pattern = " + document.QuoteJSON(strings.Join(routes.Segments(route.Pattern), "/")) + ";\n"
+	if route.Feature != "" {
+		text += "export const feature = " + document.QuoteJSON(route.Feature) + ";\n"
+	}
+	for _, method := range route.Methods {
+		text += fmt.Sprintf(methodText, method, document.QuoteJSON(route.File))
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuralis/internal/build/dist"
+	"neuralis/internal/compiler"
+	"neuralis/internal/deploy"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/installed"
+	"neuralis/internal/load"
+)
+
+type deployOptions struct {
+	deploy.Options
+	trust                 kernel.Trust
+	format                diag.Format
+	watch, dryRun, strict bool
+}
+
+func (a *app) deployCommand() *cobra.Command {
+	var options deployOptions
+	command := &cobra.Command{
+		Use:   "deploy [DIR] --to FOLDER",
+		Short: "Check a package and write it, ready for a host",
+		Long: "Check a package and write it as FOLDER/NAME, in one step. Its code and dependencies go as source that needs no install.\n\n" +
+			"Where " + installed.Name + " is installed, the host's builder adds the module. Otherwise, build it on the host.",
+		Example: "  neuralis deploy --to ~/.neuralis/projects/acme/_packages\n  neuralis deploy notes --to ../_packages --watch",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if options.To == "" {
+				return usageErrorf("name the folder with --to, such as a project's %s", kernel.DropFolder)
+			}
+			if options.Compiler, err = compiler.New(compiler.Embedded); err != nil {
+				return err
+			}
+			return a.onceOrWatch(command.Context(), args, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+				return a.deploy(ctx, files, dir, options)
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.To, "to", "", "write the package's folder into `FOLDER`")
+	flags.BoolVar(&options.dryRun, "dry-run", false, "check, build and list the files, but write nothing to FOLDER")
+	flags.BoolVar(&options.Force, "force", false, "replace a folder that deploy did not write")
+	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
+	flags.BoolVarP(&options.watch, "watch", "w", false, "deploy again at each change, until interrupted")
+	addTrustFlag(command, &options.trust)
+	addFormatFlag(command, &options.format)
+	return command
+}
+
+func (a *app) deploy(ctx context.Context, files *vfs.Files, dir string, options deployOptions) error {
+	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
+	if err != nil {
+		return err
+	}
+	progress := newProgress(a.stderr)
+	options.OnStep = progress.show
+	plan, findings, err := deploy.Prepare(ctx, pkg, options.Options)
+	progress.clear()
+	if _, ok := errors.AsType[deploy.OwnFormatError](err); ok {
+		return packageFault{err}
+	} else if err != nil {
+		return blameRefusal(err)
+	}
+	subject := fmt.Sprintf("%s as %s", diag.Printable(pkg.ID), pkg.Trust)
+	report := diag.Report{Findings: findings, Strict: options.strict, Summary: "did not deploy " + subject}
+	if !report.OK() {
+		return a.report(report, options.format)
+	}
+
+	changed := false
+	if !options.dryRun {
+		if changed, err = plan.Write(ctx); err != nil {
+			return err
+		}
+	}
+	names, contents := describeFiles(plan.Files)
+	report.Fields = map[string]any{
+		"id": pkg.ID, "folder": plan.Target, "files": names, "changed": changed, "builder": cmp.Or(plan.Module, "none"), "needsBuild": plan.NeedsBuild,
+	}
+	target := diag.Printable(plan.Target)
+	switch {
+	case options.dryRun:
+		report.Summary = fmt.Sprintf("would deploy %s to %s: %s\n%s%s", subject, target, contents, diag.PrintableLines(strings.Join(names, "\n")), aboutModule(plan))
+	case changed:
+		report.Summary = fmt.Sprintf("deployed %s to %s: %s%s", subject, target, contents, aboutModule(plan))
+	default:
+		report.Summary = fmt.Sprintf("%s is up to date in %s: %s", subject, target, contents)
+		if dist.MakerIn(plan.Target) == dist.Nobody {
+			report.Summary += aboutModule(plan)
+		}
+	}
+	return a.report(report, options.format)
+}
+
+func aboutModule(plan *deploy.Plan) string {
+	switch {
+	case plan.NeedsBuild:
+		return "\nThere is no dist/package.wasm: press the package's Build button on the host, or install " + installed.Name + " to build it here."
+	case plan.Module == dist.Host:
+		return "\nThe host's builder made the module."
+	}
+	return ""
+}
