@@ -52,6 +52,14 @@ var writers = []writer{
 		},
 	},
 	{
+		name: "deploy", args: "deploy demo --to _packages",
+		prepare: func(t *testing.T, dir string) {
+			succeed(t, dir, "init demo", "-C demo add skill old", "deploy demo --to _packages", "-C demo add route more")
+			testenv.Must(t, os.RemoveAll(filepath.Join(dir, "demo", "skills")))
+			testenv.Write(t, dir, state{"demo/README.md": strings.Repeat("Read me. ", 2000)})
+		},
+	},
+	{
 		name: "publish", args: "capability publish orders --registry registry",
 		prepare: func(t *testing.T, dir string) {
 			succeed(t, dir, "capability init orders --slug orders", "capability publish orders --registry registry")

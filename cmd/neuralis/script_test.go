@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/standin"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files that scripts compare with")
@@ -35,7 +36,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "copytree": copyTree, "shown": shown, "needs": needs,
+			"exits": exits, "copytree": copyTree, "shown": shown, "needs": needs, "standin": installStandIn,
 		},
 	})
 }
@@ -80,4 +81,12 @@ func copyTree(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("usage: copytree FROM TO")
 	}
 	ts.Check(testenv.CopySource(ts.MkAbs(args[0]), ts.MkAbs(args[1])))
+}
+
+// standin DIR installs the stand-in for the host's kernel into DIR/node_modules.
+func installStandIn(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 1 {
+		ts.Fatalf("usage: standin DIR")
+	}
+	standin.Install(ts.Value(testKey{}).(testing.TB), ts.MkAbs(args[0]))
 }

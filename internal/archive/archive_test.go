@@ -82,6 +82,17 @@ func TestFirstFormatStillOpens(t *testing.T) {
 	}
 }
 
+func TestAFileComesFirstAndEitherOrderCountsAsSigned(t *testing.T) {
+	current := written(t, sample(), testKey())
+	if first := must(readEntries(bytes.NewReader(current)))[0].Path; !strings.HasPrefix(first, "package/") {
+		t.Errorf("the first entry is %s", first)
+	}
+	unsigned := headersOnly(tar.Header{Name: "package/a"}, tar.Header{Name: "package/b"}, tar.Header{Name: "package/c"})
+	if !IsSigned(bytes.NewReader(current)) || !IsSigned(strings.NewReader(testenv.Read(t, "testdata/format-1.tgz"))) || IsSigned(bytes.NewReader(unsigned)) {
+		t.Error("IsSigned is wrong")
+	}
+}
+
 func TestOrderOfFilesDoesNotChangeTheBytes(t *testing.T) {
 	reversed := sample()
 	slices.Reverse(reversed.Files)
@@ -116,7 +127,9 @@ func TestRefusals(t *testing.T) {
 	good := written(t, sample(), testKey())
 	edited := func(edit func(entries []File) []File) []byte {
 		var out bytes.Buffer
-		if err := writeEntries(&out, edit(must(readEntries(bytes.NewReader(good))))); err != nil {
+		e := must(readEntries(bytes.NewReader(good)))
+		e[0], e[1], e[2] = e[1], e[2], e[0] // the manifest, the signature, and then the files
+		if err := writeEntries(&out, edit(e)); err != nil {
 			t.Fatal(err)
 		}
 		return out.Bytes()

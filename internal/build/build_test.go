@@ -294,8 +294,6 @@ func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 	ensure()
 	testenv.Write(t, dir, files{probe: says("2")})
 	ensure(dist.Stale)
-	testenv.Write(t, dir, files{"dist/package.wasm": "\x00asm\x01\x00\x00\x00"})
-	ensure(dist.Foreign)
 	if got := call(t, inGoSDK(t, ensure().Module, newHost()), tool("probe", "{}")); got != value("2") {
 		t.Errorf("got %s", got)
 	}

@@ -62,7 +62,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Re
 		result.Findings.Add(lost...)
 		return nil
 	}
-	result.setArtifacts(sources.StampHosts(artifacts, b.Compiler, b.Kernel))
+	result.setArtifacts(sources.StampHosts(artifacts, result.Portable, b.Compiler, b.Kernel))
 	return nil
 }
 

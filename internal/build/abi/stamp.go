@@ -31,6 +31,8 @@ type Stamp struct {
 type HostStamp struct {
 	Kernel string `json:"kernel"` // its version
 	Source string `json:"source"` // a hash of what portable source has beyond Program
+	// Files is Inputs for a folder that holds the portable source itself, as a deployed one does.
+	Files map[string]string `json:"files"`
 }
 
 // Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.

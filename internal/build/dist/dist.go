@@ -85,8 +85,12 @@ func (s Sources) StampLocal(script, module []byte, by compiler.Compiler) Artifac
 }
 
 // StampHosts gives what a kernel's builder made of the portable source, with a stamp in the module.
-func (s Sources) StampHosts(built Artifacts, by compiler.Compiler, kernel *installed.Kernel) Artifacts {
-	return s.stamped(maps.Clone(built), built[ModuleFile], by, abi.Stamp{Host: &abi.HostStamp{Kernel: kernel.Version, Source: s.Portable().Fingerprint()}})
+func (s Sources) StampHosts(built Artifacts, source []filetree.File, by compiler.Compiler, kernel *installed.Kernel) Artifacts {
+	host := &abi.HostStamp{Kernel: kernel.Version, Source: s.Portable().Fingerprint(), Files: map[string]string{}}
+	for _, file := range source {
+		host.Files[file.Path] = abi.Hash(file.Data)
+	}
+	return s.stamped(maps.Clone(built), built[ModuleFile], by, abi.Stamp{Host: host})
 }
 
 func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compiler, stamp abi.Stamp) Artifacts {

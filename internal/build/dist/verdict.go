@@ -69,11 +69,8 @@ func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 	if s.Program.Text() == nil {
 		return "the source no longer builds"
 	}
-	if reason := changedInput(stamp.Inputs, s.Program.Hashes); reason != "" {
+	if reason := s.changeSince(stamp); reason != "" {
 		return reason
-	}
-	if len(s.Program.Uninstalled) == 0 && !s.made(stamp) {
-		return "a dependency, a setting or neuralis itself has changed"
 	}
 	if stamp.Host != nil {
 		// Where none is installed, as in CI, the one that built it may well be current.
@@ -86,6 +83,19 @@ func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 		if content, err := read(dir, folder, name); err != nil || abi.Hash(content) != stamp.Artifacts[name] {
 			return folder + "/" + name + " is missing or does not belong to the module"
 		}
+	}
+	return ""
+}
+
+func (s Sources) changeSince(stamp abi.Stamp) string {
+	if stamp.Host != nil && maps.Equal(stamp.Host.Files, s.Program.Hashes) {
+		return ""
+	}
+	if reason := changedInput(stamp.Inputs, s.Program.Hashes); reason != "" {
+		return reason
+	}
+	if len(s.Program.Uninstalled) == 0 && !s.made(stamp) {
+		return "a dependency, a setting or neuralis itself has changed"
 	}
 	return ""
 }

@@ -1,0 +1,91 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/standin"
+)
+
+const anyArgs = `{"$schema": "http://json-schema.org/draft-07/schema#", "title": "A tool", "description": "Counts.", "type": "object",
+	"properties": {}, "additionalProperties": false, "x-neuralis": {"operation": "tally.count", "transport": "embedded", "annotations": {"category": "read"}}}`
+
+// awkwardPackage has what a naive builder gets wrong: a dependency with only a "main", in sloppy mode,
+// state that handlers share, an alias from tsconfig.json, and a gate and a method that are re-exported.
+var awkwardPackage = state{
+	"package.json": `{"name": "@acme/tally", "version": "1.0.0", "type": "module", "dependencies": {"shout": "1.0.0"},
+		"neuralis": {"runtime": {"type": "wasm"}, "requires": {"providesFeatures": ["tally.read"]}}}`,
+	"tsconfig.json":                   `{"compilerOptions": {"strict": true, "paths": {"@lib/*": ["./src/lib/*"]}}}`,
+	"node_modules/shout/package.json": `{"name": "shout", "main": "lib.js"}`,
+	"node_modules/shout/lib.js":       "exports.shout = function (text) { with ({ mark: '!' }) undeclared = text.toUpperCase() + mark; return undeclared; };",
+	"tools/tally_add.json":            anyArgs,
+	"src/lib/tally.ts": `export const counted: string[] = [];
+		export const gate = "tally.read";
+		export const read = (req, state) => ({ status: 200, headers: new Headers({ a: "b" }), body: { counted, state, id: req.query.id } });`,
+	"src/lifecycle.ts": `export default { init: async (ctx) => ctx.data.read("seed.txt").content };`,
+	"src/tools/tally_add.ts": `import { shout } from "shout";
+		import { counted } from "@lib/tally";
+		export default async (args, ctx) => {
+			const { name } = new URLPattern({ pathname: "/:name" }).exec({ pathname: args.path }).pathname.groups;
+			return { content: [{ type: "text", text: counted.push(shout(name)) + " by " + ctx.session.userId }] };
+		};`,
+	"src/tools/tally_add.test.ts": `import "vitest";`,
+	"src/routes/tally.ts":         `export { gate as feature, read as GET } from "../lib/tally"; export const pattern = "/tally/:id";`,
+}
+
+func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
+	const standInsBuilder = "node $KERNEL/dist/src/cli/neuralis-build.js"
+	for _, c := range []struct{ name, commands, built string }{
+		{"the host's builder", `neuralis build tally --kernel "$KERNEL"`, "tally"},
+		{"deploy with the kernel", `neuralis deploy tally --to _packages --kernel "$KERNEL"`, "_packages/acme-tally"},
+		{"deploy, then the stand-in's own build", "neuralis deploy tally --to _packages && rm -r tally && " + standInsBuilder + " _packages/acme-tally", "_packages/acme-tally"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			testenv.Write(t, filepath.Join(dir, "tally"), awkwardPackage)
+			command := inShell(dir, c.commands)
+			command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()))
+			if out, err := command.CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			if got, want := testenv.Read(t, dir, c.built, "dist", "routes.json"), `{"table":[{"path":"tally/:id","gate":"tally.read","verbs":["GET"]}]}`; got != want {
+				t.Errorf("routes.json is %s, want %s", got, want)
+			}
+			plugin := jssdk.Start(t, []byte(testenv.Read(t, dir, c.built, "dist", "package.wasm")), []abi.Function{{
+				Name: "standin_ask", Handle: func(_ context.Context, request []byte) []byte {
+					return []byte(`{"ok": true, "content": ` + string(request) + `}`)
+				},
+			}})
+			for _, call := range []struct{ export, input, want string }{
+				{"handleTool", `[{"userId": "ann"}, "tally_add", {"path": "/one"}]`, `["done",{"content":[{"type":"text","text":"1 by ann"}]}]`},
+				{"handleTool", `[{"userId": "bo"}, "tally_add", {"path": "/two"}]`, `["done",{"content":[{"type":"text","text":"2 by bo"}]}]`},
+				{"handleRoute", `[{}, "tally/:id", "GET", {"id": "7"}]`,
+					`["done",{"status":200,"body":{"counted":["ONE!","TWO!"],"state":["read","seed.txt"],"id":"7"},"headers":{"a":"b"}}]`},
+			} {
+				if got, err := plugin.Call(t.Context(), call.export, []byte(call.input)); err != nil || string(got) != call.want {
+					t.Errorf("%s: got %s, %v\nwant %s", call.input, got, err, call.want)
+				}
+			}
+		})
+	}
+
+	t.Run("the stand-in cannot build the author's own source", func(t *testing.T) {
+		t.Parallel()
+		dir := testenv.Dir(t, awkwardPackage)
+		testenv.Must(t, os.Remove(filepath.Join(dir, "src", "tools", "tally_add.test.ts")))
+		command := inShell(dir, standInsBuilder)
+		command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()))
+		if out, err := command.CombinedOutput(); err == nil || !strings.Contains(string(out), `Could not resolve "shout"`) {
+			t.Errorf("%v\n%s", err, out)
+		}
+	})
+}
