@@ -94,6 +94,9 @@ func distState(ctx context.Context, dir string) dist.State {
 
 // rebuild words its outcome. The part is added either way.
 func rebuild(ctx context.Context, dir string) string {
+	if dist.MakerIn(dir) == dist.Host { // only a command that builds may run the kernel
+		return "dist/ is now stale; run `neuralis build`, with the host's builder"
+	}
 	pkg, loadErr := load.Dir(ctx, vfs.New(nil), dir, load.Options{})
 	if builder, err := embeddedBuilder(); loadErr == nil && err == nil {
 		if result, err := builder.Build(ctx, pkg); err == nil && result.Built {
