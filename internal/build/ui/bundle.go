@@ -48,7 +48,7 @@ func browserOptions(files *vfs.Files, dir, mode string, options Options) api.Bui
 		Target:        api.ES2022,
 		JSX:           api.JSXAutomatic,
 		Loader:        loaders,
-		Define:        map[string]string{"process.env.NODE_ENV": document.QuoteJSON(mode)},
+		Define:        map[string]string{"process.env.NODE_ENV": document.QuoteJSON(mode), "global": "globalThis"},
 		Plugins:       []api.Plugin{tablePlugin(files, sharedGlobal(files, dir, options.SharedGlobal))},
 		LogLevel:      api.LogLevelSilent,
 	}
@@ -62,7 +62,7 @@ func bundleModule(ctx context.Context, pkg *kernel.Package, source string, optio
 	settings.Splitting, settings.Metafile = true, true
 	settings.MinifyWhitespace, settings.MinifySyntax, settings.MinifyIdentifiers = true, true, true
 	providers := newProviders(pkg.Files, dir, pkg.NPM.Get("name").Str())
-	settings.Plugins = append(settings.Plugins, sharedModulesPlugin(providers.isShared))
+	settings.Plugins = append(settings.Plugins, sharedModulesPlugin(providers.isShared), rootAddressPlugin)
 
 	built, err := runBundler(ctx, pkg, settings)
 	if err == nil && len(built.external) > 0 {
@@ -75,16 +75,20 @@ func bundleModule(ctx context.Context, pkg *kernel.Package, source string, optio
 	if built.meta != nil {
 		// These chains are the author's own, with none of a second pass's shims in them.
 		copies := findCopies(built.meta)
-		if len(built.external) == 0 && adapt(&settings, built) {
+		inScripts, rewritten := checkScripts(built.meta)
+		if len(built.external) == 0 && adapt(&settings, built, rewritten) {
 			built, err = runBundler(ctx, pkg, settings)
 		}
-		built.findings.Add(copies...)
+		built.findings.Add(append(copies, inScripts...)...)
 	}
 	return built, err
 }
 
 // adapt changes the settings for what only a first pass shows, and reports whether it has.
-func adapt(settings *api.BuildOptions, first bundled) (changed bool) {
+func adapt(settings *api.BuildOptions, first bundled, rewritten map[string]string) (changed bool) {
+	if len(rewritten) > 0 {
+		settings.Plugins, changed = append(settings.Plugins, rewritePlugin(rewritten)), true
+	}
 	// Minified, a CSS module's classes are "a", "b" and so on in every package, and all share one page.
 	if slices.ContainsFunc(first.meta.files(), func(file string) bool { return strings.HasSuffix(file, ".module.css") }) {
 		settings.MinifyIdentifiers, changed = false, true
