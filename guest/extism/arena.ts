@@ -107,6 +107,11 @@ export function openArena(input: bigint): void {
   lastAnswer = 0n;
 }
 
+/** Leaves this call's blocks to a calling module, which may still read them. */
+export function handOver(): void {
+  tracked.clear();
+}
+
 /** Ends a call: frees its blocks, and writes the one that the host is to read. */
 export function closeArena(answer: Uint8Array | undefined): bigint {
   for (const address of tracked) free(address);

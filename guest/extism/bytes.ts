@@ -2,6 +2,11 @@ import { encodeUtf8 } from "./utf8.ts";
 
 export type Binary = ArrayBufferLike | ArrayBufferView;
 
+/** Tells whether a value is a buffer or a view of one. */
+export function isBinary(value: unknown): value is Binary {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
+}
+
 /** Views a buffer's bytes. `what` names the caller, for the error. */
 export function bytesOf(value: Binary, what: string): Uint8Array {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);

@@ -1,6 +1,6 @@
 // One call of an export, from its input to its output or error.
 
-import { closeArena, openArena, read } from "./arena.ts";
+import { closeArena, handOver, openArena, read } from "./arena.ts";
 import type { Signature } from "./engine.ts";
 import { env } from "./env.ts";
 import { describe } from "./failure.ts";
@@ -56,6 +56,8 @@ export function serve({ name, params, result }: Signature, exports: Record<strin
   inputAddress = env("input_offset");
   openArena(inputAddress);
   const outcome = runToEnd(() => exports[name](...args));
+  // An SDK passes no address and takes none back, so such an export is for another module.
+  if (result === "i64" || params.includes("i64")) handOver();
   writeRegister(0, result ?? "i32", answer(name, outcome));
 }
 

@@ -12,10 +12,16 @@ interface Base64 {
 }
 const base64 = Uint8Array as unknown as Base64;
 
-function invokeFunc(id: number, ...args: unknown[]): number | bigint | undefined {
-  const signature = layout.host[id];
-  if (!signature) throw new RangeError(`the interface file has no host function number ${id}`);
-  const { name, params, result } = signature;
+/** extism-js numbers the host functions in the order of their names. */
+const byName = layout.host.map(({ name }, id) => ({ name, id })).sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+
+function invokeFunc(number: number, ...args: unknown[]): number | bigint | undefined {
+  if (!byName[number]) throw new RangeError(`the interface file has no host function number ${number}`);
+  return invoke(byName[number].id, ...args);
+}
+
+function invoke(id: number, ...args: unknown[]): number | bigint | undefined {
+  const { name, params, result } = layout.host[id];
   requireHost(name);
   params.forEach((type, index) => {
     const arg = args[index] ?? 0;
@@ -35,7 +41,7 @@ export const Host = {
     invokeFunc(id, ...args);
   },
   getFunctions(): Record<string, (...args: unknown[]) => unknown> {
-    return Object.fromEntries(layout.host.map(({ name }, id) => [name, invokeFunc.bind(null, id)]));
+    return Object.fromEntries(layout.host.map(({ name }, id) => [name, invoke.bind(null, id)]));
   },
   inputBytes(): ArrayBuffer {
     requireHost("Host.inputBytes");

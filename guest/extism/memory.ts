@@ -60,8 +60,10 @@ export const Memory = {
   allocUInt64: (value: bigint): MemoryHandle => Memory.fromBuffer(BigUint64Array.of(BigInt(value))),
   allocFloat32: (value: number): MemoryHandle => Memory.fromBuffer(Float32Array.of(value)),
   allocFloat64: (value: number): MemoryHandle => Memory.fromBuffer(Float64Array.of(value)),
-  find(offset: I64): MemoryHandle {
+  /** Extism cannot tell an empty block from none, so both give undefined. */
+  find(offset: I64): MemoryHandle | undefined {
     const address = addressOf(offset);
-    return new MemoryHandle(address, lengthOf(adopt(address)));
+    const length = lengthOf(address);
+    return length === 0n ? undefined : new MemoryHandle(adopt(address), length);
   },
 };

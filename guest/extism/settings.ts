@@ -1,7 +1,7 @@
 // The two stores of names and values that a host keeps for a module.
 
 import { lend, take, write } from "./arena.ts";
-import { type Binary, bytesOfEither, bytesOfText } from "./bytes.ts";
+import { bytesOfEither, bytesOfText, isBinary } from "./bytes.ts";
 import { requireHost } from "./loading.ts";
 import { decodeUtf8 } from "./utf8.ts";
 
@@ -20,8 +20,9 @@ export const Config = {
 
 /** Values that the host keeps between calls. */
 export const Var = {
-  /** An empty value removes the variable. */
-  set(name: string, value: string | Binary): void {
+  /** An empty value removes the variable. As in extism-js, a value of any other type changes nothing. */
+  set(name: string, value: unknown): void {
+    if (typeof value !== "string" && !isBinary(value)) return;
     const bytes = bytesOfEither(value, "Var.set");
     lend("var_set", writeKey(name, "Var.set"), bytes.length > 0 ? write(bytes) : 0n);
   },

@@ -9,7 +9,7 @@ import (
 
 const interfaceHint = `write declare module "main" { export function greet(): I32; } and, for host functions, declare module "extism:host" { interface user { read(key: PTR): PTR; } }`
 
-// handleTypes are TypeScript's own types. extism-js takes each for a PTR.
+// handleTypes are TypeScript's own types. Each stands for PTR, though extism-js refuses them.
 var handleTypes = []string{"string", "number", "bigint", "boolean", "object", "any", "unknown"}
 
 // pluginInterface is what an interface file declares.
@@ -33,7 +33,7 @@ type interfaceParser struct {
 
 // parseInterface reads the "declare module" blocks of a TypeScript declaration
 // file, and passes over everything else. The module "main" lists the exports.
-// Each interface of another module lists the imports from "module/interface".
+// An interface of another module lists the imports from "module/interface".
 func parseInterface(source []byte) (pluginInterface, error) {
 	p := interfaceParser{tokens: newTokens(source), declared: map[[2]string]bool{}}
 	for p.more() {
@@ -60,25 +60,17 @@ func (p *interfaceParser) module() {
 		return // a shorthand declaration has no body
 	}
 	p.expect("{")
-	for p.until("}") {
+	for first := true; p.until("}"); {
 		switch next := p.peek(); {
 		case isMain && p.accept("function"):
 			p.exports = append(p.exports, p.function(""))
-		case isMain && (next.text == "const" || next.text == "let" || next.text == "var" || next.text == "class" || next.text == "default"):
+		case isMain && next.text == "default":
 			p.fail(next, "a module can export only named functions, not %q", next.text)
 		case !isMain && p.accept("interface"):
-			p.hostFunctions(name + "/" + p.name().text)
+			p.hostInterface(name, first)
+			first = false
 		default:
 			p.skip()
-		}
-	}
-}
-
-func (p *interfaceParser) hostFunctions(namespace string) {
-	p.expect("{")
-	for p.until("}") {
-		if !p.accept(";") && !p.accept(",") {
-			p.host = append(p.host, p.function(namespace))
 		}
 	}
 }
@@ -116,8 +108,11 @@ func (p *interfaceParser) params() []wasm.ValueType {
 	for p.until(")") {
 		p.name()
 		p.accept("?")
-		p.expect(":")
-		params = append(params, p.numberType())
+		if p.accept(":") {
+			params = append(params, p.numberType())
+		} else {
+			params = append(params, wasm.I64)
+		}
 		if p.peek().text != ")" {
 			p.expect(",")
 		}

@@ -49,19 +49,51 @@ func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
 	}
 }
 
+func TestWhatIsNoFunctionIsPassedOver(t *testing.T) {
+	declared, err := parseInterface([]byte(`declare module "main" {
+		export const version: string; export let count: I32; export class Box { open(): I32 }
+		export interface Options { format(text: Text): Text }
+		export function run(first, second?, third: F32): I32;
+	}
+	declare module "extism:host" {
+		interface user extends Base<I32>, Other {
+			readonly name: string
+			table: Record<string, { a(): I32 }>; kinds: (string | number)[]
+			mode:
+				| "a"
+				| "b"
+			onDone: (event: Event) => void
+			[key: string]: unknown
+			ask?(text):
+				PTR
+			tell(text: PTR)
+		}
+		interface Logger { size: I32; log(text: string): void; child(): Logger }
+		interface more { count(): I32 }
+	}`))
+	var got []string
+	for _, d := range append(declared.exports, declared.host...) {
+		got = append(got, fmt.Sprint(d.namespace, " ", d.name, d.signature))
+	}
+	const want = " run{[i64 i64 f32] [i32]}, extism:host/user ask{[i64] [i64]}, extism:host/user tell{[i64] []}, extism:host/more count{[] [i32]}"
+	if err != nil || strings.Join(got, ", ") != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestBadInterfaceIsPlaced(t *testing.T) {
 	const main = "declare module \"main\" {\n"
 	for source, want := range map[string]string{
-		"":                                     `1:1 the interface file does not declare the module "main"`,
-		main + "function a(): Uint64 }":        `2:15 expected I32, I64, F32, F64 or PTR but found "Uint64"`,
-		main + "function a(x): I32 }":          `2:13 expected ":" but found ")"`,
-		main + "function a(); function a(); }": `2:24 "a" is declared twice`,
-		main + "function memory() }":           `2:10 "memory" is the name`,
-		main + "export const a: () => I32 }":   `2:8 a module can export only named functions`,
-		main + "function a(): I32;\n":          `2:19 expected "}" but found the end of the file`,
-		main + "}\ndeclare module \"open {}":   `3:16 this is not TypeScript`,
-		main + "function a(): I32 | string; }": `2:19 expected ";" but found "|"`,
-		main + "function a(): I32[]; }":        `2:18 expected ";" but found "["`,
+		"":                              `1:1 the interface file does not declare the module "main"`,
+		main + "function a(): Uint64 }": `2:15 expected I32, I64, F32, F64 or PTR but found "Uint64"`,
+		main + "}\ndeclare module 'a' { interface b { c(d: Text) } }": `3:41 expected I32`,
+		main + "function a(); function a(); }":                        `2:24 "a" is declared twice`,
+		main + "function memory() }":                                  `2:10 "memory" is the name`,
+		main + "export default function a() }":                        `2:8 a module can export only named functions`,
+		main + "function a(): I32;\n":                                 `2:19 expected "}" but found the end of the file`,
+		main + "}\ndeclare module \"open {}":                          `3:16 this is not TypeScript`,
+		main + "function a(): I32 | string; }":                        `2:19 expected ";" but found "|"`,
+		main + "function a(): I32[]; }":                               `2:18 expected ";" but found "["`,
 	} {
 		_, err := parseInterface([]byte(source))
 		fault, ok := errors.AsType[*ProgramError](err)

@@ -33,3 +33,24 @@ func TestExportsTakeAndGiveEveryNumberType(t *testing.T) {
 		t.Errorf("got %s (%v), want %s", output, err, want)
 	}
 }
+
+// The stand-in host numbers its blocks as js-sdk does, where a module frees its own at the end of a call.
+func TestACallingModuleKeepsItsBlocks(t *testing.T) {
+	result := compile(t, `const make = () => Memory.fromString("abc").offset;
+		module.exports = { give: make, take(text) { Memory.find(text); }, keep() { make(); } };`,
+		`declare module "main" { export function give(): PTR; export function take(text: PTR); export function keep(): I32; }`)
+	module := filepath.Join(t.TempDir(), "callee.wasm")
+	must(t, os.WriteFile(module, result.Module, 0o600))
+	const script = `
+		let serial = 0n, freed = [];
+		const env = { alloc: () => ++serial << 48n, length: () => 3n, free: (address) => freed.push(address >> 48n) };
+		const standIn = new Proxy({}, { get: () => new Proxy({}, { get: (_, name) => env[name] ?? (() => 0n) }) });
+		const { exports: e } = new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(process.argv[1])), standIn);
+		e.take(e.give());
+		e.keep();
+		process.stdout.write("freed " + freed);`
+	output, err := exec.CommandContext(t.Context(), "node", "-e", script, module).CombinedOutput()
+	if err != nil || string(output) != "freed 2" {
+		t.Errorf("got %s (%v)", output, err)
+	}
+}

@@ -12,9 +12,10 @@ import (
 
 // token is a word, a string or a mark of an interface file.
 type token struct {
-	kind   js.TokenType
-	text   string // empty at the end of the file
-	offset int    // in bytes
+	kind       js.TokenType
+	text       string // empty at the end of the file
+	offset     int    // in bytes
+	startsLine bool
 }
 
 // tokens walks an interface file. The first error sticks and ends the input.
@@ -27,7 +28,7 @@ type tokens struct {
 func newTokens(source []byte) *tokens {
 	t := &tokens{source: bytes.TrimPrefix(source, []byte("\ufeff"))}
 	lexer := js.NewLexer(parse.NewInputString(string(t.source)))
-	for offset := 0; ; {
+	for offset, startsLine := 0, false; ; {
 		kind, text := lexer.Next()
 		switch kind {
 		case js.ErrorToken:
@@ -35,9 +36,11 @@ func newTokens(source []byte) *tokens {
 				t.fail(token{offset: offset}, "this is not TypeScript, or a string or a comment is not closed")
 			}
 			return t
-		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
+		case js.WhitespaceToken, js.CommentToken:
+		case js.LineTerminatorToken, js.CommentLineTerminatorToken:
+			startsLine = true
 		default:
-			t.rest = append(t.rest, token{kind, string(text), offset})
+			t.rest, startsLine = append(t.rest, token{kind, string(text), offset, startsLine}), false
 		}
 		offset += len(text)
 	}

@@ -44,7 +44,7 @@ export const console = {
   dir: (value?: unknown): void => info(inspect(value)),
 
   trace(...values: unknown[]): void {
-    print("error", [`${values.length ? `Trace: ${format(values)}` : "Trace"}\n${describeThrown(new Error()).stack}`]);
+    print("debug", [`${values.length ? `Trace: ${format(values)}` : "Trace"}\n${describeThrown(new Error()).stack}`]);
   },
 
   assert(condition?: unknown, ...values: unknown[]): void {
