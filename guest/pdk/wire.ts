@@ -51,6 +51,18 @@ export function writeAnswer(json: string): void {
   Host.outputString(json);
 }
 
+/** Writes a failure as the output, since extism-js ignores a rejection. The embedded compiler drops a failed call's output. */
+export function writeFailure(thrown: unknown): void {
+  let text = "Uncaught value that cannot be printed";
+  try {
+    if (thrown instanceof Error) text = `${thrown}\n${thrown.stack ?? ""}`;
+    else text = `Uncaught ${typeof thrown === "object" ? JSON.stringify(thrown) : String(thrown)}`;
+  } catch {
+    // Its getters throw.
+  }
+  Host.outputString(`!${text.slice(0, 1 << 16)}`);
+}
+
 /** Calls the host. Each way, a message is one line of JSON and then any text. */
 export function ask<Name extends keyof HostFunctions>(
   name: Name,

@@ -72,6 +72,9 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 	if g.instance.Dead() {
 		g.stop()
 	}
+	if message, failed := abi.Failure(entry.export, output); err == nil && failed {
+		err = &plugin.GuestError{Message: message}
+	}
 	if err != nil {
 		return nil, g.explain(entry, err)
 	}
