@@ -2,11 +2,19 @@ package diag
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+)
+
+const (
+	// maxMisspelt is the longest word that gets a suggestion, since a comparison takes quadratic time.
+	maxMisspelt = 256
+	// maxComparisons is how many candidates one Speller looks at.
+	maxComparisons = 100_000
 )
 
 // Nearest gives up to limit candidates that word could be a misspelling of, the likeliest first.
@@ -17,6 +25,9 @@ func Nearest(word string, candidates []string, limit int) []string {
 	}
 	word = strings.ToLower(word)
 	length := utf8.RuneCountInString(word)
+	if length > maxMisspelt {
+		return nil
+	}
 	allowed := min(max(length/4, 2), length-1)
 	var near []scored
 	for _, candidate := range candidates {
@@ -45,4 +56,18 @@ func DidYouMean(word string, candidates []string) string {
 		return "did you mean " + Quote(nearest[0]) + "? "
 	}
 	return ""
+}
+
+// A Speller is DidYouMean for input that may hold thousands of both words and candidates.
+// After a fixed amount of work it suggests nothing more.
+type Speller struct{ compared int }
+
+// DidYouMean is like the function of that name.
+func (s *Speller) DidYouMean(word string, candidates iter.Seq[string]) string {
+	if s.compared >= maxComparisons {
+		return ""
+	}
+	all := slices.Collect(candidates)
+	s.compared += len(all)
+	return DidYouMean(word, all)
 }

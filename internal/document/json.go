@@ -55,7 +55,8 @@ type parser struct {
 	slips    int
 	findings *diag.List
 
-	keepsDeep bool // see ReadBulkyJSON
+	keepsDeep         bool // see ReadBulkyJSON
+	values, maxValues int  // see ParseJSONUpTo; no limit if 0
 }
 
 func (p *parser) slip(finding diag.Finding) {
@@ -109,6 +110,10 @@ func (p *parser) skipComment() bool {
 
 func (p *parser) value() *Value {
 	start := p.at
+	if p.values++; p.maxValues > 0 && p.values > p.maxValues {
+		p.tooManyValues()
+		return nil
+	}
 	switch p.peek() {
 	case '{':
 		return p.container(Object, '}')

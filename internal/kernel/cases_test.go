@@ -151,7 +151,7 @@ func markdownCases() []markedCase {
 		skillWith("requiredFeatures: [a, b]"),
 		skillWith("requiredFeatures: «markdown/gate-unread»a, b\n«markdown/gate-unread»required_features: [a]\n«markdown/gate-unread»requires:\n  features: [a]"),
 		skillWith("語: &a [é]\nb: [é, «frontmatter/alias»*a]\n«frontmatter/duplicate-key»語: «frontmatter/not-yaml»x: y"),
-		oneFile("docs/plain.md", "---\ntitle: a: b\ntitle: c\n---"),
+		oneFile("docs/plain.md", "«package/nothing-loads»---\ntitle: a: b\ntitle: c\n---"),
 		oneFile("docs/open.md", "«frontmatter/unclosed»---\nid: a\n"),
 		oneFile("skills/greet/skill.md", "«markdown/skill-file-name»Hello."),
 		{files: map[string]string{"rules/a.md": "---\nid: x\n---", "rules/b.md": "---\nname: «markdown/duplicate-id»x\n---", ".claude/rules/a.md": "---\nid: x\n---"}},

@@ -33,6 +33,7 @@ func (r *reader) readContributions() {
 	}
 	r.group(anchors, admitted, contributions)
 	r.file(contributions)
+	r.explainOverlooked(files, contributions, bundles)
 }
 
 // unwalked tells the top-level folders that can hold no contribution, and are no part of a skill either.

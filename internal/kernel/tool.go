@@ -91,6 +91,7 @@ func (r *reader) readTool(file entry) *Tool {
 	// Where an authoring rule has spoken, the metaschema's word on the same value would be a second finding for one cause.
 	var faults diag.List
 	schema.Check(root, &faults)
+	schema.CheckForAJV(root, &faults)
 	refused := r.refusedPlaces()
 	r.findings.Add(slices.DeleteFunc(faults, func(fault diag.Finding) bool { return refused[fault.Place] })...)
 	tool.InputSchema = normalise(root)

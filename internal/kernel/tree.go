@@ -29,7 +29,8 @@ type tree struct {
 	cancelled func() bool // once it is, nothing more is listed or read
 	realDir   string      // with links resolved
 	files     *vfs.Files
-	entries   int // listed so far; only Load's own goroutine lists
+	entries   int      // listed so far; only Load's own goroutine lists
+	hidden    []string // the hidden folders that the walk passed over
 }
 
 var errTooMany = errors.New("too many entries")
@@ -97,7 +98,7 @@ func (r *reader) readJSON(file entry) *document.Value {
 	if source == nil {
 		return nil
 	}
-	return document.ParseJSON(source, &r.findings)
+	return document.ParseJSONUpTo(source, document.MaxValues, &r.findings)
 }
 
 // peekJSON reads a file that may be missing, or whose faults are not this package's.
@@ -151,6 +152,9 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 	for _, listed := range r.list(folder) {
 		name := listed.Name()
 		file := entry{path.Join(folder, name), listed.Type()&fs.ModeSymlink != 0}
+		if listed.IsDir() && name[0] == '.' && !isLayoutDotName(name) {
+			r.tree.hidden = append(r.tree.hidden, file.path)
+		}
 		if name == "node_modules" || name == "__pycache__" || isClutter(name) && !isLayoutDotName(name) || skip(file.path) {
 			continue
 		}

@@ -34,13 +34,24 @@ func (s *subject) checkContent() {
 				WithHint("the list ends at %s; merge or remove %s", diag.Quote(skill.Files[len(skill.Files)-1]), diag.Count(skill.FilesLeftOut, "file")))
 		}
 	}
+	plainDocs := map[string][]*kernel.Markdown{} // by their docs/ folder
 	for _, file := range s.Dropped {
 		if file.Source == nil || s.hasUnclosedFrontmatter(file) || s.rootSkillNames(file) {
+			continue
+		}
+		above, _, inDocs := strings.Cut("/"+file.Path, "/docs/")
+		if inDocs && file.Category == kernel.Doc && !s.Overrides.Covers(ruleContentNotAdmitted, file.Source.Path) {
+			folder := (above + "/docs/")[1:]
+			plainDocs[folder] = append(plainDocs[folder], file)
 			continue
 		}
 		name, _, _ := strings.Cut(path.Base(file.Path), ".")
 		s.findings.Add(ruleContentNotAdmitted.At(firstLine(file), "the host drops %s: it has no \"name\" or \"id\" in its frontmatter", diag.Quote(file.Path)).
 			WithHint("to make it a contribution, add `name: %s` between two --- lines at its top", diag.Printable(name)))
+	}
+	for folder, files := range plainDocs {
+		s.findings.Add(ruleContentPlainDocs.At(firstLine(files[0]), `the host drops %s in %s with no "name" or "id" in the frontmatter`, diag.Count(len(files), "file"), diag.Quote(folder)).
+			WithHint("that suits pages for people; to give one to agents, add `name:` between two --- lines at its top"))
 	}
 }
 
@@ -100,9 +111,17 @@ var (
 	ruleContentNotAdmitted = diag.Define(diag.Rule{
 		ID: "content/not-admitted", Basis: diag.Spec, Check: diag.Warning,
 		Summary:     "The host drops a markdown file",
-		Explanation: "A file in agents/, rules/, instructions/ or docs/ is a contribution only if its frontmatter has a name or an id.",
+		Explanation: "A file in agents/, rules/ or instructions/ is a contribution only if its frontmatter has a name or an id.",
 		Failing:     example.File("rules/tone.md", "Be brief."),
 		Passing:     example.File("rules/tone.md", "---\nname: tone\n---\nBe brief."),
+	})
+	ruleContentPlainDocs = diag.Define(diag.Rule{
+		ID: "content/plain-docs", Basis: diag.Spec, Check: diag.Note,
+		Summary: "A docs/ folder holds pages that the host drops",
+		Explanation: "A page is a contribution only if its frontmatter has a name or an id. Most are meant for people, so the folder gets one note; `neuralis inspect` lists them. " +
+			"A page that an override of content/not-admitted covers is reported under that rule.",
+		Failing: example.File("docs/plan.md", "# A plan"),
+		Passing: example.File("docs/plan.md", "---\nname: plan\n---\n# A plan"),
 	})
 	ruleContentBOM = diag.Define(diag.Rule{
 		ID: "content/bom", Basis: diag.Advice, Check: diag.Note,

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -40,4 +41,29 @@ func TestAFileThatTheRootSkillNamesIsNotMissed(t *testing.T) {
 	expect(t, files{
 		"SKILL.md": "---\nname: a\ndescription: d\n---\nRead `agents/judge.md` first.", "agents/judge.md": "Judge", "agents/other.md": "Other",
 	}, "content/not-admitted Other")
+}
+
+func TestNotesOnContent(t *testing.T) {
+	const skill = "---\nname: a\ndescription: d\n---\n"
+	for _, c := range []struct {
+		tree files
+		want []string // a part of each message
+	}{
+		{with(skillWith("d", "`references/a.md` `references/b.md#top` `references/b.md` `python ./scripts/run.py -v` `forms/x.pdf` `src/main.ts` `scripts/*.py` `assets/<name>.png`"),
+			files{"skills/a/references/a.md": "", "skills/a/forms/y.pdf": ""}), []string{"references/b.md", "scripts/run.py", "forms/x.pdf"}},
+		{skillWith("d", "[`references/a.md`](references/a.md)"), []string{"leads to no file"}},
+		{files{"docs/a.md": "A", "docs/plans/b.md": "B", "docs/c.md": skill}, []string{`2 files in "docs/"`}},
+		{files{"skills/.curated/a/SKILL.md": skill, "skills/.curated/b/SKILL.md": skill, "skills/c/SKILL.md": skill, "skills/c/.old/SKILL.md": skill}, []string{`"skills/.curated"`}},
+		{files{".kiro/skills/a/SKILL.md": skill, ".vscode/notes.md": ""}, []string{`".kiro"`}},
+		{files{".claude-plugin/plugin.json": `{"agents": ["./judge.md"], "skills": "./skills/", "commands": ["./gone"]}`, "judge.md": skill, "skills/a/SKILL.md": skill},
+			[]string{"reads no list", "not in the package"}},
+	} {
+		var got []string
+		for _, finding := range checkFiles(t, with(c.tree, files{"package.json": manifestWith("")})) {
+			got = append(got, finding.Message)
+		}
+		if !slices.EqualFunc(got, c.want, strings.Contains) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
 }

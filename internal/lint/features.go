@@ -2,6 +2,7 @@ package lint
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -33,12 +34,12 @@ func checkFeatures(ctx context.Context, subjects []*subject) {
 			used[use.ID] = true
 		}
 	}
-	known := sync.OnceValue(func() []string { return slices.Collect(maps.Keys(provided)) })
 	for _, s := range subjects {
 		fromDependencies := sync.OnceValue(func() []string { return s.dependencyFeatures(ctx) })
+		known := sync.OnceValue(func() []string { return append(slices.Collect(maps.Keys(provided)), fromDependencies()...) })
 		for _, use := range s.featureUses() {
 			if !provided[use.ID] && !slices.Contains(fromDependencies(), use.ID) && !s.reported(use.Place) {
-				s.reportUnprovided(use, slices.Concat(known(), fromDependencies()))
+				s.reportUnprovided(use, slices.Values(known()))
 			}
 		}
 		if s.routesUnread || s.hasUnreadFiles() {
@@ -64,7 +65,7 @@ func (s *subject) featureUses() []kernel.FeatureUse {
 }
 
 // reportUnprovided only suggests: another id would change who has access.
-func (s *subject) reportUnprovided(use kernel.FeatureUse, known []string) {
+func (s *subject) reportUnprovided(use kernel.FeatureUse, known iter.Seq[string]) {
 	successor, retired := successorOf(use.ID)
 	switch {
 	case retired && successor == "":
@@ -73,11 +74,11 @@ func (s *subject) reportUnprovided(use kernel.FeatureUse, known []string) {
 	case retired:
 		s.findings.Add(ruleFeatureRetired.At(use.Place, "the host has retired the feature %s for %s", diag.Quote(use.ID), diag.Quote(successor)).
 			WithHint("write %s; only an owner holds the old id", diag.Quote(successor)))
-	case strings.HasPrefix(use.ID, "platform.") && diag.DidYouMean(use.ID, known) == "":
+	case strings.HasPrefix(use.ID, "platform.") && diag.DidYouMean(use.ID, hostFeatures) == "":
 		// The host has more of these than are public.
 	default:
 		s.findings.Add(ruleFeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
-			WithHint("%sif it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run", diag.DidYouMean(use.ID, known)))
+			WithHint("%sif it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run", s.speller.DidYouMean(use.ID, known)))
 	}
 }
 

@@ -3,12 +3,9 @@ package lint
 import (
 	"net/url"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -23,7 +20,13 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 	seen := map[string]bool{skill.Source.Path: true}
 	var follow func(source *diag.Source, body int)
 	follow = func(source *diag.Source, body int) {
-		for _, link := range markdownLinks(source, body) {
+		found := markdownMentions(source, body)
+		if found.stoppedAt != nil {
+			s.findings.Add(ruleContentLinksUnchecked.At(*found.stoppedAt, "links are not checked from here on: too many brackets or backticks open nothing").
+				WithHint("put such text in a fenced code block"))
+		}
+		s.checkNamedFiles(folder, source, found)
+		for _, link := range found.links {
 			relative, ok := relativeFile(link.Name)
 			if !ok {
 				continue
@@ -35,7 +38,7 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
 			case !s.Files.Exists(target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
-					WithHint("%sa link is relative to the file that holds it", diag.DidYouMean(filepath.Base(target), s.namesIn(filepath.Dir(target)))))
+					WithHint("%sa link is relative to the file that holds it", s.suggestFile(target)))
 			case filepath.Ext(target) == ".md" && fspath.Within(folder, target) && !seen[target]:
 				seen[target] = true
 				if linked := s.readInside(target); linked != nil {
@@ -45,6 +48,42 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 		}
 	}
 	follow(skill.Source, skill.Body)
+}
+
+// bundleFolders are those of the Agent Skills format. A path into one is the skill's own, even if the folder is missing.
+var bundleFolders = []string{"references", "scripts", "assets"}
+
+// filePath matches a word of a code span that is a plain path with a folder and an extension.
+var filePath = regexp.MustCompile(`(?:^|\s)(?:\./|\$\{\w*SKILL_DIR\}/)?((?:[\pL\pN_][-\pL\pN_.]*/)+[-\pL\pN_.]+\.\pL\w*)(?:$|[\s#])`)
+
+// checkNamedFiles looks for the skill's files that code spans name. Any other path may be in the user's project.
+func (s *subject) checkNamedFiles(folder string, source *diag.Source, found mentions) {
+	seen := map[string]bool{}
+	for _, link := range found.links {
+		file, _ := relativeFile(link.Name)
+		seen[strings.TrimPrefix(file, "./")] = true
+	}
+	for _, span := range found.codeSpans {
+		for _, match := range filePath.FindAllStringSubmatchIndex(span.Name, -1) {
+			name := span.Name[match[2]:match[3]]
+			top, _, _ := strings.Cut(name, "/")
+			if seen[name] || !slices.Contains(bundleFolders, top) && (folder == s.Dir || !s.Files.IsFolder(filepath.Join(folder, top))) {
+				continue
+			}
+			seen[name] = true
+			if !slices.ContainsFunc([]string{folder, filepath.Dir(source.Path), s.Dir}, func(dir string) bool { return s.Files.Exists(filepath.Join(dir, name)) }) {
+				s.findings.Add(ruleContentMissingFile.At(source.Span(span.Place.Start+match[2], span.Place.Start+match[3]), "the skill has no file %s", diag.Quote(name)).
+					WithHint("%sadd the file, unless the path is an example or lies in the user's project", s.suggestFile(filepath.Join(folder, name))))
+			}
+		}
+	}
+}
+
+// suggestFile starts a hint with the neighbour that a missing file's name is closest to.
+func (s *subject) suggestFile(missing string) string {
+	return s.speller.DidYouMean(filepath.Base(missing), func(yield func(string) bool) {
+		slices.Values(s.namesIn(filepath.Dir(missing)))(yield)
+	})
 }
 
 // readInside gives a file's text, or nil if it is no text or a link takes it out of the package.
@@ -70,36 +109,6 @@ func relativeFile(destination string) (string, bool) {
 	return file, strings.ContainsAny(file, "./")
 }
 
-// markdownLinks gives the destination of each link and image after an offset. Code holds none.
-func markdownLinks(source *diag.Source, from int) []kernel.Named {
-	if !strings.Contains(source.Text[from:], "](") && !strings.Contains(source.Text[from:], "]:") {
-		return nil
-	}
-	body := []byte(source.Text[from:])
-	reader := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
-	var links []kernel.Named
-	add := func(node ast.Node, destination []byte) {
-		start, found := document.OffsetIn(body, destination)
-		if !found {
-			start = max(node.Pos(), 0)
-		}
-		links = append(links, kernel.Named{
-			Name:  string(util.ResolveEntityNames(util.UnescapePunctuations(destination))),
-			Place: source.Span(from+start, from+start+len(destination)),
-		})
-	}
-	_ = ast.Walk(reader.Parse(text.NewReader(body)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if link, ok := node.(*ast.Link); ok && entering {
-			add(node, link.Destination)
-		} else if image, ok := node.(*ast.Image); ok && entering {
-			add(node, image.Destination)
-		}
-		return ast.WalkContinue, nil
-	})
-	return links
-}
-
 var (
 	ruleContentBrokenLink = diag.Define(diag.Rule{
 		ID: "content/broken-link", Basis: diag.Advice, Check: diag.Warning,
@@ -107,5 +116,20 @@ var (
 		Explanation: "The agent follows such links to read on. SKILL.md is searched, and the skill's markdown files that it leads to; code is not.",
 		Failing:     example.GreetSkill("Follow [the style guide](style.md)."),
 		Passing:     example.GreetSkill("Follow [the style guide](style.md).").And(example.File("skills/greet/style.md", "Be warm.")),
+	})
+	ruleContentMissingFile = diag.Define(diag.Rule{
+		ID: "content/missing-file", Basis: diag.Advice, Check: diag.Note,
+		Summary:     "A skill names a file of its own that is not there",
+		Explanation: "A path in a code span counts if it starts with references/, scripts/, assets/ or another folder of the skill. The agent will try to read or run it.",
+		Failing:     example.GreetSkill("Read `references/style.md` first."),
+		Passing:     example.GreetSkill("Read `references/style.md` first.").And(example.File("skills/greet/references/style.md", "Be warm.")),
+	})
+	ruleContentLinksUnchecked = diag.Define(diag.Rule{
+		ID: "content/links-unchecked", Basis: diag.Advice, Check: diag.Note,
+		Summary: "A markdown file is too tangled to search for links",
+		Explanation: "Each bracket or backtick that opens nothing counts the rest of its paragraph, and the search stops at 200 MB for a file. " +
+			"That takes thousands of them in one paragraph.",
+		Failing: example.GreetSkill(diag.FillerMark).Filled("[a](", 40_000),
+		Passing: example.GreetSkill("Say hello."),
 	})
 )

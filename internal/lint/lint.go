@@ -35,6 +35,8 @@ type subject struct {
 	*load.Package
 	findings diag.List
 	loaded   map[*diag.Source]diag.List // the loader's findings, by file
+	speller  diag.Speller
+	faulted  map[diag.Place]bool // where each of the loader's warnings and errors starts
 
 	handlers     routes.Handlers
 	routes       routes.Table
@@ -79,7 +81,11 @@ func Package(ctx context.Context, pkg *load.Package) (diag.List, error) {
 
 func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
 	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}, notedUninstalled: map[string]bool{}}
+	s.faulted = map[diag.Place]bool{}
 	for _, finding := range pkg.Findings {
+		if finding.Rule.Check >= diag.Warning {
+			s.faulted[diag.Place{Source: finding.Place.Source, Start: finding.Place.Start}] = true
+		}
 		s.loaded[finding.Place.Source] = append(s.loaded[finding.Place.Source], finding)
 	}
 	s.checkPortability()
@@ -122,9 +128,7 @@ func checkTogether(ctx context.Context, subjects []*subject) *Result {
 
 // reported says whether the loader has a finding at the place already. One cause gets one finding.
 func (s *subject) reported(place diag.Place) bool {
-	return slices.ContainsFunc(s.loaded[place.Source], func(f diag.Finding) bool {
-		return f.Rule.Check >= diag.Warning && f.Place.Start == place.Start
-	})
+	return s.faulted[diag.Place{Source: place.Source, Start: place.Start}]
 }
 
 func (s *subject) namesIn(dir string) []string {

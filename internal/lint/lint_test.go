@@ -111,14 +111,14 @@ func TestADockEntryMayOpenASiblingsWidget(t *testing.T) {
 }
 
 func TestOverrides(t *testing.T) {
-	tree := files{"package.json": manifestWith(""), "docs/a.md": "A", "docs/old/b.md": "B", "rules/c.md": "C"}
+	tree := files{"package.json": manifestWith(""), "agents/a.md": "A", "docs/old/b.md": "B", "rules/c.md": "C"}
 	overriding := func(list string) files { return with(tree, files{overrides.FileName: `{"overrides": [` + list + `]}`}) }
 	const rule = `"rule": "content/not-admitted", "reason": "r"`
 	expect(t, overriding(`{`+rule+`, "severity": "off"}`))
 	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./"]}`))
-	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./docs/"]}`), "content/not-admitted C")
+	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./docs/", "agents"]}`), "content/not-admitted C")
 	expect(t, overriding(`{`+rule+`, "severity": "note", "paths": ["**/b.md", "rules/*"]}`), "content/not-admitted A")
-	if got := checkFiles(t, overriding(`{`+rule+`, "severity": "off"}, {`+rule+`, "severity": "error", "paths": ["docs/a.md"]}`)); got.Tally() != "1 error" {
+	if got := checkFiles(t, overriding(`{`+rule+`, "severity": "off"}, {`+rule+`, "severity": "error", "paths": ["docs/old/b.md"]}`)); got.Tally() != "1 error" {
 		t.Errorf("the last override must win; got %s", got.Tally())
 	}
 

@@ -18,6 +18,7 @@ const maxPropertyKey = 64
 
 // checkPortability finds what draft-07 allows and a model provider refuses, often for the whole list of tools.
 func (s *subject) checkPortability() {
+	s.checkSharedIDs()
 	for _, tool := range s.Tools {
 		root := tool.Document
 		if !root.Is(document.Object) {
@@ -29,11 +30,13 @@ func (s *subject) checkPortability() {
 		}
 		s.checkRootCombinators(root)
 		resolved := sync.OnceValue(func() *schema.Schema { return schema.New(root) })
+		declared := map[*document.Value]*propertyNames{}
 		schema.Walk(root, func(node *schema.Node) {
+			s.checkValues(node)
 			s.checkArray(node)
 			s.checkLookaround(node.Value)
 			s.checkPropertyKeys(node.Value)
-			s.checkRequired(node, resolved)
+			s.checkRequired(node, resolved, declared)
 			s.checkDefault(node.Value, resolved)
 		})
 	}
@@ -102,7 +105,7 @@ func (s *subject) checkPropertyKeys(node *document.Value) {
 	}
 }
 
-func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schema) {
+func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schema, byOwner map[*document.Value]*propertyNames) {
 	required := node.Value.Get("required").Items()
 	if len(required) == 0 {
 		return
@@ -112,15 +115,22 @@ func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schem
 	for owner.Parent != nil && (owner.Keyword == "dependencies" || slices.Contains(inPlaceKeywords, owner.Keyword)) {
 		owner = owner.Parent
 	}
-	declared := propertyNames{names: map[string]bool{}, seen: map[*document.Value]bool{}, resolved: resolved}
+	declared := byOwner[owner.Value]
+	if declared == nil {
+		declared = &propertyNames{names: map[string]bool{}, seen: map[*document.Value]bool{}, resolved: resolved}
+		declared.gather(owner.Value)
+	}
+	if owner != node {
+		byOwner[owner.Value] = declared // for its other branches
+	}
 	// A definition without properties may be a condition on whichever object refers to it.
-	if declared.gather(owner.Value); declared.byPattern || len(declared.names) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
+	if declared.byPattern || len(declared.names) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
 		return
 	}
 	for _, name := range required {
 		if name.Is(document.String) && !declared.names[name.Text] {
 			s.findings.Add(rulePortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
-				WithHint(`%sdeclare it in "properties", or take it out of "required"`, diag.DidYouMean(name.Text, slices.Collect(maps.Keys(declared.names)))))
+				WithHint(`%sdeclare it in "properties", or take it out of "required"`, s.speller.DidYouMean(name.Text, maps.Keys(declared.names))))
 		}
 	}
 }

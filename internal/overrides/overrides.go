@@ -76,6 +76,11 @@ func (s *Set) MakesError(rule *diag.Rule) bool {
 	return slices.ContainsFunc(s.overrides, func(o override) bool { return o.rule == rule && o.severity == diag.Error })
 }
 
+// Covers reports whether an override sets the rule's severity in a file.
+func (s *Set) Covers(rule *diag.Rule, path string) bool {
+	return slices.ContainsFunc(s.overrides, func(o override) bool { return o.rule == rule && o.covers(filepath.Dir(s.Path), path) })
+}
+
 // apply changes the severities in place.
 func (s *Set) apply(findings diag.List) diag.List {
 	for i, finding := range findings {

@@ -38,6 +38,7 @@ func (p *plan) conform(root *document.Value) error {
 		}
 	}
 	schema.Walk(root, func(node *schema.Node) { p.toDraft07(node.Value) })
+	p.mendForAJV(root)
 	p.dropNullDefaults(root)
 	parts := rootParts(root)
 	p.listAtRoot(root, parts)

@@ -25,6 +25,18 @@ func TestConversionKeepsTheMeaning(t *testing.T) {
 		"required-flag": {
 			`{"properties": {"a": {"required": true}, "b": {"required": false}}}`,
 			`{"a": 1}`, `{"b": 1}`, "list in the parent"},
+		"nullable-choice": {
+			`{"properties": {"a": {"anyOf": [{"type": "string"}, {"type": "number"}], "nullable": true}}}`,
+			`{"a": null}`, `{"a": true}`, `had no "type"`},
+		"nullable-ref": {
+			`{"properties": {"a": {"$ref": "#/$defs/a", "nullable": true}, "b": {"type": "string", "nullable": "true"}}, "$defs": {"a": {"type": "string"}}}`,
+			`{"a": null, "b": null}`, `{"a": 1}`, "became the boolean"},
+		"draft-04-id": {
+			`{"properties": {"id": {"$ref": "#text"}}, "definitions": {"a": {"id": "#text", "type": "string", "$async": true}}}`,
+			`{"id": "a"}`, `{"id": 1}`, `became "$id"`},
+		"id-twice": {
+			`{"properties": {"a": {"$id": "#x", "type": "string"}, "b": {"$id": "#x"}}}`,
+			`{"b": 1}`, `{"a": 1}`, `dropped the $id "#x"`},
 		"nulls": {`{"type": "object", "properties": null, "required": null}`, `{}`, `{"a": 1}`, "was null"},
 		"root-ref": {
 			`{"$ref": "#/$defs/In", "$defs": {"In": {"type": "object", "required": ["userId"], "properties": {"userId": {}, "next": {"$ref": "#/$defs/In"}}}}}`,

@@ -18,6 +18,10 @@ import (
 const (
 	patternTimeLimit = time.Second
 	checkTimeLimit   = 3 * time.Second
+	// timePerByte is added to both, so that a long text is not refused for its length alone.
+	timePerByte = 2 * time.Microsecond
+	// maxBacktracking is in 8-byte slots. A repeated group takes a few for each repetition.
+	maxBacktracking = 32 << 20
 )
 
 // outOfTime is the panic that stops the validator, which has no other way out. Check recovers it.
@@ -40,7 +44,7 @@ func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
 			mismatches = unchecked(late.culprit + " takes too long")
 		}
 	}()
-	s.deadline = time.Now().Add(checkTimeLimit)
+	s.deadline = time.Now().Add(checkTimeLimit + timePerByte*time.Duration(value.Place.End-value.Place.Start))
 	compiled, err := s.compile(schema)
 	if err != nil {
 		return unchecked(err.Error())
@@ -89,11 +93,7 @@ func (s *Schema) keepTime() {
 }
 
 func compilePattern(pattern string) (*regexp2.Regexp, error) {
-	expression, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
-	if err == nil {
-		expression.MatchTimeout = patternTimeLimit
-	}
-	return expression, err
+	return regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode, regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
 }
 
 type timedPattern struct {
@@ -103,6 +103,7 @@ type timedPattern struct {
 
 func (p timedPattern) MatchString(text string) bool {
 	p.schema.keepTime()
+	p.MatchTimeout = patternTimeLimit + timePerByte*time.Duration(len(text))
 	matched, err := p.Regexp.MatchString(text)
 	if err != nil {
 		panic(outOfTime{"the pattern " + diag.Quote(p.String())})
@@ -148,8 +149,12 @@ func (c *copier) copy(schema *document.Value) any {
 			copied[keyword.Key] = c.copyKeyword(keyword)
 		}
 	}
-	if types := Types(schema); schema.Get("nullable").IsTrue() && len(types) == 1 && types[0] != "null" {
-		copied["type"] = []any{types[0], "null"} // OpenAPI's keyword, which AJV honours
+	if allowed := AllowedTypes(schema); len(allowed) > len(Types(schema)) {
+		var types []any
+		for _, name := range allowed {
+			types = append(types, name)
+		}
+		copied["type"] = types
 	}
 	if schema.Get("$ref") == nil {
 		return copied

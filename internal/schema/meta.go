@@ -16,12 +16,19 @@ const Draft07 = "http://json-schema.org/draft-07/schema#"
 
 var simpleTypes = []string{"string", "number", "integer", "boolean", "object", "array", "null"}
 
+// maxFaults is how many faults of one schema are worth reading. The search for more stops there.
+const maxFaults = 1000
+
 // Check adds what is wrong with a schema: against the draft-07 metaschema, in its patterns, and in its references.
 func Check(root *document.Value, findings *diag.List) {
 	meta := metaschema{findings}
 	meta.schema(root, "the document")
 	s := New(root)
+	before := len(*findings)
 	for _, schema := range s.schemas {
+		if len(*findings)-before >= maxFaults {
+			return
+		}
 		meta.keywords(schema)
 		checkPatterns(schema, findings)
 	}
@@ -133,7 +140,8 @@ func (m metaschema) names(keyword *document.Value) {
 }
 
 func (m metaschema) distinct(keyword *document.Value) {
-	for _, item := range jsontree.Repeats(keyword.Items()) {
+	repeats := jsontree.Repeats(keyword.Items())
+	for _, item := range repeats[:min(len(repeats), maxFaults)] {
 		m.findings.Add(ruleSchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
 	}
 }

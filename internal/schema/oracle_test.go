@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -179,9 +180,21 @@ func TestValuesAreJudgedAsAJVJudgesThem(t *testing.T) {
 	testenv.NodeModule(t, "ajv")
 	random := rand.New(rand.NewPCG(5, 6))
 	var schemas, values []any
-	for range 200 {
+	for range 300 {
 		schema := randomSchema(random, 3, 0, true).(map[string]any)
 		schema["definitions"] = map[string]any{"shared": randomSchema(random, 1, 0, false)}
+		eachSchema(schema, func(node map[string]any) {
+			switch random.IntN(8) {
+			case 0:
+				node["type"], node["nullable"] = pick[any](random, "string", []any{"string", "number"}, []any{"object"}, []any{"array", "null"}), true
+			case 1:
+				node["type"], node["nullable"] = pick[any](random, "integer", []any{"boolean", "array"}), false
+			case 2:
+				node[pick(random, "const", "default")] = randomValue(random, 1)
+			case 3:
+				node["uniqueItems"], node["dependencies"] = true, map[string]any{"a": []any{"b"}}
+			}
+		})
 		schemas = append(schemas, schema)
 	}
 	for range 40 {
@@ -199,5 +212,72 @@ func TestValuesAreJudgedAsAJVJudgesThem(t *testing.T) {
 				t.Fatalf("%s on %s: got %+v", marshal(schema), marshal(value), got)
 			}
 		}
+	}
+}
+
+// eachSchema visits the objects of a generated schema that are schemas, children first.
+func eachSchema(value any, visit func(map[string]any)) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			eachSchema(item, visit)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			byName, _ := value[key].(map[string]any)
+			if form := formOf(key); form != schemaByName && form != dependencyByName {
+				eachSchema(value[key], visit)
+				continue
+			}
+			for _, name := range slices.Sorted(maps.Keys(byName)) {
+				eachSchema(byName[name], visit)
+			}
+		}
+		visit(value)
+	}
+}
+
+func TestSchemasAreJudgedAsAJVJudgesThem(t *testing.T) {
+	testenv.NodeModule(t, "ajv")
+	random := rand.New(rand.NewPCG(7, 8))
+	var schemas []any
+	for range 1000 {
+		schema := randomSchema(random, 3, 0, true).(map[string]any)
+		schema["definitions"] = map[string]any{"shared": randomSchema(random, 1, 0, false), "unused": randomSchema(random, 1, 0, false)}
+		refers := strings.Contains(marshal(schema), "$ref") // a nested $id would leave the reference dangling
+		eachSchema(schema, func(node map[string]any) {
+			switch choice := random.IntN(24); {
+			case choice < 2:
+				node["nullable"] = pick[any](random, true, true, false, false, "true", nil)
+			case choice == 2:
+				node["id"] = pick[any](random, "a", 1)
+			case choice == 3:
+				node["$async"] = pick[any](random, true, false, "")
+			case choice == 4:
+				node["$anchor"] = pick(random, "a", "b", "1")
+			case choice < 11 && !refers:
+				node["$id"] = pick(random, "#a", "#b", "https://example.com/a", "https://example.com/a#", "https://example.com/b")
+			}
+		})
+		schemas = append(schemas, schema)
+	}
+	var faults []string
+	askNode(t, `const Ajv = require("ajv");
+		return input.map(schema => {
+			try { return new Ajv({strict: false, meta: false, validateSchema: false, logger: false}).compile(schema).$async ? "a promise" : "" }
+			catch (error) { return error.message }
+		})`, schemas, &faults)
+	refused := 0
+	for i, schema := range schemas {
+		root := parse(t, marshal(schema))
+		var findings diag.List
+		Check(root, &findings)
+		if CheckForAJV(root, &findings); (len(findings) > 0) != (faults[i] != "") {
+			t.Errorf("%s\nAJV: %q; %d findings", marshal(schema), faults[i], len(findings))
+		}
+		refused += min(len(findings), 1)
+	}
+	if refused < len(schemas)/5 || refused > len(schemas)*4/5 {
+		t.Errorf("%d of %d schemas are refused, which tests one side only", refused, len(schemas))
 	}
 }

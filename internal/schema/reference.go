@@ -103,6 +103,11 @@ func (r *resolver) add(root *document.Value, outer *url.URL) {
 				r.addressed[strings.TrimSuffix(address.String()+"#"+fragment, "#")] = node.Value
 			}
 		}
+		for _, keyword := range anchorKeywords { // of later drafts, and AJV reads them in this one
+			if name := node.Value.Get(keyword).Str(); name != "" {
+				r.addressed[base.String()+"#"+name] = node.Value
+			}
+		}
 		r.bases[node.Value] = base
 		r.schemas = append(r.schemas, node.Value)
 	})

@@ -20,7 +20,7 @@ func (s *Schema) checkReferences(findings *diag.List) {
 			known = append(known, "#/"+section+"/"+name)
 		}
 	}
-	known = known[:min(len(known), 200)] // each dangling reference is compared with them all
+	var speller diag.Speller
 	for _, schema := range s.schemas {
 		switch ref, err := schema.Get("$ref"), s.targets[schema].err; {
 		case errors.Is(err, errOutside):
@@ -28,7 +28,7 @@ func (s *Schema) checkReferences(findings *diag.List) {
 				WithHint(`copy that schema under "definitions", and refer to it as "#/definitions/NAME"`))
 		case errors.Is(err, errDangling):
 			findings.Add(ruleSchemaDanglingRef.At(ref.Place, "the $ref %s leads to no schema", ref.Describe()).
-				WithHint(`%sname one under "definitions", as "#/definitions/NAME"`, diag.DidYouMean(ref.Text, known)))
+				WithHint(`%sname one under "definitions", as "#/definitions/NAME"`, speller.DidYouMean(ref.Text, slices.Values(known))))
 		}
 		search.visit(schema)
 	}

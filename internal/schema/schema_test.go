@@ -98,6 +98,9 @@ func TestMismatchesAreWorded(t *testing.T) {
 		{`{"allOf": [{"$ref": "#"}]}`, `1`, `it could not be checked: the schema refers to itself without end`},
 		{`{"not": {"pattern": "^(a+)+\\1$"}}`, `"` + strings.Repeat("a", 60) + `!"`, `it could not be checked: the pattern "^(a+)+\1$" takes too long`},
 		{`{"multipleOf": 0.01}`, `0.07`, ``},
+		{`{"pattern": "^(?:(?!<script).)*$"}`, `"` + strings.Repeat("a", 200_000) + `"`, ``},
+		{`{"pattern": "^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"}`, `"` + strings.Repeat("QUJD", 250_000) + `"`, ``},
+		{`{"$ref": "#a", "$defs": {"a": {"$anchor": "a", "type": "null"}}}`, `1`, `it must be null, not 1`},
 		{`{"format": "email"}`, `"x"`, ``},
 		{`{"type": "string", "nullable": true}`, `null`, ``},
 	} {

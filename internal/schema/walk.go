@@ -5,6 +5,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 
 	"neuralis/internal/document"
@@ -133,4 +134,25 @@ func Types(schema *document.Value) []string {
 		return []string{types.Text}
 	}
 	return types.Strings()
+}
+
+// AllowedTypes is Types, and "null" where OpenAPI's "nullable", which AJV honours, adds it.
+func AllowedTypes(schema *document.Value) []string {
+	types := Types(schema)
+	if schema.Get("nullable").IsTrue() && len(types) > 0 && !slices.Contains(types, "null") {
+		return append(types, "null")
+	}
+	return types
+}
+
+// HasType reports whether a value is of one of the named types.
+func HasType(value *document.Value, types []string) bool {
+	if number, ok := value.Float(); ok && number == math.Trunc(number) && slices.Contains(types, "integer") {
+		return true
+	}
+	names := [...]string{
+		document.Null: "null", document.Bool: "boolean", document.Number: "number",
+		document.String: "string", document.Array: "array", document.Object: "object",
+	}
+	return slices.Contains(types, names[value.Kind])
 }
