@@ -8,11 +8,13 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/admission"
 )
 
 func (a *app) validateCommand() *cobra.Command {
 	var trust kernel.Trust
 	var format diag.Format
+	var askHost bool
 	command := &cobra.Command{
 		Use:   "validate [DIR]",
 		Short: "Say what the host's loader would say of a package",
@@ -25,10 +27,18 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if askHost {
+				refusals, err := admission.Check(command.Context(), pkg.Package, admission.Timeout)
+				if err != nil {
+					return err
+				}
+				pkg.Findings.Add(refusals...)
+			}
 			fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
 			return a.report(diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg.Package), Fields: fields}, format)
 		},
 	}
+	command.Flags().BoolVar(&askHost, "admission", false, "also run the installed host's own admission check, under Node")
 	addTrustFlag(command, &trust)
 	addFormatFlag(command, &format)
 	return command

@@ -12,11 +12,12 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/facts"
 	"neuralis/internal/kernel/icons"
 )
 
 // Load reads the package in dir and judges it at a tier. Whatever is wrong with the package is in its Findings.
-// An error means that dir is not a folder that can be read, or that the context has ended.
+// An error means that dir is not a folder that can be read, that the named kernel is none, or that the context has ended.
 func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Package, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -26,17 +27,24 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
-	pkg := &Package{Dir: absolute, Files: files}
+	host, err := facts.Open(files, absolute)
+	if err != nil {
+		return nil, err
+	}
+	pkg := &Package{Dir: absolute, Files: files, HostUI: host.UI(ctx)}
 	r := &reader{pkg: pkg, tree: folder}
 	r.readManifest(trust)
 	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)
+	r.checkToolNames(host.ToolNames(ctx, pkg.ToolNames()))
 	pkg.Workflows = inParallel(r, r.jsonFiles("workflows"), (*reader).readWorkflow)
 	r.readContributions()
+	library := host.Icons(ctx, mapped(r.icons, func(use Named) string { return use.Name }))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	pkg.Findings, pkg.FeatureUses, pkg.IconUses = r.findings, r.features, r.icons
-	pkg.JudgeIcons(nil)
+	pkg.JudgeIcons(library)
+	pkg.Findings.Add(host.Findings()...)
 	return pkg, nil
 }
 

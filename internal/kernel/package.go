@@ -7,6 +7,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel/facts"
 )
 
 // A Package is a folder as the host sees it. What has errors is listed too, as far as it could be read.
@@ -41,6 +42,8 @@ type Package struct {
 	Provided    []Feature    // requires.providesFeatures
 	FeatureUses []FeatureUse // all but those of routes, which are in the routes' source
 	IconUses    []Named
+
+	HostUI facts.UI // from the installed kernel; zero without one
 
 	code code
 }

@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/kernel/facts"
 	"neuralis/internal/schema"
 )
 
@@ -74,7 +75,6 @@ func isValidToolName(name string) bool {
 
 func (r *reader) readTool(file entry) *Tool {
 	tool := &Tool{Name: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
-	r.checkToolName(tool)
 	root := tool.Document
 	if !r.under(ruleToolRoot).Expect(root, document.Object, "a tool") {
 		return tool
@@ -97,6 +97,22 @@ func (r *reader) readTool(file entry) *Tool {
 	tool.InputSchema = normalise(root)
 	tool.resolved = sync.OnceValue(func() *schema.Schema { return schema.New(tool.InputSchema) })
 	return tool
+}
+
+// checkToolNames goes by the installed kernel's verdict, or without one by the model providers' usual rule.
+func (r *reader) checkToolNames(verdict *facts.ToolNameVerdict) {
+	if verdict == nil {
+		for _, tool := range r.pkg.Tools {
+			r.checkToolName(tool)
+		}
+		return
+	}
+	for _, name := range verdict.Refused {
+		if tool := r.pkg.Tool(name); tool != nil {
+			r.under(ruleToolName).Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file and its handler",
+				"the installed kernel refuses the tool name %s; its pattern is %s", diag.Quote(name), diag.Printable(verdict.Pattern))
+		}
+	}
 }
 
 func (r *reader) checkToolName(tool *Tool) {
@@ -181,7 +197,7 @@ var (
 	ruleToolName = diag.Define(diag.Rule{
 		ID: "tool/name", Basis: diag.Inference, Validate: diag.Error, Check: diag.Error,
 		Summary:     "A tool's name is not safe to send to a model",
-		Explanation: "The name is the file's. Model providers take 1 to 64 ASCII letters, digits, underscores and hyphens, and no dots.",
+		Explanation: "The name is the file's. Model providers take 1 to 64 ASCII letters, digits, underscores and hyphens, and no dots. An installed kernel's own rule replaces that one.",
 		Failing:     example.Tool("", "").At("tools/notes.search.json"),
 		Passing:     example.Tool("", "").At("tools/notes_search.json"),
 	})

@@ -80,7 +80,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if a.uninstalled = built.uninstalled; built.meta == nil {
 		return a, nil
 	}
-	a.record = Record{Version: HostAPIVersion, Imports: built.meta.sharedImports()}
+	a.record = Record{Version: apiVersion(pkg), Imports: built.meta.sharedImports()}
 	if a.record.ReadsReact() {
 		var decidedAt diag.Place
 		a.record.ReactMajor, decidedAt = reactMajor(pkg)

@@ -63,7 +63,7 @@ func LoadOrder(files *vfs.Files, dir string) []Module {
 			return
 		}
 		seen[pkg.name] = true
-		record := ReadRecord(filepath.Join(pkg.dir, RecordPath), new(diag.List))
+		record := ReadRecord(filepath.Join(pkg.dir, RecordPath), HostAPIVersion, new(diag.List))
 		providers := newProviders(files, pkg.dir, pkg.name)
 		for _, id := range record.Imports {
 			visit(providers.of(id))

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/facts"
 )
 
 // DefaultSharedGlobal is our best guess at the name of the host's table on globalThis, which is not public.
@@ -17,17 +20,25 @@ const DefaultSharedGlobal = "__neuralis_shared_modules__"
 // The platform's library, and the file in it that defines the table.
 const (
 	platformPackage   = "@neuralis/package-system"
-	platformTableFile = "dist/src/client/sharedModules.js"
+	platformTableFile = facts.SharedModulesFile
 )
 
 // sharedGlobal gives the table's name: the one asked for, else the installed platform library's, else the guess.
 func sharedGlobal(files *vfs.Files, dir, asked string) string {
-	platform := installed(files, dir, platformPackage)
-	if asked != "" || platform == nil {
-		return cmp.Or(asked, DefaultSharedGlobal)
+	// Loading the package has reported a kernel that cannot be found or read, and has cached the answer.
+	host, _ := facts.Open(files, dir)
+	known, platform := cmp.Or(asked, host.UI(context.Background()).SharedGlobal), installed(files, dir, platformPackage)
+	if known != "" || platform == nil {
+		return cmp.Or(known, DefaultSharedGlobal)
 	}
+	// A file that cannot be evaluated may still have the name as a literal.
 	code, _ := files.ReadFile(filepath.Join(platform.dir, platformTableFile), MaxFileSize) // another layout leaves the guess
 	return cmp.Or(stringConstant(code, "SHARED_MODULE_GLOBAL_KEY"), DefaultSharedGlobal)
+}
+
+// apiVersion returns the version of the host's API: the installed kernel's, else the last that is known.
+func apiVersion(pkg *kernel.Package) int {
+	return cmp.Or(pkg.HostUI.APIVersion, HostAPIVersion)
 }
 
 // stringConstant gives the plain string that a module's top level assigns to a name, or "".

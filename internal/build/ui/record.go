@@ -50,8 +50,8 @@ func (r Record) ReadsReact() bool {
 	return slices.ContainsFunc(r.Imports, func(id string) bool { return slices.Contains(ReactIDs, id) })
 }
 
-// ReadRecord reads a record, and adds the reason to findings if the host would refuse it.
-func ReadRecord(path string, findings *diag.List) Record {
+// ReadRecord reads a record, and adds the reason to findings if a host with that version of the API would refuse it.
+func ReadRecord(path string, hostVersion int, findings *diag.List) Record {
 	const rebuild = "run `neuralis build ui`, which writes the record"
 	unreadable := func(place diag.Place, reason string) Record {
 		findings.Add(ruleUIRecordUnreadable.At(place, "the host cannot read the module's record (shared-imports-unreadable): %s", reason).WithHint(rebuild))
@@ -75,10 +75,10 @@ func ReadRecord(path string, findings *diag.List) Record {
 		return unreadable(root.Place, "it is "+root.Describe()+", not an object")
 	case !version.Is(document.Number):
 		return unreadable(placeOf(version), `"version" is `+version.Describe()+", and must be a number")
-	case record.Version != HostAPIVersion:
+	case record.Version != hostVersion:
 		// Another version may have another shape, so this comes before the rest.
 		findings.Add(ruleUIHostAPIVersion.At(version.Place, "the module is built for version %s of the host's API, and the host has version %d (host-api-version)",
-			version.Describe(), HostAPIVersion).WithHint(rebuild))
+			version.Describe(), hostVersion).WithHint(rebuild))
 	case !imports.Is(document.Array) || len(record.Imports) != len(imports.Items()):
 		return unreadable(placeOf(imports), `"imports" must be an array of strings`)
 	case major != nil && !major.Is(document.Number):
@@ -127,7 +127,7 @@ var (
 	ruleUIHostAPIVersion = diag.Define(diag.Rule{
 		ID: "ui/host-api-version", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.CheckFirstParty,
 		Summary:     "The module is built for another version of the host's API",
-		Explanation: "The host attaches a module only if the record's \"version\" equals its own, which is 1.",
+		Explanation: "The host attaches a module only if the record's \"version\" equals its own, which is 1 unless an installed kernel has another.",
 		Failing:     example.UIBuilt(`{"version": 2, "imports": []}`),
 		Passing:     example.UIBuilt(`{"version": 1, "imports": []}`),
 	})

@@ -54,6 +54,8 @@ func build(t *testing.T, dir string, options Options) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Most of these tests install only the few files of the platform's library that they import.
+	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Rule.ID == "kernel/unreadable" })
 	return result
 }
 

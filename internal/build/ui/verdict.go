@@ -33,7 +33,7 @@ func Check(pkg *kernel.Package) diag.List {
 		findings.Add(ruleUIFileMissing.At(place, "the built module has no %s (%s)", diag.Quote(file), code).WithHint("run `neuralis build ui`"))
 	}
 	if hasRecord {
-		ReadRecord(pkg.Abs(RecordPath), &findings)
+		ReadRecord(pkg.Abs(RecordPath), apiVersion(pkg), &findings)
 	} else {
 		missing(entry, RecordPath, "not-built")
 	}

@@ -69,7 +69,7 @@ func unconfirmed(use Use, name string) diag.Finding {
 	if i := slices.IndexFunc(confirmed, func(other string) bool { return lucide()[other] == lucide()[name] }); i >= 0 {
 		return finding.WithHint("%q is the same icon, and is known to be there", confirmed[i])
 	}
-	return finding.WithHint("look for it in the host's icon picker, or give `neuralis check` the host's list with --icons")
+	return finding.WithHint("look for it in the host's icon picker, or install @neuralis/package-system, which has the list")
 }
 
 func unknown(use Use, candidates []string) diag.Finding {
@@ -119,7 +119,7 @@ var (
 	RuleIconUnconfirmed = diag.Define(diag.Rule{
 		ID: "icon/unconfirmed", Basis: diag.Spec, Validate: diag.Off, Check: diag.Note,
 		Summary:     "An icon is lucide's, and may not be in the host's library",
-		Explanation: "The library has some 270 of lucide's icons, and only a few are public. `neuralis check --icons FILE` takes the whole list.",
+		Explanation: "The library has some 270 of lucide's icons, and only a few are public. An installed @neuralis/package-system gives the whole list, and so does `neuralis check --icons FILE`.",
 		Failing:     example.WithBoard("").Replacing(`"Bot"`, `"Anchor"`),
 		Passing:     example.WithBoard(""),
 	})
