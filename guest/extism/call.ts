@@ -37,7 +37,7 @@ function answer(name: string, outcome: Outcome | undefined): number | bigint {
   output = undefined;
   try {
     if (!outcome) {
-      throw new Error(`${name} returned a promise that never settled: nothing was left to run, and there are no timers`);
+      throw new Error(`${name} returned a promise that never settled: nothing was left to run`);
     }
     if ("thrown" in outcome) throw outcome.thrown;
     const address = closeArena(bytes);

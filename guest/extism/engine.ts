@@ -48,6 +48,8 @@ export interface Engine {
   random(bytes: Uint8Array): void;
   /** The host's monotonic clock, in nanoseconds. */
   time(): number;
+  /** Sleeps for that many nanoseconds. */
+  pause(nanoseconds: number): void;
   /** Runs one promise job, throwing what it throws. Gives 0 if none was waiting. */
   job(): number;
   /** Collects cyclic garbage. Gives the size, in bytes, that the memory has grown to. */

@@ -1,3 +1,4 @@
+import { bytesHook } from "../web/hooks.ts";
 import { lend, take, write, writeText } from "./arena.ts";
 import { type Binary, bytesOfEither } from "./bytes.ts";
 import { env } from "./env.ts";
@@ -44,3 +45,5 @@ export const Http = {
     return { ...response, body: decodeUtf8(response.body) };
   },
 };
+
+Object.defineProperty(Http, bytesHook, { value: requestBytes });

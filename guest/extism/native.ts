@@ -26,3 +26,9 @@ export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
 export function monotonicMilliseconds(): number {
   return engine.time() / 1e6;
 }
+
+/** Has the host sleep. A host with no real sleep returns at once. */
+export function pause(milliseconds: number): void {
+  // The glue trusts its argument.
+  if (milliseconds > 0) engine.pause(Math.ceil(Math.min(milliseconds, 1000) * 1e6));
+}

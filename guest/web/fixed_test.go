@@ -10,10 +10,10 @@ import (
 // What Node cannot judge: it differs on purpose, or from one version to the next.
 // An answer is the whole log, in which "…" stands for any text.
 var fixedAnswers = []struct{ name, program, answer string }{
-	{"setTimeout", `await new Promise((done) => setTimeout(done, 1))`, "threw Error: setTimeout is not available: the sandbox has no timers.…"},
+	{"setTimeout", `await new Promise((done) => setTimeout(done, 1))`, "threw Error: setTimeout is not available: a script that is compiled on its own has no timers.…"},
 	{"setInterval", `setInterval(() => {}, 1)`, "threw Error: setInterval is not available…"},
 	{"setImmediate", `setImmediate(() => {})`, "threw Error: setImmediate is not available…"},
-	{"abortTimeout", `AbortSignal.timeout(1)`, "threw Error: AbortSignal.timeout is not available…"},
+	{"abortTimeout", `AbortSignal.timeout(1)`, "threw Error: setTimeout is not available…"},
 	{"clearingTimers", `console.log(clearTimeout(1), clearInterval(1), clearImmediate(1))`, "undefined undefined undefined"},
 	{"logCycle", `const a = { list: [] }; a.list.push(a); console.log(a)`, "{ list: [ [Circular] ] }"},
 	{"logError", `console.log(Object.assign(new TypeError("x", { cause: 1 }), { code: "E" }))`, "TypeError: x\n    at … { cause: 1, code: 'E' }"},

@@ -1,18 +1,24 @@
-// A call runs to its end and nothing wakes the guest afterwards, so no timer could ever fire.
+// A lone script has no timers, as under extism-js: a package gets them from the runtime layer.
 // The names exist all the same: many libraries mention them at load and never call them.
 
+import { drainJobs } from "../extism/jobs.ts";
+import { monotonicMilliseconds, pause } from "../extism/native.ts";
+import { type Waiting, waitingHook } from "./hooks.ts";
+
 /** Throws the error that says why the timer called name cannot work. */
-export function refuseTimer(name: string): never {
+function refuseTimer(name: string): never {
   throw new Error(
-    `${name} is not available: the sandbox has no timers. ` +
+    `${name} is not available: a script that is compiled on its own has no timers. ` +
       "Do the work at once, or defer it with queueMicrotask() or await.",
   );
 }
 
 /** Throws an error that names the function. */
-export function setTimeout(): never {
+export function setTimeout(..._args: unknown[]): never {
   return refuseTimer("setTimeout");
 }
+
+Object.defineProperty(setTimeout, waitingHook, { value: { now: monotonicMilliseconds, pause, drainJobs } satisfies Waiting });
 
 /** Throws an error that names the function. */
 export function setInterval(): never {

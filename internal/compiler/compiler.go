@@ -29,6 +29,8 @@ const SourceName = "index.js"
 type Program struct {
 	Source    []byte
 	Interface []byte
+	// Setup is a script that the embedded compiler runs first, for what extism-js has built in.
+	Setup []byte
 }
 
 // Result is a compiled program.

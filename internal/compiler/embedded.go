@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"neuralis/internal/compiler/engine"
@@ -51,14 +52,14 @@ func (c *embedded) Compile(ctx context.Context, program Program) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	globals := start(func() (map[string]string, error) { return globalsFor(program.Source) })
+	globals := start(func() (map[string]string, error) { return globalsFor(slices.Concat(program.Setup, program.Source)) })
 	tools, err := c.toolchain(ctx, engine.Load)
 	if err != nil {
 		return Result{}, err
 	}
 	capped, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	result, err := tools.compile(capped, program.Source, declared, globals)
+	result, err := tools.compile(capped, program, declared, globals)
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()

@@ -72,7 +72,7 @@ func TestImportsAndExportsArePinned(t *testing.T) {
 	want := map[string]string{
 		"extism:host/env": "alloc config_get error_set free http_headers http_request http_status_code input_length input_offset length " +
 			"load_u64 load_u8 log_debug log_error log_info log_warn output_set store_u64 store_u8 var_get var_set",
-		"wasi_snapshot_preview1": "clock_time_get fd_close fd_fdstat_get fd_seek fd_write random_get",
+		"wasi_snapshot_preview1": "clock_time_get fd_close fd_fdstat_get fd_seek fd_write poll_oneoff random_get",
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("the imports are %q", got)

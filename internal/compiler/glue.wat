@@ -34,6 +34,7 @@
   (import "extism:host/env" "store_u8" (func $store_u8 (param i64 i32)))
   (import "extism:host/env" "store_u64" (func $store_u64 (param i64 i64)))
   (import "wasi_snapshot_preview1" "clock_time_get" (func $clock_time_get (param i32 i64 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "poll_oneoff" (func $poll_oneoff (param i32 i32 i32 i32) (result i32)))
   (import "wasi_snapshot_preview1" "random_get" (func $random_get (param i32 i32) (result i32)))
 
   ;; This stands for the engine's memory. The glue keeps its state at the far end
@@ -45,6 +46,7 @@
   ;;   1028  the box of the function that serves exports
   ;;   1032  eight bytes of scratch, for a length or a time
   ;;   1040  the text below
+  ;;   1072  a subscription of WASI to the clock, and at 1120 its event
   (memory 1)
   (data (i32.const 1040) "InternalError: out of memory")
 
@@ -150,6 +152,12 @@
       (then
         (drop (call $clock_time_get (i32.const 1) (i64.const 1) (i32.const 1032)))
         (return (call $new_number (f64.convert_i64_u (i64.load (i32.const 1032)))))))
+    (if (i32.eq (local.get $letter) (i32.const 0x70)) ;; pause
+      (then
+        (i32.store (i32.const 1088) (i32.const 1)) ;; the monotonic clock
+        (i64.store (i32.const 1096) (i64.trunc_f64_u (call $number_of (local.get $first))))
+        (drop (call $poll_oneoff (i32.const 1072) (i32.const 1120) (i32.const 1) (i32.const 1032)))
+        (return (call $undefined))))
     (if (i32.eq (local.get $letter) (i32.const 0x67)) ;; gc
       (then
         (call $collect)

@@ -9,17 +9,17 @@ import (
 
 // compile parses in machines of their own, so that the snapshot holds neither
 // source text nor the parser's garbage. The prelude is readied meanwhile.
-func (t *toolchain) compile(ctx context.Context, source []byte, declared pluginInterface, globals task[map[string]string]) (Result, error) {
-	bytecode := start(func() ([]byte, error) { return t.parse(ctx, SourceName, source) })
+func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface, globals task[map[string]string]) (Result, error) {
+	bytecode := start(func() ([]byte, error) { return t.parse(ctx, SourceName, p.Source) })
 	needed, err := globals()
 	if err != nil {
 		return Result{}, err
 	}
-	prelude, err := t.prelude(ctx, needed)
+	prelude, err := t.prelude(ctx, needed, p.Setup)
 	if err != nil {
 		return Result{}, err
 	}
-	loader, err := t.newLoader(ctx, prelude, declared, len(source))
+	loader, err := t.newLoader(ctx, prelude, declared, len(p.Source))
 	if err != nil {
 		return Result{}, err
 	}

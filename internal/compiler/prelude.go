@@ -56,14 +56,14 @@ func globalsFor(source []byte) (map[string]string, error) {
 	return globals, err
 }
 
-// prelude gives the bytecode that runs before the program, and installs the globals.
-func (t *toolchain) prelude(ctx context.Context, globals map[string]string) ([]byte, error) {
-	return cachedir.Derive("prelude", fmt.Sprint(cacheKey(), globals), func() ([]byte, error) {
+// prelude gives the bytecode that runs before the program, and installs the globals. It ends with setup.
+func (t *toolchain) prelude(ctx context.Context, globals map[string]string, setup []byte) ([]byte, error) {
+	return cachedir.Derive("prelude", fmt.Sprint(cacheKey(), globals, string(setup)), func() ([]byte, error) {
 		script, err := bundlePrelude(guest.FS, globals)
 		if err != nil {
 			return nil, err
 		}
-		return t.parse(ctx, preludeName, script)
+		return t.parse(ctx, preludeName, slices.Concat(script, []byte(";"), setup))
 	})
 }
 

@@ -46,7 +46,7 @@ func TestEveryGlobalIsInstalledWithItsOwnName(t *testing.T) {
 	c := embedded{settings: settings{timeout: DefaultTimeout}}
 	for name := range globals {
 		source := `if (/\d$/.test(` + name + `.name)) throw "renamed by the bundler";`
-		if _, err := c.Compile(t.Context(), Program{[]byte(source), []byte(`declare module "main" {}`)}); err != nil {
+		if _, err := c.Compile(t.Context(), Program{Source: []byte(source), Interface: []byte(`declare module "main" {}`)}); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

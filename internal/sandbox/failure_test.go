@@ -21,7 +21,6 @@ func TestAFailedCallLeavesTheInstanceServing(t *testing.T) {
 		{"late", "0", "TypeError: late", "at late (src/tools/lab.ts:12:"},
 		{"rejects", "0", "Uncaught null", ""},
 		{"hangs", "0", `the tool "lab" returned a promise that never settled`, ""},
-		{"sleeps", "0", "Error: setTimeout is not available", "src/tools/lab.ts:16:"},
 		{"recurses", "0", "RangeError: Maximum call stack size exceeded", "at depth (src/tools/lab.ts:4:"},
 		{"echo", `"` + strings.Repeat("x", 20<<20) + `"`, "the input is too large: 20 MiB (20971546 bytes), and the limit is 8 MiB", ""},
 		{"echo", nested(100000), "the input is nested too deeply: 100001 levels, and the limit is 256", ""},
@@ -32,12 +31,12 @@ func TestAFailedCallLeavesTheInstanceServing(t *testing.T) {
 		l.logged(c.log)
 		l.want("echo", `"hi"`, `"hi"`)
 	}
-	l.want("counts", "0", "[1,19]") // init ran once, and the two refused inputs never got in
+	l.want("counts", "0", "[1,17]") // init ran once, and the two refused inputs never got in
 }
 
 func TestEveryEndlessLoopIsStopped(t *testing.T) {
 	l := openLab(t, Settings{})
-	for _, experiment := range []string{"loops", "loops", "backtracks"} {
+	for _, experiment := range []string{"loops", "loops", "backtracks", "sleeps"} {
 		l.want("echo", "1", "1")
 		l.settings.Timeout = 50 * time.Millisecond
 		l.want(experiment, "0", `failed: the tool "lab" timed out after 50ms`)

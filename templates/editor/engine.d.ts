@@ -2,7 +2,6 @@
 
 declare function atob(base64: string): string;
 declare function btoa(binary: string): string;
-declare function queueMicrotask(callback: () => void): void;
 declare class DOMException extends Error {
   constructor(message?: string, name?: string);
   readonly code: number;

@@ -1,7 +1,5 @@
 import { domException } from "../engine.ts";
-import { refuseTimer } from "../timers.ts";
-import { EventTarget } from "./event-target.ts";
-import { Event } from "./event.ts";
+import { Event, EventTarget, setTimeout } from "./platform.ts";
 
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
@@ -36,9 +34,12 @@ export class AbortSignal extends EventTarget {
     return signal;
   }
 
-  /** Refused, like every timer. */
-  static timeout(): never {
-    return refuseTimer("AbortSignal.timeout");
+  static timeout(milliseconds: number): AbortSignal {
+    if (typeof milliseconds !== "number") throw new TypeError("AbortSignal.timeout needs a number of milliseconds");
+    if (!(milliseconds >= 0)) throw new RangeError(`AbortSignal.timeout cannot wait ${milliseconds} milliseconds`);
+    const signal = new AbortSignal();
+    setTimeout(() => abort(signal, domException("TimeoutError", "The operation was aborted due to timeout")), milliseconds);
+    return signal;
   }
 
   constructor() {

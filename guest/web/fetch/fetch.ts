@@ -1,10 +1,10 @@
-import { requestBytes } from "../../extism/http.ts";
-import { encodeUtf8 } from "../../extism/native.ts";
 import { fromCodeUnits } from "../encoding/units.ts";
-import type { URL } from "../url/url.ts";
-import { readBody } from "./body.ts";
+import { takeBody } from "./body.ts";
+import { requestBytes, type URL } from "./platform.ts";
 import { Request, type RequestInit } from "./request.ts";
-import { Response } from "./response.ts";
+import { Response, statusesWithoutBody } from "./response.ts";
+import { readAll } from "./stream.ts";
+import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 /** Sends a request through the host, and waits for the whole answer. */
 export async function fetch(input: string | URL | Request, init?: RequestInit): Promise<Response> {
@@ -14,11 +14,27 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   // The host ends the instance on any other scheme.
   if (!/^https?:/.test(url)) throw new TypeError(`fetch reaches only http and https URLs, not ${url.split(":", 1)[0]}`);
 
-  const headers = Object.fromEntries(request.headers);
-  const answer = requestBytes({ url, method: request.method, headers }, readBody(request) ?? undefined);
-  const response = new Response(answer.body);
+  const source = takeBody(request);
+  const body = source === null || source instanceof Uint8Array ? source : await readAll(source);
+  request.signal.throwIfAborted();
+  const answer = requestBytes({ url, method: request.method, headers: Object.fromEntries(request.headers) }, body ?? undefined);
+  const response = new Response(request.method === "HEAD" || statusesWithoutBody.includes(answer.status) ? null : answer.body);
+  const headers = Object.entries(answer.headers);
   // A header's value is bytes, one to a character, but the host has read them as UTF-8.
-  for (const [name, value] of Object.entries(answer.headers)) response.headers.append(name, fromCodeUnits(encodeUtf8(value)));
+  for (const [name, value] of headers) response.headers.append(name, fromCodeUnits(encodeUtf8(value)));
+  // A Neuralis host hides the headers, and clients choose by this one whether to parse a body.
+  if (headers.length === 0 && isJson(answer.body)) response.headers.set("content-type", "application/json");
   // A server may answer with a status that the constructor would refuse.
   return Object.assign(response, { status: answer.status, url, type: "basic" });
+}
+
+function isJson(bytes: Uint8Array): boolean {
+  // Decoding a large body that is not text is slow.
+  if (!/^\s*(?:[-\d"[{]|true|false|null|$)/.test(decodeUtf8(bytes.subarray(0, 64)))) return false;
+  try {
+    JSON.parse(decodeUtf8(bytes).replace(/^\ufeff/, ""));
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,8 +1,8 @@
 import type { Pairs } from "../convert.ts";
 import { AbortSignal } from "../events/abort.ts";
-import { URL } from "../url/url.ts";
-import { Body, type BodyInit, readBody } from "./body.ts";
+import { Body, type BodyInit, hasBody, takeBody } from "./body.ts";
 import { Headers, isToken } from "./headers.ts";
+import { URL } from "./platform.ts";
 
 /** The options of a request that mean something in the guest. Others are accepted and ignored. */
 export interface RequestInit {
@@ -10,6 +10,8 @@ export interface RequestInit {
   headers?: Pairs;
   body?: BodyInit | null;
   signal?: AbortSignal | null;
+  /** Node asks for it with a stream as the body. */
+  duplex?: "half";
 }
 
 /** https://fetch.spec.whatwg.org/#request-class */
@@ -23,18 +25,18 @@ export class Request extends Body {
 
   constructor(input: string | URL | Request, init?: RequestInit) {
     const original = input instanceof Request ? input : undefined;
-    const body = init?.body ?? (original && readBody(original));
+    const body = init?.body ?? (original && takeBody(original));
     super(body, new Headers(init?.headers ?? original?.headers));
     this.url = checkUrl(original?.url ?? `${input}`);
     this.method = normalizeMethod(`${init?.method ?? original?.method ?? "GET"}`);
     this.signal = init?.signal ?? original?.signal ?? new AbortSignal();
-    if (readBody(this, { keep: true }) && (this.method === "GET" || this.method === "HEAD")) {
+    if (hasBody(this) && (this.method === "GET" || this.method === "HEAD")) {
       throw new TypeError(`A ${this.method} request cannot have a body; give it a method such as "POST"`);
     }
   }
 
   clone(): Request {
-    return new Request(this, { body: readBody(this, { keep: true }) });
+    return new Request(this, { body: takeBody(this, { keep: true }) });
   }
 
   get [Symbol.toStringTag](): string {

@@ -1,7 +1,9 @@
 import type { Pairs } from "../convert.ts";
-import { URL } from "../url/url.ts";
-import { Body, type BodyInit, readBody } from "./body.ts";
+import { Body, type BodyInit, hasBody, takeBody } from "./body.ts";
 import { Headers } from "./headers.ts";
+import { URL } from "./platform.ts";
+
+export const statusesWithoutBody = [204, 205, 304];
 
 interface ResponseInit {
   status?: number;
@@ -43,7 +45,7 @@ export class Response extends Body {
     this.status = Math.trunc(init?.status ?? 200);
     this.statusText = `${init?.statusText ?? ""}`;
     if (!(this.status >= 200 && this.status <= 599)) throw new RangeError(`A status must be from 200 to 599, not ${init?.status}`);
-    if (readBody(this, { keep: true }) && [204, 205, 304].includes(this.status)) {
+    if (hasBody(this) && statusesWithoutBody.includes(this.status)) {
       throw new TypeError(`A response with the status ${this.status} cannot have a body`);
     }
   }
@@ -54,7 +56,7 @@ export class Response extends Body {
 
   clone(): Response {
     const { status, statusText, type, url, headers } = this;
-    return Object.assign(new Response(readBody(this, { keep: true }), { headers }), { status, statusText, type, url });
+    return Object.assign(new Response(takeBody(this, { keep: true }), { headers }), { status, statusText, type, url });
   }
 
   get [Symbol.toStringTag](): string {

@@ -90,7 +90,13 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 		case args.Namespace == installNamespace:
 			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(folder, args.Path)}, nil
 		case args.Namespace == guestNamespace && strings.HasPrefix(args.Path, "."):
-			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
+			file := path.Join(path.Dir(args.Importer), args.Path)
+			if slices.Contains(replacedFiles, file) {
+				file = folder + strings.TrimPrefix(file, "web")
+			} else if strings.HasPrefix(file, "extism/") {
+				return api.OnResolveResult{}, fmt.Errorf("%s exists only under our compiler", file)
+			}
+			return api.OnResolveResult{Namespace: guestNamespace, Path: file}, nil
 		}
 		return api.OnResolveResult{}, nil
 	})

@@ -8,15 +8,17 @@ import (
 	"neuralis/internal/files/cachedir"
 )
 
-// sourceNames lists the layer's TypeScript. What it imports from guest/web is in the compiler's fingerprint.
+// sourceNames lists the layer's TypeScript, and that of guest/web, which it imports from.
 func sourceNames(files fs.FS) (names []string) {
 	// The files are part of the binary, so reading them cannot fail.
-	_ = fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return nil
-	})
+	for _, root := range []string{folder, "web"} {
+		_ = fs.WalkDir(files, root, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				names = append(names, name)
+			}
+			return nil
+		})
+	}
 	return names
 }
 

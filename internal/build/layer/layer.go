@@ -5,6 +5,7 @@
 package layer
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -26,17 +27,36 @@ func Add(ctx context.Context, source []byte) ([]byte, error) {
 type table []Feature
 
 func (t table) add(ctx context.Context, files fs.FS, source []byte) ([]byte, error) {
-	features, err := t.withNeeds(t.reachedBy(source))
-	if err != nil || len(features) == 0 {
+	script, err := t.statementsFor(ctx, files, source)
+	if err != nil || script == nil {
 		return source, err
 	}
-	script, err := cachedir.Derive("layer", fmt.Sprint(exactKey(files), features), func() ([]byte, error) {
-		return features.bundle(ctx, files)
-	})
-	if err != nil {
+	return fmt.Appendf(nil, "%s(); %s\nfunction %[1]s() {\n\"use strict\";\n%[3]s}\n", installFunction, source, script), nil
+}
+
+// ForLoneScript gives what must run before a script that was written for extism-js: the one feature
+// that extism-js has and our compiler lacks, if the script can reach it. Otherwise it gives nil.
+func ForLoneScript(ctx context.Context, source []byte) ([]byte, error) {
+	if bytes.Contains(source, []byte(sharedGlobal)) {
+		return nil, nil // it is a package's bundle, and has its layer
+	}
+	builtIn := slices.DeleteFunc(slices.Clone(Features), func(f Feature) bool { return f.Name != "URLPattern" })
+	script, err := table(builtIn).statementsFor(ctx, guest.FS, source)
+	if script == nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, "%s(); %s\nfunction %[1]s() {\n\"use strict\";\n%[3]s}\n", installFunction, source, script), nil
+	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", script), nil
+}
+
+// statementsFor gives nil for a source that reaches nothing.
+func (t table) statementsFor(ctx context.Context, files fs.FS, source []byte) ([]byte, error) {
+	features, err := t.withNeeds(t.reachedBy(source))
+	if err != nil || len(features) == 0 {
+		return nil, err
+	}
+	return cachedir.Derive("layer", fmt.Sprint(exactKey(files), features), func() ([]byte, error) {
+		return features.bundle(ctx, files)
+	})
 }
 
 // withNeeds gives the named features and all that they need, each after its needs.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	extism "github.com/extism/go-sdk"
 )
@@ -33,6 +34,16 @@ type Instance struct {
 	plugin *extism.Plugin
 	log    func(ctx context.Context, level, text string)
 	dead   bool
+	// callEnded is the Done channel of the current call's context.
+	callEnded <-chan struct{}
+}
+
+// sleep serves WASI's poll_oneoff. Past the call's deadline it returns at once, and the guest's next loop ends the call.
+func (i *Instance) sleep(nanoseconds int64) {
+	select {
+	case <-time.After(time.Duration(nanoseconds)):
+	case <-i.callEnded:
+	}
 }
 
 // Exports reports whether the module exports the named function.
@@ -66,6 +77,7 @@ func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte,
 			i.log(ctx, strings.ToLower(level.String()), text)
 		}
 	})
+	i.callEnded = ctx.Done()
 	status, output, err := i.plugin.CallWithContext(ctx, name, input)
 	switch {
 	case err == nil && status == 0:

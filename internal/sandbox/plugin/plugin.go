@@ -68,12 +68,13 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 	if m.image != nil {
 		ctx = experimental.WithMemoryAllocator(ctx, m.image)
 	}
-	config := wazero.NewModuleConfig().WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader)
-	plugin, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config})
-	if err != nil {
+	instance := &Instance{log: m.log}
+	config := wazero.NewModuleConfig().WithSysWalltime().WithSysNanotime().WithNanosleep(instance.sleep).WithRandSource(rand.Reader)
+	var err error
+	if instance.plugin, err = m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		return nil, fmt.Errorf("cannot start the module: %w", err)
 	}
-	return &Instance{plugin: plugin, log: m.log}, nil
+	return instance, nil
 }
 
 // Close releases the module and all its instances. No call may be running.

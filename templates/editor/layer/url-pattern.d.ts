@@ -12,6 +12,7 @@ interface URLPattern extends Readonly<Record<URLPatternPart, string>> {
   exec(input?: URLPatternInput, baseURL?: string): URLPatternResult | null;
 }
 
+// oxlint-disable-next-line no-var -- only a var is a member of globalThis
 declare var URLPattern: {
   prototype: URLPattern;
   new (input?: URLPatternInput, options?: { ignoreCase?: boolean }): URLPattern;

@@ -13,7 +13,7 @@ const experiments = {
   },
   rejects: () => Promise.reject(null),
   hangs: () => new Promise(() => {}),
-  sleeps: () => new Promise((resolve) => setTimeout(resolve, 1)),
+  sleeps: () => new Promise((resolve) => setTimeout(resolve, 1e9)),
   recurses: () => depth(0),
   loops() {
     for (;;) {}

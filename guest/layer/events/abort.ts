@@ -1,0 +1,1 @@
+export { AbortController, AbortSignal } from "../../web/events/abort.ts";

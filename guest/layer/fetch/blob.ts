@@ -1,0 +1,85 @@
+import { type BufferSource, concatBytes, isArrayBuffer, isObject, viewBytes } from "../../web/convert.ts";
+import { type Content, contentOf } from "../../web/fetch/content.ts";
+import { type BodyStream, streamOf } from "../../web/fetch/stream.ts";
+import { decodeUtf8, encodeUtf8 } from "../../web/fetch/utf8.ts";
+
+type BlobPart = string | BufferSource | Blob;
+
+/** https://w3c.github.io/FileAPI/#blob-section */
+export class Blob {
+  readonly #bytes: Uint8Array<ArrayBuffer>;
+  readonly #type: string;
+
+  constructor(parts: Iterable<BlobPart> = [], options?: { type?: string }) {
+    if (!isObject(parts)) throw new TypeError("A Blob needs a list of parts");
+    this.#bytes = concatBytes([...parts].map(bytesOf));
+    const type = `${options?.type ?? ""}`;
+    this.#type = /[^ -~]/.test(type) ? "" : type.toLowerCase();
+  }
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  get type(): string {
+    return this.#type;
+  }
+
+  slice(start?: number, end?: number, type?: string): Blob {
+    return new Blob([this.#bytes.subarray(start, end)], { type });
+  }
+
+  async bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#bytes.slice();
+  }
+
+  async arrayBuffer(): Promise<ArrayBuffer> {
+    return this.#bytes.slice().buffer;
+  }
+
+  async text(): Promise<string> {
+    return decodeUtf8(this.#bytes).replace(/^\ufeff/, "");
+  }
+
+  stream(): BodyStream {
+    return streamOf(() => this.#bytes) as AsyncIterable<Uint8Array> as BodyStream;
+  }
+
+  [contentOf](): Content {
+    return { bytes: this.#bytes, type: this.#type };
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Blob";
+  }
+}
+
+function bytesOf(part: BlobPart): Uint8Array {
+  if (part instanceof Blob) return part[contentOf]().bytes;
+  return isArrayBuffer(part) || ArrayBuffer.isView(part) ? viewBytes(part, "A Blob") : encodeUtf8(`${part}`);
+}
+
+/** https://w3c.github.io/FileAPI/#file-section */
+export class File extends Blob {
+  readonly #name: string;
+  readonly #lastModified: number;
+
+  constructor(parts: Iterable<BlobPart>, name: string, options?: { type?: string; lastModified?: number }) {
+    if (name === undefined) throw new TypeError("A File needs its parts and a name");
+    super(parts, options);
+    this.#name = `${name}`;
+    this.#lastModified = Number(options?.lastModified ?? Date.now()) || 0;
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  get lastModified(): number {
+    return this.#lastModified;
+  }
+
+  override get [Symbol.toStringTag](): string {
+    return "File";
+  }
+}

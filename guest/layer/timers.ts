@@ -1,0 +1,90 @@
+import { cancel, schedule } from "./event-loop.ts";
+
+const longestDelay = 2 ** 31 - 1;
+
+let lastId = 0;
+
+/** What the timer functions give, as in Node. It converts to a number, which clears the timer just as well. */
+class Timeout {
+  private readonly id = ++lastId;
+  private cleared = false;
+  private referenced = true;
+
+  constructor(
+    private readonly callback: (...args: never[]) => void,
+    private readonly args: unknown[],
+    private readonly delay: number,
+    private readonly repeats: boolean,
+  ) {
+    if (typeof callback !== "function") throw new TypeError(`A timer's callback must be a function, not ${typeof callback}`);
+    this.refresh();
+  }
+
+  /** Starts the wait again. */
+  refresh(): this {
+    if (this.cleared) return this;
+    schedule(this.id, this.delay, () => {
+      if (this.repeats) this.refresh();
+      Reflect.apply(this.callback, this, this.args);
+    });
+    return this;
+  }
+
+  close(): this {
+    this.cleared = true;
+    cancel(this.id);
+    return this;
+  }
+
+  /** Changes only `hasRef`: no timer keeps a call going. */
+  ref(): this {
+    this.referenced = true;
+    return this;
+  }
+
+  unref(): this {
+    this.referenced = false;
+    return this;
+  }
+
+  hasRef(): boolean {
+    return this.referenced;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.id;
+  }
+}
+
+function toDelay(value: unknown): number {
+  const delay = Number(value);
+  return delay >= 1 && delay <= longestDelay ? Math.trunc(delay) : 1;
+}
+
+/** A callback with one optional parameter, such as a promise's `resolve`, needs no argument. */
+type Callback<Args extends unknown[]> = ((...args: Args) => void) | ((value: void) => void);
+
+export function setTimeout<Args extends unknown[]>(callback: Callback<Args>, delay?: number, ...args: Args): Timeout {
+  return new Timeout(callback as () => void, args, toDelay(delay), false);
+}
+
+export function setInterval<Args extends unknown[]>(callback: Callback<Args>, delay?: number, ...args: Args): Timeout {
+  return new Timeout(callback as () => void, args, toDelay(delay), true);
+}
+
+export function setImmediate<Args extends unknown[]>(callback: Callback<Args>, ...args: Args): Timeout {
+  return new Timeout(callback as () => void, args, 0, false);
+}
+
+export function clearTimeout(timer?: Timeout | number | string | null): void {
+  if (timer instanceof Timeout) timer.close();
+  else if (typeof timer === "number" || typeof timer === "string") cancel(Number(timer));
+}
+
+export { clearTimeout as clearImmediate, clearTimeout as clearInterval };
+
+const promisified = Symbol.for("nodejs.util.promisify.custom");
+Object.defineProperty(setTimeout, promisified, {
+  value: (delay?: number, value?: unknown) => new Promise((resolve) => setTimeout(resolve, delay, value)),
+});
+Object.defineProperty(setImmediate, promisified, { value: (value?: unknown) => new Promise((resolve) => setImmediate(resolve, value)) });
