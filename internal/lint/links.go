@@ -32,6 +32,7 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 				continue
 			}
 			target := filepath.Join(filepath.Dir(source.Path), filepath.FromSlash(relative))
+			s.linkTargets = append(s.linkTargets, kernel.Named{Name: target, Place: link.Place})
 			switch {
 			case !fspath.Within(s.Dir, target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).

@@ -38,6 +38,8 @@ type subject struct {
 	speller  diag.Speller
 	faulted  map[diag.Place]bool // where each of the loader's warnings and errors starts
 
+	linkTargets []kernel.Named // of the skills' links, by absolute path
+
 	handlers     routes.Handlers
 	routes       routes.Table
 	routesUnread bool // a route could not be read, so it may use features that are not listed

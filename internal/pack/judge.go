@@ -12,6 +12,8 @@ import (
 	"neuralis/internal/kernel"
 )
 
+const hintLeftOut = `list it in "files" of package.json, or take it out of the ignore file`
+
 // judge says what stays out of the archive, and whether the package can do without it.
 func (s *Selection) judge(pkg *kernel.Package) diag.List {
 	lacking := map[string]bool{}
@@ -25,9 +27,7 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 	var findings diag.List
 	for _, withheld := range s.Withheld {
 		before := len(lacking)
-		maps.DeleteFunc(lacking, func(name string, _ bool) bool {
-			return name == withheld.Path || strings.HasPrefix(name, withheld.Path+"/")
-		})
+		maps.DeleteFunc(lacking, func(name string, _ bool) bool { return withheld.covers(name) })
 		place := diag.InFile(pkg.Abs(withheld.Path))
 		if len(lacking) < before || strings.HasPrefix(withheld.Path, ui.Dir+"/") && ui.IsServed(withheld.Path) {
 			findings.Add(rulePackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).
@@ -44,7 +44,7 @@ func (s *Selection) judge(pkg *kernel.Package) diag.List {
 				WithHint("build it first, or pack its source without --no-build"))
 		} else {
 			findings.Add(rulePackLeftOut.At(place, "this is part of the package, but not of the archive").
-				WithHint(`list it in "files" of package.json, or take it out of the ignore file`))
+				WithHint(hintLeftOut))
 		}
 	}
 	return findings
@@ -98,10 +98,11 @@ var (
 	})
 	rulePackLeftOut = diag.Define(diag.Rule{
 		ID: "pack/left-out", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun,
-		Summary:     "A part of the package is not in the archive",
-		Explanation: "The \"files\" list or an ignore file leaves out a file that the host would load, so the archive holds less than what you tested.",
-		Failing:     example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["skills"], "neuralis": {}}`)),
-		Passing:     example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["tools"], "neuralis": {}}`)),
+		Summary: "A part of the package is not in the archive",
+		Explanation: "The \"files\" list or an ignore file leaves out a file that the host would load or that a skill refers to, " +
+			"so the archive holds less than what you tested.",
+		Failing: example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["skills"], "neuralis": {}}`)),
+		Passing: example.Tool("", "").And(example.File("package.json", `{"name": "demo", "files": ["tools"], "neuralis": {}}`)),
 	})
 	rulePackIncomplete = diag.Define(diag.Rule{
 		ID: "pack/incomplete", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,

@@ -1,94 +1,104 @@
 package pack
 
 import (
-	"path"
+	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"neuralis/internal/archive"
 	"neuralis/internal/diag"
 )
 
-// A pattern is an entry of "files" or a line of an ignore file. Like npm's, it takes no notice of case.
+// maxPatternLength is in bytes.
+const maxPatternLength = 4096
+
+// A pattern is a line of an ignore file, as npm reads it. It takes no notice of case.
 type pattern struct {
-	glob       string // from the package's root, in lower case
-	negated    bool
-	folderOnly bool
+	globs []glob
+	keeps bool // it starts with !
+	loose bool // it has no slash but a last one, so it holds in the folders below too
 }
 
 type patterns []pattern
 
-// parseFiles reads "files". An entry starts at the root, but "!*.test.ts" holds at any depth.
-func parseFiles(entries []string) patterns {
+// parsePatterns reads the lines of an ignore file.
+func parsePatterns(lines ...string) (patterns, error) {
 	var list patterns
-	for _, entry := range entries {
-		glob, negated := strings.CutPrefix(strings.TrimSpace(entry), "!")
-		p := newPattern(".", glob, !negated)
-		p.negated = negated
-		list = append(list, p)
-	}
-	return list
-}
-
-// parseIgnoreFile reads the .npmignore or .gitignore of a folder.
-func parseIgnoreFile(folder, text string) patterns {
-	var list patterns
-	for line := range strings.Lines(strings.TrimPrefix(text, diag.BOM)) {
+	for _, line := range lines {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		glob, negated := strings.CutPrefix(line, "!")
-		p := newPattern(folder, glob, false)
-		p.negated = negated
+		text := strings.TrimLeft(line, "!")
+		p := pattern{keeps: (len(line)-len(text))%2 == 1}
+		if strings.HasPrefix(text, "./") && !p.keeps {
+			text = text[1:] // npm matches nothing with this, and packs what the author meant to leave out
+		}
+		texts, ok := expandBraces(text[:min(len(text), maxPatternLength)])
+		if !ok || len(text) > maxPatternLength {
+			return nil, archive.Refuse(archive.TooLarge, "the pattern %s is too large: the limits are %d bytes, and %d choices in braces; split it",
+				diag.Quote(text), maxPatternLength, maxAlternatives)
+		}
+		for _, text := range texts {
+			g := newGlob(text)
+			p.globs, p.loose = append(p.globs, g), p.loose || len(g) == 1 || len(g) == 2 && g[1].text == ""
+		}
 		list = append(list, p)
+	}
+	return list, nil
+}
+
+// builtIn is parsePatterns for the program's own lines.
+func builtIn(lines ...string) patterns {
+	list, err := parsePatterns(lines...)
+	if err != nil {
+		panic(fmt.Sprintf("a built-in pattern: %v", err))
 	}
 	return list
 }
 
-func newPattern(folder, glob string, anchored bool) pattern {
-	glob, folderOnly := strings.CutSuffix(glob, "/")
-	if !anchored && !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	}
-	glob = path.Join(literal(folder), glob)
-	if glob == "." || strings.HasSuffix(glob, "/**") {
-		glob = path.Join(glob, "*") // what is in the folder, and not the folder itself
-	}
-	return pattern{glob: strings.ToLower(glob), folderOnly: folderOnly}
+// A subject is a path in the spellings that a pattern may have: with a slash before it and, for a folder, after it.
+type subject struct {
+	name      []string // the last name alone
+	bare      [][]string
+	spellings [][]string
 }
 
-// literal gives the glob that matches just this name.
-func literal(name string) string {
-	var glob strings.Builder
-	for _, r := range name {
-		if strings.ContainsRune(`\*?[]{}`, r) {
-			glob.WriteByte('\\')
+func newSubject(path string, isFolder bool) subject {
+	names := strings.Split("/"+strings.ToLower(path), "/")
+	s := subject{name: names[len(names)-1:], bare: [][]string{names, names[1:]}}
+	if s.name[0] == "" {
+		s.name = names[len(names)-2 : len(names)-1]
+	}
+	if s.spellings = s.bare; isFolder {
+		slashed := append(slices.Clip(names), "")
+		s.spellings = [][]string{names, names[1:], slashed, slashed[1:]}
+	}
+	return s
+}
+
+// matches reports whether the pattern names the subject. One that keeps also matches the folders on its way.
+func (p pattern) matches(s subject) bool {
+	isFolder := len(s.spellings) > len(s.bare)
+	return slices.ContainsFunc(p.globs, func(g glob) bool {
+		if len(g) == 1 {
+			return g.matches(s.name)
 		}
-		glob.WriteRune(r)
-	}
-	return glob.String()
+		return slices.ContainsFunc(s.spellings, g.matches) || p.keeps && isFolder && slices.ContainsFunc(s.bare, g.leadsInto)
+	})
 }
 
-// match gives the verdict of the last pattern that fits the name, or otherwise if none does.
-func (list patterns) match(name string, isFolder, otherwise bool) bool {
-	name = strings.ToLower(name)
-	for _, p := range list {
-		if (isFolder || !p.folderOnly) && doublestar.MatchUnvalidated(p.glob, name) {
-			otherwise = !p.negated
-		}
-	}
-	return otherwise
+// match reports whether any pattern matches a path.
+func (list patterns) match(path string, isFolder bool) bool {
+	s := newSubject(path, isFolder)
+	return slices.ContainsFunc(list, func(p pattern) bool { return p.matches(s) })
 }
 
-// mayMatchBelow reports whether a folder is worth entering for these patterns.
-func (list patterns) mayMatchBelow(folder string) bool {
-	folder = strings.ToLower(folder) + "/"
-	for _, p := range list {
-		base, rest := doublestar.SplitPattern(p.glob)
-		base = strings.TrimPrefix(base+"/", "./")
-		deep := strings.Contains(rest, "/") || strings.Contains(rest, "**")
-		if !p.negated && (strings.HasPrefix(base, folder) || deep && strings.HasPrefix(folder, base)) {
-			return true
+// ignores reports whether the last pattern that matches a path leaves it out.
+func (list patterns) ignores(path string, isFolder bool) bool {
+	s := newSubject(path, isFolder)
+	for _, p := range slices.Backward(list) {
+		if p.matches(s) {
+			return !p.keeps
 		}
 	}
 	return false

@@ -12,35 +12,78 @@ import (
 	"neuralis/internal/archive"
 )
 
-// clutter is what no archive takes and nobody misses. Most of it is npm's list.
+// clutter is what no archive takes and nobody misses.
 var clutter = sync.OnceValue(func() patterns {
-	return parseIgnoreFile(".", strings.Join([]string{
-		"node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS/", ".npmignore", ".gitignore",
-		".DS_Store", "._*", ".*.swp", "*.orig", "npm-debug.log", "/dist/.*",
-		"/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb",
-	}, "\n"))
+	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*",
+		"/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
 })
+
+func inClutter(name string) bool {
+	for ; name != path.Dir(name); name = path.Dir(name) {
+		if clutter().match(name, false) {
+			return true
+		}
+	}
+	return false
+}
+
+const holdsKey = "it holds a private key"
+
+var (
+	keyExtensions = []string{".key", ".pub", ".p12", ".pfx", ".jks", ".keystore", ".ppk"}
+	keyNames      = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", ".ssh", ".gnupg"}
+	loginNames    = []string{
+		".npmrc", ".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
+		".s3cfg", ".boto", ".vault-token", ".terraformrc", ".dockercfg", "kubeconfig", ".aws", ".azure",
+	}
+	// loginPaths lie in folders that hold other things too.
+	loginPaths = []string{
+		".kube/config", ".docker/config.json", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", "gh/hosts.yml", ".config/gcloud",
+		".terraform.d/credentials.tfrc.json",
+	}
+	// sourceExtensions mark a name such as process.env.md as no environment file.
+	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".map", ".md", ".mdx", ".html", ".css", ".py"}
+)
+
+// copyMark is what people, editors and file managers add to the name of a copy.
+var copyMark = regexp.MustCompile(`(?:~|[._ -]+(?:bak|backup|bkp|old|orig|copy|save|saved|tmp|swp|prev|local)\d*|[._ -]+\d+| ?\(\d+\))$`)
 
 // privateByName says why a file or folder of this name stays out whatever "files" says, or gives "".
 func privateByName(name string) string {
-	base := strings.ToLower(path.Base(name))
-	switch {
-	case strings.HasPrefix(base, ".env") || path.Ext(base) == ".env":
-		return "it is an environment file"
-	case slices.Contains([]string{".key", ".pub", ".p12", ".pfx", ".jks", ".ppk"}, path.Ext(base)),
-		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh", ".gnupg"}, base):
-		return "it is named like a key"
-	case slices.Contains([]string{".npmrc", ".netrc", ".git-credentials", ".aws"}, base):
-		return "it is where logins are kept"
-	default:
-		return ""
+	name = strings.ToLower(name)
+	folder := path.Base(path.Dir(name))
+	for base := strings.Trim(path.Base(name), "#"); base != ""; {
+		_, stage, _ := strings.Cut(base, ".env.")
+		switch {
+		case strings.HasPrefix(base, ".env") || path.Ext(base) == ".env" || strings.HasPrefix(base, ".dev.vars") || base == ".flaskenv",
+			stage != "" && !slices.Contains(sourceExtensions, path.Ext(base)):
+			return "it is an environment file"
+		case slices.Contains(keyExtensions, path.Ext(base)) || slices.Contains(keyNames, base):
+			return "it is named like a key"
+		case slices.Contains(loginNames, base) || slices.Contains(loginPaths, folder+"/"+base):
+			return "it is where logins are kept"
+		}
+		original := copyMark.ReplaceAllString(base, "")
+		if original == base {
+			break
+		}
+		base = original
 	}
+	return ""
+}
+
+// privateByPath is privateByName for a file and each folder on the way to it.
+func privateByPath(name string) (reason string) {
+	for ; reason == "" && name != path.Dir(name); name = path.Dir(name) {
+		reason = privateByName(name)
+	}
+	return reason
 }
 
 // privateByContent is privateByName for what a file holds.
 func privateByContent(data []byte) string {
 	if holdsPrivateKey(data) {
-		return "it holds a private key"
+		return holdsKey
 	}
 	if archive.IsSigned(bytes.NewReader(data)) {
 		return "it is a signed archive itself"
@@ -50,13 +93,18 @@ func privateByContent(data []byte) string {
 
 // keyBody follows a PEM key's first line, in a key file or in a string. Prose and parsers that only name the line have none.
 var keyBody = sync.OnceValue(func() *regexp.Regexp {
-	const gap = `(?:[\s"'+,>]|\\+[nr])`
-	return regexp.MustCompile(`^(?: BLOCK)?-----` + gap + `*(?:[\w-]+: [^\n\\]*` + gap + `+)*[A-Za-z0-9+/]{20}`)
+	// Between the lines may stand the marks of a string, a quotation or a comment.
+	const gap = `(?:[\s"'\x60+,>#*;%!|./-]|\\+[nr]?|<!--|<br ?/?>|&#(?:10|13|x[aAdD]);|(?i:rem) )`
+	return regexp.MustCompile(`^(?: BLOCK)?-----` + gap + `*(?:[\w-]+: [^\n\\]*` + gap + `+)*[A-Za-z0-9+][A-Za-z0-9+/]{19}`)
 })
 
 func holdsPrivateKey(data []byte) bool {
 	if _, err := x509.ParsePKCS8PrivateKey(data); err == nil {
 		return true
+	}
+	// PEM is ASCII, so without its zero bytes UTF-16 or UTF-32 of either order reads the same.
+	if bytes.Contains(data, []byte("K\x00E\x00Y")) || bytes.Contains(data, []byte("K\x00\x00\x00E")) {
+		data = bytes.ReplaceAll(data, []byte{0}, nil)
 	}
 	for {
 		_, rest, found := bytes.Cut(data, []byte("PRIVATE KEY"))

@@ -3,10 +3,8 @@ package pack
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -51,22 +49,19 @@ type Route struct {
 	Feature string   `json:"feature"` // "" if anyone may call it
 }
 
-// Inspect reviews a verified archive. It lays the files out in a temporary folder, and runs none of them.
-func Inspect(ctx context.Context, verified *archive.Verified) (review *Review, err error) {
-	temporary, err := os.MkdirTemp("", "neuralis-")
-	if err != nil {
-		return nil, fmt.Errorf("the archive is sound, but reading its package takes a temporary folder: %w", err)
+// Inspect reviews a verified archive. It writes no file, and runs none.
+func Inspect(ctx context.Context, verified *archive.Verified) (*Review, error) {
+	// The folder exists only in the overlay, where its dot-file keeps it even if the archive is empty.
+	dir := fspath.Real(filepath.Join(string(filepath.Separator), "neuralis-"+rand.Text(), folderName(verified)))
+	overlay := vfs.Overlay{filepath.Join(dir, ".neuralis-verified"): ""}
+	for _, file := range verified.Files {
+		overlay[filepath.Join(dir, file.Path)] = string(file.Data)
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(temporary)) }()
-	dir := filepath.Join(temporary, folderName(verified))
-	if err := verified.Extract(dir); err != nil {
-		return nil, err
-	}
-	pkg, err := kernel.Load(ctx, vfs.New(nil), dir, kernel.Declared)
+	pkg, err := kernel.Load(ctx, vfs.New(overlay), dir, kernel.Declared)
 	if err != nil {
 		return nil, err
 	}
-	review = reviewOf(pkg)
+	review := reviewOf(pkg)
 	review.Builder = ModuleMaker(pkg, verified.Files)
 	for _, file := range verified.Files {
 		if file.Executable {
@@ -135,13 +130,13 @@ func contentOf(pkg *kernel.Package) map[string][]string {
 
 // routesOf prefers routes.json, by which the host gates. Another builder's may be unreadable to us; the source then stands in.
 func routesOf(pkg *kernel.Package) (table routes.Table, whole bool) {
-	text, readErr := os.ReadFile(pkg.Abs(routesFile))
-	if table, err := routes.Decode(text); readErr == nil && err == nil && pkg.Runtime.Type == kernel.WASM {
+	text, readErr := pkg.Files.ReadFile(pkg.Abs(routesFile), archive.MaxSize)
+	if table, err := routes.Decode([]byte(text)); readErr == nil && err == nil && pkg.Runtime.Type == kernel.WASM {
 		return table, true
 	}
 	if pkg.Runtime.Type == "" {
 		return nil, true
 	}
 	table, findings := pkg.Routes()
-	return table, !findings.HasErrors() && readErr != nil && !fspath.Exists(pkg.Abs("dist/src/routes"))
+	return table, !findings.HasErrors() && readErr != nil && !pkg.Files.Exists(pkg.Abs("dist/src/routes"))
 }

@@ -1,18 +1,17 @@
 package pack
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build/dist"
-	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -32,6 +31,11 @@ type Withheld struct {
 	Path, Reason string
 }
 
+// covers reports whether a file stays out with it.
+func (w Withheld) covers(name string) bool {
+	return name == w.Path || strings.HasPrefix(name, w.Path+"/")
+}
+
 // selectFiles reads the files of a package that npm would pack, and those that the host loads from dist/.
 // It takes nothing private, and not the file at output. Too much for one archive gives an *archive.Refusal.
 func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
@@ -39,138 +43,119 @@ func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root, required: requiredFiles(pkg)}
+	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root}
 	s.output, _ = os.Stat(output) // usually there is none yet
-	if files := pkg.NPM.Get("files"); files.Is(document.Array) {
-		s.hasFiles, s.files = true, parseFiles(files.Strings())
+	if s.required, err = requiredFiles(pkg); err != nil {
+		return nil, err
 	}
-	if err := s.walk(".", scope{listed: !s.hasFiles}); err != nil {
+	if s.notExcluded, err = rootFilter(root, pkg.NPM, false); err != nil {
+		return nil, err
+	}
+	listed, err := rootFilter(root, pkg.NPM, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.walk(".", listed, false); err != nil {
 		return nil, err
 	}
 	return &s.Selection, nil
 }
 
 // requiredFiles are taken although "files" or an ignore file leaves them out: a .gitignore usually lists dist/.
-func requiredFiles(pkg *kernel.Package) patterns {
-	globs := []string{kernel.NPMManifest, kernel.FlatManifest, "{readme,license,licence,copying}{,.*[!~$]}"}
-	named := []string{pkg.NPM.Get("main").Str(), pkg.NPM.Get("browser").Str(), pkg.NPM.Get("bin").Str()}
-	for _, program := range pkg.NPM.Get("bin").Members() {
-		named = append(named, program.Str())
-	}
-	for _, entry := range pkg.NPM.Get("files").Strings() {
-		if !strings.HasPrefix(entry, "!") {
-			named = append(named, entry) // a file that is named outright
-		}
-	}
+func requiredFiles(pkg *kernel.Package) (patterns, error) {
+	var lines []string
+	named := append(programs(pkg.NPM), kernel.FlatManifest)
 	switch pkg.Runtime.Type {
 	case kernel.WASM:
 		named = append(named, pkg.Runtime.Module, routesFile, dist.Folder+"/"+dist.SourceFile, dist.Folder+"/"+dist.InterfaceFile)
 	case kernel.Node:
-		globs = append(globs, "dist/src/**/*.js")
+		lines = append(lines, "!/dist/src/**/*.js")
 	}
 	if pkg.AppModule != nil {
-		globs = append(globs, "dist/app/**/*.{js,mjs,css}", "dist/app/shared-imports.json")
+		lines = append(lines, "!/dist/app/**/*.{js,mjs,css}", "!/dist/app/shared-imports.json")
 	}
 	for _, name := range named {
-		if name != "" {
-			globs = append(globs, literal(name))
-		}
+		lines = append(lines, "!"+literal(path.Join("/", name)))
 	}
-	return parseFiles(globs)
+	return parsePatterns(lines...)
 }
 
 type selector struct {
 	source *vfs.Files
 	dir    string // as the package was loaded
 	Selection
-	root            string // with its links resolved
-	output          fs.FileInfo
-	hasFiles        bool
-	files, required patterns
-	size            int64
-}
-
-// A scope is what an entry inherits from the folders above it.
-type scope struct {
-	listed, ignored bool
-	ignores         patterns
-	linked          bool // one of them is a link
+	root        string // with its links resolved
+	output      fs.FileInfo
+	required    patterns
+	notExcluded *filter // for the targets of links
+	size        int64
 }
 
 func (s *selector) abs(name string) string {
 	return filepath.Join(s.root, filepath.FromSlash(name))
 }
 
-func (s *selector) walk(folder string, in scope) error {
+// walk visits a folder's entries. linked says that it, or a folder above it, is a link.
+func (s *selector) walk(folder string, in *filter, linked bool) error {
 	entries, err := os.ReadDir(s.abs(folder))
 	if err != nil {
 		return err
 	}
-	if folder != "." || !s.hasFiles {
-		ignores, err := s.readIgnoreFile(folder)
-		if err != nil {
-			return err
-		}
-		in.ignores = slices.Concat(in.ignores, ignores)
-	}
 	for _, entry := range entries {
-		if err := s.visit(path.Join(folder, entry.Name()), entry, in); err != nil {
+		if err := s.visit(path.Join(folder, entry.Name()), entry, in, linked); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *selector) readIgnoreFile(folder string) (patterns, error) {
-	for _, name := range []string{".npmignore", ".gitignore"} {
-		file := s.abs(path.Join(folder, name))
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			text, err := os.ReadFile(file)
-			return parseIgnoreFile(folder, string(text)), err
-		}
-	}
-	return nil, nil
-}
-
-func (s *selector) visit(name string, entry fs.DirEntry, in scope) error {
+func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool) error {
 	info, statErr := os.Stat(s.abs(name))
 	isFolder := statErr == nil && info.IsDir()
-	in.listed = s.files.match(name, isFolder, in.listed)
-	in.ignored = in.ignored || in.ignores.match(name, isFolder, false)
-	if !s.wants(name, isFolder, in) || os.SameFile(info, s.output) {
+	isRequired := s.required.match(name, isFolder)
+	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || os.SameFile(info, s.output) {
 		return nil
 	}
 
 	isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a Windows junction is irregular
 	reason := privateByName(name)
 	if reason == "" && isLink {
-		reason = s.linkFault(name, isFolder && in.linked)
+		reason = s.linkFault(name, isFolder && linked)
 	}
 	switch {
 	case reason != "":
 		s.withhold(name, reason)
 	case statErr != nil:
 		return statErr
+	case strings.Contains(entry.Name(), "*"):
+		s.withhold(name, "npm packs no name with a * in it")
 	case isFolder:
-		in.linked = in.linked || isLink
-		return s.walk(name, in)
+		below, err := in.enter(entry.Name())
+		if err != nil {
+			return err
+		}
+		return s.walk(name, below, linked || isLink)
 	case !info.Mode().IsRegular():
 		s.withhold(name, "it is not an ordinary file")
+	case (isLink || linked) && !isRequired:
+		return s.takeThroughLink(name, info)
 	default:
 		return s.take(name, info)
 	}
 	return nil
 }
 
-func (s *selector) wants(name string, isFolder bool, in scope) bool {
-	switch {
-	case clutter().match(name, isFolder, false):
-		return false
-	case isFolder:
-		return !in.ignored && (in.listed || s.files.mayMatchBelow(name)) || s.required.mayMatchBelow(name)
-	default:
-		return !in.ignored && in.listed || s.required.match(name, false, false)
+// takeThroughLink takes a file unless the author has excluded it under its real name.
+func (s *selector) takeThroughLink(name string, info fs.FileInfo) error {
+	target, _ := fspath.RealRelative(s.root, s.abs(name))
+	target = filepath.ToSlash(target)
+	if admitted, err := s.notExcluded.admitsFile(target); err != nil {
+		return err
+	} else if reason := privateByName(target); reason != "" || !admitted {
+		s.withhold(name, cmp.Or(reason, "it is a link to "+target+", which is excluded"))
+		return nil
 	}
+	return s.take(name, info)
 }
 
 // linkFault says why a link cannot be packed as a copy of its target, or gives "".
@@ -188,7 +173,7 @@ func (s *selector) linkFault(name string, nested bool) string {
 		return "it is a link to a folder that could lead in a circle"
 	}
 	for part := inside; part != "."; part = path.Dir(part) {
-		if privateByName(part) != "" || clutter().match(part, true, false) {
+		if privateByName(part) != "" || clutter().match(part, true) {
 			return "it is a link into " + part
 		}
 	}

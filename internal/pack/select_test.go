@@ -40,7 +40,7 @@ func expectPaths(t *testing.T, got []string, want string) {
 	}
 }
 
-func TestSelectAgreesWithNpm(t *testing.T) {
+func TestCommonLayoutsAgreeWithNpm(t *testing.T) {
 	members := map[string]string{
 		"all":       `"private": false`,
 		"empty":     `"files": []`,
@@ -48,6 +48,7 @@ func TestSelectAgreesWithNpm(t *testing.T) {
 		"globs":     `"files": ["*.md", "docs/*", "src/**/*.{ts,css}"]`,
 		"deep":      `"files": ["**/*.md"]`,
 		"negations": `"files": ["src", "docs", "!*.test.ts", "!docs/deep", "!src/[id].ts"]`,
+		"private":   `"files": ["docs/**", "!docs/deep"]`,
 		"named":     `"files": ["src/lib/b.ts", "debug.log"]`,
 		"programs":  `"files": ["docs/a.md"], "main": "out/main.js", "bin": {"x": "src/a.ts"}`,
 	}

@@ -148,3 +148,8 @@ func quotedIn(source *diag.Source, text string) diag.Place {
 	}
 	return source.Span(0, 0)
 }
+
+// Imports lists the imports that the program is bundled from.
+func (p *Program) Imports() []bundler.Import {
+	return bundler.Imports(p.files, p.dir, p.origins().metafile)
+}

@@ -20,6 +20,7 @@ type analysis struct {
 	uninstalled []bundle.Uninstalled
 	record      Record
 	sources     []string
+	metafile    string
 	files       map[string][]byte // by path within the package; nil if the source cannot be bundled
 }
 
@@ -80,6 +81,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if a.uninstalled = built.uninstalled; built.meta == nil {
 		return a, nil
 	}
+	a.metafile = built.meta.text
 	a.record = Record{Version: apiVersion(pkg), Imports: built.meta.sharedImports()}
 	if a.record.ReadsReact() {
 		var decidedAt diag.Place

@@ -18,6 +18,7 @@ type metafile struct {
 	dir      string // with links followed
 	source   *vfs.Files
 	reporter *bundler.Reporter
+	text     string
 
 	Inputs map[string]struct {
 		Imports []importEdge
@@ -38,7 +39,7 @@ type importEdge struct {
 }
 
 func parseMetafile(files *vfs.Files, reporter *bundler.Reporter, run *bundler.Run) (*metafile, error) {
-	meta := &metafile{dir: run.Root, source: files, reporter: reporter}
+	meta := &metafile{dir: run.Root, source: files, reporter: reporter, text: run.Metafile}
 	if err := json.Unmarshal([]byte(run.Metafile), meta); err != nil {
 		return nil, fmt.Errorf("cannot read esbuild's metafile: %w", err)
 	}

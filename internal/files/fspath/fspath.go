@@ -28,7 +28,9 @@ func IsFolder(path string) bool {
 // Real makes a path absolute and follows its links, as esbuild does with every file.
 // Of a path that leads nowhere, it follows the part that exists.
 func Real(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
+	if filepath.IsAbs(path) {
+		path = filepath.Clean(path) // on Windows, Abs would turn a name such as aux.md into a device
+	} else if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {

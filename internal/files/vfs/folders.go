@@ -53,7 +53,7 @@ func (f *Files) ReadDirUpTo(dir string, limit int) ([]fs.DirEntry, error) {
 	entries, err := listDisk(dir, limit)
 	if f.HasOverlay() {
 		unsaved := f.overlay.folders[fspath.Real(dir)]
-		if len(unsaved) > 0 && errors.Is(err, fs.ErrNotExist) {
+		if len(unsaved) > 0 && err != nil && !fspath.Exists(dir) {
 			err = nil
 		}
 		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return unsaved[entry.Name()] != nil })

@@ -1,0 +1,20 @@
+package ui
+
+import (
+	"context"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/load"
+)
+
+// Imports lists the imports that the browser module is bundled from.
+func Imports(ctx context.Context, pkg *load.Package) ([]bundler.Import, error) {
+	if !Buildable(pkg.Package) {
+		return nil, nil
+	}
+	a, err := analysisOf(ctx, pkg, nil)
+	if err != nil {
+		return nil, err
+	}
+	return bundler.Imports(pkg.Files, pkg.Dir, a.metafile), nil
+}

@@ -1,0 +1,60 @@
+package pack
+
+import (
+	"context"
+	"path"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/build/ui"
+	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/kernel"
+	"neuralis/internal/load"
+)
+
+// checkBundled reports each import that would carry a private file into dist/.
+func checkBundled(ctx context.Context, pkg *load.Package) (diag.List, error) {
+	imports, err := ui.Imports(ctx, pkg)
+	if err != nil {
+		return nil, err
+	}
+	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
+		program, err := pkg.Bundle(ctx)
+		if err != nil {
+			return nil, err
+		}
+		imports = append(imports, program.Imports()...)
+	}
+	var findings diag.List
+	reasons := map[string]string{}
+	for _, imported := range imports {
+		// A dependency's files are published already, and a public key is there to be handed out.
+		if bundler.IsDependency(imported.Name) {
+			continue
+		}
+		reason, judged := reasons[imported.Name]
+		if !judged {
+			if path.Ext(imported.Name) != ".pub" {
+				reason = privateByPath(imported.Name)
+			}
+			if text, _ := pkg.Files.ReadFile(imported.Path, archive.MaxSize); reason == "" && holdsPrivateKey([]byte(text)) {
+				reason = holdsKey
+			}
+			reasons[imported.Name] = reason
+		}
+		if reason != "" {
+			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside dist/, and %s", diag.Quote(imported.Name), reason).
+				WithHint("keep a secret in a credential; move anything else to a file of another name"))
+		}
+	}
+	return findings, nil
+}
+
+var rulePackBundledSecret = diag.Define(diag.Rule{
+	ID: "pack/bundled-secret", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
+	Summary:     "The code imports a file that no archive takes",
+	Explanation: "What the code imports is copied into dist/, where whoever has the archive can read it.",
+	Failing:     example.ToolSource("import '../../.env' with { type: 'text' };\n" + example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
+	Passing:     example.ToolSource(example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
+})
