@@ -210,7 +210,7 @@ func TestWriteRefusesWhatVerifyWould(t *testing.T) {
 
 func TestExtractKeepsRunBits(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "folder")
-	must(0, must(VerifyFile("testdata/format-1.tgz", "package", trustTestKey())).Extract(dir))
+	must(0, must(VerifyFile("testdata/format-1.tgz", "package", trustTestKey())).Extract(t.Context(), dir))
 	for _, file := range sample().Files {
 		executable := must(os.Stat(filepath.Join(dir, file.Path))).Mode()&0o100 != 0
 		if testenv.Read(t, dir, file.Path) != string(file.Data) || executable != file.Executable {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"context"
 	"crypto/ed25519"
 	"encoding/json"
 	"fmt"
@@ -22,8 +23,8 @@ type Verified struct {
 }
 
 // Extract writes the files below dir: all of them or none, and over nothing.
-func (v *Verified) Extract(dir string) error {
-	_, err := filetree.Create(dir, v.Files)
+func (v *Verified) Extract(ctx context.Context, dir string) error {
+	_, err := filetree.CreateContext(ctx, dir, v.Files)
 	return err
 }
 

@@ -73,6 +73,7 @@ func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*
 	b.step("bundling")
 	sources, findings, err := Analyse(ctx, pkg)
 	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, pkg: pkg, program: sources.Program}
+	result.Findings = kernel.WithoutTrustNote(result.Findings)
 	if err != nil || result.Findings.HasErrors() {
 		return result, err
 	}

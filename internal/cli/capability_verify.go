@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ func isOtherKind(err error) bool {
 }
 
 // verifyCapabilities is `verify` for a capability pack. The importer chooses the scope, so none is shown.
-func (a *app) verifyCapabilities(path string, trusted []ed25519.PublicKey, options verifyOptions) error {
+func (a *app) verifyCapabilities(ctx context.Context, path string, trusted []ed25519.PublicKey, options verifyOptions) error {
 	pack, err := transfer.Read(path, trusted, "")
 	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == diag.JSON {
 		return cmp.Or(diag.WriteJSON(a.stdout, map[string]any{"ok": false, "problems": refusal.Problems}), errReported)
@@ -26,7 +27,7 @@ func (a *app) verifyCapabilities(path string, trusted []ed25519.PublicKey, optio
 		return blameRefusal(err)
 	}
 	if options.extract != "" {
-		if err := pack.Extract(options.extract); err != nil {
+		if err := pack.Extract(ctx, options.extract); err != nil {
 			return fmt.Errorf("the archive is sound, but nothing was extracted: %w", err)
 		}
 	}

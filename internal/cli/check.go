@@ -176,9 +176,12 @@ func checkedSummary(packages []*load.Package) string {
 	}
 	var tiers []string
 	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
-		if slices.ContainsFunc(packages, func(pkg *load.Package) bool { return pkg.Trust == tier }) {
-			tiers = append(tiers, tier.String())
+		switch count := len(slices.DeleteFunc(slices.Clone(packages), func(pkg *load.Package) bool { return pkg.Trust != tier })); {
+		case count == len(packages):
+			return fmt.Sprintf("%s as %s", diag.Count(count, "package"), tier)
+		case count > 0:
+			tiers = append(tiers, fmt.Sprint(count, " ", tier))
 		}
 	}
-	return diag.Count(len(packages), "package") + " as " + strings.Join(tiers, " and ")
+	return diag.Count(len(packages), "package") + " (" + strings.Join(tiers, ", ") + ")"
 }

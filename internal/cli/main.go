@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"syscall"
 	"time"
+
+	"charm.land/lipgloss/v2"
 )
 
 // graceAfterSignal is how long an interrupted command has to clean up.
@@ -18,6 +20,8 @@ func Main() {
 	if os.Getenv("GOGC") == "" {
 		postponeCollection()
 	}
+	lipgloss.EnableLegacyWindowsANSI(os.Stdout)
+	lipgloss.EnableLegacyWindowsANSI(os.Stderr)
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)

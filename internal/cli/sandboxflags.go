@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/local"
 )
 
@@ -19,6 +20,7 @@ type sandboxFlags struct {
 	trust    kernel.Trust
 	session  sandbox.Session
 	dataDir  string
+	dataMiB  uint32
 	scenario string
 	timeout  time.Duration
 	with     []string
@@ -32,6 +34,7 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	flags.StringVar(&f.session.AgentID, "agent", "", "the caller's agent `ID` (default: local-agent)")
 	flags.StringSliceVar(&f.session.Features, "feature", nil, "a `FEATURE` that the caller holds; repeatable (default: *; \"\" grants none)")
 	flags.StringVar(&f.dataDir, "data-dir", "", "the `DIR` behind ctx.data (default: .neuralis/data in the package)")
+	flags.Uint32Var(&f.dataMiB, "data-limit", datadir.DefaultLimit>>20, "the `MIB` that ctx.data may hold in all")
 	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
 	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "the `TIME` that one call may take, such as 500ms or 2m")
 	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
@@ -42,11 +45,14 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 func (a *app) runner(f *sandboxFlags) (local.Runner, error) {
 	style := styleFor(a.stderr)
 	runner := local.Runner{Scenario: f.scenario, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
-		Trust: f.trust, Session: f.session, DataDir: f.dataDir, Timeout: f.timeout,
+		Trust: f.trust, Session: f.session, DataDir: f.dataDir, DataLimit: int64(f.dataMiB) << 20, Timeout: f.timeout,
 		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
 	}}
 	if f.timeout <= 0 {
 		return runner, usageErrorf("--timeout must be more than zero, such as 30s")
+	}
+	if f.dataMiB == 0 {
+		return runner, usageErrorf("--data-limit must be more than zero, such as 1024")
 	}
 	for _, named := range f.with {
 		dir, err := packageDir(vfs.Disk, []string{named})

@@ -55,7 +55,7 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 	}
 	verified, err := archive.VerifyFile(path, pack.Kind, trusted)
 	if isOtherKind(err) {
-		return a.verifyCapabilities(path, trusted, options)
+		return a.verifyCapabilities(ctx, path, trusted, options)
 	}
 	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == diag.JSON {
 		return cmp.Or(diag.WriteJSON(a.stdout, map[string]any{"ok": false, "problems": refusal.Problems}), errReported)
@@ -69,7 +69,7 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 		return err
 	}
 	if options.extract != "" {
-		if err := verified.Extract(options.extract); err != nil {
+		if err := verified.Extract(ctx, options.extract); err != nil {
 			return fmt.Errorf("the archive is sound, but nothing was extracted: %w", err)
 		}
 	}

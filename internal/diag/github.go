@@ -20,7 +20,7 @@ func (p Printer) githubView(report Report) string {
 			where += fmt.Sprintf(",endColumn=%d", max(end.Column, start.Column+1))
 		}
 		fmt.Fprintf(&out, "::%s file=%s,%s,title=%s::%s\n", commands[f.Severity],
-			Printable(property.Replace(p.Relative(f.Place.Path()))), where, property.Replace(f.Rule.ID),
+			Printable(property.Replace(p.fromRepository(f.Place.Path()))), where, property.Replace(f.Rule.ID),
 			data.Replace(PrintableLines(messageWithHint(f))))
 	}
 	// The summary holds users' text too. It stays on one line behind the verdict, and the

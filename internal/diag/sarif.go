@@ -42,7 +42,7 @@ func sarifRule(rule *Rule) object {
 }
 
 func (p Printer) sarifResult(f Finding, ruleIndex int) object {
-	artifact := object{"uri": (&url.URL{Path: p.Relative(f.Place.Path())}).String()}
+	artifact := object{"uri": (&url.URL{Path: p.fromRepository(f.Place.Path())}).String()}
 	// In a SARIF message, [text](target) makes a link and braces a placeholder.
 	plain := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
 	result := object{

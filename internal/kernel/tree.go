@@ -31,13 +31,17 @@ type tree struct {
 	files     *vfs.Files
 	entries   int      // listed so far; only Load's own goroutine lists
 	hidden    []string // the hidden folders that the walk passed over
+
+	linkVisits   map[string]int // by the link's real path
+	linksEntered int            // on the way to the folder that is being walked
+	tangled      bool           // a link was past a limit
 }
 
 var errTooMany = errors.New("too many entries")
 
 func openTree(ctx context.Context, files *vfs.Files, dir string) (*tree, error) {
 	_, err := files.ReadDirUpTo(dir, 1)
-	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: fspath.Real(dir), files: files}, err
+	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: fspath.Real(dir), files: files, linkVisits: map[string]int{}}, err
 }
 
 // list gives a folder's entries by name. It stops reading once the package is past its limit.
@@ -166,9 +170,17 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 			if isDir && slices.ContainsFunc(above, func(dir string) bool { return fspath.Within(realPath, dir) }) {
 				continue
 			}
+			if isDir && !r.mayFollow(file.path, filepath.Join(above[len(above)-1], name)) {
+				continue
+			}
 		}
 		if isDir {
+			outer := r.tree.linksEntered
+			if file.link {
+				r.tree.linksEntered++
+			}
 			files = append(files, r.walk(file.path, append(slices.Clip(above), realPath), skip)...)
+			r.tree.linksEntered = outer
 		} else {
 			files = append(files, file)
 		}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,11 @@ func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	}
 	r.under(ruleManifestDeclaredTrust).Fault(declaration.Place, "pass --trust with the tier that the host will assign",
 		"the host ignores the declared tier %s, and a project's package starts untrusted, where %s", declaration.Describe(), diag.Shorten(outcome, 600))
+}
+
+// WithoutTrustNote drops the note on the declared tier, which would repeat at every build. `validate` and `check` show it.
+func WithoutTrustNote(findings diag.List) diag.List {
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == ruleManifestDeclaredTrust && f.Severity == diag.Note })
 }
 
 // withLines gives each distinct message once, with the first few lines that it is about.

@@ -25,9 +25,11 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 	}
 	if !h.settings.FreshData && (seed == nil || named != "") {
 		for _, guest := range h.guests {
-			guest.data.Path = filepath.Join(guest.Package.Dir, ".neuralis", "data")
+			guest.data = datadir.Dir{Path: filepath.Join(guest.Package.Dir, ".neuralis", "data"), Package: guest.Package.Dir, Ledger: guest.newLedger()}
 		}
-		h.main().data.Path = cmp.Or(named, h.main().data.Path)
+		if named != "" {
+			h.main().data.Path, h.main().data.Package = named, ""
+		}
 		return seedData(h.Data(), seed)
 	}
 
@@ -35,7 +37,7 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 		return fmt.Errorf("cannot make a scratch data directory: %w", err)
 	}
 	for i, guest := range h.guests {
-		guest.data = datadir.Dir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true}
+		guest.data = datadir.Dir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true, Ledger: guest.newLedger()}
 	}
 	if named != "" && !errors.Is(statErr, fs.ErrNotExist) { // a data directory is made by its first write
 		if err := os.CopyFS(h.Data().Path, os.DirFS(named)); err != nil {
@@ -43,6 +45,10 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 		}
 	}
 	return seedData(h.Data(), seed)
+}
+
+func (g *guest) newLedger() *datadir.Ledger {
+	return &datadir.Ledger{Limit: cmp.Or(g.host.settings.DataLimit, datadir.DefaultLimit), Warn: g.warn}
 }
 
 // write is ctx.data.write. Tests apart, a user expects data to be kept, and is told once if it is not.

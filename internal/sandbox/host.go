@@ -32,6 +32,8 @@ type Settings struct {
 	DataDir string
 	// FreshData gives every package a scratch folder. DataDir, if set, is copied into the main package's.
 	FreshData bool
+	// DataLimit is how many bytes each package's data may take; 0 means datadir.DefaultLimit.
+	DataLimit int64
 
 	Guard guard.Guard
 	// Log receives the guests' logs and the host's remarks, one at a time. It may be nil.

@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
@@ -47,7 +48,7 @@ func (e *BrokenError) Error() string {
 // Add writes a part's files and edits the manifest: all of that, or none.
 func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	// A part that is refused at once leaves not even the lock behind.
-	if _, err := planPart(ctx, dir, part); err != nil {
+	if _, err := planPart(ctx, dir, part); err != nil && !fspath.Present(filepath.Join(dir, journalFile)) {
 		return Changes{}, err
 	}
 	unlock, err := lockPackage(ctx, dir)
@@ -55,6 +56,9 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 		return Changes{}, err
 	}
 	defer unlock()
+	if err := undoUnfinished(dir); err != nil {
+		return Changes{}, fmt.Errorf("cannot undo an earlier add that was cut short: %w", err)
+	}
 	p, err := planPart(ctx, dir, part)
 	if err != nil {
 		return Changes{}, err
@@ -64,6 +68,9 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 
 func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {
 	lock := filepath.Join(dir, ".neuralis", "add.lock")
+	if err := fspath.CheckStaysIn(dir, lock); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(filepath.Dir(lock), 0o755); err != nil {
 		return nil, err
 	}
@@ -141,6 +148,10 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 	for _, file := range p.files {
 		changes.Created = append(changes.Created, file.Path)
 	}
+	if err := p.writeJournal(); err != nil {
+		return Changes{}, fmt.Errorf("nothing was added: %w", err)
+	}
+	defer func() { _ = os.Remove(p.pkg.Abs(journalFile)) }() // if this fails, the next add does it
 	removeFiles, err := filetree.Create(p.pkg.Dir, p.files)
 	if err != nil {
 		return Changes{}, fmt.Errorf("nothing was added: %w", err)
@@ -149,7 +160,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 	if err != nil {
 		removeFiles()
 		for path, edit := range p.edits {
-			_ = atomicfile.Write(p.pkg.Abs(path), []byte(edit.before), 0o644) // if this fails, so did the edit
+			_ = atomicfile.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.before), 0o644) // if this fails, so did the edit
 		}
 		return Changes{}, err
 	}
@@ -161,7 +172,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 // editAndJudge makes the edits, and has the kernel judge the files that were touched.
 func (p *plan) editAndJudge(ctx context.Context, touched []string) (*load.Package, error) {
 	for path, edit := range p.edits {
-		if err := atomicfile.Write(p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
+		if err := atomicfile.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
 			return nil, err
 		}
 	}

@@ -25,6 +25,8 @@ func (p *plan) tool() error {
 			return err
 		}
 		tool, handler = converted, "add/unwritten-tool.ts"
+	} else if p.Category == "" {
+		p.note(`the category is "read"; change it in tools/%s.json if the tool does more`, p.Name)
 	}
 	if err := p.requireName("_"); err != nil {
 		return err

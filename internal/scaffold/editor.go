@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"neuralis/internal/build/types"
@@ -44,7 +45,7 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 			changes.Created = append(changes.Created, config.Path)
 		case existing == string(appConfig(config.Path, "").Data) && existing != string(config.Data):
 			// It is ours, from when the package had only browser code.
-			if err := atomicfile.Write(pkg.Abs(config.Path), config.Data, config.Mode()); err != nil {
+			if err := atomicfile.WriteWithin(pkg.Dir, pkg.Abs(config.Path), config.Data, config.Mode()); err != nil {
 				return changes, err
 			}
 			changes.Edited = append(changes.Edited, config.Path)
@@ -53,6 +54,12 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 		}
 	}
 	return changes, nil
+}
+
+// hasEditorFiles reports whether WriteEditorFiles has run to its end.
+func hasEditorFiles(pkg *kernel.Package) bool {
+	return pkg.Files.Exists(pkg.Abs(types.Folder)) &&
+		!slices.ContainsFunc(tsconfigs(pkg), func(config tsconfig) bool { return !pkg.Files.Exists(pkg.Abs(config.Path)) })
 }
 
 type tsconfig struct {

@@ -43,19 +43,28 @@ func Init(ctx context.Context, dir, template, id string) (*kernel.Package, error
 		// A package.json would take its place.
 		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, kernel.FlatManifest)}}
 	} else {
-		_, err = filetree.Create(dir, templateFiles(template, id, name))
+		_, err = filetree.CreateContext(ctx, dir, templateFiles(template, id, name))
 	}
-	if _, taken := errors.AsType[*filetree.ExistsError](err); taken {
-		return nil, fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", err)
-	} else if err != nil {
+	taken, isTaken := errors.AsType[*filetree.ExistsError](err)
+	if isTaken && !taken.Whole {
+		return nil, neverOverwrites(taken)
+	} else if err != nil && !isTaken {
 		return nil, err
 	}
-	pkg, err := kernel.Load(ctx, vfs.New(nil), absolute, kernel.Declared)
+	// The files are written, so an interruption from here on would only leave the package unfinished.
+	pkg, err := kernel.Load(context.WithoutCancel(ctx), vfs.New(nil), absolute, kernel.Declared)
 	if err != nil {
 		return nil, err
 	}
+	if isTaken && hasEditorFiles(pkg) {
+		return nil, neverOverwrites(taken)
+	}
 	_, err = WriteEditorFiles(pkg)
 	return pkg, err
+}
+
+func neverOverwrites(taken *filetree.ExistsError) error {
+	return fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", taken)
 }
 
 func templateFiles(template, id, name string) []filetree.File {

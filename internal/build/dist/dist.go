@@ -103,7 +103,7 @@ func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compile
 // Publish puts the artifacts in a folder of the package in dir, and leaves everything else there alone.
 // If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
 func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
-	return atomicfile.Set{Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: Names, Files: a}.Publish(ctx)
+	return atomicfile.Set{Root: dir, Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: Names, Files: a}.Publish(ctx)
 }
 
 func read(dir, folder, name string) ([]byte, error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/kernel"
 	"neuralis/internal/load"
 )
 
@@ -31,7 +32,7 @@ func Build(ctx context.Context, pkg *load.Package, options Options) (Result, err
 		return result, err
 	}
 	findings := append(loaderFindings(pkg.Package), a.findings...)
-	result.Findings, result.Record = pkg.Overrides.Apply(findings), a.record
+	result.Findings, result.Record = kernel.WithoutTrustNote(pkg.Overrides.Apply(findings)), a.record
 	if a.files == nil && !result.Findings.HasErrors() {
 		result.Findings = findings.Shown() // no override can pass a build that has no output
 	}
@@ -51,7 +52,7 @@ func Build(ctx context.Context, pkg *load.Package, options Options) (Result, err
 // publish replaces the module's files and no others. The record comes last, since the host reads its absence as not built.
 func publish(ctx context.Context, dir string, files map[string][]byte) error {
 	set := atomicfile.Set{
-		Dir: filepath.Join(dir, Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
+		Root: dir, Dir: filepath.Join(dir, Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
 		Entries: []string{path.Base(ChunksPath) + "/", path.Base(CSSPath), path.Base(EntryPath), path.Base(RecordPath)},
 	}
 	for name, content := range files {

@@ -9,13 +9,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"neuralis/internal/files/fspath"
 )
 
 // stagingFolder is a dot-name, which the host's watcher ignores.
 const stagingFolder = ".staging"
 
+// spareLock, in Dir, serves when a link would lead the lock out of the package.
+const spareLock = ".neuralis-lock"
+
 // A Set is the files of one folder that are of use only together.
 type Set struct {
+	Root string // the package, out of which no link may lead a write; "" allows any
 	Dir  string
 	Lock string // the file on which its writers take turns
 	// Entries are the names in Dir that belong to the set; a folder's ends in a slash. The last is the seal:
@@ -34,6 +40,17 @@ func (s Set) Publish(ctx context.Context) error {
 }
 
 func (s Set) publish(ctx context.Context, rename func(from, to string) error) error {
+	if s.Root != "" {
+		if err := fspath.CheckStaysIn(s.Root, s.Dir); err != nil {
+			return err
+		}
+		if fspath.CheckStaysIn(s.Root, s.Lock) != nil {
+			s.Lock = filepath.Join(s.Dir, spareLock)
+		}
+		if err := fspath.CheckStaysIn(s.Root, s.Lock); err != nil {
+			return err
+		}
+	}
 	if err := errors.Join(os.MkdirAll(s.Dir, 0o777), os.MkdirAll(filepath.Dir(s.Lock), 0o777)); err != nil {
 		return err
 	}

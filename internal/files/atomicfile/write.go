@@ -9,11 +9,22 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"neuralis/internal/files/fspath"
 )
 
-// Write creates or replaces a file. One that exists keeps its permissions, and a link is written through.
+// Write creates or replaces a file. One that exists keeps its permissions and its owner, and a link is written through.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	return WriteFrom(path, perm, writeAll(data))
+}
+
+// WriteWithin is Write for a file of the package in dir, out of which it follows no link.
+func WriteWithin(dir, path string, data []byte, perm fs.FileMode) error {
+	if err := fspath.CheckStaysIn(dir, path); err != nil {
+		return err
+	}
+	return Write(path, data, perm)
 }
 
 // WriteFrom is Write for content that is produced as a stream.
@@ -27,6 +38,7 @@ func WriteFrom(path string, perm fs.FileMode, produce func(io.Writer) error) err
 			if !old.Mode().IsRegular() {
 				return errors.New("it is not an ordinary file")
 			}
+			KeepOwner(os.Chown, staged, old)
 			if err := os.Chmod(staged, old.Mode().Perm()); err != nil {
 				return err
 			}
@@ -53,6 +65,11 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 // TempName gives an unused dot-name beside path. The host's watcher ignores dot-names.
 func TempName(path string) string {
 	return filepath.Join(filepath.Dir(path), ".neuralis-"+rand.Text()[:12]+".tmp")
+}
+
+// IsTempName recognises the file of a write that is under way, or was killed.
+func IsTempName(name string) bool {
+	return strings.HasPrefix(name, ".neuralis-") && strings.HasSuffix(name, ".tmp")
 }
 
 func writeAll(data []byte) func(io.Writer) error {

@@ -2,15 +2,20 @@
 package filetree
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/files/fspath"
 )
 
 // A File is a file's name and content.
@@ -31,6 +36,7 @@ func (f File) Mode() fs.FileMode {
 // An ExistsError lists the paths that are in the way.
 type ExistsError struct {
 	Paths []string
+	Whole bool // every file is there, just as it would be written
 }
 
 func (e *ExistsError) Error() string {
@@ -46,10 +52,16 @@ func (e *ExistsError) Error() string {
 }
 
 // Create writes the files below dir, which it makes if need be. It follows no link out of dir.
+// If some are there already, byte for byte, as a killed run leaves them, it adds the rest.
 // The undo function takes away what was made, for a caller whose next step fails.
 func Create(dir string, files []File) (undo func(), err error) {
+	return CreateContext(context.Background(), dir, files)
+}
+
+// CreateContext is Create, and takes away what it has made if the context ends first.
+func CreateContext(ctx context.Context, dir string, files []File) (undo func(), err error) {
 	dir = filepath.Clean(dir)
-	var made creation
+	made := creation{interrupted: ctx.Err}
 	if _, err = os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
 		err = made.newFolder(dir, files)
 	} else {
@@ -64,7 +76,8 @@ func Create(dir string, files []File) (undo func(), err error) {
 
 // A creation is the paths made so far, parents first.
 type creation struct {
-	paths []string
+	paths       []string
+	interrupted func() error
 }
 
 func (c *creation) undo() {
@@ -94,20 +107,41 @@ func (c *creation) newFolder(dir string, files []File) error {
 }
 
 func (c *creation) files(dir string, files []File) error {
-	if err := checkFree(dir, files); err != nil {
+	missing, err := findMissing(dir, files)
+	if err != nil {
 		return err
 	}
-	for _, file := range files {
+	for _, file := range missing {
 		path := filepath.Join(dir, filepath.FromSlash(file.Path))
-		if err := c.folder(filepath.Dir(path)); err != nil {
+		if err := cmp.Or(c.interrupted(), c.folder(filepath.Dir(path))); err != nil {
 			return err
 		}
-		if err := atomicfile.Create(path, file.Data, file.Mode()); err != nil {
-			return err
+		if err := atomicfile.Create(path, file.Data, file.Mode()); err == nil {
+			c.paths = append(c.paths, path)
+		} else if !file.isAt(path) || c.madeSameFile(path) {
+			return err // otherwise a second run of the same command was first
 		}
-		c.paths = append(c.paths, path)
+	}
+	if len(missing) < len(files) {
+		removeStaged(dir, missing)
 	}
 	return nil
+}
+
+// madeSameFile reports whether path is another spelling of a file that was just made, as it can be on macOS.
+func (c *creation) madeSameFile(path string) bool {
+	return slices.ContainsFunc(c.paths, func(made string) bool { return fspath.Fold(made) == fspath.Fold(path) })
+}
+
+// removeStaged removes the temporary file of the write at which a run was killed.
+func removeStaged(dir string, missing []File) {
+	folder := filepath.Dir(filepath.Join(dir, missing[0].Path))
+	entries, _ := os.ReadDir(folder) // a leftover does no harm
+	for _, entry := range entries {
+		if atomicfile.IsTempName(entry.Name()) && entry.Type().IsRegular() {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 func (c *creation) folder(path string) error {
@@ -126,29 +160,44 @@ func (c *creation) folder(path string) error {
 	return err
 }
 
-func checkFree(dir string, files []File) error {
+// findMissing returns the files that are yet to be written, or an error if anything else is in the way.
+func findMissing(dir string, files []File) (missing []File, err error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file, where a folder is needed", dir)
+		return nil, fmt.Errorf("%s is a file, where a folder is needed", dir)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	var taken []string
+	taken := &ExistsError{Whole: true}
 	for _, file := range files {
 		name, err := filepath.Localize(file.Path)
 		if err != nil {
-			return fmt.Errorf("%q cannot be a file's name on this system", file.Path)
+			return nil, fmt.Errorf("%q cannot be a file's name on this system", file.Path)
 		}
-		if _, err := root.Lstat(name); err == nil {
-			taken = append(taken, filepath.Join(dir, name))
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot write %s: %w", filepath.Join(dir, name), errors.Unwrap(err))
+		path := filepath.Join(dir, name)
+		switch _, err := root.Lstat(name); {
+		case err == nil:
+			taken.Paths, taken.Whole = append(taken.Paths, path), taken.Whole && file.isAt(path)
+		case errors.Is(err, fs.ErrNotExist):
+			missing = append(missing, file)
+		default:
+			return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 		}
 	}
-	if len(taken) > 0 {
-		return &ExistsError{Paths: taken}
+	if len(taken.Paths) > 0 && (!taken.Whole || len(missing) == 0) {
+		return nil, taken
 	}
-	return nil
+	return missing, nil
+}
+
+// isAt reports whether path is an ordinary file with this content and run bit.
+func (f File) isAt(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(f.Data)) {
+		return false
+	}
+	data, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(data, f.Data) && (runtime.GOOS == "windows" || info.Mode()&0o100 == f.Mode()&0o100)
 }

@@ -1,12 +1,15 @@
 package filetree
 
 import (
+	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/testenv"
 )
 
@@ -57,5 +60,34 @@ func TestUndoTakesAwayOnlyWhatWasMade(t *testing.T) {
 		if after := tree(t, dir); !slices.Equal(before, after) {
 			t.Errorf("into %s: left %v", into, after)
 		}
+	}
+}
+
+func TestAnInterruptionLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	made := creation{interrupted: func() error {
+		if fspath.Exists(filepath.Join(dir, "a", "first")) {
+			return context.Canceled
+		}
+		return nil
+	}}
+	err := made.files(dir, []File{{Path: "a/first"}, {Path: "a/second"}})
+	if made.undo(); !errors.Is(err, context.Canceled) || len(tree(t, dir)) != 1 {
+		t.Errorf("error %v, files %v", err, tree(t, dir))
+	}
+}
+
+func TestASecondRunCompletesAKilledOne(t *testing.T) {
+	files := []File{{Path: "first", Data: []byte("1")}, {Path: "a/second", Data: []byte("2")}}
+	if _, err := Create(testenv.Dir(t, map[string]string{"first": "x"}), files); err == nil {
+		t.Error("a file with other content was accepted")
+	}
+	dir := testenv.Dir(t, map[string]string{"first": "1", "a/.neuralis-KILLED.tmp": ""})
+	_, err := Create(dir, files)
+	if got := tree(t, dir); err != nil || !slices.Equal(got, []string{".", "a", "a/second", "first"}) {
+		t.Errorf("error %v, files %v", err, got)
+	}
+	if _, err := Create(dir, files); err == nil {
+		t.Error("a third run found something to do")
 	}
 }

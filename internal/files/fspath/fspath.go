@@ -2,6 +2,7 @@
 package fspath
 
 import (
+	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
@@ -68,6 +69,19 @@ func RealRelative(dir, path string) (string, bool) {
 		return "", false
 	}
 	return Relative(realDir, realPath)
+}
+
+// CheckStaysIn refuses a path below dir if a link on the way leads out of dir, or nowhere. The path need not exist.
+func CheckStaysIn(dir, path string) error {
+	for at := range Upwards(path) {
+		if at == filepath.Clean(dir) || !Within(dir, at) {
+			break
+		}
+		if _, notLink := os.Readlink(at); notLink == nil && !ReallyWithin(dir, at) {
+			return fmt.Errorf("%s is a link that does not stay in the package; remove it", at)
+		}
+	}
+	return nil
 }
 
 // Upwards visits a folder and then each one above it, the root last.

@@ -24,6 +24,9 @@ type Dir struct {
 	Path string
 	// Scratch says that the folder will be thrown away, so a write need not wait for the disk.
 	Scratch bool
+	// Package is the folder that Path lies in, unless the user named Path. No link may lead from it to anywhere else.
+	Package string
+	Ledger  *Ledger // nil sets no limit, and warns of nothing
 }
 
 // Read gives a file's content.
@@ -79,7 +82,7 @@ func (d Dir) List(name string) ([]abi.Entry, error) {
 		defer func() { _ = folder.Close() }()
 		found, err := folder.ReadDir(-1)
 		for _, entry := range found {
-			if !isStaged(entry.Name()) {
+			if !atomicfile.IsTempName(entry.Name()) {
 				entries = append(entries, abi.Entry{Name: entry.Name(), IsDirectory: entry.IsDir()})
 			}
 		}
@@ -100,6 +103,9 @@ func (d Dir) Write(name, content string) error {
 	if strings.HasSuffix(name, "/") {
 		return abi.NotFile
 	}
+	if d.isMisplaced() {
+		return abi.Escape
+	}
 	if os.MkdirAll(d.Path, 0o777) != nil {
 		return abi.IOError
 	}
@@ -110,12 +116,15 @@ func (d Dir) Write(name, content string) error {
 			return abi.NotFile
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return err
+		case !d.Ledger.reserve(root, name, len(content), old):
+			return abi.TooLarge
 		}
 		if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 			return err
 		}
 		staged := atomicfile.TempName(filepath.FromSlash(name))
 		if err = d.create(root, staged, content); err == nil && old != nil {
+			atomicfile.KeepOwner(root.Chown, staged, old)
 			err = root.Chmod(staged, old.Mode().Perm())
 		}
 		if err == nil {
@@ -139,21 +148,20 @@ func (d Dir) create(root *os.Root, name, content string) error {
 	return errors.Join(err, file.Close())
 }
 
-// isStaged recognises the file of a write that is under way, or was killed.
-func isStaged(name string) bool {
-	return strings.HasPrefix(name, ".neuralis-") && strings.HasSuffix(name, ".tmp")
-}
-
 // at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.
 func (d Dir) at(name string, operate func(root *os.Root, name string) error) error {
 	if err := CheckPath(name); err != nil {
 		return err
+	}
+	if d.isMisplaced() {
+		return abi.Escape
 	}
 	root, err := os.OpenRoot(d.Path)
 	if err != nil {
 		return codeOf(err)
 	}
 	defer func() { _ = root.Close() }()
+	d.Ledger.checkName(root, name)
 	if name, err = followLinks(root, name); err == nil {
 		err = operate(root, name)
 	}

@@ -28,6 +28,21 @@ func CheckPath(name string) error {
 	return nil
 }
 
+// isMisplaced reports whether a link, such as a checkout may hold, puts the folder outside its package,
+// or makes it the package itself or its .git.
+func (d Dir) isMisplaced() bool {
+	if d.Package == "" {
+		return false
+	}
+	inside, _ := fspath.RealRelative(d.Package, d.Path)
+	top, _, _ := strings.Cut(filepath.ToSlash(inside), "/")
+	if top != "." && !strings.EqualFold(top, ".git") && fspath.CheckStaysIn(d.Package, d.Path) == nil {
+		return false
+	}
+	d.Ledger.warnOnce("ctx.data is refused: a link leads %s out of its place in the package; remove the link, or name the folder with --data-dir", d.Path)
+	return true
+}
+
 // followLinks gives the path with no link left in it. os.Root does the confining, but it
 // has no error to tell an escape by, refuses an absolute link that stays inside, and
 // would rename a staged file over a link rather than over its target.

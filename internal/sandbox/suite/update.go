@@ -37,7 +37,7 @@ func Update(pkg *kernel.Package, file *scenario.File, results []*Result) error {
 	if len(text) > document.MaxBulkySize || countErrors(pkg, text) > countErrors(pkg, source.Text) {
 		return fmt.Errorf("the results would make %s too large or too deep to read, so nothing was recorded; in \"expected\", name only the keys that matter", scenario.FileName)
 	}
-	return atomicfile.Write(source.Path, []byte(text), 0o666)
+	return atomicfile.WriteWithin(pkg.Dir, source.Path, []byte(text), 0o666)
 }
 
 // countErrors judges a text as the package's testing.json.
