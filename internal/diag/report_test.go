@@ -8,7 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 )
 
-var workDir, _ = filepath.Abs("work")
+var workDir, _ = filepath.Abs("/packages")
 
 // Stand-ins for rules that other packages declare.
 var (
