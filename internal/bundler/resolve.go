@@ -42,12 +42,17 @@ func GuestOptions(dir string) api.BuildOptions {
 func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path string, ok bool) {
 	var resolved api.ResolveResult
 	options := GuestOptions(dir)
-	options.Plugins = []api.Plugin{{Name: "resolve", Setup: func(build api.PluginBuild) {
-		build.OnStart(func() (api.OnStartResult, error) {
-			resolved = build.Resolve(specifier, api.ResolveOptions{ResolveDir: importingFolder, Kind: api.ResolveJSImportStatement})
-			return api.OnStartResult{}, nil
-		})
-	}}}
+	options.Plugins = []api.Plugin{askResolver(specifier, api.ResolveOptions{ResolveDir: importingFolder, Kind: api.ResolveJSImportStatement}, &resolved)}
 	buildGuarded(files, dir, options) // the bundle reports what is in the way
 	return pathOf(dir, RelativeName(fspath.Real(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
+}
+
+// askResolver makes a build with no entry resolve one import.
+func askResolver(specifier string, from api.ResolveOptions, answer *api.ResolveResult) api.Plugin {
+	return api.Plugin{Name: "resolve", Setup: func(build api.PluginBuild) {
+		build.OnStart(func() (api.OnStartResult, error) {
+			*answer = build.Resolve(specifier, from)
+			return api.OnStartResult{}, nil
+		})
+	}}
 }

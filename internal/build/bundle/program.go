@@ -91,12 +91,13 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	options.LogOverride = map[string]api.LogLevel{computedImport: api.LogLevelWarning, computedRequire: api.LogLevelWarning}
 	options.Define = map[string]string{
 		"process.env.NODE_ENV": `"production"`,
+		"global":               "globalThis", // extism-js has no global of that name
 		// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
 		"module": "undefined", "exports": "undefined",
 	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin()}
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin(), bundler.ResolutionOverrides()}
 	for _, missing := range p.Uninstalled {
 		options.External = append(options.External, missing.Package)
 	}

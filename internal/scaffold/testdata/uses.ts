@@ -28,6 +28,27 @@ call({ count: 1, nested: [["a"]] });
 // @ts-expect-error
 call({ count: 1, banned: 1 });
 
+export async function useRuntimeLayer(response: Response): Promise<unknown[]> {
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  await new Promise<void>((resolve) => setTimeout(resolve, 1));
+  const timer: ReturnType<typeof setInterval> = setInterval((text) => text.trim(), 1, "a");
+  clearInterval(timer.unref());
+  const form: FormData = new FormData();
+  form.append("a", new File([await response.blob()], "a.txt"));
+  const request: Request = new Request("https://example.com", { method: "POST", body: form, signal: AbortSignal.timeout(1) });
+  const text: ReadableStream<string> = response.body!.pipeThrough(new TextDecoderStream());
+  for await (const chunk of text) chunk.trim();
+  const { value } = await new Blob([]).stream().getReader().read();
+  new MessageChannel().port1.onmessage = (event: MessageEvent) => queueMicrotask(() => event.data);
+  // @ts-expect-error
+  setTimeout("code");
+  // @ts-expect-error
+  form.get("a").trim();
+  // @ts-expect-error
+  response.body!.getReeder();
+  return [value?.byteLength, new Response(request.body), new URLPattern({ pathname: "/:id" }).exec(request.url)?.pathname.groups.id];
+}
+
 export async function useGlobals(ctx: PdkContext, signed: ToolArgs["demo_sign"]): Promise<string[]> {
   const url: URL = new URL("https://example.com");
   const event: CustomEvent<number> = new CustomEvent("a", { detail: 1 });

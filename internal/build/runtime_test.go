@@ -1,0 +1,44 @@
+package build_test
+
+import (
+	"testing"
+
+	"neuralis/internal/build"
+	"neuralis/internal/build/dist"
+	"neuralis/internal/files/cachedir"
+	"neuralis/internal/pinned"
+)
+
+func TestAPackageWithoutTheRuntimeLayerStaysSmall(t *testing.T) {
+	if size := len(mustBuild(t, newPackage(t, files{probe: plain})).Module); size > 800_000 {
+		t.Errorf("the module has %d bytes", size)
+	}
+}
+
+func TestDistIsJudgedWithoutPinnedPackages(t *testing.T) {
+	dir := newPackage(t, files{probe: says(`await new Promise((done) => setTimeout(done, 1, new URLPattern("http://a/:id").pathname))`)})
+	if got := call(t, inGoSDK(t, mustBuild(t, dir).Module, newHost()), tool("probe", "{}")); got != value(`"/:id"`) {
+		t.Errorf("got %s", got)
+	}
+	t.Setenv("PATH", "")
+	t.Setenv(pinned.Variable, "")
+	t.Setenv(cachedir.Variable, t.TempDir())
+	if state, err := build.State(t.Context(), loadDir(t, dir)); state != dist.Fresh {
+		t.Errorf("the state is %v, %v", state, err)
+	}
+}
+
+func TestBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
+	source := files{
+		probe:                          "import a from 'turndown'; import b from 'other';\n" + says("[a, b]"),
+		"node_modules/parser/index.js": "module.exports = 'parser';",
+	}
+	for _, name := range []string{"turndown", "other"} {
+		source["node_modules/"+name+"/package.json"] = `{"main": "main.js", "browser": {"./main.js": "./page.js", "parser": false}}`
+		source["node_modules/"+name+"/main.js"] = "module.exports = require('parser');"
+		source["node_modules/"+name+"/page.js"] = "module.exports = 'page';"
+	}
+	if got := call(t, inGoSDK(t, mustBuild(t, newPackage(t, source)).Module, newHost()), tool("probe", "{}")); got != value(`["parser","page"]`) {
+		t.Errorf("got %s", got)
+	}
+}
