@@ -61,19 +61,25 @@ function toDelay(value: unknown): number {
   return delay >= 1 && delay <= longestDelay ? Math.trunc(delay) : 1;
 }
 
-/** A callback with one optional parameter, such as a promise's `resolve`, needs no argument. */
-type Callback<Args extends unknown[]> = ((...args: Args) => void) | ((value: void) => void);
+/** The first overload of each function takes a promise's `resolve`, which needs no argument here. */
+type Resolve = (value: void) => void;
 
-export function setTimeout<Args extends unknown[]>(callback: Callback<Args>, delay?: number, ...args: Args): Timeout {
-  return new Timeout(callback as () => void, args, toDelay(delay), false);
+export function setTimeout(callback: Resolve, delay?: number): Timeout;
+export function setTimeout<Args extends unknown[]>(callback: (...args: Args) => void, delay?: number, ...args: Args): Timeout;
+export function setTimeout(callback: () => void, delay?: number, ...args: unknown[]): Timeout {
+  return new Timeout(callback, args, toDelay(delay), false);
 }
 
-export function setInterval<Args extends unknown[]>(callback: Callback<Args>, delay?: number, ...args: Args): Timeout {
-  return new Timeout(callback as () => void, args, toDelay(delay), true);
+export function setInterval(callback: Resolve, delay?: number): Timeout;
+export function setInterval<Args extends unknown[]>(callback: (...args: Args) => void, delay?: number, ...args: Args): Timeout;
+export function setInterval(callback: () => void, delay?: number, ...args: unknown[]): Timeout {
+  return new Timeout(callback, args, toDelay(delay), true);
 }
 
-export function setImmediate<Args extends unknown[]>(callback: Callback<Args>, ...args: Args): Timeout {
-  return new Timeout(callback as () => void, args, 0, false);
+export function setImmediate(callback: Resolve): Timeout;
+export function setImmediate<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args): Timeout;
+export function setImmediate(callback: () => void, ...args: unknown[]): Timeout {
+  return new Timeout(callback, args, 0, false);
 }
 
 export function clearTimeout(timer?: Timeout | number | string | null): void {
