@@ -25,7 +25,7 @@ func warnings(findings diag.List) string {
 func TestSlipsAreWarnedOf(t *testing.T) {
 	logic := func(members string) string { return `[{"kind": "tool_logic", "tool": "t", ` + members + `}]` }
 	for _, test := range []struct{ file, text, want string }{
-		{"logic.json", logic(`"availble_when": "ok"`), `misspelt-key: did you mean "available_when"`},
+		{"logic.json", logic(`"available_wen": "ok"`), `misspelt-key: did you mean "available_when"`},
 		{"logic.json", logic(`"availableWhen": "ok"`), `misspelt-key: did you mean "available_when"`},
 		{"logic.json", logic(`"when": "ok"`), `misspelt-key: did you mean "available_when"`},
 		{"logic.json", logic(`"bnid": {}`), `misspelt-key: did you mean "bind"`},

@@ -90,11 +90,11 @@ func (v *validator) declare(d declarations, name string, at diag.Place, declarat
 
 func (d declarations) lacks(name string) bool { return !d.partial && d.byName[name] == nil }
 
-// maxSuggestible keeps thousands of unknown names from each being compared with thousands of known ones.
-const maxSuggestible = 500
+// MaxSuggestible keeps thousands of unknown names from each being compared with thousands of known ones.
+const MaxSuggestible = 500
 
 func (d declarations) suggest(name string) string {
-	if len(d.byName) > maxSuggestible {
+	if len(d.byName) > MaxSuggestible {
 		return ""
 	}
 	return diag.DidYouMean(name, slices.Collect(maps.Keys(d.byName)))

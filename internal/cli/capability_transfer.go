@@ -111,6 +111,9 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 		return err
 	}
 	findings := append(pack.Validate(opened.Lookup), a.checkPython(ctx, pack.Manifests()...)...)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
 	findings = overrides.For(vfs.Disk, fspath.Real(options.registry), "").Apply(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}

@@ -29,7 +29,10 @@ func (e *expander) checkReads(root *document.Value) {
 			e.declare(logic.Get("capture"))
 		}
 	}
-	names := slices.Collect(maps.Keys(e.variables))
+	var names []string
+	if len(e.variables) <= capability.MaxSuggestible {
+		names = slices.Collect(maps.Keys(e.variables))
+	}
 	for _, used := range e.order {
 		reported := map[string]bool{}
 		for _, read := range used.Manifest.Reads() {

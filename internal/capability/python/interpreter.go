@@ -73,7 +73,7 @@ func locate(ctx context.Context) (installation, error) {
 		}
 		err = fmt.Errorf("%s does not work: %w", path, err)
 	}
-	return installation{}, fmt.Errorf("Python tools need Python 3.8 or later, and %w", err)
+	return installation{}, fmt.Errorf("a Python tool needs Python 3.8 or later, and %w", err)
 }
 
 // jailCommand shows the tool the system's programs and libraries and Python's own, read-only, and an empty /tmp.
