@@ -10,7 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-//go:embed */*.ts */*/*.ts */globals.json
+//go:embed */*.ts */*/*.ts */*/*/*.ts */globals.json
 var sources embed.FS
 
 // FS holds the sources, under names such as "extism/native.ts".

@@ -46,6 +46,11 @@ export interface Engine {
   decode(bytes: Uint8Array): string;
   /** Fills `bytes` from the host's source of randomness. */
   random(bytes: Uint8Array): void;
+  /**
+   * Runs a SHA function over whole blocks. `state` is 64 bytes of big-endian words.
+   * `table` is 640 bytes of SHA-512's round constants, as pairs of 32-bit words, and 640 of scratch.
+   */
+  hash(blocks: Uint8Array, state: Uint8Array, table: Uint8Array, family: 1 | 256 | 512): void;
   /** The host's monotonic clock, in nanoseconds. */
   time(): number;
   /** Sleeps for that many nanoseconds. */

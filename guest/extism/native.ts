@@ -5,6 +5,7 @@ import { engine } from "./engine.ts";
 import { isLoading, keepLog } from "./loading.ts";
 
 export { isLoading };
+export const hashBlocks = engine.hash;
 export { decodeUtf8, encodeUtf8, truncateUtf8, unfinishedLength } from "./utf8.ts";
 
 export type LogLevel = "debug" | "info" | "warn" | "error";

@@ -3,6 +3,7 @@ package bundler
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,6 +100,10 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if IsAuthors(name) {
 		l.run.Texts[name] = text
 	}
+	// A "browser" field may have turned the file off. Only esbuild knows, and it applies that only to the files that it reads itself.
+	if IsDependency(name) {
+		return api.OnLoadResult{}, nil
+	}
 	kind, hasType := args.With["type"]
 	loader, known := loaderByType[kind]
 	if !known || len(args.With) > 1 || len(args.With) == 1 && !hasType {
@@ -117,7 +122,9 @@ func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (st
 		return "", false
 	}
 	text, err := l.files.ReadFile(path, maxImportSize)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && IsDependency(name) {
+		return "", true // a file that is turned off need not exist
+	} else if err != nil {
 		findings.Add(document.Unreadable(path, err))
 	}
 	return text, err == nil

@@ -42,6 +42,8 @@ func (s *subject) checkCode(ctx context.Context) error {
 	s.checkRoutes()
 	if sources.Program != nil {
 		s.checkPrivileges(sources.Program)
+		s.checkEnvironment(sources.Program)
+		s.checkHostBuild(sources.Program)
 		// An error says more than that dist/ is stale because of it.
 		if !findings.HasErrors() {
 			s.checkDist(sources)

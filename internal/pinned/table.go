@@ -21,4 +21,5 @@ var All = []Package{
 	Engine,
 	Streams,
 	URLPattern,
+	Diff, Events, Inspect, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 }

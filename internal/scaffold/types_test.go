@@ -24,7 +24,7 @@ func TestTypesAdmitWhatIsRightAndCatchWhatIsWrong(t *testing.T) {
 	dir := start(t, "demo", "wasm").Dir
 	add(t, dir, oneOfEach("extra", "Ends a comment */ and\na line.")...)
 	add(t, dir, Part{Kind: "tool", Name: "all-kinds", From: diag.NewSource("tool.json", testenv.Read(t, "testdata/all-kinds.json"))})
-	testenv.Write(t, dir, map[string]string{"src/uses.ts": testenv.Read(t, "testdata/uses.ts")})
+	testenv.Write(t, dir, map[string]string{"src/uses.ts": testenv.Read(t, "testdata/uses.ts"), "src/modules.ts": testenv.Read(t, "testdata/modules.ts")})
 	typeCheck(t, dir)
 }
 

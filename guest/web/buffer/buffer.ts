@@ -19,6 +19,10 @@ export class Buffer extends Bytes {
     for (const [name, value] of Object.entries(numberMethods())) {
       Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });
     }
+    // Libraries such as safer-buffer copy the static methods with for-in.
+    for (const name of Object.getOwnPropertyNames(this)) {
+      if (typeof Reflect.get(this, name) === "function") Object.defineProperty(this, name, { enumerable: true });
+    }
   }
 
   static from(value: unknown, encodingOrOffset?: string | number, length?: number): Buffer {

@@ -1,20 +1,29 @@
-import { randomBytes } from "../../extism/native.ts";
+import { hashBlocks, randomBytes } from "../../extism/native.ts";
 import { type BufferSource, isTypedArray, viewBytes } from "../convert.ts";
 import { domException } from "../engine.ts";
-import { sha1 } from "./sha1.ts";
-import { sha256 } from "./sha256.ts";
-import { sha384, sha512 } from "./sha512.ts";
+import { primeRoots } from "./constants.ts";
+import { type Compress, compressHook, Sha, webHashName } from "./sha.ts";
 
 const maxRandomBytes = 65536;
 
-const digests: Record<string, (message: Uint8Array) => ArrayBuffer> = {
-  "SHA-1": sha1,
-  "SHA-256": sha256,
-  "SHA-384": sha384,
-  "SHA-512": sha512,
+let table: Uint8Array | undefined;
+
+const compress: Compress = (family, state, blocks) => {
+  // The glue checks no sizes.
+  if (state.length !== 64) throw new RangeError("a hash's state has 64 bytes");
+  if (!table) {
+    table = new Uint8Array(1280);
+    table.set(new Uint8Array(primeRoots(3).buffer));
+  }
+  hashBlocks(blocks, state, table, family);
 };
 
-/** https://w3c.github.io/webcrypto/#crypto-interface. Of subtle, there is only digest. */
+/** The runtime layer adds the methods that take keys. */
+export interface Subtle {
+  digest(algorithm: string | { name: string }, data: BufferSource): Promise<ArrayBuffer>;
+}
+
+/** https://w3c.github.io/webcrypto/#crypto-interface */
 export const crypto = {
   getRandomValues<View extends ArrayBufferView>(array: View): View {
     if (!isTypedArray(array) || array[Symbol.toStringTag].startsWith("Float")) {
@@ -38,10 +47,9 @@ export const crypto = {
   subtle: {
     async digest(algorithm: string | { name: string }, data: BufferSource): Promise<ArrayBuffer> {
       const message = viewBytes(data, "crypto.subtle.digest");
-      const name = `${typeof algorithm === "object" ? algorithm.name : algorithm}`;
-      const digest = digests[name.toUpperCase()];
-      if (digest) return digest(message);
-      throw domException("NotSupportedError", `crypto.subtle.digest has no "${name}"; it has ${Object.keys(digests).join(", ")}`);
+      return new Sha(webHashName(algorithm), compress).update(message).digest().buffer;
     },
-  },
+  } as Subtle,
 };
+
+Object.defineProperty(crypto, compressHook, { value: compress, configurable: true });

@@ -98,7 +98,7 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 		case !bundler.IsDependency(origin.File):
 			source := reporter.Source(origin.File)
 			start := origin.Offset(source)
-			return Culprit{Place: source.Span(start, start), Dependency: dependencyOf(innermostDependency)}, true
+			return Culprit{Place: source.Span(start, start), Dependency: bundler.DependencyOf(innermostDependency)}, true
 		case innermostDependency == "":
 			innermostDependency = origin.File
 		}
@@ -106,7 +106,7 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 	if innermostDependency == "" {
 		return Culprit{}, false
 	}
-	name := dependencyOf(innermostDependency)
+	name := bundler.DependencyOf(innermostDependency)
 	return Culprit{Place: p.importOf(reporter, name), Dependency: name}, true
 }
 
@@ -121,7 +121,7 @@ func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.P
 	files := slices.Sorted(maps.Keys(graph.Inputs))
 	leadsThere := map[string]bool{}
 	for _, file := range files {
-		leadsThere[file] = dependencyOf(file) == dependency
+		leadsThere[file] = bundler.DependencyOf(file) == dependency
 	}
 	for grew := true; grew; {
 		grew = false

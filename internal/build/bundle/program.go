@@ -62,6 +62,7 @@ func New(ctx context.Context, files *vfs.Files, dir string, handlers routes.Hand
 	}
 	if p.Findings = p.Findings.Shown(); !run.Failed() {
 		p.text = sourceOf(run)
+		p.reportLacking(run)
 	}
 	if !p.Findings.HasErrors() {
 		p.Source = p.text

@@ -83,8 +83,8 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 		if name, ok := strings.CutPrefix(args.Path, installNamespace+":"); ok {
 			return api.OnResolveResult{Namespace: installNamespace, Path: "/" + name}, nil
 		}
-		if feature, ok := t.forModule(args.Path); ok && strings.HasPrefix(args.Path, nodePrefix) {
-			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(folder, feature.File)}, nil
+		if name, ok := t.standInFor(args.Path); ok {
+			return api.OnResolveResult{Namespace: ModuleNamespace, Path: args.Path, PluginData: moduleExpression(name)}, nil
 		}
 		switch {
 		case args.Namespace == installNamespace:
@@ -100,6 +100,7 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 		}
 		return api.OnResolveResult{}, nil
 	})
+	loadModules(build)
 	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: guestNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		source, err := fs.ReadFile(files, args.Path)
 		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS, ResolveDir: dir}, err
@@ -120,8 +121,15 @@ func (f Feature) installer() string {
 	for _, name := range f.Globals {
 		code += fmt.Sprintf("globalThis.%s = feature.%[1]s;", name)
 	}
+	if len(f.Modules) == 0 {
+		return code
+	}
+	code += "const value = feature.default ?? { ...feature };"
+	if len(f.Lacks) > 0 {
+		code += fmt.Sprintf(`import { withLacking } from "node/internal/lacking.ts"; withLacking(%q, value, %q.split(" "));`, f.Modules[0], strings.Join(f.Lacks, " "))
+	}
 	for _, name := range f.Modules {
-		code += moduleExpression(name) + " = feature.default;"
+		code += moduleExpression(name) + " = value;"
 	}
 	return code
 }

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/files/fspath"
 )
 
 // sharedGlobal is what the layer and the package's bundle have in common. guest/layer/within-call.ts declares it.
@@ -32,7 +34,16 @@ func (t table) forModule(specifier string) (Feature, bool) {
 	return t[i], true
 }
 
-// Plugin resolves a package's imports of the modules that the layer has.
+// standInFor names the layer's module for an import within the layer, such as a pinned library's of "events".
+func (t table) standInFor(specifier string) (string, bool) {
+	if name, ok := standIns[specifier]; ok {
+		return name, true
+	}
+	_, ok := t.forModule(specifier)
+	return strings.TrimPrefix(specifier, nodePrefix), ok
+}
+
+// Plugin resolves a package's imports of the modules that the layer has, and a dependency's of all of Node's.
 func Plugin() api.Plugin {
 	return table(Features).plugin()
 }
@@ -43,8 +54,19 @@ type asksForInstalled struct{}
 func (t table) plugin() api.Plugin {
 	return api.Plugin{Name: folder, Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "^[a-z_]"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if _, ok := t.forModule(args.Path); !ok || args.PluginData == (asksForInstalled{}) {
+			if !IsNodeModule(args.Path) || args.PluginData == (asksForInstalled{}) {
 				return api.OnResolveResult{}, nil
+			}
+			name := strings.TrimPrefix(args.Path, nodePrefix)
+			module := api.OnResolveResult{Namespace: ModuleNamespace, Path: name, PluginData: moduleExpression(name), SideEffects: api.SideEffectsFalse}
+			if _, ok := t.forModule(args.Path); !ok {
+				dependency := bundler.DependencyOf(bundler.RelativeName(fspath.Real(build.InitialOptions.AbsWorkingDir), args.Importer))
+				isDynamic := args.Kind == api.ResolveJSDynamicImport
+				if dependency == "" {
+					return api.OnResolveResult{}, nil
+				}
+				module.Path += fmt.Sprintf("?for=%s&dynamic=%t", dependency, isDynamic)
+				module.PluginData = lackingExpression(name, dependency, isDynamic)
 			}
 			// An installed package of that name wins, and so does a "browser" field that replaces the module.
 			installed := build.Resolve(args.Path, api.ResolveOptions{
@@ -53,12 +75,17 @@ func (t table) plugin() api.Plugin {
 			if len(installed.Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
 				return api.OnResolveResult{}, nil
 			}
-			return api.OnResolveResult{Namespace: ModuleNamespace, Path: strings.TrimPrefix(args.Path, nodePrefix), SideEffects: api.SideEffectsFalse}, nil
+			return module, nil
 		})
-		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ModuleNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			return api.OnLoadResult{Contents: new("module.exports = " + moduleExpression(args.Path) + ";")}, nil
-		})
+		loadModules(build)
 	}}
+}
+
+// loadModules serves the files of ModuleNamespace. Each exports the expression that it was resolved with.
+func loadModules(build api.PluginBuild) {
+	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ModuleNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		return api.OnLoadResult{Contents: new(fmt.Sprintf("module.exports = %s;", args.PluginData))}, nil
+	})
 }
 
 // isOptional reports whether a file requires a module only within `try`. Such a file has a

@@ -17,8 +17,10 @@ type Feature struct {
 	// Uses are the other ways to reach it: a global that File amends ("fetch"), a member of
 	// any object (".toLocaleString"), or a global and a member that both occur ("crypto.subtle").
 	Uses []string
-	// Modules are the modules of Node, without "node:", for which File's default export is what `require` gives.
+	// Modules are the modules of Node, without "node:", that File is. `require` gives its default export, or else its exports.
 	Modules []string
+	// Lacks are members of Node's module that File does not have. Each throws by name when it is used.
+	Lacks []string
 	// Needs names the features that File relies on. Nothing is added because the layer's own code names it.
 	Needs []string
 	// Packages are the pinned packages that File imports.
@@ -31,4 +33,5 @@ type Feature struct {
 // Features is the whole table, in the order in which they run.
 var Features = slices.Concat(
 	webFeatures,
+	nodeFeatures,
 )

@@ -69,7 +69,7 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 		member := fmt.Sprintf(`import("./guest/%s.js").%s`, strings.TrimSuffix(sources[name], ".ts"), name)
 		fmt.Fprintf(&globals, "declare var %s: typeof %s;\n", name, member)
 		switch source := templates.Read(guest.FS, sources[name]); {
-		case strings.Contains(source, "export class "+name+" "):
+		case strings.Contains(source, "export class "+name+" "), strings.Contains(source, "export type "+name+" "):
 			fmt.Fprintf(&globals, "type %s = %s;\n", name, member)
 		case strings.Contains(source, "export class "+name+"<"):
 			fmt.Fprintf(&globals, "type %s<T = unknown> = %s<T>;\n", name, member)

@@ -36,6 +36,10 @@ func layerDeclarations(sources map[string]string, declaredAlready []string) (fil
 			need(path.Join(path.Dir(name), match[1]))
 		}
 	}
+	files, moduleSources := moduleDeclarations()
+	for _, name := range moduleSources {
+		need(name)
+	}
 	written := map[string]bool{}
 	for _, feature := range layer.Features {
 		for _, name := range feature.Globals {

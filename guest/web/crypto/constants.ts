@@ -1,22 +1,4 @@
-// What the SHA family shares (FIPS 180-4): the padding, the byte order and the constants.
-
-/** Pads message to whole blocks: a set bit, zeros, and its length in bits. */
-export function pad(message: Uint8Array, blockSize: 64 | 128): DataView {
-  const lengthSize = blockSize / 8;
-  const padded = new Uint8Array(Math.ceil((message.length + 1 + lengthSize) / blockSize) * blockSize);
-  padded.set(message);
-  padded[message.length] = 0x80;
-  const view = new DataView(padded.buffer);
-  view.setBigUint64(padded.length - 8, BigInt(message.length) * 8n);
-  return view;
-}
-
-/** Writes 32-bit words as big-endian bytes. */
-export function wordsToBytes(words: Int32Array): ArrayBuffer {
-  const view = new DataView(new ArrayBuffer(words.byteLength));
-  words.forEach((word, index) => view.setInt32(index * 4, word));
-  return view.buffer;
-}
+// The constants of SHA-2 (FIPS 180-4), computed on first use to keep them out of the module.
 
 const rootsByDegree: Int32Array[] = [];
 

@@ -1,20 +1,10 @@
-// SHA-512 and SHA-384: FIPS 180-4, sections 6.4 and 6.5. A 64-bit word is two neighbours in an
+// SHA-512: FIPS 180-4, section 6.4. A 64-bit word is two neighbours in an
 // Int32Array, the high one first, because a bigint would be allocated at every step.
 
-import { pad, primeRoots, wordsToBytes } from "./blocks.ts";
+import { primeRoots } from "../../web/crypto/constants.ts";
 
-/** SHA-512. */
-export function sha512(message: Uint8Array): ArrayBuffer {
-  return digest(message, primeRoots(2).slice(0, 16));
-}
-
-/** SHA-384, which is SHA-512 from another start, cut short. */
-export function sha384(message: Uint8Array): ArrayBuffer {
-  return digest(message, primeRoots(2).slice(16, 32)).slice(0, 48);
-}
-
-function digest(message: Uint8Array, hash: Int32Array): ArrayBuffer {
-  const blocks = pad(message, 128);
+/** SHA-512's block function. */
+export function sha512(hash: Int32Array, blocks: DataView): void {
   const w = new Int32Array(160);
   for (let offset = 0; offset < blocks.byteLength; offset += 128) {
     for (let i = 0; i < 32; i++) w[i] = blocks.getInt32(offset + i * 4);
@@ -22,7 +12,6 @@ function digest(message: Uint8Array, hash: Int32Array): ArrayBuffer {
     const state = runRounds(hash.slice(), w);
     for (let i = 0; i < 16; i += 2) store(hash, i, hash[i] + state[i], (hash[i + 1] >>> 0) + (state[i + 1] >>> 0));
   }
-  return wordsToBytes(hash);
 }
 
 function extendSchedule(w: Int32Array): void {

@@ -1,13 +1,11 @@
-import { pad, primeRoots, wordsToBytes } from "./blocks.ts";
+import { primeRoots } from "../../web/crypto/constants.ts";
 
 /**
- * SHA-256, with the variable names of FIPS 180-4, section 6.2.
+ * SHA-256's block function, with the variable names of FIPS 180-4, section 6.2.
  * Rotations are written out, because the engine inlines no calls.
  */
-export function sha256(message: Uint8Array): ArrayBuffer {
-  const blocks = pad(message, 64);
+export function sha256(hash: Int32Array, blocks: DataView): void {
   const k = primeRoots(3);
-  const hash = primeRoots(2).filter((_, index) => index < 16 && index % 2 === 0);
   const w = new Int32Array(64);
   for (let offset = 0; offset < blocks.byteLength; offset += 64) {
     for (let t = 0; t < 16; t++) w[t] = blocks.getInt32(offset + t * 4);
@@ -36,5 +34,4 @@ export function sha256(message: Uint8Array): ArrayBuffer {
     }
     [a, b, c, d, e, f, g, h].forEach((word, index) => (hash[index] += word));
   }
-  return wordsToBytes(hash);
 }

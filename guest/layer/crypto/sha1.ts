@@ -1,9 +1,5 @@
-import { pad, wordsToBytes } from "./blocks.ts";
-
-/** SHA-1, with the variable names of FIPS 180-4, section 6.1. */
-export function sha1(message: Uint8Array): ArrayBuffer {
-  const blocks = pad(message, 64);
-  const hash = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0);
+/** SHA-1's block function, with the variable names of FIPS 180-4, section 6.1. */
+export function sha1(hash: Int32Array, blocks: DataView): void {
   const w = new Int32Array(80);
   for (let offset = 0; offset < blocks.byteLength; offset += 64) {
     for (let t = 0; t < 16; t++) w[t] = blocks.getInt32(offset + t * 4);
@@ -27,5 +23,4 @@ export function sha1(message: Uint8Array): ArrayBuffer {
     }
     [a, b, c, d, e].forEach((word, index) => (hash[index] += word));
   }
-  return wordsToBytes(hash);
 }

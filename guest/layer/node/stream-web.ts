@@ -1,0 +1,3 @@
+// https://nodejs.org/api/webstreams.html
+
+export * from "../streams.ts";

@@ -1,0 +1,104 @@
+package web_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/build/layer"
+	"neuralis/internal/bundler"
+	"neuralis/internal/testenv"
+)
+
+// bundleModules bundles source, whose imports are relative to dir, for the guest or else for Node.
+func bundleModules(t *testing.T, dir, source string, forGuest bool) []byte {
+	t.Helper()
+	options := bundler.GuestOptions(dir)
+	options.Stdin, options.Format = &api.StdinOptions{Contents: source, ResolveDir: dir}, api.FormatCommonJS
+	if forGuest {
+		options.Plugins = []api.Plugin{layer.Plugin()}
+	} else {
+		options.Platform = api.PlatformNode
+	}
+	result := api.Build(options)
+	if len(result.Errors) > 0 {
+		t.Fatal(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}))
+	}
+	if !forGuest {
+		return result.OutputFiles[0].Contents
+	}
+	script, err := layer.Add(t.Context(), result.OutputFiles[0].Contents)
+	testenv.Must(t, err)
+	return script
+}
+
+func TestModulesAreSameAsNode(t *testing.T) {
+	programs := []string{"assert", "crypto", "stream", "subtle", "text", "util"}
+	var source strings.Builder
+	for _, name := range programs {
+		fmt.Fprintf(&source, "module.exports.%[1]s = async () => { await (await import('./%[1]s.js')).finish?.() };\n", name)
+	}
+	// extism-js has no block functions of its own. Deleting ours stands in for it.
+	source.WriteString("module.exports.cryptoInJavaScript = () => { delete crypto[Symbol.for('neuralis.sha')]; return module.exports.crypto() };")
+	programs = append(programs, "cryptoInJavaScript")
+
+	dir := filepath.Join(testenv.Root(), "guest", "web", "testdata", "node")
+	compiled := newGuest(t, bundleModules(t, dir, source.String(), true), programs)
+	forNode := bundleModules(t, dir, source.String(), false)
+	for _, name := range programs {
+		t.Run(name, func(t *testing.T) { compareLines(t, compiled.run(t, name), runInNode(t, forNode, name)) })
+	}
+}
+
+func TestWhatIsLackingFailsByName(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{
+		"node_modules/old/index.js": `const fs = require('fs'), { promisify } = require('util');
+			class Agent extends require('node:http').Agent {}
+			const read = promisify(fs.readFile), { stat } = fs.promises;
+			exports.calls = [() => read('a'), stat, () => new Agent(), () => fs.constants.R_OK | 1, () => import('net')];
+			try { require('crypto'); } catch { exports.fallback = require('os').EOL; }`,
+		"node_modules/new/index.js": "import fs, { rmSync } from 'node:fs'; export default [rmSync, () => fs.cpSync()];",
+	})
+	const source = `import { calls, fallback } from 'old'; import more from 'new'; import { createSign } from 'node:crypto';
+		export async function run() {
+			const own = [createSign, () => crypto.subtle.encrypt({ name: 'AES-GCM' }), () => crypto.subtle.importKey('pkcs8', 0, 'Ed25519')];
+			for (const call of [...calls, ...more, ...own]) try { await call(); } catch (error) { console.log(error.message); }
+			console.log(JSON.stringify(fallback));
+		}`
+	want := []string{
+		`fs.readFile is part of Node, and is not available in the sandbox; the dependency "old" uses it`,
+		"fs.promises.stat is", "http.Agent is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is", "crypto.createSign is",
+		`crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
+	}
+	got := newGuest(t, bundleModules(t, dir, source, true), []string{"run"}).run(t, "run")
+	for i, start := range want {
+		if i >= len(got) || !strings.HasPrefix(got[i], start) {
+			t.Fatalf("line %d does not start with %q:\n%s", i+1, start, strings.Join(got, "\n"))
+		}
+	}
+}
+
+// The cases that Node's own versions word differently.
+func TestAssertionMessages(t *testing.T) {
+	const source = `import assert from 'node:assert/strict';
+		const range = (length) => Array.from({ length }, (_, index) => index);
+		export function run() {
+			for (const action of [
+				() => assert.deepEqual(range(20), range(21)),
+				() => assert.deepEqual({ a: new Error('one') }, { a: new Error('two') }),
+				() => assert.throws(() => { throw new Error('one') }, { message: 'two' }),
+				() => assert.equal({}, {}),
+				() => assert(''),
+			]) try { action(); } catch (error) { console.log(error.message.replace(/^Expected.*\n.*\n\n/, '').trim().replace(/\s+/g, ' ')); }
+		}`
+	compareLines(t, newGuest(t, bundleModules(t, t.TempDir(), source, true), []string{"run"}).run(t, "run"), []string{
+		"[ 0, 1, ... 17, 18, 19, - 20 ]",
+		"{ + a: [Error: one] - a: [Error: two] }",
+		"{ + message: 'one' - message: 'two' }",
+		"Values have the same structure but are not reference-equal: {}",
+		"The expression evaluated to a falsy value: ''",
+	})
+}

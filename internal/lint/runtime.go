@@ -1,0 +1,69 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/layer"
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/lint/usage"
+)
+
+// checkEnvironment finds the author's reads of process.env. The build replaces NODE_ENV, so that one is not among them.
+func (s *subject) checkEnvironment(program *bundle.Program) {
+	for _, use := range usage.Find(program, "process.env.*") {
+		s.findings.Add(ruleCodeProcessEnv.At(use.Place, "%s is always undefined: the sandbox has no environment", diag.Printable(use.Path)).
+			WithHint("take the value as an argument, or keep it in a file of ctx.data"))
+	}
+}
+
+// extismGlobals are the layer's globals that extism-js has too.
+var extismGlobals = []string{"AbortController", "AbortSignal", "Buffer", "Headers", "Request", "Response", "URLPattern", "crypto", "fetch", "queueMicrotask"}
+
+// checkHostBuild notes what the host's own builder lacks: it has neither Node's modules nor the runtime layer.
+func (s *subject) checkHostBuild(program *bundle.Program) {
+	const hint = "get it to the host with `neuralis deploy`, which hands over source that has all this bundled"
+	modules := layer.Imported(program.Text())
+	for _, lacking := range layer.Lacking(program.Text()) {
+		modules = append(modules, lacking...)
+	}
+	if slices.Sort(modules); len(modules) > 0 {
+		s.findings.Add(ruleCodeHostBuild.At(s.Definition.Get("runtime", "type").Place, "the host's Build button cannot build this source, which needs Node's %s",
+			strings.Join(slices.Compact(modules), ", ")).WithHint(hint))
+		return
+	}
+	var globals []string
+	for _, feature := range layer.Features {
+		globals = append(globals, feature.Globals...)
+		// A member alone, such as ".toLocaleString", is not a path that can be looked for.
+		for _, use := range feature.Uses {
+			if member, ok := strings.CutPrefix(use, "subtle."); ok {
+				globals = append(globals, "crypto.subtle."+member)
+			}
+		}
+	}
+	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(extismGlobals, name) })
+	if uses := usage.Find(program, globals...); len(uses) > 0 {
+		s.findings.Add(ruleCodeHostBuild.At(uses[0].Place, "the host's Build button would build this source without %s", uses[0].Path).WithHint(hint))
+	}
+}
+
+var (
+	ruleCodeProcessEnv = diag.Define(diag.Rule{
+		ID: "code/process-env", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "A handler reads process.env",
+		Explanation: "process exists for the sake of dependencies, and its env is empty. Dependencies are not searched.",
+		Failing:     example.PairedTool("export default () => ({ content: [], note: process.env.REGION });"),
+		Passing:     example.PairedTool("export default (args) => ({ content: [], note: args.region });"),
+	})
+	ruleCodeHostBuild = diag.Define(diag.Rule{
+		ID: "code/needs-deploy", Basis: diag.Advice, Check: diag.Note,
+		Summary: "The host's Build button cannot make a working module of the source as it is",
+		Explanation: "The host builds with esbuild and extism-js alone, which have none of Node's modules and none of the runtime layer's globals. " +
+			"`neuralis deploy` hands it source that has them bundled.",
+		Failing: example.PairedTool("import { join } from 'node:path';\nexport default () => ({ content: [], note: join('a', 'b') });"),
+		Passing: example.PairedTool(example.EchoHandler),
+	})
+)

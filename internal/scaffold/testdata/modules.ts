@@ -1,0 +1,29 @@
+// tsc fails if a line after @ts-expect-error has no error.
+import assert from "node:assert/strict";
+import { createHmac, type KeyObject, timingSafeEqual } from "node:crypto";
+import EventEmitter, { once } from "node:events";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { promisify } from "node:util";
+import { createGzip, gzip, gzipSync } from "node:zlib";
+import path, { join } from "path";
+// @ts-expect-error -- there are no signatures
+export { createSign } from "node:crypto";
+// @ts-expect-error -- there is no file system
+export { readFile } from "node:fs";
+
+class Bus extends EventEmitter {}
+
+export async function useModules(name: string | undefined, secret: KeyObject): Promise<Buffer> {
+  assert(name);
+  assert.deepEqual(join(name, path.sep), "a/");
+  await assert.rejects(once(new Bus(), "ready"), { name: "AbortError" });
+  await pipeline(Readable.from(["a"]), createGzip());
+  const key: CryptoKey = await crypto.subtle.importKey("raw", gzipSync("a"), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  timingSafeEqual(await crypto.subtle.sign("HMAC", key, Buffer.from("a")), createHmac("sha256", secret).update("a").digest());
+  // @ts-expect-error -- there are no ciphers
+  await crypto.subtle.encrypt("AES-GCM", key, Buffer.from("a"));
+  // @ts-expect-error -- a path is a string
+  join(1);
+  return promisify(gzip)(process.cwd());
+}
