@@ -63,6 +63,7 @@ type reader struct {
 	findings diag.List
 	features []FeatureUse
 	icons    []Named
+	speller  diag.Speller
 }
 
 // refusedPlaces gives the places at which the reader has found an error.

@@ -48,16 +48,16 @@ func (p *Package) providedIDs() []string {
 }
 
 func (r *reader) readRoleGrants(grants *document.Value) {
-	skipped, provided := r.under(ruleRequiresSkippedGrant), r.pkg.providedIDs()
+	skipped, provided := r.under(ruleRequiresSkippedGrant), slices.Sorted(slices.Values(r.pkg.providedIDs()))
 	for _, role := range grants.Members() {
 		if role.Key == "owner" || role.Key == "admin" && r.pkg.Trust < FirstParty {
 			skipped.Fault(role.KeyPlace, "remove it: an owner holds every feature, and grants them to admins", "the host skips this package's grants to %q", role.Key)
 		}
 		for _, id := range r.under(ruleRequiresShape).Items(role, document.String) {
-			if slices.Contains(provided, id.Text) {
+			if _, isOwn := slices.BinarySearch(provided, id.Text); isOwn {
 				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
 			} else {
-				skipped.Fault(id.Place, diag.DidYouMean(id.Text, provided)+`a package grants only what its own "providesFeatures" lists`,
+				skipped.Fault(id.Place, r.speller.DidYouMean(id.Text, slices.Values(provided))+`a package grants only what its own "providesFeatures" lists`,
 					"the host skips the grant of %s", id.Describe())
 			}
 		}

@@ -76,7 +76,7 @@ func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
 	}
 	keys, properties := must.Items(list, document.String), tool.Document.Get("properties")
 	must.Distinct(keys, "key")
-	for _, key := range keys {
+	for _, key := range keys[:min(len(keys), maxAskOnKeys)] { // any more are refused already
 		if slices.Contains(ReservedInputKeys, key.Text) {
 			must.Fault(key.Place, "name one of the tool's own inputs", `"askOnKeys" cannot name %s, which is session context`, key.Describe())
 		} else if properties.Get(key.Text) == nil {

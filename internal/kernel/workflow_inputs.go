@@ -67,7 +67,7 @@ func (r *reader) checkPlaceholders(instruction *document.Value, known []string) 
 			start += at
 			key := strings.TrimSpace(text[start+len("{{") : end-len("}}")])
 			if !used[key] && madeOf(key, toolNameCharacters) && !slices.Contains(known, key) {
-				r.under(ruleWorkflowPlaceholder).Fault(document.Within(instruction.Place, start, end), diag.DidYouMean(key, known)+`declare it under "inputs"`,
+				r.under(ruleWorkflowPlaceholder).Fault(document.Within(instruction.Place, start, end), r.speller.DidYouMean(key, slices.Values(known))+`declare it under "inputs"`,
 					"nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80))
 			}
 			used[key] = true

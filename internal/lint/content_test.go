@@ -52,6 +52,7 @@ func TestNotesOnContent(t *testing.T) {
 		{with(skillWith("d", "`references/a.md` `references/b.md#top` `references/b.md` `python ./scripts/run.py -v` `forms/x.pdf` `src/main.ts` `scripts/*.py` `assets/<name>.png`"),
 			files{"skills/a/references/a.md": "", "skills/a/forms/y.pdf": ""}), []string{"references/b.md", "scripts/run.py", "forms/x.pdf"}},
 		{skillWith("d", "[`references/a.md`](references/a.md)"), []string{"leads to no file"}},
+		{skillWith("d", "[a](gone.md)\n\n"+strings.Repeat("- ", 50_000)+"a"), []string{"leads to no file", "not checked from here"}},
 		{files{"docs/a.md": "A", "docs/plans/b.md": "B", "docs/c.md": skill}, []string{`2 files in "docs/"`}},
 		{files{"skills/.curated/a/SKILL.md": skill, "skills/.curated/b/SKILL.md": skill, "skills/c/SKILL.md": skill, "skills/c/.old/SKILL.md": skill}, []string{`"skills/.curated"`}},
 		{files{".kiro/skills/a/SKILL.md": skill, ".vscode/notes.md": ""}, []string{`".kiro"`}},

@@ -22,7 +22,7 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 	follow = func(source *diag.Source, body int) {
 		found := markdownMentions(source, body)
 		if found.stoppedAt != nil {
-			s.findings.Add(ruleContentLinksUnchecked.At(*found.stoppedAt, "links are not checked from here on: too many brackets or backticks open nothing").
+			s.findings.Add(ruleContentLinksUnchecked.At(*found.stoppedAt, "links are not checked from here on: the markdown has too many unclosed brackets, nested lists or definitions").
 				WithHint("put such text in a fenced code block"))
 		}
 		s.checkNamedFiles(folder, source, found)
@@ -129,7 +129,7 @@ var (
 		ID: "content/links-unchecked", Basis: diag.Advice, Check: diag.Note,
 		Summary: "A markdown file is too tangled to search for links",
 		Explanation: "Each bracket or backtick that opens nothing counts the rest of its paragraph, and the search stops at 200 MB for a file. " +
-			"That takes thousands of them in one paragraph.",
+			"That takes thousands of them in one paragraph. It also stops at a line that starts with 1,000 bytes of list markers, and after 10,000 link definitions.",
 		Failing: example.GreetSkill(diag.FillerMark).Filled("[a](", 40_000),
 		Passing: example.GreetSkill("Say hello."),
 	})

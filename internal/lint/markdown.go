@@ -17,11 +17,17 @@ import (
 // it may read to the end of the paragraph, which takes quadratic time.
 const maxUnclosedScan = 200_000_000
 
+// The parser also takes quadratic time over list markers that open one line, and over link definitions.
+const (
+	maxLineMarkers = 1000 // in bytes
+	maxDefinitions = 10_000
+)
+
 // mentions are the ways in which markdown can name a file.
 type mentions struct {
 	links     []kernel.Named // the destinations of links and images
 	codeSpans []kernel.Named
-	stoppedAt *diag.Place // where maxUnclosedScan was reached, if it was
+	stoppedAt *diag.Place // where a limit was reached, if one was
 }
 
 // markdownMentions reads a file from an offset. Code blocks hold no mentions.
@@ -29,8 +35,12 @@ func markdownMentions(source *diag.Source, from int) mentions {
 	if rest := source.Text[from:]; !strings.Contains(rest, "](") && !strings.Contains(rest, "]:") && !strings.Contains(rest, "`") {
 		return mentions{}
 	}
-	body := []byte(source.Text[from:])
+	end := from + withinLimits(source.Text[from:])
+	body := []byte(source.Text[from:end])
 	var found mentions
+	if end < len(source.Text) {
+		found.stoppedAt = new(source.Span(end, end+1))
+	}
 	add := func(node ast.Node, destination []byte) {
 		start, inBody := document.OffsetIn(body, destination)
 		if !inBody {
@@ -63,6 +73,20 @@ func markdownMentions(source *diag.Source, from int) mentions {
 		found.stoppedAt = new(source.Span(from+budget.offset, from+budget.offset+1))
 	}
 	return found
+}
+
+// withinLimits returns the length of the lines before the first that passes maxLineMarkers or maxDefinitions.
+func withinLimits(markdown string) (length int) {
+	definitions := 0
+	for line := range strings.Lines(markdown) {
+		definitions += strings.Count(line, "]:")
+		markers := line[:len(line)-len(strings.TrimLeft(line, "-+*>.)0123456789 \t"))]
+		if definitions > maxDefinitions || len(markers) > maxLineMarkers {
+			break
+		}
+		length += len(line)
+	}
+	return length
 }
 
 type scanBudget struct {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,9 @@ import (
 
 // maxPropertyKey is the providers' limit on a property's name.
 const maxPropertyKey = 64
+
+// maxDefaultWork is how many schemas are compiled to check one tool's defaults. Each default compiles all that its schema refers to.
+const maxDefaultWork = 10_000
 
 // checkPortability finds what draft-07 allows and a model provider refuses, often for the whole list of tools.
 func (s *subject) checkPortability() {
@@ -30,13 +32,13 @@ func (s *subject) checkPortability() {
 		}
 		s.checkRootCombinators(root)
 		resolved := sync.OnceValue(func() *schema.Schema { return schema.New(root) })
-		declared := map[*document.Value]*propertyNames{}
+		declared := &declarations{resolved: resolved, byOwner: map[*document.Value]*propertyNames{}, indexes: map[*document.Value]map[string]bool{}}
 		schema.Walk(root, func(node *schema.Node) {
 			s.checkValues(node)
 			s.checkArray(node)
 			s.checkLookaround(node.Value)
 			s.checkPropertyKeys(node.Value)
-			s.checkRequired(node, resolved, declared)
+			s.checkRequired(node, declared)
 			s.checkDefault(node.Value, resolved)
 		})
 	}
@@ -105,74 +107,15 @@ func (s *subject) checkPropertyKeys(node *document.Value) {
 	}
 }
 
-func (s *subject) checkRequired(node *schema.Node, resolved func() *schema.Schema, byOwner map[*document.Value]*propertyNames) {
-	required := node.Value.Get("required").Items()
-	if len(required) == 0 {
-		return
-	}
-	// A branch such as anyOf's speaks of the same object as the schema around it.
-	owner := node
-	for owner.Parent != nil && (owner.Keyword == "dependencies" || slices.Contains(inPlaceKeywords, owner.Keyword)) {
-		owner = owner.Parent
-	}
-	declared := byOwner[owner.Value]
-	if declared == nil {
-		declared = &propertyNames{names: map[string]bool{}, seen: map[*document.Value]bool{}, resolved: resolved}
-		declared.gather(owner.Value)
-	}
-	if owner != node {
-		byOwner[owner.Value] = declared // for its other branches
-	}
-	// A definition without properties may be a condition on whichever object refers to it.
-	if declared.byPattern || len(declared.names) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
-		return
-	}
-	for _, name := range required {
-		if name.Is(document.String) && !declared.names[name.Text] {
-			s.findings.Add(rulePortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
-				WithHint(`%sdeclare it in "properties", or take it out of "required"`, s.speller.DidYouMean(name.Text, maps.Keys(declared.names))))
-		}
-	}
-}
-
-// inPlaceKeywords hold schemas for the very value that their parent describes.
-var inPlaceKeywords = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else"}
-
-// propertyNames are those that a schema declares for one object, through its branches and references.
-type propertyNames struct {
-	names     map[string]bool
-	byPattern bool // patternProperties may declare any other
-	seen      map[*document.Value]bool
-	resolved  func() *schema.Schema
-}
-
-func (p *propertyNames) gather(node *document.Value) {
-	if !node.Is(document.Object) || p.seen[node] {
-		return
-	}
-	p.seen[node] = true
-	for _, name := range node.Get("properties").Keys() {
-		p.names[name] = true
-	}
-	p.byPattern = p.byPattern || node.Get("patternProperties") != nil
-	if node.Get("$ref") != nil {
-		p.gather(p.resolved().Resolve(node))
-	}
-	branches := slices.Clone(node.Get("dependencies").Members())
-	for _, keyword := range inPlaceKeywords {
-		branches = append(append(branches, node.Get(keyword)), node.Get(keyword).Items()...)
-	}
-	for _, branch := range branches {
-		p.gather(branch)
-	}
-}
-
 func (s *subject) checkDefault(node *document.Value, resolved func() *schema.Schema) {
 	value := node.Get("default")
-	if value == nil {
+	if value == nil || resolved().Compiled() > maxDefaultWork {
 		return
 	}
-	if mismatches := resolved().Check(node, value); len(mismatches) > 0 {
+	if mismatches := resolved().Check(node, value); resolved().Compiled() > maxDefaultWork {
+		s.findings.Add(rulePortabilityDefaultsUnchecked.At(value.Place, "defaults are not checked from here on: they involve more than %d schemas", maxDefaultWork).
+			WithHint("split the tool"))
+	} else if len(mismatches) > 0 {
 		s.findings.Add(rulePortabilityBadDefault.At(value.Place, "the default %s fails its own schema: %s", value.Describe(), mismatches[0].Describe("it")).
 			WithHint("give a default that a caller could pass, or none"))
 	}
@@ -226,6 +169,13 @@ var (
 		Summary:     "A default fails its own schema",
 		Explanation: "Models copy defaults into their calls, which the host then refuses.",
 		Failing:     example.ToolProperty(`"limit": {"type": "integer", "default": "10"}`),
+		Passing:     example.ToolProperty(`"limit": {"type": "integer", "default": 10}`),
+	})
+	rulePortabilityDefaultsUnchecked = diag.Define(diag.Rule{
+		ID: "portability/defaults-unchecked", Basis: diag.Advice, Check: diag.Note,
+		Summary:     "A tool is too large for all its defaults to be checked",
+		Explanation: "Each default counts its schema and all that it holds or refers to. The check stops at 10,000 for a tool.",
+		Failing:     example.ToolProperty(`"any": {"default": 1, "allOf": [`+diag.FillerMark+`{}]}`).Filled("{}, ", maxDefaultWork),
 		Passing:     example.ToolProperty(`"limit": {"type": "integer", "default": 10}`),
 	})
 	rulePortabilityNoDescription = diag.Define(diag.Rule{

@@ -22,6 +22,8 @@ const (
 	timePerByte = 2 * time.Microsecond
 	// maxBacktracking is in 8-byte slots. A repeated group takes a few for each repetition.
 	maxBacktracking = 32 << 20
+	// maxCompiled is how many schemas one check may involve. The validator compiles them in quadratic time.
+	maxCompiled = 50_000
 )
 
 // outOfTime is the panic that stops the validator, which has no other way out. Check recovers it.
@@ -53,6 +55,13 @@ func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
 		return explain(failure, value)
 	}
 	return nil
+}
+
+// Compiled is how many schemas the calls of Check have compiled so far, as a measure of their cost.
+func (s *Schema) Compiled() int {
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	return s.copied
 }
 
 func (s *Schema) compile(schema *document.Value) (*jsonschema.Schema, error) {
@@ -117,10 +126,14 @@ const clockFormat = "clock"
 // standalone copies a schema for the validator, with all that it refers to under numbered definitions.
 func (s *Schema) standalone(schema *document.Value) (any, error) {
 	c := copier{Schema: s, numbers: map[*document.Value]int{}}
+	before := s.copied
 	root, definitions := c.copy(schema), map[string]any{}
 	for len(definitions) < len(c.wanted) { // copying one may add more
 		next := len(definitions)
 		definitions[strconv.Itoa(next)] = c.copy(c.wanted[next])
+	}
+	if s.copied-before > maxCompiled {
+		return nil, fmt.Errorf("the schema has more than %d subschemas", maxCompiled)
 	}
 	return map[string]any{"allOf": []any{root}, "definitions": definitions}, c.err
 }
@@ -133,7 +146,7 @@ type copier struct {
 }
 
 func (c *copier) copy(schema *document.Value) any {
-	if !schema.Is(document.Object) {
+	if c.copied++; !schema.Is(document.Object) {
 		return plain(schema)
 	}
 	eachPattern(schema, func(pattern string, _ diag.Place) {

@@ -23,6 +23,7 @@ type Schema struct {
 	checking sync.Mutex // held by Check, for the fields below
 	compiled map[*document.Value]*jsonschema.Schema
 	deadline time.Time
+	copied   int // how many schemas have been prepared for the validator
 }
 
 // A target is where a $ref leads, or why it leads nowhere.

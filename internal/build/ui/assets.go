@@ -100,7 +100,7 @@ func (s *scanned) inlineAssets(files *vfs.Files, findings *diag.List) string {
 		switch extension := strings.ToLower(path.Ext(parsed.Path)); {
 		case address.computed:
 			s.reportLost(findings, place, "its name is computed", "write one `new URL` or import for each file, and choose among those")
-		case extension == "" || extension == ".": // a folder, or the module itself
+		case parsed.Path == "" || extension == "." || strings.HasSuffix(parsed.Path, "/"): // a folder, or the module itself
 		case !slices.Contains(inlined, extension):
 			s.reportLost(findings, place, "only images and fonts are inlined", "import the file, or fetch it from a route; start a worker from a Blob of its source")
 		case !files.Exists(filepath.Join(filepath.Dir(s.source.Path), filepath.FromSlash(parsed.Path))):

@@ -36,14 +36,14 @@ func TestWhatABrowserLacksIsReportedAtItsLine(t *testing.T) {
 func TestAFileNamedByURLIsInlinedOrReported(t *testing.T) {
 	assets := files{"app/a b.svg": "<svg>first</svg>", "app/parts/b.png": "second", "app/worker.ts": "",
 		"app/parts/b.ts": "\ufeffexport default new URL(`b.png?v=1#part`, import.meta.url) // no line end"}
-	dir := workspace(t, `export { default } from "./parts/b"; export const a = new URL('./a%20b.svg', import.meta.url), root = new URL("/x.js", import.meta.url);`, assets)
+	dir := workspace(t, `export { default } from "./parts/b"; export const a = new URL('./a%20b.svg', import.meta.url), here = new URL(".", import.meta.url), root = new URL("/x.js", import.meta.url);`, assets)
 	mustBuild(t, dir)
 	for _, want := range []string{"data:image/svg+xml,<svg>first", "data:image/png", "#part", `"/x.js"`} {
 		if code := dist(t, dir)[EntryPath]; !strings.Contains(code, want) {
 			t.Errorf("%s is not in %s", want, code)
 		}
 	}
-	for _, address := range []string{`"./worker.ts"`, `"gone.png"`, "`./${location.hash}.png`"} {
+	for _, address := range []string{`"./worker.ts"`, `"./worker"`, `"gone.png"`, "`./${location.hash}.png`"} {
 		got := placed(t, workspace(t, "\nexport const a = new URL("+address+", import.meta.url);", assets))
 		if !slices.Equal(got, []string{"2 lost-asset " + address}) {
 			t.Errorf("%s: got %q", address, got)
