@@ -30,7 +30,7 @@ func TestTwoToolsWithOneID(t *testing.T) {
 func TestSuggestionsEndAndFindingsDoNot(t *testing.T) {
 	var properties, required []string
 	for i := range 1000 {
-		properties, required = append(properties, fmt.Sprintf(`"name%d": {}`, i)), append(required, fmt.Sprintf(`"nmae%d"`, i))
+		properties, required = append(properties, fmt.Sprintf(`"name%d": {}`, i)), append(required, fmt.Sprintf(`"namex%d"`, i))
 	}
 	tool := toolWith(`"properties": {`+strings.Join(properties, ",")+`}, "required": [`+strings.Join(required, ",")+`],`, "")
 	findings := checkFiles(t, files{"package.json": manifestWith(""), "tools/t.json": tool})

@@ -66,8 +66,9 @@ func (s *Schema) compiledByAJV() []*document.Value {
 			}
 		}
 	}
-	for i := 0; i < len(compiled); i++ {
-		schema := compiled[i]
+	for done := 0; done < len(compiled); { // the list grows meanwhile
+		schema := compiled[done]
+		done++
 		add(s.Resolve(schema))
 		for _, keyword := range schema.Members() {
 			if canMatter(schema, keyword) {
