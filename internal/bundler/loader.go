@@ -63,7 +63,7 @@ func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildO
 	files.Expect(filepath.Join(dir, "package.json"))
 	files.Expect(filepath.Join(dir, tsconfigName))
 
-	result, special := buildGuarded(files, dir, options)
+	result, special := BuildGuarded(files, dir, options)
 	run.BuildResult = result
 	run.Unreadable.Add(special...)
 	run.Errors = slices.DeleteFunc(run.Errors, func(message api.Message) bool {

@@ -43,7 +43,7 @@ func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path str
 	var resolved api.ResolveResult
 	options := GuestOptions(dir)
 	options.Plugins = []api.Plugin{askResolver(specifier, api.ResolveOptions{ResolveDir: importingFolder, Kind: api.ResolveJSImportStatement}, &resolved)}
-	buildGuarded(files, dir, options) // the bundle reports what is in the way
+	BuildGuarded(files, dir, options) // the bundle reports what is in the way
 	return pathOf(dir, RelativeName(fspath.Real(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
 }
 

@@ -35,8 +35,8 @@ type specialGuard struct {
 // An alias maps imports to paths, as "paths" and "exports" do. Either side may hold one *.
 type alias struct{ from, to string }
 
-// buildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
-func buildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
+// BuildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
+func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
 	g := &specialGuard{files: files, dir: dir, root: fspath.Real(dir), seen: map[string]bool{}, configs: map[string]bool{}}
 	if g.checkPath(g.root); len(g.findings) > 0 {
 		return api.BuildResult{}, g.findings

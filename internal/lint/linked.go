@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"slices"
 
 	"neuralis/internal/files/fspath"
@@ -15,4 +16,11 @@ func LinkedFiles(pkg *load.Package, skill *kernel.Markdown) []kernel.Named {
 	return slices.DeleteFunc(s.linkTargets, func(target kernel.Named) bool {
 		return !fspath.Within(pkg.Dir, target.Name) || !pkg.Files.Exists(target.Name)
 	})
+}
+
+// PageAssets returns the files that the package's pages and dock entries load, by path within the package.
+func PageAssets(pkg *load.Package) []string {
+	s := &subject{Package: pkg}
+	s.checkAssets()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.referencedAssets)), func(name string) bool { return !pkg.Files.Exists(pkg.Abs(name)) })
 }

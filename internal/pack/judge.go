@@ -15,9 +15,9 @@ import (
 const hintLeftOut = `list it in "files" of package.json, or take it out of the ignore file`
 
 // judge says what stays out of the archive, and whether the package can do without it.
-func (s *Selection) judge(pkg *kernel.Package) diag.List {
+func (s *Selection) judge(pkg *kernel.Package, pageAssets []string) diag.List {
 	lacking := map[string]bool{}
-	for _, name := range loadedFiles(pkg) {
+	for _, name := range append(loadedFiles(pkg), pageAssets...) {
 		lacking[path.Clean(name)] = true
 	}
 	for _, file := range s.Files {

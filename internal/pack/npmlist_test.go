@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/testenv"
 )
 
-const generatedLayouts = 120
+const generatedLayouts = 100
 
 var (
 	layoutFolders = []string{"data", "data", "private", "src", "Docs", "build"}

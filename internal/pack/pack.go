@@ -67,7 +67,7 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive
 	if err != nil {
 		return nil, findings, err
 	}
-	judged = slices.Concat(judged, code.withoutDist(pkg, selection.judge(pkg.Package)), noteOwnFormat(pkg.Package, selection.Files),
+	judged = slices.Concat(judged, code.withoutDist(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), noteOwnFormat(pkg.Package, selection.Files),
 		selection.checkSkillFiles(pkg), selection.checkWorkspaceIgnores(pkg.Package), selection.checkNames(pkg.Package))
 	if findings.Add(pkg.Overrides.ApplyForCheck(judged)...); findings.HasErrors() {
 		return nil, findings, nil

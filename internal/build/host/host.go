@@ -66,6 +66,9 @@ func (b Builder) Build(ctx context.Context, dir string, files []filetree.File) (
 		return nil, err
 	}
 	work := filepath.Join(dir, dist.WorkFolder, "portable")
+	if err := fspath.CheckStaysIn(dir, work+".lock"); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(filepath.Dir(work), 0o777); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/bundler"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
@@ -33,7 +34,10 @@ func HostScript(dir string, options Options) ([]byte, error) {
 	}
 	settings := browserOptions(vfs.Disk, dir, "development", options)
 	settings.Stdin = &api.StdinOptions{Contents: source.String(), ResolveDir: dir}
-	output := api.Build(settings)
+	output, special := bundler.BuildGuarded(vfs.Disk, dir, settings)
+	if len(special) > 0 {
+		return nil, fmt.Errorf("%s: %s", special[0].Place.Path(), special[0].Message)
+	}
 	if len(output.Errors) > 0 {
 		return nil, fmt.Errorf("the package's React cannot be bundled for the preview: %s; run `npm install`", output.Errors[0].Text)
 	}

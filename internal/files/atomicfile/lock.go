@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,6 +18,10 @@ const (
 // Lock waits for the lock on a file, which it creates and leaves behind.
 // The system releases the lock of a process that dies.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	// Opening a named pipe would wait for a writer.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot lock %s: it is not an ordinary file; remove it", path)
+	}
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	lock := flock.New(path, flock.SetPermissions(0o666))
