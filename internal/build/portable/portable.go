@@ -94,13 +94,14 @@ export async function %[1]s(req: unknown, state: unknown) {
 
 // routeText writes the gate as a literal: the host's reader may be a regular expression, and a gate that it misses leaves a route open.
 func routeText(route routes.Route) string {
-	text := `import { callRoute } from "../` + sharedName + "\";\n\n"
-	text += "export const pattern = " + document.QuoteJSON(strings.Join(routes.Segments(route.Pattern), "/")) + ";\n"
+	var text strings.Builder
+	text.WriteString(`import { callRoute } from "../` + sharedName + "\";\n\n")
+	fmt.Fprintf(&text, "export const pattern = %s;\n", document.QuoteJSON(strings.Join(routes.Segments(route.Pattern), "/")))
 	if route.Feature != "" {
-		text += "export const feature = " + document.QuoteJSON(route.Feature) + ";\n"
+		fmt.Fprintf(&text, "export const feature = %s;\n", document.QuoteJSON(route.Feature))
 	}
 	for _, method := range route.Methods {
-		text += fmt.Sprintf(methodText, method, document.QuoteJSON(route.File))
+		fmt.Fprintf(&text, methodText, method, document.QuoteJSON(route.File))
 	}
-	return text
+	return text.String()
 }
