@@ -19,7 +19,7 @@ const anyArgs = `{"$schema": "http://json-schema.org/draft-07/schema#", "title":
 	"properties": {}, "additionalProperties": false, "x-neuralis": {"operation": "tally.count", "transport": "embedded", "annotations": {"category": "read"}}}`
 
 // awkwardPackage has what a naive builder gets wrong: a dependency with only a "main", in sloppy mode,
-// state that handlers share, an alias from tsconfig.json, and a gate and a method that are re-exported.
+// state that handlers share, timers, an alias from tsconfig.json, and a gate and a method that are re-exported.
 var awkwardPackage = state{
 	"package.json": `{"name": "@acme/tally", "version": "1.0.0", "type": "module", "dependencies": {"shout": "1.0.0"},
 		"neuralis": {"runtime": {"type": "wasm"}, "requires": {"providesFeatures": ["tally.read"]}}}`,
@@ -30,10 +30,11 @@ var awkwardPackage = state{
 	"src/lib/tally.ts": `export const counted: string[] = [];
 		export const gate = "tally.read";
 		export const read = (req, state) => ({ status: 200, headers: new Headers({ a: "b" }), body: { counted, state, id: req.query.id } });`,
-	"src/lifecycle.ts": `export default { init: async (ctx) => ctx.data.read("seed.txt").content };`,
+	"src/lifecycle.ts": `export default { init: (ctx) => new Promise((done) => setTimeout(() => done(ctx.data.read("seed.txt").content), 1)) };`,
 	"src/tools/tally_add.ts": `import { shout } from "shout";
 		import { counted } from "@lib/tally";
 		export default async (args, ctx) => {
+			await new Promise((done) => setTimeout(done, 1));
 			const { name } = new URLPattern({ pathname: "/:name" }).exec({ pathname: args.path }).pathname.groups;
 			return { content: [{ type: "text", text: counted.push(shout(name)) + " by " + ctx.session.userId }] };
 		};`,
