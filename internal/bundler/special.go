@@ -46,6 +46,7 @@ func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.B
 		build.OnResolve(api.OnResolveOptions{Filter: "^"}, g.beforeResolve)
 	}})
 	result := api.Build(options)
+	g.expectMissing(result.Errors)
 	return result, g.findings
 }
 
@@ -75,12 +76,20 @@ func (g *specialGuard) checkImport(folder, specifier string) {
 			}
 		}
 	}
+	for _, path := range g.aliased(specifier) {
+		g.checkPath(path)
+	}
+}
+
+// aliased lists the paths that the aliases make of an import.
+func (g *specialGuard) aliased(specifier string) (paths []string) {
 	for _, alias := range g.aliases {
 		prefix, suffix, wild := strings.Cut(alias.from, "*")
 		if rest, ok := strings.CutPrefix(specifier, prefix); ok && (rest == "" || wild && strings.HasSuffix(rest, suffix)) {
-			g.checkPath(strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix)))
+			paths = append(paths, strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix)))
 		}
 	}
+	return paths
 }
 
 // checkPath checks a path, and the configuration in each folder on the way to it. It reports whether the path is a folder.
@@ -163,6 +172,7 @@ func (g *specialGuard) checkTSConfig(path string) {
 			target = filepath.Join(Installed(folder, name), strings.TrimPrefix(extended, name))
 		}
 		for _, candidate := range []string{target, target + ".json", filepath.Join(target, tsconfigName)} {
+			g.files.Expect(g.shown(candidate)) // it may be missing yet
 			g.checkTSConfig(candidate)
 		}
 	}

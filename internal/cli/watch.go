@@ -46,12 +46,11 @@ func (a *app) watch(ctx context.Context, options watch.Options, run round) error
 		}
 	}
 	style, first := styleFor(a.stderr), true
-	err := watch.Run(ctx, options, func(ctx context.Context) ([]string, error) {
-		files := vfs.New(nil)
+	err := watch.Run(ctx, options, func(ctx context.Context, files *vfs.Files) error {
 		err := run(ctx, files, options.Dir)
 		if err != nil && !errors.Is(err, errReported) {
 			if first || ctx.Err() != nil {
-				return nil, err
+				return err
 			}
 			fmt.Fprintln(a.stderr, style.Severity(diag.Error, "error:"), diag.PrintableLines(err.Error()))
 		}
@@ -59,7 +58,7 @@ func (a *app) watch(ctx context.Context, options watch.Options, run round) error
 			fmt.Fprintln(a.stderr, style.Faint("Watching for changes. Ctrl-C stops."))
 		}
 		first = false
-		return files.Inputs(), nil
+		return nil
 	})
 	if ctx.Err() != nil {
 		return nil

@@ -42,12 +42,34 @@ func (s *Server) answerCall(w http.ResponseWriter, r *http.Request, call call) a
 	} else if err != nil {
 		return refusal(http.StatusBadRequest, "the body cannot be read: %v", err)
 	}
-	host := s.borrowSandbox()
-	if host == nil {
-		return s.current().whyNoSandbox()
-	}
-	defer host.calls.Done()
-	return call(s.lifetime, host.Host, r, bytes.TrimSpace(bytes.TrimPrefix(body, []byte(diag.BOM))))
+	const statusClientGone = 499 // as nginx logs it
+	result := refusal(statusClientGone, "dropped: the caller left before its turn")
+	_ = s.sandbox.Use(r.Context(), func(host *sandbox.Host, replaced <-chan struct{}) {
+		if host == nil {
+			result = s.current().whyNoSandbox()
+			return
+		}
+		ctx, cancel := s.callContext(r.Context(), replaced)
+		defer cancel()
+		result = call(ctx, host, r, bytes.TrimSpace(bytes.TrimPrefix(body, []byte(diag.BOM))))
+	})
+	return result
+}
+
+// callContext outlives a caller that hangs up, since stopping a call ends the instance that all share.
+// Once that instance has been replaced too, the call only holds up the others.
+func (s *Server) callContext(request context.Context, replaced <-chan struct{}) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(s.lifetime)
+	go func() {
+		defer cancel()
+		for _, event := range []<-chan struct{}{request.Done(), replaced} {
+			select {
+			case <-event:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ctx, cancel
 }
 
 func (s *snapshot) whyNoSandbox() answer {

@@ -13,7 +13,6 @@ import (
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/local"
 )
 
@@ -24,13 +23,18 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 	defer s.publish(next)
 	target, err := s.options.Runner.Load(ctx, files, dir)
 	if err != nil {
-		next.showFailure(err)
+		if ctx.Err() == nil {
+			next.showFailure(err)
+		}
 		return diag.Report{}, err
 	}
 	target.RefreshTypes() // also where neither builder has work
 	pkg := target.Package.Package
 	r := round{server: s, next: next, target: target, pkg: pkg}
 	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx), r.check(ctx))
+	if ctx.Err() != nil {
+		return diag.Report{}, ctx.Err() // a newer round follows, or the server is closing
+	}
 	if next.pkg != nil {
 		// A note is worth reading once, not at each save.
 		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Severity == diag.Note })
@@ -64,32 +68,17 @@ func (r *round) pageIsBroken() bool {
 }
 
 func (r *round) buildSandbox(ctx context.Context) error {
-	if r.pkg.Runtime.Type != kernel.WASM {
-		// A manifest that is half typed says nothing of the runtime.
-		if !r.pkg.Findings.HasErrors() {
-			r.server.replaceSandbox(nil)
-			r.next.Tools, r.next.Routes = nil, nil
-		}
-		return nil
+	outcome, err := r.server.sandbox.Rebuild(ctx, r.server.options.Runner, r.target)
+	r.findings.Add(outcome.Findings...)
+	if outcome.Summary != "" {
+		r.summaries = append(r.summaries, outcome.Summary)
 	}
-	var host *sandbox.Host
-	result, err := r.server.options.Runner.Build(ctx, r.target.Package)
-	if r.findings.Add(result.Findings...); err == nil && result.Module != nil {
-		host, err = r.server.options.Runner.Open(ctx, r.target, result)
+	if outcome.Current && outcome.Module != nil {
+		r.next.showEndpoints(r.pkg, outcome.Routes)
+	} else if outcome.Current {
+		r.next.Tools, r.next.Routes = nil, nil
 	}
-	if err != nil {
-		return err
-	}
-	if host != nil {
-		r.server.replaceSandbox(host)
-		r.next.showEndpoints(r.pkg, result.Routes)
-	}
-	summary := result.Summary()
-	if host != nil && !result.Built {
-		summary = fmt.Sprintf("loaded %s as %s from dist/, which is up to date", diag.Printable(r.pkg.ID), r.pkg.Trust)
-	}
-	r.summaries = append(r.summaries, summary)
-	return nil
+	return err
 }
 
 func (r *round) buildUI(ctx context.Context) error {

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"neuralis/internal/build/ui"
+	"neuralis/internal/dev/live"
 	"neuralis/internal/diag"
-	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/local"
 )
 
@@ -44,16 +44,11 @@ type Server struct {
 	lifetime context.Context
 	end      context.CancelFunc
 
-	mutex    sync.Mutex
-	sandbox  *sharedHost // nil until a module has been built
-	snapshot *snapshot
-	retiring sync.WaitGroup
-}
+	queue   live.Queue
+	sandbox *live.Sandbox
 
-// A sharedHost is a sandbox with the calls that have been promised it.
-type sharedHost struct {
-	*sandbox.Host
-	calls sync.WaitGroup
+	mutex    sync.Mutex
+	snapshot *snapshot
 }
 
 // Listen takes a port of the loopback address, or any free one for 0. Connections wait until Serve.
@@ -66,7 +61,8 @@ func Listen(port int, options Options) (*Server, error) {
 		return nil, fmt.Errorf("cannot listen on port %d: %w; choose another with --port, or any free one with --port 0", port, err)
 	}
 	options.Runner.LongLived = true // the last good module outlives its source
-	s := &Server{options: options, listener: listener, snapshot: newSnapshot()}
+	s := &Server{options: options, listener: listener, queue: live.NewQueue(), snapshot: newSnapshot()}
+	s.sandbox = live.NewSandbox(s.queue)
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}
 	return s, nil
@@ -95,32 +91,5 @@ func (s *Server) Close() {
 		_ = s.http.Close() // a client has stalled
 	}
 	_ = s.listener.Close() // closed already, unless Serve never ran
-	s.replaceSandbox(nil)
-	s.retiring.Wait()
-}
-
-// borrowSandbox gives the current sandbox, or nil. It stays open until its calls are marked done.
-func (s *Server) borrowSandbox() *sharedHost {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.sandbox != nil {
-		s.sandbox.calls.Add(1)
-	}
-	return s.sandbox
-}
-
-// replaceSandbox sends new calls to host, which may be nil. Those that have begun finish on the old one.
-func (s *Server) replaceSandbox(host *sandbox.Host) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if old := s.sandbox; old != nil {
-		s.retiring.Go(func() {
-			old.calls.Wait()
-			old.Close()
-		})
-	}
-	s.sandbox = nil
-	if host != nil {
-		s.sandbox = &sharedHost{Host: host}
-	}
+	s.sandbox.Close()
 }

@@ -18,7 +18,7 @@ type role uint8
 
 const (
 	onTheWay    role = iota // none
-	besideInput             // scripts, for which a failed import may be waiting
+	besideInput             // scripts and the resolver's configuration, which may change what an import finds
 	packageRoot             // folders, and files of the kinds that a package is made of
 	content                 // all but what editors and logs leave
 )
@@ -46,7 +46,12 @@ func survey(options Options, inputs map[string]bool) *scope {
 		s.addPackage(fspath.Real(sibling))
 	}
 	for input := range inputs {
-		s.addInput(input, besideInput)
+		// A configuration file may lie far above the package, among scripts that are nothing to do with it.
+		if filepath.Ext(input) == ".json" {
+			s.addInput(input, onTheWay)
+		} else {
+			s.addInput(input, besideInput)
+		}
 	}
 	return s
 }
@@ -55,9 +60,15 @@ func (s *scope) addPackage(root string) {
 	s.ignored = append(s.ignored, filepath.Join(root, "dist"))
 	s.addTree(root, packageRoot)
 	s.addInput(filepath.Join(root, "package.json"), onTheWay)
-	// What npm, pnpm and Yarn write when an install is complete.
-	for _, marker := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity"} {
-		s.addInput(filepath.Join(root, "node_modules", marker), onTheWay)
+	// A workspace's packages are installed at its root.
+	for above := range fspath.Upwards(root) {
+		if above != root && !fspath.Exists(filepath.Join(above, "package.json")) {
+			continue
+		}
+		// What npm, pnpm and Yarn write when an install is complete.
+		for _, marker := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"} {
+			s.addInput(filepath.Join(above, "node_modules", marker), onTheWay)
+		}
 	}
 }
 
@@ -144,7 +155,7 @@ func (s *scope) counts(path string) bool {
 	case packageRoot:
 		return isScript || slices.Contains([]string{".json", ".md", ".css"}, extension) || fspath.IsFolder(path)
 	case besideInput:
-		return isScript
+		return isScript || slices.Contains([]string{"package.json", "tsconfig.json", "jsconfig.json"}, filepath.Base(path))
 	default:
 		return false
 	}

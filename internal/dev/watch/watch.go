@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 	quietPeriod = 40 * time.Millisecond
 	// A file that is written without pause must not put the round off for ever.
 	longestDelay = time.Second
+	// How often a running round is checked for being stale. Most end sooner.
+	staleCheckPeriod = 500 * time.Millisecond
 )
 
 // Options say what to watch.
@@ -33,12 +37,12 @@ type Options struct {
 	Streams []fs.FileInfo
 }
 
-// A Round builds once. It gives the files that it read, by absolute path; those outside
-// the package are watched from then on. Its error ends the watch.
-type Round func(ctx context.Context) (inputs []string, err error)
+// A Round builds once, from files. Those that it reads outside the package are watched from then on.
+// Its error ends the watch, unless the round was cancelled for being stale.
+type Round func(ctx context.Context, files *vfs.Files) error
 
-// Run calls round at once, and again after each change, until ctx ends. Rounds never overlap,
-// and a change made during one starts another.
+// Run calls round at once, and again after each change, until ctx ends. Rounds never overlap. A change made during one
+// starts another, and cancels a slow one that has read the file.
 func Run(ctx context.Context, options Options, round Round) error {
 	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -52,12 +56,7 @@ func Run(ctx context.Context, options Options, round Round) error {
 		if err := w.rewatch(); err != nil {
 			return err
 		}
-		started := time.Now()
-		inputs, err := round(ctx)
-		if err == nil {
-			err = w.follow(inputs, started)
-		}
-		if err != nil {
+		if err := w.runRound(ctx, round); err != nil {
 			return err
 		}
 		if err := w.awaitChange(ctx); err != nil {
@@ -73,6 +72,8 @@ type watcher struct {
 	inputs  map[string]bool
 	scope   atomic.Pointer[scope]
 	changed chan struct{}
+	// touched has, as keys, the paths that have changed since the round began.
+	touched sync.Map
 }
 
 // listen never blocks, since on some systems the notifier cannot add a watch while an event is unread.
@@ -84,6 +85,7 @@ func (w *watcher) listen() {
 				return
 			}
 			if w.scope.Load().affectedBy(event) {
+				w.touched.Store(event.Name, true)
 				w.signal()
 			}
 		case _, open := <-w.notifier.Errors:
@@ -131,15 +133,12 @@ func (w *watcher) extend() error {
 	return nil
 }
 
-// follow watches the inputs that are new, and catches up on any that changed before it could.
+// follow watches the inputs, given as real paths, that are new, and catches up on any that changed before it could.
 func (w *watcher) follow(inputs []string, readSince time.Time) error {
 	var unwatched []string
 	scope := w.scope.Load()
 	for _, input := range inputs {
-		if input == "" || isInstalled(w.options.Dir, input) {
-			continue
-		}
-		if input = fspath.Real(input); !w.inputs[input] && !scope.isIgnored(input) {
+		if !w.inputs[input] && !scope.isIgnored(input) {
 			w.inputs[input] = true
 			if !scope.counts(input) {
 				unwatched = append(unwatched, input)
@@ -156,6 +155,7 @@ func (w *watcher) follow(inputs []string, readSince time.Time) error {
 	readSince = readSince.Add(-quietPeriod)
 	for _, input := range unwatched {
 		if info, err := os.Stat(input); err == nil && info.ModTime().After(readSince) {
+			w.touched.Store(input, true)
 			w.signal()
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ func (f *follower) start(file string, afterRead func()) *follower {
 	ctx, cancel := context.WithCancel(f.t.Context())
 	ended := make(chan error)
 	go func() {
-		ended <- Run(ctx, Options{Dir: f.path("pkg")}, func(context.Context) ([]string, error) {
+		ended <- Run(ctx, Options{Dir: f.path("pkg")}, func(_ context.Context, files *vfs.Files) error {
 			data, err := os.ReadFile(f.path(file))
 			if err != nil {
 				data = []byte(missing)
@@ -42,9 +43,9 @@ func (f *follower) start(file string, afterRead func()) *follower {
 			afterRead()
 			f.seen <- string(data)
 			if filepath.Dir(file) == "lib" {
-				return []string{f.path(file)}, nil
+				files.Expect(f.path(file))
 			}
-			return nil, nil
+			return nil
 		})
 	}()
 	f.t.Cleanup(func() {
@@ -180,5 +181,24 @@ func TestABurstIsOneChange(t *testing.T) {
 	}
 	if err := w.awaitChange(t.Context()); err != nil || len(w.changed) != 0 {
 		t.Errorf("error %v, and %d changes left", err, len(w.changed))
+	}
+}
+
+func TestAStaleRoundIsCancelled(t *testing.T) {
+	for _, file := range []string{"pkg/src/a.ts", "lib/a.ts"} {
+		f := &follower{t: t, dir: fspath.Real(testenv.Dir(t, map[string]string{file: "endless", "pkg/package.json": "{}"}))}
+		mended := errors.New("the mend was read")
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+		err := Run(ctx, Options{Dir: f.path("pkg")}, func(ctx context.Context, files *vfs.Files) error {
+			if text, _ := files.ReadFile(f.path(file), 100); text == "mended" {
+				return mended
+			}
+			f.write(file, "mended")
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		if cancel(); !errors.Is(err, mended) {
+			t.Errorf("with %s, the watch ended with %v", file, err)
+		}
 	}
 }
