@@ -6,6 +6,7 @@ import { env } from "./env.ts";
 import { describe } from "./failure.ts";
 import { drainJobs, type Outcome, runToEnd } from "./jobs.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
+import { forgetRejections, reportRejections } from "./rejections.ts";
 import { encodeUtf8 } from "./utf8.ts";
 
 /** Keeps an error's text small enough for any arena. In UTF-16 units. */
@@ -36,6 +37,11 @@ function answer(name: string, outcome: Outcome | undefined): number | bigint {
   const bytes = output;
   output = undefined;
   try {
+    const rejection = reportRejections();
+    if (!outcome && rejection) {
+      const error = new Error(`${name} returned a promise that never settled, after an unhandled rejection: ${rejection.message}`);
+      throw Object.assign(error, { stack: rejection.stack });
+    }
     if (!outcome) {
       throw new Error(`${name} returned a promise that never settled: nothing was left to run`);
     }
@@ -65,6 +71,7 @@ export function serve({ name, params, result }: Signature, exports: Record<strin
 export function abort(thrown: unknown): void {
   output = undefined;
   drainJobs();
+  forgetRejections();
   fail(thrown);
   writeRegister(0, "i32", 1);
 }

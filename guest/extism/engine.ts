@@ -26,7 +26,7 @@ export interface Engine {
 
   /**
    * Names the registers, what serves the exports, what fails a call after a throw that `serve` could not catch,
-   * and what is told of rejections while the program loads.
+   * and what is told of rejections.
    */
   attach(
     registers: ArrayBuffer,

@@ -1,4 +1,11 @@
-// A promise that is rejected at the top level, with nothing to catch it, is a throw at load.
+// Promises that are rejected with nothing to catch them. At the top level one is a throw at load; in a call it is logged.
+
+import { describe, type Failure } from "./failure.ts";
+import { log } from "./native.ts";
+
+const maxLogged = 10;
+/** In UTF-16 units. */
+const maxLogLength = 4096;
 
 const unhandled = new Map<object, { thrown: unknown }>();
 
@@ -11,4 +18,23 @@ export function trackRejection(promise: object, ...reason: unknown[]): void {
 /** Gives the first rejection that still has no handler. */
 export function unhandledRejection(): { thrown: unknown } | undefined {
   return unhandled.values().next().value;
+}
+
+export function forgetRejections(): void {
+  unhandled.clear();
+}
+
+/** Logs and forgets the rejections that a call left unhandled, and describes the first. */
+export function reportRejections(): Failure | undefined {
+  if (unhandled.size === 0) return undefined;
+  const all = [...unhandled.values()];
+  forgetRejections();
+  const failures = all.slice(0, maxLogged).map(({ thrown }) => describe(thrown));
+  try {
+    for (const { message, stack } of failures) log("error", `Unhandled rejection: ${message}${stack && "\n"}${stack}`.slice(0, maxLogLength));
+    if (all.length > maxLogged) log("error", `${all.length - maxLogged} more rejections were unhandled`);
+  } catch {
+    // The host had no room for the line, which must not cost the call its answer.
+  }
+  return failures[0];
 }

@@ -381,8 +381,7 @@
   (func (export "host_interrupt") (result i32)
     (i32.load (i32.const 1016)))
 
-  ;; The engine tells this only while the program loads. The tracker is given
-  ;; the reason only if the promise has no handler.
+  ;; The tracker is given the reason only if the promise has no handler.
   (func (export "host_promise_rejection") (param $promise i32) (param $reason i32) (param $handled i32)
     (local $result i32)
     (i32.store (i32.const 1032) (local.get $promise))

@@ -52,7 +52,6 @@ func (l *loader) load(bytecode []byte) (Result, error) {
 	l.call("qjs_set_interrupt_handler", 1)
 	l.call("qjs_set_promise_rejection_handler", 1)
 	r := l.finish(l.run(bytecode))
-	l.call("qjs_set_promise_rejection_handler", 0)
 	l.call("qjs_set_interrupt_handler", 0)
 
 	result.Logs = r.Logs

@@ -10,6 +10,10 @@ var (
 		Name: "web-streams-polyfill", Version: "4.5.1", Keep: []string{"package.json", "dist/ponyfill.mjs"},
 		Digest: "5f1363f8e0caf3b49addd2940f651b5510313c6114ea27a96ec68cd3f62e508b",
 	}
+	TimeZones = Package{
+		Name: "moment-timezone", Version: "0.6.6", Keep: []string{"data/packed/latest.json"},
+		Digest: "e1871e28b8e6c86c7a60fa8c55537097eb765345716b3dff3cbff858c4f08ec5",
+	}
 	URLPattern = Package{
 		Name: "urlpattern-polyfill", Version: "10.1.0", Keep: []string{"package.json", "dist/urlpattern.js"},
 		Digest: "639bb355ecc7c2a1dc8c367e4ba5106577e4743dc0a7c5db3049f433e6b6a330",
@@ -20,6 +24,7 @@ var (
 var All = []Package{
 	Engine,
 	Streams,
+	TimeZones,
 	URLPattern,
 	Diff, Events, Inspect, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 }

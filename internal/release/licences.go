@@ -17,6 +17,8 @@ import (
 // introduction credits the engine's authors, since its npm package has only the packager's notice.
 const introduction = `The neuralis binary contains the works below, each under its own licence.
 
+The tables of Intl derive from Unicode CLDR, copyright (c) Unicode, Inc., under the Unicode License v3.
+
 quickjs-wasi is a build of QuickJS-NG, which is also part of each module that neuralis makes.
 QuickJS-NG is under the MIT licence, whose terms are given with quickjs-wasi below:
 copyright (c) 2017-2026 Fabrice Bellard, 2017-2024 Charlie Gordon, 2023-2026 Ben Noordhuis

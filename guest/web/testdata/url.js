@@ -33,7 +33,7 @@ const hosts = [
   "[::01.2.3.4]", "[1:2:3:4:5:6:7::]", "[1:2:3:4:5:6:7:8::]", "[:1]", "[1:::2]", "[::1", "[]", "[::1]x", "[12345::]", "[::1%25eth0]", "bücher.example",
   "BÜCHER.example", "bu\u0308cher", "faß.de", "βόλος.gr", "ΒΌΛΟΣ", "例え。テスト", "ＥＸＡＭＰＬＥ．com", "１２７.０.０.１", "пример.РФ", "مثال.إختبار", "😀.example",
   "☃\ufe0f.net", "a\u00adb", "\u00ad", "İ.com", "ı.com", "ﬁ.com", "™.com", "a…b", "a\u00a0b", "a\u200db", "a\u202eb", "\u0301a", "a\ufffd", "%C3%A9.fr", "%ff", "%41",
-  "a%2Fb", "xn--bcher-kva.example", "XN--BCHER-KVA", "xn--", "xn--a", "xn--é", "xn--99999999999", "a_b", "a*b", "a<b", "a^b", ".", "a..b", "한국.kr", "ᏣᎳꭹ", "क्\u200dष",
+  "a%2Fb", "xn--bcher-kva.example", "XN--BCHER-KVA", "é.xn--", "é.xn--a", "xn--é", "é.xn--99999999999", "a_b", "a*b", "a<b", "a^b", ".", "a..b", "한국.kr", "ᏣᎳꭹ", "क्\u200dष",
 ];
 
 for (const base of [undefined, ...bases, ...hostless]) for (const input of inputs) check(parse, input, base);

@@ -5,7 +5,8 @@ import { fromPunycode, toPunycode } from "./punycode.ts";
 
 /** Gives the lower-case ASCII form of domain, or null if it has none. */
 export function domainToAscii(domain: string): string | null {
-  if (!/[^\0-\x7f]|xn--/i.test(domain)) return domain.toLowerCase();
+  // As in the URL Standard, an ASCII domain is not checked, even if a label starts with "xn--".
+  if (isAscii(domain)) return domain.toLowerCase();
   const labels = fold(domain).split(".").map(labelToAscii);
   return labels.includes(null) ? null : labels.join(".");
 }

@@ -88,6 +88,8 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	options.EntryPoints = []string{entryName}
 	options.Outfile = compiler.SourceName // never written; it puts the source map's paths within the package
 	options.Format, options.Charset = api.FormatCommonJS, api.CharsetUTF8
+	// esbuild renames a class that refers to itself or shares a name, and errors often take their name from the class.
+	options.KeepNames = true
 	options.Banner, options.Footer = map[string]string{"js": scopeStart}, map[string]string{"js": scopeEnd}
 	options.LogOverride = map[string]api.LogLevel{computedImport: api.LogLevelWarning, computedRequire: api.LogLevelWarning}
 	options.Define = map[string]string{

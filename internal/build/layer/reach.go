@@ -34,6 +34,9 @@ func (t table) matching(source []byte, found *mentions) (names []string) {
 		return hasModules && bytes.Contains(source, []byte(moduleExpression(module)))
 	}
 	for _, feature := range t {
+		if !bytes.Contains(source, []byte(feature.OnlyWith)) {
+			continue
+		}
 		if slices.ContainsFunc(feature.Globals, found.has) || slices.ContainsFunc(feature.Uses, found.has) || slices.ContainsFunc(feature.Modules, isImported) {
 			names = append(names, feature.Name)
 		}

@@ -17,6 +17,8 @@ type Feature struct {
 	// Uses are the other ways to reach it: a global that File amends ("fetch"), a member of
 	// any object (".toLocaleString"), or a global and a member that both occur ("crypto.subtle").
 	Uses []string
+	// OnlyWith is text that the bundle must also hold, such as the name of an option, for code to reach the feature.
+	OnlyWith string
 	// Modules are the modules of Node, without "node:", that File is. `require` gives its default export, or else its exports.
 	Modules []string
 	// Lacks are members of Node's module that File does not have. Each throws by name when it is used.
@@ -34,4 +36,5 @@ type Feature struct {
 var Features = slices.Concat(
 	webFeatures,
 	nodeFeatures,
+	intlFeatures,
 )

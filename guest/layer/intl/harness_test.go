@@ -1,0 +1,94 @@
+package intl_test
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/build/layer"
+	"neuralis/internal/bundler"
+	"neuralis/internal/compiler"
+	"neuralis/internal/sandbox/plugin"
+	"neuralis/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// program bundles the imports and the body of an export "main", which prints with console.log.
+func program(t *testing.T, imports, body string) []byte {
+	t.Helper()
+	options := bundler.GuestOptions(testenv.Root())
+	options.Format, options.Banner, options.Footer = api.FormatCommonJS, map[string]string{"js": "(() => {"}, map[string]string{"js": "})();"}
+	options.Stdin = &api.StdinOptions{
+		Contents:   imports + "\nexport function main() {" + body + "}",
+		ResolveDir: filepath.Join(testenv.Root(), "guest", "layer", "intl"),
+	}
+	result := api.Build(options)
+	if len(result.Errors) > 0 {
+		t.Fatal(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}))
+	}
+	return result.OutputFiles[0].Contents
+}
+
+func withLayer(t *testing.T, script []byte) []byte {
+	t.Helper()
+	script, err := layer.Add(t.Context(), script)
+	testenv.Must(t, err)
+	return script
+}
+
+// inNode gives what a program prints in Node, with the sandbox's locale and time zone.
+func inNode(t *testing.T, script []byte) []string {
+	t.Helper()
+	dir := testenv.Dir(t, map[string]string{"main.cjs": string(script)})
+	command := exec.CommandContext(t.Context(), "node", "-e", "require(process.argv[1]).main()", filepath.Join(dir, "main.cjs"))
+	command.Env = append(command.Environ(), "TZ=UTC", "LC_ALL=en_US.UTF-8")
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("node: %v\n%.2000s", err, output)
+	}
+	return strings.Split(strings.TrimSuffix(string(output), "\n"), "\n")
+}
+
+// inSandbox gives what a program prints as a module with its layer.
+func inSandbox(t *testing.T, script []byte) (lines []string) {
+	t.Helper()
+	embedded, err := compiler.New(compiler.Embedded)
+	testenv.Must(t, err)
+	built, err := embedded.Compile(t.Context(), compiler.Program{
+		Source:    withLayer(t, script),
+		Interface: []byte(`declare module "main" { export function main(): I32; }`),
+	})
+	testenv.Must(t, err)
+	module, err := plugin.Open(t.Context(), built.Module, plugin.Options{
+		Log: func(_ context.Context, _, text string) { lines = append(lines, text) },
+	})
+	testenv.Must(t, err)
+	defer module.Close()
+	instance, err := module.Instantiate(t.Context())
+	testenv.Must(t, err)
+	defer instance.Close()
+	_, err = instance.Call(t.Context(), "main", nil)
+	testenv.Must(t, err)
+	return lines
+}
+
+func compare(t *testing.T, got, want []string) {
+	t.Helper()
+	if len(got) != len(want) || len(want) == 0 {
+		t.Fatalf("got %d lines, want %d", len(got), len(want))
+	}
+	differences := 0
+	for i := range want {
+		if got[i] != want[i] {
+			if differences++; differences <= 10 {
+				t.Errorf("\n got %s\nwant %s", got[i], want[i])
+			}
+		}
+	}
+	t.Logf("%d of %d lines differ", differences, len(want))
+}

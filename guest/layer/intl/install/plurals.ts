@@ -1,0 +1,4 @@
+import { PluralRules } from "../plural-rules.ts";
+import { provide } from "./namespace.ts";
+
+provide("PluralRules", PluralRules);

@@ -1,0 +1,4 @@
+import { Segmenter } from "../segmenter.ts";
+import { provide } from "./namespace.ts";
+
+provide("Segmenter", Segmenter);

@@ -1,0 +1,123 @@
+package intl_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"neuralis/internal/testenv"
+)
+
+// sameAsNode runs each group of testdata/cases.js in the sandbox, and ten times as often in Node with the layer's Intl.
+func sameAsNode(t *testing.T, groups string) {
+	t.Helper()
+	zones := inNode(t, program(t, "", "console.log(JSON.stringify(Intl.supportedValuesOf('timeZone')))"))[0]
+	cases := func(count int) []byte {
+		return program(t, fmt.Sprintf("import { %s as groups } from './testdata/cases.js'; const zones = %s;", groups, zones),
+			fmt.Sprintf("for (const group of Object.values(groups)) for (let i = 0; i < %d; i++) console.log(group(zones));", count))
+	}
+	few, many := cases(200), cases(2000)
+	compare(t, inSandbox(t, few), inNode(t, few))
+	compare(t, inNode(t, withLayer(t, many)), inNode(t, many))
+}
+
+func TestSameAsAnyNode(t *testing.T) {
+	sameAsNode(t, "stable")
+}
+
+func TestSameAsTheNodeThatMadeTheTables(t *testing.T) {
+	version := inNode(t, program(t, "", "console.log(process.versions.cldr)"))[0]
+	if !strings.Contains(testenv.Read(t, "data", "dates.ts"), "CLDR "+version+".") {
+		t.Skipf("this Node has CLDR %s, and the tables are from another version", version)
+	}
+	sameAsNode(t, "exact")
+}
+
+func printEach(expressions []string) (body string) {
+	for _, expression := range expressions {
+		body += fmt.Sprintf("try { console.log(String(%s)) } catch (error) { console.log(`${error}`) }\n", expression)
+	}
+	return body
+}
+
+// What the seeded cases leave out: versions of Node differ on it, or the sandbox refuses it.
+func TestFixedAnswers(t *testing.T) {
+	var expressions, answers []string
+	for _, c := range [][2]string{
+		{`new Date(0).toLocaleTimeString("en-US", { hour12: false })`, "00:00:00"},
+		{`new Date(0).toLocaleTimeString("en-GB", { hour12: true })`, "12:00:00 am"},
+		{`new Date(0).toLocaleString("en", { timeZone: "-03:30", timeZoneName: "short" })`, "12/31/1969, 8:30:00 PM GMT-3:30"},
+		{`new Date("2900-07-01T12:00Z").toLocaleTimeString("en", { timeZone: "us/eastern", timeZoneName: "short" })`, "8:00:00 AM EDT"},
+		{`new Date("1800-01-01T12:00Z").toLocaleTimeString("en", { timeZone: "America/New_York", timeZoneName: "longOffset" })`, "7:03:58 AM GMT-04:56:02"},
+		{`[-1, 0].map((ms) => new Date(Date.UTC(2024, 2, 10, 7) + ms).toLocaleTimeString("en", { timeZone: "America/New_York" }))`, "1:59:59 AM,3:00:00 AM"},
+		{`new Date(8.64e15).toLocaleString("en", { timeZone: "Asia/Tokyo" })`, "9/13/275760, 9:00:00 AM"},
+		{`Object.values(Intl.DateTimeFormat().resolvedOptions())`, "en-US,gregory,latn,UTC,numeric,numeric,numeric"},
+		{`Intl.NumberFormat() instanceof Intl.NumberFormat`, "true"},
+		{`Intl.DateTimeFormat.supportedLocalesOf(["en-gb", "pl"])`, "en-GB"},
+		{`[1234.5, null, new Date(0)].toLocaleString("de")`, "1.234,5,,1.1.1970, 00:00:00"},
+		{`new Intl.DateTimeFormat("en", { calendar: "iso8601", day: "numeric" }).formatToParts(0)[0].value`, "1"},
+		{`new Date(0).toLocaleString("en-u-ca-iso8601")`, `Error: the sandbox's Intl.DateTimeFormat does not have the calendar "iso8601", except in formatToParts`},
+		{`new Date(NaN).toLocaleString()`, "Invalid Date"},
+		{`"𠮷".localeCompare("z")`, "1"},
+		{`new Date(0).toLocaleString("en", { timeZone: "Mars/Base" })`, "RangeError: Invalid time zone specified: Mars/Base"},
+		{`(1).toLocaleString("en_US")`, `RangeError: "en_US" is not a language tag such as "en-US"`},
+		{`(1).toLocaleString(["pl", "en"])`, `Error: the sandbox's Intl.NumberFormat does not have the locale "pl"`},
+		{`(1).toLocaleString("de-CH")`, `Error: the sandbox's Intl.NumberFormat does not have the locale "de-CH"`},
+		{`(1).toLocaleString("de", { notation: "compact" })`, `Error: the sandbox's Intl.NumberFormat does not have the notation "compact" in "de"`},
+		{`(1).toLocaleString("en-u-nu-arab")`, `Error: the sandbox's Intl.NumberFormat does not have the numberingSystem "arab"`},
+		{`new Date(0).toLocaleString("en", { calendar: "hebrew" })`, `Error: the sandbox's Intl.DateTimeFormat does not have the calendar "hebrew"`},
+		{`new Date(0).toLocaleString("fr", { timeStyle: "full" })`, `Error: the sandbox's Intl.DateTimeFormat does not have the names of time zones in "fr"`},
+		{`"a".localeCompare("ä", "sv")`, `Error: the sandbox's Intl.Collator does not have the locale "sv"; compare with < and >, or use a library that carries the data`},
+		{`"𠮷".localeCompare("中")`, `Error: the sandbox's Intl.Collator does not have the order of "𠮷" (U+20BB7); compare with < and >, or use a library that carries the data`},
+	} {
+		expressions, answers = append(expressions, c[0]), append(answers, c[1])
+	}
+	got := inSandbox(t, program(t, "", printEach(expressions)))
+	for i := range got {
+		got[i], _, _ = strings.Cut(got[i], ". FormatJS provides it: ")
+	}
+	compare(t, got, answers)
+}
+
+func TestZoneDataNeedsTheWordTimeZone(t *testing.T) {
+	got := inSandbox(t, program(t, "", printEach([]string{`new Date(0).toLocaleString("en", { ["enoZemit".split("").reverse().join("")]: "Asia/Tokyo" })`})))
+	if !strings.HasPrefix(got[0], `Error: the time zone "Asia/Tokyo" needs the zone data`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Each refusal names imports, and with only those the same code gives Node's answer.
+func TestFormatJSProvidesWhatIsRefused(t *testing.T) {
+	cases := [][2]string{
+		{`(12345.5).toLocaleString("pl", { style: "currency", currency: "PLN" })`, "12\u00a0345,50\u00a0zł"},
+		{`new Date(Date.UTC(2026, 2, 3, 23, 30)).toLocaleDateString("pl", { dateStyle: "long", timeZone: "Asia/Tokyo" })`, "4 marca 2026"},
+		{`new Intl.PluralRules("pl").select(5)`, "many"},
+		{`new Intl.ListFormat("pl").format(["a", "b", "c"])`, "a, b i c"},
+		{`new Intl.RelativeTimeFormat("pl").format(-5, "day")`, "5 dni temu"},
+		{`new Intl.DisplayNames("pl", { type: "region" }).of("DE")`, "Niemcy"},
+		{`new Intl.DurationFormat("pl", { style: "long" }).format({ hours: 1, minutes: 2 })`, "1 godzina i 2 minuty"},
+		{`new Intl.NumberFormat("en").formatRange(3, 5)`, "3–5"},
+		{`new Intl.Locale("zh-TW").maximize()`, "zh-Hant-TW"},
+		{`Array.from(new Intl.Segmenter("en", { granularity: "word" }).segment("it's on"), (word) => word.segment)`, "it's, ,on"},
+	}
+	var expressions []string
+	for _, c := range cases {
+		expressions = append(expressions, c[0])
+	}
+	var all []string
+	for i, refusal := range inSandbox(t, program(t, "", printEach(expressions))) {
+		imports := regexp.MustCompile(`import "[^"]+";`).FindAllString(refusal, -1)
+		if len(imports) == 0 {
+			t.Fatalf("%s gives %q", expressions[i], refusal)
+		}
+		// A module for each would take seconds, so each runs alone in Node, and all together in the sandbox.
+		compare(t, inNode(t, withLayer(t, program(t, strings.Join(imports, ""), printEach(expressions[i:i+1])))), cases[i][1:])
+		all = append(all, imports...)
+	}
+	for i, got := range inSandbox(t, program(t, strings.Join(all, ""), printEach(expressions))) {
+		if got != cases[i][1] {
+			t.Errorf("%s gives %q", expressions[i], got)
+		}
+	}
+}
