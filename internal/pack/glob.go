@@ -32,9 +32,10 @@ func expandBraces(glob string) ([]string, bool) {
 
 func firstBraces(glob string) (before string, choices []string, after string) {
 	for i := 0; i < len(glob); i++ {
-		if glob[i] == '\\' {
+		switch glob[i] {
+		case '\\':
 			i++
-		} else if glob[i] == '{' {
+		case '{':
 			choices, end := splitGroup(glob[i:], '}', ',')
 			if len(choices) == 1 {
 				choices = numberRange(choices[0])
