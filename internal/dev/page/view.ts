@@ -3,7 +3,7 @@ import type { Endpoint, Finding } from "./state.ts";
 
 export type Tone = Finding["severity"] | "good";
 
-function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);
@@ -57,10 +57,6 @@ export function showFindings(findings: Finding[]): void {
 export function addPanel(title: string, detail: string, body: HTMLElement): void {
   const heading = element("header", "preview-heading", element("h2", "preview-title", title), element("span", "preview-detail", detail));
   part("panels").append(element("section", "preview-panel", heading, body));
-}
-
-export function widgetBody(tag: "div" | "iframe"): HTMLElement {
-  return element(tag, "preview-widget");
 }
 
 export function addEndpoints(title: string, endpoints: Endpoint[] | null): void {
