@@ -221,7 +221,7 @@ func TestAFailedBuildLeavesDistAndAGoodOneLeavesOtherFiles(t *testing.T) {
 	if got, want := slices.Sorted(maps.Keys(good)), []string{"app/host.js", "index.js", "package.wasm", "plugin-interface.d.ts", "routes.json"}; !slices.Equal(got, want) {
 		t.Errorf("dist/ holds %q, want %q", got, want)
 	}
-	for _, broken := range []string{"const = ;", "process.cwd();\n" + plain} {
+	for _, broken := range []string{"const = ;", "window.close();\n" + plain} {
 		testenv.Write(t, dir, files{probe: broken})
 		pkg := loadDir(t, dir)
 		result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)

@@ -108,7 +108,7 @@ var (
 		ID: "build/load-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
 		Summary:     "The code throws, or does not finish, while it loads",
 		Explanation: "The top level of every file runs once, during the build, and the module is a snapshot of the result. Work that needs the host belongs in init or in a handler.",
-		Failing:     example.ToolSource("const home = process.cwd();\n" + example.EchoHandler),
+		Failing:     example.ToolSource("const home = window.location;\n" + example.EchoHandler),
 		Passing:     example.ToolSource(example.EchoHandler),
 	})
 	ruleBuildFrozenValue = diag.Define(diag.Rule{
