@@ -38,12 +38,12 @@ func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry := fmt.Sprintf("import %q;", installNamespace+":")
+	entry := fmt.Appendf(nil, "import %q;", installNamespace+":")
 	for _, feature := range t {
-		entry += fmt.Sprintf("import %q;", installNamespace+":"+feature.Name)
+		entry = fmt.Appendf(entry, "import %q;", installNamespace+":"+feature.Name)
 	}
 	options := bundler.GuestOptions(dir)
-	options.Stdin = &api.StdinOptions{Contents: entry}
+	options.Stdin = &api.StdinOptions{Contents: string(entry)}
 	options.Format, options.Charset = api.FormatESModule, api.CharsetUTF8
 	options.MinifyWhitespace, options.MinifySyntax, options.KeepNames = true, true, true
 	options.LegalComments = api.LegalCommentsNone

@@ -26,12 +26,8 @@ func moduleExpression(name string) string {
 	return sharedGlobal + ".modules[" + strconv.Quote(name) + "]"
 }
 
-func (t table) forModule(specifier string) (Feature, bool) {
-	i := slices.IndexFunc(t, func(f Feature) bool { return slices.Contains(f.Modules, strings.TrimPrefix(specifier, nodePrefix)) })
-	if i < 0 {
-		return Feature{}, false
-	}
-	return t[i], true
+func (t table) hasModule(specifier string) bool {
+	return slices.ContainsFunc(t, func(f Feature) bool { return slices.Contains(f.Modules, strings.TrimPrefix(specifier, nodePrefix)) })
 }
 
 // standInFor names the layer's module for an import within the layer, such as a pinned library's of "events".
@@ -39,7 +35,7 @@ func (t table) standInFor(specifier string) (string, bool) {
 	if name, ok := standIns[specifier]; ok {
 		return name, true
 	}
-	_, ok := t.forModule(specifier)
+	ok := t.hasModule(specifier)
 	return strings.TrimPrefix(specifier, nodePrefix), ok
 }
 
@@ -59,7 +55,7 @@ func (t table) plugin() api.Plugin {
 			}
 			name := strings.TrimPrefix(args.Path, nodePrefix)
 			module := api.OnResolveResult{Namespace: ModuleNamespace, Path: name, PluginData: moduleExpression(name), SideEffects: api.SideEffectsFalse}
-			if _, ok := t.forModule(args.Path); !ok {
+			if !t.hasModule(args.Path) {
 				dependency := bundler.DependencyOf(bundler.RelativeName(fspath.Real(build.InitialOptions.AbsWorkingDir), args.Importer))
 				isDynamic := args.Kind == api.ResolveJSDynamicImport
 				if dependency == "" {

@@ -8,6 +8,7 @@ import (
 
 // webFeatures are the web's globals that one compiler or both lack.
 var webFeatures = []Feature{
+	{Name: "Date", File: "date.ts", Uses: []string{"Date"}},
 	{Name: "queueMicrotask", File: "microtask.ts", Globals: []string{"queueMicrotask"}},
 	{
 		Name: "timers", File: "timers.ts", Uses: []string{"AbortSignal.timeout"},

@@ -90,7 +90,7 @@ func underBothCompilers(t *testing.T, script []byte, test func(t *testing.T, cal
 }
 
 func TestWebFeaturesAreAsInNode(t *testing.T) {
-	for _, program := range []string{"timers", "bodies", "streams"} {
+	for _, program := range []string{"dates", "timers", "bodies", "streams"} {
 		t.Run(program, func(t *testing.T) {
 			script := inExport(t, `import { finish } from "./testdata/`+program+`.js";`, "await finish()")
 			node := exec.CommandContext(t.Context(), "node", "--no-warnings", "--input-type=commonjs")
