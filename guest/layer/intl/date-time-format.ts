@@ -1,7 +1,7 @@
 import { hasCalendar, indianDate } from "./calendars.ts";
 import { dates } from "./data/dates.ts";
 import { type Fields, readFields, showsDate, showsTime, type Token, tokensFor, widths } from "./date-pattern.ts";
-import { choice, joinParts, type Options, type Part, toOptions, unsupported, withoutUndefined } from "./options.ts";
+import { choice, joinParts, type Options, type Part, refusal, toOptions, unsupported, withoutUndefined } from "./options.ts";
 import { chooseLocale, requireSetting, resolvedLocale, rowOf, supportedLocales, type Tag } from "./tags.ts";
 import { type Texts, textsOf } from "./texts.ts";
 import { findZone, offsetName, type Zone } from "./zone.ts";
@@ -16,14 +16,15 @@ function readCycle(options: Options, tag: Tag, usual: string): string {
   return asked ?? (cycles.includes(tag.keywords.hc) ? tag.keywords.hc : usual);
 }
 
+/** Tells whether a time leaves out a field between two others. ICU writes such a time as "3 PM (second: 7)". */
+function skipsField(fields: Fields): boolean {
+  const { hour, minute, second, fractionalSecondDigits, era } = fields;
+  if (fractionalSecondDigits && (hour || minute || era || showsDate(fields))) return !minute || !second;
+  return Boolean(hour && second && !minute);
+}
+
 /** Names what is asked for and missing, if anything is. */
-function missingOption(fields: Fields, tag: Tag): string | undefined {
-  const { dayPeriod, timeZoneName, timeStyle, hour, minute, second, fractionalSecondDigits } = fields;
-  // ICU writes these as "3 PM (second: 7)".
-  if (hour && second && !minute) return "a time with hour and second but no minute";
-  if (fractionalSecondDigits && !(minute && second) && (hour || minute || showsDate(fields) || fields.era)) {
-    return "fractionalSecondDigits without minute and second";
-  }
+function missingOption({ dayPeriod, timeZoneName, timeStyle }: Fields, tag: Tag): string | undefined {
   if (dayPeriod) return "the option dayPeriod";
   if (timeZoneName?.endsWith("Generic")) return `the timeZoneName "${timeZoneName}"`;
   const namesZone = timeZoneName || timeStyle === "full" || timeStyle === "long";
@@ -66,11 +67,15 @@ export class DateTimeFormat {
     const options = toOptions(given);
     requireSetting("DateTimeFormat", tag, options, "numberingSystem", "nu", "latn");
     const fields = readFields(options);
+    if (skipsField(fields)) throw refusal("DateTimeFormat", "a time that skips a field", "Ask for minute and second too.");
     const missing = missingOption(fields, tag);
     if (missing) throw unsupported("DateTimeFormat", missing, tag.baseName);
     if (!showsDate(fields) && !showsTime(fields)) fields.year = fields.month = fields.day = "numeric";
     this.#calendar = String(options.calendar ?? tag.keywords.ca ?? "gregory").toLowerCase();
-    if (!hasCalendar(this.#calendar, fields, rowOf(tag))) throw unsupported("DateTimeFormat", `the calendar "${this.#calendar}"`, tag.baseName);
+    if (!hasCalendar(this.#calendar, fields, rowOf(tag))) {
+      // FormatJS would answer in the Gregorian calendar.
+      throw refusal("DateTimeFormat", `the calendar "${this.#calendar}"`, "Use a library for that calendar.");
+    }
     this.#tag = tag;
     this.#texts = textsOf(dates, rowOf(tag));
     this.#fields = fields;

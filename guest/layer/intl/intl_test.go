@@ -66,10 +66,11 @@ func TestFixedAnswers(t *testing.T) {
 		{`(1).toLocaleString("de-CH")`, `Error: the sandbox's Intl.NumberFormat does not have the locale "de-CH"`},
 		{`(1).toLocaleString("de", { notation: "compact" })`, `Error: the sandbox's Intl.NumberFormat does not have the notation "compact" in "de"`},
 		{`(1).toLocaleString("en-u-nu-arab")`, `Error: the sandbox's Intl.NumberFormat does not have the numberingSystem "arab"`},
-		{`new Date(0).toLocaleString("en", { calendar: "hebrew" })`, `Error: the sandbox's Intl.DateTimeFormat does not have the calendar "hebrew"`},
+		{`new Date(0).toLocaleString("en", { calendar: "hebrew" })`, `Error: the sandbox's Intl.DateTimeFormat does not have the calendar "hebrew". Use a library for that calendar.`},
+		{`new Date(0).toLocaleString("en", { hour: "numeric", second: "numeric" })`, `Error: the sandbox's Intl.DateTimeFormat does not have a time that skips a field. Ask for minute and second too.`},
 		{`new Date(0).toLocaleString("fr", { timeStyle: "full" })`, `Error: the sandbox's Intl.DateTimeFormat does not have the names of time zones in "fr"`},
-		{`"a".localeCompare("ä", "sv")`, `Error: the sandbox's Intl.Collator does not have the locale "sv"; compare with < and >, or use a library that carries the data`},
-		{`"𠮷".localeCompare("中")`, `Error: the sandbox's Intl.Collator does not have the order of "𠮷" (U+20BB7); compare with < and >, or use a library that carries the data`},
+		{`"a".localeCompare("ä", "sv")`, `Error: the sandbox's Intl.Collator does not have the locale "sv". Compare with < and >, or use a library that carries the data.`},
+		{`"𠮷".localeCompare("中")`, `Error: the sandbox's Intl.Collator does not have the order of "𠮷" (U+20BB7). Compare with < and >, or use a library that carries the data.`},
 	} {
 		expressions, answers = append(expressions, c[0]), append(answers, c[1])
 	}
@@ -98,6 +99,7 @@ func TestFormatJSProvidesWhatIsRefused(t *testing.T) {
 		{`new Intl.DisplayNames("pl", { type: "region" }).of("DE")`, "Niemcy"},
 		{`new Intl.DurationFormat("pl", { style: "long" }).format({ hours: 1, minutes: 2 })`, "1 godzina i 2 minuty"},
 		{`new Intl.NumberFormat("en").formatRange(3, 5)`, "3–5"},
+		{`new Date(1e12).toLocaleString("en", { timeZone: "America/New_York", hour: "numeric", dayPeriod: "long" })`, "9 at night"},
 		{`new Intl.Locale("zh-TW").maximize()`, "zh-Hant-TW"},
 		{`Array.from(new Intl.Segmenter("en", { granularity: "word" }).segment("it's on"), (word) => word.segment)`, "it's, ,on"},
 	}

@@ -51,10 +51,15 @@ const replacements: Record<string, string[]> = {
 };
 const withoutLocaleData = ["locale", "durationformat", "segmenter"];
 
-/** Makes the error for a valid request that only FormatJS can serve. */
+/** Makes the error for a valid request that the sandbox cannot serve. */
+export function refusal(service: string, what: string, advice: string): Error {
+  // Not a RangeError: libraries take that to mean a bad argument, and fall back without a word.
+  return new Error(`the sandbox's Intl.${service} does not have ${what}. ${advice}`);
+}
+
+/** Makes the refusal that names the imports of FormatJS, where that has the constructor. */
 export function unsupported(service: string, what: string, locale = "en"): Error {
-  const lack = `the sandbox's Intl.${service} does not have ${what}`;
-  if (!replacements[service]) return new Error(`${lack}; compare with < and >, or use a library that carries the data`);
+  if (!replacements[service]) return refusal(service, what, "Compare with < and >, or use a library that carries the data.");
   const language = locale.split("-")[0];
   const imports = ["locale", ...replacements[service]].flatMap((name) => [
     `${name}/polyfill-force.js`,
@@ -62,6 +67,5 @@ export function unsupported(service: string, what: string, locale = "en"): Error
     ...(name === "datetimeformat" ? [`${name}/add-all-tz.js`] : []),
   ]);
   const regional = locale === language ? "" : ` Where locale-data has a file for "${locale}", import that instead of ${language}.js.`;
-  // Not a RangeError: libraries take that to mean a bad argument, and fall back without a word.
-  return new Error(`${lack}. FormatJS provides it: ${imports.map((path) => `import "@formatjs/intl-${path}";`).join(" ")}${regional}`);
+  return refusal(service, what, `FormatJS provides it: ${imports.map((path) => `import "@formatjs/intl-${path}";`).join(" ")}${regional}`);
 }

@@ -1,0 +1,20 @@
+package layer
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEachPartOfIntlIsReachedAlone(t *testing.T) {
+	for source, want := range map[string]string{
+		"a.localeCompare(b)":                                "sorting",
+		"n.toLocaleString()":                                "dates, numbers",
+		"d.toLocaleDateString('en', { timeZone })":          "dates, time zones",
+		"const { NumberFormat } = Intl; f({ timeZone: 1 })": "Intl, numbers",
+		"class DateTimeFormat {}; f({ timeZone: 1 })":       "",
+	} {
+		if got := strings.Join(table(intlFeatures).reachedBy([]byte(source)), ", "); got != want {
+			t.Errorf("%s reaches %q", source, got)
+		}
+	}
+}
