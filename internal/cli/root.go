@@ -36,6 +36,7 @@ func (a *app) commands() []*cobra.Command {
 
 		a.checkCommand(),
 		a.explainCommand(),
+		a.lspCommand(),
 
 		// Build it.
 		a.buildCommand(),

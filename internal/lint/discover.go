@@ -9,12 +9,12 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// searchDepth is how many folders down a search for packages goes.
-const searchDepth = 6
+// SearchDepth is how many folders down a search for packages goes.
+const SearchDepth = 6
 
 // Discover gives the packages that a folder stands for: itself, or the packages that it holds.
 func Discover(files *vfs.Files, dir string) []string {
-	return discover(files, dir, searchDepth)
+	return discover(files, dir, SearchDepth)
 }
 
 func discover(files *vfs.Files, dir string, depth int) []string {
@@ -24,7 +24,7 @@ func discover(files *vfs.Files, dir string, depth int) []string {
 	isPackage := kernel.IsPackage(files, dir)
 	held := packagesBelow(files, dir, !isPackage, depth)
 	// A repository's root often has a package.json or an AGENTS.md, and is no package for that.
-	if len(held) == 0 || isPackage && hasContributions(files, dir) {
+	if len(held) == 0 || isPackage && HasContributions(files, dir) {
 		return append([]string{dir}, held...)
 	}
 	return held
@@ -57,7 +57,8 @@ func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []str
 	return found
 }
 
-func hasContributions(files *vfs.Files, dir string) bool {
+// HasContributions reports whether a folder holds skills, agents, rules or commands.
+func HasContributions(files *vfs.Files, dir string) bool {
 	return slices.ContainsFunc([]string{"SKILL.md", "skills", "agents", "rules", "commands"}, func(name string) bool {
 		return files.Exists(filepath.Join(dir, name))
 	})

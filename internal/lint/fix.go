@@ -16,8 +16,8 @@ import (
 	"neuralis/internal/files/vfs"
 )
 
-// maxFixPasses stops a fix that would never settle. Most runs need two or three.
-const maxFixPasses = 50
+// MaxFixPasses stops a fix that would never settle. Most runs need two or three.
+const MaxFixPasses = 50
 
 // A Change is one file before and after its fixes.
 type Change struct {
@@ -34,7 +34,7 @@ func Fix(ctx context.Context, files *vfs.Files, dirs []string, options Options) 
 			return nil, nil, err
 		}
 		// One fix can touch or uncover another, so the files are read again until none is left.
-		if pass < maxFixPasses && applyFixes(result, before, overlay) {
+		if pass < MaxFixPasses && applyFixes(result, before, overlay) {
 			continue
 		}
 		return result, listChanges(dirs, before, overlay), nil

@@ -50,26 +50,51 @@ type subject struct {
 
 // Check loads the packages in the folders, and checks each of them and all of them together.
 func Check(ctx context.Context, files *vfs.Files, dirs []string, options Options) (*Result, error) {
-	subjects := make([]*subject, len(dirs))
+	packages := make([]*Checked, len(dirs))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, dir := range dirs {
-		group.Go(func() error {
-			pkg, err := load.Dir(groupCtx, files, dir, load.Options{Trust: options.Trust, Overrides: options.Config})
-			if err != nil {
-				return err
-			}
-			if options.Icons != nil {
-				pkg.JudgeIcons(options.Icons)
-			}
-			subjects[i], err = checkAlone(groupCtx, pkg)
+		group.Go(func() (err error) {
+			packages[i], err = CheckAlone(groupCtx, files, dir, options)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return checkTogether(ctx, subjects), ctx.Err()
+	return CheckTogether(ctx, packages), ctx.Err()
+}
+
+// Checked is a package with the findings that no other package bears on. It holds until one of its files changes.
+type Checked struct {
+	*load.Package
+	alone *subject
+}
+
+// CheckAlone is the first half of Check, for one package.
+func CheckAlone(ctx context.Context, files *vfs.Files, dir string, options Options) (*Checked, error) {
+	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.Trust, Overrides: options.Config})
+	if err != nil {
+		return nil, err
+	}
+	if options.Icons != nil {
+		pkg.JudgeIcons(options.Icons)
+	}
+	s, err := checkAlone(ctx, pkg)
+	if err != nil {
+		return nil, err
+	}
+	return &Checked{pkg, s}, nil
+}
+
+// CheckTogether is the second half of Check. It leaves the packages as they are, so they can be passed again.
+func CheckTogether(ctx context.Context, packages []*Checked) *Result {
+	subjects := make([]*subject, len(packages))
+	for i, pkg := range packages {
+		subjects[i] = new(*pkg.alone)
+		subjects[i].findings = slices.Clone(pkg.alone.findings)
+	}
+	return checkTogether(ctx, subjects)
 }
 
 // Package checks one package that is loaded already. The findings include the loader's. The only error is the context's.

@@ -145,3 +145,10 @@ func (f *Files) Inputs() []string {
 	defer f.mutex.Unlock()
 	return slices.Sorted(maps.Keys(f.inputs))
 }
+
+// HasInput reports whether Inputs lists the path.
+func (f *Files) HasInput(path string) bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.inputs[path]
+}
