@@ -11,7 +11,6 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev"
-	"neuralis/internal/dev/watch"
 	"neuralis/internal/files/vfs"
 )
 
@@ -30,7 +29,8 @@ func (a *app) devCommand() *cobra.Command {
 		Long: "Check and build a package at each change, and serve its last good build on 127.0.0.1:\n\n" +
 			"  /                           a preview of its widgets\n" +
 			"  /api/packages/<id>/<path>   its routes\n" +
-			"  POST /tools/<name>          its tools, with the arguments as a JSON body\n\n" +
+			"  POST /tools/<name>          its tools, with the arguments as a JSON body\n" +
+			"  /mcp                        its tools, skills and docs, for an MCP client\n\n" +
 			"A request can name its own caller, in the headers X-Neuralis-User, X-Neuralis-Project,\n" +
 			"X-Neuralis-Agent and X-Neuralis-Features (a list with commas).",
 		Example: "  neuralis dev\n  neuralis dev examples/notes --port 0 --user ada",
@@ -58,7 +58,7 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 	if err != nil {
 		return err
 	}
-	settings := dev.Options{Runner: runner, UI: options.ui, Log: a.stderr, Style: styleFor(a.stderr)}
+	settings := dev.Options{Runner: runner, UI: options.ui, MCP: a.mcpOptions(), Log: a.stderr, Style: styleFor(a.stderr)}
 	server, err := dev.Listen(options.port, settings)
 	if err != nil && !options.portGiven {
 		server, err = dev.Listen(0, settings) // another package is being developed
@@ -68,12 +68,8 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 	}
 	defer server.Close()
 
-	watched := watch.Options{Dir: dir, Siblings: options.sandbox.with}
-	if options.sandbox.dataDir != "" {
-		watched.Ignored = []string{options.sandbox.dataDir}
-	}
 	serving := false
-	return a.watch(ctx, watched, func(ctx context.Context, files *vfs.Files, dir string) error {
+	return a.watch(ctx, options.sandbox.watched(dir), func(ctx context.Context, files *vfs.Files, dir string) error {
 		report, err := server.Rebuild(ctx, files, dir)
 		if err == nil {
 			err = a.reportAside(report)

@@ -46,6 +46,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runCommand(),
 		a.testCommand(),
 		a.devCommand(),
+		a.mcpCommand(),
 
 		// Ship it.
 		a.deployCommand(),

@@ -18,6 +18,15 @@ func addWatchFlag(command *cobra.Command, watching *bool) {
 	command.Flags().BoolVarP(watching, "watch", "w", false, "build again at each change, until interrupted")
 }
 
+// watched says what to watch for a package that runs under these flags.
+func (f *sandboxFlags) watched(dir string) watch.Options {
+	options := watch.Options{Dir: dir, Siblings: f.with}
+	if f.dataDir != "" {
+		options.Ignored = []string{f.dataDir}
+	}
+	return options
+}
+
 // A round is one pass of a command over the package in dir. It prints its own outcome.
 type round func(ctx context.Context, files *vfs.Files, dir string) error
 

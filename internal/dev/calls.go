@@ -14,6 +14,7 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
+	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox"
 )
 
@@ -83,14 +84,7 @@ func (s *snapshot) whyNoSandbox() answer {
 
 // sessionOf reads who calls. What a request leaves out comes from the command's flags.
 func sessionOf(r *http.Request) sandbox.Session {
-	session := sandbox.Session{
-		UserID: r.Header.Get("X-Neuralis-User"), ProjectID: r.Header.Get("X-Neuralis-Project"), AgentID: r.Header.Get("X-Neuralis-Agent"),
-	}
-	if lists := r.Header.Values("X-Neuralis-Features"); len(lists) > 0 {
-		// Not nil, so that an empty list grants nothing.
-		session.Features = append([]string{}, strings.Fields(strings.ReplaceAll(strings.Join(lists, ","), ",", " "))...)
-	}
-	return session
+	return mcp.CallerOf(r.Header)
 }
 
 func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {

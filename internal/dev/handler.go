@@ -17,7 +17,7 @@ const (
 )
 
 func (s *Server) handler() http.Handler {
-	pages := s.previewHandler()
+	pages, protocol := s.previewHandler(), s.mcp.Handler()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		// These two stay clear of ServeMux, which would redirect a path with "//" or "." in it.
@@ -26,6 +26,8 @@ func (s *Server) handler() http.Handler {
 			s.serveCall(w, r, callRoute)
 		case strings.HasPrefix(r.URL.Path, toolsPrefix):
 			s.serveCall(w, r, callTool)
+		case r.URL.Path == "/mcp":
+			protocol.ServeHTTP(w, r)
 		default:
 			pages.ServeHTTP(w, r)
 		}

@@ -70,6 +70,9 @@ func (r *round) pageIsBroken() bool {
 func (r *round) buildSandbox(ctx context.Context) error {
 	outcome, err := r.server.sandbox.Rebuild(ctx, r.server.options.Runner, r.target)
 	r.findings.Add(outcome.Findings...)
+	if ctx.Err() == nil || outcome.Current {
+		r.server.mcp.Publish(r.target, r.server.sandbox, outcome)
+	}
 	if outcome.Summary != "" {
 		r.summaries = append(r.summaries, outcome.Summary)
 	}

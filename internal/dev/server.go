@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev/live"
 	"neuralis/internal/diag"
+	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox/local"
 )
 
@@ -31,6 +32,7 @@ const (
 type Options struct {
 	Runner local.Runner
 	UI     ui.Options
+	MCP    mcp.Options
 	Log    io.Writer // gets a line for each call of a tool or route, from many goroutines
 	Style  diag.Style
 }
@@ -46,6 +48,7 @@ type Server struct {
 
 	queue   live.Queue
 	sandbox *live.Sandbox
+	mcp     *mcp.Server
 
 	mutex    sync.Mutex
 	snapshot *snapshot
@@ -61,7 +64,9 @@ func Listen(port int, options Options) (*Server, error) {
 		return nil, fmt.Errorf("cannot listen on port %d: %w; choose another with --port, or any free one with --port 0", port, err)
 	}
 	options.Runner.LongLived = true // the last good module outlives its source
-	s := &Server{options: options, listener: listener, queue: live.NewQueue(), snapshot: newSnapshot()}
+	protocol := mcp.NewServer(options.MCP)
+	options.Runner.Settings.Log = protocol.Tee(options.Runner.Settings.Log)
+	s := &Server{options: options, mcp: protocol, listener: listener, queue: live.NewQueue(), snapshot: newSnapshot()}
 	s.sandbox = live.NewSandbox(s.queue)
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}
@@ -85,6 +90,7 @@ func (s *Server) Serve() {
 // Close cancels the calls in progress, lets their answers out, and ends the sandbox.
 func (s *Server) Close() {
 	s.end()
+	s.mcp.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
 	defer cancel()
 	if s.http.Shutdown(ctx) != nil {

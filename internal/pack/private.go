@@ -117,3 +117,13 @@ func holdsPrivateKey(data []byte) bool {
 		data = rest
 	}
 }
+
+// Private says why a file is taken for a secret, by its path within the package or by its content, or gives "".
+func Private(name string, content []byte) string {
+	for part := name; part != "." && part != "/"; part = path.Dir(part) {
+		if reason := privateByName(part); reason != "" {
+			return reason
+		}
+	}
+	return privateByContent(content)
+}

@@ -1,0 +1,152 @@
+package mcp_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"neuralis/internal/cli"
+	"neuralis/internal/testenv"
+)
+
+// TestMain lets a client start this test binary as neuralis.
+func TestMain(m *testing.M) {
+	const variable = "TEST_AS_NEURALIS"
+	if os.Getenv(variable) != "" {
+		cli.Main()
+	}
+	if err := os.Setenv(variable, "1"); err != nil {
+		panic(err)
+	}
+	testenv.Main(m)
+}
+
+type files = map[string]string
+
+func toolSchema(name, annotations, more string) string {
+	return fmt.Sprintf(`{"$schema": "http://json-schema.org/draft-07/schema#", "title": %q, "description": "Does %[1]s.",
+		"type": "object", "additionalProperties": false, "properties": {"text": {"type": "string", "description": "Any text."}},
+		"x-neuralis": {"operation": "demo.%[1]s", "transport": "embedded", "annotations": {%s}%s}}`, name, annotations, more)
+}
+
+func markdown(fields, body string) string {
+	return "---\n" + fields + "\ndescription: For a test.\n---\n" + body + "\n"
+}
+
+func demoPackage(t *testing.T) string {
+	return testenv.Dir(t, files{
+		"package.json": `{"name": "@acme/demo", "version": "1.0.0", "description": "Shows how.",
+			"neuralis": {"runtime": {"type": "wasm"}, "requires": {"providesFeatures": ["demo.admin"]}}}`,
+		"tools/who.json": toolSchema("who", `"category": "read"`, ""),
+		"src/tools/who.ts": `export default (args, ctx) => {
+			console.log("not for standard output");
+			if (args.text === "spin") { ctx.log("spinning"); for (;;); }
+			return { content: [{ type: "text", text: [ctx.session.userId, args.text, "v1"].join("|") }] };
+		};`,
+		"tools/erase.json": toolSchema("erase", `"category": "write", "title": "Erase", "destructiveHint": true, "idempotentHint": true`,
+			`, "requires": {"features": ["demo.admin"]}`),
+		"src/tools/erase.ts":         `export default () => ({ content: ["bare", { type: "image" }], structuredContent: [1] });`,
+		"skills/plan/SKILL.md":       markdown("name: plan", "Make a plan."),
+		"skills/plan/assets/dot.png": "\x89PNG\x00",
+		"skills/audit/SKILL.md":      markdown("name: audit\nrequiredFeatures: [demo.admin]", "Audit."),
+		"skills/audit/steps.txt":     "Secret steps.",
+		"commands/review.md":         markdown("argument-hint: [file]", "Review $ARGUMENTS now."),
+		"docs/guide.md":              markdown("id: guide", "Read me."),
+		"rules/tone.md":              markdown("id: tone", "Be brief."),
+	})
+}
+
+func TestTheOfficialClient(t *testing.T) {
+	testenv.NodeModule(t, "@modelcontextprotocol/client")
+	for _, transport := range []string{"stdio", "http"} {
+		for _, era := range []string{"legacy", "2026-07-28"} {
+			t.Run(transport+" "+era, func(t *testing.T) {
+				t.Parallel()
+				node := exec.CommandContext(t.Context(), "node", filepath.Join("testdata", "client.mjs"), transport, era, os.Args[0], demoPackage(t))
+				if output, err := node.CombinedOutput(); err != nil {
+					t.Fatalf("%v\n%s", err, output)
+				}
+			})
+		}
+	}
+}
+
+// pipe writes a greeting and one request to `neuralis mcp`, and closes the input at once. It gives the answer and the log.
+func pipe(t *testing.T, method, params string, args ...string) (answer, log string) {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), os.Args[0], append([]string{"mcp"}, args...)...)
+	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"` + method + `","params":` + params + "}\n")
+	if err := command.Run(); err != nil {
+		t.Fatalf("%v\n%s", err, &stderr)
+	}
+	for line := range strings.Lines(stdout.String()) {
+		var message struct{ ID int }
+		if err := json.Unmarshal([]byte(line), &message); err != nil {
+			t.Fatalf("standard output has %q", line)
+		}
+		if message.ID == 2 {
+			answer = line
+		}
+	}
+	return answer, stderr.String()
+}
+
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func TestAPipedCallIsAnswered(t *testing.T) {
+	answer, log := pipe(t, "tools/call", `{"name":"who"}`, demoPackage(t))
+	holds(t, answer, "local-user||v1")
+	holds(t, log, "not for standard output", "ok tools/call who")
+}
+
+func TestACallBeforeAnyGoodBuildSaysWhy(t *testing.T) {
+	dir := demoPackage(t)
+	testenv.Write(t, dir, files{"src/tools/who.ts": "export default ="})
+	answer, _ := pipe(t, "tools/call", `{"name":"who"}`, dir)
+	holds(t, answer, `"isError":true`, "src/tools/who.ts:1:16")
+}
+
+func TestASchemaThatMCPRefusesCostsOnlyItsTool(t *testing.T) {
+	dir := demoPackage(t)
+	testenv.Write(t, dir, files{"tools/erase.json": `{"type": "array"}`})
+	answer, log := pipe(t, "tools/list", "{}", dir)
+	holds(t, answer, `"name":"who"`)
+	holds(t, log, `the tool "erase" is not served`)
+}
+
+func TestSeveralPackagesOfSkillsAlone(t *testing.T) {
+	dir := testenv.Dir(t, files{
+		"a/skills/both/SKILL.md": markdown("name: both", "From a."),
+		"b/skills/both/SKILL.md": markdown("name: both", "From b."),
+		"b/skills/own/SKILL.md":  "\uFEFF---\r\nname: own\r\ndescription: Its own.\r\n---\r\nRun\r\n${SKILL_DIR}/go.\r\n",
+	})
+	a, b := filepath.Join(dir, "a"), filepath.Join(dir, "b")
+	answer, log := pipe(t, "prompts/get", `{"name":"both"}`, b, a, a)
+	holds(t, answer, "From a.")
+	holds(t, log, `the prompt "both" of b is not served, since a has one`)
+	answer, _ = pipe(t, "prompts/get", `{"name":"own"}`, a, b)
+	holds(t, answer, `"Run\n`+filepath.Join(b, "skills", "own")+`/go."`)
+}
+
+func TestAFileThatHoldsAKeyIsNotRead(t *testing.T) {
+	key := "-----BEGIN PRIVATE" + " KEY-----\n" + strings.Repeat("MC4CAQAwBQYDK2VwBCIEI", 3) + "A\n-----END PRIVATE KEY-----\n"
+	dir := testenv.Dir(t, files{"a/skills/s/SKILL.md": markdown("name: s", "Hello."), "a/skills/s/notes.txt": key})
+	answer, _ := pipe(t, "resources/read", `{"uri":"neuralis://packages/a/skills/s/notes.txt"}`, filepath.Join(dir, "a"))
+	holds(t, answer, `"error"`, "withheld")
+}

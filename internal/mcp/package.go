@@ -1,0 +1,93 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"neuralis/internal/dev/live"
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/local"
+)
+
+// A served is the last good state of one package. It does not change.
+type served struct {
+	sandbox *live.Sandbox
+	// The tools are those of the module that runs, which may be older than the content.
+	content, tools *kernel.Package
+	settings       sandbox.Settings
+	hasBuilt       bool
+	failure        string // why no module has been built
+}
+
+// Publish offers the outcome of a rebuild. A part that has failed stays as it last was, once it has been good.
+func (s *Server) Publish(target *local.Target, box *live.Sandbox, outcome live.Outcome) {
+	s.mutex.Lock()
+	pkg := target.Package.Package
+	next := s.packages[pkg.Dir]
+	next.sandbox = box
+	if next.content == nil || next.content.Findings.HasErrors() || !pkg.Findings.HasErrors() {
+		next.content = pkg
+	}
+	if outcome.Current || !next.hasBuilt {
+		next.tools, next.settings, next.hasBuilt = pkg, target.Settings, outcome.Current
+		next.failure = whyNotBuilt(pkg, outcome.Findings)
+	}
+	s.packages[pkg.Dir] = next
+	var notices []func()
+	for _, view := range s.views {
+		notices = append(notices, view.update(s.offerTo(view.caller)))
+	}
+	s.mutex.Unlock()
+	for _, notify := range notices {
+		go notify() // a client that has stalled must not hold up the next build
+	}
+}
+
+func whyNotBuilt(pkg *kernel.Package, findings diag.List) string {
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			at, _ := finding.Place.Range()
+			return fmt.Sprintf("no module has been built yet: %s:%d:%d %s", diag.Printer{Dir: pkg.Dir}.Relative(finding.Place.Path()), at.Line, at.Column, finding.Message)
+		}
+	}
+	return "no module has been built yet; the server's log says why"
+}
+
+func (p served) describe(caller sandbox.Session) Listing {
+	listing := Describe(p.content, p.settings, caller)
+	if p.tools != p.content {
+		listing.Tools = Describe(p.tools, p.settings, caller).Tools
+	}
+	if p.tools.Runtime.Type != kernel.WASM {
+		listing.Tools = nil
+	}
+	return listing
+}
+
+// Rebuild loads the package in dir, builds its module if it has one, and publishes it. An error is the environment's, or the runner's.
+func (s *Server) Rebuild(ctx context.Context, runner local.Runner, box *live.Sandbox, files *vfs.Files, dir string) (diag.Report, error) {
+	runner.LongLived = true
+	target, err := runner.Load(ctx, files, dir)
+	if err != nil {
+		return diag.Report{}, err
+	}
+	outcome, err := box.Rebuild(ctx, runner, target)
+	if err != nil || ctx.Err() != nil && !outcome.Current {
+		return diag.Report{}, errors.Join(err, ctx.Err())
+	}
+	s.Publish(target, box, outcome)
+	report := diag.Report{Findings: outcome.Findings, Summary: outcome.Summary}
+	if target.Runtime.Type != kernel.WASM {
+		summary := []string{fmt.Sprintf("loaded %s as %s", diag.Printable(target.ID), target.Trust)}
+		if len(target.Tools) > 0 {
+			summary = append(summary, `its tools are not served, since only runtime.type "wasm" runs here`)
+		}
+		report = diag.Report{Findings: target.Verdict(), Summary: strings.Join(summary, "; ")}
+	}
+	return report, nil
+}
