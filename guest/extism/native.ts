@@ -31,5 +31,5 @@ export function monotonicMilliseconds(): number {
 /** Has the host sleep. A host with no real sleep returns at once. */
 export function pause(milliseconds: number): void {
   // The glue trusts its argument.
-  if (milliseconds > 0) engine.pause(Math.ceil(Math.min(milliseconds, 1000) * 1e6));
+  if (milliseconds > 0) engine.pause(Math.ceil(Math.min(milliseconds, 2 ** 31) * 1e6));
 }

@@ -7,8 +7,8 @@ import type { Shared } from "./within-call.ts";
 declare const __neuralis: Shared;
 declare const setTimeout: Record<symbol, Waiting | undefined> | undefined;
 
-/** js-sdk cannot end a call while it sleeps. */
-const longestPause = 20;
+/** js-sdk cannot end a call while it sleeps, so a pause is this many milliseconds, or a hundredth of the wait so far. */
+const shortPause = 20;
 /** Without the hook nothing tells when the promise jobs have run out, so a timer lets this many rounds of them go first. */
 const roundsBeforeTimer = 500;
 
@@ -49,7 +49,9 @@ class Loop {
       if (failure) this.fail(failure.thrown);
       const task = this.next();
       if (!task) return;
-      for (let left = task.due - now(); left > 0; left = task.due - now()) pause(Math.min(left, longestPause));
+      // Pauses grow so that a clock that jumps, as in a test, passes a month in few of them.
+      const start = now();
+      for (let at = start; at < task.due; at = now()) pause(Math.min(task.due - at, Math.max(shortPause, Math.floor((at - start) / 100))));
       this.fire(task);
     }
   }

@@ -24,6 +24,8 @@ type sandboxFlags struct {
 	scenario string
 	timeout  time.Duration
 	with     []string
+	trace    bool
+	noBuild  bool
 }
 
 func addSandboxFlags(command *cobra.Command) *sandboxFlags {
@@ -38,16 +40,26 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
 	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "the `TIME` that one call may take, such as 500ms or 2m")
 	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
+	flags.BoolVar(&f.trace, "trace", false, "print each call to the host, with its answer and time, on standard error")
+	return f
+}
+
+// withNoBuild adds the flag for commands that can do without the source.
+func (f *sandboxFlags) withNoBuild(command *cobra.Command) *sandboxFlags {
+	command.Flags().BoolVar(&f.noBuild, "no-build", false, "call the module in dist/ as it is, even if the source has changed")
 	return f
 }
 
 // runner turns the flags into a runner that reports on standard error.
 func (a *app) runner(f *sandboxFlags) (local.Runner, error) {
 	style := styleFor(a.stderr)
-	runner := local.Runner{Scenario: f.scenario, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
+	runner := local.Runner{Scenario: f.scenario, NoBuild: f.noBuild, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
 		Trust: f.trust, Session: f.session, DataDir: f.dataDir, DataLimit: int64(f.dataMiB) << 20, Timeout: f.timeout,
 		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
 	}}
+	if f.trace {
+		runner.Settings.Trace = func(call sandbox.HostCall) { _, _ = io.WriteString(a.stderr, call.Format(style)) }
+	}
 	if f.timeout <= 0 {
 		return runner, usageErrorf("--timeout must be more than zero, such as 30s")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/build"
+	"neuralis/internal/dev/watch"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/sandbox/local"
@@ -21,23 +22,28 @@ var testFormats = []string{"text", "json", "junit"}
 // A testCommand is one `neuralis test`.
 type testCommand struct {
 	*app
-	options local.TestOptions
-	flags   *sandboxFlags
-	format  string
+	options  local.TestOptions
+	flags    *sandboxFlags
+	format   string
+	watching bool
 }
 
 func (a *app) testCommand() *cobra.Command {
 	t := &testCommand{app: a}
 	command := &cobra.Command{
 		Use:   "test [DIR]",
-		Short: "Run the tests in a package's testing.json",
-		Long: "Run the tests in testing.json, each on a fresh instance with fresh data. Nothing reaches the network.\n" +
+		Short: "Run a package's tests in the local sandbox",
+		Long: "Run the tests in testing.json, and then those of each *.test.ts file that imports neuralis:test.\n" +
+			"Each has a fresh instance and fresh data. Nothing reaches the network, and no timer waits.\n" +
 			"--scenario takes the place of default_scenario, and --data-dir is copied as each test's first data.",
-		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --format junit > report.xml",
+		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --watch\n  neuralis test --format junit > report.xml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !slices.Contains(testFormats, t.format) {
 				return usageErrorf("--format cannot be %s; use %s", diag.Quote(t.format), diag.OneOf(testFormats))
+			}
+			if t.watching {
+				return t.runAtEachChange(command.Context(), args)
 			}
 			return a.onceOrWatch(command.Context(), args, false, t.run)
 		},
@@ -45,9 +51,21 @@ func (a *app) testCommand() *cobra.Command {
 	command.Flags().StringVar(&t.options.Pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
 	command.Flags().StringVar(&t.format, "format", "text", "print the results in `FORMAT`: text, json or junit")
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
+	command.Flags().BoolVarP(&t.watching, "watch", "w", false, "run again at each change, until interrupted")
 	completeFlag(command, "format", testFormats)
-	t.flags = addSandboxFlags(command)
+	t.flags = addSandboxFlags(command).withNoBuild(command)
 	return command
+}
+
+func (t *testCommand) runAtEachChange(ctx context.Context, args []string) error {
+	if t.options.Update {
+		return usageErrorf("--watch cannot go with --update, which would record every mistake as what is expected; run --update once")
+	}
+	dir, err := packageDir(vfs.Disk, args)
+	if err != nil {
+		return err
+	}
+	return t.watch(ctx, watch.Options{Dir: dir, Siblings: t.flags.with}, t.run)
 }
 
 func (t *testCommand) run(ctx context.Context, files *vfs.Files, dir string) error {
@@ -83,17 +101,20 @@ func (t *testCommand) printProgress(result *suite.Result) {
 
 func (t *testCommand) print(run *local.TestRun) (err error) {
 	printer := printerFor(t.stdout)
+	if t.format != "json" && len(run.Late.Shown()) > 0 {
+		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided below
+	}
 	switch {
 	case t.format == "json":
-		err = printer.Print(diag.Report{Findings: run.Findings, Fields: suite.Fields(run.Results, printer)}, diag.JSON)
+		err = printer.Print(diag.Report{Findings: run.Findings, Fields: run.Fields(printer)}, diag.JSON)
 	case t.format == "junit":
 		err = suite.WriteJUnit(printer, run.Package.ID, run.Results, run.Findings)
 	case len(run.Results) == 0:
 		err = printer.Print(diag.Report{Findings: run.Findings, Summary: "no test ran"}, diag.Text)
 	default:
-		_, err = fmt.Fprintf(t.stdout, "\n%s\n", suite.Summary(run.Results, printer.Style))
+		_, err = fmt.Fprintf(t.stdout, "\n%s\n%s", suite.Summary(run.Results, printer.Style), run.Uncalled.Line())
 	}
-	if err == nil && !suite.OK(run.Results) {
+	if err == nil && !run.OK() {
 		return errReported
 	}
 	return err

@@ -23,8 +23,7 @@ const routeCallCycle abi.Code = "route_call_cycle"
 const brainCore = "@neuralis/brain-core"
 
 // bridge is ctx.callRoute, as the current caller. A mock answers before a sibling.
-func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Response, error) {
-	request.Method = strings.ToUpper(request.Method)
+func (c *call) bridge(ctx context.Context, request abi.RouteRequest, record *HostCall) (abi.Response, error) {
 	shown := request.PackageID + " " + request.Method + " " + request.Path
 	if c.trust == kernel.Untrusted {
 		c.warn("%s is untrusted, so its call to %s is denied; an administrator can raise its trust, and --trust trusted does so here", c.Package.ID, shown)
@@ -37,7 +36,7 @@ func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Respon
 	case request.PackageID == brainCore && target == "upload":
 		return refusal(http.StatusBadRequest, "multipart required"), nil // the bridge carries only JSON
 	}
-	response, err := c.dispatch(ctx, request, shown)
+	response, err := c.dispatch(ctx, request, record, shown)
 	switch {
 	case err != nil:
 		return abi.Response{}, err
@@ -49,12 +48,9 @@ func (c *call) bridge(ctx context.Context, request abi.RouteRequest) (abi.Respon
 	return response, nil
 }
 
-func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, shown string) (abi.Response, error) {
-	world := c.host.settings.Scenario
-	if world != nil {
-		if mock, ok := world.FindRoute(request.PackageID, request.Method, request.Path, request.Body); ok {
-			return mockedRoute(mock)
-		}
+func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, record *HostCall, shown string) (abi.Response, error) {
+	if response, ok := c.host.mocked(record); ok {
+		return mockedRoute(response)
 	}
 	if i := slices.IndexFunc(c.host.guests, func(g *guest) bool { return g.Package.ID == request.PackageID }); i >= 0 {
 		sibling := c.host.guests[i]
@@ -65,12 +61,12 @@ func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, shown str
 		return sibling.serve(ctx, Request{request.Method, request.Path, request.Body}, c.session, sibling.run), nil
 	}
 	c.warn("nothing answers %s%s, so it gets a 404. Give that package with --with DIR, or add this to \"routes\" in %s:\n"+
-		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, withBody(request.Body), placeForMocks(world),
+		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, withBody(request.Body), placeForMocks(c.host.settings.Scenario),
 		document.QuoteJSON(request.PackageID), document.QuoteJSON(request.Method), document.QuoteJSON(request.Path))
 	return refusal(http.StatusNotFound, "no route of %s matches %s", request.PackageID, diag.Quote(request.Path)), nil
 }
 
-func mockedRoute(mock scenario.RouteMock) (abi.Response, error) {
+func mockedRoute(mock scenario.Response) (abi.Response, error) {
 	switch {
 	case mock.Error != "":
 		return abi.Response{}, abi.Code(mock.Error)

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -21,6 +22,8 @@ type guest struct {
 	host  *Host
 	trust kernel.Trust
 	data  datadir.Dir
+	// askRunner is set only for the module of a test file.
+	askRunner func(context.Context, json.RawMessage) json.RawMessage
 
 	instance *plugin.Instance // nil until the first call, and after one that spoilt it
 	busy     bool
@@ -61,7 +64,7 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 	}
 	input, err := abi.Encode(entry.input)
 	if err == nil && g.instance == nil {
-		g.instance, err = g.module.Instantiate(ctx)
+		g.instance, err = g.module.InstantiateIn(ctx, g.host.surroundings)
 	}
 	if err != nil {
 		return nil, g.explain(entry, err)

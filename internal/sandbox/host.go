@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/guard"
+	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/sandbox/scenario"
 )
 
@@ -38,6 +39,10 @@ type Settings struct {
 	Guard guard.Guard
 	// Log receives the guests' logs and the host's remarks, one at a time. It may be nil.
 	Log func(Line)
+	// Trace receives each call that a guest makes to the host, but for its logs, once it is answered. It may be nil.
+	Trace func(HostCall)
+	// SkipWaits makes the clock jump to a timer.
+	SkipWaits bool
 }
 
 // A Host runs one package and its siblings, each on one instance. It is safe for
@@ -48,6 +53,9 @@ type Host struct {
 	guests   []*guest // the main package first
 	scratch  string   // "" until a scratch folder is needed
 	programs *Programs
+
+	surroundings plugin.Surroundings
+	answered     map[*scenario.Mock]int // how often each has
 
 	scratchNotice sync.Once
 
@@ -76,6 +84,7 @@ func (p *Programs) Start(settings Settings) (*Host, error) {
 	defaults := Session{UserID: "local-user", ProjectID: "local-project", AgentID: "local-agent", Features: []string{"*"}}
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
 	h := &Host{settings: settings, session: settings.Session.Or(world.Session).Or(defaults), turn: make(chan struct{}, 1)}
+	h.surroundings, h.answered = surroundings(world, settings.SkipWaits), map[*scenario.Mock]int{}
 	for _, program := range p.list {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
 	}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -31,19 +32,36 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 		body, _ = io.ReadAll(request.Body) // it is in memory
 	}
 	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
+	record := current.begin(FunctionHTTP, request.URL.Redacted())
+	record.Method, record.Headers, record.Body = request.Method, lowerCased(request.Header), string(body)
 	if current.ended = current.checkAllowList(outgoing); current.ended != nil {
+		current.end(record, "", errNotAllowed)
 		return nil, current.ended
 	}
 	outgoing.URL = request.URL.ResolveReference(request.URL) // removes dot segments, as a JavaScript URL does
-	response, refusal := current.fetch(request.Context(), outgoing)
+	record.Target = outgoing.URL.Redacted()
+	response, refusal := current.fetch(request.Context(), outgoing, record)
 	if err := request.Context().Err(); err != nil {
+		current.end(record, "", err)
 		return nil, err
 	}
 	if refusal != nil {
 		current.warn("%s %s gets a %d: %s", request.Method, request.URL.Redacted(), refusal.Status, refusal.Reason)
 		response = refusal.Response()
 	}
+	record.Status = response.Status
+	current.end(record, string(response.Body), nil)
 	return &http.Response{StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(response.Body)), Request: request}, nil
+}
+
+var errNotAllowed = errors.New("refused by the allow-list")
+
+func lowerCased(headers http.Header) map[string]string {
+	lower := map[string]string{}
+	for name, values := range headers {
+		lower[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return lower
 }
 
 const closesPackage = "the host closes a package that tries, until an administrator reloads it"
@@ -76,7 +94,7 @@ func unreadRequest(trap error) (fault string, ok bool) {
 }
 
 // fetch holds a mocked request to the guard's rules too, so that a mock hides no refusal of the real host.
-func (c *call) fetch(ctx context.Context, request guard.Request) (guard.Response, *guard.Refusal) {
+func (c *call) fetch(ctx context.Context, request guard.Request, record *HostCall) (guard.Response, *guard.Refusal) {
 	world := c.host.settings.Scenario
 	if world == nil {
 		return c.host.settings.Guard.Fetch(ctx, request)
@@ -84,7 +102,7 @@ func (c *call) fetch(ctx context.Context, request guard.Request) (guard.Response
 	if refusal := guard.Screen(request.Method, request.URL); refusal != nil {
 		return guard.Response{}, refusal
 	}
-	mock, ok := world.FindHTTP(request.Method, request.URL, request.Body)
+	mock, ok := c.host.mocked(record)
 	if !ok {
 		return guard.Response{}, &guard.Refusal{Status: http.StatusBadGateway, Reason: fmt.Sprintf(
 			"no mock answers it%s. Add this to \"http\" in %s:\n"+`{"method": %q, "url": %s, "status": 200, "body": ""}`,

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
@@ -34,10 +33,7 @@ type program struct {
 // Load prepares the modules of a package, which comes first, and of its siblings.
 func Load(ctx context.Context, packages []Built) (*Programs, error) {
 	// Every address is let through to guestTransport, which knows the trust of the call and can explain a refusal.
-	options := plugin.Options{AllowedHosts: []string{"*"}, Log: logConsole}
-	for _, function := range abi.Functions(services{}) {
-		options.Functions = append(options.Functions, plugin.BytesFunction(function.Name, function.Handle))
-	}
+	options := plugin.Options{AllowedHosts: []string{"*"}, Log: logConsole, Functions: hostFunctions()}
 	programs := &Programs{}
 	for _, built := range packages {
 		if err := programs.add(ctx, built, options); err != nil {

@@ -26,6 +26,16 @@ func (h *Host) CallRoute(ctx context.Context, request Request, session Session) 
 	return h.main().serve(ctx, request, session.Or(h.session), h.enter)
 }
 
+// RouteName returns the method and the pattern of the main package's route for a request, or "" if it has none.
+func (h *Host) RouteName(request Request) string {
+	method := strings.ToUpper(request.Method)
+	path, _ := parseTarget(request.Target)
+	if match, _ := h.main().Routes.Match(method, path); match != nil {
+		return method + " " + match.Route.Pattern
+	}
+	return ""
+}
+
 // RouteJSON gives an answer as `run route` prints it and a test sees it: with a body, even if that is null.
 func RouteJSON(response abi.Response) json.RawMessage {
 	if len(response.Body) == 0 {

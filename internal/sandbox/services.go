@@ -3,35 +3,79 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"neuralis/internal/build/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/sandbox/plugin"
 )
+
+// hostFunctions returns what a module imports.
+func hostFunctions() (functions []plugin.Function) {
+	// abi answers these itself, so they are traced from outside.
+	constant := map[string]string{"get_config": "config", "emit_event": "emitEvent"}
+	for _, function := range abi.Functions(services{}) {
+		functions = append(functions, plugin.BytesFunction(function.Name, func(ctx context.Context, request []byte) []byte {
+			if member, ok := constant[function.Name]; ok {
+				current := callOf(ctx)
+				defer current.end(current.begin(member, ""), "", nil)
+			}
+			return function.Handle(ctx, request)
+		}))
+	}
+	return functions
+}
 
 // services are the host functions. They hold nothing: each acts on the call in its context.
 type services struct{}
 
 func (services) ReadData(ctx context.Context, path string) ([]byte, error) {
-	content, err := callOf(ctx).data.Read(path)
+	current := callOf(ctx)
+	record := current.begin("data.read", path)
+	content, err := current.data.Read(path)
+	current.end(record, content, err)
 	return []byte(content), err
 }
 
-func (services) WriteData(ctx context.Context, path string, content []byte) error {
-	if len(content) > MaxPayload {
-		return abi.TooLarge
+func (services) WriteData(ctx context.Context, path string, content []byte) (err error) {
+	current := callOf(ctx)
+	record := current.begin("data.write", path)
+	if record.Body, err = string(content), abi.TooLarge; len(content) <= MaxPayload {
+		err = current.write(path, record.Body)
 	}
-	return callOf(ctx).write(path, string(content))
+	current.end(record, "", err)
+	return err
 }
 
 func (services) ListData(ctx context.Context, path string) ([]abi.Entry, error) {
-	return callOf(ctx).data.List(path)
+	current := callOf(ctx)
+	record := current.begin("data.list", path)
+	entries, err := current.data.List(path)
+	answer := ""
+	if err == nil {
+		answer = diag.Count(len(entries), "name")
+	}
+	current.end(record, answer, err)
+	return entries, err
 }
 
 func (services) CallRoute(ctx context.Context, request abi.RouteRequest) (abi.Response, error) {
-	return callOf(ctx).bridge(ctx, request)
+	current := callOf(ctx)
+	if current.askRunner != nil && request.PackageID == runnerID {
+		return abi.Response{Body: current.askRunner(ctx, request.Body)}, nil
+	}
+	request.Method = strings.ToUpper(request.Method)
+	record := current.begin(FunctionRoute, request.Path)
+	record.Callee, record.Method, record.Body = request.PackageID, request.Method, string(request.Body)
+	response, err := current.bridge(ctx, request, record)
+	record.Status = response.Status
+	current.end(record, string(response.Body), err)
+	return response, err
 }
 
 func (services) Context(ctx context.Context) abi.Context {
 	current := callOf(ctx)
+	current.end(current.begin("context", ""), current.trust.String(), nil)
 	return abi.Context{PackageID: current.Package.ID, Trust: current.trust.String()}
 }
 

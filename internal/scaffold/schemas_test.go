@@ -24,7 +24,7 @@ import (
 // beyondSchemas are faults that take another file, another value or a parser to see: by rule, or by a part of the message.
 var beyondSchemas = []string{
 	"json/too-many-values", "tool/name", "schema/outside-ref", "schema/ref-cycle", "workflow/cron", "manifest/uri-policy", "testing/unknown-scenario", "testing/unknown-tool",
-	"which is not a root property", "duplicate ", `the "max" of`, `the "min" of`,
+	"which is not a root property", "duplicate ", "is not a time in the years", `the "max" of`, `the "min" of`,
 }
 
 // A comparison holds the schemas to the verdicts of the kernel, and of the reader of testing.json.

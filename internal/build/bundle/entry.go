@@ -26,6 +26,7 @@ const (
 type entry struct {
 	text       string
 	fileByLine map[int]string
+	isTest     bool
 }
 
 // A Dispatcher is a file of guest/pdk. The entry hands it each handler, through its addLifecycle, addRoute and addTool.
@@ -59,13 +60,16 @@ func generateEntry(handlers routes.Handlers, dispatcher Dispatcher) entry {
 	for _, file := range handlers.Routes {
 		add(file, "* as ", "addRoute("+document.QuoteJSON(file)+", ")
 	}
-	return entry{strings.Join(lines, "\n"), fileByLine}
+	return entry{text: strings.Join(lines, "\n"), fileByLine: fileByLine}
 }
 
 // plugin serves the entry and the PDK from memory.
 func (e entry) plugin(dir string) api.Plugin {
 	return api.Plugin{Name: ownNamespace, Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "^(neuralis:|" + pdkImport + "$)"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if args.Path == testModule {
+				return e.resolveTestModule(), nil
+			}
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: `^(\.|\.\./layer)/[a-z-]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {

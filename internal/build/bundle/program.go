@@ -45,7 +45,11 @@ type Options struct {
 
 // New bundles the handlers of the package in dir. The only error is the context's.
 func New(ctx context.Context, files *vfs.Files, dir string, handlers routes.Handlers, options Options) (*Program, error) {
-	p := &Program{files: files, dir: dir, entry: generateEntry(handlers, options.Dispatcher), Hashes: map[string]string{}}
+	return fromEntry(ctx, files, dir, generateEntry(handlers, options.Dispatcher), options)
+}
+
+func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, options Options) (*Program, error) {
+	p := &Program{files: files, dir: dir, entry: entry, Hashes: map[string]string{}}
 	run, err := p.run(ctx, options.SourceMap)
 	if err != nil {
 		return nil, err

@@ -8,8 +8,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/diag"
 	"neuralis/internal/bundler"
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"

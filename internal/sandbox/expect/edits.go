@@ -8,10 +8,14 @@ import (
 	"neuralis/internal/document/jsontree"
 )
 
-// Edits change an expectation, in its file, so that it matches. What matches already is left as it was written.
+// Edits change an expectation, in its file, so that it matches. What matches already is left as it was written,
+// and so is every matcher if KeepsMatchers is true.
 func Edits(expected, actual *document.Value) []diag.Edit {
+	if ActsAsMatcher(expected, actual) {
+		return nil
+	}
 	lacksKey := slices.ContainsFunc(expected.Keys(), func(key string) bool { return actual.Get(key) == nil })
-	if lacksKey || !actual.Is(expected.Kind) || len(actual.Items()) != len(expected.Items()) || !sameScalar(expected, actual) {
+	if lacksKey || !sameOutline(expected, actual) {
 		return []diag.Edit{expected.Replace(jsontree.Compact(Narrow(expected, actual)))}
 	}
 	var edits []diag.Edit

@@ -3,6 +3,7 @@ package expect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -18,17 +19,44 @@ type Difference struct {
 
 // Matches reports whether Compare finds no difference.
 func Matches(expected, actual *document.Value) bool {
-	return len(Compare(expected, actual)) == 0
+	if ActsAsMatcher(expected, actual) {
+		return unmet(expected, actual) == nil
+	}
+	return sameOutline(expected, actual) && everyChild(expected, actual, Matches)
+}
+
+// sameOutline compares two values but for their children.
+func sameOutline(expected, actual *document.Value) bool {
+	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) && sameScalar(expected, actual)
+}
+
+// everyChild takes two values of the same outline.
+func everyChild(expected, actual *document.Value, holds func(expected, actual *document.Value) bool) bool {
+	for i, item := range expected.Items() {
+		if !holds(item, actual.Items()[i]) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(expected.Members(), func(member *document.Value) bool { return !holds(member, actual.Get(member.Key)) })
 }
 
 // Compare holds an object to the keys that the expectation names, and an array to its items and its length.
 func Compare(expected, actual *document.Value) []Difference {
-	return compare(nil, "", expected, actual)
+	return CompareAt("", expected, actual)
+}
+
+// CompareAt is Compare for values that lie at a path.
+func CompareAt(path string, expected, actual *document.Value) []Difference {
+	return compare(nil, path, expected, actual)
 }
 
 func compare(found []Difference, path string, expected, actual *document.Value) []Difference {
 	switch {
-	case !actual.Is(expected.Kind), len(actual.Items()) != len(expected.Items()), !sameScalar(expected, actual):
+	case ActsAsMatcher(expected, actual):
+		if unmet(expected, actual) != nil {
+			return append(found, Difference{path, expected, actual})
+		}
+	case !sameOutline(expected, actual):
 		return append(found, Difference{path, expected, actual})
 	case expected.Kind == document.Array:
 		for i, item := range expected.Items() {
@@ -59,8 +87,14 @@ func memberPath(path, key string) string {
 }
 
 // Narrow gives actual without the keys that the expectation leaves out, so that it can
-// take the expectation's place and still ignore what changes from run to run.
+// take the expectation's place and still ignore what changes from run to run. A matcher that matches stays.
 func Narrow(expected, actual *document.Value) *document.Value {
+	if ActsAsMatcher(expected, actual) {
+		if unmet(expected, actual) == nil {
+			return expected
+		}
+		return actual
+	}
 	if expected == nil || !actual.Is(expected.Kind) {
 		return actual
 	}

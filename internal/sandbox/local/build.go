@@ -12,20 +12,33 @@ import (
 	"neuralis/internal/sandbox"
 )
 
-// Build builds a package unless its module is fresh. What is wrong with the package is in the result, and is not reported.
+// Build builds a package unless its module is fresh, or NoBuild is set. What is wrong with the package is in the result, and is not reported.
 func (r Runner) Build(ctx context.Context, pkg *load.Package) (build.Result, error) {
-	backEnd, err := compiler.New(compiler.Embedded)
+	if r.NoBuild {
+		return build.Existing(pkg)
+	}
+	builder, err := r.builder()
 	if err != nil {
 		return build.Result{}, err
 	}
-	result, err := build.Builder{Compiler: backEnd, OnStep: r.Observer.Step}.Ensure(ctx, pkg)
+	result, err := builder.Ensure(ctx, pkg)
+	r.finishBuild(pkg, result)
+	return result, err
+}
+
+func (r Runner) builder() (build.Builder, error) {
+	backEnd, err := compiler.New(compiler.Embedded)
+	return build.Builder{Compiler: backEnd, OnStep: r.Observer.Step}, err
+}
+
+// finishBuild ends the progress line, and passes on what the code printed while it loaded.
+func (r Runner) finishBuild(pkg *load.Package, result build.Result) {
 	r.Observer.Step("")
 	if r.Settings.Log != nil {
 		for _, line := range result.Logs {
 			r.Settings.Log(sandbox.Line{Package: pkg.ID, Level: line.Level, Text: line.Text})
 		}
 	}
-	return result, err
 }
 
 // buildAndReport is Build, with a report after a new build or a failure.

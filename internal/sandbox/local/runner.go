@@ -21,7 +21,9 @@ type Runner struct {
 	With     []string         // the folders of the packages that ctx.callRoute may reach
 	// LongLived is for a module that outlives its source: its source map is made at once.
 	LongLived bool
-	Observer  Observer
+	// NoBuild takes the module in dist/ as it is.
+	NoBuild  bool
+	Observer Observer
 }
 
 // An Observer shows a user what a Runner does on the way.

@@ -3,8 +3,10 @@ package local
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -24,81 +26,156 @@ type TestOptions struct {
 	OnResult func(*suite.Result)
 }
 
-// A TestRun is the outcome of running a package's tests. It has no results if its findings have errors.
+// A TestRun is the outcome of running a package's tests. It has no results if its findings had errors from the start.
 type TestRun struct {
 	Package  *load.Package
 	Findings diag.List
-	Results  []*suite.Result
+	// Late are those of Findings that came after OnBuilt: unused mocks, and the warnings of test files.
+	Late    diag.List
+	Results []*suite.Result
+	// Uncalled is nil unless all the tests ran.
+	Uncalled *suite.Uncalled
 }
 
-// Test runs the tests of the package in dir. The run is nil only if the package cannot be loaded.
+// OK reports whether tests ran, none failed, and no finding is an error.
+func (t *TestRun) OK() bool { return suite.OK(t.Results) && !t.Findings.HasErrors() }
+
+// Fields are what the JSON view of the run holds beside the findings.
+func (t *TestRun) Fields(printer diag.Printer) map[string]any {
+	fields := suite.Fields(t.Results, printer)
+	if fields["ok"] = t.OK(); t.Uncalled != nil {
+		fields["uncalled"] = t.Uncalled
+	}
+	return fields
+}
+
+func (t *TestRun) addLate(findings diag.List) {
+	t.Late.Add(findings...)
+	t.Findings.Add(findings...)
+}
+
+// A tester is one call of Runner.Test.
+type tester struct {
+	Runner
+	*TestRun
+	options  TestOptions
+	suite    *suite.Run
+	selects  func(name string) bool
+	declared int // tests seen so far, selected or not
+
+	hasBrokenFile bool
+}
+
+// Test runs the tests of the package in dir: those of testing.json, and then those in TypeScript.
+// The run is nil only if the package cannot be loaded.
 func (r Runner) Test(ctx context.Context, files *vfs.Files, dir string, options TestOptions) (*TestRun, error) {
 	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: r.Settings.Trust})
 	if err != nil {
 		return nil, err
 	}
-	run := &TestRun{Package: pkg}
-	file := suite.Read(pkg.Package, &run.Findings)
-	if run.Findings = pkg.Overrides.Apply(run.Findings); run.Findings.HasErrors() {
-		run.Findings.Add(pkg.Verdict()...)
-		return run, nil
+	t := &tester{Runner: r, TestRun: &TestRun{Package: pkg}, options: options, selects: suite.Selector(options.Pattern)}
+	return t.TestRun, t.runAll(ctx)
+}
+
+func (t *tester) runAll(ctx context.Context) error {
+	pkg := t.Package
+	testFiles := bundle.TestFiles(pkg.Files, pkg.Dir)
+	file := suite.Read(pkg.Package, len(testFiles) > 0, &t.Findings)
+	if t.Findings = pkg.Overrides.Apply(t.Findings); t.Findings.HasErrors() {
+		t.Findings.Add(pkg.Verdict()...)
+		return nil
 	}
-	settings, err := r.settingsFrom(file)
+	settings, err := t.settingsFrom(file)
 	if err != nil {
-		return run, err
+		return err
 	}
-	tests := suite.Select(file.Tests, options.Pattern)
-	if len(tests) == 0 {
-		return run, optionErrorf("--run %s matches none of the %s in %s", diag.Quote(options.Pattern), diag.Count(len(file.Tests), "test"), scenario.FileName)
+	t.suite = suite.NewRun(cmp.Or(file, &scenario.File{}), settings, t.options.Update)
+	t.declared = len(t.suite.File.Tests)
+	tests := slices.DeleteFunc(slices.Clone(t.suite.File.Tests), func(test *scenario.Test) bool { return !t.selects(test.Name) })
+	if len(tests) == 0 && len(testFiles) == 0 {
+		return t.noneSelected()
 	}
-	programs, err := r.loadPrograms(ctx, run, highestTrust(pkg, tests, settings), options)
-	if programs == nil {
-		return run, err
+	built, err := t.loadPrograms(ctx, t.highestTrust(tests, len(testFiles) > 0))
+	if t.suite.Programs == nil {
+		return err
 	}
-	defer programs.Close()
-	for _, test := range tests {
-		result, err := suite.Run(ctx, programs, settings, test)
-		if err != nil {
-			return run, err
-		}
-		if run.Results = append(run.Results, result); !options.Update {
-			options.OnResult(result)
-		}
+	defer t.suite.Programs.Close()
+	if err := t.runListed(ctx, tests); err != nil {
+		return err
 	}
-	if options.Update {
-		if err := suite.Update(pkg.Package, file, run.Results); err != nil {
-			return run, err
-		}
-		for _, result := range run.Results {
-			options.OnResult(result)
-		}
+	if err := t.runFiles(ctx, testFiles); err != nil {
+		return err
 	}
-	return run, nil
+	if len(t.Results) == 0 {
+		return t.noneSelected()
+	}
+	if t.options.Pattern == "" && !t.hasBrokenFile {
+		t.Uncalled = t.suite.Uncalled(pkg.Package, built.Routes)
+		t.addLate(pkg.Overrides.Apply(t.suite.UnusedMocks()))
+	}
+	return nil
+}
+
+func (t *tester) noneSelected() error {
+	if t.declared == 0 {
+		return nil // an override has turned off the finding that says so
+	}
+	return optionErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(t.declared, "test"))
 }
 
 // highestTrust is the tier to validate at: a package may load at the tier of one scenario and not of another.
-func highestTrust(pkg *load.Package, tests []*scenario.Test, settings sandbox.Settings) (highest kernel.Trust) {
+func (t *tester) highestTrust(tests []*scenario.Test, hasTestFiles bool) (highest kernel.Trust) {
+	var named []*scenario.Scenario
 	for _, test := range tests {
-		highest = max(highest, cmp.Or(settings.Trust, suite.ScenarioOf(test, settings.Scenario).Trust, pkg.Trust))
+		named = append(named, test.OwnScenario())
+	}
+	if hasTestFiles { // which scenarios they name is known only once they are compiled
+		named = append(append(named, nil), t.suite.File.Scenarios...)
+	}
+	for _, own := range named {
+		highest = max(highest, cmp.Or(t.Settings.Trust, t.suite.ScenarioOf(own).Trust, t.Package.Trust))
 	}
 	return highest
 }
 
-// loadPrograms returns nil, and no error, if the package does not build.
-func (r Runner) loadPrograms(ctx context.Context, run *TestRun, trust kernel.Trust, options TestOptions) (*sandbox.Programs, error) {
-	pkg, err := run.Package.AtTrust(ctx, trust)
+// loadPrograms sets the suite's Programs, unless the package does not build.
+func (t *tester) loadPrograms(ctx context.Context, trust kernel.Trust) (built build.Result, err error) {
+	pkg, err := t.Package.AtTrust(ctx, trust)
 	if err != nil {
-		return nil, err
+		return built, err
 	}
-	built, err := r.Build(ctx, pkg)
-	if run.Findings.Add(built.Findings...); err != nil || built.Module == nil {
-		return nil, err
+	built, err = t.Build(ctx, pkg)
+	if t.Findings.Add(built.Findings...); err != nil || built.Module == nil {
+		return built, err
 	}
-	options.OnBuilt(run, built)
+	t.options.OnBuilt(t.TestRun, built)
 	// The package as first loaded, because a test whose scenario names no tier runs at that one's.
-	packages, err := r.withSiblings(ctx, run.Package, built)
-	if err != nil {
-		return nil, err
+	packages, err := t.withSiblings(ctx, t.Package, built)
+	if err == nil {
+		t.suite.Programs, err = sandbox.Load(ctx, packages)
 	}
-	return sandbox.Load(ctx, packages)
+	return built, err
+}
+
+// runListed runs tests of testing.json.
+func (t *tester) runListed(ctx context.Context, tests []*scenario.Test) error {
+	for _, test := range tests {
+		result, err := t.suite.Test(ctx, test)
+		if err != nil {
+			return err
+		}
+		if t.Results = append(t.Results, result); !t.options.Update {
+			t.options.OnResult(result)
+		}
+	}
+	if !t.options.Update {
+		return nil
+	}
+	if err := suite.Update(t.Package.Package, t.suite.File, t.Results); err != nil {
+		return err
+	}
+	for _, result := range t.Results {
+		t.options.OnResult(result)
+	}
+	return nil
 }

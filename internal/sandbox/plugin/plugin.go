@@ -6,7 +6,6 @@ package plugin
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"slices"
 
@@ -65,11 +64,16 @@ func Open(ctx context.Context, binary []byte, options Options) (*Module, error) 
 
 // Instantiate makes a fresh instance, with the real clock and real randomness.
 func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
+	return m.InstantiateIn(ctx, Surroundings{})
+}
+
+// InstantiateIn is Instantiate with another clock or other randomness.
+func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (*Instance, error) {
 	if m.image != nil {
 		ctx = experimental.WithMemoryAllocator(ctx, m.image)
 	}
 	instance := &Instance{log: m.log}
-	config := wazero.NewModuleConfig().WithSysWalltime().WithSysNanotime().WithNanosleep(instance.sleep).WithRandSource(rand.Reader)
+	config := surroundings.configure(instance.sleep)
 	var err error
 	if instance.plugin, err = m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		return nil, fmt.Errorf("cannot start the module: %w", err)

@@ -1,92 +1,73 @@
 package scenario
 
 import (
-	"cmp"
-	"net/url"
-	"slices"
-	"strings"
-
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/sandbox/expect"
 )
 
-// A Mock is a prepared answer.
+// A Mock holds the prepared answers to the requests that it matches.
 type Mock struct {
-	Method string
-	When   *document.Value // what the request's body must match; nil for any
+	Value     *document.Value
+	Responses []Response // at least one
+	// HiddenBy is an earlier mock that matches all that this one does, or nil.
+	HiddenBy *Mock
+
+	isRoute           bool
+	packageID, method string
+	address           *document.Value // a string or a matcher
+	when              *document.Value // nil for any body
+	headers           *document.Value // an object with lower-case keys
+	position          int             // in its scenario
+}
+
+// A Response is one answer of a mock.
+type Response struct {
 	Status int
 	Body   *document.Value // may be nil
+	Error  string          // a failure of the bridge, given in place of Status and Body
 }
 
-// accepts matches the body as JSON, or else as text.
-func (m Mock) accepts(method string, body []byte) bool {
-	return m.Method == method &&
-		(m.When == nil || expect.Matches(m.When, jsontree.Parse("", body)) || m.When.Is(document.String) && m.When.Text == string(body))
+// Response returns the answer to a request that follows so many others. The last one repeats.
+func (m *Mock) Response(earlier int) Response {
+	return m.Responses[min(earlier, len(m.Responses)-1)]
 }
 
-// A RouteMock answers ctx.callRoute and ctx.fs.
-type RouteMock struct {
-	Mock
-	Package, Path string
-	Error         string // a failure of the bridge, given in place of Status and Body
-}
-
-// An HTTPMock answers Http.request and fetch.
-type HTTPMock struct {
-	Mock
-	URL *url.URL
-}
-
-// Text is the answer's body: a string as it is, and any other value as JSON.
-func (m HTTPMock) Text() string {
-	if m.Body == nil || m.Body.Is(document.String) {
-		return m.Body.Str()
+// Text is an HTTP answer's body: a string as it is, and any other value as JSON.
+func (r Response) Text() string {
+	if r.Body == nil || r.Body.Is(document.String) {
+		return r.Body.Str()
 	}
-	return jsontree.Compact(m.Body)
+	return jsontree.Compact(r.Body)
 }
 
-// FindRoute gives the first mock that matches a call to another package.
-func (s *Scenario) FindRoute(packageID, method, path string, body []byte) (RouteMock, bool) {
-	return first(s.Routes, func(mock RouteMock) bool {
-		return mock.Package == packageID && normalPath(mock.Path) == normalPath(path) && mock.accepts(method, body)
+// Find returns the first mock that matches a request, or nil.
+func (s *Scenario) Find(request Request) *Mock {
+	address, headers, body := jsontree.String(request.Address), request.headers(nil), request.parseBody()
+	at := endpoint{request.IsRoute, request.Package, request.Method, normalAddress(request.IsRoute, request.Address)}
+	return s.index.first(at, headers, []*document.Value{body.parsed, body.text}, func(mock *Mock) bool {
+		return (mock.address.Is(document.String) || expect.Matches(mock.address, address)) &&
+			expect.Matches(mock.headers, headers) &&
+			(mock.when == nil || expect.Matches(mock.when, body.view(mock.when)))
 	})
 }
 
-// FindHTTP gives the first mock that matches a request.
-func (s *Scenario) FindHTTP(method string, address *url.URL, body []byte) (HTTPMock, bool) {
-	return first(s.HTTP, func(mock HTTPMock) bool {
-		return normalURL(mock.URL) == normalURL(address) && mock.accepts(method, body)
+// add appends a mock, and notes whether an earlier one hides it.
+func (s *Scenario) add(mock *Mock) {
+	mock.position = len(s.Mocks)
+	mock.HiddenBy = s.index.first(mock.endpoint(), mock.headers, []*document.Value{mock.when}, func(earlier *Mock) bool {
+		return (earlier.address.Is(document.String) || expect.Covers(earlier.address, mock.address)) &&
+			expect.Covers(earlier.headers, mock.headers) &&
+			(earlier.when == nil || expect.Covers(earlier.when, mock.when))
 	})
+	s.Mocks = append(s.Mocks, mock)
+	s.index.add(mock)
 }
 
-func first[T any](items []T, matches func(T) bool) (found T, ok bool) {
-	if i := slices.IndexFunc(items, matches); i >= 0 {
-		return items[i], true
+func (m *Mock) endpoint() endpoint {
+	at := endpoint{isRoute: m.isRoute, packageID: m.packageID, method: m.method}
+	if m.address.Is(document.String) {
+		at.address = normalAddress(m.isRoute, m.address.Text)
 	}
-	return found, false
-}
-
-// The normal forms let a mock be spelt otherwise than the request: escapes, the
-// order of query keys, a default port and the case of the host make no difference.
-
-func normalPath(target string) string {
-	path, query, _ := strings.Cut(target, "?")
-	if decoded, err := url.PathUnescape(path); err == nil {
-		path = decoded
-	}
-	return strings.Trim(path, "/") + "?" + normalQuery(query)
-}
-
-func normalURL(address *url.URL) string {
-	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
-	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port + cmp.Or(address.Path, "/") + "?" + normalQuery(address.RawQuery)
-}
-
-func normalQuery(query string) string {
-	values, err := url.ParseQuery(query)
-	if err != nil {
-		return query
-	}
-	return values.Encode()
+	return at
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"slices"
+	"sort"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -35,14 +36,22 @@ func Read(pkg *kernel.Package, findings *diag.List) *File {
 // claimFaults gives each test the errors that lie within it, and returns the other findings.
 func (f *File) claimFaults(findings diag.List) (rest diag.List) {
 	for _, finding := range findings.Shown() {
-		i := slices.IndexFunc(f.Tests, func(test *Test) bool { return holds(test.Value, finding.Place) })
-		if i >= 0 && finding.Severity == diag.Error {
-			f.Tests[i].Faults.Add(finding)
+		if test := f.testAt(finding.Place); test != nil && finding.Severity == diag.Error {
+			test.Faults.Add(finding)
 		} else {
 			rest.Add(finding)
 		}
 	}
 	return rest
+}
+
+// testAt returns the test within which a place lies, or nil.
+func (f *File) testAt(place diag.Place) *Test {
+	i := sort.Search(len(f.Tests), func(i int) bool { return f.Tests[i].Value.Place.End > place.Start })
+	if i < len(f.Tests) && holds(f.Tests[i].Value, place) {
+		return f.Tests[i]
+	}
+	return nil
 }
 
 func holds(value *document.Value, place diag.Place) bool {
@@ -66,24 +75,24 @@ func Check(pkg *kernel.Package, files *vfs.Files, findings *diag.List) *File {
 
 // sends reports whether a place lies within the input or the body of a call.
 func (f *File) sends(place diag.Place) bool {
-	return slices.ContainsFunc(f.Tests, func(test *Test) bool {
-		return slices.ContainsFunc(test.Steps, func(step *Step) bool { return holds(step.Payload, place) })
-	})
+	test := f.testAt(place)
+	return test != nil && slices.ContainsFunc(test.Steps, func(step *Step) bool { return holds(step.Payload, place) })
 }
 
 func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
 	must := document.Shape{Rule: ruleTestingInvalid, Findings: findings, MarkWholeObject: true}
-	r := reader{pkg: pkg, findings: findings, must: must, file: &File{Root: root}}
+	r := reader{pkg: pkg, findings: findings, must: must, file: &File{Root: root, byName: map[string]*Scenario{}}}
 	if !r.must.Expect(root, document.Object, FileName) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
 	}
 	r.object(root, FileName, "schema_version", "default_scenario", "scenarios", "tests")
 	for _, value := range r.must.Member(root, "scenarios", document.Object).Members() {
-		r.file.Scenarios = append(r.file.Scenarios, r.scenario(value))
+		r.file.byName[value.Key] = r.scenario(value)
+		r.file.Scenarios = append(r.file.Scenarios, r.file.byName[value.Key])
 	}
-	fallback := r.scenarioNamed(root, "default_scenario", nil)
+	r.file.Default = r.scenarioNamed(root, "default_scenario", nil)
 	for _, value := range r.must.Member(root, "tests", document.Array).Items() {
-		r.file.Tests = append(r.file.Tests, r.test(value, fallback))
+		r.file.Tests = append(r.file.Tests, r.test(value, r.file.Default))
 	}
 	return r.file
 }

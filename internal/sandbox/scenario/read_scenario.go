@@ -1,42 +1,53 @@
 package scenario
 
 import (
-	"cmp"
-	"net/http"
-	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/sandbox/datadir"
-	"neuralis/internal/sandbox/guard"
 )
 
 func (r reader) scenario(value *document.Value) *Scenario {
-	r.object(value, "a scenario", "trust", "session", "data", "routes", "http")
+	r.object(value, "a scenario", "trust", "session", "data", "routes", "http", "now", "seed")
 	s := &Scenario{Name: value.Key, Session: r.session(value), Data: r.data(r.must.Member(value, "data", document.Object))}
 	if trust := r.must.Member(value, "trust", document.String); trust != nil {
 		if err := s.Trust.Set(trust.Text); err != nil {
 			r.must.Fault(trust.Place, err.Error(), "%s is not a tier of trust", trust.Describe())
 		}
 	}
-	for _, mock := range r.must.Member(value, "routes", document.Array).Items() {
-		if r.object(mock, "a route mock", "package", "method", "path", "when", "status", "body", "error") {
-			s.Routes = append(s.Routes, RouteMock{
-				Mock:    r.mock(mock),
-				Package: r.required(mock, "package", "@neuralis/brain-core").Str(),
-				Path:    r.required(mock, "path", "search").Str(),
-				Error:   r.must.Member(mock, "error", document.String).Str(),
-			})
-		}
-	}
-	for _, mock := range r.must.Member(value, "http", document.Array).Items() {
-		if r.object(mock, "an http mock", "method", "url", "when", "status", "body") {
-			s.HTTP = append(s.HTTP, HTTPMock{Mock: r.mock(mock), URL: r.address(r.required(mock, "url", "https://api.example.com/rates"))})
-		}
-	}
+	s.Now, s.Seed = r.now(r.must.Member(value, "now", document.String)), r.seed(value.Get("seed"))
+	r.mocks(s, value)
 	return s
+}
+
+// The years that WASI's clock, a count of nanoseconds, can tell with room to run.
+const firstYear, lastYear = 1970, 2200
+
+func (r reader) now(value *document.Value) time.Time {
+	if value == nil {
+		return time.Time{}
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if now, err := time.Parse(layout, value.Text); err == nil && now.UTC().Year() >= firstYear && now.UTC().Year() <= lastYear {
+			return now
+		}
+	}
+	r.must.Fault(value.Place, `write a date, or a time with its zone, such as "2031-03-04T05:06:07Z"`,
+		"%s is not a time in the years %d to %d", value.Describe(), firstYear, lastYear)
+	return time.Time{}
+}
+
+func (r reader) seed(value *document.Value) string {
+	if value == nil {
+		return ""
+	}
+	if !value.Is(document.Number) && value.Str() == "" {
+		r.must.Fault(value.Place, "use a number or a word, such as 1", "%s is not a seed", value.Describe())
+	}
+	return scalarText(value)
 }
 
 func (r reader) session(owner *document.Value) Session {
@@ -86,27 +97,4 @@ func (r reader) dataPath(file *document.Value) bool {
 	r.findings.Add(ruleTestingInvalid.At(file.KeyPlace, "%s is not the path of a file in the data directory", diag.Quote(file.Key)).
 		WithHint(`write a relative path with no "..", such as "notes/a.md"`))
 	return false
-}
-
-func (r reader) mock(value *document.Value) Mock {
-	method := cmp.Or(strings.ToUpper(r.must.Member(value, "method", document.String).Str()), http.MethodGet)
-	mock := Mock{Method: method, When: value.Get("when"), Status: http.StatusOK, Body: value.Get("body")}
-	if status := r.must.Member(value, "status", document.Number); status != nil {
-		number, _ := status.Float()
-		if mock.Status = int(number); number < 200 || number > 599 || number != float64(mock.Status) {
-			r.must.Fault(status.Place, "use a whole number from 200 to 599", "%s is not the status of an answer", status.Describe())
-		}
-	}
-	return mock
-}
-
-func (r reader) address(value *document.Value) *url.URL {
-	address, err := url.Parse(value.Str())
-	if err == nil && guard.IsWebAddress(address) {
-		return address
-	}
-	if value != nil {
-		r.must.Fault(value.Place, `write it whole, such as "https://api.example.com/rates"`, "%s is not a web address", value.Describe())
-	}
-	return &url.URL{}
 }

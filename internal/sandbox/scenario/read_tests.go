@@ -10,9 +10,13 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/sandbox/expect"
 )
 
-var stepKeys = []string{"name", "tool", "input", "route", "body", "session", "expected", "expected_data"}
+var (
+	effectKeys = []string{"expected_data", "expected_requests", "expected_routes"}
+	stepKeys   = slices.Concat([]string{"name", "tool", "input", "route", "body", "session", "expected"}, effectKeys)
+)
 
 func (r reader) test(value *document.Value, fallback *Scenario) *Test {
 	test := &Test{Name: fmt.Sprintf("test %d", len(r.file.Tests)+1), Value: value, Scenario: r.scenarioNamed(value, "scenario", fallback)}
@@ -24,9 +28,9 @@ func (r reader) test(value *document.Value, fallback *Scenario) *Test {
 		return test
 	}
 
-	r.strictObject(value, `a test that has "steps"`, "name", "scenario", "session", "steps", "expected_data")
+	r.strictObject(value, `a test that has "steps"`, slices.Concat([]string{"name", "scenario", "session", "steps"}, effectKeys)...)
 	test.Name = cmp.Or(r.must.Member(value, "name", document.String).Str(), test.Name)
-	test.Session, test.ExpectedData = r.session(value), r.expectedData(value)
+	test.Session, test.Effects = r.session(value), r.effects(value)
 	steps := r.must.Member(value, "steps", document.Array)
 	if steps != nil && len(steps.Items()) == 0 {
 		r.must.Fault(steps.Place, `add a call, such as {"route": "GET notes"}`, "the test has no step, so it could never fail")
@@ -46,11 +50,11 @@ func (s *Step) Call() string {
 
 func (r reader) step(value *document.Value) *Step {
 	step := &Step{
-		Name:         r.must.Member(value, "name", document.String).Str(),
-		Value:        value,
-		Session:      r.session(value),
-		Expected:     r.must.Member(value, "expected", document.Object),
-		ExpectedData: r.expectedData(value),
+		Name:     r.must.Member(value, "name", document.String).Str(),
+		Value:    value,
+		Session:  r.session(value),
+		Expected: r.expectation(r.must.Member(value, "expected", document.Object)),
+		Effects:  r.effects(value),
 	}
 	switch tool, route := value.Get("tool"), value.Get("route"); {
 	case tool != nil && route != nil:
@@ -91,16 +95,34 @@ func (r reader) routeCall(call *document.Value) (method, path string) {
 	return method, strings.TrimSpace(path)
 }
 
+func (r reader) effects(owner *document.Value) Effects {
+	return Effects{
+		ExpectedData:     r.expectedData(owner),
+		ExpectedRequests: r.expectedCalls(owner, "expected_requests", "an expected request", "method", "url", "headers", "body"),
+		ExpectedRoutes:   r.expectedCalls(owner, "expected_routes", "an expected route call", "package", "method", "path", "body"),
+	}
+}
+
+func (r reader) expectedCalls(owner *document.Value, key, name string, keys ...string) *document.Value {
+	calls := r.must.Member(owner, key, document.Array)
+	for _, call := range calls.Items() {
+		if r.must.Expect(call, document.Object, name) && !expect.IsMatcher(call) {
+			document.Under(ruleTestingUnknownKey, r.findings).Closed(call, keys...)
+		}
+	}
+	return r.expectation(calls)
+}
+
 func (r reader) expectedData(owner *document.Value) *document.Value {
 	files := r.must.Member(owner, "expected_data", document.Object)
 	for _, file := range files.Members() {
-		if file.Is(document.Null) {
+		if file.Is(document.Null) || expect.IsMatcher(file) {
 			r.dataPath(file)
 		} else {
 			r.dataFile(file)
 		}
 	}
-	return files
+	return r.expectation(files)
 }
 
 var (

@@ -4,6 +4,7 @@ package scenario
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -17,15 +18,15 @@ const FileName = "testing.json"
 type File struct {
 	Root      *document.Value
 	Scenarios []*Scenario
+	Default   *Scenario // may be nil
 	Tests     []*Test
+
+	byName map[string]*Scenario
 }
 
 // Scenario finds a scenario by name, or gives nil.
 func (f *File) Scenario(name string) *Scenario {
-	if i := slices.IndexFunc(f.Scenarios, func(s *Scenario) bool { return s.Name == name }); i >= 0 {
-		return f.Scenarios[i]
-	}
-	return nil
+	return f.byName[name]
 }
 
 // ScenarioHint words what could stand in place of a name that no scenario has.
@@ -43,8 +44,11 @@ type Scenario struct {
 	Trust   kernel.Trust
 	Session Session
 	Data    map[string]string // text by path; nil if the scenario has no "data"
-	Routes  []RouteMock
-	HTTP    []HTTPMock
+	Now     time.Time         // zero for the real clock
+	Seed    string            // "" for real randomness
+	Mocks   []*Mock
+
+	index index
 }
 
 // A Session is who calls. An empty id and nil Features are unset.
@@ -73,10 +77,18 @@ type Test struct {
 	Scenario *Scenario // its own, else the default; nil if there is neither
 	Session  Session
 	Steps    []*Step
-	// ExpectedData is checked after the last step. A test that is one call has it on that step.
-	ExpectedData *document.Value
+	// Effects are checked after the last step. A test that is one call has them on that step.
+	Effects
 	// Faults are the errors in how the test is written. With any, it fails without running.
 	Faults diag.List
+}
+
+// OwnScenario returns the scenario that the test itself names, or nil.
+func (t *Test) OwnScenario() *Scenario {
+	if t.Value.Get("scenario") == nil {
+		return nil
+	}
+	return t.Scenario
 }
 
 // A Step is one call, to a tool or to a route, and what should come of it.
@@ -89,5 +101,11 @@ type Step struct {
 	Payload      *document.Value // the tool's "input" or the route's "body"; may be nil
 	Session      Session
 
-	Expected, ExpectedData *document.Value // either may be nil
+	Expected *document.Value // may be nil
+	Effects
+}
+
+// Effects are what calls are expected to do beside giving their results. Each may be nil.
+type Effects struct {
+	ExpectedData, ExpectedRequests, ExpectedRoutes *document.Value
 }

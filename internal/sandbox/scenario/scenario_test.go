@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"net/url"
 	"reflect"
 	"strings"
 	"testing"
@@ -61,6 +60,13 @@ another user sees the entry clerk p2 {"lock":null}
 	}
 }
 
+func answer(s *Scenario, request Request) Response {
+	if mock := s.Find(request); mock != nil {
+		return mock.Response(0)
+	}
+	return Response{}
+}
+
 func TestTheFirstMatchingMockAnswers(t *testing.T) {
 	clerk := frozenSample(t).Scenario("clerk")
 	for call, want := range map[[4]string]int{
@@ -71,7 +77,7 @@ func TestTheFirstMatchingMockAnswers(t *testing.T) {
 		{"bank", "GET", "balance", ``}:                           0,
 		{"shop", "POST", "balance", ``}:                          0,
 	} {
-		if mock, _ := clerk.FindRoute(call[0], call[1], call[2], []byte(call[3])); mock.Status != want {
+		if mock := answer(clerk, Request{IsRoute: true, Package: call[0], Method: call[1], Address: call[2], Body: call[3]}); mock.Status != want {
 			t.Errorf("%q answers %d, want %d", call, mock.Status, want)
 		}
 	}
@@ -82,8 +88,7 @@ func TestTheFirstMatchingMockAnswers(t *testing.T) {
 		{"POST", "https://rates.example.com/watch", "pair=EURNOK"}:         `{"id":7}`,
 		{"POST", "https://rates.example.com/watch", "pair=EURSEK"}:         "",
 	} {
-		address, _ := url.Parse(request[1])
-		if mock, _ := clerk.FindHTTP(request[0], address, []byte(request[2])); mock.Text() != want {
+		if mock := answer(clerk, Request{Method: request[0], Address: request[1], Body: request[2]}); mock.Text() != want {
 			t.Errorf("%q answers %q, want %q", request, mock.Text(), want)
 		}
 	}
@@ -107,6 +112,16 @@ func TestEachFaultIsOneFindingAtItsPlace(t *testing.T) {
 		{inScenario(`"routes": [{"path": "p"}]`), `{"path": "p"}`, `"package" is missing`},
 		{inScenario(`"http": [{"url": "example.com"}]`), `"example.com"`, "not a web address"},
 		{inScenario(`"http": [{"url": "http://example.com", "status": 20}]`), `20`, "200 to 599"},
+		{inScenario(`"http": [{"url": {"$contain": "a"}}]`), `{"$contain": "a"}`, "a string or a matcher"},
+		{inScenario(`"http": [{"url": {"$matches": "("}}]`), `"("`, "not a regular expression"},
+		{inScenario(`"http": [{"url": "http://example.com", "responses": []}]`), `[]`, "has no answer"},
+		{inScenario(`"http": [{"url": "http://example.com", "responses": [{}], "status": 201}]`), `"status"`, `beside "responses"`},
+		{inScenario(`"http": [{"url": "http://example.com", "when_headers": {"a": 1}}]`), `1`, "a string or a matcher"},
+		{inScenario(`"now": "2031-03-04T05:06:07"`), `"2031-03-04T05:06:07"`, "with its zone"},
+		{inScenario(`"now": "9999-01-01"`), `"9999-01-01"`, "1970 to 2200"},
+		{inScenario(`"seed": true`), `true`, "not a seed"},
+		{inTest(`"tool": "book", "expected_requests": [{"header": {}}]`), `"header"`, `did you mean "headers"`},
+		{inTest(`"tool": "book", "expected_routes": {}`), `{}`, "must be an array"},
 		{inTest(`"scenario": "membre", "tool": "book"`), `"membre"`, `did you mean "member"`},
 		{inTest(`"tool": "bok"`), `"bok"`, `did you mean "book"`},
 		{inTest(`"tool": "book", "body": {}`), `"body"`, `write "input"`},

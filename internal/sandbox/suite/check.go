@@ -10,7 +10,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/scenario"
 )
@@ -19,91 +18,141 @@ import (
 type Failure struct {
 	Step    string // "" in a test that is one call
 	Place   diag.Place
-	Message string
+	Message string // may span lines
 	// Difference is the zero value if there was nothing to compare.
 	expect.Difference
 	// CallError is the whole result of a call that failed, on the first of its failures: it tends to explain them all.
 	CallError string
 
 	unrecordable bool
+	isThrow      bool // its message shows the difference already
 }
 
-func (r *Result) checkCall(label string, step *scenario.Step, output []byte, failed bool) {
-	first := len(r.Failures)
-	switch actual := jsontree.Parse("", output); {
-	case actual == nil:
-		r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
-	case step.Expected == nil:
-		if failed {
-			r.Failures = append(r.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
+// A Recording is the first result that was recorded for a call.
+type Recording struct {
+	Step  string
+	Place diag.Place
+	Value *document.Value
+}
+
+func (r *Result) addFaults(faults diag.List) {
+	for _, fault := range faults {
+		if fault.Severity == diag.Error {
+			r.Failures = append(r.Failures, Failure{Place: fault.Place, Message: strings.TrimSuffix(fault.Message+"; "+fault.Hint, "; "), unrecordable: true})
 		}
-		r.edits = append(r.edits, step.Value.Append("expected", jsontree.Compact(actual)))
-	default:
-		r.compare(label, step, actual, failed)
-	}
-	if failed && len(r.Failures) > first {
-		r.Failures[first].CallError = strings.TrimSpace(string(output))
 	}
 }
 
-func (r *Result) compare(label string, step *scenario.Step, actual *document.Value, failed bool) {
+func (a *attempt) addDifference(label, message string, d expect.Difference) {
+	a.Failures = append(a.Failures, Failure{
+		Step: label, Place: d.Expected.Place, Message: message, Difference: d, unrecordable: !expect.KeepsMatchers(d.Expected, d.Actual),
+	})
+}
+
+func (a *attempt) checkCall(label string, step *scenario.Step, output []byte, failed bool) {
+	first := len(a.Failures)
+	actual := jsontree.Parse("", output)
+	switch {
+	case actual == nil:
+		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
+	case step.Expected != nil:
+		if step.Tool != "" && step.Expected.Get("isError") != nil && actual.Get("isError") == nil {
+			jsontree.Set(actual, "isError", jsontree.Bool(false))
+		}
+		for _, difference := range expect.Compare(step.Expected, actual) {
+			a.addDifference(label, difference.Describe(), difference)
+		}
+	case failed:
+		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
+	}
+	newlyFailed := failed && len(a.Failures) > first
+	if newlyFailed {
+		a.Failures[first].CallError = strings.TrimSpace(string(output))
+	}
+	if a.run.Record && actual != nil {
+		a.recordCall(label, step, actual, newlyFailed)
+	}
+}
+
+func (a *attempt) recordCall(label string, step *scenario.Step, actual *document.Value, newlyFailed bool) {
 	expected, verdictKey := step.Expected, "status"
 	if step.Tool != "" {
 		verdictKey = "isError"
-		if expected.Get(verdictKey) != nil && actual.Get(verdictKey) == nil {
-			actual.Children = append(actual.Children, &document.Value{Key: verdictKey, Kind: document.Bool, Text: "false"})
-		}
-	}
-	differences := expect.Compare(expected, actual)
-	for _, difference := range differences {
-		r.Failures = append(r.Failures, Failure{Step: label, Place: difference.Expected.Place, Message: describe(difference), Difference: difference})
 	}
 	switch {
+	case expected == nil:
+		a.edits = append(a.edits, step.Value.Append("expected", jsontree.Compact(actual)))
+		a.recordings = append(a.recordings, Recording{label, step.Value.Place, actual})
 	case len(expected.Children) == 0:
-		r.edits = append(r.edits, expected.Replace(jsontree.Compact(actual)))
-	case len(differences) > 0 && failed && expected.Get(verdictKey) == nil:
+		a.edits = append(a.edits, expected.Replace(jsontree.Compact(actual)))
+		a.recordings = append(a.recordings, Recording{label, expected.Place, actual})
+	case newlyFailed && expected.Get(verdictKey) == nil:
 		// Recorded without its verdict, an error would read like an ordinary answer.
 		withVerdict := &document.Value{Kind: document.Object, Children: slices.Concat([]*document.Value{actual.Get(verdictKey)}, expected.Children)}
-		r.edits = append(r.edits, expected.Replace(jsontree.Compact(expect.Narrow(withVerdict, actual))))
+		a.edits = append(a.edits, expected.Replace(jsontree.Compact(expect.Narrow(withVerdict, actual))))
 	default:
-		r.edits = append(r.edits, expect.Edits(expected, actual)...)
+		a.edits = append(a.edits, expect.Edits(expected, actual)...)
 	}
 }
 
-func describe(d expect.Difference) string {
-	switch {
-	case d.Actual == nil:
-		return d.Path + " is missing"
-	case d.Actual.Kind != d.Expected.Kind:
-		return fmt.Sprintf("%s is %s, not %s", d.Path, d.Actual.Kind, d.Expected.Kind)
-	case d.Actual.Kind == document.Array:
-		return fmt.Sprintf("%s has %s, not %d", d.Path, diag.Count(len(d.Actual.Items()), "item"), len(d.Expected.Items()))
-	default:
-		return d.Path + " differs"
+// checkEffects holds the data, and the requests from an index of sent on, to their expectations.
+func (a *attempt) checkEffects(label string, effects scenario.Effects, firstSent int) {
+	a.checkData(label, effects.ExpectedData)
+	a.checkSent(label, effects.ExpectedRequests, firstSent, false)
+	a.checkSent(label, effects.ExpectedRoutes, firstSent, true)
+}
+
+func (a *attempt) checkSent(label string, expected *document.Value, first int, routes bool) {
+	if expected == nil {
+		return
+	}
+	actual, err := a.sentSince(first, routes, expected)
+	if err != nil {
+		a.Failures = append(a.Failures, Failure{Step: label, Place: expected.Place, Message: err.Error(), unrecordable: true})
+		return
+	}
+	path, noun := "requests", "HTTP request"
+	if routes {
+		path, noun = "routes", "route call"
+	}
+	for _, difference := range expect.CompareAt(path, expected, actual) {
+		message := difference.Describe()
+		if difference.Expected == expected {
+			message = fmt.Sprintf("the package made %s, not %d", diag.Count(len(actual.Items()), noun), len(expected.Items()))
+		}
+		a.addDifference(label, message, difference)
+	}
+	if a.run.Record {
+		a.edits = append(a.edits, expect.Edits(expected, actual)...)
 	}
 }
 
 // checkData holds files to their text. null stands for a file that does not exist.
-func (r *Result) checkData(label string, files *document.Value, data datadir.Dir) {
+func (a *attempt) checkData(label string, files *document.Value) {
 	for _, expected := range files.Members() {
-		failure := Failure{Step: label, Place: expected.Place, Message: "the file " + diag.Quote(expected.Key)}
-		content, err := data.Read(expected.Key)
-		actual := jsontree.String(strings.ToValidUTF8(content, "\uFFFD"))
-		switch {
-		case errors.Is(err, abi.NotFound):
-			failure.Message, actual = failure.Message+" does not exist", &document.Value{Kind: document.Null}
+		file := "the file " + diag.Quote(expected.Key)
+		content, err := a.host.Data().Read(expected.Key)
+		difference := expect.Difference{Path: expected.Key, Expected: expected, Actual: jsontree.String(strings.ToValidUTF8(content, "\uFFFD"))}
+		switch missing := errors.Is(err, abi.NotFound); {
+		case missing && expect.IsMatcher(expected):
+			difference.Actual = nil
+			a.addDifference(label, file+" does not exist", difference)
+			continue
+		case missing && expected.Is(document.Null), err == nil && expect.Matches(expected, difference.Actual):
+			continue
+		case missing:
+			difference.Actual = &document.Value{Kind: document.Null}
+			a.addDifference(label, file+" does not exist", difference)
 		case err != nil:
-			failure.Message, failure.unrecordable = failure.Message+" cannot be read: "+err.Error(), true
-			r.Failures = append(r.Failures, failure)
+			a.Failures = append(a.Failures, Failure{Step: label, Place: expected.Place, Message: file + " cannot be read: " + err.Error(), unrecordable: true})
 			continue
 		case expected.Is(document.Null):
-			failure.Message += " exists"
+			a.addDifference(label, file+" exists", difference)
 		default:
-			failure.Message += " differs"
+			a.addDifference(label, file+" "+difference.Predicate(), difference)
 		}
-		if !expect.Matches(expected, actual) {
-			failure.Difference = expect.Difference{Path: expected.Key, Expected: expected, Actual: actual}
-			r.Failures, r.edits = append(r.Failures, failure), append(r.edits, expected.Replace(jsontree.Compact(actual)))
+		if a.run.Record {
+			a.edits = append(a.edits, expected.Replace(jsontree.Compact(difference.Actual)))
 		}
 	}
 }

@@ -6,12 +6,20 @@ import (
 )
 
 type jsonTest struct {
-	Name         string        `json:"name"`
-	OK           bool          `json:"ok"`
-	Updated      bool          `json:"updated,omitempty"`
-	Milliseconds int64         `json:"milliseconds"`
-	Failures     []jsonFailure `json:"failures"`
-	Log          []jsonLine    `json:"log"`
+	Name         string          `json:"name"`
+	OK           bool            `json:"ok"`
+	Updated      bool            `json:"updated,omitempty"`
+	Milliseconds int64           `json:"milliseconds"`
+	Failures     []jsonFailure   `json:"failures"`
+	Log          []jsonLine      `json:"log"`
+	Recorded     []jsonRecording `json:"recorded,omitempty"`
+	File         string          `json:"file"`
+	Line         int             `json:"line"`
+}
+
+type jsonRecording struct {
+	Step     string          `json:"step,omitempty"`
+	Expected *document.Value `json:"expected"`
 }
 
 type jsonFailure struct {
@@ -34,7 +42,14 @@ type jsonLine struct {
 func Fields(results []*Result, printer diag.Printer) map[string]any {
 	tests := make([]jsonTest, len(results))
 	for i, result := range results {
-		test := jsonTest{result.Test.Name, result.OK(), result.Updated, result.Elapsed.Milliseconds(), []jsonFailure{}, []jsonLine{}}
+		start, _ := result.Place.Range()
+		test := jsonTest{
+			Name: result.Name, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
+			Failures: []jsonFailure{}, Log: []jsonLine{}, File: printer.Relative(result.Place.Path()), Line: start.Line,
+		}
+		for _, recording := range result.Recordings() {
+			test.Recorded = append(test.Recorded, jsonRecording{recording.Step, recording.Value})
+		}
 		for _, f := range result.Failures {
 			at, _ := f.Place.Range()
 			test.Failures = append(test.Failures, jsonFailure{f.Message, f.Step, f.Path, f.Expected, f.Actual, printer.Relative(f.Place.Path()), at.Line, at.Column})

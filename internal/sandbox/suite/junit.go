@@ -60,10 +60,11 @@ func WriteJUnit(printer diag.Printer, packageID string, results []*Result, findi
 		}
 	}
 	for _, result := range results {
-		test := newCase(result.Test.Name, result.Test.Value.Place)
+		test := newCase(result.Name, result.Place)
 		test.Seconds = fmt.Sprintf("%.3f", result.Elapsed.Seconds())
 		if !result.OK() {
-			test.Failure = &junitProblem{result.Failures[0].summary(), strings.Join(result.details(printer), "\n")}
+			headline, _, _ := strings.Cut(result.Failures[0].summary(), "\n")
+			test.Failure = &junitProblem{headline, strings.Join(result.details(printer), "\n")}
 		}
 		for _, line := range result.Log {
 			test.Log += line.Format(printer.Style)

@@ -1,4 +1,4 @@
-// Package suite runs the tests of a testing.json, reports on them, and records their results.
+// Package suite runs a package's tests, those of testing.json and those in TypeScript, reports on them, and records their results.
 package suite
 
 import (
@@ -6,9 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,109 +18,102 @@ import (
 	"neuralis/internal/sandbox/scenario"
 )
 
-// maxKeptLines bounds what a test that logs in a loop leaves in memory and in a report.
-const maxKeptLines = 200
-
 // A Result is the outcome of one test.
 type Result struct {
-	Test     *scenario.Test
+	Name     string
+	Place    diag.Place
 	Failures []Failure
 	Log      []sandbox.Line
 	Elapsed  time.Duration
 	// Updated says that the file now expects what the test gave.
 	Updated bool
 
-	edits []diag.Edit // make the file expect what the test gave
+	edits      []diag.Edit // make the file expect what the test gave
+	recordings []Recording // the edits that no failure shows
 }
 
 // OK reports whether the test passed, or would now that it has been updated.
 func (r *Result) OK() bool { return len(r.Failures) == 0 || r.Updated }
 
-// Read is scenario.Read for a run of the tests, where having none is an error too.
-func Read(pkg *kernel.Package, findings *diag.List) *scenario.File {
-	const example = `[{"tool": "NAME", "input": {}}]`
+// Read is scenario.Read for a run of the tests, where having none, here or in test files, is an error too.
+func Read(pkg *kernel.Package, hasTestFiles bool, findings *diag.List) *scenario.File {
+	const example, otherwise = `[{"tool": "NAME", "input": {}}]`, `Or write a *.test.ts file that imports "neuralis:test"`
 	file := scenario.Read(pkg, findings)
 	switch {
+	case hasTestFiles:
 	case !scenario.Exists(pkg):
 		findings.Add(ruleTestingNoTests.At(diag.InFile(pkg.Abs(scenario.FileName)), "there are no tests: the file does not exist").
-			WithHint(`create it as {"schema_version": 1, "tests": %s}; --update then records the results`, example))
+			WithHint(`create it as {"schema_version": 1, "tests": %s}; --update then records the results. %s`, example, otherwise))
 	case !findings.HasErrors() && len(file.Tests) == 0:
 		findings.Add(ruleTestingNoTests.At(cmp.Or(file.Root.Get("tests"), file.Root).Place, "there are no tests").
-			WithHint(`write "tests": %s; --update then records the results`, example))
+			WithHint(`write "tests": %s; --update then records the results. %s`, example, otherwise))
 	}
 	return file
 }
 
-// Select gives the tests whose name holds the pattern, or matches it as a regular expression.
-func Select(tests []*scenario.Test, pattern string) []*scenario.Test {
+// Selector returns a function that reports whether a name holds the pattern, or matches it as a regular expression.
+func Selector(pattern string) func(name string) bool {
 	expression, err := regexp.Compile(pattern)
-	return slices.DeleteFunc(slices.Clone(tests), func(test *scenario.Test) bool {
-		return !strings.Contains(test.Name, pattern) && (err != nil || !expression.MatchString(test.Name))
-	})
+	return func(name string) bool {
+		return strings.Contains(name, pattern) || err == nil && expression.MatchString(name)
+	}
 }
 
-// ScenarioOf gives the scenario that a test runs under. The one that was asked for, if
-// any, takes the place of the file's default. A test is never without one, so it never reaches the network.
-func ScenarioOf(test *scenario.Test, asked *scenario.Scenario) *scenario.Scenario {
-	if test.Value.Get("scenario") != nil {
-		asked = nil
-	}
-	return cmp.Or(asked, test.Scenario, &scenario.Scenario{})
+// A Run runs tests one after another, and notes what they reach. Set Programs before the first.
+type Run struct {
+	Programs *sandbox.Programs
+	File     *scenario.File
+	Settings sandbox.Settings
+	Record   bool // results get what Update needs
+
+	coverage coverage
 }
 
-// Run runs one test on fresh instances and fresh data. Its error is the environment's fault.
-func Run(ctx context.Context, programs *sandbox.Programs, settings sandbox.Settings, test *scenario.Test) (*Result, error) {
-	result, started, show := &Result{Test: test}, time.Now(), settings.Log
-	for _, fault := range test.Faults {
-		result.Failures = append(result.Failures, Failure{Place: fault.Place, Message: fault.Message + "; " + fault.Hint, unrecordable: true})
-	}
-	if !result.OK() {
+// NewRun returns a run that has reached nothing yet.
+func NewRun(file *scenario.File, settings sandbox.Settings, record bool) *Run {
+	return &Run{File: file, Settings: settings, Record: record, coverage: newCoverage()}
+}
+
+// Test runs one test of testing.json. Its error is the environment's fault.
+func (r *Run) Test(ctx context.Context, test *scenario.Test) (*Result, error) {
+	result := &Result{Name: test.Name, Place: test.Value.Place}
+	if result.addFaults(test.Faults); !result.OK() {
 		return result, nil
 	}
-	settings.Scenario, settings.FreshData = ScenarioOf(test, settings.Scenario), true
-	settings.Log = func(line sandbox.Line) {
-		if len(result.Log) < maxKeptLines {
-			result.Log = append(result.Log, line)
-		}
-		show(line)
-	}
-	host, err := programs.Start(settings)
+	a, err := r.start(result, test.OwnScenario())
 	if err != nil {
 		return nil, err
 	}
-	defer host.Close()
+	defer a.end()
 	for i, step := range test.Steps {
-		label := ""
+		label, firstSent := "", len(a.sent)
 		if step.Value != test.Value {
 			label = fmt.Sprintf("step %d (%s)", i+1, cmp.Or(step.Name, step.Call()))
 		}
-		output, failed := call(ctx, host, step, step.Session.Or(test.Session))
-		result.checkCall(label, step, output, failed)
-		result.checkData(label, step.ExpectedData, host.Data())
+		output, failed := a.call(ctx, step, step.Session.Or(test.Session))
+		a.checkCall(label, step, output, failed)
+		a.checkEffects(label, step.Effects, firstSent)
 	}
-	result.checkData("", test.ExpectedData, host.Data())
-	result.Elapsed = time.Since(started)
+	a.checkEffects("", test.Effects, 0)
 	return result, ctx.Err()
 }
 
-func call(ctx context.Context, host *sandbox.Host, step *scenario.Step, session sandbox.Session) (output json.RawMessage, failed bool) {
+func (a *attempt) call(ctx context.Context, step *scenario.Step, session sandbox.Session) (output json.RawMessage, failed bool) {
 	var payload json.RawMessage
 	if step.Payload != nil {
 		payload = json.RawMessage(jsontree.Compact(step.Payload))
 	}
 	if step.Tool != "" {
-		result := host.CallTool(ctx, step.Tool, payload, session)
-		return result.JSON, result.IsError
+		return a.callTool(ctx, step.Tool, payload, session)
 	}
-	response := host.CallRoute(ctx, sandbox.Request{Method: step.Method, Target: step.Path, Body: payload}, session)
-	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
+	return a.callRoute(ctx, sandbox.Request{Method: step.Method, Target: step.Path, Body: payload}, session)
 }
 
 var (
 	ruleTestingNoTests = diag.Define(diag.Rule{
 		ID: "testing/no-tests", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "test",
 		Summary:     "There is no test to run",
-		Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root.",
+		Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root, or write them in a *.test.ts file that imports neuralis:test.",
 		Failing:     example.File("testing.json", `{"schema_version": 1, "tests": []}`),
 		Passing:     example.TestingFile("", `"route": "GET ping"`),
 	})

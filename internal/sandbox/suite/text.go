@@ -20,7 +20,7 @@ const (
 
 // Text is the test's verdict and its failures, for people.
 func (r *Result) Text(printer diag.Printer) string {
-	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Test.Name)
+	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Name)
 	if r.Updated {
 		heading += printer.Style.Faint(" (updated)")
 	}
@@ -28,16 +28,28 @@ func (r *Result) Text(printer diag.Printer) string {
 }
 
 func (r *Result) details(printer diag.Printer) (lines []string) {
-	for _, failure := range r.Failures {
-		at, _ := failure.Place.Range()
-		place := fmt.Sprintf("%s:%d:%d", printer.Relative(failure.Place.Path()), at.Line, at.Column)
-		lines = append(lines, printer.Style.Bold(diag.Printable(place))+": "+diag.Printable(failure.summary()))
-		for _, line := range diff(failure.Difference) {
+	add := func(place diag.Place, headline string, more []string) {
+		at, _ := place.Range()
+		where := fmt.Sprintf("%s:%d:%d", printer.Relative(place.Path()), at.Line, at.Column)
+		lines = append(lines, printer.Style.Bold(diag.Printable(where))+": "+diag.Printable(headline))
+		for _, line := range more {
 			lines = append(lines, "  "+printer.Style.DiffLine(diag.Printable(diag.Shorten(line, maxLineLength))))
 		}
+	}
+	for _, failure := range r.Failures {
+		if failure.isThrow {
+			headline, rest, _ := strings.Cut(failure.Message, "\n")
+			add(failure.Place, diag.Shorten(headline, maxLineLength), firstLines(strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })))
+			continue
+		}
+		add(failure.Place, failure.summary(), diff(failure.Difference))
 		if failure.CallError != "" {
 			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
 		}
+	}
+	for _, recording := range r.Recordings() {
+		added := firstLines(strings.Split(diag.Indent(jsontree.Indent(recording.Value), "+ "), "\n"))
+		add(recording.Place, Failure{Step: recording.Step, Message: `recorded as "expected"`}.summary(), added)
 	}
 	return lines
 }
@@ -64,7 +76,7 @@ func diff(d expect.Difference) []string {
 	case len(expected) <= 70 && len(actual) <= 70:
 	case bothText && strings.Contains(d.Expected.Text+d.Actual.Text, "\n"):
 		return unified(d.Expected.Text, d.Actual.Text)
-	case !bothText && d.Actual != nil:
+	case !bothText && d.Actual != nil && !expect.IsMatcher(d.Expected):
 		return unified(jsontree.Indent(d.Expected), jsontree.Indent(narrowed))
 	default:
 		expected, actual = fromNearTheDifference(expected, actual)
@@ -86,7 +98,10 @@ func fromNearTheDifference(a, b string) (string, string) {
 
 func unified(expected, actual string) []string {
 	text := udiff.Unified("expected", "got", expected+"\n", actual+"\n")
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	return firstLines(strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
+}
+
+func firstLines(lines []string) []string {
 	if len(lines) > maxDiffLines {
 		return append(lines[:maxDiffLines], "… and "+diag.Count(len(lines)-maxDiffLines, "more line"))
 	}

@@ -18,6 +18,14 @@ func (r *Result) recordable() bool {
 	return len(r.edits) > 0 && !slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.unrecordable })
 }
 
+// Recordings returns the results that Update wrote for calls that expected nothing.
+func (r *Result) Recordings() []Recording {
+	if !r.Updated {
+		return nil
+	}
+	return r.recordings
+}
+
 // Update makes the file expect what the tests gave, and leaves the rest of it as it was written.
 func Update(pkg *kernel.Package, file *scenario.File, results []*Result) error {
 	var edits []diag.Edit

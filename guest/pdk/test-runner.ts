@@ -1,0 +1,92 @@
+// The dispatcher of a test file's module. internal/sandbox/suite/file.go is its other half.
+import { withinCall } from "../layer/within-call.ts";
+import { createContext } from "./context.ts";
+import { type DeclaredTest, endDeclarations, tests } from "./test-registry.ts";
+import type { PdkSession } from "./types.d.ts";
+import { ask, readCall, writeAnswer } from "./wire.ts";
+
+/** Without an index, it asks for the list of tests. */
+interface Order {
+  index?: number;
+  session: PdkSession;
+}
+
+interface Failure {
+  message: string;
+  stack: string;
+  expected?: string;
+  actual?: string;
+}
+
+const longestText = 1 << 16;
+
+// A failure deep within a library must still have the author's line in its stack.
+Object.assign(Error, { stackTraceLimit: 60 });
+
+let session: PdkSession | undefined;
+
+function requireTest(caller: string): PdkSession {
+  if (!session) throw new Error(`${caller} cannot be used while the file loads; use it in a test or in beforeEach`);
+  return session;
+}
+
+export const ctx = createContext(() => ({ ...requireTest("ctx") }));
+
+/** Asks the program that runs the tests. */
+export function askRunner(caller: string, question: object): unknown {
+  requireTest(caller);
+  const { reply } = ask("call_route", { packageId: "neuralis:test", method: "", path: "", body: { ask: caller, ...question } });
+  const answer = (reply.ok ? reply.body : { error: `the runner cannot read the call (${reply.error})` }) as { value?: unknown; error?: string };
+  if (answer.error) throw new Error(`${caller}: ${answer.error}`);
+  return answer.value;
+}
+
+/** Returns undefined for a value that JSON cannot hold, or that is too long for a report. */
+function toJson(value: unknown): string | undefined {
+  try {
+    const json: string | undefined = JSON.stringify(value);
+    return json && json.length <= longestText ? json : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function describeFailure(thrown: unknown): Failure {
+  if (!(thrown instanceof Error)) return { message: `the test threw ${toJson(thrown) ?? `a value of the type ${typeof thrown}`}`, stack: "" };
+  // node:assert and Chai both put the compared values on the error.
+  const { expected, actual } = thrown as Error & { expected?: unknown; actual?: unknown };
+  return { message: String(thrown).slice(0, longestText), stack: String(thrown.stack ?? ""), expected: toJson(expected), actual: toJson(actual) };
+}
+
+async function runTest({ hooks, run }: DeclaredTest, fail: (thrown: unknown) => void): Promise<void> {
+  try {
+    for (const before of hooks.flatMap(({ beforeEach }) => beforeEach)) await before();
+    await run();
+  } catch (thrown) {
+    fail(thrown);
+  }
+  for (const after of hooks.flatMap(({ afterEach }) => afterEach).reverse()) await after();
+}
+
+export async function handleTool(): Promise<number> {
+  const order = readCall<Order>();
+  endDeclarations();
+  if (order.index === undefined) {
+    writeAnswer(JSON.stringify(tests.map(({ names, scenario, session, stack }) => ({ name: names.join(" > "), scenario, session, stack }))));
+    return 0;
+  }
+  session = order.session;
+  const declared = tests[order.index];
+  const failures: Failure[] = [];
+  const fail = (thrown: unknown): void => void failures.push(describeFailure(thrown));
+  try {
+    await withinCall(() => runTest(declared, fail));
+  } catch (thrown) {
+    fail(thrown);
+  }
+  writeAnswer(JSON.stringify(failures));
+  return 0;
+}
+
+// Every module has both exports.
+export { handleTool as handleRoute };

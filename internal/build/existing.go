@@ -1,0 +1,44 @@
+package build
+
+import (
+	"fmt"
+	"math"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/dist"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/routes"
+	"neuralis/internal/load"
+)
+
+// Existing returns the local module in dist/ as it is, without reading the code. The result has only the loader's
+// findings, and no module if they have errors. An error means that dist/ holds none that can be called.
+func Existing(pkg *load.Package) (Result, error) {
+	const moduleName, routesName = dist.Folder + "/" + dist.ModuleFile, dist.Folder + "/" + dist.RoutesFile
+	result := Result{Findings: kernel.WithoutTrustNote(pkg.Verdict()), pkg: pkg}
+	if result.Findings.HasErrors() {
+		return result, nil
+	}
+	unusable := func(name, reason string) (Result, error) {
+		return result, fmt.Errorf("the %s of %s %s; leave out --no-build, or run `neuralis build --builder local`", name, pkg.ID, reason)
+	}
+	text, err := vfs.Disk.ReadFile(pkg.Abs(moduleName), math.MaxInt32)
+	module := []byte(text)
+	switch stamp, _ := abi.ReadStamp(module); {
+	case err != nil:
+		return unusable(moduleName, "is missing or cannot be read")
+	case dist.MakerOf(module) != dist.Local:
+		return unusable(moduleName, "is not a module of the local builder")
+	case stamp.Wire != abi.WireVersion:
+		return unusable(moduleName, "was built by another version of neuralis")
+	}
+	if text, err = vfs.Disk.ReadFile(pkg.Abs(routesName), math.MaxInt32); err == nil {
+		result.Routes, err = routes.Decode([]byte(text))
+	}
+	if err != nil {
+		return unusable(routesName, "is missing or cannot be read")
+	}
+	result.Module = module
+	return result, nil
+}

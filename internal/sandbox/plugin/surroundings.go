@@ -1,0 +1,46 @@
+package plugin
+
+import (
+	"cmp"
+	"crypto/rand"
+	"io"
+	"time"
+
+	"github.com/tetratelabs/wazero"
+)
+
+// Surroundings are an instance's clock and randomness. What is nil is the real one.
+type Surroundings struct {
+	Clock  Clock
+	Random io.Reader
+}
+
+// A Clock stands in for the system's.
+type Clock interface {
+	// Read returns the time, and how long the clock has run.
+	Read() (now time.Time, running time.Duration)
+	// Sleep is told that the guest sleeps, and returns how long to really wait.
+	Sleep(time.Duration) time.Duration
+}
+
+// configure takes the function that really sleeps.
+func (s Surroundings) configure(sleep func(nanoseconds int64)) wazero.ModuleConfig {
+	config := wazero.NewModuleConfig().WithRandSource(cmp.Or(s.Random, rand.Reader))
+	if s.Clock == nil {
+		return config.WithSysWalltime().WithSysNanotime().WithNanosleep(sleep)
+	}
+	return config.
+		WithWalltime(func() (int64, int32) {
+			now, _ := s.Clock.Read()
+			return now.Unix(), int32(now.Nanosecond())
+		}, 1).
+		WithNanotime(func() int64 {
+			_, running := s.Clock.Read()
+			return int64(running)
+		}, 1).
+		WithNanosleep(func(nanoseconds int64) {
+			if wait := s.Clock.Sleep(time.Duration(nanoseconds)); wait > 0 {
+				sleep(int64(wait))
+			}
+		})
+}

@@ -1,0 +1,194 @@
+package scenario
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"neuralis/internal/document"
+	"neuralis/internal/document/jsontree"
+	"neuralis/internal/sandbox/expect"
+)
+
+// A Request is what a package sent: an HTTP request, or a call of another package's route.
+type Request struct {
+	IsRoute bool
+	Package string // whose route it is
+	Method  string
+	Address string            // the URL, or the route's path
+	Headers map[string]string // by lower-case name
+	Body    string
+}
+
+// addressKey is the key under which mocks and expectations hold an address.
+func addressKey(isRoute bool) string {
+	if isRoute {
+		return "path"
+	}
+	return "url"
+}
+
+// View returns the request as a value to compare with an expectation, which may be nil.
+// A part that only differs from the expectation in its spelling is given as the expectation spells it.
+func (r Request) View(expected *document.Value) *document.Value {
+	view := jsontree.Object()
+	if r.IsRoute {
+		jsontree.Set(view, "package", jsontree.String(r.Package))
+	}
+	method, address := r.Method, r.Address
+	if spelt := expected.Get("method").Str(); strings.EqualFold(spelt, method) {
+		method = spelt
+	}
+	if spelt := expected.Get(addressKey(r.IsRoute)); spelt.Is(document.String) && normalAddress(r.IsRoute, spelt.Text) == normalAddress(r.IsRoute, address) {
+		address = spelt.Text
+	}
+	jsontree.Set(view, "method", jsontree.String(method))
+	jsontree.Set(view, addressKey(r.IsRoute), jsontree.String(address))
+	if !r.IsRoute {
+		jsontree.Set(view, "headers", r.headers(expected.Get("headers")))
+	}
+	if wanted := expected.Get("body"); r.Body == "" && wanted.Is(document.Null) {
+		jsontree.Set(view, "body", &document.Value{Kind: document.Null})
+	} else if r.Body != "" || wanted != nil {
+		jsontree.Set(view, "body", r.parseBody().view(wanted))
+	}
+	return view
+}
+
+func (r Request) headers(expected *document.Value) *document.Value {
+	spelling := map[string]string{}
+	for _, name := range expected.Keys() {
+		spelling[strings.ToLower(name)] = name
+	}
+	headers := jsontree.Object()
+	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
+		headers.Children = append(headers.Children, textMember(cmp.Or(spelling[name], name), r.Headers[name]))
+	}
+	return headers
+}
+
+func textMember(key, text string) *document.Value {
+	return &document.Value{Kind: document.String, Key: key, Text: text}
+}
+
+// A body is a request's body in each form that an expectation can name.
+type body struct {
+	text   *document.Value
+	parsed *document.Value // its JSON or its form's fields; nil if it is neither
+	isForm bool
+}
+
+func (r Request) parseBody() body {
+	b := body{text: jsontree.String(strings.ToValidUTF8(r.Body, "\uFFFD")), parsed: jsontree.Parse("", []byte(r.Body))}
+	if b.parsed != nil {
+		return b
+	}
+	if fields := r.formFields(); len(fields) > 0 {
+		b.parsed, b.isForm = jsontree.Object(), true
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			b.parsed.Children = append(b.parsed.Children, fieldValue(name, fields[name]))
+		}
+	}
+	return b
+}
+
+// formFields returns nil for a body that is not a form. A file's field holds its content.
+func (r Request) formFields() url.Values {
+	media, parameters, _ := mime.ParseMediaType(r.Headers["content-type"])
+	if media != "multipart/form-data" {
+		// Http.request sets no content type, and fetch gives a string text/plain.
+		fields, err := url.ParseQuery(r.Body)
+		if err != nil || !strings.Contains(r.Body, "=") || !slices.Contains([]string{"", "text/plain", "application/x-www-form-urlencoded"}, media) {
+			return nil
+		}
+		return fields
+	}
+	fields, parts := url.Values{}, multipart.NewReader(strings.NewReader(r.Body), parameters["boundary"])
+	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
+		content, _ := io.ReadAll(part) // a part that is cut short is what there is of it
+		fields.Add(part.FormName(), string(content))
+	}
+	return fields
+}
+
+// fieldValue returns a string, or a list for a field that is repeated.
+func fieldValue(name string, texts []string) *document.Value {
+	field := &document.Value{Kind: document.Array, Key: name}
+	for _, text := range texts {
+		field.Children = append(field.Children, textMember(name, strings.ToValidUTF8(text, "\uFFFD")))
+	}
+	if len(texts) == 1 {
+		return field.Children[0]
+	}
+	return field
+}
+
+// view returns the form of the body that suits an expectation.
+func (b body) view(expected *document.Value) *document.Value {
+	wantsText := expect.ActsAsMatcher(expected, b.parsed) || expected.Is(document.String)
+	switch {
+	case b.parsed == nil, wantsText && (!b.parsed.Is(document.String) || !expect.Matches(expected, b.parsed)):
+		return b.text
+	case b.isForm:
+		return typedLike(expected, b.parsed)
+	default:
+		return b.parsed
+	}
+}
+
+// typedLike lets a form's "500" match the number 500, and its "true" the boolean.
+func typedLike(expected, field *document.Value) *document.Value {
+	typed := *field
+	if (expected.Is(document.Number) || expected.Is(document.Bool)) && field.Is(document.String) && scalarText(expected) == field.Text {
+		typed.Kind = expected.Kind
+	}
+	typed.Children = nil
+	for i, child := range field.Children {
+		counterpart := expected.Get(child.Key)
+		if i < len(expected.Items()) {
+			counterpart = expected.Items()[i]
+		}
+		typed.Children = append(typed.Children, typedLike(counterpart, child))
+	}
+	return &typed
+}
+
+// scalarText is the same for all the spellings of a number.
+func scalarText(value *document.Value) string {
+	if number, ok := value.Float(); ok {
+		return strconv.FormatFloat(cmp.Or(number, 0), 'f', -1, 64) // Or turns -0 into 0
+	}
+	return value.Text
+}
+
+// normalAddress lets a mock be spelt otherwise than the request: escapes, the
+// order of query keys, a default port and the case of the host make no difference.
+func normalAddress(isRoute bool, text string) string {
+	if isRoute {
+		path, query, _ := strings.Cut(text, "?")
+		if decoded, err := url.PathUnescape(path); err == nil {
+			path = decoded
+		}
+		return strings.Trim(path, "/") + "?" + normalQuery(query)
+	}
+	address, err := url.Parse(text)
+	if err != nil {
+		return text
+	}
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port + cmp.Or(address.Path, "/") + "?" + normalQuery(address.RawQuery)
+}
+
+func normalQuery(query string) string {
+	values, err := url.ParseQuery(query)
+	if err != nil {
+		return query
+	}
+	return values.Encode()
+}

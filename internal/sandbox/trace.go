@@ -1,0 +1,93 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// The functions of a HostCall by which a package reaches beyond itself.
+const (
+	FunctionHTTP  = "http"
+	FunctionRoute = "callRoute"
+)
+
+// A HostCall is one call of a package to the host, with its answer. Its texts are whole, and may hold anything.
+type HostCall struct {
+	Package string `json:"package"` // the caller
+	// Function is FunctionHTTP, FunctionRoute, or a member of ctx: data.read, data.write, data.list, context, config or emitEvent.
+	Function string            `json:"function"`
+	Callee   string            `json:"callee,omitempty"` // the package whose route is called
+	Method   string            `json:"method,omitempty"`
+	Target   string            `json:"target,omitempty"`  // a URL, a route's path or a file's
+	Headers  map[string]string `json:"headers,omitempty"` // by lower-case name
+	Body     string            `json:"body,omitempty"`    // what was sent or written
+
+	Status int    `json:"status,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	Error  string `json:"error,omitempty"`
+	// Mock is the one that answered, or nil.
+	Mock *scenario.Mock `json:"-"`
+
+	Started time.Time     `json:"started"` // by the real clock
+	Elapsed time.Duration `json:"nanoseconds"`
+}
+
+// Request returns a call of FunctionHTTP or FunctionRoute as mocks and expectations see it.
+func (c *HostCall) Request() scenario.Request {
+	return scenario.Request{IsRoute: c.Function == FunctionRoute, Package: c.Callee, Method: c.Method, Address: c.Target, Headers: c.Headers, Body: c.Body}
+}
+
+// Format returns the call as one line that is safe to print. It leaves out the headers, which tend to hold secrets.
+func (c *HostCall) Format(style diag.Style) string {
+	const shown = 200 // characters of a body or an answer
+	words := []string{c.Function, c.Callee, c.Method, c.Target, diag.Shorten(c.Body, shown), "→"}
+	switch {
+	case c.Error != "":
+		words = append(words, c.Error)
+	case c.Status != 0:
+		words = append(words, strconv.Itoa(c.Status))
+	default:
+		words = append(words, "ok")
+	}
+	text := strings.Join(slices.DeleteFunc(append(words, diag.Shorten(c.Answer, shown)), func(word string) bool { return word == "" }), " ")
+	remark := fmt.Sprintf("%.2f ms", float64(c.Elapsed)/float64(time.Millisecond))
+	if c.Mock != nil {
+		at, _ := c.Mock.Value.Place.Range()
+		remark += fmt.Sprintf(", mock at %s:%d", scenario.FileName, at.Line)
+	}
+	return style.Faint("["+diag.Printable(c.Package)+"]") + " trace: " + diag.Printable(text) + style.Faint(" ("+remark+")") + "\n"
+}
+
+// begin starts the record of a call to the host.
+func (g *guest) begin(function, target string) *HostCall {
+	return &HostCall{Package: g.Package.ID, Function: function, Target: target, Started: time.Now()}
+}
+
+// end completes a record, and passes it to Settings.Trace.
+func (g *guest) end(record *HostCall, answer string, err error) {
+	if g.host.settings.Trace == nil {
+		return
+	}
+	if record.Answer, record.Elapsed = answer, time.Since(record.Started); err != nil {
+		record.Error = err.Error()
+	}
+	g.host.settings.Trace(*record)
+}
+
+// mocked returns the scenario's next answer to a call, if a mock matches it.
+func (h *Host) mocked(record *HostCall) (scenario.Response, bool) {
+	if h.settings.Scenario != nil {
+		record.Mock = h.settings.Scenario.Find(record.Request())
+	}
+	if record.Mock == nil {
+		return scenario.Response{}, false
+	}
+	h.answered[record.Mock]++
+	return record.Mock.Response(h.answered[record.Mock] - 1), true
+}
