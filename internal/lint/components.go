@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -108,12 +109,16 @@ func (m browserModule) find(pattern *regexp.Regexp) (diag.Place, bool) {
 }
 
 var (
-	routeFetch   = regexp.MustCompile("\\bfetch\\(\\s*[\"'`](/api/packages/[^\"'`\\s]*)")
-	namesProject = regexp.MustCompile(`(?i)x-project-id|projectId`)
+	routeFetch = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\\bfetch\\(\\s*[\"'`](/api/packages/[^\"'`\\s]*)")
+	})
+	namesProject = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)x-project-id|projectId`)
+	})
 )
 
 func (m browserModule) checkRouteCalls() {
-	if place, found := m.find(routeFetch); found && !slices.ContainsFunc(slices.Collect(maps.Values(m.Files)), namesProject.Match) {
+	if place, found := m.find(routeFetch()); found && !slices.ContainsFunc(slices.Collect(maps.Values(m.Files)), namesProject().Match) {
 		m.findings.Add(ruleUINoProject.At(place, "the module calls a package's route and never names the project, so the host answers 400").
 			WithHint(`send port.getProjectId() in the header "x-project-id"`))
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	htmllexer "github.com/tdewolff/parse/v2/html"
@@ -38,7 +39,9 @@ var (
 		"eval": {noEval, writeAsCode}, "Function": {noEval, writeAsCode},
 	}
 	requestFunctions = []string{"fetch", "EventSource", "WebSocket", "navigator.sendBeacon", "axios", "axios.get", "axios.post"}
-	remoteAddress    = regexp.MustCompile(`(?i)^(https?:|wss?:)?//`)
+	remoteAddress    = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(https?:|wss?:)?//`)
+	})
 )
 
 // checkFrameCode reports what a page or a script does that its frame does not allow.
@@ -171,7 +174,7 @@ func (f frameScript) checkRequest(token []byte) {
 	switch address := unquoted(token); {
 	case strings.HasPrefix(address, "/api/"):
 		f.findings.Add(ruleFrameBlocked.At(f.placeOf(token), "the frame has no session, and cannot read %s or anything else under /api/", diag.Quote(address)).WithHint(hint))
-	case remoteAddress.MatchString(address):
+	case remoteAddress().MatchString(address):
 		f.findings.Add(ruleFrameBlocked.At(f.placeOf(token), "%s is on another origin, and the frame's policy blocks every one", diag.Quote(address)).WithHint(hint))
 	}
 }

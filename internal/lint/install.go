@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -16,8 +17,10 @@ import (
 var shippedFolders = []string{"dist", "app", "tools", "skills", "workflows", "rules", "instructions", "agents", "docs", "team", "commands"}
 
 var (
-	installableVersion = regexp.MustCompile(`^[0-9A-Za-z.+-]{1,64}$`)
-	exampleNames       = []string{"@example/project-package", "@neuralis/example-builtin"}
+	installableVersion = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[0-9A-Za-z.+-]{1,64}$`)
+	})
+	exampleNames = []string{"@example/project-package", "@neuralis/example-builtin"}
 )
 
 // checkInstall holds package.json to what the host demands before it installs a first-party package.
@@ -82,7 +85,7 @@ func (s *subject) checkIdentity() {
 	case version.Str() == "":
 		s.findings.Add(ruleInstallManifest.At(s.placeInNPM("version"), `package.json has no "version", which the host's installer demands`).
 			WithHint(`add "version": "1.0.0"`))
-	case !installableVersion.MatchString(version.Text):
+	case !installableVersion().MatchString(version.Text):
 		s.findings.Add(ruleInstallManifest.At(version.Place, "the host's installer refuses the version %s", version.Describe()).
 			WithHint(`use at most 64 letters, digits, ".", "+" and "-", such as "1.0.0-beta.1"`))
 	}

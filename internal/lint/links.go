@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -55,7 +56,9 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 var bundleFolders = []string{"references", "scripts", "assets"}
 
 // filePath matches a word of a code span that is a plain path with a folder and an extension.
-var filePath = regexp.MustCompile(`(?:^|\s)(?:\./|\$\{\w*SKILL_DIR\}/)?((?:[\pL\pN_][-\pL\pN_.]*/)+[-\pL\pN_.]+\.\pL\w*)(?:$|[\s#])`)
+var filePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|\s)(?:\./|\$\{\w*SKILL_DIR\}/)?((?:[\pL\pN_][-\pL\pN_.]*/)+[-\pL\pN_.]+\.\pL\w*)(?:$|[\s#])`)
+})
 
 // checkNamedFiles looks for the skill's files that code spans name. Any other path may be in the user's project.
 func (s *subject) checkNamedFiles(folder string, source *diag.Source, found mentions) {
@@ -65,7 +68,7 @@ func (s *subject) checkNamedFiles(folder string, source *diag.Source, found ment
 		seen[strings.TrimPrefix(file, "./")] = true
 	}
 	for _, span := range found.codeSpans {
-		for _, match := range filePath.FindAllStringSubmatchIndex(span.Name, -1) {
+		for _, match := range filePath().FindAllStringSubmatchIndex(span.Name, -1) {
 			name := span.Name[match[2]:match[3]]
 			top, _, _ := strings.Cut(name, "/")
 			if seen[name] || !slices.Contains(bundleFolders, top) && (folder == s.Dir || !s.Files.IsFolder(filepath.Join(folder, top))) {

@@ -83,7 +83,7 @@ func (s *Server) Rebuild(ctx context.Context, runner local.Runner, box *live.San
 	s.Publish(target, box, outcome)
 	report := diag.Report{Findings: outcome.Findings, Summary: outcome.Summary}
 	if target.Runtime.Type != kernel.WASM {
-		summary := []string{fmt.Sprintf("loaded %s as %s", diag.Printable(target.ID), target.Trust)}
+		summary := []string{fmt.Sprintf("checked %s as %s", diag.Printable(target.ID), target.Trust)}
 		if len(target.Tools) > 0 {
 			summary = append(summary, `its tools are not served, since only runtime.type "wasm" runs here`)
 		}

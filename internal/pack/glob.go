@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // maxAlternatives is how many globs the braces of one pattern may stand for.
@@ -123,7 +124,9 @@ type translation struct {
 	inverted  int // the one, from 1, that matches a or b instead
 }
 
-var characterClass = regexp.MustCompile(`^\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]])+|\])\]`)
+var characterClass = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\[([!^]?)(\]?(?:\[:\w+:\]|\\.|[^\]])+|\])\]`)
+})
 
 // unicodeClasses widens the named classes to every script, as npm does. Letter case plays no part.
 var unicodeClasses = strings.NewReplacer("[:alpha:]", `\pL`, "[:upper:]", `\pL`, "[:lower:]", `\pL`, "[:alnum:]", `\pL\p{Nd}`, "[:word:]", `\pL\p{Nd}_`)
@@ -144,7 +147,7 @@ func (t *translation) next(glob string) (piece string, length int) {
 			return t.group(glob[:1], choices), 1 + length
 		}
 	}
-	switch class := characterClass.FindStringSubmatch(glob); {
+	switch class := characterClass().FindStringSubmatch(glob); {
 	case class != nil:
 		return "[" + strings.ReplaceAll(class[1], "!", "^") + unicodeClasses.Replace(class[2]) + "]", len(class[0])
 	case glob[0] == '*':

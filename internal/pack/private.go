@@ -46,7 +46,9 @@ var (
 )
 
 // copyMark is what people, editors and file managers add to the name of a copy.
-var copyMark = regexp.MustCompile(`(?:~|[._ -]+(?:bak|backup|bkp|old|orig|copy|save|saved|tmp|swp|prev|local)\d*|[._ -]+\d+| ?\(\d+\))$`)
+var copyMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:~|[._ -]+(?:bak|backup|bkp|old|orig|copy|save|saved|tmp|swp|prev|local)\d*|[._ -]+\d+| ?\(\d+\))$`)
+})
 
 // privateByName says why a file or folder of this name stays out whatever "files" says, or gives "".
 func privateByName(name string) string {
@@ -63,7 +65,7 @@ func privateByName(name string) string {
 		case slices.Contains(loginNames, base) || slices.Contains(loginPaths, folder+"/"+base):
 			return "it is where logins are kept"
 		}
-		original := copyMark.ReplaceAllString(base, "")
+		original := copyMark().ReplaceAllString(base, "")
 		if original == base {
 			break
 		}

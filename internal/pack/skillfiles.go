@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
@@ -13,7 +14,9 @@ import (
 )
 
 // pathInText finds what may be a path in prose or in a command, such as scripts/fill.py.
-var pathInText = regexp.MustCompile(`[\pL\pN_.-]+(?:/[\pL\pN_.-]*[\pL\pN])+`)
+var pathInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\pL\pN_.-]+(?:/[\pL\pN_.-]*[\pL\pN])+`)
+})
 
 // checkSkillFiles reports each file that a packed skill links to or names, and the archive lacks.
 func (s *Selection) checkSkillFiles(pkg *load.Package) diag.List {
@@ -49,7 +52,7 @@ func (s *Selection) checkSkillFiles(pkg *load.Package) diag.List {
 func namedFiles(pkg *kernel.Package, skill *kernel.Markdown) []kernel.Named {
 	var files []kernel.Named
 	folder := filepath.Dir(skill.Source.Path)
-	for _, span := range pathInText.FindAllStringIndex(skill.Source.Text, -1) {
+	for _, span := range pathInText().FindAllStringIndex(skill.Source.Text, -1) {
 		place := skill.Source.Span(span[0], span[1])
 		path := filepath.Join(folder, place.Text())
 		// A skill may well tell its reader to make a file such as config/.env.

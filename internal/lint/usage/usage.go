@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
@@ -26,7 +27,9 @@ type mention struct {
 	offset int
 }
 
-var leadingName = regexp.MustCompile(`^[\pL\pN_$]*`)
+var leadingName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\pN_$]*`)
+})
 
 // Find returns the uses of paths, in the bundle's order. A path starts with ctx or a global, and may end in * for any
 // named member: "fetch", "ctx.fs.read", "process.env.*". The operand of typeof is not a use.
@@ -35,7 +38,7 @@ func Find(program *bundle.Program, paths ...string) []Use {
 	var uses []Use
 	for _, found := range findMentions(program, paths) {
 		if place, ok := program.PlaceOf(found.offset); ok {
-			place.End += len(leadingName.FindString(place.Source.Text[place.Start:]))
+			place.End += len(leadingName().FindString(place.Source.Text[place.Start:]))
 			uses = append(uses, Use{found.path, place})
 		}
 	}
