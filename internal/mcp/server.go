@@ -57,7 +57,7 @@ func (s *Server) Close() {
 	s.mutex.Unlock()
 	for _, view := range views {
 		for session := range view.server.Sessions() {
-			go session.Close() //nolint:errcheck // it waits for a client that may have stalled
+			go func() { _ = session.Close() }() // it waits for a client that may have stalled
 		}
 	}
 }
@@ -156,10 +156,7 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 	if string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	}
-	listener := func(line sandbox.Line) {
-		level := cmp.Or(logLevels[line.Level], "info")
-		_ = request.Session.Log(ctx, &sdk.LoggingMessageParams{Logger: line.Package, Level: level, Data: line.Text}) // the client may have gone
-	}
+	listener := func(line sandbox.Line) { sendLog(ctx, request.Session, line) }
 	started, result := time.Now(), failedCall("the call was cancelled")
 	_ = owner.sandbox.Use(ctx, func(host *sandbox.Host, _ <-chan struct{}) {
 		if host == nil {
@@ -174,4 +171,9 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 	return result
 }
 
-var logLevels = map[string]sdk.LoggingLevel{"debug": "debug", "warn": "warning", "error": "error"}
+//nolint:staticcheck // deprecated by the newest protocol, and still what clients show
+func sendLog(ctx context.Context, session *sdk.ServerSession, line sandbox.Line) {
+	levels := map[string]sdk.LoggingLevel{"debug": "debug", "warn": "warning", "error": "error"}
+	message := &sdk.LoggingMessageParams{Logger: line.Package, Level: cmp.Or(levels[line.Level], "info"), Data: line.Text}
+	_ = session.Log(ctx, message) // the client may have gone
+}

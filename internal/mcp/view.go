@@ -28,7 +28,7 @@ func newView(owner *Server, caller sandbox.Session) *view {
 	v.server = sdk.NewServer(&sdk.Implementation{Name: "neuralis", Version: owner.options.Version}, &sdk.ServerOptions{
 		// An edit may add the first of any kind.
 		Capabilities: &sdk.ServerCapabilities{
-			Logging:   &sdk.LoggingCapabilities{},
+			Logging:   &sdk.LoggingCapabilities{}, //nolint:staticcheck // see sendLog
 			Tools:     &sdk.ToolCapabilities{ListChanged: true},
 			Prompts:   &sdk.PromptCapabilities{ListChanged: true},
 			Resources: &sdk.ResourceCapabilities{ListChanged: true, Subscribe: true},
