@@ -4,7 +4,7 @@ project_name: neuralis
 before:
   hooks:
     - go run ./internal/pinned/fetch
-    - go run ./internal/release
+    - go run ./internal/release prepare {{ .Version }}
 
 builds:
   - main: ./cmd/neuralis
@@ -15,6 +15,8 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X neuralis/internal/cli.releaseVersion={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post: go run ./internal/release package {{ .Version }} {{ .Os }}_{{ .Arch }} "{{ .Path }}"
 
 archives:
   - formats: [tar.gz]
@@ -34,8 +36,11 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/*.tgz
+    - glob: dist/*.vsix
 
-# The archives are left in dist/. Remove this once the project has a place to publish to.
+# The archives, the npm packages and the extension are left in dist/. Remove this once the project has a place to publish to.
 release:
   disable: true
 changelog:

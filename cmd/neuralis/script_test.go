@@ -18,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected files that scripts compare with")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"neuralis": main, "neuralis-build": main, "check-package": main, "extism-js": main})
+	testscript.Main(m, map[string]func(){"neuralis": main, "neuralis-author": main, "neuralis-build": main, "check-package": main, "extism-js": main})
 }
 
 // TestScripts drives the binary as a user would. In a script, $REPO is the repository.

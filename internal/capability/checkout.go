@@ -12,6 +12,7 @@ import (
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/filetree"
 	"neuralis/internal/files/fspath"
+	"neuralis/templates"
 )
 
 var deviceNamePattern = lazyPattern(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
@@ -37,7 +38,7 @@ func Checkout(dir string, published Manifest) ([]filetree.File, error) {
 		}
 	}
 	identity := filetree.File{Path: identityFile, Data: identityText(manifest.Slug())}
-	return create(dir, append([]filetree.File{jsonFile(ManifestFile, manifest.Value), identity}, files...))
+	return create(dir, append([]filetree.File{jsonFile(ManifestFile, manifest.Value), identity}, files...), templates.Command{})
 }
 
 // extractSources moves each Python tool's code into a file, where every system can hold a file of its name.

@@ -64,9 +64,9 @@ func copyDefinitions(whole, part, root *document.Value) {
 }
 
 // editorFiles returns the schemas, the settings that wire them up, and the rules for coding assistants.
-func editorFiles() []filetree.File {
+func editorFiles(command templates.Command) []filetree.File {
 	files := []filetree.File{
-		{Path: "AGENTS.md", Data: []byte(templates.Read(templates.FS, "capability/AGENTS.md"))},
+		{Path: "AGENTS.md", Data: []byte(command.Rewrite(templates.Read(templates.FS, "capability/AGENTS.md")))},
 		{Path: ".vscode/settings.json", Data: []byte(templates.Read(templates.FS, "capability/settings.json"))},
 	}
 	schemas := Schemas()
@@ -77,8 +77,8 @@ func editorFiles() []filetree.File {
 }
 
 // create writes a workspace's files, and those of the editor's that the folder lacks.
-func create(dir string, files []filetree.File) ([]filetree.File, error) {
-	files = append(files, slices.DeleteFunc(editorFiles(), func(file filetree.File) bool { return fspath.Present(filepath.Join(dir, file.Path)) })...)
+func create(dir string, files []filetree.File, command templates.Command) ([]filetree.File, error) {
+	files = append(files, slices.DeleteFunc(editorFiles(command), func(file filetree.File) bool { return fspath.Present(filepath.Join(dir, file.Path)) })...)
 	_, err := filetree.Create(dir, files)
 	return files, err
 }

@@ -7,11 +7,13 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/files/filetree"
+	"neuralis/templates"
 )
 
 // Metadata describes a new capability. Only the slug is needed, and it must be valid.
 type Metadata struct {
 	Slug, Name, Description, Category string
+	Command                           templates.Command // how AGENTS.md spells this program
 }
 
 // Init writes a workspace with every section empty, and lists its files. It overwrites nothing.
@@ -29,7 +31,7 @@ func Init(dir string, metadata Metadata) ([]filetree.File, error) {
 	for _, section := range sections {
 		files = append(files, jsonFile(section.file, jsontree.Parse(section.file, []byte(section.empty))))
 	}
-	return create(dir, files)
+	return create(dir, files, metadata.Command)
 }
 
 func jsonFile(path string, value *document.Value) filetree.File {

@@ -28,6 +28,7 @@ func (a *app) capabilityInitCommand() *cobra.Command {
 			if !capability.ValidSlug(metadata.Slug) {
 				return usageErrorf("%s is not a valid slug; use %s", diag.Quote(metadata.Slug), capability.SlugForm)
 			}
+			metadata.Command = a.invocation
 			files, err := capability.Init(dir, metadata)
 			if err != nil {
 				return err
@@ -36,7 +37,7 @@ func (a *app) capabilityInitCommand() *cobra.Command {
 			for _, file := range files {
 				lines = append(lines, diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path))))
 			}
-			lines = append(lines, "Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`.")
+			lines = append(lines, a.invocation.Rewrite("Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`."))
 			return a.report(diag.Report{Summary: strings.Join(lines, "\n")}, diag.Text)
 		},
 	}

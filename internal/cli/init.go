@@ -31,7 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 			if dir == "" {
 				return usageErrorf(`DIR is empty; write "." for this folder`)
 			}
-			pkg, err := scaffold.Init(command.Context(), dir, template, id)
+			pkg, err := scaffold.Init(command.Context(), dir, template, id, a.invocation)
 			if err != nil {
 				return err
 			}
@@ -41,8 +41,8 @@ func (a *app) initCommand() *cobra.Command {
 					a.warn("%s", diag.Printable(finding.Message+"; "+finding.Hint))
 				}
 			}
-			_, err = fmt.Fprintf(a.stdout, "%s started %s in %s, from the %s template\n\nNext, in that folder:\n  neuralis check\n  %s\n",
-				styleFor(a.stdout).Verdict(true), pkg.ID, diag.Printable(dir), template, nextStep(pkg))
+			_, err = fmt.Fprintf(a.stdout, "%s started %s in %s, from the %s template\n\nNext, in that folder:%s\n",
+				styleFor(a.stdout).Verdict(true), pkg.ID, diag.Printable(dir), template, a.invocation.Rewrite("\n  neuralis check\n  "+nextStep(pkg)))
 			return err
 		},
 	}

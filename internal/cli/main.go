@@ -15,6 +15,10 @@ import (
 // graceAfterSignal is how long an interrupted command has to clean up.
 const graceAfterSignal = 2 * time.Second
 
+// signalEcho is how long a repeated signal counts as the same one. Under npm, one Ctrl-C arrives from the terminal,
+// and again from each launcher that passes it on.
+const signalEcho = 200 * time.Millisecond
+
 // Main runs the process's own command line and exits.
 func Main() {
 	if os.Getenv("GOGC") == "" {
@@ -28,9 +32,13 @@ func Main() {
 	go func() {
 		<-signals
 		cancel()
+		time.Sleep(signalEcho)
+		if len(signals) > 0 {
+			<-signals
+		}
 		select {
 		case <-signals:
-		case <-time.After(graceAfterSignal):
+		case <-time.After(graceAfterSignal - signalEcho):
 		}
 		os.Exit(exitInterrupted)
 	}()

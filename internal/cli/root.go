@@ -13,12 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/kernel/installed"
+	"neuralis/templates"
 )
 
 // An app is what every command is handed.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	invocation     templates.Command
 }
 
 // commands lists the commands in the order of the help text.
@@ -70,6 +72,7 @@ var commandByProgramName = map[string]string{
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	program := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe")
+	a.invocation = invocation(program)
 	args = args[1:]
 	if command, ok := commandByProgramName[program]; ok {
 		args = append([]string{command}, args...)

@@ -48,7 +48,7 @@ func thirdPartyLicences() ([]byte, error) {
 			return nil, err
 		}
 	}
-	return gatherLicences(works)
+	return gatherLicences(introduction, works)
 }
 
 // linkedModules gives the folder of each module that is in the binary on some system.
@@ -88,8 +88,8 @@ func licencesIn(folder string) (pinned.Files, error) {
 }
 
 // gatherLicences joins the licences and notices among each work's files. A work that has none stops the release.
-func gatherLicences(works map[string]pinned.Files) ([]byte, error) {
-	out := bytes.NewBufferString(introduction)
+func gatherLicences(heading string, works map[string]pinned.Files) ([]byte, error) {
+	out := bytes.NewBufferString(heading)
 	for _, work := range slices.Sorted(maps.Keys(works)) {
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(works[work])), func(name string) bool { return !pinned.IsLicence(name) })
 		if len(names) == 0 {

@@ -1,14 +1,22 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"neuralis/internal/cli"
 	"neuralis/internal/pinned"
 	"neuralis/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.Main(m) }
+func TestMain(m *testing.M) {
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "neuralis") {
+		cli.Main()
+	}
+	testenv.Main(m)
+}
 
 func TestEveryLinkedModuleHasItsLicence(t *testing.T) {
 	text, err := thirdPartyLicences()
@@ -28,7 +36,7 @@ func TestEveryLinkedModuleHasItsLicence(t *testing.T) {
 }
 
 func TestAWorkWithoutALicenceStopsTheRelease(t *testing.T) {
-	_, err := gatherLicences(map[string]pinned.Files{"unlicensed": {"README.md": nil}})
+	_, err := gatherLicences(introduction, map[string]pinned.Files{"unlicensed": {"README.md": nil}})
 	if err == nil || !strings.Contains(err.Error(), "unlicensed") {
 		t.Errorf("got %v", err)
 	}

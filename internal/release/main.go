@@ -1,72 +1,69 @@
-// Release writes what a release archive holds beside the binary: third-party licences, shell
-// completions and the binary's other names. GoReleaser runs it from the root of the repository.
+// Release makes what GoReleaser cannot: the licences, completions and other names in an archive, the npm packages
+// and the VS Code extension. GoReleaser runs it from the root of the repository.
 package main
 
 import (
-	"bytes"
-	"context"
-	"fmt"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
 
-	"neuralis/internal/cli"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/files/atomicfile"
 )
 
-const folder = "bin/release"
-
-// otherNames leaves out extism-js, which on the PATH would hide the real one.
-var otherNames = map[string]string{"neuralis-build": "build", "check-package": "check"}
+const (
+	folder       = "bin/release"
+	portable     = folder + "/portable" // the packages that are the same on every platform
+	output       = "dist"
+	licencesFile = "THIRD_PARTY_LICENSES.txt"
+)
 
 func main() {
 	log.SetFlags(0)
-	if err := write(); err != nil {
-		log.Fatalf("cannot fill %s: %v", folder, err)
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == "prepare":
+		err = prepare(args[1])
+	case len(args) == 4 && args[0] == "package":
+		err = packageBinary(args[1], args[2], args[3])
+	default:
+		err = errors.New("usage: release prepare VERSION | release package VERSION OS_ARCH BINARY")
+	}
+	if err != nil {
+		log.Fatal(err)
 	}
 }
 
-func write() error {
-	licences, err := thirdPartyLicences()
-	if err != nil {
+// prepare runs once, before the builds.
+func prepare(version string) error {
+	if err := writeArchiveFiles(); err != nil {
 		return err
 	}
-	files, err := completions()
-	if err != nil {
+	if err := os.Mkdir(portable, 0o755); err != nil {
 		return err
 	}
-	files = append(files, filetree.File{Path: "THIRD_PARTY_LICENSES.txt", Data: licences})
-	for name, command := range otherNames {
-		// A zip file cannot hold a link.
-		files = append(files, filetree.File{Path: "windows/" + name + ".cmd", Data: []byte(`@"%~dp0neuralis.exe" ` + command + " %*\r\n")})
-	}
-	if err := os.RemoveAll(folder); err != nil {
+	if err := packLauncher(version, portable); err != nil {
 		return err
 	}
-	if _, err := filetree.Create(folder, files); err != nil {
-		return err
-	}
-	return linkOtherNames(filepath.Join(folder, "unix"))
+	return packExtension(version, portable)
 }
 
-func completions() ([]filetree.File, error) {
-	var files []filetree.File
-	for shell, name := range map[string]string{"bash": "neuralis.bash", "zsh": "_neuralis", "fish": "neuralis.fish", "powershell": "neuralis.ps1"} {
-		var script bytes.Buffer
-		if status := cli.Run(context.Background(), []string{"neuralis", "completion", shell}, nil, &script, os.Stderr); status != 0 {
-			return nil, fmt.Errorf("`neuralis completion %s` ended with status %d", shell, status)
+// packageBinary runs after each build, perhaps several at once.
+func packageBinary(version, target, binary string) error {
+	if err := packPlatform(version, target, binary, filepath.Join(folder, licencesFile), output); err != nil {
+		return err
+	}
+	// GoReleaser wants dist/ empty after prepare, and has no later hook that runs only once.
+	entries, err := os.ReadDir(portable)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(portable, entry.Name()))
+		if err != nil {
+			return err
 		}
-		files = append(files, filetree.File{Path: "completions/" + name, Data: script.Bytes()})
-	}
-	return files, nil
-}
-
-func linkOtherNames(dir string) error {
-	if err := os.Mkdir(dir, 0o755); err != nil {
-		return err
-	}
-	for name := range otherNames {
-		if err := os.Symlink("neuralis", filepath.Join(dir, name)); err != nil {
+		if err := atomicfile.Write(filepath.Join(output, entry.Name()), data, 0o644); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ import (
 var Templates = []string{"wasm", "declarative", "skill", "ui"}
 
 // Init makes a package in dir, which may exist. It overwrites nothing. An empty id is derived from the folder's name.
-func Init(ctx context.Context, dir, template, id string) (*kernel.Package, error) {
+func Init(ctx context.Context, dir, template, id string, command templates.Command) (*kernel.Package, error) {
 	if !slices.Contains(Templates, template) {
 		return nil, fmt.Errorf("no template is named %s; %suse %s", diag.Quote(template), diag.DidYouMean(template, Templates), diag.OneOf(Templates))
 	}
@@ -43,7 +43,7 @@ func Init(ctx context.Context, dir, template, id string) (*kernel.Package, error
 		// A package.json would take its place.
 		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, kernel.FlatManifest)}}
 	} else {
-		_, err = filetree.CreateContext(ctx, dir, templateFiles(template, id, name))
+		_, err = filetree.CreateContext(ctx, dir, templateFiles(template, id, name, command))
 	}
 	taken, isTaken := errors.AsType[*filetree.ExistsError](err)
 	if isTaken && !taken.Whole {
@@ -67,12 +67,13 @@ func neverOverwrites(taken *filetree.ExistsError) error {
 	return fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", taken)
 }
 
-func templateFiles(template, id, name string) []filetree.File {
+func templateFiles(template, id, name string, command templates.Command) []filetree.File {
 	stem := stemOf(id)
 	marks := []string{
 		"my-package", id, "my-prefix", prefixOf(id), "my-stem", stem, "my_package", strings.ReplaceAll(stem, "-", "_"),
 		`"My package"`, document.QuoteJSON(name),
 	}
+	marks = append(marks, command.Marks()...)
 	var files []filetree.File
 	for _, folder := range []string{template, "common"} {
 		for _, source := range templates.FilesBelow(templates.FS, folder) {

@@ -14,11 +14,12 @@ import (
 	"neuralis/internal/lint"
 	"neuralis/internal/load"
 	"neuralis/internal/testenv"
+	"neuralis/templates"
 )
 
 func start(t *testing.T, folder, template string) *kernel.Package {
 	t.Helper()
-	pkg, err := Init(t.Context(), filepath.Join(t.TempDir(), folder), template, "")
+	pkg, err := Init(t.Context(), filepath.Join(t.TempDir(), folder), template, "", templates.Command{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/files/filetree"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/testenv"
+	"neuralis/templates"
 )
 
 func TestAKilledAddCanBeRunAgain(t *testing.T) {
@@ -64,13 +65,13 @@ func TestOnlyAnUntouchedHalfIsUndone(t *testing.T) {
 func TestAKilledInitCanBeRunAgain(t *testing.T) {
 	for _, missing := range []string{"package.json", "src", "tsconfig.json", ".neuralis"} {
 		dir := t.TempDir()
-		_, err := Init(t.Context(), dir, "wasm", "p")
+		_, err := Init(t.Context(), dir, "wasm", "p", templates.Command{})
 		testenv.Must(t, err)
 		testenv.Must(t, os.RemoveAll(filepath.Join(dir, missing)))
-		if _, err := Init(t.Context(), dir, "wasm", "p"); err != nil || !fspath.Exists(filepath.Join(dir, missing)) {
+		if _, err := Init(t.Context(), dir, "wasm", "p", templates.Command{}); err != nil || !fspath.Exists(filepath.Join(dir, missing)) {
 			t.Errorf("without %s: %v", missing, err)
 		}
-		if _, err := Init(t.Context(), dir, "wasm", "p"); err == nil {
+		if _, err := Init(t.Context(), dir, "wasm", "p", templates.Command{}); err == nil {
 			t.Error("a whole package was accepted")
 		}
 	}
