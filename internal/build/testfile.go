@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"strings"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
@@ -19,6 +20,11 @@ func (b Builder) TestFile(ctx context.Context, pkg *load.Package, file string) (
 	result := Result{Findings: pkg.Overrides.Apply(program.Findings), pkg: pkg, program: program}
 	if !result.Findings.HasErrors() && program.Source != nil {
 		_, result.Module, err = b.compile(ctx, pkg, &result, dist.Sources{Program: program})
+	}
+	for i, finding := range result.Findings {
+		if strings.Contains(finding.Hint, " init or ") {
+			result.Findings[i].Hint = "the top level of a test file runs once, when it is compiled; do the tests' work in beforeEach or in a test"
+		}
 	}
 	return result, program, err
 }

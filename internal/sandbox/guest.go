@@ -3,7 +3,6 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -22,8 +21,7 @@ type guest struct {
 	host  *Host
 	trust kernel.Trust
 	data  datadir.Dir
-	// askRunner is set only for the module of a test file.
-	askRunner func(context.Context, json.RawMessage) json.RawMessage
+	test  *TestCall // set only for the module of a test file
 
 	instance *plugin.Instance // nil until the first call, and after one that spoilt it
 	busy     bool

@@ -35,7 +35,7 @@ func (l Line) Format(style diag.Style) string {
 }
 
 func (g *guest) log(line Line) {
-	if g.host.settings.Log == nil {
+	if g.test.takesRejection(line) || g.host.settings.Log == nil {
 		return
 	}
 	if strings.Contains(line.Text, "    at ") {

@@ -61,8 +61,8 @@ func (services) ListData(ctx context.Context, path string) ([]abi.Entry, error) 
 
 func (services) CallRoute(ctx context.Context, request abi.RouteRequest) (abi.Response, error) {
 	current := callOf(ctx)
-	if current.askRunner != nil && request.PackageID == runnerID {
-		return abi.Response{Body: current.askRunner(ctx, request.Body)}, nil
+	if current.test != nil && request.PackageID == runnerID {
+		return abi.Response{Body: current.test.Answer(ctx, request.Body)}, nil
 	}
 	request.Method = strings.ToUpper(request.Method)
 	record := current.begin(FunctionRoute, request.Path)

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"neuralis/internal/build/abi"
 )
@@ -17,12 +18,25 @@ type TestCall struct {
 	Session Session
 	// Answer serves what the module asks of its runner. It may call the host's tools and routes.
 	Answer func(ctx context.Context, question json.RawMessage) json.RawMessage
+	// OnRejection, if set, takes each promise that was rejected with no handler, in place of the log. The stack is the module's own.
+	OnRejection func(message, stack string)
+}
+
+// takesRejection recognises the line that guest/extism/rejections.ts logs, and passes it to OnRejection.
+func (c *TestCall) takesRejection(line Line) bool {
+	text, ok := strings.CutPrefix(line.Text, "Unhandled rejection: ")
+	if c == nil || c.OnRejection == nil || !ok || line.Level != "error" {
+		return false
+	}
+	message, _, _ := strings.Cut(text, "\n    at ")
+	c.OnRejection(message, text[len(message):])
+	return true
 }
 
 // CallTestFile calls a fresh instance of a test file's module, which has the main package's data, trust, mocks and clock.
 // No other call may use the host meanwhile. The time limit covers the whole call.
 func (h *Host) CallTestFile(ctx context.Context, file *Programs, call TestCall) ([]byte, error) {
-	tester := &guest{host: h, program: file.list[0], trust: h.main().trust, data: h.main().data, askRunner: call.Answer}
+	tester := &guest{host: h, program: file.list[0], trust: h.main().trust, data: h.main().data, test: &call}
 	defer tester.stop()
 	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
 	defer cancel()

@@ -90,13 +90,19 @@ func (r *Run) DeclaredTest(ctx context.Context, file TestFile, test DeclaredTest
 		Input:   order{&test.index, abi.Session{UserID: session.UserID, ProjectID: session.ProjectID, AgentID: session.AgentID}},
 		Session: session,
 		Answer:  func(ctx context.Context, text json.RawMessage) json.RawMessage { return a.reply(ctx, text, session) },
+		// An assertion in a promise that nobody awaits must not pass in silence.
+		OnRejection: func(message, stack string) {
+			result.Failures = append(result.Failures, Failure{
+				Place: file.placeOf(stack, result.Place), Message: "in a promise that was not awaited: " + strings.TrimSpace(message), isThrow: true,
+			})
+		},
 	})
 	var thrown []struct{ Message, Stack, Expected, Actual string }
 	if err == nil {
 		err = json.Unmarshal(output, &thrown)
 	}
 	if err != nil {
-		result.Failures = []Failure{{Place: result.Place, Message: err.Error()}}
+		result.Failures = append(result.Failures, Failure{Place: result.Place, Message: err.Error()})
 	}
 	for _, failure := range thrown {
 		result.Failures = append(result.Failures, Failure{
