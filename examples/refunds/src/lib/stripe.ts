@@ -1,0 +1,25 @@
+import type { PdkContext, ToolResult } from "@neuralis/package-system/pdk-guest";
+import Stripe from "stripe";
+
+/** Each project has its own key. */
+export const keyPath = (projectId: string): string => `keys/${encodeURIComponent(projectId)}`;
+
+export const say = (text: string): ToolResult => ({ content: [{ type: "text", text }] });
+
+const fail = (text: string): ToolResult => ({ ...say(text), isError: true });
+
+/** Runs work with the project's client, and words Stripe's failures for an agent. */
+export async function withStripe(ctx: PdkContext, work: (stripe: Stripe) => Promise<ToolResult>): Promise<ToolResult> {
+  // The host closes an untrusted package that makes a request.
+  if (ctx.context.trust === "untrusted") return fail("An administrator must trust this package before it can reach Stripe.");
+  const key = ctx.data.read(keyPath(ctx.session.projectId));
+  if (!key.ok) return fail("This project has no Stripe key. A manager can set one.");
+  try {
+    // The client waits longer before each retry, and repeats its idempotency key, so a refund is made only once.
+    return await work(new Stripe(key.content, { httpClient: Stripe.createFetchHttpClient(), maxNetworkRetries: 2, telemetry: false }));
+  } catch (error) {
+    if (!(error instanceof Stripe.errors.StripeError)) throw error;
+    const wasRefused = error.statusCode !== undefined && error.statusCode < 500;
+    return fail(wasRefused ? `Stripe refused: ${error.message}` : "Stripe is not answering. List the charges before you repeat a refund.");
+  }
+}
