@@ -18,6 +18,7 @@ const (
 
 func (s *Server) handler() http.Handler {
 	pages, protocol := s.previewHandler(), s.mcp.Handler()
+	bench := s.workbenchHandler()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		// These two stay clear of ServeMux, which would redirect a path with "//" or "." in it.
@@ -28,6 +29,8 @@ func (s *Server) handler() http.Handler {
 			s.serveCall(w, r, callTool)
 		case r.URL.Path == "/mcp":
 			protocol.ServeHTTP(w, r)
+		case strings.HasPrefix(r.URL.Path, workbenchPrefix):
+			bench.ServeHTTP(w, r)
 		default:
 			pages.ServeHTTP(w, r)
 		}

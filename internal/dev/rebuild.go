@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"neuralis/internal/build/ui"
+	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -76,10 +77,8 @@ func (r *round) buildSandbox(ctx context.Context) error {
 	if outcome.Summary != "" {
 		r.summaries = append(r.summaries, outcome.Summary)
 	}
-	if outcome.Current && outcome.Module != nil {
-		r.next.showEndpoints(r.pkg, outcome.Routes)
-	} else if outcome.Current {
-		r.next.Tools, r.next.Routes = nil, nil
+	if outcome.Current {
+		r.next.Catalog = workbench.NewCatalog(r.server.options.Runner, r.target, outcome.Routes)
 	}
 	return err
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"neuralis/internal/build/ui"
+	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/routes"
 )
 
 // A snapshot is what the preview shows after one rebuild. Once published it does not change.
@@ -25,8 +25,9 @@ type snapshot struct {
 	Modules            []shownModule  `json:"modules"`
 	HasPlatformLibrary bool           `json:"hasPlatformLibrary"`
 	Widgets            []shownWidget  `json:"widgets"`
-	Tools              []endpoint     `json:"tools"`
-	Routes             []endpoint     `json:"routes"`
+
+	Catalog workbench.Catalog `json:"catalog"`
+	checked *kernel.Package   // the one that the findings are about, which may be newer than pkg
 
 	pkg      *kernel.Package // nil until one has loaded
 	outdated chan struct{}   // closed when the next is published
@@ -59,11 +60,6 @@ type shownWidget struct {
 	URL      string `json:"url,omitempty"`
 
 	surface *kernel.Surface
-}
-
-type endpoint struct {
-	Request     string `json:"request"`
-	Description string `json:"description"`
 }
 
 func newSnapshot() *snapshot {
@@ -119,22 +115,9 @@ func (s *snapshot) showPackage(pkg *kernel.Package, modules []ui.Module) {
 	}
 }
 
-func (s *snapshot) showEndpoints(pkg *kernel.Package, table routes.Table) {
-	s.Tools, s.Routes = nil, nil
-	for _, tool := range pkg.Tools {
-		s.Tools = append(s.Tools, endpoint{"POST " + toolsPrefix + tool.Name, tool.Description})
-	}
-	for _, route := range table {
-		description := route.File
-		if route.Feature != "" {
-			description += ", needs " + route.Feature
-		}
-		s.Routes = append(s.Routes, endpoint{strings.Join(route.Methods, ", ") + " " + routesPrefix + pkg.ID + "/" + route.Pattern, description})
-	}
-}
-
 // showFindings leaves notes to the terminal.
 func (s *snapshot) showFindings(pkg *kernel.Package, findings diag.List) {
+	s.checked = pkg
 	for _, f := range findings {
 		if f.Severity > diag.Note {
 			at, _ := f.Place.Range()

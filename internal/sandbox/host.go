@@ -45,6 +45,12 @@ type Settings struct {
 	SkipWaits bool
 }
 
+// Caller is the session of a call that sets none of its own.
+func (s Settings) Caller() Session {
+	defaults := Session{UserID: "local-user", ProjectID: "local-project", AgentID: "local-agent", Features: []string{"*"}}
+	return s.Session.Or(cmp.Or(s.Scenario, &scenario.Scenario{}).Session).Or(defaults)
+}
+
 // A Host runs one package and its siblings, each on one instance. It is safe for
 // concurrent use: calls take turns, as they do on the real host.
 type Host struct {
@@ -53,6 +59,7 @@ type Host struct {
 	guests   []*guest // the main package first
 	scratch  string   // "" until a scratch folder is needed
 	programs *Programs
+	forks    []*Host
 
 	surroundings plugin.Surroundings
 	answered     map[*scenario.Mock]int // how often each has
@@ -81,9 +88,8 @@ func Open(ctx context.Context, packages []Built, settings Settings) (*Host, erro
 // Start gives a host with fresh instances. Closing it leaves the programs loaded.
 func (p *Programs) Start(settings Settings) (*Host, error) {
 	world := cmp.Or(settings.Scenario, &scenario.Scenario{})
-	defaults := Session{UserID: "local-user", ProjectID: "local-project", AgentID: "local-agent", Features: []string{"*"}}
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
-	h := &Host{settings: settings, session: settings.Session.Or(world.Session).Or(defaults), turn: make(chan struct{}, 1)}
+	h := &Host{settings: settings, session: settings.Caller(), turn: make(chan struct{}, 1)}
 	h.surroundings, h.answered = surroundings(world, settings.SkipWaits), map[*scenario.Mock]int{}
 	for _, program := range p.list {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
@@ -112,6 +118,9 @@ func (h *Host) Close() {
 		return
 	}
 	h.closed = true
+	for _, fork := range h.forks {
+		fork.Close()
+	}
 	for _, guest := range h.guests {
 		guest.stop()
 	}

@@ -1,40 +1,27 @@
-// Follows the server's builds: the first fills the page, and each good one after it reloads the page.
+// Follows the server's builds, and hands each to the shell.
+import { Shell } from "./shell.ts";
 import type { State } from "./state.ts";
-import { addEndpoints, notice, part, showFindings, showStatus } from "./view.ts";
-import { hasWidgets, showWidgets } from "./widgets.ts";
+import { showStatus } from "./view.ts";
 
-let shownRevision: string | undefined;
+let shell: Shell | undefined;
 let events: EventSource | undefined;
 
 function listen(): void {
   events?.close();
   // A browser opens only six connections to one server, so a hidden tab gives its own back.
-  if (document.hidden && shownRevision) return;
+  if (document.hidden && shell) return;
   events = new EventSource("/_preview/events");
   events.onmessage = (event: MessageEvent<string>) => update(JSON.parse(event.data));
   events.onerror = () => showStatus("warning", "Disconnected");
 }
 
 function update(state: State): void {
-  if (shownRevision === undefined) {
-    shownRevision = state.revision;
-    void show(state);
-  } else if (shownRevision !== state.revision) {
+  if (!shell) {
+    shell = new Shell(state);
+  } else if ((shell.mountedRevision ?? state.revision) !== state.revision) {
     location.reload();
-    return;
-  }
-  showFindings(state.findings ?? []);
-}
-
-async function show(state: State): Promise<void> {
-  document.title = `${state.name} · neuralis dev`;
-  part("name").textContent = state.name;
-  part("detail").textContent = `${state.id} ${state.version} · ${state.trust}`;
-  if (hasWidgets(state)) await showWidgets(state, part("widgets"));
-  addEndpoints("Tools", state.tools);
-  addEndpoints("Routes", state.routes);
-  if (!hasWidgets(state) && !part("panels").hasChildNodes()) {
-    part("notices").append(notice("note", "Nothing to preview", "The package's widgets, tools and routes appear here once it has some that build."));
+  } else {
+    shell.update(state);
   }
 }
 

@@ -1,4 +1,5 @@
 // What the server sends after each build. snapshot.go has the other half.
+import type { Schema } from "./schema.ts";
 
 export interface State {
   /** Changes when the page has something new to load. */
@@ -12,8 +13,7 @@ export interface State {
   modules: Module[] | null;
   hasPlatformLibrary: boolean;
   widgets: Widget[] | null;
-  tools: Endpoint[] | null;
-  routes: Endpoint[] | null;
+  catalog: Catalog;
 }
 
 export interface Finding {
@@ -42,7 +42,34 @@ export interface Widget {
   url?: string;
 }
 
-export interface Endpoint {
-  request: string;
+export interface Catalog {
+  tools: Tool[] | null;
+  routes: Route[] | null;
+  features: string[] | null;
+  /** The first is the server's own, and its name is "". */
+  scenarios: { name: string; session: Session }[] | null;
+  startedWith: string;
+}
+
+export interface Tool {
+  name: string;
   description: string;
+  category: string;
+  features: string[] | null;
+  file: string;
+  schema: Schema;
+}
+
+export interface Route {
+  pattern: string;
+  methods: string[];
+  feature?: string;
+  file: string;
+}
+
+export interface Session {
+  userId: string;
+  projectId: string;
+  agentId: string;
+  features: string[];
 }

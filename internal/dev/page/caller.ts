@@ -1,0 +1,78 @@
+// The bar that says who calls, and under which scenario.
+import { ask } from "./api.ts";
+import { button, control, labelled, textInput } from "./controls.ts";
+import { memory } from "./memory.ts";
+import type { Catalog, Session } from "./state.ts";
+import { element, redraw } from "./view.ts";
+
+const ALL = "*";
+
+let usual: Session = { userId: "", projectId: "", agentId: "", features: [ALL] };
+
+export function currentSession(): Session {
+  const { userId, projectId, agentId, features } = memory.session;
+  return { userId: userId || usual.userId, projectId: projectId || usual.projectId, agentId: agentId || usual.agentId, features: features ?? usual.features };
+}
+
+export function lacks(needed: string[]): string[] {
+  const { features } = currentSession();
+  return features.includes(ALL) ? [] : needed.filter((feature) => !features.includes(feature));
+}
+
+/** Draws the bar. `changed` is called when the caller's features may have changed. */
+export function showCaller(catalog: Catalog, changed: () => void): void {
+  const scenarios = catalog.scenarios ?? [];
+  const index = scenarios.findIndex(({ name }) => name === memory.scenario);
+  if (index < 0) memory.scenario = "";
+  usual = scenarios[Math.max(index, 0)]?.session ?? usual;
+
+  const own = catalog.startedWith ? `${catalog.startedWith} (--scenario)` : "None";
+  const select = control("select", "bench-input", { value: memory.scenario }, ...scenarios.map(({ name }) => new Option(name || own, name)));
+  select.onchange = () => {
+    Object.assign(memory, { scenario: select.value, session: {} });
+    showCaller(catalog, changed);
+    changed();
+  };
+  const idField = (label: string, key: "userId" | "projectId" | "agentId"): HTMLElement =>
+    labelled(label, textInput(currentSession()[key], (text) => (memory.session[key] = text.trim()), usual[key]));
+  redraw(
+    "caller",
+    labelled("Scenario", select),
+    idField("User", "userId"),
+    idField("Project", "projectId"),
+    idField("Agent", "agentId"),
+    featureSwitches(catalog.features ?? [], changed),
+    ...(memory.scenario ? [resetButton()] : []),
+  );
+}
+
+function featureSwitches(named: string[], changed: () => void): HTMLElement {
+  const names = [...new Set([ALL, ...named, ...currentSession().features])];
+  const mark = (): void => boxes.forEach((box) => (box.checked = lacks([box.value]).length === 0));
+  const boxes = names.map((name) => {
+    const box = control("input", "bench-check", { type: "checkbox", value: name });
+    box.onchange = () => {
+      const checked = boxes.filter((each) => each.checked && each.value !== ALL).map(({ value }) => value);
+      memory.session.features = name !== ALL ? checked : box.checked ? [ALL] : [];
+      mark();
+      changed();
+    };
+    return box;
+  });
+  mark();
+  const chips = boxes.map((box) => element("label", "bench-chip", box, box.value === ALL ? "all" : box.value));
+  const head = element("div", "bench-field-head", element("span", "bench-label", "Features"));
+  return control("div", "bench-field bench-features", { role: "group", ariaLabel: "Features" }, head, element("div", "bench-chips", ...chips));
+}
+
+function resetButton(): HTMLElement {
+  const status = control("span", "bench-help", { role: "status" });
+  const say = (text: string): void => {
+    status.textContent = text;
+    setTimeout(() => status.replaceChildren(), 3000);
+  };
+  const reset = button("Reset data", () => {
+    ask("reset", { scenario: memory.scenario }).then(() => say("Done"), (cause: Error) => say(cause.message));
+  });
+  return element("div", "bench-row", status, reset);
+}

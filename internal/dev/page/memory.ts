@@ -1,0 +1,61 @@
+// What the tab remembers across the reloads that builds cause: the caller, unsent input and the history.
+import type { Call, Outcome } from "./api.ts";
+import type { Session } from "./state.ts";
+
+const MAX_HISTORY = 50;
+
+/** What has been typed for one tool or route. */
+export interface Input {
+  payload: string;
+  parameters: Record<string, string>;
+  query: string;
+}
+
+export interface Entry {
+  /** The id of the screen that made the call. */
+  screen: string;
+  input: Input;
+  call: Call;
+  outcome: Outcome;
+  /** Whether the call may have changed data. */
+  writes: boolean;
+}
+
+interface Memory {
+  scenario: string;
+  /** What the author has changed of the scenario's session. */
+  session: Partial<Session>;
+  inputs: Record<string, Input>;
+  /** Newest first. */
+  history: Entry[];
+}
+
+export const memory: Memory = { scenario: "", session: {}, inputs: {}, history: [] };
+
+/** Loads the package's memory, and stores it when the page is left. */
+export function recall(packageId: string): void {
+  const key = `neuralis-workbench-1:${packageId}`;
+  Object.assign(memory, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
+  addEventListener("pagehide", () => {
+    for (let kept = memory.history.length; kept >= 0; kept--) {
+      try {
+        return sessionStorage.setItem(key, JSON.stringify({ ...memory, history: memory.history.slice(0, kept) }));
+      } catch {
+        // The storage is full: try again without the oldest call.
+      }
+    }
+  });
+}
+
+export function addToHistory(entry: Entry): void {
+  memory.history = [entry, ...memory.history].slice(0, MAX_HISTORY);
+}
+
+/** Returns the calls, oldest first, that may have made the data which an entry's call found. */
+export function earlierWrites(entry: Entry): Call[] {
+  const { scenario } = entry.call;
+  // Without a scenario, data outlasts the instance.
+  const sharesData = ({ call, outcome }: Entry): boolean => call.scenario === scenario && (scenario === "" || outcome.world === entry.outcome.world);
+  const earlier = memory.history.slice(memory.history.indexOf(entry) + 1);
+  return earlier.filter((other) => other.writes && !other.outcome.failed && sharesData(other)).map(({ call }) => call).reverse();
+}

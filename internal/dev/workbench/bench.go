@@ -1,0 +1,104 @@
+// Package workbench is the server's side of the page on which an author calls tools and routes.
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+	"neuralis/internal/load"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/local"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// A Bench keeps a host for each scenario that has been called. Its methods take the server's own host,
+// and may be called only during a turn of that host's queue.
+type Bench struct {
+	runner local.Runner
+	parent *sandbox.Host
+	worlds map[string]world // by scenario; "" is the parent
+}
+
+// A world is a host, with an id that tells the page which calls have shared its state.
+type world struct {
+	host *sandbox.Host
+	id   string
+}
+
+// New returns a bench for a server that was started with the runner's choices.
+func New(runner local.Runner) *Bench {
+	return &Bench{runner: runner}
+}
+
+func (b *Bench) worldOf(ctx context.Context, parent *sandbox.Host, name string) (world, error) {
+	if b.parent != parent { // the old one closes its forks
+		b.parent, b.worlds = parent, map[string]world{"": {parent, rand.Text()}}
+	}
+	if known, ok := b.worlds[name]; ok {
+		return known, nil
+	}
+	testing, err := readTesting(ctx, parent.Package().Dir, nil)
+	if err != nil {
+		return world{}, err
+	}
+	chosen, err := testing.scenario(name)
+	if err != nil {
+		return world{}, err
+	}
+	settings := b.runner.Settings
+	settings.Scenario, settings.FreshData, settings.DataDir = chosen, true, ""
+	settings.Trust = cmp.Or(settings.Trust, chosen.Trust, testing.pkg.Trust)
+	host, err := parent.Fork(settings)
+	if err != nil {
+		return world{}, err
+	}
+	b.worlds[name] = world{host, rand.Text()}
+	return b.worlds[name], nil
+}
+
+// Reset makes the next call under a scenario start from a fresh instance and the scenario's data.
+func (b *Bench) Reset(name string) {
+	if known, ok := b.worlds[name]; ok && name != "" {
+		known.host.Close()
+		delete(b.worlds, name)
+	}
+}
+
+// A testingFile is a package's testing.json as it is on the disk, which may be newer than the last good build.
+type testingFile struct {
+	pkg  *kernel.Package // at its manifest's tier
+	file *scenario.File  // nil if there is none
+}
+
+func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay) (testingFile, error) {
+	pkg, err := load.Dir(ctx, vfs.New(unsaved), dir, load.Options{})
+	if err != nil {
+		return testingFile{}, err
+	}
+	var findings diag.List
+	file := scenario.Read(pkg.Package, &findings)
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			at, _ := finding.Place.Range()
+			return testingFile{}, fmt.Errorf("%s cannot be used: line %d: %s", scenario.FileName, at.Line, finding.Message)
+		}
+	}
+	return testingFile{pkg.Package, file}, nil
+}
+
+// scenario returns the one that a test which names it runs under. A test that names none gets the default.
+func (t testingFile) scenario(name string) (*scenario.Scenario, error) {
+	file := cmp.Or(t.file, &scenario.File{})
+	if name == "" {
+		return cmp.Or(file.Default, &scenario.Scenario{}), nil
+	}
+	if found := file.Scenario(name); found != nil {
+		return found, nil
+	}
+	return nil, fmt.Errorf("no scenario is named %s; %s", diag.Quote(name), file.ScenarioHint(name))
+}
