@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/compare"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
@@ -25,7 +27,7 @@ import (
 type checkOptions struct {
 	lint.Options
 	format              diag.Format
-	iconFile            string
+	iconFile, against   string
 	strict, fix, dryRun bool
 }
 
@@ -36,8 +38,11 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Validate, lint and repair packages: the gate for CI",
 		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
 			"A DIR that holds several packages stands for them all. " + overrides.FileName + " can switch a lint off, or change its severity.",
-		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages",
+		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages\n  neuralis check --against v1.2.0",
 		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("against") && options.against == "" {
+				return usageErrorf("--against needs a folder, an archive or a git revision")
+			}
 			return a.check(command.Context(), args, options)
 		},
 	}
@@ -45,6 +50,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
 	flags.BoolVar(&options.fix, "fix", false, "repair what has one right answer")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
+	flags.StringVar(&options.against, "against", "", "say what breaks since `OLD`: a folder, an archive or a git revision")
 	flags.StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
 	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+overrides.FileName+")")
 	addTrustFlag(command, &options.Trust)
@@ -57,12 +63,18 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 		return usageErrorf("--dry-run goes with --fix")
 	}
 	files := vfs.New(nil)
-	dirs, err := packagesToCheck(files, args)
+	roots, dirs, err := packagesToCheck(files, args)
 	if err != nil {
 		return err
 	}
 	if err := options.readFiles(); err != nil {
 		return err
+	}
+	var earlier *compare.Earlier
+	if options.against != "" {
+		if earlier, err = compare.Open(ctx, options.against, roots); err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
 	}
 	var result *lint.Result
 	var changes []lint.Change
@@ -77,13 +89,35 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 			return err
 		}
 	}
-	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages)}
+	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages), Fields: map[string]any{}}
+	if earlier != nil {
+		if err := addComparison(&report, earlier, result.Packages, options); err != nil {
+			return err
+		}
+	}
 	if options.fix {
 		if err := a.settle(changes, options, &report); err != nil {
 			return err
 		}
 	}
 	return a.report(report, options.format)
+}
+
+func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*load.Package, options checkOptions) error {
+	findings, pairings := earlier.Compare(packages, options.Config)
+	if len(findings) == 0 && !slices.ContainsFunc(pairings, func(p compare.Pairing) bool { return !p.New }) {
+		return fmt.Errorf("--against: no package in %s has the id or the folder of one here", diag.Quote(options.against))
+	}
+	report.Findings.Add(findings...)
+	report.Fields["compared"] = pairings
+	for _, p := range pairings {
+		outcome := "is new since"
+		if !p.New {
+			outcome = "was compared with " + cmp.Or(p.OldVersion, "its files") + " in"
+		}
+		report.Summary += "\n" + diag.Printable(fmt.Sprint(strings.TrimSpace(p.ID+" "+p.Version), " ", outcome, " ", options.against))
+	}
+	return nil
 }
 
 func (o *checkOptions) readFiles() (err error) {
@@ -109,20 +143,20 @@ func (o *checkOptions) readFiles() (err error) {
 	return nil
 }
 
-// packagesToCheck gives each package once, however many of the arguments lead to it.
-func packagesToCheck(files *vfs.Files, args []string) ([]string, error) {
+// packagesToCheck gives the folders that the arguments name, and each package once, however many of them lead to it.
+func packagesToCheck(files *vfs.Files, args []string) (roots, dirs []string, err error) {
 	if _, found := kernel.Find(files, "."); len(args) == 0 && !found {
 		if here, _ := filepath.Abs("."); !slices.Equal(lint.Discover(files, here), []string{here}) {
 			args = []string{"."}
 		}
 	}
-	var dirs []string
 	seen := map[string]bool{}
 	for i := range max(len(args), 1) {
 		dir, err := packageDir(files, args[i:])
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
+		roots = append(roots, dir)
 		for _, dir := range lint.Discover(files, dir) {
 			if resolved, _ := filepath.EvalSymlinks(dir); !seen[resolved] {
 				seen[resolved] = true
@@ -130,7 +164,7 @@ func packagesToCheck(files *vfs.Files, args []string) ([]string, error) {
 			}
 		}
 	}
-	return dirs, nil
+	return roots, dirs, nil
 }
 
 // settle writes the changes, or shows them, and adds them to the report.
@@ -154,7 +188,7 @@ func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.R
 		names = append(names, name)
 		report.Summary += "\n" + verb + diag.Printable(name)
 	}
-	report.Fields = map[string]any{field: names}
+	report.Fields[field] = names
 	return nil
 }
 

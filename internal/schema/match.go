@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -35,7 +36,7 @@ func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
 	s.checking.Lock()
 	defer s.checking.Unlock()
 	unchecked := func(reason string) []Mismatch {
-		return []Mismatch{{Place: value.Place, Message: "could not be checked: " + reason}}
+		return []Mismatch{{Place: value.Place, Message: uncheckedPrefix + reason}}
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -55,6 +56,13 @@ func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
 		return explain(failure, value)
 	}
 	return nil
+}
+
+const uncheckedPrefix = "could not be checked: "
+
+// Unchecked reports whether the value may be sound after all: the schema is not, or takes too long.
+func (m Mismatch) Unchecked() bool {
+	return strings.HasPrefix(m.Message, uncheckedPrefix)
 }
 
 // Compiled is how many schemas the calls of Check have compiled so far, as a measure of their cost.

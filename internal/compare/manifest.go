@@ -1,0 +1,74 @@
+package compare
+
+import (
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel"
+)
+
+func (c *comparison) compareManifests() {
+	before, after := c.old.Definition, c.pkg.Definition
+	c.compareGates("the package", names(before.Get("requires", "accessFeature")), names(after.Get("requires", "accessFeature")), c.inManifest("requires"))
+	for _, feature := range missingFrom(c.pkg.Provided, c.old.Provided, func(feature kernel.Feature) string { return feature.ID }) {
+		c.broke(ruleFeatureRemoved, c.inManifest("requires", "providesFeatures"), "keep it", "the provided feature %s is gone", diag.Quote(feature.ID))
+		c.removed.add(feature.ID, removal{noun: "feature"})
+	}
+	commands := indexBy(before.Get("commands").Items(), idOf)
+	for _, command := range after.Get("commands").Items() {
+		if old := commands[idOf(command)]; old != nil {
+			c.compareGates("the command "+diag.Quote(idOf(command)), requiredFeatures(old), requiredFeatures(command), nearest(command, "requires", "features"))
+		}
+	}
+	c.compareSurfaces()
+	c.compareManifestReach()
+}
+
+func idOf(entry *document.Value) string { return entry.Get("id").Str() }
+
+// inManifest is nearest, in the definition.
+func (c *comparison) inManifest(keys ...string) diag.Place {
+	if c.pkg.Definition == nil {
+		return c.versionPlace()
+	}
+	return nearest(c.pkg.Definition, keys...)
+}
+
+// surfaceName is what others know a surface by: a widget's type, and else the id.
+func surfaceName(surface *kernel.Surface) string {
+	if surface.Kind == kernel.Widget {
+		return "the widget " + diag.Quote(surface.Type)
+	}
+	return "the " + surface.Kind + " " + diag.Quote(surface.ID)
+}
+
+func (c *comparison) compareSurfaces() {
+	current := indexBy(c.pkg.Surfaces, surfaceName)
+	for _, old := range c.old.Surfaces {
+		if surface := current[surfaceName(old)]; surface != nil {
+			c.compareGates(surfaceName(old), requiredFeatures(old.Value), requiredFeatures(surface.Value), nearest(surface.Value, "requires", "features"))
+		} else if old.Kind == kernel.Widget {
+			c.broke(ruleWidgetRemoved, c.inManifest("app", "surfaces"), "keep a widget of that type", "%s is gone", surfaceName(old))
+			c.removed.add(old.Type, removal{noun: "widget"})
+		}
+	}
+}
+
+var (
+	boardWidget = example.BoardWidget("self-contained", "<p>Board</p>")
+
+	ruleFeatureRemoved = diag.Define(diag.Rule{
+		ID: "breaking/feature-removed", Basis: diag.Advice, Check: diag.Error, Command: againstOld,
+		Summary:     "A provided feature is gone",
+		Explanation: "Roles hold it, and other packages may require it.",
+		Failing:     twoReleases(example.ProvidesRead(), example.ProvidesRead().Replacing("demo.read", "demo.view")),
+		Passing:     twoReleases(example.ProvidesRead(), example.ProvidesRead().Replacing(`"demo.read"`, `"demo.read", "demo.view"`)),
+	})
+	ruleWidgetRemoved = diag.Define(diag.Rule{
+		ID: "breaking/widget-removed", Basis: diag.Advice, Check: diag.Error, Command: againstOld,
+		Summary:     "A widget is gone",
+		Explanation: "Dock entries and other packages open a widget by its type.",
+		Failing:     twoReleases(boardWidget, plainManifest),
+		Passing:     twoReleases(plainManifest, boardWidget),
+	})
+)
