@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"neuralis/internal/build/bundle"
@@ -9,6 +10,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/filetree"
+	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/load"
@@ -46,13 +48,37 @@ func (r Result) MapStack(text string) string {
 	return r.program.MapStack(text)
 }
 
+// NeedsNoBuild reports whether the package has no code, and does not ask for the WASM runtime.
+func (r Result) NeedsNoBuild() bool {
+	return r.pkg.Runtime.Type != kernel.WASM && slices.ContainsFunc(r.Findings, isNoSource)
+}
+
+// ReportWithoutBuild is the outcome for a package that needs no build, where that is no fault.
+func (r Result) ReportWithoutBuild() diag.Report {
+	return diag.Report{
+		Findings: slices.DeleteFunc(slices.Clone(r.Findings), isNoSource),
+		Summary:  diag.Printable(r.pkg.ID) + " has no code to build",
+		Fields:   map[string]any{"id": r.pkg.ID, "skipped": true},
+	}
+}
+
+func isNoSource(f diag.Finding) bool { return f.Rule == ruleBuildNoSource }
+
 // Summary words the outcome in one line.
 func (r Result) Summary() string {
 	if r.Module == nil {
+		return r.UntimedSummary()
+	}
+	return fmt.Sprintf("%s in %s", r.UntimedSummary(), r.Elapsed.Round(time.Millisecond))
+}
+
+// UntimedSummary is Summary without the time that the build took.
+func (r Result) UntimedSummary() string {
+	if r.Module == nil {
 		return fmt.Sprintf("%s as %s was not built", r.pkg.ID, r.pkg.Trust)
 	}
-	return fmt.Sprintf("built %s as %s: %s, %s, %s in %s", r.pkg.ID, r.pkg.Trust, diag.Count(len(r.Tools), "tool"), diag.Count(len(r.Routes), "route"),
-		diag.Size(int64(len(r.Module))), r.Elapsed.Round(time.Millisecond))
+	return fmt.Sprintf("built %s as %s: %s, %s, %s", r.pkg.ID, r.pkg.Trust, diag.Count(len(r.Tools), "tool"), diag.Count(len(r.Routes), "route"),
+		diag.Size(int64(len(r.Module))))
 }
 
 // Report is the outcome as `neuralis build` prints it.

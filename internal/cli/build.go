@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,19 +30,19 @@ type buildOptions struct {
 	trust    kernel.Trust
 	format   diag.Format
 	watch    bool
+	several  bool // a package without code is then no fault
 }
 
 func (a *app) buildCommand() *cobra.Command {
 	var options buildOptions
 	command := &cobra.Command{
-		Use:   "build [DIR]",
+		Use:   "build [DIR...]",
 		Short: "Build a package's handlers into dist/package.wasm",
 		Long: "Validate a package, bundle src/tools/*.ts, src/routes/*.ts and src/lifecycle.ts, and write\n" +
 			"index.js, plugin-interface.d.ts, package.wasm and routes.json to dist/.\n\n" +
 			"Where @neuralis/package-system is installed, the host's own builder makes them, and a host can load them.\n" +
-			"A build that fails leaves dist/ as it was.",
+			"A build that fails leaves dist/ as it was. " + workspaceHelp,
 		Example: "  neuralis build\n  neuralis build examples/notes --format json",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !slices.Contains(builderNames, options.builder) {
 				return usageErrorf("unknown builder %s: use %s", diag.Quote(options.builder), diag.OneOf(builderNames))
@@ -50,7 +51,16 @@ func (a *app) buildCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			return a.onceOrWatch(command.Context(), args, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+			selected, err := selectPackages(vfs.New(nil), args)
+			if err != nil {
+				return err
+			}
+			options.several = selected.several
+			return a.runOn(command.Context(), selected, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+				backEnd.Warm(ctx) // the engine loads while the packages do
+				if selected.several {
+					return a.buildSeveral(ctx, backEnd, files, selected, options)
+				}
 				return a.buildOnce(ctx, backEnd, files, dir, options)
 			})
 		},
@@ -68,31 +78,84 @@ func (a *app) buildCommand() *cobra.Command {
 
 // buildOnce loads the package, builds it and prints the outcome.
 func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, dir string, options buildOptions) error {
+	progress := newProgress(a.stderr)
+	outcome, err := buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: progress.show}, files, dir, options)
+	progress.clear()
+	if a.printAsides("", outcome); err != nil {
+		return err
+	}
+	return a.report(outcome.report, options.format)
+}
+
+func (a *app) buildSeveral(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, selected selection, options buildOptions) error {
+	var all combinedReport
+	var outcomes []buildOutcome
+	var notices []string
+	progress := newProgress(a.stderr)
+	progress.show("building " + diag.Count(len(selected.dirs), "package"))
+	err := eachPackage(ctx, selected, func(ctx context.Context, dir string) (buildOutcome, error) {
+		return buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: func(string) {}}, files, dir, options)
+	}, func(dir string, outcome buildOutcome) {
+		if _, notice, ok := strings.Cut(outcome.report.Summary, "\n"); ok && !slices.Contains(notices, notice) {
+			notices = append(notices, notice)
+		}
+		outcome.report.Summary = outcome.untimed
+		all.add(dir, outcome.report)
+		outcomes = append(outcomes, outcome)
+		progress.show(fmt.Sprintf("building, %d of %d done", len(outcomes), len(selected.dirs)))
+	})
+	progress.clear()
+	for i, outcome := range outcomes {
+		a.printAsides(diag.Printable(shownPath(selected.dirs[i]))+": ", outcome)
+	}
+	if err != nil {
+		return err
+	}
+	all.lines = append(all.lines, notices...)
+	return a.report(all.report("built"), options.format)
+}
+
+// A buildOutcome is what there is to print of a build. It does not keep the module in memory.
+type buildOutcome struct {
+	report        diag.Report
+	untimed       string // the summary, the same at every run
+	logs          []compiler.Log
+	replacedOther bool
+}
+
+func buildPackage(ctx context.Context, builder build.Builder, files *vfs.Files, dir string, options buildOptions) (buildOutcome, error) {
 	start := time.Now()
-	backEnd.Warm(ctx) // the engine loads while the package does
 	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
 	if err != nil {
-		return err
+		return buildOutcome{}, err
 	}
-	hostKernel, err := kernelFor(options.builder, pkg)
-	if err != nil {
-		return err
+	if builder.Kernel, err = kernelFor(options.builder, pkg); err != nil {
+		return buildOutcome{}, err
 	}
 	before := dist.MakerIn(dir)
-	progress := newProgress(a.stderr)
-	result, err := build.Builder{Compiler: backEnd, Kernel: hostKernel, OnStep: progress.show}.Build(ctx, pkg)
-	progress.clear()
-	for _, line := range result.Logs {
-		fmt.Fprintln(a.stderr, styleFor(a.stderr).Faint(line.Level+":"), diag.PrintableLines(line.Text))
-	}
+	result, err := builder.Build(ctx, pkg)
 	if err != nil {
-		return err
+		return buildOutcome{logs: result.Logs}, err
 	}
-	if result.Built && hostKernel == nil && (before == dist.Host || before == dist.Other) {
-		fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), "the local builder has replaced a module that another builder made")
+	if options.several && result.NeedsNoBuild() {
+		report := result.ReportWithoutBuild()
+		return buildOutcome{report: report, untimed: report.Summary}, nil
 	}
 	result.Elapsed = time.Since(start)
-	return a.report(result.Report(), options.format)
+	return buildOutcome{
+		report: result.Report(), untimed: result.UntimedSummary(), logs: result.Logs,
+		replacedOther: result.Built && builder.Kernel == nil && (before == dist.Host || before == dist.Other),
+	}, nil
+}
+
+// printAsides prints what goes to standard error, with a prefix before each message.
+func (a *app) printAsides(prefix string, outcome buildOutcome) {
+	for _, line := range outcome.logs {
+		fmt.Fprintln(a.stderr, styleFor(a.stderr).Faint(prefix+line.Level+":"), diag.PrintableLines(line.Text))
+	}
+	if outcome.replacedOther {
+		a.warn("%sthe local builder has replaced a module that another builder made", prefix)
+	}
 }
 
 // kernelFor gives the kernel whose builder the name stands for, or nil for the local builder.

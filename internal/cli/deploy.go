@@ -39,6 +39,9 @@ func (a *app) deployCommand() *cobra.Command {
 			if options.To == "" {
 				return usageErrorf("name the folder with --to, such as a project's %s", kernel.DropFolder)
 			}
+			if err := refuseWorkspace("deploy", args); err != nil {
+				return err
+			}
 			if options.Compiler, err = compiler.New(compiler.Embedded); err != nil {
 				return err
 			}

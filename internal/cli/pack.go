@@ -50,6 +50,9 @@ func (a *app) packCommand() *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, args []string, options packOptions) error {
+	if err := refuseWorkspace("pack", args); err != nil {
+		return err
+	}
 	key, err := options.readKey()
 	if err != nil {
 		return err

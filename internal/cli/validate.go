@@ -1,47 +1,80 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/admission"
+	"neuralis/internal/load"
 )
 
+type validateOptions struct {
+	trust   kernel.Trust
+	format  diag.Format
+	askHost bool
+}
+
 func (a *app) validateCommand() *cobra.Command {
-	var trust kernel.Trust
-	var format diag.Format
-	var askHost bool
+	var options validateOptions
 	command := &cobra.Command{
-		Use:   "validate [DIR]",
+		Use:   "validate [DIR...]",
 		Short: "Say what the host's loader would say of a package",
 		Long: "Say what the host's loader would say of a package, without running any of its code.\n\n" +
-			"An error means that the host refuses the package. A warning means that it loads.",
+			"An error means that the host refuses the package. A warning means that it loads.\n" + workspaceHelp,
 		Example: "  neuralis validate\n  neuralis validate --trust first-party packages/notes",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			pkg, err := loadPackage(command.Context(), args, trust)
-			if err != nil {
-				return err
-			}
-			if askHost {
-				refusals, err := admission.Check(command.Context(), pkg.Package, admission.Timeout)
-				if err != nil {
-					return err
-				}
-				pkg.Findings.Add(refusals...)
-			}
-			fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
-			return a.report(diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg.Package), Fields: fields}, format)
+			return a.validate(command.Context(), args, options)
 		},
 	}
-	command.Flags().BoolVar(&askHost, "admission", false, "also run the installed host's own admission check, under Node")
-	addTrustFlag(command, &trust)
-	addFormatFlag(command, &format)
+	command.Flags().BoolVar(&options.askHost, "admission", false, "also run the installed host's own admission check, under Node")
+	addTrustFlag(command, &options.trust)
+	addFormatFlag(command, &options.format)
 	return command
+}
+
+func (a *app) validate(ctx context.Context, args []string, options validateOptions) error {
+	files := vfs.New(nil)
+	selected, err := selectPackages(files, args)
+	if err != nil {
+		return err
+	}
+	if !selected.several {
+		report, err := validatePackage(ctx, files, selected.dirs[0], options)
+		if err != nil {
+			return err
+		}
+		return a.report(report, options.format)
+	}
+	var all combinedReport
+	err = eachPackage(ctx, selected, func(ctx context.Context, dir string) (diag.Report, error) {
+		return validatePackage(ctx, files, dir, options)
+	}, all.add)
+	if err != nil {
+		return err
+	}
+	return a.report(all.report("the host loads"), options.format)
+}
+
+func validatePackage(ctx context.Context, files *vfs.Files, dir string, options validateOptions) (diag.Report, error) {
+	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
+	if err != nil {
+		return diag.Report{}, err
+	}
+	if options.askHost {
+		refusals, err := admission.Check(ctx, pkg.Package, admission.Timeout)
+		if err != nil {
+			return diag.Report{}, err
+		}
+		pkg.Findings.Add(refusals...)
+	}
+	fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
+	return diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg.Package), Fields: fields}, nil
 }
 
 // verdict says what the host does with a package, and what it finds there.

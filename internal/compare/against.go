@@ -23,37 +23,59 @@ type Earlier struct {
 
 // An earlierRoot is the packages that one folder of the command line stood for.
 type earlierRoot struct {
-	root     string // the folder as it is today
-	oldDir   string
+	*release
+	root  string // the folder as it is today
+	whole bool   // the folder should still hold every one of them
+}
+
+// A release is the packages of one baseline.
+type release struct {
 	packages []*kernel.Package
-	whole    bool // the folder should still hold every one of them
+	byID     map[string][]*kernel.Package
+	byFolder map[string]*kernel.Package // by the path from the baseline's folder
+	fromGit  bool
 }
 
 // Open loads the release that name stands for: a folder, an archive, or each of the roots in a git revision.
-func Open(ctx context.Context, name string, roots []string) (*Earlier, error) {
+func Open(ctx context.Context, name string, roots []string) (_ *Earlier, err error) {
 	earlier, count := &Earlier{}, 0
+	var old *release
 	for _, root := range roots {
-		tree, err := baseline.Open(ctx, name, root)
+		if old == nil || old.fromGit { // a folder or an archive is the same for every root
+			if old, err = openRelease(ctx, name, root); err != nil {
+				return nil, err
+			}
+		}
+		count += len(old.packages)
+		earlier.byRoot = append(earlier.byRoot, earlierRoot{release: old, root: root, whole: old.fromGit || len(roots) == 1})
+	}
+	if count == 0 {
+		return nil, fmt.Errorf("%s has no package to compare with; name a folder or an archive of one, "+
+			"or a git revision that has it in the same folder", diag.Quote(name))
+	}
+	return earlier, nil
+}
+
+func openRelease(ctx context.Context, name, root string) (*release, error) {
+	tree, err := baseline.Open(ctx, name, root)
+	if err != nil {
+		return nil, err
+	}
+	r := &release{byID: map[string][]*kernel.Package{}, byFolder: map[string]*kernel.Package{}, fromGit: tree.FromGit}
+	for _, dir := range lint.Discover(tree.Files, tree.Dir) {
+		if !kernel.IsPackage(tree.Files, dir) {
+			continue
+		}
+		pkg, err := kernel.Load(ctx, tree.Files, dir, kernel.Declared)
 		if err != nil {
 			return nil, err
 		}
-		r := earlierRoot{root: root, oldDir: tree.Dir, whole: tree.FromGit || len(roots) == 1}
-		for _, dir := range lint.Discover(tree.Files, tree.Dir) {
-			if !kernel.IsPackage(tree.Files, dir) {
-				continue
-			}
-			pkg, err := kernel.Load(ctx, tree.Files, dir, kernel.Declared)
-			if err != nil {
-				return nil, err
-			}
-			r.packages, count = append(r.packages, pkg), count+1
+		r.packages, r.byID[pkg.ID] = append(r.packages, pkg), append(r.byID[pkg.ID], pkg)
+		if folder, ok := fspath.Relative(tree.Dir, dir); ok {
+			r.byFolder[folder] = pkg
 		}
-		earlier.byRoot = append(earlier.byRoot, r)
 	}
-	if count == 0 {
-		return nil, fmt.Errorf("%s has no package to compare with; name a folder or an archive of one, or a git revision that has it in the same folder", diag.Quote(name))
-	}
-	return earlier, nil
+	return r, nil
 }
 
 // A Pairing is a package and its earlier version.
@@ -68,15 +90,16 @@ type Pairing struct {
 // Config is a file of overrides, or "" for the nearest.
 func (e *Earlier) Compare(packages []*load.Package, config string) (findings diag.List, pairings []Pairing) {
 	paired := map[*kernel.Package]*kernel.Package{}
-	for _, r := range e.byRoot {
-		var held []*kernel.Package
-		for _, pkg := range packages {
-			if fspath.Within(r.root, pkg.Dir) {
-				held = append(held, pkg.Package)
-			}
+	below := map[string][]*kernel.Package{}
+	for _, pkg := range packages {
+		for dir := range fspath.Upwards(pkg.Dir) {
+			below[dir] = append(below[dir], pkg.Package)
 		}
+	}
+	for _, r := range e.byRoot {
+		held := below[r.root]
 		gone := r.pair(held, paired)
-		if isOnePackage := len(held) == 1 && held[0].Dir == r.root; r.whole && !isOnePackage {
+		if isOnePackage := len(held) == 1 && held[0].Dir == r.root; !isOnePackage {
 			findings.Add(overrides.For(vfs.Disk, r.root, config).ApplyForCheck(r.report(gone))...)
 		}
 	}
@@ -91,25 +114,44 @@ func (e *Earlier) Compare(packages []*load.Package, config string) (findings dia
 	return findings, pairings
 }
 
-// pair matches packages by id, and the rest by folder. It returns the old ones that are left over.
+// pair matches packages by id, and the rest by folder. It returns the old ones that are gone.
 func (r earlierRoot) pair(packages []*kernel.Package, paired map[*kernel.Package]*kernel.Package) []*kernel.Package {
-	sameID := func(old, pkg *kernel.Package) bool { return old.ID == pkg.ID }
-	sameFolder := func(old, pkg *kernel.Package) bool {
-		relative, _ := fspath.Relative(r.root, pkg.Dir)
-		return old.Dir == filepath.Join(r.oldDir, relative)
+	sameFolder := func(pkg *kernel.Package) *kernel.Package {
+		folder, _ := fspath.Relative(r.root, pkg.Dir)
+		return r.byFolder[folder]
 	}
-	onlyChoice := func(_, pkg *kernel.Package) bool { return r.whole && len(r.packages) == 1 && pkg.Dir == r.root }
-	left, done := slices.Clone(r.packages), map[*kernel.Package]bool{}
-	for _, matches := range []func(old, pkg *kernel.Package) bool{sameID, sameFolder, onlyChoice} {
+	taken, done := map[*kernel.Package]bool{}, map[*kernel.Package]bool{}
+	take := func(choose func(pkg *kernel.Package) *kernel.Package) {
 		for _, pkg := range packages {
-			// One package as the baseline of several folders belongs only to the one with its id.
-			if i := slices.IndexFunc(left, func(old *kernel.Package) bool { return (r.whole || sameID(old, pkg)) && matches(old, pkg) }); i >= 0 && !done[pkg] {
-				paired[pkg], done[pkg] = left[i], true
-				left = slices.Delete(left, i, i+1)
+			if old := choose(pkg); old != nil && !taken[old] && !done[pkg] {
+				paired[pkg], taken[old], done[pkg] = old, true, true
 			}
 		}
 	}
-	return left
+	// The folder decides between packages that share an id.
+	take(func(pkg *kernel.Package) *kernel.Package {
+		if old := sameFolder(pkg); old != nil && old.ID == pkg.ID {
+			return old
+		}
+		return nil
+	})
+	take(func(pkg *kernel.Package) *kernel.Package {
+		if i := slices.IndexFunc(r.byID[pkg.ID], func(old *kernel.Package) bool { return !taken[old] }); i >= 0 {
+			return r.byID[pkg.ID][i]
+		}
+		return nil
+	})
+	if !r.whole { // one baseline for several folders pairs only by id
+		return nil
+	}
+	take(sameFolder)
+	take(func(pkg *kernel.Package) *kernel.Package {
+		if len(r.packages) == 1 && pkg.Dir == r.root {
+			return r.packages[0]
+		}
+		return nil
+	})
+	return slices.DeleteFunc(slices.Clone(r.packages), func(old *kernel.Package) bool { return taken[old] })
 }
 
 func (r earlierRoot) report(gone []*kernel.Package) (findings diag.List) {

@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/workspace"
 )
 
 // SearchDepth is how many folders down a search for packages goes.
@@ -14,7 +15,20 @@ const SearchDepth = 6
 
 // Discover gives the packages that a folder stands for: itself, or the packages that it holds.
 func Discover(files *vfs.Files, dir string) []string {
-	return discover(files, dir, SearchDepth)
+	found := discover(files, dir, SearchDepth)
+	// A workspace may list packages that the search passes by. If its list is unreadable, the search stands.
+	members, _ := workspace.Packages(files, dir)
+	if len(members) == 0 {
+		return found
+	}
+	if found[0] == dir && !HasContributions(files, dir) {
+		found = found[1:]
+	}
+	known := map[string]bool{}
+	for _, dir := range found {
+		known[dir] = true
+	}
+	return append(found, slices.DeleteFunc(members, func(dir string) bool { return known[dir] })...)
 }
 
 func discover(files *vfs.Files, dir string, depth int) []string {

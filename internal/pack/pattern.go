@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
+	"neuralis/internal/files/glob"
 )
 
 // maxPatternLength is in bytes.
@@ -14,7 +15,7 @@ const maxPatternLength = 4096
 
 // A pattern is a line of an ignore file, as npm reads it. It takes no notice of case.
 type pattern struct {
-	globs []glob
+	globs []glob.Glob
 	keeps bool // it starts with !
 	loose bool // it has no slash but a last one, so it holds in the folders below too
 }
@@ -33,14 +34,14 @@ func parsePatterns(lines ...string) (patterns, error) {
 		if strings.HasPrefix(text, "./") && !p.keeps {
 			text = text[1:] // npm matches nothing with this, and packs what the author meant to leave out
 		}
-		texts, ok := expandBraces(text[:min(len(text), maxPatternLength)])
+		texts, ok := glob.ExpandBraces(text[:min(len(text), maxPatternLength)])
 		if !ok || len(text) > maxPatternLength {
 			return nil, archive.Refuse(archive.TooLarge, "the pattern %s is too large: the limits are %d bytes, and %d choices in braces; split it",
-				diag.Quote(text), maxPatternLength, maxAlternatives)
+				diag.Quote(text), maxPatternLength, glob.MaxAlternatives)
 		}
 		for _, text := range texts {
-			g := newGlob(text)
-			p.globs, p.loose = append(p.globs, g), p.loose || len(g) == 1 || len(g) == 2 && g[1].text == ""
+			g := glob.New(text)
+			p.globs, p.loose = append(p.globs, g), p.loose || g.IsLoose()
 		}
 		list = append(list, p)
 	}
@@ -79,11 +80,11 @@ func newSubject(path string, isFolder bool) subject {
 // matches reports whether the pattern names the subject. One that keeps also matches the folders on its way.
 func (p pattern) matches(s subject) bool {
 	isFolder := len(s.spellings) > len(s.bare)
-	return slices.ContainsFunc(p.globs, func(g glob) bool {
+	return slices.ContainsFunc(p.globs, func(g glob.Glob) bool {
 		if len(g) == 1 {
-			return g.matches(s.name)
+			return g.Matches(s.name)
 		}
-		return slices.ContainsFunc(s.spellings, g.matches) || p.keeps && isFolder && slices.ContainsFunc(s.bare, g.leadsInto)
+		return slices.ContainsFunc(s.spellings, g.Matches) || p.keeps && isFolder && slices.ContainsFunc(s.bare, g.LeadsInto)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/build/dist"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/glob"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 )
@@ -75,7 +76,7 @@ func requiredFiles(pkg *kernel.Package) (patterns, error) {
 		lines = append(lines, "!/dist/app/**/*.{js,mjs,css}", "!/dist/app/shared-imports.json")
 	}
 	for _, name := range named {
-		lines = append(lines, "!"+literal(path.Join("/", name)))
+		lines = append(lines, "!"+glob.Literal(path.Join("/", name)))
 	}
 	return parsePatterns(lines...)
 }

@@ -4,7 +4,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -12,6 +11,7 @@ import (
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/workspace"
 )
 
 // An outerIgnoreFile lies above a package, in its workspace.
@@ -23,7 +23,7 @@ type outerIgnoreFile struct {
 // workspaceIgnores returns the ignore files from a workspace's root down to the folder above its member.
 func workspaceIgnores(member string) ([]outerIgnoreFile, error) {
 	folders := slices.Collect(fspath.Upwards(filepath.Dir(member)))
-	root := slices.IndexFunc(folders, func(folder string) bool { return hasMember(folder, member) })
+	root := slices.IndexFunc(folders, func(folder string) bool { return workspace.NPMLists(vfs.Disk, folder, member) })
 	var files []outerIgnoreFile
 	for _, folder := range slices.Backward(folders[:root+1]) {
 		lines, err := readIgnoreFile(folder)
@@ -34,21 +34,6 @@ func workspaceIgnores(member string) ([]outerIgnoreFile, error) {
 		files = append(files, outerIgnoreFile{filepath.ToSlash(relative), lines})
 	}
 	return files, nil
-}
-
-// hasMember reports whether the package.json of root lists a folder in "workspaces".
-func hasMember(root, member string) (listed bool) {
-	workspaces := document.ReadJSON(vfs.Disk, filepath.Join(root, kernel.NPMManifest), new(diag.List)).Get("workspaces")
-	relative, _ := fspath.Relative(root, member)
-	names := strings.Split(strings.ToLower(filepath.ToSlash(relative))+"/", "/")
-	for _, entry := range append(workspaces.Strings(), workspaces.Get("packages").Strings()...) {
-		entry, negated := strings.CutPrefix(entry, "!")
-		texts, _ := expandBraces(strings.TrimPrefix(path.Clean(strings.ReplaceAll(entry, `\`, "/")), "/"))
-		if slices.ContainsFunc(texts, func(text string) bool { return newGlob(text).matches(names) }) {
-			listed = !negated
-		}
-	}
-	return listed
 }
 
 // checkWorkspaceIgnores reports what the workspace ignores by a path from its own folder, which npm packs all the same.

@@ -1,4 +1,5 @@
-package pack
+// Package glob matches paths as npm does, in any letter case.
+package glob
 
 import (
 	"fmt"
@@ -9,11 +10,11 @@ import (
 	"sync"
 )
 
-// maxAlternatives is how many globs the braces of one pattern may stand for.
-const maxAlternatives = 1000
+// MaxAlternatives is how many globs the braces of one pattern may stand for.
+const MaxAlternatives = 1000
 
-// expandBraces returns the globs that {a,b} and {1..3} stand for. It reports false past maxAlternatives.
-func expandBraces(glob string) ([]string, bool) {
+// ExpandBraces returns the globs that {a,b} and {1..3} stand for. It reports false past MaxAlternatives.
+func ExpandBraces(glob string) ([]string, bool) {
 	var done []string
 	for pending := []string{glob}; len(pending) > 0; {
 		glob, pending = pending[0], pending[1:]
@@ -21,7 +22,7 @@ func expandBraces(glob string) ([]string, bool) {
 		if choices == nil {
 			done = append(done, glob)
 		}
-		if len(done)+len(pending)+len(choices) > maxAlternatives {
+		if len(done)+len(pending)+len(choices) > MaxAlternatives {
 			return nil, false
 		}
 		for _, choice := range choices {
@@ -57,7 +58,7 @@ func numberRange(text string) (numbers []string) {
 	if strings.HasPrefix(from, "0") {
 		width = len(from)
 	}
-	for n := min(first, last); firstErr == nil && lastErr == nil && n <= max(first, last) && len(numbers) <= maxAlternatives; n++ {
+	for n := min(first, last); firstErr == nil && lastErr == nil && n <= max(first, last) && len(numbers) <= MaxAlternatives; n++ {
 		numbers = append(numbers, fmt.Sprintf("%0*d", width, n))
 	}
 	return numbers
@@ -93,7 +94,7 @@ type segment struct {
 const anyFolders = "**"
 
 func newSegment(text string) segment {
-	if text == anyFolders || !strings.ContainsAny(text, `*?[(\`) {
+	if text == anyFolders || IsPlain(text) {
 		return segment{text: text}
 	}
 	compile := func(t *translation) *regexp.Regexp {
@@ -173,11 +174,12 @@ func (t *translation) group(operator string, choices []string) string {
 	return "(?:" + strings.Join(choices, "|") + ")" + strings.Trim(operator, "@!")
 }
 
-// A glob matches a path, split at its slashes. A leading or trailing slash leaves an empty name on either side.
-type glob []segment
+// A Glob matches a path, split at its slashes. A leading or trailing slash leaves an empty name on either side.
+type Glob []segment
 
-func newGlob(text string) glob {
-	var g glob
+// New parses a glob whose braces have been expanded.
+func New(text string) Glob {
+	var g Glob
 	names := strings.Split(strings.ToLower(text), "/")
 	for i, name := range names {
 		if name != "" || i == 0 || i == len(names)-1 {
@@ -187,7 +189,14 @@ func newGlob(text string) glob {
 	return g
 }
 
-func (g glob) matches(names []string) bool {
+// IsLoose reports whether the glob has no slash but a last one.
+func (g Glob) IsLoose() bool { return len(g) == 1 || len(g) == 2 && g[1].text == "" }
+
+// IsPlain reports whether text has no wildcard, and so stands for itself.
+func IsPlain(text string) bool { return !strings.ContainsAny(text, `*?[(\`) }
+
+// Matches reports whether the glob matches a path, given as its names in lower case.
+func (g Glob) Matches(names []string) bool {
 	// On a mismatch, the last ** takes one more name.
 	retryAt, retryName := -1, 0
 	for at, name := 0, 0; ; {
@@ -212,8 +221,8 @@ func (g glob) matches(names []string) bool {
 	}
 }
 
-// leadsInto reports whether the glob could match the folder, or something below it.
-func (g glob) leadsInto(names []string) bool {
+// LeadsInto reports whether the glob could match the folder, or something below it.
+func (g Glob) LeadsInto(names []string) bool {
 	for i, name := range names {
 		if i < len(g) && g[i].text == anyFolders {
 			return true
@@ -225,8 +234,8 @@ func (g glob) leadsInto(names []string) bool {
 	return true
 }
 
-// literal returns the glob that matches just this name.
-func literal(name string) string {
+// Literal returns the glob that matches just this name.
+func Literal(name string) string {
 	var glob strings.Builder
 	for _, r := range name {
 		if strings.ContainsRune(`\*?[]{}(`, r) {

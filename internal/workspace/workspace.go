@@ -1,0 +1,103 @@
+// Package workspace reads npm, Yarn and pnpm workspaces, and runs work on several packages at once.
+package workspace
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/glob"
+	"neuralis/internal/files/vfs"
+	"neuralis/internal/kernel"
+)
+
+const (
+	pnpmFile = "pnpm-workspace.yaml"
+	// maxEntryLength is in bytes.
+	maxEntryLength = 4096
+)
+
+// A pattern names folders from a workspace's root. It has no braces.
+type pattern struct {
+	text     string
+	excludes bool
+}
+
+// matcher returns a test for a folder's path from the root.
+func (p pattern) matcher() func(relative string) bool {
+	compiled := glob.New(p.text)
+	return func(relative string) bool {
+		return compiled.Matches(strings.Split(strings.ToLower(filepath.ToSlash(relative))+"/", "/"))
+	}
+}
+
+// NPMLists reports whether npm takes a folder for a member of a workspace at root.
+func NPMLists(files *vfs.Files, root, member string) (listed bool) {
+	relative, _ := fspath.Relative(root, member)
+	patterns, _ := npmPatterns(files, root) // it still returns those that are within the limits
+	for _, p := range patterns {
+		if p.matcher()(relative) {
+			listed = !p.excludes
+		}
+	}
+	return listed
+}
+
+// readPatterns returns none for a folder that is no workspace's root. The last pattern that matches a folder decides.
+func readPatterns(files *vfs.Files, root string) ([]pattern, error) {
+	if patterns, err := pnpmPatterns(files, root); err != nil || len(patterns) > 0 {
+		return patterns, err
+	}
+	return npmPatterns(files, root)
+}
+
+// npmPatterns reads "workspaces", which Yarn also allows to be an object with "packages".
+func npmPatterns(files *vfs.Files, root string) ([]pattern, error) {
+	file := filepath.Join(root, kernel.NPMManifest)
+	workspaces := document.ReadJSON(files, file, new(diag.List)).Get("workspaces") // the loader reports a broken file
+	return parsePatterns(file, append(workspaces.Strings(), workspaces.Get("packages").Strings()...))
+}
+
+func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
+	file := filepath.Join(root, pnpmFile)
+	if !files.Present(file) {
+		return nil, nil
+	}
+	var faults diag.List
+	source := document.Read(files, file, &faults)
+	if source == nil {
+		return nil, fmt.Errorf("%s: %s; %s", file, faults[0].Message, faults[0].Hint)
+	}
+	var settings struct{ Packages []string }
+	if err := yaml.Unmarshal([]byte(source.Text), &settings); err != nil {
+		return nil, fmt.Errorf(`%s: %w; "packages" must be a list of quoted patterns, such as - "packages/*"`, file, err)
+	}
+	patterns, err := parsePatterns(file, settings.Packages)
+	// In pnpm an exclusion holds wherever it stands.
+	exclusions := slices.DeleteFunc(slices.Clone(patterns), func(p pattern) bool { return !p.excludes })
+	return append(slices.DeleteFunc(patterns, func(p pattern) bool { return p.excludes }), exclusions...), err
+}
+
+func parsePatterns(file string, entries []string) (patterns []pattern, err error) {
+	for _, entry := range entries {
+		text, excludes := strings.CutPrefix(entry, "!")
+		text = strings.TrimPrefix(path.Clean(strings.ReplaceAll(text, `\`, "/")), "/")
+		texts, ok := glob.ExpandBraces(text[:min(len(text), maxEntryLength)])
+		if !ok || len(text) > maxEntryLength {
+			err = fmt.Errorf("%s: the pattern %s is too large: the limits are %d bytes, and %d choices in braces; split it",
+				file, diag.Quote(entry), maxEntryLength, glob.MaxAlternatives)
+			continue
+		}
+		for _, text := range texts {
+			patterns = append(patterns, pattern{text, excludes})
+		}
+	}
+	return patterns, err
+}
