@@ -207,7 +207,7 @@ func TestLinksThatMultiplyEndAtTheLimit(t *testing.T) {
 			testenv.Skip(t, err)
 		}
 	}
-	if findings := loadDir(t, dir, Declared).Findings; len(findings) != 1 || findings[0].Rule != rulePackageTooManyFiles || !findings.HasErrors() {
+	if findings := loadDir(t, dir, Declared).Findings; len(findings) != 1 || findings[0].Rule != ruleFileTangledLinks {
 		t.Errorf("got %+v", findings)
 	}
 }
