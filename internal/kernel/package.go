@@ -39,9 +39,10 @@ type Package struct {
 	Groups   []Group
 	Unmapped []*Markdown
 
-	Provided    []Feature    // requires.providesFeatures
-	FeatureUses []FeatureUse // all but those of routes, which are in the routes' source
-	IconUses    []Named
+	AccessFeature string       // a caller without it sees none of the package; may be ""
+	Provided      []Feature    // requires.providesFeatures
+	FeatureUses   []FeatureUse // all but those of routes, which are in the routes' source
+	IconUses      []Named
 
 	HostUI facts.UI // from the installed kernel; zero without one
 

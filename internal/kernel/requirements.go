@@ -15,6 +15,7 @@ func (r *reader) readRequirements(requires *document.Value) {
 	r.under(ruleRequiresUnknownKey).Closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
 	r.readProvided(requires.Get("providesFeatures"))
 	if access := requires.Get("accessFeature"); must.Text(access) {
+		r.pkg.AccessFeature = access.Text
 		r.features = append(r.features, FeatureUse{access.Text, access.Place, ByAccess})
 	}
 	r.readRoleGrants(must.Object(requires.Get("defaultRoleGrants")))

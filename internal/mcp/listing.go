@@ -30,7 +30,7 @@ func Describe(pkg *kernel.Package, settings sandbox.Settings, caller sandbox.Ses
 	admits := func(features []string) bool {
 		return caller.Features == nil || !slices.ContainsFunc(features, func(feature string) bool { return !caller.Has(feature) })
 	}
-	if access := pkg.Definition.Get("requires", "accessFeature").Str(); access != "" && !admits([]string{access}) {
+	if access := pkg.AccessFeature; access != "" && !admits([]string{access}) {
 		return listing
 	}
 	listing.Description = cmp.Or(pkg.Definition.Get("descriptionForModel").Str(), pkg.Definition.Get("description").Str(), pkg.NPM.Get("description").Str())

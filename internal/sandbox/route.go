@@ -56,6 +56,10 @@ func (g *guest) serve(ctx context.Context, request Request, session Session, ent
 	if feature := match.Route.Feature; feature != "" && !session.Has(feature) {
 		return refusal(http.StatusForbidden, "the route needs the feature %s, which the caller lacks", diag.Quote(feature))
 	}
+	// A refusal here would let a test prove a gate that the host may not have.
+	if access := g.Package.AccessFeature; access != "" && !session.Has(access) {
+		g.warn("the caller lacks the package's accessFeature, %s, which may not close a route on the host; rely on the route's own feature", diag.Quote(access))
+	}
 	if method == http.MethodGet || method == http.MethodDelete {
 		if withBody(request.Body) != "" {
 			g.warn("the body is dropped: the host reads none for %s", method)

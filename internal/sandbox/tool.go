@@ -59,6 +59,9 @@ func FindTool(pkg *kernel.Package, name string) (*kernel.Tool, error) {
 
 // admitTool is the gate before the sandbox. A caller without the feature learns nothing of the schema.
 func admitTool(pkg *kernel.Package, name string, arguments json.RawMessage, session Session) error {
+	if access := pkg.AccessFeature; access != "" && !session.Has(access) {
+		return fmt.Errorf("the package %s needs the feature %s, which the caller lacks", pkg.ID, diag.Quote(access))
+	}
 	tool, err := FindTool(pkg, name)
 	if err != nil {
 		return err
