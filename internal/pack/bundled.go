@@ -3,6 +3,8 @@ package pack
 import (
 	"context"
 	"path"
+	"slices"
+	"strings"
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build/ui"
@@ -13,8 +15,8 @@ import (
 	"neuralis/internal/load"
 )
 
-// checkBundled reports each import that would carry a private file into dist/.
-func checkBundled(ctx context.Context, pkg *load.Package) (diag.List, error) {
+// checkBundled reports each import that would carry a private or an excluded file into dist/.
+func (s *Selection) checkBundled(ctx context.Context, pkg *load.Package) (diag.List, error) {
 	imports, err := ui.Imports(ctx, pkg)
 	if err != nil {
 		return nil, err
@@ -46,10 +48,36 @@ func checkBundled(ctx context.Context, pkg *load.Package) (diag.List, error) {
 		if reason != "" {
 			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside dist/, and %s", diag.Quote(imported.Name), reason).
 				WithHint("keep a secret in a credential; move anything else to a file of another name"))
+		} else if !judged && s.isExcludedData(imported.Name) {
+			findings.Add(rulePackBundledExcluded.At(imported.Place(), "%s is excluded from the archive, but this import ships its content", diag.Quote(imported.Name)).
+				WithHint("if it is private, remove the import"))
 		}
 	}
 	return findings, nil
 }
+
+// isExcludedData passes over code and src/, which authors exclude because the build stands in for them.
+func (s *Selection) isExcludedData(name string) bool {
+	isCode := slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".css"}, path.Ext(name))
+	if isCode || bundler.IsOutside(name) {
+		return false
+	}
+	if top, _, _ := strings.Cut(name, "/"); (top == "src" || top == "app") && !s.notExcluded.admits(top, true) {
+		return false
+	}
+	excluded, _ := s.excludes(name) // the note is not worth a failure
+	return excluded
+}
+
+var rulePackBundledExcluded = diag.Define(diag.Rule{
+	ID: "pack/bundled-excluded", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
+	Summary:     "The code imports a data file that the author has excluded",
+	Explanation: "An ignore file, or a ! in \"files\", keeps the file out of the archive, but its content is copied into dist/.",
+	Failing:     exampleImportedData.And(example.File(".gitignore", "clients.json")),
+	Passing:     exampleImportedData,
+})
+
+var exampleImportedData = example.ToolSource("import '../../clients.json';\n" + example.EchoHandler).And(example.File("clients.json", "[]"))
 
 var rulePackBundledSecret = diag.Define(diag.Rule{
 	ID: "pack/bundled-secret", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,

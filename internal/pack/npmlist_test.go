@@ -153,6 +153,28 @@ func TestOnlyAMemberTakesTheWorkspacesIgnoreFile(t *testing.T) {
 	}
 }
 
+func TestAWorkspacesPathsHoldAsInGit(t *testing.T) {
+	for _, test := range []struct{ outer, own, manifest, want string }{
+		{outer: "packages/a/data/secret", want: "data/open package.json"},
+		{outer: "/packages/*/data/", want: "package.json"},
+		{outer: "packages/a/data/*\n!packages/a/data/open", want: "data/open package.json"},
+		{outer: "packages/a/data/\n!packages/a/data/open", want: "package.json"},
+		{outer: "packages/b/data", want: "data/open data/secret package.json"},
+		{outer: "packages/a/**", want: "data/open data/secret package.json"},
+		{outer: "packages/a/data/*", own: "!data/open", want: "data/open package.json"},
+		{outer: "packages/a/data", manifest: `, "main": "data/open"`, want: "data/open package.json"},
+		{outer: "packages/a/data", manifest: `, "files": ["data"]`, want: "data/open data/secret package.json"},
+	} {
+		root := testenv.Dir(t, map[string]string{
+			"package.json": `{"workspaces": ["packages/*"]}`, ".gitignore": test.outer, "packages/a/.gitignore": test.own,
+			"packages/a/package.json": `{"name": "a"` + test.manifest + `}`, "packages/a/data/open": "", "packages/a/data/secret": "",
+		})
+		if taken, _ := selected(t, filepath.Join(root, "packages", "a")); strings.Join(taken, " ") != test.want {
+			t.Errorf("%+v gives %v", test, taken)
+		}
+	}
+}
+
 func TestAnExclusionThatNpmMisreadsHolds(t *testing.T) {
 	taken, _ := selected(t, testenv.Dir(t, map[string]string{
 		"package.json": `{"name": "a", "files": ["data", "!./data/private"]}`, "data/private/a": "", "data/open": "",

@@ -63,12 +63,12 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive
 		return nil, findings, err
 	}
 	selection.Files = code.replace(selection.Files)
-	judged, err := checkBundled(ctx, pkg)
+	judged, err := selection.checkBundled(ctx, pkg)
 	if err != nil {
 		return nil, findings, err
 	}
 	judged = slices.Concat(judged, code.withoutDist(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), noteOwnFormat(pkg.Package, selection.Files),
-		selection.checkSkillFiles(pkg), selection.checkWorkspaceIgnores(pkg.Package), selection.checkNames(pkg.Package))
+		selection.checkSkillFiles(pkg), selection.noteIgnoredAbove(pkg.Package), selection.checkNames(pkg.Package))
 	if findings.Add(pkg.Overrides.ApplyForCheck(judged)...); findings.HasErrors() {
 		return nil, findings, nil
 	}

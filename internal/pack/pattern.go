@@ -77,14 +77,21 @@ func newSubject(path string, isFolder bool) subject {
 	return s
 }
 
-// matches reports whether the pattern names the subject. One that keeps also matches the folders on its way.
-func (p pattern) matches(s subject) bool {
-	isFolder := len(s.spellings) > len(s.bare)
+// names reports whether the pattern names the subject itself.
+func (p pattern) names(s subject) bool {
 	return slices.ContainsFunc(p.globs, func(g glob.Glob) bool {
 		if len(g) == 1 {
 			return g.Matches(s.name)
 		}
-		return slices.ContainsFunc(s.spellings, g.Matches) || p.keeps && isFolder && slices.ContainsFunc(s.bare, g.LeadsInto)
+		return slices.ContainsFunc(s.spellings, g.Matches)
+	})
+}
+
+// matches is names, but a pattern that keeps also matches the folders on its way.
+func (p pattern) matches(s subject) bool {
+	isFolder := len(s.spellings) > len(s.bare)
+	return p.names(s) || p.keeps && isFolder && slices.ContainsFunc(p.globs, func(g glob.Glob) bool {
+		return len(g) != 1 && slices.ContainsFunc(s.bare, g.LeadsInto)
 	})
 }
 
@@ -92,15 +99,4 @@ func (p pattern) matches(s subject) bool {
 func (list patterns) match(path string, isFolder bool) bool {
 	s := newSubject(path, isFolder)
 	return slices.ContainsFunc(list, func(p pattern) bool { return p.matches(s) })
-}
-
-// ignores reports whether the last pattern that matches a path leaves it out.
-func (list patterns) ignores(path string, isFolder bool) bool {
-	s := newSubject(path, isFolder)
-	for _, p := range slices.Backward(list) {
-		if p.matches(s) {
-			return !p.keeps
-		}
-	}
-	return false
 }

@@ -31,10 +31,11 @@ const holdsKey = "it holds a private key"
 
 var (
 	keyExtensions = []string{".key", ".pub", ".p12", ".pfx", ".jks", ".keystore", ".ppk"}
-	keyNames      = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", ".ssh", ".gnupg"}
+	keyNames      = []string{".ssh", ".gnupg"}
 	loginNames    = []string{
 		".npmrc", ".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
 		".s3cfg", ".boto", ".vault-token", ".terraformrc", ".dockercfg", "kubeconfig", ".aws", ".azure",
+		".authinfo", ".bash_history", ".zsh_history", ".psql_history", ".mysql_history",
 	}
 	// loginPaths lie in folders that hold other things too.
 	loginPaths = []string{
@@ -45,22 +46,29 @@ var (
 	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".map", ".md", ".mdx", ".html", ".css", ".py"}
 )
 
+// sshKeyName takes in the names that people give a second key, such as id_ed25519_github.
+var sshKeyName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?$`) })
+
 // copyMark is what people, editors and file managers add to the name of a copy.
 var copyMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:~|[._ -]+(?:bak|backup|bkp|old|orig|copy|save|saved|tmp|swp|prev|local)\d*|[._ -]+\d+| ?\(\d+\))$`)
+	return regexp.MustCompile(`^copy (?:\(\d+\) )?of |(?:~|[._ -]+(?:bak|backup|bkp|old|orig|copy|save|saved|tmp|swp|prev|local)\d*|` +
+		`[._ -]+\d+| ?\(\d+\)|\.(?:txt|gz|bz2|xz|zip))$`)
 })
 
 // privateByName says why a file or folder of this name stays out whatever "files" says, or gives "".
 func privateByName(name string) string {
 	name = strings.ToLower(name)
 	folder := path.Base(path.Dir(name))
+	for copyMark().MatchString(folder) {
+		folder = copyMark().ReplaceAllString(folder, "")
+	}
 	for base := strings.Trim(path.Base(name), "#"); base != ""; {
 		_, stage, _ := strings.Cut(base, ".env.")
 		switch {
 		case strings.HasPrefix(base, ".env") || path.Ext(base) == ".env" || strings.HasPrefix(base, ".dev.vars") || base == ".flaskenv",
 			stage != "" && !slices.Contains(sourceExtensions, path.Ext(base)):
 			return "it is an environment file"
-		case slices.Contains(keyExtensions, path.Ext(base)) || slices.Contains(keyNames, base):
+		case slices.Contains(keyExtensions, path.Ext(base)) || slices.Contains(keyNames, base) || sshKeyName().MatchString(base):
 			return "it is named like a key"
 		case slices.Contains(loginNames, base) || slices.Contains(loginPaths, folder+"/"+base):
 			return "it is where logins are kept"
@@ -96,12 +104,19 @@ func privateByContent(data []byte) string {
 // keyBody follows a PEM key's first line, in a key file or in a string. Prose and parsers that only name the line have none.
 var keyBody = sync.OnceValue(func() *regexp.Regexp {
 	// Between the lines may stand the marks of a string, a quotation or a comment.
-	const gap = `(?:[\s"'\x60+,>#*;%!|./-]|\\+[nr]?|<!--|<br ?/?>|&#(?:10|13|x[aAdD]);|(?i:rem) )`
+	const gap = `(?:[\s"'\x60+,>#*;%!|./(){}-]|\\+[nr]?|<!--|<br ?/?>|&#(?:10|13|x[aAdD]);|(?i:rem) )`
 	return regexp.MustCompile(`^(?: BLOCK)?-----` + gap + `*(?:[\w-]+: [^\n\\]*` + gap + `+)*[A-Za-z0-9+][A-Za-z0-9+/]{19}`)
 })
 
+func isDERKey(data []byte) bool {
+	_, pkcs8 := x509.ParsePKCS8PrivateKey(data)
+	_, rsa := x509.ParsePKCS1PrivateKey(data)
+	_, ec := x509.ParseECPrivateKey(data)
+	return pkcs8 == nil || rsa == nil || ec == nil
+}
+
 func holdsPrivateKey(data []byte) bool {
-	if _, err := x509.ParsePKCS8PrivateKey(data); err == nil {
+	if isDERKey(data) {
 		return true
 	}
 	// PEM is ASCII, so without its zero bytes UTF-16 or UTF-32 of either order reads the same.

@@ -1,6 +1,11 @@
 package pack
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
 	"strings"
 	"testing"
 
@@ -13,12 +18,14 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 	for _, name := range []string{
 		"prod.env.bak", "app.env.production", "prod.env~", ".npmrc.bak", ".npmrc.old.2", ".npmrc copy 2", ".netrc (1)", "#.npmrc#", "id_rsa.bak", "id_rsa_old",
 		"release.key.backup", ".dev.vars", ".dev.vars.staging", ".pypirc", "_netrc", ".pgpass", "home/.kube/config", ".kube/config.bak", ".docker/config.json",
+		"Copy of id_rsa", "id_ed25519_github", "id_ecdsa_sk", "id_rsa.txt", ".npmrc.bak.txt", ".pgpass.gz", ".kube.old/config", ".bash_history",
 	} {
 		if privateByName(name) == "" {
 			t.Errorf("%s would be packed", name)
 		}
 	}
-	for _, name := range []string{"src/env.ts", "app.env.ts", "vite.env.d.ts", "process.env.md", "config", "notes.bak", "keys.md", "environment", "2026", "~"} {
+	for _, name := range []string{"src/env.ts", "app.env.ts", "vite.env.d.ts", "process.env.md", "config", "notes.bak", "keys.md", "environment", "2026", "~",
+		"id_rsa_parser.ts", "Copy of notes.txt", "keys.txt"} {
 		if reason := privateByName(name); reason != "" {
 			t.Errorf("%s: %s", name, reason)
 		}
@@ -32,6 +39,7 @@ func TestAKeyIsFoundInACommentAndInUTF16(t *testing.T) {
 	for _, mark := range []string{"# ", "#", "// ", "//", " * ", "-- ", "; ", "REM ", "> "} {
 		forms[mark] = func(text string) string { return mark + strings.ReplaceAll(text, "\n", "\r\n"+mark) }
 	}
+	forms["a comment on each line"] = func(text string) string { return "(* " + strings.ReplaceAll(text, "\n", " *)\n(* ") + " *)" }
 	for name, order := range map[string]unicode.Endianness{"little": unicode.LittleEndian, "big": unicode.BigEndian} {
 		forms[name] = func(text string) string {
 			encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(text)
@@ -42,6 +50,18 @@ func TestAKeyIsFoundInACommentAndInUTF16(t *testing.T) {
 		if !holdsPrivateKey([]byte(form(key))) || holdsPrivateKey([]byte(form(frame))) {
 			t.Errorf("%q: the key must be found, and the empty frame must not", name)
 		}
+	}
+}
+
+func TestAKeyIsFoundInEachFormOfDER(t *testing.T) {
+	rsaKey, err := rsa.GenerateKey(rand.Reader, 1024)
+	testenv.Must(t, err)
+	ecKey, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	testenv.Must(t, err)
+	ec, err := x509.MarshalECPrivateKey(ecKey)
+	testenv.Must(t, err)
+	if !holdsPrivateKey(ec) || !holdsPrivateKey(x509.MarshalPKCS1PrivateKey(rsaKey)) || holdsPrivateKey(x509.MarshalPKCS1PublicKey(&rsaKey.PublicKey)) {
+		t.Error("both private keys must be found, and the public one must not")
 	}
 }
 

@@ -25,6 +25,17 @@ type Selection struct {
 	Files []archive.File
 	// Withheld is what npm would have taken, but we do not.
 	Withheld []Withheld
+	// IgnoredAbove is what npm would have taken, but the workspace ignores by its path.
+	IgnoredAbove []string
+
+	notExcluded *filter
+	workspace   workspacePaths
+}
+
+// excludes reports whether the author has excluded a file, which is more than not listing it in "files".
+func (s *Selection) excludes(name string) (bool, error) {
+	admitted, err := s.notExcluded.admitsFile(name)
+	return !admitted || s.workspace.ignores(name, false), err
 }
 
 // Withheld is a file or folder that stays out, and why.
@@ -50,6 +61,9 @@ func selectFiles(pkg *kernel.Package, output string) (*Selection, error) {
 		return nil, err
 	}
 	if s.notExcluded, err = rootFilter(root, pkg.NPM, false); err != nil {
+		return nil, err
+	}
+	if s.workspace, err = readWorkspacePaths(root, pkg.NPM); err != nil {
 		return nil, err
 	}
 	listed, err := rootFilter(root, pkg.NPM, true)
@@ -85,11 +99,10 @@ type selector struct {
 	source *vfs.Files
 	dir    string // as the package was loaded
 	Selection
-	root        string // with its links resolved
-	output      fs.FileInfo
-	required    patterns
-	notExcluded *filter // for the targets of links
-	size        int64
+	root     string // with its links resolved
+	output   fs.FileInfo
+	required patterns
+	size     int64
 }
 
 func (s *selector) abs(name string) string {
@@ -115,6 +128,10 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 	isFolder := statErr == nil && info.IsDir()
 	isRequired := s.required.match(name, isFolder)
 	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || os.SameFile(info, s.output) {
+		return nil
+	}
+	if !isRequired && s.workspace.ignores(name, isFolder) {
+		s.IgnoredAbove = append(s.IgnoredAbove, name)
 		return nil
 	}
 
@@ -150,9 +167,9 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 func (s *selector) takeThroughLink(name string, info fs.FileInfo) error {
 	target, _ := fspath.RealRelative(s.root, s.abs(name))
 	target = filepath.ToSlash(target)
-	if admitted, err := s.notExcluded.admitsFile(target); err != nil {
+	if excluded, err := s.excludes(target); err != nil {
 		return err
-	} else if reason := privateByName(target); reason != "" || !admitted {
+	} else if reason := privateByName(target); reason != "" || excluded {
 		s.withhold(name, cmp.Or(reason, "it is a link to "+target+", which is excluded"))
 		return nil
 	}

@@ -36,39 +36,73 @@ func workspaceIgnores(member string) ([]outerIgnoreFile, error) {
 	return files, nil
 }
 
-// checkWorkspaceIgnores reports what the workspace ignores by a path from its own folder, which npm packs all the same.
-// With "files", the author has chosen what ships.
-func (s *Selection) checkWorkspaceIgnores(pkg *kernel.Package) diag.List {
-	if pkg.NPM.Get("files").Is(document.Array) {
-		return nil
+// A scopedIgnores is an ignore file as git reads it: its paths start at its own folder.
+type scopedIgnores struct {
+	toMember string
+	patterns patterns
+}
+
+// workspacePaths are the lines with a path in a workspace's ignore files, which npm misreads, and then the package's own "!" lines.
+type workspacePaths []scopedIgnores
+
+// readWorkspacePaths gives none for a package with "files", whose author has chosen what ships.
+func readWorkspacePaths(member string, npm *document.Value) (workspacePaths, error) {
+	outer, err := workspaceIgnores(member)
+	if err != nil || outer == nil || npm.Get("files").Is(document.Array) {
+		return nil, err
 	}
-	// The selection has read both, and reported their errors.
-	outer, _ := workspaceIgnores(fspath.Real(pkg.Dir))
-	required, _ := requiredFiles(pkg)
-	var findings diag.List
-	for _, ignoreFile := range outer {
-		list, _ := parsePatterns(ignoreFile.lines...)
-		list = slices.DeleteFunc(list, func(p pattern) bool { return p.loose && !p.keeps })
-		seen := map[string]bool{}
-		for _, file := range s.Files {
-			for name := file.Path; name != "." && !seen[name]; name = path.Dir(name) {
-				seen[name] = true
-				isFolder := name != file.Path
-				if list.ignores(path.Join(ignoreFile.toMember, name), isFolder) && !required.match(name, isFolder) {
-					findings.Add(rulePackIgnoredAbove.At(diag.InFile(pkg.Abs(name)), "the workspace ignores this, but npm's rules pack it").
-						WithHint(`list it in the package's own ignore file, or say what ships in "files"`))
+	var all workspacePaths
+	for _, file := range outer {
+		list, err := parsePatterns(file.lines...)
+		if err != nil {
+			return nil, err
+		}
+		scoped := scopedIgnores{file.toMember, slices.DeleteFunc(list, func(p pattern) bool { return p.loose && !p.keeps })}
+		// A file that ignores the whole package says nothing of what should ship.
+		if !(workspacePaths{scoped}).ignores(kernel.NPMManifest, false) {
+			all = append(all, scoped)
+		}
+	}
+	lines, err := readIgnoreFile(member)
+	if err != nil {
+		return nil, err
+	}
+	own, err := parsePatterns(lines...)
+	return append(all, scopedIgnores{".", slices.DeleteFunc(own, func(p pattern) bool { return !p.keeps })}), err
+}
+
+// ignores reports whether the last line that names a path, or a folder on the way to it, leaves it out.
+func (w workspacePaths) ignores(name string, isFolder bool) bool {
+	for ; name != "."; name, isFolder = path.Dir(name), true {
+		ignored := false
+		for _, file := range w {
+			subject := newSubject(path.Join(file.toMember, name), isFolder)
+			for _, p := range file.patterns {
+				if p.names(subject) {
+					ignored = !p.keeps
 				}
 			}
 		}
+		if ignored {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Selection) noteIgnoredAbove(pkg *kernel.Package) (findings diag.List) {
+	for _, name := range s.IgnoredAbove {
+		findings.Add(rulePackIgnoredAbove.At(diag.InFile(pkg.Abs(name)), "left out of the archive: the workspace ignores it, though npm would pack it").
+			WithHint(`to ship it, list it in "files"; to keep it from npm too, list it in the package's own ignore file`))
 	}
 	return findings
 }
 
 var rulePackIgnoredAbove = diag.Define(diag.Rule{
-	ID: "pack/ignored-above", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun + " notes",
-	Summary: "A file that the workspace ignores is packed",
+	ID: "pack/ignored-above", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun + " notes",
+	Summary: "A file that the workspace ignores by its path stays out, though npm would pack it",
 	Explanation: "npm reads a workspace's ignore file as if it lay in the package, so a line such as notes/secrets.json " +
-		"keeps the file out of git and not out of the archive.",
+		"keeps the file out of git and out of our archive, but not out of `npm publish`.",
 	Failing: exampleWorkspace.And(example.File(".gitignore", "notes/secrets.json")),
 	Passing: exampleWorkspace.And(example.File(".gitignore", "secrets.json")),
 })
