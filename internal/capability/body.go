@@ -35,6 +35,9 @@ type Encoder func(at Placeholder, value *document.Value) string
 // PlainText is the Encoder that escapes nothing.
 func PlainText(_ Placeholder, value *document.Value) string { return jsontree.Text(value) }
 
+// FormType is the media type of a form's body.
+const FormType = "application/x-www-form-urlencoded"
+
 // BodyEncoder returns the Encoder for a body template that is a text.
 // The tool's Content-Type decides its format, or without one, how the text starts.
 func (t Tool) BodyEncoder(template string) Encoder {
@@ -54,7 +57,7 @@ func (t Tool) BodyEncoder(template string) Encoder {
 			quoted := document.QuoteJSON(jsontree.Text(value))
 			return quoted[1 : len(quoted)-1]
 		}
-	case strings.Contains(contentType, "x-www-form-urlencoded"), contentType == "" && formStartPattern().MatchString(template):
+	case strings.Contains(contentType, FormType), contentType == "" && formStartPattern().MatchString(template):
 		return func(_ Placeholder, value *document.Value) string { return PercentEncode(jsontree.Text(value)) }
 	case strings.Contains(contentType, "xml"):
 		return func(_ Placeholder, value *document.Value) string { return html.EscapeString(jsontree.Text(value)) }

@@ -29,7 +29,10 @@ type Change struct {
 
 // Manifests lists the changes, the marked ones first. There are none only if publishing would add no version.
 func Manifests(old, updated capability.Manifest) []Change {
-	c := comparison{old: outline(old), updated: outline(updated), changes: []Change{}}
+	c := comparison{old: outline(old), updated: outline(updated), changes: []Change{}, oldReads: map[string]bool{}}
+	for _, read := range old.Reads() {
+		c.oldReads[read.Root()] = true
+	}
 	c.compare(nil, c.old, c.updated)
 	if len(c.changes) == 0 && !jsontree.Equal(old.Value, updated.Value) {
 		return []Change{{Kind: Changed, Path: []string{"only the order or the form of its parts"}}}
@@ -56,6 +59,7 @@ func Marked(changes []Change) int {
 
 type comparison struct {
 	old, updated *document.Value // outlines
+	oldReads     map[string]bool // the variables that the old logic reads
 	changes      []Change
 }
 

@@ -34,6 +34,8 @@ func TestChangesAndTheirMarks(t *testing.T) {
 		{`"ok"`, `"ok or true"`, "gate changed: logic.get.available_when"},
 		{gate, `{"kind": "tool_logic", "tool": "get", "available_when": "ok"},`, ": only the order or the form of its parts"},
 		{gate, gate + strings.Replace(gate, "get", "py", 1), ": logic.py.available_when"},
+		{`"name": "py",`, `"name": "py", "capture": {"ok": "$.a", "new": "$.b"},`, "gate's input changed: logic.py.capture.ok", ": logic.py.capture.new"},
+		{`"slug": "a",`, `"slug": "a", "action_capture": [{"variable": "me"}],`, `gate's input changed: action_capture.{"variable":"me"}`},
 		{`"z.test"`, `"*.test"`, "address added: egress_domains.*.test", ": egress_domains.z.test"},
 		{`https://a.test`, `https://a.test@z.test`, "address added: addresses.get.z.test", "request changed: tools.get.config.url", ": addresses.get.a.test"},
 		{`x = 1`, `x = 'https://b.test/'`, "address added: addresses.py.b.test", "code changed: tools.py.config.code"},

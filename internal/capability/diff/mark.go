@@ -18,6 +18,8 @@ func (c *comparison) mark(change Change) string {
 	path := append(slices.Clone(change.Path), "", "", "")
 	section, name, field := path[0], path[1], path[2]
 	switch {
+	case c.setsWhatLogicReads(change):
+		return "gate's input changed"
 	case section == "logic":
 		return c.markLogic(change, name, field)
 	case section == "constraints":
@@ -35,6 +37,22 @@ func (c *comparison) mark(change Change) string {
 	default:
 		return ""
 	}
+}
+
+// setsWhatLogicReads reports whether a change gives a new source to a variable that the old logic read.
+// That can open a gate whose expression stays the same.
+func (c *comparison) setsWhatLogicReads(change Change) bool {
+	variable := ""
+	switch path := change.Path; {
+	case change.Kind == Removed:
+	case len(path) == 4 && path[0] == "logic" && path[2] == "capture":
+		variable = path[3]
+	case len(path) == 2 && path[0] == "action_capture":
+		variable = change.New.Get("variable").Str()
+	case len(path) >= 3 && path[0] == "variables" && path[2] == "default":
+		variable = path[1]
+	}
+	return c.oldReads[variable]
 }
 
 func (c *comparison) markLogic(change Change, tool, field string) string {

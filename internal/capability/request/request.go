@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
@@ -50,9 +51,18 @@ func Build(tool capability.Tool, arguments, configuration *document.Value) (*Req
 		}
 	}
 	request := &Request{Method: t.tool.Method(), URL: t.url(), Auth: jsontree.First(t.tool.Get("config"), "auth")}
+	if address := t.tool.Get("config", "url").Str(); strings.Contains(address, "#") {
+		t.warn("the address %s ends at its #, and the rest is not sent; a configured value goes in as it is, so write %%23", diag.Quote(address))
+	}
+	if strings.ContainsFunc(request.URL, unicode.IsSpace) {
+		t.warn("the address has white space in it; a configured value goes in as it is, so percent-encode it")
+	}
 	request.Body = t.body()
 	var err error
-	request.Headers, err = t.headers(request.Body)
+	request.Headers, err = t.headers()
+	if err == nil {
+		t.matchContentType(request)
+	}
 	request.Warnings = t.warnings
 	return request, err
 }
@@ -89,7 +99,7 @@ func (t *templater) body() *document.Value {
 	return template
 }
 
-func (t *templater) headers(body *document.Value) (*document.Value, error) {
+func (t *templater) headers() (*document.Value, error) {
 	headers := jsontree.Object()
 	for _, header := range t.tool.Get("config", "headers").Members() {
 		if !t.fill(header) || !jsontree.Present(header) {
@@ -101,10 +111,29 @@ func (t *templater) headers(body *document.Value) (*document.Value, error) {
 		}
 		jsontree.Set(headers, header.Key, jsontree.String(text))
 	}
-	const contentType = "Content-Type"
-	typed := slices.ContainsFunc(headers.Keys(), func(name string) bool { return strings.EqualFold(name, contentType) })
-	if body != nil && !body.Is(document.String) && !typed {
-		jsontree.Set(headers, contentType, jsontree.String("application/json"))
-	}
 	return headers, nil
+}
+
+// matchContentType makes a body that is not a text agree with the request's Content-Type, or warns that it does not.
+func (t *templater) matchContentType(request *Request) {
+	if request.Body == nil || request.Body.Is(document.String) {
+		return
+	}
+	const name = "Content-Type"
+	headers := request.Headers.Members()
+	i := slices.IndexFunc(headers, func(header *document.Value) bool { return strings.EqualFold(header.Key, name) })
+	if i < 0 {
+		jsontree.Set(request.Headers, name, jsontree.String("application/json"))
+		return
+	}
+	switch contentType := strings.ToLower(headers[i].Text); {
+	case strings.Contains(contentType, capability.FormType) && request.Body.Is(document.Object):
+		var pairs []string
+		for _, member := range request.Body.Members() {
+			pairs = append(pairs, queryPairs(capability.PercentEncode(member.Key), member)...)
+		}
+		request.Body = jsontree.String(strings.Join(pairs, "&"))
+	case !strings.Contains(contentType, "json"):
+		t.warn("the body is JSON, but its Content-Type is %s; write body_template as a text in that format", diag.Quote(headers[i].Text))
+	}
 }

@@ -31,7 +31,25 @@ func TestURL(t *testing.T) {
 	}
 }
 
+func TestAnAddressThatIsNotSentAsWrittenWarns(t *testing.T) {
+	for url, want := range map[string]int{"https://h/a b": 1, "https://h/?c=#1": 1, "https://h/{a}": 0} {
+		if got, err := build(`"url": "`+url+`"`, `{"a": "x #"}`); err != nil || len(got.Warnings) != want {
+			t.Errorf("%s gives %+v, %v", url, got, err)
+		}
+	}
+}
+
+func TestAJSONBodyUnderAnotherContentTypeWarns(t *testing.T) {
+	for contentType, want := range map[string]int{"text/xml": 1, "multipart/form-data": 1, "application/fhir+json": 0} {
+		got, err := build(`"method": "POST", "url": "https://h", "headers": {"Content-Type": "`+contentType+`"}`, `{"a": 1}`)
+		if err != nil || len(got.Warnings) != want {
+			t.Errorf("%s gives %+v, %v", contentType, got, err)
+		}
+	}
+}
+
 func TestBody(t *testing.T) {
+	const form = `"headers": {"content-type": "Application/x-www-form-urlencoded; charset=utf-8"}`
 	for _, test := range []struct{ template, arguments, want string }{
 		{`{"z": "{n}", "l": ["{b}"], "o": {"p": {"q": "{b}"}}, "kept": [], "u": "{other}", "t": "n={n}"}`, `{"n": 2}`, `{"z":2,"kept":[],"u":"{other}","t":"n=2"}`},
 		{`{"x": "{a}", "y": "{b}"}`, `{"a": "{b}", "b": false}`, `{"x":"{b}","y":false}`},
@@ -43,6 +61,8 @@ func TestBody(t *testing.T) {
 		{`"<q>{a}</q>", "headers": {"content-type": "text/xml"}`, `{"a": "<&"}`, `"<q>&lt;&amp;</q>"`},
 		{`"q={a}", "headers": {"Content-Type": "text/plain"}`, `{"a": "x&y"}`, `"q=x&y"`},
 		{`"a is {a}"`, `{"a": 1.50}`, `"a is 1.50"`},
+		{`{"q r": "{a}", "t": "<{n}>", "b": "{b}", "l": [1, 2]}, ` + form, `{"a": "x&y=\"", "n": 1}`, `"q%20r=x%26y%3D%22&t=%3C1%3E&l=1&l=2"`},
+		{`null, ` + form, `{"a": "x y", "b": {"c": 1}}`, `"a=x%20y&b=%7B%22c%22%3A1%7D"`},
 		{`null`, `{"a": 1, "b": null}`, `{"a":1}`},
 	} {
 		got, err := build(`"method": "post", "url": "https://h/p", "body_template": `+test.template, test.arguments)
