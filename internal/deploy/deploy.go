@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/installed"
+	"neuralis/internal/lint"
 	"neuralis/internal/load"
 	"neuralis/internal/pack"
 )
@@ -60,6 +61,7 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) (*Plan, di
 		return nil, nil, fmt.Errorf("the id %s cannot name a folder; make it a lowercase npm name", diag.Quote(pkg.ID))
 	}
 	files, findings, err := pack.Prepare(ctx, pkg, pack.Options{Compiler: options.Compiler, Output: plan.Target, BuildCode: options.buildCode})
+	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == lint.RuleCodeNeedsDeploy && f.Severity != diag.Error })
 	if err != nil || findings.HasErrors() {
 		return nil, findings, err
 	}

@@ -40,10 +40,14 @@ func (s *subject) checkCode(ctx context.Context) error {
 	}
 	s.checkPairs(s.handlers.Tools)
 	s.checkRoutes()
+	s.checkRouteOrder()
 	if sources.Program != nil {
-		s.checkPrivileges(sources.Program)
-		s.checkEnvironment(sources.Program)
-		s.checkHostBuild(sources.Program)
+		// In portable source, the author's code cannot be told from dependencies and the runtime layer. deploy has checked it.
+		if !dist.IsDeployed(s.Dir) {
+			s.checkPrivileges(sources.Program)
+			s.checkEnvironment(sources.Program)
+			s.checkHostBuild(sources.Program)
+		}
 		// An error says more than that dist/ is stale because of it.
 		if !findings.HasErrors() {
 			s.checkDist(sources)

@@ -72,3 +72,18 @@ func TestAnImportedStylesheetHidesNoCall(t *testing.T) {
 		"tools/a.json": toolWith("", ""), "src/a.css": "p { color: red }", "src/tools/a.ts": "import '../a.css';\nexport default () => fetch('a');",
 	}), "code/untrusted-network fetch")
 }
+
+func TestRoutesThatShareAPathAndNotAGate(t *testing.T) {
+	pair := func(first, second, method string) files {
+		return with(wasmPackage, files{
+			"src/routes/a.ts": "export const pattern = '" + first + "', feature = 'files.read', GET = () => ({});",
+			"src/routes/b.ts": "export const pattern = '" + second + "', feature = 'files.write', " + method + " = () => ({});",
+		})
+	}
+	for first, second := range map[string]string{"a/new": "a/:id", "a": "a/*", "a/:id": ":kind/b", "a/b/c": "*"} {
+		expect(t, pair(first, second, "GET"), "code/route-order '"+first+"'")
+	}
+	expect(t, pair("a/new", "a/:id", "POST"))
+	expect(t, pair("a/new", "b/:id", "GET"))
+	expect(t, pair("a", "a/:id", "GET"))
+}

@@ -30,7 +30,7 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 		modules = append(modules, lacking...)
 	}
 	if slices.Sort(modules); len(modules) > 0 {
-		s.findings.Add(ruleCodeHostBuild.At(s.Definition.Get("runtime", "type").Place, "the host's Build button cannot build this source, which needs Node's %s",
+		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host's Build button cannot build this source, which needs Node's %s",
 			strings.Join(slices.Compact(modules), ", ")).WithHint(hint))
 		return
 	}
@@ -46,7 +46,7 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 	}
 	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(extismGlobals, name) })
 	if uses := usage.Find(program, globals...); len(uses) > 0 {
-		s.findings.Add(ruleCodeHostBuild.At(uses[0].Place, "the host's Build button would build this source without %s", uses[0].Path).WithHint(hint))
+		s.findings.Add(RuleCodeNeedsDeploy.At(uses[0].Place, "the host's Build button would build this source without %s", uses[0].Path).WithHint(hint))
 	}
 }
 
@@ -58,7 +58,8 @@ var (
 		Failing:     example.PairedTool("export default () => ({ content: [], note: process.env.REGION });"),
 		Passing:     example.PairedTool("export default (args) => ({ content: [], note: args.region });"),
 	})
-	ruleCodeHostBuild = diag.Define(diag.Rule{
+	// RuleCodeNeedsDeploy is advice that `deploy` leaves out.
+	RuleCodeNeedsDeploy = diag.Define(diag.Rule{
 		ID: "code/needs-deploy", Basis: diag.Advice, Check: diag.Note,
 		Summary: "The host's Build button cannot make a working module of the source as it is",
 		Explanation: "The host builds with esbuild and extism-js alone, which have none of Node's modules and none of the runtime layer's globals. " +

@@ -66,5 +66,8 @@ func isDrop(dir string) bool {
 			return true
 		}
 	}
-	return fspath.Exists(filepath.Join(dir, DeployMark))
+	return IsDeployed(dir)
 }
+
+// IsDeployed reports whether `deploy` wrote the package in dir.
+func IsDeployed(dir string) bool { return fspath.Exists(filepath.Join(dir, DeployMark)) }
