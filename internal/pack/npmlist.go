@@ -15,6 +15,7 @@ import (
 
 	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/workspace"
 )
 
 // npm's rules are not git's: a later pattern can take a file back from an ignored folder, and "files" is read as an
@@ -41,7 +42,7 @@ type filter struct {
 // so that it refuses only what the author has excluded.
 func rootFilter(root string, npm *document.Value, onlyListed bool) (*filter, error) {
 	f := &filter{dir: root}
-	inherited, err := workspaceIgnores(root)
+	inherited, err := workspaceIgnores(root, workspace.NPMLists)
 	if err != nil {
 		return nil, err
 	}

@@ -175,6 +175,16 @@ func TestAWorkspacesPathsHoldAsInGit(t *testing.T) {
 	}
 }
 
+func TestAPnpmWorkspacesIgnoreFileHolds(t *testing.T) {
+	root := testenv.Dir(t, map[string]string{
+		"pnpm-workspace.yaml": "packages: ['packages/*']", ".gitignore": "secrets.json\ncache/\n/open\npackages/a/b.csv",
+		"packages/a/package.json": `{"name": "a"}`, "packages/a/data/secrets.json": "", "packages/a/data/cache/x": "",
+		"packages/a/open": "", "packages/a/b.csv": "",
+	})
+	taken, _ := selected(t, filepath.Join(root, "packages", "a"))
+	expectPaths(t, taken, "open package.json")
+}
+
 func TestAnExclusionThatNpmMisreadsHolds(t *testing.T) {
 	taken, _ := selected(t, testenv.Dir(t, map[string]string{
 		"package.json": `{"name": "a", "files": ["data", "!./data/private"]}`, "data/private/a": "", "data/open": "",

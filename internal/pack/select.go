@@ -25,7 +25,7 @@ type Selection struct {
 	Files []archive.File
 	// Withheld is what npm would have taken, but we do not.
 	Withheld []Withheld
-	// IgnoredAbove is what npm would have taken, but the workspace ignores by its path.
+	// IgnoredAbove is what npm would have taken, but the workspace ignores.
 	IgnoredAbove []string
 
 	notExcluded *filter

@@ -21,9 +21,9 @@ type outerIgnoreFile struct {
 }
 
 // workspaceIgnores returns the ignore files from a workspace's root down to the folder above its member.
-func workspaceIgnores(member string) ([]outerIgnoreFile, error) {
+func workspaceIgnores(member string, lists func(files *vfs.Files, root, member string) bool) ([]outerIgnoreFile, error) {
 	folders := slices.Collect(fspath.Upwards(filepath.Dir(member)))
-	root := slices.IndexFunc(folders, func(folder string) bool { return workspace.NPMLists(vfs.Disk, folder, member) })
+	root := slices.IndexFunc(folders, func(folder string) bool { return lists(vfs.Disk, folder, member) })
 	var files []outerIgnoreFile
 	for _, folder := range slices.Backward(folders[:root+1]) {
 		lines, err := readIgnoreFile(folder)
@@ -42,12 +42,17 @@ type scopedIgnores struct {
 	patterns patterns
 }
 
-// workspacePaths are the lines with a path in a workspace's ignore files, which npm misreads, and then the package's own "!" lines.
+// workspacePaths are the lines of a workspace's ignore files that npm misses, and then the package's own "!" lines.
+// It misses those with a path, and all of a pnpm workspace's.
 type workspacePaths []scopedIgnores
 
 // readWorkspacePaths gives none for a package with "files", whose author has chosen what ships.
 func readWorkspacePaths(member string, npm *document.Value) (workspacePaths, error) {
-	outer, err := workspaceIgnores(member)
+	outer, err := workspaceIgnores(member, workspace.NPMLists)
+	npmReads := outer != nil
+	if err == nil && !npmReads {
+		outer, err = workspaceIgnores(member, workspace.PNPMLists)
+	}
 	if err != nil || outer == nil || npm.Get("files").Is(document.Array) {
 		return nil, err
 	}
@@ -57,7 +62,7 @@ func readWorkspacePaths(member string, npm *document.Value) (workspacePaths, err
 		if err != nil {
 			return nil, err
 		}
-		scoped := scopedIgnores{file.toMember, slices.DeleteFunc(list, func(p pattern) bool { return p.loose && !p.keeps })}
+		scoped := scopedIgnores{file.toMember, slices.DeleteFunc(list, func(p pattern) bool { return npmReads && p.loose && !p.keeps })}
 		// A file that ignores the whole package says nothing of what should ship.
 		if !(workspacePaths{scoped}).ignores(kernel.NPMManifest, false) {
 			all = append(all, scoped)
@@ -74,11 +79,11 @@ func readWorkspacePaths(member string, npm *document.Value) (workspacePaths, err
 // ignores reports whether the last line that names a path, or a folder on the way to it, leaves it out.
 func (w workspacePaths) ignores(name string, isFolder bool) bool {
 	for ; name != "."; name, isFolder = path.Dir(name), true {
-		ignored := false
+		ignored, alone := false, newSubject(path.Base(name), isFolder)
 		for _, file := range w {
 			subject := newSubject(path.Join(file.toMember, name), isFolder)
 			for _, p := range file.patterns {
-				if p.names(subject) {
+				if p.names(subject) || p.loose && p.names(alone) {
 					ignored = !p.keeps
 				}
 			}
@@ -100,7 +105,7 @@ func (s *Selection) noteIgnoredAbove(pkg *kernel.Package) (findings diag.List) {
 
 var rulePackIgnoredAbove = diag.Define(diag.Rule{
 	ID: "pack/ignored-above", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun + " notes",
-	Summary: "A file that the workspace ignores by its path stays out, though npm would pack it",
+	Summary: "A file that the workspace ignores stays out, though npm would pack it",
 	Explanation: "npm reads a workspace's ignore file as if it lay in the package, so a line such as notes/secrets.json " +
 		"keeps the file out of git and out of our archive, but not out of `npm publish`.",
 	Failing: exampleWorkspace.And(example.File(".gitignore", "notes/secrets.json")),

@@ -39,9 +39,19 @@ func (p pattern) matcher() func(relative string) bool {
 }
 
 // NPMLists reports whether npm takes a folder for a member of a workspace at root.
-func NPMLists(files *vfs.Files, root, member string) (listed bool) {
-	relative, _ := fspath.Relative(root, member)
+func NPMLists(files *vfs.Files, root, member string) bool {
 	patterns, _ := npmPatterns(files, root) // it still returns those that are within the limits
+	return lists(patterns, root, member)
+}
+
+// PNPMLists is NPMLists for pnpm. A file that cannot be read lists nothing.
+func PNPMLists(files *vfs.Files, root, member string) bool {
+	patterns, _ := pnpmPatterns(files, root)
+	return lists(patterns, root, member)
+}
+
+func lists(patterns []pattern, root, member string) (listed bool) {
+	relative, _ := fspath.Relative(root, member)
 	for _, p := range patterns {
 		if p.matcher()(relative) {
 			listed = !p.excludes
