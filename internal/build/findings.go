@@ -49,6 +49,8 @@ func blame(pkg *load.Package, bundled *bundle.Program, frames []compiler.Frame) 
 	return bundle.Culprit{Place: manifestPlace(pkg)}
 }
 
+const hintTopLevel = "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"
+
 func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
@@ -68,7 +70,7 @@ func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.Pro
 			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no process, require or window")
 	}
 	return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
+		WithHint("%s", cmp.Or(fault.Hint, hintTopLevel))
 }
 
 func frozenValues(pkg *load.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {

@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"strings"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
@@ -22,7 +21,7 @@ func (b Builder) TestFile(ctx context.Context, pkg *load.Package, file string) (
 		_, result.Module, err = b.compile(ctx, pkg, &result, dist.Sources{Program: program})
 	}
 	for i, finding := range result.Findings {
-		if strings.Contains(finding.Hint, " init or ") {
+		if finding.Rule == ruleBuildFrozenValue || finding.Hint == hintTopLevel {
 			result.Findings[i].Hint = "the top level of a test file runs once, when it is compiled; do the tests' work in beforeEach or in a test"
 		}
 	}

@@ -10,10 +10,10 @@ import (
 )
 
 // An index finds the mocks that could match a request without trying the others. Many mocks may share an
-// address, as those of ctx.fs or of GraphQL do, so it also groups them by the literal values that they ask for.
+// address, as those of ctx.fs or of GraphQL do, so it also sorts them by the keys, the values and the text that they ask for.
 type index struct {
-	groups map[endpoint][]*group
-	byName map[groupName]*group
+	trees  map[endpoint]*pathTree
+	groups map[groupName]*group
 }
 
 type endpoint struct {
@@ -22,10 +22,16 @@ type endpoint struct {
 	address           string // in its normal form; "" for a matcher
 }
 
-// A group holds the mocks of an endpoint that have literals at the same paths.
+// A pathTree holds each group under one of its paths, so a request without that path never meets the group.
+type pathTree struct {
+	groups []*group
+	below  map[pathStep]*pathTree
+}
+
+// A group holds the mocks of an endpoint that have literals and matchers at the same paths.
 type group struct {
-	paths [][]pathStep
-	mocks map[string][]*Mock // by those literals, in order
+	literals, matchers []valuePath
+	buckets            map[string]*bucket // by the values of the literals
 }
 
 type groupName struct {
@@ -33,82 +39,133 @@ type groupName struct {
 	paths string
 }
 
+type valuePath []pathStep
+
 // A pathStep is an object's key, or else an array's index.
 type pathStep struct {
 	key   string
 	index int // -1 for a key
 }
 
-// conditions joins the headers and the body into one value, for paths to lead through.
-func conditions(headers, body *document.Value) *document.Value {
-	return &document.Value{Kind: document.Array, Children: []*document.Value{headers, body}}
+// conditions joins the parts of a request or a mock into one value, for paths to lead through. Each may be nil.
+func conditions(address, headers, body *document.Value) *document.Value {
+	return &document.Value{Kind: document.Array, Children: []*document.Value{address, headers, body}}
 }
 
 func (x *index) add(mock *Mock) {
 	if x.groups == nil {
-		x.groups, x.byName = map[endpoint][]*group{}, map[groupName]*group{}
+		x.trees, x.groups = map[endpoint]*pathTree{}, map[groupName]*group{}
 	}
-	asked := conditions(mock.headers, mock.when)
-	paths := literalPaths(nil, nil, asked)
-	name := groupName{mock.endpoint(), fmt.Sprintf("%#v", paths)}
-	found := x.byName[name]
-	if found == nil {
-		found = &group{paths, map[string][]*Mock{}}
-		x.byName[name], x.groups[name.endpoint] = found, append(x.groups[name.endpoint], found)
+	address := mock.address
+	if address.Is(document.String) {
+		address = nil // the endpoint has it
 	}
-	key := found.literalsOf(asked)
-	found.mocks[key] = append(found.mocks[key], mock)
+	asked, own := conditions(address, mock.headers, mock.when), &group{buckets: map[string]*bucket{}}
+	own.addPaths(nil, asked)
+	name := groupName{mock.endpoint(), fmt.Sprintf("%#v %#v", own.literals, own.matchers)}
+	if x.groups[name] == nil {
+		x.groups[name] = own
+		ensure(x.trees, name.endpoint).add(own)
+	}
+	own = x.groups[name]
+	ensure(own.buckets, own.literalsOf(asked)).add(mock, own.matchers, asked)
+}
+
+// ensure returns the entry for a key, and first adds a zero one if there is none.
+func ensure[K comparable, V any](entries map[K]*V, key K) *V {
+	if entries[key] == nil {
+		entries[key] = new(V)
+	}
+	return entries[key]
 }
 
 // first returns the earliest candidate that fits, or nil. The bodies are the forms of one body.
-func (x *index) first(at endpoint, headers *document.Value, bodies []*document.Value, fits func(*Mock) bool) (found *Mock) {
-	groups := x.groups[at]
-	if at.address != "" {
-		at.address = ""
-		groups = slices.Concat(groups, x.groups[at])
+func (x *index) first(at endpoint, address, headers *document.Value, bodies []*document.Value, fits func(*Mock) bool) (found *Mock) {
+	tried := map[*Mock]bool{} // lists, by their first mock
+	try := func(mocks []*Mock) {
+		if len(mocks) == 0 || tried[mocks[0]] {
+			return
+		}
+		tried[mocks[0]] = true
+		for _, mock := range mocks {
+			if found != nil && found.position <= mock.position {
+				return
+			}
+			if fits(mock) {
+				found = mock
+			}
+		}
 	}
-	for _, group := range groups {
-		var tried []string
+	anyAddress := at
+	anyAddress.address = ""
+	for _, tree := range slices.Compact([]*pathTree{x.trees[at], x.trees[anyAddress]}) {
 		for _, body := range bodies {
-			key := group.literalsOf(conditions(headers, body))
-			if slices.Contains(tried, key) {
-				continue
-			}
-			tried = append(tried, key)
-			for _, mock := range group.mocks[key] {
-				if found != nil && found.position <= mock.position {
-					break
-				}
-				if fits(mock) {
-					found = mock
-				}
-			}
+			given := conditions(address, headers, body)
+			tree.visit(given, func(g *group) { g.buckets[g.literalsOf(given)].visit(g.matchers, given, try) })
 		}
 	}
 	return found
 }
 
-func literalPaths(paths [][]pathStep, path []pathStep, value *document.Value) [][]pathStep {
-	switch {
-	case value == nil || expect.IsMatcher(value):
-	case value.Is(document.Array):
-		for i, item := range value.Children {
-			paths = literalPaths(paths, append(path, pathStep{index: i}), item)
+// add files a group under the path that has the fewest so far.
+func (t *pathTree) add(g *group) {
+	emptiest := t
+	for _, path := range slices.Concat(g.literals, g.matchers) {
+		if node := t.at(path); emptiest == t || len(node.groups) < len(emptiest.groups) {
+			emptiest = node
 		}
-	case value.Is(document.Object):
-		for _, member := range value.Children {
-			paths = literalPaths(paths, append(path, pathStep{member.Key, -1}), member)
-		}
-	default:
-		paths = append(paths, slices.Clone(path))
 	}
-	return paths
+	emptiest.groups = append(emptiest.groups, g)
 }
 
-// literalsOf is equal for two values if they agree at the group's paths. It may be equal for others too.
+func (t *pathTree) at(path valuePath) *pathTree {
+	for _, step := range path {
+		if t.below == nil {
+			t.below = map[pathStep]*pathTree{}
+		}
+		t = ensure(t.below, step)
+	}
+	return t
+}
+
+// visit calls each with the groups under the paths that the value has.
+func (t *pathTree) visit(value *document.Value, each func(*group)) {
+	if t == nil || value == nil {
+		return
+	}
+	for _, g := range t.groups {
+		each(g)
+	}
+	for i, child := range value.Children {
+		t.below[stepTo(value, i)].visit(child, each)
+	}
+}
+
+func stepTo(parent *document.Value, child int) pathStep {
+	if parent.Is(document.Array) {
+		return pathStep{index: child}
+	}
+	return pathStep{parent.Children[child].Key, -1}
+}
+
+func (g *group) addPaths(path valuePath, value *document.Value) {
+	switch {
+	case value == nil:
+	case expect.IsMatcher(value):
+		g.matchers = append(g.matchers, slices.Clone(path))
+	case value.Is(document.Array), value.Is(document.Object):
+		for i, child := range value.Children {
+			g.addPaths(append(path, stepTo(value, i)), child)
+		}
+	default:
+		g.literals = append(g.literals, slices.Clone(path))
+	}
+}
+
+// literalsOf is equal for two values if they agree at the paths of the group's literals. It may be equal for others too.
 func (g *group) literalsOf(root *document.Value) string {
 	var key strings.Builder
-	for _, path := range g.paths {
+	for _, path := range g.literals {
 		if value := follow(root, path); value != nil {
 			key.WriteString(scalarText(value))
 		}
@@ -117,7 +174,7 @@ func (g *group) literalsOf(root *document.Value) string {
 	return key.String()
 }
 
-func follow(value *document.Value, path []pathStep) *document.Value {
+func follow(value *document.Value, path valuePath) *document.Value {
 	for _, step := range path {
 		switch {
 		case step.index < 0:

@@ -45,7 +45,7 @@ func (r Response) Text() string {
 func (s *Scenario) Find(request Request) *Mock {
 	address, headers, body := jsontree.String(request.Address), request.headers(nil), request.parseBody()
 	at := endpoint{request.IsRoute, request.Package, request.Method, normalAddress(request.IsRoute, request.Address)}
-	return s.index.first(at, headers, []*document.Value{body.parsed, body.text}, func(mock *Mock) bool {
+	return s.index.first(at, address, headers, []*document.Value{body.parsed, body.text}, func(mock *Mock) bool {
 		return (mock.address.Is(document.String) || expect.Matches(mock.address, address)) &&
 			expect.Matches(mock.headers, headers) &&
 			(mock.when == nil || expect.Matches(mock.when, body.view(mock.when)))
@@ -55,7 +55,7 @@ func (s *Scenario) Find(request Request) *Mock {
 // add appends a mock, and notes whether an earlier one hides it.
 func (s *Scenario) add(mock *Mock) {
 	mock.position = len(s.Mocks)
-	mock.HiddenBy = s.index.first(mock.endpoint(), mock.headers, []*document.Value{mock.when}, func(earlier *Mock) bool {
+	mock.HiddenBy = s.index.first(mock.endpoint(), mock.address, mock.headers, []*document.Value{mock.when}, func(earlier *Mock) bool {
 		return (earlier.address.Is(document.String) || expect.Covers(earlier.address, mock.address)) &&
 			expect.Covers(earlier.headers, mock.headers) &&
 			(earlier.when == nil || expect.Covers(earlier.when, mock.when))

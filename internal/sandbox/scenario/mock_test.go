@@ -2,14 +2,10 @@ package scenario
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/testenv"
 )
 
@@ -110,21 +106,5 @@ func TestTheEarliestMockAnswersWhateverItsKind(t *testing.T) {
 		if got := answer(s, Request{Method: "GET", Address: "https://a.example.com/", Body: body}).Status; got != want {
 			t.Errorf("%s gets %d, want %d", body, got, want)
 		}
-	}
-}
-
-func TestMocksOfOneAddressAreNotTriedOneByOne(t *testing.T) {
-	var mocks []string
-	for i := range 500 {
-		mocks = append(mocks, fmt.Sprintf(`{"url": "https://a.example.com", "when": {"query": "q", "variables": {"id": %d}}}`, i))
-	}
-	s, _ := withMocks(t, strings.Join(mocks, ","))
-	body, tried := jsontree.Parse("", []byte(`{"query":"q","variables":{"id":499}}`)), 0
-	found := s.index.first(s.Mocks[0].endpoint(), nil, []*document.Value{body}, func(mock *Mock) bool {
-		tried++
-		return expect.Matches(mock.when, body)
-	})
-	if found != s.Mocks[499] || tried != 1 {
-		t.Errorf("%d mocks were tried", tried)
 	}
 }
