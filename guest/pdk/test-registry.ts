@@ -83,6 +83,16 @@ export function describe(name: string, ...rest: unknown[]): void {
   }
 }
 
+// Authors bring these from other runners, and the engine would only say "not a function".
+for (const declare of [test, describe]) {
+  for (const [name, advice] of Object.entries({ only: "select tests with --run", skip: "comment it out", each: "declare them in a loop" })) {
+    const refuse = (): never => {
+      throw new TypeError(`neuralis:test has no ${declare === test ? "test" : "describe"}.${name}; ${advice}`);
+    };
+    Object.assign(declare, { [name]: refuse });
+  }
+}
+
 function addHook(kind: "beforeEach" | "afterEach", run: Work): void {
   if (typeof run !== "function") throw new TypeError(`${kind} takes a function`);
   currentGroup(kind).hooks.at(-1)?.[kind].push(run);

@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"strings"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
@@ -21,7 +22,13 @@ func (b Builder) TestFile(ctx context.Context, pkg *load.Package, file string) (
 		_, result.Module, err = b.compile(ctx, pkg, &result, dist.Sources{Program: program})
 	}
 	for i, finding := range result.Findings {
-		if finding.Rule == ruleBuildFrozenValue || finding.Hint == hintTopLevel {
+		switch {
+		case strings.Contains(finding.Message, "neuralis:test has no "):
+			result.Findings[i].Hint = "" // the message has its own
+		case strings.HasPrefix(finding.Message, `No matching export in "neuralis:test`):
+			result.Findings[i].Hint = "it has test, describe, beforeEach, afterEach, ctx, callTool, callRoute, sentRequests and sentRouteCalls; " +
+				"take assertions from node:assert"
+		case finding.Rule == ruleBuildFrozenValue || finding.Hint == hintTopLevel:
 			result.Findings[i].Hint = "the top level of a test file runs once, when it is compiled; do the tests' work in beforeEach or in a test"
 		}
 	}
