@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"neuralis/internal/dev/stage"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -24,6 +25,7 @@ func (s *Server) handler() http.Handler {
 		// These two stay clear of ServeMux, which would redirect a path with "//" or "." in it.
 		switch {
 		case strings.HasPrefix(r.URL.Path, routesPrefix):
+			s.stage.AdmitCall(w, r)
 			s.serveCall(w, r, callRoute)
 		case strings.HasPrefix(r.URL.Path, toolsPrefix):
 			s.serveCall(w, r, callTool)
@@ -46,6 +48,11 @@ func refuseForeign(next http.Handler) http.Handler {
 		followsLinkToPreview := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
 		if !isLoopback(here.Hostname()) {
 			refusal(http.StatusForbidden, "the Host %s is refused; use 127.0.0.1 or localhost", diag.Quote(r.Host)).write(w)
+			return
+		}
+		// A sandboxed frame is no site's, so the secret in its files' address is their only guard.
+		if strings.HasPrefix(r.URL.Path, stage.AssetsPrefix) {
+			next.ServeHTTP(w, r)
 			return
 		}
 		for _, origin := range r.Header.Values("Origin") {

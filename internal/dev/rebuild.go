@@ -42,7 +42,8 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 	}
 	// A page that is shown stays as it is while its own part is broken, so that the author keeps its state.
 	if next.pkg == nil || !r.pageIsBroken() {
-		next.showPackage(pkg, r.modules)
+		err = errors.Join(err, s.stage.Show(ctx, pkg, r.modules, target.Settings.Caller()))
+		next.showPackage(pkg)
 	}
 	next.showFindings(pkg, r.findings)
 	if err != nil {

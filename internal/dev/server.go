@@ -15,6 +15,7 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev/live"
+	"neuralis/internal/dev/stage"
 	"neuralis/internal/diag"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox/local"
@@ -49,6 +50,7 @@ type Server struct {
 	queue   live.Queue
 	sandbox *live.Sandbox
 	mcp     *mcp.Server
+	stage   *stage.Stage
 
 	mutex    sync.Mutex
 	snapshot *snapshot
@@ -69,6 +71,7 @@ func Listen(port int, options Options) (*Server, error) {
 	s := &Server{options: options, mcp: protocol, listener: listener, queue: live.NewQueue(), snapshot: newSnapshot()}
 	s.sandbox = live.NewSandbox(s.queue)
 	s.lifetime, s.end = context.WithCancel(context.Background())
+	s.stage = stage.New(s.lifetime, stage.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}
 	return s, nil
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"net/url"
-	"strings"
 
-	"neuralis/internal/build/ui"
 	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -16,15 +13,13 @@ import (
 // A snapshot is what the preview shows after one rebuild. Once published it does not change.
 // Its JSON is State in page/state.ts.
 type snapshot struct {
-	Revision           string         `json:"revision"`
-	ID                 string         `json:"id"`
-	Name               string         `json:"name"`
-	Version            string         `json:"version"`
-	Trust              string         `json:"trust"`
-	Findings           []shownFinding `json:"findings"`
-	Modules            []shownModule  `json:"modules"`
-	HasPlatformLibrary bool           `json:"hasPlatformLibrary"`
-	Widgets            []shownWidget  `json:"widgets"`
+	Revision string         `json:"revision"`
+	ID       string         `json:"id"`
+	Name     string         `json:"name"`
+	Version  string         `json:"version"`
+	Trust    string         `json:"trust"`
+	Findings []shownFinding `json:"findings"`
+	HasStage bool           `json:"hasStage"`
 
 	Catalog workbench.Catalog `json:"catalog"`
 	checked *kernel.Package   // the one that the findings are about, which may be newer than pkg
@@ -39,27 +34,6 @@ type shownFinding struct {
 	Message  string `json:"message"`
 	Hint     string `json:"hint"`
 	Place    string `json:"place"`
-}
-
-type shownModule struct {
-	Name    string   `json:"name"`
-	Built   bool     `json:"built"`
-	Imports []string `json:"imports"`
-	Entry   string   `json:"entry"`
-	CSS     string   `json:"css,omitempty"`
-
-	dir string
-}
-
-type shownWidget struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Renderer string `json:"renderer"`
-	Import   string `json:"import,omitempty"`
-	Frame    string `json:"frame,omitempty"`
-	URL      string `json:"url,omitempty"`
-
-	surface *kernel.Surface
 }
 
 func newSnapshot() *snapshot {
@@ -87,32 +61,10 @@ func (s *Server) publish(next *snapshot) {
 }
 
 // showPackage makes open pages reload.
-func (s *snapshot) showPackage(pkg *kernel.Package, modules []ui.Module) {
+func (s *snapshot) showPackage(pkg *kernel.Package) {
 	s.pkg, s.Revision = pkg, rand.Text()
 	s.ID, s.Name, s.Version, s.Trust = pkg.ID, cmp.Or(pkg.Name, pkg.ID), pkg.Version, pkg.Trust.String()
-	s.HasPlatformLibrary = ui.HasPlatformLibrary(pkg.Dir)
-	s.Modules, s.Widgets = nil, nil
-	for i, module := range modules {
-		folder := fmt.Sprintf("/_preview/modules/%d/", i)
-		shown := shownModule{Name: cmp.Or(module.Name, pkg.ID), Built: module.Built, Imports: module.Imports, Entry: folder + "host.js", dir: module.Dir}
-		if module.HasCSS {
-			shown.CSS = folder + "host.css"
-		}
-		s.Modules = append(s.Modules, shown)
-	}
-	for _, surface := range pkg.Surfaces {
-		if surface.Kind != kernel.Widget {
-			continue
-		}
-		widget := shownWidget{
-			ID: surface.ID, Title: cmp.Or(surface.Value.Get("title").Str(), surface.Type),
-			Renderer: surface.Renderer, Import: surface.Import, URL: surface.URL, surface: surface,
-		}
-		if page, ok := strings.CutPrefix(surface.Entry, surface.Root+"/"); ok {
-			widget.Frame = (&url.URL{Path: fmt.Sprintf("/_preview/frames/%d/surface/%s", len(s.Widgets), page)}).EscapedPath()
-		}
-		s.Widgets = append(s.Widgets, widget)
-	}
+	s.HasStage = pkg.AppModule != nil || len(pkg.Surfaces) > 0
 }
 
 // showFindings leaves notes to the terminal.

@@ -14,17 +14,7 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// What the host's asset route serves. Past a cap, it answers 404.
-const (
-	maxAssetSize    = 2 << 20
-	maxBundleSize   = 8 << 20
-	maxBundleFiles  = 64
-	maxDockImage    = 256 << 10
-	sharedAssetsDir = "app/shared"
-)
-
-// subresourceTypes are the extensions that a bundle's page can load. HTML is served only as the entry.
-var subresourceTypes = []string{"css", "js", "mjs", "map", "json", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "woff", "woff2", "ttf", "otf", "txt"}
+const sharedAssetsDir = "app/shared"
 
 func (s *subject) checkAssets() {
 	s.referencedAssets = map[string]bool{}
@@ -57,18 +47,14 @@ func (s *subject) bundleRoots() []string {
 func (s *subject) checkUnreferenced(root string) {
 	for name := range s.Files.Walk(s.Abs(root)) {
 		file := bundler.RelativeName(s.Dir, name)
-		if s.referencedAssets[file] || !isSubresource(file) || path.Ext(file) == ".map" {
+		if s.referencedAssets[file] || !kernel.IsSubresource(file) || path.Ext(file) == ".map" {
 			continue
 		}
-		if info, err := s.Files.Stat(name); err == nil && info.Size() > maxAssetSize {
-			s.findings.Add(ruleAssetOversized.At(diag.InFile(name), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(maxAssetSize)).
+		if info, err := s.Files.Stat(name); err == nil && info.Size() > kernel.MaxAssetSize {
+			s.findings.Add(ruleAssetOversized.At(diag.InFile(name), "the file has %d bytes, and the host serves at most %s", info.Size(), diag.Size(kernel.MaxAssetSize)).
 				WithHint("make it smaller or split it; if no page loads it, move it out of %s", diag.Printable(root)))
 		}
 	}
-}
-
-func isSubresource(file string) bool {
-	return slices.Contains(subresourceTypes, strings.TrimPrefix(strings.ToLower(path.Ext(file)), "."))
 }
 
 // assetSize gives the size of a file that the host would serve from below root, and reports one that it would not.
@@ -93,10 +79,10 @@ func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) 
 
 func (s *subject) checkDockImage(image *document.Value) {
 	file := path.Clean(image.Text)
-	if _, ok := s.assetSize(file, sharedAssetsDir, maxDockImage, image.Place); !ok {
+	if _, ok := s.assetSize(file, sharedAssetsDir, kernel.MaxDockImage, image.Place); !ok {
 		return
 	}
-	content, _ := s.Files.ReadFile(s.Abs(file), maxDockImage) // one that cannot be read is no image
+	content, _ := s.Files.ReadFile(s.Abs(file), kernel.MaxDockImage) // one that cannot be read is no image
 	if kind := http.DetectContentType([]byte(content)); !slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {
 		s.findings.Add(ruleAssetNotServed.At(image.Place, "the content of %s is not PNG, JPEG or WebP", diag.Quote(file)).
 			WithHint("convert it: the host looks at the bytes, not at the name"))
@@ -115,18 +101,18 @@ type page struct {
 
 func (s *subject) checkPage(surface *kernel.Surface) {
 	namedAt := surface.View.Get("url").Place
-	if _, ok := s.assetSize(surface.Entry, surface.Root, maxAssetSize, namedAt); !ok {
+	if _, ok := s.assetSize(surface.Entry, surface.Root, kernel.MaxAssetSize, namedAt); !ok {
 		return
 	}
 	p := &page{subject: s, surface: surface, loaded: map[string]bool{}}
 	p.follow(surface.Entry, strings.TrimPrefix(surface.Entry, strings.TrimSuffix(surface.Root, "/")+"/"))
 	p.checkAnnouncement(namedAt)
-	if len(p.loaded) > maxBundleFiles {
-		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), maxBundleFiles).
+	if len(p.loaded) > kernel.MaxPageFiles {
+		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), kernel.MaxPageFiles).
 			WithHint("join scripts and stylesheets, and inline small images"))
 	}
-	if p.bytes > maxBundleSize {
-		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d bytes, and the host serves at most %s", p.bytes, diag.Size(maxBundleSize)).
+	if p.bytes > kernel.MaxPageSize {
+		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d bytes, and the host serves at most %s", p.bytes, diag.Size(kernel.MaxPageSize)).
 			WithHint("make its files smaller, or load fewer"))
 	}
 }
@@ -185,11 +171,11 @@ func (p *page) load(reference kernel.Named, address string) {
 	case strings.HasPrefix(inRoot+"/", "../"):
 		p.findings.Add(ruleAssetNotServed.At(reference.Place, "%s lies outside the surface's folder", diag.Quote(reference.Name)).
 			WithHint("move it in; or put it in app/shared, which is ../shared/ from the surface's folder whatever its path on disk"))
-	case !isSubresource(file):
+	case !kernel.IsSubresource(file):
 		p.findings.Add(ruleAssetNotServed.At(reference.Place, "the host does not serve a file of the type of %s to a page", diag.Quote(reference.Name)).
-			WithHint("it serves %s", strings.Join(subresourceTypes, ", ")))
+			WithHint("it serves %s", strings.Join(kernel.SubresourceTypes, ", ")))
 	case !p.loaded[file]:
-		if size, ok := p.assetSize(file, root, maxAssetSize, reference.Place); ok {
+		if size, ok := p.assetSize(file, root, kernel.MaxAssetSize, reference.Place); ok {
 			p.loaded[file] = true
 			p.bytes += size
 			p.follow(file, address)

@@ -46,7 +46,7 @@ func TestBundles(t *testing.T) {
 }
 
 func TestAFilePastTheCapIsReportedOnce(t *testing.T) {
-	big := strings.Repeat("x", maxAssetSize+1)
+	big := strings.Repeat("x", kernel.MaxAssetSize+1)
 	beside := files{widgetFolder + "big.png": big, widgetFolder + "a.js.map": big, widgetFolder + "drawing.psd": big}
 	expect(t, with(pageWith("bundle", `<img src="big.png">`), beside), "asset/too-large big.png")
 	expect(t, with(pageWith("bundle", ""), beside), "asset/oversized")
@@ -57,7 +57,7 @@ func TestBundleCaps(t *testing.T) {
 	for _, c := range []struct {
 		count, size int
 		want        []string
-	}{{64, 1, nil}, {65, 1, []string{"asset/too-large"}}, {4, maxAssetSize, nil}, {5, maxAssetSize, []string{"asset/too-large"}}} {
+	}{{64, 1, nil}, {65, 1, []string{"asset/too-large"}}, {4, kernel.MaxAssetSize, nil}, {5, kernel.MaxAssetSize, []string{"asset/too-large"}}} {
 		images, html := files{}, ""
 		for i := range c.count {
 			images[fmt.Sprintf("%s%d.png", widgetFolder, i)] = strings.Repeat("x", c.size)
@@ -74,5 +74,5 @@ func TestDockImageIsJudgedByContent(t *testing.T) {
 	expect(t, dock, "asset/missing")
 	expect(t, with(dock, files{"app/shared/a.png": png}))
 	expect(t, with(dock, files{"app/shared/a.png": "<svg/>"}), "asset/not-served")
-	expect(t, with(dock, files{"app/shared/a.png": png + strings.Repeat("x", maxDockImage)}), "asset/too-large")
+	expect(t, with(dock, files{"app/shared/a.png": png + strings.Repeat("x", kernel.MaxDockImage)}), "asset/too-large")
 }

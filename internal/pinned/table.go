@@ -27,4 +27,5 @@ var All = []Package{
 	TimeZones,
 	URLPattern,
 	Diff, Events, Inspect, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
+	Tailwind, Icons,
 }

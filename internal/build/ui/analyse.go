@@ -73,7 +73,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if source == "" || pkg.AppModule == nil {
 		return a, nil
 	}
-	built, err := bundleModule(ctx, pkg, source, options)
+	built, err := bundleModule(ctx, pkg, source, options, false)
 	if err != nil {
 		return nil, err
 	}

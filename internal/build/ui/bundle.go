@@ -54,13 +54,18 @@ func browserOptions(files *vfs.Files, dir, mode string, options Options) api.Bui
 	}
 }
 
-func bundleModule(ctx context.Context, pkg *kernel.Package, source string, options Options) (bundled, error) {
+// bundleModule minifies the module, unless it is to be readable: then each file has a source map beside it.
+func bundleModule(ctx context.Context, pkg *kernel.Package, source string, options Options, readable bool) (bundled, error) {
 	dir := fspath.Real(pkg.Dir)
 	settings := browserOptions(pkg.Files, dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = Dir, "chunks/[name]-[hash]"
 	settings.Splitting, settings.Metafile = true, true
-	settings.MinifyWhitespace, settings.MinifySyntax, settings.MinifyIdentifiers = true, true, true
+	if readable {
+		settings.Sourcemap = api.SourceMapLinked
+	} else {
+		settings.MinifyWhitespace, settings.MinifySyntax, settings.MinifyIdentifiers = true, true, true
+	}
 	providers := newProviders(pkg.Files, dir, pkg.NPM.Get("name").Str())
 	settings.Plugins = append(settings.Plugins, sharedModulesPlugin(providers.isShared), rootAddressPlugin)
 
@@ -127,7 +132,7 @@ func runBundler(ctx context.Context, pkg *kernel.Package, settings api.BuildOpti
 			return built, err
 		}
 		name = filepath.ToSlash(name)
-		if _, reachable := meta.Outputs[name]; reachable {
+		if _, reachable := meta.Outputs[strings.TrimSuffix(name, ".map")]; reachable {
 			built.files[name] = file.Contents
 		}
 	}

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 
+	"neuralis/internal/kernel"
 	"neuralis/internal/load"
 )
 
@@ -23,4 +24,15 @@ func OutputOf(ctx context.Context, pkg *load.Package) (*Output, error) {
 		return nil, err
 	}
 	return &Output{Files: a.files, Sources: a.sources, Imports: a.record.Imports}, nil
+}
+
+// Readable bundles the module for a preview: unminified, with a source map beside each file.
+// It returns the files by path within the package, or none if the source cannot be bundled.
+func Readable(ctx context.Context, pkg *kernel.Package, options Options) (map[string][]byte, error) {
+	source := Source(pkg)
+	if source == "" {
+		return nil, nil
+	}
+	built, err := bundleModule(ctx, pkg, source, options, true)
+	return built.files, err
 }

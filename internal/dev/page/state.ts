@@ -9,10 +9,8 @@ export interface State {
   version: string;
   trust: string;
   findings: Finding[] | null;
-  /** In the order of loading, so the package's own is last. */
-  modules: Module[] | null;
-  hasPlatformLibrary: boolean;
-  widgets: Widget[] | null;
+  /** Whether the package has a browser module or a surface. */
+  hasStage: boolean;
   catalog: Catalog;
 }
 
@@ -22,24 +20,6 @@ export interface Finding {
   message: string;
   hint: string;
   place: string;
-}
-
-export interface Module {
-  name: string;
-  built: boolean;
-  imports: string[] | null;
-  entry: string;
-  css?: string;
-}
-
-export interface Widget {
-  id: string;
-  title: string;
-  renderer: string;
-  import?: string;
-  /** Where an iframe widget's page is served, if it is one of the package's files. */
-  frame?: string;
-  url?: string;
 }
 
 export interface Catalog {

@@ -26,6 +26,11 @@ var lucide = sync.OnceValue(func() map[string]string {
 	return drawings
 })
 
+// Drawing returns lucide's own name for the icon that a manifest names, or "".
+func Drawing(name string) string {
+	return lucide()[pascalCase(name)]
+}
+
 // confirmed lists the icons that the host itself is known to use.
 var confirmed = []string{
 	"Bot", "Boxes", "Brain", "Briefcase", "Building2", "ChartLine", "Coffee", "Compass", "FlaskConical", "FolderKanban",

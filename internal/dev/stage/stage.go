@@ -1,0 +1,160 @@
+// Package stage serves the preview: a page that plays the host's workspace for one package.
+// It is a document of its own, so that the package's styles and Tailwind's reset reach nothing else.
+package stage
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/build/ui"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/pinned"
+	"neuralis/internal/sandbox"
+)
+
+const pagePrefix = "/_preview/stage/"
+
+//go:embed page/*.html page/*.css page/*.ts
+var page embed.FS
+
+// Options are what a stage is made with.
+type Options struct {
+	UI    ui.Options
+	Log   io.Writer // gets the page's errors and warnings, from many goroutines
+	Style diag.Style
+}
+
+// A Stage is an http.Handler for paths below /_preview/. It is safe for concurrent use.
+type Stage struct {
+	http.Handler
+	options   Options
+	scene     atomic.Pointer[scene] // nil until the first Show
+	libraries map[string]func() (pinned.Files, error)
+}
+
+// New returns an empty stage. The context bounds its fetches of pinned packages.
+func New(ctx context.Context, options Options) *Stage {
+	mux := http.NewServeMux()
+	s := &Stage{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}}
+	for _, library := range []pinned.Package{pinned.Tailwind, pinned.Icons} {
+		s.libraries[library.Name] = sync.OnceValues(func() (pinned.Files, error) { return library.Load(ctx) })
+	}
+	handle := func(pattern string, serve func(*scene, http.ResponseWriter, *http.Request)) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if scene := s.scene.Load(); scene != nil {
+				serve(scene, w, r)
+			} else {
+				http.Error(w, "the package has not loaded yet", http.StatusServiceUnavailable)
+			}
+		})
+	}
+	mux.HandleFunc("GET "+pagePrefix+"{name...}", servePage)
+	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)
+	handle("GET /_preview/scene", func(scene *scene, w http.ResponseWriter, _ *http.Request) { sendJSON(w, scene) })
+	handle("GET /_preview/host.js", s.serveHostScript)
+	handle("GET /_preview/modules/{index}/{name...}", (*scene).serveModule)
+	handle("GET /_preview/dock/{index}", (*scene).serveDockImage)
+	handle("GET /_preview/frames/{index}/{folder}/{name...}", s.serveFrame)
+	handle("GET "+AssetsPrefix+"{secret}/{folder}/{name...}", s.serveAsset)
+	handle("POST /_preview/errors", s.traceError)
+	return s
+}
+
+// Show replaces what the stage shows. The modules are in the order of loading, and the caller is whom the widgets see.
+func (s *Stage) Show(ctx context.Context, pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) error {
+	next := newScene(pkg, modules, caller)
+	if last := len(modules) - 1; last >= 0 && modules[last].Built {
+		var err error
+		if next.Modules[last].readable, err = ui.Readable(ctx, pkg, s.options.UI); err != nil {
+			return err
+		}
+	}
+	// Fetch ahead of the first view, without holding up the build. serveLibrary reports a failure.
+	for name, needed := range map[string]bool{pinned.Tailwind.Name: len(modules) > 0, pinned.Icons.Name: len(next.Dock) > 0} {
+		if needed {
+			go func() { _, _ = s.libraries[name]() }()
+		}
+	}
+	s.scene.Store(next)
+	return nil
+}
+
+func (s *Stage) warn(format string, args ...any) {
+	fmt.Fprintln(s.options.Log, s.options.Style.Severity(diag.Warning, "warning:"), diag.Printable(fmt.Sprintf(format, args...)))
+}
+
+func servePage(w http.ResponseWriter, r *http.Request) {
+	name := cmp.Or(r.PathValue("name"), "index.html")
+	content, err := page.ReadFile("page/" + name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	if path.Ext(name) == ".ts" {
+		content = api.Transform(string(content), api.TransformOptions{Loader: api.LoaderTS, Target: api.ES2022}).Code
+	}
+	sendFile(w, name, content)
+}
+
+func (s *Stage) serveLibrary(w http.ResponseWriter, r *http.Request) {
+	load, name := s.libraries[r.PathValue("library")], r.PathValue("name")
+	if load == nil {
+		http.NotFound(w, r)
+		return
+	}
+	switch files, err := load(); {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case files[name] == nil:
+		http.NotFound(w, r)
+	default:
+		sendFile(w, name, files[name])
+	}
+}
+
+// serveHostScript bundles at each load of the page, so that it follows `npm install`.
+func (s *Stage) serveHostScript(scene *scene, w http.ResponseWriter, _ *http.Request) {
+	script, err := ui.HostScript(scene.pkg.Dir, s.options.UI)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	sendFile(w, "host.js", script)
+}
+
+// indexed returns the item that a request's {index} names, or nil.
+func indexed[T any](list []*T, r *http.Request) *T {
+	index, err := strconv.Atoi(r.PathValue("index"))
+	if err != nil || index < 0 || index >= len(list) {
+		return nil
+	}
+	return list[index]
+}
+
+func sendFile(w http.ResponseWriter, name string, content []byte) {
+	// The system's table calls .ts a video, and on Windows may call .js plain text.
+	const script = "text/javascript; charset=utf-8"
+	extension := strings.ToLower(path.Ext(name))
+	known := map[string]string{".js": script, ".mjs": script, ".ts": script, ".css": "text/css; charset=utf-8", ".map": "application/json"}
+	w.Header().Set("Content-Type", cmp.Or(known[extension], mime.TypeByExtension(extension), "application/octet-stream"))
+	_, _ = w.Write(content) // the browser may have gone
+}
+
+func sendJSON(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(value) // the browser may have gone
+}
