@@ -25,8 +25,8 @@ func (a *app) addCommand() *cobra.Command {
 	var from string
 	command := &cobra.Command{
 		Use:   "add KIND NAME",
-		Short: "Add a tool, a route, a skill, a workflow or a widget",
-		Long: "Add a tool, route, skill, workflow or widget to the nearest package: its files, and what the manifest needs.\n\n" +
+		Short: "Add a tool, a route, a skill, a workflow, a widget or a card",
+		Long: "Add a tool, route, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
 		Example: "  neuralis add tool note_get --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
 		Args: func(_ *cobra.Command, args []string) error {
@@ -64,6 +64,7 @@ func (a *app) addCommand() *cobra.Command {
 	flags.StringVar(&from, "from", "", "convert the tool from the MCP tools/list answer in `FILE`, or - for standard input")
 	flags.StringVar(&part.FromName, "tool", "", "the tool's `NAME` in that answer, if it is to get another")
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")
+	flags.StringArrayVar(&part.Match, "match", nil, "a `TOOL` whose results the card draws; may be repeated (default: the tool of the card's name)")
 	completeFlag(command, "category", kernel.ToolCategories)
 	return command
 }
@@ -116,6 +117,8 @@ func checkAddFlags(command *cobra.Command, kind string) error {
 	switch {
 	case given("tool") && !given("from"):
 		return usageErrorf("--tool chooses from the file that --from names")
+	case given("match") && kind != "card":
+		return usageErrorf("--match is only for a card")
 	case given("description") && kind == "route":
 		return usageErrorf("a route has no description")
 	default:

@@ -22,12 +22,14 @@ import (
 )
 
 // Kinds names what can be added to a package.
-var Kinds = []string{"tool", "route", "skill", "workflow", "widget"}
+var Kinds = []string{"tool", "route", "skill", "workflow", "widget", "card"}
 
 // A Part is something to add.
 type Part struct {
 	Kind, Name  string
 	Description string // may be empty
+
+	Match []string // the tools whose results a card draws
 
 	// The rest is for a tool.
 	Category   string       // its risk; may be empty
@@ -98,7 +100,9 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 	}
 	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), edits: map[string]edit{}}
 	p.manifest, p.npm = openManifests(pkg)
-	planner := map[string]func() error{"tool": p.tool, "route": p.route, "skill": p.skill, "workflow": p.workflow, "widget": p.widget}[part.Kind]
+	planner := map[string]func() error{
+		"tool": p.tool, "route": p.route, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
+	}[part.Kind]
 	if planner == nil {
 		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
 	}
