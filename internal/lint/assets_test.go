@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"neuralis/internal/kernel"
 )
 
 const widgetFolder = "app/surfaces/widget/w/"

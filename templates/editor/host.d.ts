@@ -21,6 +21,26 @@ interface NeuralisHost {
     /** The open project's id, as a React hook. A request to a route must name it. */
     useProjectId(): string | null;
     getProjectId(): string | null;
+    useUserId(): string | null;
+    useCurrentUser(): { name: string; email: string; role: string; priority: number } | null;
+    /** By user id. */
+    useProjectMembers(): Record<string, { userId: string; name: string; role: string }>;
+    useActiveAgentId(): string | null;
+    getActiveAgentId(): string | null;
+    useVisibleSkills(): { packageId: string; skill: string; title?: string; files?: string[] }[];
+    getVisibleSkills(): { packageId: string; skill: string; title?: string; files?: string[] }[];
+    /** Returns the id of the widget that it opened, or null. */
+    openWidget(widget: { agentId: string; type: string; title: string; icon?: string; initialState?: object; target?: unknown }): string | null;
+    /** Changes a widget's `state` prop. */
+    updateWidgetState(update: { agentId: string; widgetInstanceId: string; patch: object }): void;
+    /** Returns the function that ends the subscription. */
+    subscribeRealtime(subscription: {
+      projectId: string;
+      channel: string;
+      agentId?: string;
+      onEvent(name: string, payload: unknown): void;
+      onConnChange?(connected: boolean): void;
+    }): () => void;
     [member: string]: unknown;
   };
 }

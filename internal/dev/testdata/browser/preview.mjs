@@ -7,21 +7,23 @@ const [dir, nodeModules] = args;
 const source = readFileSync(join(dir, "app/host.tsx"), "utf8");
 const edit = (from, to) => writeFileSync(join(dir, "app/host.tsx"), source.replace(from, to));
 
-await visit(async ({ page, see, uncaught }) => {
+await visit(async ({ page, see: seeOnPage, uncaught }) => {
+  const stage = page.frameLocator('iframe[title="Preview"]');
+  const see = (text) => stage.getByText(text).first().waitFor();
   await see("npm install --save-dev react@19 react-dom@19");
   symlinkSync(nodeModules, join(dir, "node_modules"), "junction");
   // The steps are the provider's, so that was attached first.
-  await page.getByText("adder for nobody: 0 clicks, 4 steps").click();
+  await stage.getByText("adder for nobody: 0 clicks, 4 steps").click();
   await see("@neuralis/package-system is not installed");
 
   // A failed build is shown over the page as it was.
   edit("useState(0)", "useState(0 +)");
-  await see("app/host.tsx:6:");
+  await seeOnPage("app/host.tsx:6:");
   await see("adder for nobody: 1 clicks, 5 steps");
 
   edit("useState(0)", "useState(70)");
   await see("adder for nobody: 70 clicks, 4 steps");
-  await see("Up to date");
+  await seeOnPage("Up to date");
 
   edit("useSteps();", "useSteps(); throw new Error('<i>boom</i>');");
   await see("<i>boom</i>");

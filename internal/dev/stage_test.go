@@ -1,0 +1,74 @@
+package dev_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"neuralis/internal/testenv"
+)
+
+func TestBrowserPlaysTheHost(t *testing.T) {
+	chromium, dir := needChromium(t), filepath.Join(t.TempDir(), "studio")
+	testenv.Must(t, testenv.CopySource("testdata/studio", dir))
+	testenv.Must(t, os.Symlink(filepath.Join(testenv.Root(), "node_modules"), filepath.Join(dir, "node_modules")))
+	dev := startDev(t, dir, "--user", "ada", "--project", "apollo", "--feature", "studio.read")
+	browse(t, chromium, "stage.mjs", dev.url+"/_preview/stage/")
+	dev.await("at checkMonth (app/Detail.tsx:2:25)")
+	dev.expect("200 function checkMonth(month)", "GET /_preview/modules/0/host.js", "")
+	if strings.Contains(testenv.Read(t, dir, "dist/app/host.js"), "checkMonth") {
+		t.Error("dist/ is not minified")
+	}
+}
+
+func TestAWidgetsCallWithoutAProjectIsAnsweredWithAWarning(t *testing.T) {
+	dir := wasmPackage(t)
+	testenv.Write(t, dir, files{"src/routes/project.ts": `export const pattern = "project", feature = "demo.read";
+		export const GET = (req) => ({ status: 200, body: req.session.projectId });`})
+	dev := startDev(t, dir)
+	const route = "GET /api/packages/@acme/demo/project"
+	stage := dev.url + "/_preview/stage/"
+	dev.expect("200 local-project", route, "")
+	dev.expect("200 apollo", route, "", "Referer", stage, "X-Project-Id", "apollo")
+	dev.expect("200 gemini", route+"?projectId=gemini", "", "Referer", stage)
+	if strings.Contains(dev.printed(), "would answer 400") {
+		t.Errorf("a needless warning:\n%s", dev.printed())
+	}
+	dev.expect("200 local-project", route, "", "Referer", stage)
+	dev.await("the host would answer 400 to " + route)
+}
+
+func TestAFramesFilesNeedItsSecretAndKeepToTheHostsCaps(t *testing.T) {
+	const folder = "app/surfaces/card/a/"
+	content := files{
+		"package.json": `{"name": "demo", "neuralis": {"app": {"surfaces": [{"kind": "card", "id": "a", "type": "a",
+			"render": {"renderer": "iframe", "url": "` + folder + `index.html", "assetMode": "bundle"}}]}}}`,
+		folder + "index.html": "\ufeff<!-- a -->\r\n<!DOCTYPE html>\r\n<p>a", folder + "a.wasm": "", folder + "b.html": "",
+		folder + "big.txt": strings.Repeat("x", 2<<20+1),
+	}
+	for i := range 65 {
+		content[fmt.Sprintf("%s%d.txt", folder, i)] = "text"
+	}
+	dev := startDev(t, testenv.Dir(t, content))
+	const entry = "GET /_preview/frames/0/surface/index.html"
+	page, _ := dev.send(entry, "")
+	base := regexp.MustCompile(`html><base href="http://[^/]+([^"]+)index.html"><script>.*</script>\r\n<p>a$`).FindStringSubmatch(page)
+	if base == nil {
+		t.Fatalf("the page is %s", page)
+	}
+	fromFrame := []string{"Origin", "null", "Sec-Fetch-Site", "cross-site"}
+	dev.expect("403", entry, "", fromFrame...)
+	dev.expect("404", "GET /_preview/assets/guess/surface/0.txt", "", fromFrame...)
+	dev.expect("403", "GET "+base[1]+"0.txt", "", "Host", "example.com")
+	for name, want := range map[string]string{"a.wasm": "404 can load only", "b.html": "404 can load only", "big.txt": "404 larger than"} {
+		dev.expect(want, "GET "+base[1]+name, "", fromFrame...)
+	}
+	for i := range 64 {
+		dev.expect("200 text", fmt.Sprintf("GET %s%d.txt", base[1], i), "", fromFrame...)
+	}
+	dev.expect("404 64 files", "GET "+base[1]+"64.txt", "", fromFrame...)
+	dev.expect("200 text", "GET "+base[1]+"0.txt", "", fromFrame...)
+}
