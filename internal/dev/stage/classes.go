@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
@@ -17,7 +18,9 @@ const (
 	maxClassLength = 1000
 )
 
-var unscanned = regexp.MustCompile(`(^|/)(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
+var unscanned = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|/)(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
+})
 
 // classesOf lists the words that may be Tailwind classes, in the files that the host scans. Tailwind ignores the others.
 func classesOf(files *vfs.Files, modules []ui.Module) []string {
@@ -28,7 +31,7 @@ func classesOf(files *vfs.Files, modules []ui.Module) []string {
 			folder, extensions = filepath.Join(module.Dir, ui.Dir), []string{".js", ".mjs"}
 		}
 		for path := range files.Walk(folder) {
-			if slices.Contains(extensions, filepath.Ext(path)) && !unscanned.MatchString(bundler.RelativeName(folder, path)) {
+			if slices.Contains(extensions, filepath.Ext(path)) && !unscanned().MatchString(bundler.RelativeName(folder, path)) {
 				text, _ := files.ReadFile(path, maxScannedFile) // the build reports a source that cannot be read
 				addClasses(text, found)
 			}
@@ -37,7 +40,9 @@ func classesOf(files *vfs.Files, modules []ui.Module) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(found))...)
 }
 
-var cssVariable = regexp.MustCompile(`--[\w-]+`)
+var cssVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`--[\w-]+`)
+})
 
 // addClasses takes the place of Tailwind's scanner, which is a native program for each platform.
 // A variable counts too, since Tailwind leaves out those of its theme that nothing names.
@@ -49,7 +54,7 @@ func addClasses(text string, found map[string]bool) {
 			}
 		}
 	}
-	for _, name := range cssVariable.FindAllString(text, -1) {
+	for _, name := range cssVariable().FindAllString(text, -1) {
 		found[name] = true
 	}
 }

@@ -82,14 +82,16 @@ var reporter = sync.OnceValue(func() string {
 })
 
 // prologue matches what must stay first in a page, lest the browser use quirks mode.
-var prologue = regexp.MustCompile(`(?is)^\x{FEFF}?(?:(?:\s|<!--.*?-->|<\?xml[^>]*>)*<!doctype[^>]*>)?`)
+var prologue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)^\x{FEFF}?(?:(?:\s|<!--.*?-->|<\?xml[^>]*>)*<!doctype[^>]*>)?`)
+})
 
 // withHead puts elements ahead of all of a page's own. The host adds nothing to a UTF-16 page.
 func withHead(page []byte, head string) []byte {
 	if bytes.HasPrefix(page, []byte{0xFF, 0xFE}) || bytes.HasPrefix(page, []byte{0xFE, 0xFF}) {
 		return page
 	}
-	end := len(prologue.Find(page))
+	end := len(prologue().Find(page))
 	return slices.Concat(page[:end], []byte(head), page[end:])
 }
 

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
@@ -35,7 +36,9 @@ type excerptLine struct {
 }
 
 // stackFrame matches V8's "at name (url:1:2)" and the other engines' "name@url:1:2".
-var stackFrame = regexp.MustCompile(`(?m)^\s*(?:at (?:async )?(?:(.+) \()?|(.*)@)http://[^/]+/_preview/modules/(\d+)/(\S+):(\d+):(\d+)\)?$`)
+var stackFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(?:at (?:async )?(?:(.+) \()?|(.*)@)http://[^/]+/_preview/modules/(\d+)/(\S+):(\d+):(\d+)\)?$`)
+})
 
 // traceError answers the page's report of an error with its trace, and prints both.
 func (s *Stage) traceError(scene *scene, w http.ResponseWriter, r *http.Request) {
@@ -57,7 +60,7 @@ func (s *Stage) traceError(scene *scene, w http.ResponseWriter, r *http.Request)
 func (s *scene) trace(stack string) trace {
 	traced := trace{Frames: []string{}, Excerpt: []excerptLine{}}
 	maps := map[string]bundler.SourceMap{}
-	for _, match := range stackFrame.FindAllStringSubmatch(stack, maxStackFrames) {
+	for _, match := range stackFrame().FindAllStringSubmatch(stack, maxStackFrames) {
 		index, _ := strconv.Atoi(match[3]) // digits; too many give the largest int
 		line, _ := strconv.Atoi(match[5])
 		column, _ := strconv.Atoi(match[6])
