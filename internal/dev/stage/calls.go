@@ -16,7 +16,7 @@ func (s *Stage) AdmitCall(w http.ResponseWriter, r *http.Request) {
 	project := cmp.Or(r.Header.Get("X-Project-Id"), r.URL.Query().Get("projectId"))
 	if project == "" {
 		s.warn("the host would answer 400 to %s %s, which names no project; send port.getProjectId() as x-project-id", r.Method, r.URL.Path)
-		// The page can observe this header for every kind of request, without wrapping fetch.
+		// The page can observe this header for every kind of request.
 		w.Header().Set("Server-Timing", "no-project")
 	}
 	for header, value := range map[string]string{"X-Neuralis-Project": project, "X-Neuralis-Agent": r.Header.Get("X-Agent-Id")} {

@@ -2,6 +2,9 @@
 import { request } from "./scene.ts";
 import { element, log, notice } from "./view.ts";
 
+/** calls.go marks a response with this. */
+const NO_PROJECT = "no-project";
+
 /** trace.go has the other half. */
 interface Trace {
   frames: string[];
@@ -28,11 +31,20 @@ export async function failure(title: string, cause: unknown): Promise<HTMLElemen
 export function watchForProblems(): void {
   addEventListener("error", ({ error, message }) => void failure("Uncaught error", error ?? message).then(log));
   addEventListener("unhandledrejection", ({ reason }) => void failure("Unhandled rejection", reason).then(log));
+  // A fetch whose body is never read gets no timing entry, so the observer takes only the other kinds of request.
+  const plainFetch = fetch;
+  window.fetch = async (...args): Promise<Response> => {
+    const response = await plainFetch(...args);
+    if (response.headers.get("Server-Timing") === NO_PROJECT) warnOfNoProject(response.url);
+    return response;
+  };
   new PerformanceObserver((list) => {
-    for (const { name, serverTiming } of list.getEntries() as PerformanceResourceTiming[]) {
-      if (serverTiming.some((timing) => timing.name === "no-project")) {
-        log(notice("warning", "The host would answer 400", `${new URL(name).pathname} names no project. Send port.getProjectId() as x-project-id.`));
-      }
+    for (const { name, initiatorType, serverTiming } of list.getEntries() as PerformanceResourceTiming[]) {
+      if (initiatorType !== "fetch" && serverTiming.some((timing) => timing.name === NO_PROJECT)) warnOfNoProject(name);
     }
   }).observe({ type: "resource" });
+}
+
+function warnOfNoProject(address: string): void {
+  log(notice("warning", "The host would answer 400", `${new URL(address).pathname} names no project. Send port.getProjectId() as x-project-id.`));
 }
