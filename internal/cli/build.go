@@ -56,7 +56,7 @@ func (a *app) buildCommand() *cobra.Command {
 				return err
 			}
 			options.several = selected.several
-			return a.runOn(command.Context(), selected, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+			return a.runOn(command.Context(), selected, nil, options.watch, func(ctx context.Context, files *vfs.Files, dir string) error {
 				backEnd.Warm(ctx) // the engine loads while the packages do
 				if selected.several {
 					return a.buildSeveral(ctx, backEnd, files, selected, options)

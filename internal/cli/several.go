@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"neuralis/internal/dev/watch"
@@ -83,10 +84,10 @@ func refuseWorkspace(command string, args []string) error {
 
 func shownPath(path string) string { return printerFor(io.Discard).Relative(path) }
 
-// runOn runs a round once, or at each change in any of the packages. The round is given the first of them.
-func (a *app) runOn(ctx context.Context, s selection, watching bool, run round) error {
+// runOn runs a round once, or at each change in the packages or their siblings. The round is given the first package.
+func (a *app) runOn(ctx context.Context, s selection, siblings []string, watching bool, run round) error {
 	if watching {
-		return a.watch(ctx, watch.Options{Dir: s.dirs[0], Siblings: s.dirs[1:]}, run)
+		return a.watch(ctx, watch.Options{Dir: s.dirs[0], Siblings: slices.Concat(s.dirs[1:], siblings)}, run)
 	}
 	return run(ctx, vfs.New(nil), s.dirs[0])
 }
@@ -118,7 +119,7 @@ type combinedReport struct {
 	skipped  int
 }
 
-// add takes the first line of the report's summary.
+// add takes the first line of the report's summary. Its fields may set "ok" and "skipped".
 func (c *combinedReport) add(dir string, report diag.Report) {
 	c.findings.Add(report.Findings...)
 	fields := map[string]any{"dir": shownPath(dir), "ok": report.OK()}
@@ -126,7 +127,7 @@ func (c *combinedReport) add(dir string, report diag.Report) {
 	c.packages = append(c.packages, fields)
 	line, _, _ := strings.Cut(report.Summary, "\n")
 	c.lines = append(c.lines, diag.Printable(shownPath(dir))+": "+line)
-	if !report.OK() {
+	if fields["ok"] == false {
 		c.failed++
 	} else if fields["skipped"] == true {
 		c.skipped++

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/build"
-	"neuralis/internal/dev/watch"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/sandbox/local"
@@ -31,21 +30,17 @@ type testCommand struct {
 func (a *app) testCommand() *cobra.Command {
 	t := &testCommand{app: a}
 	command := &cobra.Command{
-		Use:   "test [DIR]",
+		Use:   "test [DIR...]",
 		Short: "Run a package's tests in the local sandbox",
 		Long: "Run the tests in testing.json, and then those of each *.test.ts file that imports neuralis:test.\n" +
 			"Each has a fresh instance and fresh data. Nothing reaches the network, and no timer waits.\n" +
-			"--scenario takes the place of default_scenario, and --data-dir is copied as each test's first data.",
+			"--scenario takes the place of default_scenario, and --data-dir is copied as each test's first data.\n" + workspaceHelp,
 		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --watch\n  neuralis test --format junit > report.xml",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !slices.Contains(testFormats, t.format) {
 				return usageErrorf("--format cannot be %s; use %s", diag.Quote(t.format), diag.OneOf(testFormats))
 			}
-			if t.watching {
-				return t.runAtEachChange(command.Context(), args)
-			}
-			return a.onceOrWatch(command.Context(), args, false, t.run)
+			return t.start(command.Context(), args)
 		},
 	}
 	command.Flags().StringVar(&t.options.Pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
@@ -57,15 +52,19 @@ func (a *app) testCommand() *cobra.Command {
 	return command
 }
 
-func (t *testCommand) runAtEachChange(ctx context.Context, args []string) error {
-	if t.options.Update {
+func (t *testCommand) start(ctx context.Context, args []string) error {
+	if t.watching && t.options.Update {
 		return usageErrorf("--watch cannot go with --update, which would record every mistake as what is expected; run --update once")
 	}
-	dir, err := packageDir(vfs.Disk, args)
+	selected, err := selectPackages(vfs.New(nil), args)
 	if err != nil {
 		return err
 	}
-	return t.watch(ctx, watch.Options{Dir: dir, Siblings: t.flags.with}, t.run)
+	run := t.run
+	if selected.several {
+		run = func(ctx context.Context, files *vfs.Files, _ string) error { return t.runSeveral(ctx, files, selected) }
+	}
+	return t.runOn(ctx, selected, t.flags.with, t.watching, run)
 }
 
 func (t *testCommand) run(ctx context.Context, files *vfs.Files, dir string) error {
@@ -81,16 +80,20 @@ func (t *testCommand) run(ctx context.Context, files *vfs.Files, dir string) err
 	return t.print(run)
 }
 
-// printWarnings shows those of testing.json each time, and the package's when it has just been built.
 func (t *testCommand) printWarnings(run *local.TestRun, result build.Result) {
-	report := diag.Report{Findings: run.Findings, Summary: result.Summary()}
+	if report, ok := t.warnings(run, result); ok {
+		_ = t.reportAside(report) // there is no error among them
+	}
+}
+
+// warnings returns those of testing.json each time, and the package's when it has just been built.
+func (t *testCommand) warnings(run *local.TestRun, result build.Result) (report diag.Report, shown bool) {
+	report = diag.Report{Findings: run.Findings, Summary: result.Summary()}
 	if !result.Built {
 		isElsewhere := func(f diag.Finding) bool { return f.Place.Path() != run.Package.Abs(scenario.FileName) }
 		report = diag.Report{Findings: slices.DeleteFunc(slices.Clone(run.Findings), isElsewhere), Summary: "read " + scenario.FileName}
 	}
-	if t.format != "json" && (result.Built || len(report.Findings) > 0) {
-		_ = t.reportAside(report) // there is no error among them
-	}
+	return report, t.format != "json" && (result.Built || len(report.Findings) > 0)
 }
 
 func (t *testCommand) printProgress(result *suite.Result) {
@@ -99,16 +102,20 @@ func (t *testCommand) printProgress(result *suite.Result) {
 	}
 }
 
+func (t *testCommand) printLate(run *local.TestRun) {
+	if t.format != "json" && len(run.Late.Shown()) > 0 {
+		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided later
+	}
+}
+
 func (t *testCommand) print(run *local.TestRun) (err error) {
 	printer := printerFor(t.stdout)
-	if t.format != "json" && len(run.Late.Shown()) > 0 {
-		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided below
-	}
+	t.printLate(run)
 	switch {
 	case t.format == "json":
 		err = printer.Print(diag.Report{Findings: run.Findings, Fields: run.Fields(printer)}, diag.JSON)
 	case t.format == "junit":
-		err = suite.WriteJUnit(printer, run.Package.ID, run.Results, run.Findings)
+		err = suite.WriteJUnit(printer, suite.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
 	case len(run.Results) == 0:
 		err = printer.Print(diag.Report{Findings: run.Findings, Summary: "no test ran"}, diag.Text)
 	default:

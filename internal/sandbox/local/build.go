@@ -26,9 +26,11 @@ func (r Runner) Build(ctx context.Context, pkg *load.Package) (build.Result, err
 	return result, err
 }
 
-func (r Runner) builder() (build.Builder, error) {
-	backEnd, err := compiler.New(compiler.Embedded)
-	return build.Builder{Compiler: backEnd, OnStep: r.Observer.Step}, err
+func (r Runner) builder() (_ build.Builder, err error) {
+	if r.Compiler == nil {
+		r.Compiler, err = compiler.New(compiler.Embedded)
+	}
+	return build.Builder{Compiler: r.Compiler, OnStep: r.Observer.Step}, err
 }
 
 // finishBuild ends the progress line, and passes on what the code printed while it loaded.

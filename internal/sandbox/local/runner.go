@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"neuralis/internal/build/bundle"
+	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/load"
@@ -24,6 +25,8 @@ type Runner struct {
 	// NoBuild takes the module in dist/ as it is.
 	NoBuild  bool
 	Observer Observer
+	// Compiler lets several runs share one engine. If it is nil, each build makes its own.
+	Compiler compiler.Compiler
 }
 
 // An Observer shows a user what a Runner does on the way.

@@ -43,7 +43,7 @@ func (t *tester) runFile(ctx context.Context, builder build.Builder, name string
 	} else if broken != nil {
 		t.addResult(broken)
 	}
-	t.declared += len(tests)
+	t.Declared += len(tests)
 	for _, test := range tests {
 		if t.selects(test.Name) || t.options.Pattern == name {
 			result, err := t.suite.DeclaredTest(ctx, file, test)

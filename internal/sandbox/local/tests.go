@@ -20,6 +20,8 @@ import (
 type TestOptions struct {
 	Pattern string // selects tests by name; "" selects all
 	Update  bool   // record the results in testing.json
+	// AllowNone is for one package among several: having no tests, or none that is selected, is no fault.
+	AllowNone bool
 	// OnBuilt is called when the package is ready to run, with the findings so far.
 	OnBuilt func(*TestRun, build.Result)
 	// OnResult is called for each test once its result is final.
@@ -33,6 +35,8 @@ type TestRun struct {
 	// Late are those of Findings that came after OnBuilt: unused mocks, and the warnings of test files.
 	Late    diag.List
 	Results []*suite.Result
+	// Declared counts the tests seen, selected or not.
+	Declared int
 	// Uncalled is nil unless all the tests ran.
 	Uncalled *suite.Uncalled
 }
@@ -58,10 +62,9 @@ func (t *TestRun) addLate(findings diag.List) {
 type tester struct {
 	Runner
 	*TestRun
-	options  TestOptions
-	suite    *suite.Run
-	selects  func(name string) bool
-	declared int // tests seen so far, selected or not
+	options TestOptions
+	suite   *suite.Run
+	selects func(name string) bool
 
 	hasBrokenFile bool
 }
@@ -80,9 +83,12 @@ func (r Runner) Test(ctx context.Context, files *vfs.Files, dir string, options 
 func (t *tester) runAll(ctx context.Context) error {
 	pkg := t.Package
 	testFiles := bundle.TestFiles(pkg.Files, pkg.Dir)
-	file := suite.Read(pkg.Package, len(testFiles) > 0, &t.Findings)
+	file := suite.Read(pkg.Package, len(testFiles) > 0 || t.options.AllowNone, &t.Findings)
 	if t.Findings = pkg.Overrides.Apply(t.Findings); t.Findings.HasErrors() {
 		t.Findings.Add(pkg.Verdict()...)
+		return nil
+	}
+	if t.options.AllowNone && len(testFiles) == 0 && (file == nil || len(file.Tests) == 0) {
 		return nil
 	}
 	settings, err := t.settingsFrom(file)
@@ -90,7 +96,7 @@ func (t *tester) runAll(ctx context.Context) error {
 		return err
 	}
 	t.suite = suite.NewRun(cmp.Or(file, &scenario.File{}), settings, t.options.Update)
-	t.declared = len(t.suite.File.Tests)
+	t.Declared = len(t.suite.File.Tests)
 	tests := slices.DeleteFunc(slices.Clone(t.suite.File.Tests), func(test *scenario.Test) bool { return !t.selects(test.Name) })
 	if len(tests) == 0 && len(testFiles) == 0 {
 		return t.noneSelected()
@@ -117,10 +123,13 @@ func (t *tester) runAll(ctx context.Context) error {
 }
 
 func (t *tester) noneSelected() error {
-	if t.declared == 0 {
+	if t.options.AllowNone {
+		return nil
+	}
+	if t.Declared == 0 {
 		return nil // an override has turned off the finding that says so
 	}
-	return optionErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(t.declared, "test"))
+	return optionErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(t.Declared, "test"))
 }
 
 // highestTrust is the tier to validate at: a package may load at the tier of one scenario and not of another.

@@ -7,6 +7,7 @@ import (
 
 type jsonTest struct {
 	Name         string          `json:"name"`
+	Package      string          `json:"package,omitempty"`
 	OK           bool            `json:"ok"`
 	Updated      bool            `json:"updated,omitempty"`
 	Milliseconds int64           `json:"milliseconds"`
@@ -44,7 +45,7 @@ func Fields(results []*Result, printer diag.Printer) map[string]any {
 	for i, result := range results {
 		start, _ := result.Place.Range()
 		test := jsonTest{
-			Name: result.Name, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
+			Name: result.Name, Package: result.Package, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
 			Failures: []jsonFailure{}, Log: []jsonLine{}, File: printer.Relative(result.Place.Path()), Line: start.Line,
 		}
 		for _, recording := range result.Recordings() {
@@ -59,6 +60,6 @@ func Fields(results []*Result, printer diag.Printer) map[string]any {
 		}
 		tests[i] = test
 	}
-	failed := countFailed(results)
-	return map[string]any{"ok": OK(results), "passed": len(results) - failed, "failed": failed, "tests": tests}
+	passed, failed := Count(results)
+	return map[string]any{"ok": OK(results), "passed": passed, "failed": failed, "tests": tests}
 }

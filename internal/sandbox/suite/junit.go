@@ -11,7 +11,7 @@ import (
 type junitSuites struct {
 	XMLName xml.Name `xml:"testsuites"`
 	junitCounts
-	Suite junitSuite `xml:"testsuite"`
+	Suites []junitSuite `xml:"testsuite"`
 }
 
 type junitSuite struct {
@@ -42,10 +42,33 @@ type junitProblem struct {
 	Details string `xml:",chardata"`
 }
 
-// WriteJUnit prints the results as JUnit XML. Each error that kept the tests
+// A Package is the outcome of one package's tests.
+type Package struct {
+	ID       string
+	Results  []*Result
+	Findings diag.List
+}
+
+// WriteJUnit prints one suite for each package as JUnit XML. Each error that kept the tests
 // from running is a case too, so that a CI page does not show an empty success.
-func WriteJUnit(printer diag.Printer, packageID string, results []*Result, findings diag.List) error {
+func WriteJUnit(printer diag.Printer, packages ...Package) error {
 	printer.Style = diag.Style{}
+	var all junitSuites
+	for _, pkg := range packages {
+		suite := newJUnitSuite(printer, pkg.ID, pkg.Results, pkg.Findings)
+		all.Suites = append(all.Suites, suite)
+		all.Tests += suite.Tests
+		all.Failures += suite.Failures
+		all.Errors += suite.Errors
+	}
+	text, err := xml.MarshalIndent(all, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(printer.Out, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
+
+func newJUnitSuite(printer diag.Printer, packageID string, results []*Result, findings diag.List) junitSuite {
 	newCase := func(name string, place diag.Place) junitCase {
 		at, _ := place.Range()
 		return junitCase{Name: name, Class: packageID, File: printer.Relative(place.Path()), Line: at.Line}
@@ -72,9 +95,5 @@ func WriteJUnit(printer diag.Printer, packageID string, results []*Result, findi
 		suite.Cases = append(suite.Cases, test)
 	}
 	suite.Tests, suite.Failures = len(suite.Cases), countFailed(results)
-	text, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(printer.Out, "%s%s\n", xml.Header, text)
-	}
-	return err
+	return suite
 }

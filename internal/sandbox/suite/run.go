@@ -21,6 +21,7 @@ import (
 // A Result is the outcome of one test.
 type Result struct {
 	Name     string
+	Package  string // the id, in a run of several packages
 	Place    diag.Place
 	Failures []Failure
 	Log      []sandbox.Line
@@ -35,12 +36,12 @@ type Result struct {
 // OK reports whether the test passed, or would now that it has been updated.
 func (r *Result) OK() bool { return len(r.Failures) == 0 || r.Updated }
 
-// Read is scenario.Read for a run of the tests, where having none, here or in test files, is an error too.
-func Read(pkg *kernel.Package, hasTestFiles bool, findings *diag.List) *scenario.File {
+// Read is scenario.Read for a run of the tests, where having none is an error too, unless mayHaveNone.
+func Read(pkg *kernel.Package, mayHaveNone bool, findings *diag.List) *scenario.File {
 	const example, otherwise = `[{"tool": "NAME", "input": {}}]`, `Or write a *.test.ts file that imports "neuralis:test"`
 	file := scenario.Read(pkg, findings)
 	switch {
-	case hasTestFiles:
+	case mayHaveNone:
 	case !scenario.Exists(pkg):
 		findings.Add(ruleTestingNoTests.At(diag.InFile(pkg.Abs(scenario.FileName)), "there are no tests: the file does not exist").
 			WithHint(`create it as {"schema_version": 1, "tests": %s}; --update then records the results. %s`, example, otherwise))

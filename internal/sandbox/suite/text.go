@@ -110,6 +110,11 @@ func firstLines(lines []string) []string {
 
 // Summary counts the results in one line.
 func Summary(results []*Result, style diag.Style) string {
+	return style.Verdict(countFailed(results) == 0) + " " + Tally(results)
+}
+
+// Tally is Summary without the verdict.
+func Tally(results []*Result) string {
 	failed, updated := countFailed(results), 0
 	for _, result := range results {
 		if result.Updated {
@@ -123,11 +128,17 @@ func Summary(results []*Result, style diag.Style) string {
 	if failed > 0 {
 		summary += fmt.Sprintf(", %d failed", failed)
 	}
-	return style.Verdict(failed == 0) + " " + summary
+	return summary
 }
 
 // OK reports whether there are results, and none is a failure.
 func OK(results []*Result) bool { return len(results) > 0 && countFailed(results) == 0 }
+
+// Count counts an updated test as passed.
+func Count(results []*Result) (passed, failed int) {
+	failed = countFailed(results)
+	return len(results) - failed, failed
+}
 
 func countFailed(results []*Result) (failed int) {
 	for _, result := range results {
