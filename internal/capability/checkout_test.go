@@ -51,7 +51,7 @@ func TestSchemasAgreeWithValidation(t *testing.T) {
 		var parts error
 		for _, section := range sections {
 			if value := manifest.Get(section.key); value != nil {
-				parts = errors.Join(parts, schemas[schemaName(section.file)].Validate(value.Any()))
+				parts = errors.Join(parts, schemas[SchemaName(section.file)].Validate(value.Any()))
 			}
 		}
 		if (whole == nil) != valid || (parts == nil) != valid || Validate(manifest, Shared, nil).HasErrors() == valid {

@@ -15,8 +15,8 @@ import (
 
 const schemasFolder = ".neuralis/schemas"
 
-// schemaName is "capability" for capability.json, and "capability-tools" for tools.json.
-func schemaName(file string) string {
+// SchemaName is "capability" for capability.json, and "capability-tools" for tools.json.
+func SchemaName(file string) string {
 	if file == ManifestFile {
 		return "capability"
 	}
@@ -31,7 +31,7 @@ func jsonFiles() []string {
 func SchemaNames() []string {
 	names := jsonFiles()
 	for i, file := range names {
-		names[i] = schemaName(file)
+		names[i] = SchemaName(file)
 	}
 	return names
 }
@@ -41,14 +41,14 @@ func SchemaNames() []string {
 func Schemas() map[string]json.RawMessage {
 	text := templates.Read(templates.FS, "capability/schema.json")
 	whole := jsontree.Parse("", []byte(text))
-	schemas := map[string]json.RawMessage{schemaName(ManifestFile): json.RawMessage(text)}
+	schemas := map[string]json.RawMessage{SchemaName(ManifestFile): json.RawMessage(text)}
 	for _, section := range sections {
 		root, part := jsontree.Object(), whole.Get("properties", section.key)
 		jsontree.Set(root, "$schema", whole.Get("$schema"))
 		jsontree.Set(root, "title", jsontree.String("A section of a capability: "+section.file))
 		root.Children = append(root.Children, part.Children...)
 		copyDefinitions(whole, part, root)
-		schemas[schemaName(section.file)] = jsonFile("", root).Data
+		schemas[SchemaName(section.file)] = jsonFile("", root).Data
 	}
 	return schemas
 }

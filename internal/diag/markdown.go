@@ -10,8 +10,8 @@ import (
 // contextLines is how many unchanged lines an example shows on each side of a change.
 const contextLines = 1
 
-// markdownBody is a rule's entry in docs/rules.md and in SARIF.
-func (r *Rule) markdownBody() string {
+// MarkdownBody is a rule's entry in docs/rules.md and in SARIF.
+func (r *Rule) MarkdownBody() string {
 	body := markdownText(r.Explanation) + " Basis: " + string(r.Basis) + "."
 	if r.Command != "check" {
 		body += " The example is for `neuralis " + r.Command + "`."

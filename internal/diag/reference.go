@@ -16,7 +16,7 @@ func Reference() string {
 			fmt.Fprintf(&entries, "\n## %s\n", area)
 		}
 		fmt.Fprintf(&index, "%s[%s](#%s)", separator, rule.Name(), area+rule.Name())
-		fmt.Fprintf(&entries, "\n### %s\n\n**%s** (%s). %s", rule.ID, markdownText(rule.Summary), rule.severities(), rule.markdownBody())
+		fmt.Fprintf(&entries, "\n### %s\n\n**%s** (%s). %s", rule.ID, markdownText(rule.Summary), rule.severities(), rule.MarkdownBody())
 	}
 	return "# Rules\n\n<!-- Made from the catalogue by `go generate ./internal/cli`. -->\n\n" +
 		"Each example is a diff from a package that breaks the rule to one that passes. `neuralis explain RULE` prints both in full,\n" +

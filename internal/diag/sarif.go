@@ -35,7 +35,7 @@ func sarifRule(rule *Rule) object {
 		"id":                   rule.ID,
 		"shortDescription":     object{"text": rule.Summary},
 		"fullDescription":      object{"text": rule.Explanation},
-		"help":                 object{"text": rule.Explanation, "markdown": rule.markdownBody()},
+		"help":                 object{"text": rule.Explanation, "markdown": rule.MarkdownBody()},
 		"defaultConfiguration": object{"level": rule.Check.String()},
 		"properties":           object{"basis": rule.Basis},
 	}

@@ -21,6 +21,14 @@ func (f Finding) Suggestions() []string {
 	return Quoted(suggestion().FindString(f.Hint))
 }
 
+// MisspeltKey reads the hint of a missing key: the key that may be meant for it, and the key itself. Both are "" if there is none.
+func (f Finding) MisspeltKey() (written, wanted string) {
+	if keys := Quoted(f.Hint); len(keys) > 1 && strings.HasSuffix(f.Hint, " meant for it?)") {
+		return keys[len(keys)-1], keys[0]
+	}
+	return "", ""
+}
+
 // Quoted gives the values that Quote has put in a message, but for those that it had to cut.
 func Quoted(message string) (values []string) {
 	for _, quoted := range quotedValue().FindAllString(message, -1) {

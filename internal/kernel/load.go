@@ -50,6 +50,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 
 // JudgeIcons replaces the findings on icons with those that the list gives. See icons.Judge.
 func (p *Package) JudgeIcons(list icons.List) {
+	p.HostIcons = list
 	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool {
 		return f.Rule == icons.RuleIconUnknown || f.Rule == icons.RuleIconUnconfirmed
 	})

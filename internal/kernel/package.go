@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/facts"
+	"neuralis/internal/kernel/icons"
 )
 
 // A Package is a folder as the host sees it. What has errors is listed too, as far as it could be read.
@@ -44,7 +45,8 @@ type Package struct {
 	FeatureUses   []FeatureUse // all but those of routes, which are in the routes' source
 	IconUses      []Named
 
-	HostUI facts.UI // from the installed kernel; zero without one
+	HostIcons icons.List // what the icons were judged by; nil if the host's list is unknown
+	HostUI    facts.UI   // from the installed kernel; zero without one
 
 	code code
 }

@@ -91,28 +91,32 @@ func (s *subject) hasUnreadFiles() bool {
 // dependencyFeatures lists what the package's installed dependencies provide.
 func (s *subject) dependencyFeatures(ctx context.Context) []string {
 	var ids []string
-	for _, kind := range bundle.DependencyKinds {
-		for _, name := range s.NPM.Get(kind).Keys() {
-			ids = append(ids, s.installedFeatures(ctx, name)...)
+	for _, dependency := range s.dependencies(ctx) {
+		for _, feature := range dependency.Provided {
+			ids = append(ids, feature.ID)
 		}
 	}
 	return ids
 }
 
-func (s *subject) installedFeatures(ctx context.Context, name string) []string {
-	dir := bundler.Installed(s.Dir, name)
-	if dir == "" || !kernel.HasManifest(s.Files, dir) {
-		return nil
+// Dependencies loads the installed dependencies that are packages for the host.
+func (c *Checked) Dependencies(ctx context.Context) []*kernel.Package {
+	return c.alone.dependencies(ctx)
+}
+
+func (s *subject) dependencies(ctx context.Context) (packages []*kernel.Package) {
+	for _, kind := range bundle.DependencyKinds {
+		for _, name := range s.NPM.Get(kind).Keys() {
+			dir := bundler.Installed(s.Dir, name)
+			if dir == "" || !kernel.HasManifest(s.Files, dir) {
+				continue
+			}
+			if dependency, err := kernel.Load(ctx, s.Files, dir, kernel.FirstParty); err == nil {
+				packages = append(packages, dependency)
+			}
+		}
 	}
-	dependency, err := kernel.Load(ctx, s.Files, dir, kernel.FirstParty)
-	if err != nil {
-		return nil
-	}
-	var ids []string
-	for _, feature := range dependency.Provided {
-		ids = append(ids, feature.ID)
-	}
-	return ids
+	return packages
 }
 
 // shippedRoutesName reports whether a module that comes without its source lists the id among its routes.

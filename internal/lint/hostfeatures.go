@@ -47,6 +47,11 @@ var retiredFeatures = []struct {
 	{"", []string{"drive.mount.host", "packages.author"}},
 }
 
+// HostFeatures lists the ids that the host provides.
+func HostFeatures() []string {
+	return slices.Clone(hostFeatures)
+}
+
 // IsHostFeature reports whether an id is, or once was, the host's own.
 func IsHostFeature(id string) bool {
 	_, retired := successorOf(id)

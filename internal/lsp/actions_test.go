@@ -43,6 +43,7 @@ func TestEachSuggestionIsAQuickFix(t *testing.T) {
 		{"skills/a/SKILL.md", `my%20guide`, `my%20giude`},
 		{"skills/a/SKILL.md", `other.md`, `ohter.md`},
 		{"workflows/w.json", `{{TEAM}}`, `{{TAEM}}`},
+		{"workflows/w.json", `"title"`, `"titel"`},
 		{"testing.json", `"scenario": "empty"`, `"scenario": "emty"`},
 		{"testing.json", `"tool": "echo"`, `"tool": "ecoh"`},
 		{"cap/constraints.json", `singleton`, `singelton`},

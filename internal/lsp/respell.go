@@ -45,6 +45,15 @@ func respell(finding diag.Finding, name string) []diag.Edit {
 	return nil
 }
 
+// renameKey changes a key of the object that starts at the place.
+func renameKey(object diag.Place, key, wanted string) []diag.Edit {
+	if inside := cursorInJSON(object.Source, object.Start+1); inside != nil && inside.parent().Get(key) != nil {
+		at := inside.parent().Get(key).KeyPlace
+		return []diag.Edit{{Start: at.Start, End: at.End, Text: document.QuoteJSON(wanted)}}
+	}
+	return nil
+}
+
 // maxWords is how many words of a long text are compared with a suggestion.
 const maxWords = 1000
 

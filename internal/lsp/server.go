@@ -140,6 +140,12 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 		return nil, apply(request, s.didChangeFolders)
 	case protocol.MethodTextDocumentCodeAction:
 		return answer(ctx, request, s.codeActions)
+	case protocol.MethodTextDocumentCompletion:
+		return answer(ctx, request, s.complete)
+	case protocol.MethodTextDocumentHover:
+		return answer(ctx, request, s.hover)
+	case protocol.MethodTextDocumentDefinition:
+		return answer(ctx, request, s.findDefinition)
 	default:
 		return jsonrpc2.MethodNotFoundHandler(ctx, request)
 	}

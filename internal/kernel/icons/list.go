@@ -57,3 +57,11 @@ func (l List) candidates() []string {
 	}
 	return slices.Concat(confirmed, slices.Sorted(maps.Keys(lucide())))
 }
+
+// Names gives the names that pass, and those of lucide's that are unconfirmed.
+func (l List) Names() (sure, unconfirmed []string) {
+	if l != nil {
+		return l, nil
+	}
+	return confirmed, l.candidates()[len(confirmed):]
+}

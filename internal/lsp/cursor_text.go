@@ -1,0 +1,67 @@
+package lsp
+
+import (
+	"strings"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// wordAt gives the run of a key's or an id's characters around an offset.
+func wordAt(source *diag.Source, offset int) diag.Place {
+	inID := func(r rune) bool { return inName(r) || strings.ContainsRune(".-*", r) }
+	return source.Span(len(strings.TrimRightFunc(source.Text[:offset], inID)), len(source.Text)-len(strings.TrimLeftFunc(source.Text[offset:], inID)))
+}
+
+func lineAround(source *diag.Source, offset int) (before, after string) {
+	start, end := source.Line(source.Position(offset).Line)
+	offset = min(max(offset, start), end)
+	return source.Text[start:offset], source.Text[offset:end]
+}
+
+// cursorInFrontmatter knows top-level keys, their values and the items of their lists. The block need not be closed yet.
+func cursorInFrontmatter(source *diag.Source, offset int) *cursor {
+	lines := strings.Split(strings.TrimPrefix(source.Text[:offset], diag.BOM), "\n")
+	if len(lines) < 2 || strings.TrimSpace(lines[0]) != "---" {
+		return nil
+	}
+	key := ""
+	for _, line := range lines[1:] {
+		if strings.HasPrefix(line, "---") {
+			return nil
+		}
+		if name, _, isMember := strings.Cut(line, ":"); isMember && name != "" && inName(rune(name[0])) {
+			key = strings.TrimSpace(name)
+		}
+	}
+	root, _ := document.ParseFrontmatter(source, &diag.List{})
+	if root == nil {
+		root = &document.Value{Kind: document.Object}
+	}
+	word := wordAt(source, offset)
+	value := &document.Value{Kind: document.String, Key: key, Text: word.Text()}
+	switch before, _ := lineAround(source, word.Start); {
+	case before == "" && !strings.HasPrefix(word.Text(), "-"):
+		return &cursor{[]*document.Value{root, {Key: word.Text()}}, true, word}
+	case strings.Contains(before, "#"):
+		return nil
+	case strings.Contains(before, "[") && !strings.Contains(before, "]"), strings.HasPrefix(strings.TrimLeft(before, " \t"), "- "),
+		!strings.Contains(before, ":") && strings.HasPrefix(before, " ") && root.Get(key).Is(document.Array):
+		list := &document.Value{Kind: document.Array, Key: key, Children: root.Get(key).Items()}
+		return &cursor{[]*document.Value{root, list, value}, false, word}
+	default:
+		return &cursor{[]*document.Value{root, value}, false, word}
+	}
+}
+
+// cursorInRoute knows only the string of `export const feature`. The rest is for TypeScript's own server.
+func cursorInRoute(source *diag.Source, offset int) *cursor {
+	word := wordAt(source, offset)
+	before, _ := lineAround(source, word.Start)
+	head := strings.Join(strings.Fields(before), "")
+	declared, quote, _ := strings.Cut(head, "=")
+	if name, _, _ := strings.Cut(declared, ":"); name != "exportconstfeature" || len(quote) != 1 || !strings.ContainsAny(quote, "'\"`") {
+		return nil
+	}
+	return &cursor{[]*document.Value{{Kind: document.Object}, {Kind: document.String, Key: "feature", Text: word.Text()}}, false, word}
+}
