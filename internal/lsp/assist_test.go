@@ -16,7 +16,9 @@ const tests = `{"scenarios": {"empty": {"description": "No notes."}},
 
 func assistedEditor(t *testing.T) *standInEditor {
 	return startEditor(t, testenv.Dir(t, map[string]string{
-		"a/package.json": strings.Replace(manifest, `"neuralis"`, `"dependencies": {"dep": "1"}, "neuralis"`, 1), "a/tools/echo.json": tool, "a/src/tools/echo.ts": handler, "a/testing.json": tests,
+		"a/package.json":    strings.Replace(manifest, `"neuralis"`, `"dependencies": {"dep": "1"}, "neuralis"`, 1),
+		"a/echo.test.ts":    "import { callTool } from 'neuralis:test';\nawait callTool('echo');\nawait callTool('echo_twice');\n",
+		"a/tools/echo.json": tool, "a/src/tools/echo.ts": handler, "a/testing.json": tests,
 		"a/src/routes/list.ts":            "export const pattern = 'list';\nexport function GET() { return {}; }\n",
 		"a/node_modules/dep/package.json": `{"name": "dep", "neuralis": {"requires": {"providesFeatures": ["dep.use"]}}}`,
 		"b/neuralis.package.json":         `{"id": "b", "requires": {"providesFeatures": [{"id": "b.use", "title": "![x](http://localhost/x)"}]}}`,
@@ -64,6 +66,10 @@ func TestCompletion(t *testing.T) {
 		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: [files.read, no^]\n---\n", "notes.read", "read, notes.read]", "files.read"},
 		{"a/skills/s/SKILL.md", "---\r\nrequiredFeatures:\r\n  - ^", "files.write", "- files.write", ""},
 		{"a/src/routes/list.ts", "export const feature = '^';", "notes.read", "'notes.read';", ""},
+		{"a/new.test.ts", "await callTool(\n  'e^', {});", "echo", "'echo', {});", ""},
+		{"a/testing.json", `{"scenarios": {"a": {"http": [{"url": {^}}]}}}`, "$contains", `{"$contains": }`, "method"},
+		{"a/package.json", `{"neuralis": {"team": [{"permissions": {"features": ["^"]}}]}}`, "files.read", `["files.read"]`, ""},
+		{"a/package.json", `{"neuralis": {"team": [{"appearance": {"icon": "^"}}]}}`, "Bot", `"Bot"}`, ""},
 		{"c/logic.json", `[{"tool": "^"}]`, "find_order", `"find_order"`, ""},
 		{"c/tools.json", `[{"capture": {"^"}}]`, "order_id", `"order_id": `, ""},
 		{"c/constraints.json", `{"^"}`, "singleton", `{"singleton": }`, ""},
@@ -118,15 +124,16 @@ func TestHover(t *testing.T) {
 
 func TestDefinition(t *testing.T) {
 	e := assistedEditor(t)
-	const schema, code, test = "a/tools/echo.json:0:0", "a/src/tools/echo.ts:1:0", "a/testing.json:1:43"
+	const schema, code, test, testCode = "a/tools/echo.json:0:0", "a/src/tools/echo.ts:1:0", "a/testing.json:1:43", "a/echo.test.ts:1:16"
 	for _, c := range []struct {
 		file, text string
 		want       []string
 	}{
-		{"a/tools/echo.json", "^" + tool, []string{code, test}},
-		{"a/src/tools/echo.ts", strings.Replace(handler, "echo(", "ec^ho(", 1), []string{schema, test}},
+		{"a/tools/echo.json", "^" + tool, []string{code, test, testCode}},
+		{"a/src/tools/echo.ts", strings.Replace(handler, "echo(", "ec^ho(", 1), []string{schema, test, testCode}},
 		{"a/src/tools/echo.ts", strings.Replace(handler, "input.", "in^put.", 1), nil},
 		{"a/testing.json", strings.Replace(tests, "echo", "ec^ho", 1), []string{schema, code}},
+		{"a/new.test.ts", "callTool(`ec^ho`)", []string{schema, code}},
 		{"a/testing.json", `{"default_scenario": "^a", "scenarios": {"a": {}}}`, []string{"a/testing.json:0:40"}},
 		{"a/tools/echo.json", strings.Replace(tool, "notes.read", "^b.use", 1), []string{"b/neuralis.package.json:0:53"}},
 		{"a/tools/echo.json", strings.Replace(tool, "notes.read", "^files.read", 1), nil},
@@ -150,13 +157,13 @@ func TestDefinition(t *testing.T) {
 }
 
 func FuzzCursor(f *testing.F) {
-	for _, seed := range []string{tool, tests, `[{"a\\": /* */ [}]]:, / "\`, diag.BOM + "---\r\na: [b,\n - c\n:\n---", "export const feature = '", "//{\n}", "{{[:1"} {
+	for _, seed := range []string{tool, tests, `[{"a\\": /* */ [}]]:, / "\`, diag.BOM + "---\r\na: [b,\n - c\n:\n---", "export const feature = '", "//{\n}", "callTool('a", "{{[:1"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for end := range min(len(text), 600) + 1 {
 			for _, source := range []*diag.Source{diag.NewSource("", text[:end]), diag.NewSource("", text)} {
-				for _, found := range []*cursor{cursorInJSON(source, end), cursorInFrontmatter(source, end), cursorInRoute(source, end)} {
+				for _, found := range []*cursor{cursorInJSON(source, end), cursorInFrontmatter(source, end), cursorInRoute(source, end), cursorInTestCode(source, end)} {
 					if found != nil && (len(found.trail) < 2 || found.word.Start > end || found.word.End < end) {
 						t.Fatalf("at %d of %q the cursor is %+v", end, source.Text, found)
 					}

@@ -73,6 +73,9 @@ func cursorInJSON(source *diag.Source, offset int) *cursor {
 		if at == len(text) || len(o.open) > document.MaxDepth {
 			return o.found
 		}
+		if strings.HasPrefix(text[at:], "//") && offset == end {
+			return nil
+		}
 		if isWord {
 			o.word(source.Span(at, end))
 		} else if o.punctuation(source.Span(at, end)); len(o.open) == 0 {

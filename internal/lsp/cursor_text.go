@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -63,5 +65,30 @@ func cursorInRoute(source *diag.Source, offset int) *cursor {
 	if name, _, _ := strings.Cut(declared, ":"); name != "exportconstfeature" || len(quote) != 1 || !strings.ContainsAny(quote, "'\"`") {
 		return nil
 	}
-	return &cursor{[]*document.Value{{Kind: document.Object}, {Kind: document.String, Key: "feature", Text: word.Text()}}, false, word}
+	return cursorInCode("feature", word)
+}
+
+// cursorInTestCode knows only the name in `callTool("name"`.
+func cursorInTestCode(source *diag.Source, offset int) *cursor {
+	for _, call := range toolCalls(source) {
+		if call.Start <= offset && offset <= call.End {
+			return cursorInCode("tool", call)
+		}
+	}
+	return nil
+}
+
+var toolCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\bcallTool\\(\\s*['\"`]([\\w.-]*)") })
+
+// toolCalls gives the place of each tool's name in a test written in TypeScript.
+func toolCalls(source *diag.Source) (names []diag.Place) {
+	for _, match := range toolCall().FindAllStringSubmatchIndex(source.Text, -1) {
+		names = append(names, source.Span(match[2], match[3]))
+	}
+	return names
+}
+
+// cursorInCode treats a word as the value of a key, so that the table of references applies.
+func cursorInCode(key string, word diag.Place) *cursor {
+	return &cursor{[]*document.Value{{Kind: document.Object}, {Kind: document.String, Key: key, Text: word.Text()}}, false, word}
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"neuralis/internal/build/bundle"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
@@ -82,6 +83,11 @@ func (s *site) testsOf(name string) (places []diag.Place) {
 		calls := append([]*document.Value{test}, test.Get("steps").Items()...)
 		if i := slices.IndexFunc(calls, func(call *document.Value) bool { return call.Get("tool").Str() == name }); i >= 0 {
 			places = append(places, calls[i].Get("tool").Place)
+		}
+	}
+	for _, code := range bundle.TestFiles(s.pkg.Files, s.pkg.Dir) {
+		if source := document.Read(s.pkg.Files, s.pkg.Abs(code), &diag.List{}); source != nil {
+			places = append(places, slices.DeleteFunc(toolCalls(source), func(call diag.Place) bool { return call.Text() != name })...)
 		}
 	}
 	return places

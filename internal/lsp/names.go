@@ -43,6 +43,7 @@ var references = []struct {
 	{testingFile, "{default_scenario,tests/-/scenario}", (*site).scenarios},
 	{markdownFile, "requiredFeatures/-", (*site).features},
 	{routeFile, "feature", (*site).features},
+	{testCodeFile, "tool", (*site).tools},
 	{"capability", "action_capture/-/variable", (*site).variables},
 	{"capability-tools", `-/capture/\?`, (*site).variables},
 	{"capability-logic", "-/tool", (*site).capabilityTools},

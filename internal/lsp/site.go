@@ -31,6 +31,7 @@ const (
 	markdownFile    = "frontmatter"
 	routeFile       = "route"
 	toolHandlerFile = "handler"
+	testCodeFile    = "test code"
 )
 
 //go:embed frontmatter.json
@@ -92,6 +93,8 @@ func (s *server) site(ctx context.Context, params protocol.TextDocumentPositionP
 		here.cursor = cursorInFrontmatter(file.source, here.at)
 	case routeFile:
 		here.cursor = cursorInRoute(file.source, here.at)
+	case testCodeFile:
+		here.cursor = cursorInTestCode(file.source, here.at)
 	default:
 		here.cursor = cursorInJSON(file.source, here.at)
 	}
@@ -108,6 +111,8 @@ func kindInPackage(file string) string {
 		return toolFile
 	case dir == "workflows" && extension == ".json":
 		return workflowFile
+	case strings.HasSuffix(file, ".test.ts"):
+		return testCodeFile
 	case dir == routes.ToolFolder && routes.IsHandlerName(path.Base(file)):
 		return toolHandlerFile
 	case dir == routes.RouteFolder && routes.IsHandlerName(path.Base(file)):
@@ -120,7 +125,7 @@ func kindInPackage(file string) string {
 }
 
 func (s *site) isJSON() bool {
-	return s.kind != markdownFile && s.kind != routeFile
+	return path.Ext(s.path) == ".json"
 }
 
 func (s *site) isFlatManifest() bool {
