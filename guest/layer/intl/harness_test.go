@@ -54,8 +54,14 @@ func inNode(t *testing.T, script []byte) []string {
 	return strings.Split(strings.TrimSuffix(string(output), "\n"), "\n")
 }
 
-// inSandbox gives what a program prints as a module with its layer.
-func inSandbox(t *testing.T, script []byte) (lines []string) {
+// inSandbox gives what a program prints with console.log, as a module with its layer.
+func inSandbox(t *testing.T, script []byte) []string {
+	t.Helper()
+	return logsOf(t, script)["info"]
+}
+
+// logsOf gives all that a program logs in the sandbox, by level.
+func logsOf(t *testing.T, script []byte) map[string][]string {
 	t.Helper()
 	embedded, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
@@ -64,8 +70,9 @@ func inSandbox(t *testing.T, script []byte) (lines []string) {
 		Interface: []byte(`declare module "main" { export function main(): I32; }`),
 	})
 	testenv.Must(t, err)
+	lines := map[string][]string{}
 	module, err := plugin.Open(t.Context(), built.Module, plugin.Options{
-		Log: func(_ context.Context, _, text string) { lines = append(lines, text) },
+		Log: func(_ context.Context, level, text string) { lines[level] = append(lines[level], text) },
 	})
 	testenv.Must(t, err)
 	defer module.Close()

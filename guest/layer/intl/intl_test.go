@@ -123,3 +123,32 @@ func TestFormatJSProvidesWhatIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestACaughtRefusalIsLoggedOnce(t *testing.T) {
+	logs := logsOf(t, program(t, "", `for (let i = 0; i < 2; i++) try { new Intl.PluralRules("pl") } catch {}`))["warn"]
+	if len(logs) != 1 || !strings.Contains(logs[0], `Intl.PluralRules does not have the locale "pl"`) {
+		t.Errorf("got %q", logs)
+	}
+}
+
+func TestOptionsThatChangeBetweenCalls(t *testing.T) {
+	script := program(t, "", `const options = { numeric: true };
+		const show = (given) => console.log(String("a10".localeCompare("a2", "en", given)));
+		show(options); show(); show(options); options.numeric = false; show(options); show({ numeric: true }); show({ usage: undefined });`)
+	compare(t, inSandbox(t, script), []string{"1", "-1", "1", "-1", "1", "-1"})
+}
+
+func TestVariantsOfALetterSortAsInNode(t *testing.T) {
+	script := program(t, "", `for (const caseFirst of ["false", "upper", "lower"]) {
+		for (const forms of ["aａ𝐚ⓐAＡ𝐀Ⓐªₐᴬ🄰", "2２𝟐②²₂", ",，﹐︐"]) {
+			console.log([...forms].flatMap((a) => [...forms].map((b) => a.localeCompare(b, "en", { caseFirst }))).join());
+		}
+	}`)
+	compare(t, inSandbox(t, script), inNode(t, script))
+}
+
+func TestQuotesAndEnclosedWordsSortInPlace(t *testing.T) {
+	script := program(t, "", `const sorted = (texts) => console.log(texts.split(" ").sort((a, b) => a.localeCompare(b)).join(" "));
+		sorted("” ’ “ ‘ '"); sorted("ac 🆎 aa"); sorted("nex 🆕 nev"); sorted("12 ⓫ 10");`)
+	compare(t, inSandbox(t, script), []string{"' ‘ ’ “ ”", "aa 🆎 ac", "nev 🆕 nex", "10 ⓫ 12"})
+}

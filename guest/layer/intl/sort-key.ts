@@ -3,6 +3,7 @@
 
 import { ignored, lastPunctuation, letters, marks, spellings } from "./data/collation.ts";
 import { memoized } from "./texts.ts";
+import { caseAndVariant, variantOf } from "./variants.ts";
 
 export interface Collation {
   sensitivity: "base" | "accent" | "case" | "variant";
@@ -24,6 +25,8 @@ interface Element {
 const unknownWeight = 0xffff;
 export const unknownMark = String.fromCharCode(unknownWeight);
 const noAccent = 2;
+/** The variant of the final sigma, which comes after its capital. */
+const finalForm = 24;
 const notAscii = /[^\0-\x7f]/;
 const runWidth = 11;
 const ignoredPattern = new RegExp(ignored, "u");
@@ -66,11 +69,11 @@ function elementsOf(character: string): Element[] {
   const spelling = spellingOf(character);
   if (spelling) {
     // A stroke, as in "ø", is only an accent. Any other spelling is a variant, but for the digits of other scripts.
-    const variant = /^\p{Nd}$/u.test(character) || /^.\p{M}$/u.test(spelling) ? 0 : 1;
+    const variant = /^\p{Nd}$/u.test(character) || /^.\p{M}+$/u.test(spelling) ? 0 : 1;
     return spell(spelling, (element) => ({ variant, upper: element.letter > 0 && lower !== character }));
   }
   if (character.normalize("NFD") !== character) return spell(character.normalize("NFD"), () => ({}));
-  if (character.normalize("NFKD") !== character) return spell(character.normalize("NFKD"), ({ variant }) => ({ variant: variant + (point >= 0xff00 && point <= 0xffef ? 1 : 2) }));
+  if (character.normalize("NFKD") !== character) return spell(character.normalize("NFKD"), ({ variant }) => ({ variant: variant + variantOf(character) }));
   if (lower !== character) return spell(lower, (element) => ({ upper: element.letter > 0 }));
   if (/[ァ-ヶ]/.test(character)) return spell(String.fromCharCode(point - 0x60), ({ variant }) => ({ variant: variant + 2 }));
   return [unknownWeight, 1 + (point >> 15), 1 + (point & 0x7fff)].map((weight) => ({ letter: weight, accent: noAccent, upper: false, variant: 0 }));
@@ -97,9 +100,8 @@ function pieceOf(character: string, { sensitivity, ignorePunctuation, numeric, c
     if (skipping) continue;
     if (letter) piece.letters += unit(letter);
     if (sensitivity === "accent" || sensitivity === "variant") piece.accents += unit(accent);
-    const caseWeight = upper === (caseFirst === "upper") ? 1 : 16;
-    // The final sigma alone comes after its capital.
-    if (sensitivity === "variant") piece.cases += unit(character === "ς" && caseFirst === "false" ? 31 : caseWeight + variant);
+    const caseWeight = upper === (caseFirst === "upper") ? 1 : 64;
+    if (sensitivity === "variant") piece.cases += unit((caseFirst === "false" ? 1 : caseWeight) + caseAndVariant(upper, character === "ς" ? finalForm : variant));
     else if (sensitivity === "case" && letter) piece.cases += unit(caseWeight);
   }
   return piece;

@@ -1,4 +1,6 @@
-// The IANA time zones, from the packed data of moment-timezone.
+// The IANA time zones, from the packed data of moment-timezone, which internal/build/layer/zones.go shrinks.
+// A row is name|offsets|periods|durations, in moment's notation. Periods past the last go on alternating between the
+// last two. Two more fields may follow: the index of an earlier row, and how many of its last durations end this one too.
 
 import packed from "moment-timezone/data/packed/latest.json";
 import { aliases, histories, names } from "./data/zones.ts";
@@ -17,10 +19,15 @@ function unpackMinutes(text: string): number {
   return seconds * (text.includes(".") ? 1 : 60) * (text[0] === "-" ? -1000 : 1000);
 }
 
+function durationsOf(row: string): string[] {
+  const [, , , own, other, count] = row.split("|");
+  return (own ? own.split(" ") : []).concat(other ? durationsOf(packed.zones[Number(other)]).slice(-Number(count)) : []);
+}
+
 function offsetsOf(row: string): Zone["offsetAt"] {
-  const [, , offsetList, periods, durationList] = row.split("|");
+  const [, offsetList, periods] = row.split("|");
   const offsets = offsetList.split(" ").map((text) => 0 - unpackMinutes(text));
-  const durations = durationList ? durationList.split(" ") : [];
+  const durations = durationsOf(row);
   // Unpacked only as far as needed: most of a row is centuries ahead.
   const ends: number[] = [];
   return (given) => {
@@ -32,7 +39,8 @@ function offsetsOf(row: string): Zone["offsetAt"] {
       if (ends[middle] <= time) low = middle + 1;
       else high = middle;
     }
-    return offsets[base60.indexOf(periods[low])];
+    const period = low < periods.length ? low : periods.length - 2 + ((low - periods.length) % 2);
+    return offsets[base60.indexOf(periods[period])];
   };
 }
 

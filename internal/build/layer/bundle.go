@@ -70,7 +70,13 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 			return "", fmt.Errorf("the code needs a part of the runtime layer: %w", err)
 		}
 		for name, data := range files {
-			tree = append(tree, filetree.File{Path: path.Join("node_modules", pkg.Name, name), Data: data})
+			file := path.Join("node_modules", pkg.Name, name)
+			if file == zoneFile {
+				if data, err = shrinkZones(data); err != nil {
+					return "", err
+				}
+			}
+			tree = append(tree, filetree.File{Path: file, Data: data})
 		}
 		credits += fmt.Sprintf("// Includes code of the npm package %s, under its licence.\n", pkg)
 	}

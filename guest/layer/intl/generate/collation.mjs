@@ -32,6 +32,19 @@ function runs(ranks) {
   return found.map(({ start, length, rank }) => digits(start, 4) + digits(length, 3) + digits(rank, 4)).join("");
 }
 
+/** Gives the several ASCII letters or digits that a character sorts as, such as "ae" for "æ", if there are any. */
+function inAscii(character) {
+  const alphabet = [..."0123456789abcdefghijklmnopqrstuvwxyz"];
+  const longest = 8;
+  let text = "";
+  while (text.length < longest && base(text, character) < 0) {
+    const next = alphabet.findLast((letter) => base(text + letter, character) <= 0);
+    if (!next) break;
+    text += next;
+  }
+  return text.length > 1 && base(text, character) === 0 ? text : undefined;
+}
+
 export function collation() {
   const [ignored, marks, letters] = [[], [], []];
   for (const character of characters()) {
@@ -43,20 +56,24 @@ export function collation() {
   marks.sort(full);
   letters.sort(full);
 
-  const latin = [..."abcdefghijklmnopqrstuvwxyz"];
-  const pairs = latin.flatMap((first) => latin.map((second) => first + second));
   const spellings = {};
   const distinct = [];
+  const distinctMarks = marks.filter((mark, index) => index === 0 || accent(marks[index - 1], mark) !== 0);
+  const byNearestMark = new Map();
   for (const letter of letters) {
     const previous = distinct.at(-1);
-    const plain = /\p{Script=Latin}/u.test(letter) ? pairs.find((pair) => base(pair, letter) === 0) : undefined;
-    const same = plain ?? (previous && base(previous, letter) === 0 ? previous : undefined);
+    const same = inAscii(letter) ?? (previous && base(previous, letter) === 0 ? previous : undefined);
     if (same === undefined) distinct.push(letter);
     else if (accent(same, letter) === 0) spellings[letter] = same;
     else {
       const [first, ...rest] = same;
       const withMark = (mark) => first + mark + rest.join("");
-      spellings[letter] = withMark(marks.findLast((mark) => accent(apart(withMark(mark)), letter) <= 0) ?? marks[0]);
+      const nearest = marks.findLast((mark) => accent(apart(withMark(mark)), letter) <= 0) ?? marks[0];
+      // Those that share their nearest mark, as the curly quotes do, are told apart by a second one.
+      const sharing = byNearestMark.get(withMark(nearest)) ?? [];
+      if (!sharing.some((other) => accent(other, letter) === 0)) byNearestMark.set(withMark(nearest), [...sharing, letter]);
+      const place = byNearestMark.get(withMark(nearest)).length - 1;
+      spellings[letter] = withMark(place > 0 ? nearest + distinctMarks[place - 1] : nearest);
     }
   }
   const letterRanks = ranked(distinct, base, 0x100);

@@ -39,6 +39,18 @@ function keyOf(locales: unknown, options: unknown): string | undefined {
   return key;
 }
 
+/** Tells, more quickly than keyOf, whether options are a plain object with just the count members of known. */
+function sameOptions(options: unknown, known: Options, count: number): boolean {
+  if (options === undefined) return count === 0;
+  if (!options || Object.getPrototypeOf(options) !== Object.prototype) return false;
+  let matches = 0;
+  for (const name in options) {
+    if (!(name in known) || (options as Options)[name] !== known[name]) return false;
+    matches++;
+  }
+  return matches === count;
+}
+
 /**
  * Gives a bound method, such as `format`, of whichever constructor Intl has at the time, which may be FormatJS's.
  * It reuses instances, since toLocaleString and localeCompare are often called in a loop.
@@ -46,7 +58,9 @@ function keyOf(locales: unknown, options: unknown): string | undefined {
 export function boundMethod<Result>(name: string, method: string): (locales: unknown, options: unknown) => (...args: unknown[]) => Result {
   type Bound = (...args: unknown[]) => Result;
   const known = new Map<string | undefined, Bound>();
+  let last: { locales: unknown; options: Options; count: number; bound: Bound } | undefined;
   return (locales, options) => {
+    if (last && last.locales === locales && sameOptions(options, last.options, last.count)) return last.bound;
     const key = keyOf(locales, options);
     let bound = known.get(key);
     if (!bound) {
@@ -54,6 +68,7 @@ export function boundMethod<Result>(name: string, method: string): (locales: unk
       if (known.size >= mostInstances) known.clear();
       if (key !== undefined) known.set(key, bound);
     }
+    if (key !== undefined) last = { locales, options: { ...(options as Options) }, count: Object.keys(options ?? {}).length, bound };
     return bound;
   };
 }
