@@ -110,11 +110,12 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *R
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
 func (b Builder) compile(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (script, module []byte, err error) {
 	b.step("compiling")
-	if script, err = sources.Program.Script(ctx); err != nil {
+	script, shortfall, err := sources.Program.AvailableScript(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
 	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: script, Interface: []byte(abi.Interface)})
-	result.Logs = compiled.Logs
+	result.Logs = withShortfall(shortfall, compiled.Logs)
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		fault.Frames = b.locate(ctx, sources.Program, fault)
 		result.Findings.Add(loadFailure(pkg, sources.Program, fault))

@@ -28,8 +28,9 @@ func (p Package) Fetch(ctx context.Context) (Files, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	// The flags undo settings that an enclosing npm script passes down.
-	cmd := exec.CommandContext(ctx, npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error")
+	// The first flags undo settings that an enclosing npm script passes down. With no network, npm's own retries take over a minute.
+	cmd := exec.CommandContext(ctx, npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error",
+		"--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000")
 	cmd.Dir = dir
 	cmd.WaitDelay = time.Second
 	if output, err := cmd.CombinedOutput(); err != nil {

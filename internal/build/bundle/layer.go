@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"context"
+	"strings"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/layer"
@@ -15,7 +16,23 @@ func (p *Program) Script(ctx context.Context) ([]byte, error) {
 	return layer.Add(ctx, p.Source)
 }
 
-// Identity changes whenever Script would, and needs no pinned package.
+// AvailableScript is Script, less what a machine with no network may do without. Identity tells the two apart.
+func (p *Program) AvailableScript(ctx context.Context) ([]byte, layer.Shortfall, error) {
+	script, shortfall, err := layer.AddAvailable(ctx, p.Source)
+	p.leftOut = shortfall.Features
+	return script, shortfall, err
+}
+
+// Identity changes whenever the script would, and needs no pinned package.
 func (p *Program) Identity() string {
-	return abi.Hash([]byte(abi.Hash(p.Source) + layer.Fingerprint()))
+	return p.identityWithout(p.leftOut)
+}
+
+// HasIdentity reports whether an identity is that of the whole script, or of all that this machine can make of it.
+func (p *Program) HasIdentity(identity string) bool {
+	return identity == p.identityWithout(nil) || identity == p.identityWithout(layer.Dispensable(p.Source))
+}
+
+func (p *Program) identityWithout(features []string) string {
+	return abi.Hash([]byte(abi.Hash(p.Source) + layer.Fingerprint() + strings.Join(features, ",")))
 }

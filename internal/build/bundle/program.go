@@ -33,6 +33,7 @@ type Program struct {
 	entry   entry
 	text    []byte // Source, or else the code without the uninstalled dependencies; nil if that fails too
 	origins func() origins
+	leftOut []string // the features of the layer that AvailableScript went without
 }
 
 // Options are the choices for one bundle.
@@ -104,7 +105,7 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin(), bundler.ResolutionOverrides()}
+	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin(), bundler.ResolutionOverrides(), bundler.OptionalDependencies()}
 	for _, missing := range p.Uninstalled {
 		options.External = append(options.External, missing.Package)
 	}

@@ -102,7 +102,7 @@ func (s Sources) changeSince(stamp abi.Stamp) string {
 
 // made reports whether the stamp is that of a module made from this bundle and these routes.
 func (s Sources) made(stamp abi.Stamp) bool {
-	if stamp.Program != s.Program.Identity() {
+	if !s.Program.HasIdentity(stamp.Program) {
 		return false
 	}
 	if stamp.Host != nil {

@@ -36,16 +36,16 @@ func (t table) add(ctx context.Context, files fs.FS, source []byte) ([]byte, err
 
 // ForLoneScript gives what must run before a script that was written for extism-js: the one feature
 // that extism-js has and our compiler lacks, if the script can reach it. Otherwise it gives nil.
-func ForLoneScript(ctx context.Context, source []byte) ([]byte, error) {
+func ForLoneScript(ctx context.Context, source []byte) ([]byte, Shortfall, error) {
 	if bytes.Contains(source, []byte(sharedGlobal)) {
-		return nil, nil // it is a package's bundle, and has its layer
+		return nil, Shortfall{}, nil // it is a package's bundle, and has its layer
 	}
 	builtIn := slices.DeleteFunc(slices.Clone(Features), func(f Feature) bool { return f.Name != "URLPattern" })
-	script, err := table(builtIn).statementsFor(ctx, guest.FS, source)
+	script, shortfall, err := table(builtIn).orWithoutDispensable(ctx, source, func(t table) ([]byte, error) { return t.statementsFor(ctx, guest.FS, source) })
 	if script == nil {
-		return nil, err
+		return nil, shortfall, err
 	}
-	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", script), nil
+	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", script), shortfall, nil
 }
 
 // statementsFor gives nil for a source that reaches nothing.
