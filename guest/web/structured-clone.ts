@@ -47,9 +47,15 @@ function create(value: object, copies: Copies): object {
     const View: ViewConstructor = Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag));
     return new View(copyOf(value.buffer, copies), value.byteOffset, isTypedArray(value) ? value.length : value.byteLength);
   }
+  if (isBlob(value)) return value;
   if ([Number, String, Boolean, BigInt].some((type) => value instanceof type)) return Object(value.valueOf());
   if ([Promise, WeakMap, WeakSet, WeakRef, Symbol].some((type) => value instanceof type)) refuse(`A ${value.constructor.name}`);
   return {};
+}
+
+/** A Blob or a File cannot change, so it serves as its own copy. Naming the class would bring it into the module. */
+function isBlob(value: object): boolean {
+  return /^(Blob|File)$/.test(String(Reflect.get(value, Symbol.toStringTag)));
 }
 
 function createError(error: Error): Error {

@@ -2,8 +2,16 @@
 
 import { lacking, lackingModule } from "./internal/lacking.ts";
 
-/** What libraries commonly read as they load, mostly for a user agent, and has a true answer here. */
+/** API clients make one whether or not they go on to use fetch. The host manages connections, so it does nothing. */
+function Agent(this: { options: unknown }, options?: object): void {
+  this.options = options ?? {};
+}
+Agent.prototype.destroy = (): void => {};
+
+/** What libraries commonly use as they start, mostly for a user agent, and needs no operating system. */
 const answers: Record<string, object> = {
+  http: { Agent },
+  https: { Agent },
   os: { EOL: "\n", arch: () => "wasm32", endianness: () => "LE", platform: () => "wasi", release: () => "", type: () => "WASI" },
   tty: { isatty: () => false },
 };

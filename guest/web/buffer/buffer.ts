@@ -19,6 +19,13 @@ export class Buffer extends Bytes {
     for (const [name, value] of Object.entries(numberMethods())) {
       Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });
     }
+    // Libraries write `new Buffer.from(…)`, which Node's plain functions allow and a method does not.
+    for (const name of ["from", "alloc", "allocUnsafe", "allocUnsafeSlow", "concat"]) {
+      const method = Reflect.get(this, name) as (...args: unknown[]) => Buffer;
+      Reflect.set(this, name, function (...args: unknown[]): Buffer {
+        return method(...args);
+      });
+    }
     // Libraries such as safer-buffer copy the static methods with for-in.
     for (const name of Object.getOwnPropertyNames(this)) {
       if (typeof Reflect.get(this, name) === "function") Object.defineProperty(this, name, { enumerable: true });

@@ -1,6 +1,6 @@
 // The encodings that TextDecoder reads, and their labels.
 
-import { decodeUtf8, unfinishedLength } from "../../extism/native.ts";
+import { decodeUtf8, log, unfinishedLength } from "../../extism/native.ts";
 import { fromCodeUnits, readCodeUnits } from "./units.ts";
 
 /** One way to turn bytes into text. */
@@ -43,12 +43,17 @@ const charsets: Charset[] = [
   },
 ];
 
+let lastRefusal: string | undefined;
+
 /** Finds the encoding that label names, or throws a RangeError that lists those there are. */
 export function findCharset(label: string): Charset {
   const wanted = label.trim().toLowerCase();
   const found = charsets.find(({ name, labels }) => name === wanted || labels.split(" ").includes(wanted));
   if (found) return found;
-  throw new RangeError(`TextDecoder cannot read "${label}" here; it reads ${charsets.map(({ name }) => name).join(", ")}`);
+  const message = `TextDecoder cannot read "${label}" here; it reads ${charsets.map(({ name }) => name).join(", ")}`;
+  // Libraries catch the error and read the text in another encoding, which would otherwise go unnoticed.
+  if (message !== lastRefusal) log("warn", (lastRefusal = message));
+  throw new RangeError(message);
 }
 
 function fromUtf16(bytes: Uint8Array, bigEndian: boolean, onError?: () => void): string {

@@ -63,3 +63,7 @@ for (const type of ["Int8", "UInt8", "Uint8", ...types.flatMap((name) => [`${nam
   checkMany(10, call, () => [[...bytes(10)], `read${type}`, ...where()]);
   checkMany(15, call, () => [[...bytes(10)], `write${type}`, pick(values), ...where()]);
 }
+
+check(function staticMethodsTakeNew() {
+  return [new Buffer.from("é"), new Buffer.alloc(2, 1), new Buffer.concat([Buffer.from("a")])].map((buffer) => buffer.toString("hex"));
+});

@@ -47,6 +47,7 @@ const cases = {
   urlEncoded: () => parse("application/x-www-form-urlencoded", "a=1+2&a=%C3%A9"),
   quotedBoundary: () => parse('multipart/form-data; boundary="x"', '--x\r\ncontent-disposition: form-data; name="a;b"\r\n\r\n1\r\n--x--\r\n'),
   cutShort: () => parse("multipart/form-data; boundary=x", '--x\r\ncontent-disposition: form-data; name="a"\r\n\r\n1'),
+  cloned: () => structuredClone({ file: new File(["a"], "a.txt") }).file.text(),
   notAForm: () => parse("text/plain", "a"),
   decodeInChunks() { const decoder = new TextDecoder(); return [...new TextEncoder().encode("\ufeffaé😀\ufeff")].map((byte) => decoder.decode(Uint8Array.of(byte), { stream: true })); },
 };
