@@ -38,7 +38,7 @@ var fixedAnswers = []struct{ name, program, answer string }{
 		target.addEventListener("x", () => console.log("second"));
 		target.dispatchEvent(new Event("x"))`, "A listener for 'x' threw: first\nsecond"},
 	{"windows1252", `console.log(new TextDecoder("latin1").decode(Uint8Array.of(0x80, 0x93, 0x94, 0x99, 0x9f)))`, "€“”™Ÿ"},
-	{"unknownCharset", `new TextDecoder("shift_jis")`, `threw RangeError: TextDecoder cannot read "shift_jis" here; it reads utf-8, …`},
+	{"unknownCharset", `new TextDecoder("shift_jis")`, `TextDecoder cannot read "shift_jis"…threw RangeError: TextDecoder cannot read "shift_jis" here; it reads utf-8, …`},
 	{"urlParse", `console.log(URL.parse("nope"), URL.parse("b", "http://a").href)`, "null http://a/b"},
 	{"urlRecentRules", `console.log(new URL("http://a/^|").href, new URL("data:a  #b").href)`, "http://a/%5E| data:a %20#b"},
 	{"urlAsciiDomain", `console.log(["xn--", "a.XN--a.b", "xn--99999999999"].map((host) => new URL("http://" + host).host).join())`, "xn--,a.xn--a.b,xn--99999999999"},

@@ -56,9 +56,10 @@ func TestModulesAreSameAsNode(t *testing.T) {
 func TestWhatIsLackingFailsByName(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{
 		"node_modules/old/index.js": `const fs = require('fs'), { promisify } = require('util');
-			class Agent extends require('node:http').Agent {}
+			class Server extends require('node:http').Server {}
+			class Agent extends require('https').Agent {}
 			const read = promisify(fs.readFile), { stat } = fs.promises;
-			exports.calls = [() => read('a'), stat, () => new Agent(), () => fs.constants.R_OK | 1, () => import('net')];
+			exports.calls = [() => read('a'), stat, () => new Agent({ keepAlive: true }).destroy(), () => new Server(), () => fs.constants.R_OK | 1, () => import('net')];
 			try { require('crypto'); } catch { exports.fallback = require('os').EOL; }`,
 		"node_modules/new/index.js": "import fs, { rmSync } from 'node:fs'; export default [rmSync, () => fs.cpSync()];",
 	})
@@ -70,7 +71,7 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 		}`
 	want := []string{
 		`fs.readFile is part of Node, and is not available in the sandbox; the dependency "old" uses it`,
-		"fs.promises.stat is", "http.Agent is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is", "crypto.createSign is",
+		"fs.promises.stat is", "http.Server is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is", "crypto.createSign is",
 		`crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
 	}
 	got := newGuest(t, bundleModules(t, dir, source, true), []string{"run"}).run(t, "run")

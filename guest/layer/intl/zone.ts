@@ -11,7 +11,10 @@ export interface Zone {
 const utc: Zone = { id: "UTC", offsetAt: () => 0, namesAt: () => ["Coordinated Universal Time", "UTC"] };
 
 let findNamed = (name: string): Zone | undefined => {
-  throw new Error(`the time zone "${name}" needs the zone data, which a module holds only if its code has the word timeZone; write { timeZone: … } in the options`);
+  throw new Error(
+    `the time zone "${name}" needs the zone data, which a module holds only if its code has the word timeZone; ` +
+      "write { timeZone: … } in the options, and build where npm or NEURALIS_PACKAGES has moment-timezone",
+  );
 };
 
 export function useNamedZones(find: typeof findNamed): void {
