@@ -1,11 +1,12 @@
 // The bar that says who calls, and under which scenario.
 import { ask } from "./api.ts";
-import { button, control, labelled, textInput } from "./controls.ts";
+import { control, labelled, textInput } from "./controls.ts";
 import { memory } from "./memory.ts";
 import type { Catalog, Session } from "./state.ts";
 import { element, redraw } from "./view.ts";
 
 const ALL = "*";
+const RESET = "Reset data";
 
 let usual: Session = { userId: "", projectId: "", agentId: "", features: [ALL] };
 
@@ -35,14 +36,16 @@ export function showCaller(catalog: Catalog, changed: () => void): void {
   };
   const idField = (label: string, key: "userId" | "projectId" | "agentId"): HTMLElement =>
     labelled(label, textInput(currentSession()[key], (text) => (memory.session[key] = text.trim()), usual[key]));
+  const scenarioField = labelled("Scenario", select);
+  scenarioField.classList.add("bench-scenario");
+  if (memory.scenario) scenarioField.append(resetButton());
   redraw(
     "caller",
-    labelled("Scenario", select),
+    scenarioField,
     idField("User", "userId"),
     idField("Project", "projectId"),
     idField("Agent", "agentId"),
     featureSwitches(catalog.features ?? [], changed),
-    ...(memory.scenario ? [resetButton()] : []),
   );
 }
 
@@ -66,13 +69,10 @@ function featureSwitches(named: string[], changed: () => void): HTMLElement {
 }
 
 function resetButton(): HTMLElement {
-  const status = control("span", "bench-help", { role: "status" });
-  const say = (text: string): void => {
-    status.textContent = text;
-    setTimeout(() => status.replaceChildren(), 3000);
+  const reset = control("button", "bench-link bench-reset", { type: "button", ariaLive: "polite" }, RESET);
+  reset.onclick = async () => {
+    reset.textContent = await ask("reset", { scenario: memory.scenario }).then(() => "Done", (cause: Error) => cause.message);
+    setTimeout(() => (reset.textContent = RESET), 2000);
   };
-  const reset = button("Reset data", () => {
-    ask("reset", { scenario: memory.scenario }).then(() => say("Done"), (cause: Error) => say(cause.message));
-  });
-  return element("div", "bench-row", status, reset);
+  return reset;
 }

@@ -7,7 +7,8 @@ import { element, notice, part, redraw, showStatus } from "./view.ts";
 const MAX_ERRORS_ABOVE = 3;
 
 function findingView({ severity, message, place, rule, hint }: Finding): HTMLElement {
-  return notice(severity, message, element("div", "bench-row", ...(place ? [placeLink(place)] : []), element("span", "preview-detail", rule)), hint);
+  const isWholePackage = place === "" || place.startsWith(".:");
+  return notice(severity, message, element("div", "bench-row", ...(isWholePackage ? [] : [placeLink(place)]), element("span", "preview-detail", rule)), hint);
 }
 
 export function count(things: unknown[], noun: string): string {

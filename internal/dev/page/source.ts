@@ -26,7 +26,7 @@ export async function excerpt(place: string, around: number): Promise<{ listing:
   const [, file, line = "0", column = "1"] = PLACE.exec(place)!;
   const { path, text } = await readSource(file);
   const first = Math.max(Number(line) - 1 - around, 0);
-  const rows = text.trimEnd().split(/\r\n?|\n/).slice(first, Number(line) + around).map((content, index) => {
+  const rows = text.split(/\r\n?|\n/).slice(first, Number(line) + around).map((content, index) => {
     const row = element("div", "bench-line", element("span", "bench-line-number", String(first + index + 1)), element("span", "", content));
     if (first + index + 1 === Number(line)) row.ariaCurrent = "true";
     return row;

@@ -102,6 +102,8 @@ await visit(async ({ page, see, uncaught }) => {
   await page.getByLabel(/^:/).fill("database");
   await run();
   await gives("We keep Postgres");
+  await role("button", "Reset data").click();
+  await role("button", "Done").waitFor();
   await field("notes.read").uncheck();
   await run();
   await gives("403");
