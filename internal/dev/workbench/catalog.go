@@ -51,7 +51,7 @@ func NewCatalog(runner local.Runner, target *local.Target, table routes.Table) C
 	catalog := Catalog{Routes: table, StartedWith: runner.Scenario}
 	if pkg.Runtime.Type == kernel.WASM {
 		for _, t := range pkg.Tools {
-			catalog.Tools = append(catalog.Tools, tool{t.Name, t.Description, t.Category, t.Features, t.Path, t.InputSchema})
+			catalog.Tools = append(catalog.Tools, tool{t.Name, t.Description, t.Category, neededFeatures(pkg.AccessFeature, t.Features), t.Path, t.InputSchema})
 		}
 	}
 	catalog.Scenarios = []scenarioEntry{{"", Session(target.Settings.Caller())}}
@@ -63,6 +63,14 @@ func NewCatalog(runner local.Runner, target *local.Target, table routes.Table) C
 	}
 	catalog.Features = catalog.namedFeatures(pkg)
 	return catalog
+}
+
+// neededFeatures are all that the gate before a tool asks for.
+func neededFeatures(access string, own []string) []string {
+	if access == "" || slices.Contains(own, access) {
+		return own
+	}
+	return append([]string{access}, own...)
 }
 
 func (c Catalog) namedFeatures(pkg *kernel.Package) (names []string) {
