@@ -150,9 +150,13 @@ func (s *subject) checkDist(sources dist.Sources) {
 	if s.Abs(s.Runtime.Module) != module.Path() {
 		return
 	}
+	advice := "run `neuralis build`"
+	if dist.IsDeployed(s.Dir) {
+		advice = "press the package's Build button on the host" // a local module would hide it
+	}
 	switch verdict := sources.Judge(s.Dir); verdict.State {
 	case dist.Missing:
-		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).WithHint("run `neuralis build`"))
+		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).WithHint("%s", advice))
 	case dist.Foreign:
 		s.findings.Add(RuleCodeForeignDist.At(module, "%s, so nothing tells whether it is current", verdict.Reason).
 			WithHint("build it again with that builder after each change; `neuralis build` would replace it"))
