@@ -74,16 +74,22 @@ func TestAnImportedStylesheetHidesNoCall(t *testing.T) {
 }
 
 func TestRoutesThatShareAPathAndNotAGate(t *testing.T) {
-	pair := func(first, second, method string) files {
-		return with(wasmPackage, files{
-			"src/routes/a.ts": "export const pattern = '" + first + "', feature = 'files.read', GET = () => ({});",
-			"src/routes/b.ts": "export const pattern = '" + second + "', feature = 'files.write', " + method + " = () => ({});",
-		})
+	for _, test := range []struct {
+		first, second, method string
+		noted                 bool
+	}{
+		{"a/new", "a/:id", "GET", true}, {"a", "a/*", "GET", true}, {"a/:id", ":kind/b", "GET", true}, {"a/b/c", "*", "GET", true},
+		{"a/new", "a/:id", "POST", false}, {"a/new", "b/:id", "GET", false}, {"a", "a/:id", "GET", false},
+	} {
+		noted := false
+		for _, finding := range checkFiles(t, with(wasmPackage, files{
+			"src/routes/a.ts": "export const pattern = '" + test.first + "', feature = 'files.read', GET = () => ({});",
+			"src/routes/b.ts": "export const pattern = '" + test.second + "', feature = 'files.write', " + test.method + " = () => ({});",
+		})) {
+			noted = noted || finding.Rule == ruleCodeRouteOrder
+		}
+		if noted != test.noted {
+			t.Errorf("%+v: noted is %v", test, noted)
+		}
 	}
-	for first, second := range map[string]string{"a/new": "a/:id", "a": "a/*", "a/:id": ":kind/b", "a/b/c": "*"} {
-		expect(t, pair(first, second, "GET"), "code/route-order '"+first+"'")
-	}
-	expect(t, pair("a/new", "a/:id", "POST"))
-	expect(t, pair("a/new", "b/:id", "GET"))
-	expect(t, pair("a", "a/:id", "GET"))
 }
