@@ -32,7 +32,7 @@ func TestEachSuggestionIsAQuickFix(t *testing.T) {
 	for _, c := range [][3]string{
 		{"package.json", `"Rocket"`, `"lucide-rockt"`},
 		{"package.json", `"team"`, `"teem"`},
-		{"tools/echo.json", `"embedded"`, `"embeded"`},
+		{"tools/echo.json", `"embedded"`, `"embeddet"`},
 		{"tools/echo.json", `"embedded"`, `"embe\u0064ed"`},
 		{"tools/echo.json", `"requires"`, `"requirse"`},
 		{"tools/echo.json", `["text"]`, `["txet"]`},

@@ -21,7 +21,7 @@ func TestUnsavedTextIsCheckedAndNeverWritten(t *testing.T) {
 	before := slices.Collect(vfs.Disk.Walk(dir))
 	e := startEditor(t, dir)
 	e.expect("tools/echo.json")
-	e.write("tools/echo.json", strings.Replace(tool, `"embedded"`, `"embeded"`, 1))
+	e.write("tools/echo.json", strings.Replace(tool, `"embedded"`, `"embeddet"`, 1))
 	e.expect("tools/echo.json", "tool/extension")
 	e.close("tools/echo.json")
 	e.expect("tools/echo.json")
