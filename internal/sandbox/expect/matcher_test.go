@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"strings"
 	"testing"
 
 	"neuralis/internal/document"
@@ -22,11 +23,11 @@ func TestMatchers(t *testing.T) {
 		{`{"$any": true}`, `{"$any":false}`, `["$any"] differs`},
 		{`{"$contain": "a"}`, `"a"`, `the result is a string, not an object; a matcher is {"$contains": TEXT}, {"$matches": REGEX} or {"$any": true}`},
 	} {
-		got := ""
+		var said []string
 		for _, difference := range Compare(parse(c.expected), parse(c.actual)) {
-			got += difference.Describe()
+			said = append(said, difference.Describe())
 		}
-		if got != c.says || Matches(parse(c.expected), parse(c.actual)) != (c.says == "") {
+		if got := strings.Join(said, ""); got != c.says || Matches(parse(c.expected), parse(c.actual)) != (c.says == "") {
 			t.Errorf("%s against %s: %q, want %q", c.expected, c.actual, got, c.says)
 		}
 	}
