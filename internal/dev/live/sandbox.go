@@ -2,11 +2,13 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
 	"neuralis/internal/build"
+	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
@@ -37,7 +39,8 @@ func (q Queue) Do(ctx context.Context, work func()) error {
 
 // A Sandbox is the newest host of a package. Rebuild must not be called twice at once; all else is safe for concurrent use.
 type Sandbox struct {
-	queue Queue
+	queue    Queue
+	compiler compiler.Compiler // keeps the engine loaded between rebuilds
 
 	mutex    sync.Mutex
 	host     *sandbox.Host // nil until a module has been built
@@ -47,7 +50,8 @@ type Sandbox struct {
 
 // NewSandbox returns a sandbox with no host yet, whose calls wait in queue.
 func NewSandbox(queue Queue) *Sandbox {
-	return &Sandbox{queue: queue, replaced: make(chan struct{})}
+	backEnd, _ := compiler.New(compiler.Embedded) // only an unknown name fails
+	return &Sandbox{queue: queue, compiler: backEnd, replaced: make(chan struct{})}
 }
 
 // Use waits for a turn, then calls work with the newest host, or nil, and a channel that is closed when a newer one
@@ -81,6 +85,7 @@ func (s *Sandbox) Rebuild(ctx context.Context, runner local.Runner, target *loca
 		s.replace(nil)
 		return Outcome{Current: true}, nil
 	}
+	runner.Compiler = cmp.Or(runner.Compiler, s.compiler)
 	result, err := runner.Build(ctx, target.Package)
 	if err != nil {
 		return Outcome{Result: result}, err

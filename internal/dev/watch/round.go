@@ -2,6 +2,8 @@ package watch
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -39,8 +41,22 @@ func (w *watcher) runRound(ctx context.Context, round Round) error {
 
 // watchable gives the real paths of the inputs, without those of installed dependencies. A linked one is the author's.
 func (w *watcher) watchable(inputs []string) (paths []string) {
+	realFolders := map[string]string{} // dependencies have thousands of files in few folders
 	for _, input := range inputs {
-		if path := fspath.Real(input); input != "" && (!isInstalled(w.options.Dir, path) || !fspath.Exists(path)) {
+		if input == "" {
+			continue
+		}
+		folder := filepath.Dir(input)
+		if realFolders[folder] == "" {
+			realFolders[folder] = fspath.Real(folder)
+		}
+		path := filepath.Join(realFolders[folder], filepath.Base(input))
+		info, err := os.Lstat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			path = fspath.Real(path)
+			_, err = os.Stat(path)
+		}
+		if err != nil || !isInstalled(w.options.Dir, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	// One save is several events, and a checkout is thousands: a round starts once they pause.
+	// A checkout is thousands of events: a round starts once they pause.
 	quietPeriod = 40 * time.Millisecond
+	// A save of one file is a few events close together, and its author is waiting.
+	quietAfterSave = 10 * time.Millisecond
 	// A file that is written without pause must not put the round off for ever.
 	longestDelay = time.Second
 	// How often a running round is checked for being stale. Most end sooner.
@@ -169,7 +171,7 @@ func (w *watcher) awaitChange(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-w.changed:
-			quiet = time.After(quietPeriod)
+			quiet = time.After(w.pause())
 			if overdue == nil {
 				overdue = time.After(longestDelay)
 			}
@@ -179,6 +181,17 @@ func (w *watcher) awaitChange(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+// pause returns how long it must be quiet before the next round.
+func (w *watcher) pause() time.Duration {
+	paths := 0
+	for range w.touched.Range {
+		if paths++; paths > 1 {
+			return quietPeriod
+		}
+	}
+	return quietAfterSave
 }
 
 func cannotWatch(dir string, err error) error {
