@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (r *Run) Failed() bool {
 // Build runs esbuild for the package in dir, and has it read the author's files from files. The only error is the context's.
 func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildOptions) (*Run, error) {
 	run := &Run{Root: fspath.Real(dir), Loaded: map[string]bool{}, Texts: map[string]string{}}
-	l := &loader{files: files, dir: dir, run: run}
+	l := &loader{files: files, dir: dir, run: run, readsDependencies: options.Sourcemap != api.SourceMapNone}
 	options.Plugins = append(slices.Clip(options.Plugins), api.Plugin{Name: "files", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			if err := ctx.Err(); err != nil {
@@ -76,6 +77,8 @@ func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildO
 type loader struct {
 	files *vfs.Files
 	dir   string
+	// readsDependencies is set when esbuild follows their sourceMappingURL. It reads their text itself either way.
+	readsDependencies bool
 
 	mutex sync.Mutex
 	run   *Run
@@ -113,7 +116,13 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 }
 
 func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (string, bool) {
-	path, kind := pathOf(l.dir, name), args.With["type"]
+	path, kind := pathIn(l.dir, l.run.Root, name), args.With["type"]
+	if !l.readsDependencies && IsDependency(name) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxImportSize {
+			l.files.Expect(path)
+			return "", true
+		}
+	}
 	isText := kind == "text" || kind == "json" || kind == "" && slices.Contains(textExtensions, filepath.Ext(name))
 	if isText && IsAuthors(name) {
 		if source := document.Read(l.files, path, findings); source != nil {
@@ -140,12 +149,20 @@ func RelativeName(root, path string) string {
 
 // pathOf is the reverse of RelativeName. A file within the package keeps the path by which the user named the package.
 func pathOf(dir, name string) string {
+	if IsOutside(name) {
+		return pathIn(dir, fspath.Real(dir), name)
+	}
+	return pathIn(dir, dir, name)
+}
+
+// pathIn is pathOf for a caller that has the folder's real path.
+func pathIn(dir, root, name string) string {
 	path := filepath.FromSlash(name)
 	switch {
 	case filepath.IsAbs(path):
 		return path
 	case IsOutside(name):
-		return filepath.Join(fspath.Real(dir), path)
+		return filepath.Join(root, path)
 	default:
 		return filepath.Join(dir, path)
 	}

@@ -101,7 +101,7 @@ func (g *specialGuard) checkPath(path string) bool {
 	if parent := filepath.Dir(path); parent != path && !g.checkPath(parent) {
 		return false
 	}
-	if g.refuse(path) || !fspath.IsFolder(path) {
+	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() || !info.IsDir() && g.refuse(path) {
 		return false
 	}
 	g.seen[path] = true
@@ -200,7 +200,7 @@ func (g *specialGuard) refuse(path string) bool {
 }
 
 func (g *specialGuard) shown(path string) string {
-	return pathOf(g.dir, RelativeName(g.root, path))
+	return pathIn(g.dir, g.root, RelativeName(g.root, path))
 }
 
 func pathFrom(folder, path string) string {

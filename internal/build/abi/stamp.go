@@ -38,7 +38,10 @@ type HostStamp struct {
 // Hash is the hash that a stamp holds of some text. A BOM and CRLF line ends, which a checkout may add, do not count.
 func Hash(text []byte) string {
 	text = bytes.TrimPrefix(text, []byte(diag.BOM))
-	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	if bytes.IndexByte(text, '\r') >= 0 { // ReplaceAll always copies
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:16])
 }
 

@@ -4,7 +4,7 @@ package dist
 import (
 	"context"
 	"maps"
-	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,6 +107,9 @@ func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
 }
 
 func read(dir, folder, name string) ([]byte, error) {
-	content, err := vfs.Disk.ReadFile(filepath.Join(dir, folder, name), math.MaxInt64)
-	return []byte(content), err
+	path := filepath.Join(dir, folder, name)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, vfs.ErrSpecial // opening a pipe would wait for ever
+	}
+	return os.ReadFile(path)
 }
