@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"neuralis/internal/build/abi"
 	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
@@ -110,11 +109,11 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *R
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
 func (b Builder) compile(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (script, module []byte, err error) {
 	b.step("compiling")
-	script, shortfall, err := sources.Program.AvailableScript(ctx)
+	program, shortfall, err := sources.Program.ForCompiler(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	compiled, err := b.Compiler.Compile(ctx, compiler.Program{Source: script, Interface: []byte(abi.Interface)})
+	compiled, err := b.Compiler.Compile(ctx, program)
 	result.Logs = withShortfall(shortfall, compiled.Logs)
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		fault.Frames = b.locate(ctx, sources.Program, fault)
@@ -127,7 +126,7 @@ func (b Builder) compile(ctx context.Context, pkg *load.Package, result *Result,
 	if result.Findings = pkg.Overrides.Apply(append(result.Findings, frozenValues(pkg, sources.Program, compiled)...)); result.Findings.HasErrors() {
 		return nil, nil, nil
 	}
-	return script, compiled.Module, nil
+	return program.Source, compiled.Module, nil
 }
 
 func (b Builder) step(name string) {

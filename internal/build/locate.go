@@ -23,8 +23,8 @@ func (b Builder) locate(ctx context.Context, bundled *bundle.Program, fault *com
 	case fault.Fault == compiler.BadSyntax && len(fault.Frames) == 0:
 		return b.findBadRegExp(ctx, bundled.Source)
 	case fault.Fault == compiler.Threw && len(fault.Frames) == 0:
-		script, _, _ := bundled.AvailableScript(ctx) // it has been made once already
-		return b.findThrow(ctx, script)
+		program, _, _ := bundled.ForCompiler(ctx) // it has been made once already
+		return b.findThrow(ctx, program.Source)
 	}
 	return fault.Frames
 }

@@ -29,8 +29,19 @@ const SourceName = "index.js"
 type Program struct {
 	Source    []byte
 	Interface []byte
-	// Setup is a script that the embedded compiler runs first, for what extism-js has built in.
+	// Setup is a script that only the embedded compiler runs, before the program.
 	Setup []byte
+	// Stages, if there are any, are what the embedded compiler runs in place of Source. Each is a function expression,
+	// and is called with the results of those before it. A later build starts after the leading ones that are unchanged.
+	Stages [][]byte
+}
+
+// scripts returns the stages, or else the source.
+func (p Program) scripts() [][]byte {
+	if len(p.Stages) > 0 {
+		return p.Stages
+	}
+	return [][]byte{p.Source}
 }
 
 // Result is a compiled program.

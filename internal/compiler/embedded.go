@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"neuralis/internal/compiler/engine"
@@ -52,7 +51,7 @@ func (c *embedded) Compile(ctx context.Context, program Program) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	globals := start(func() (map[string]string, error) { return globalsFor(slices.Concat(program.Setup, program.Source)) })
+	globals := start(func() (map[string]string, error) { return globalsFor(program) })
 	tools, err := c.toolchain(ctx, engine.Load)
 	if err != nil {
 		return Result{}, err

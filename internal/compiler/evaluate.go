@@ -41,8 +41,7 @@ func (t *toolchain) evaluate(ctx context.Context, script string) (string, error)
 	if thrown != 0 {
 		return "", m.describe(thrown).asError(BadSyntax)
 	}
-	address, _ := m.lend(bytecode) // closing the machine releases it
-	result := m.call("qjs_eval_bytecode", address, uint32(len(bytecode)))
+	result := m.eval(bytecode)
 	if thrown := m.thrownBy(result); thrown != 0 {
 		return "", m.describe(thrown).asError(Threw)
 	}

@@ -10,11 +10,18 @@ import (
 // glueFunctions are the functions of guest/extism/engine.ts that glue.wat serves.
 var glueFunctions = []string{"attach", "call", "decode", "encode", "gc", "hash", "job", "load", "pause", "random", "store", "time"}
 
-// loader is a machine that has run the prelude, and awaits the program.
+// loader is a machine that has run the prelude, and loads the program.
 type loader struct {
 	*machine
+	progress
 	declared pluginInterface
-	handover value // the object that guest/extism/engine.ts describes
+}
+
+// progress is what a loader knows beside its machine's memory.
+type progress struct {
+	Handover value   // the object that guest/extism/engine.ts describes
+	Returned []value // by each stage so far
+	Result   Result  // what the program has read so far
 }
 
 // report is what finish, in guest/extism/start.ts, says of the program.
@@ -32,28 +39,49 @@ func (t *toolchain) newLoader(ctx context.Context, prelude []byte, declared plug
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{machine: m, declared: declared, handover: m.call("qjs_new_object")}
+	l := &loader{machine: m, declared: declared}
+	l.Handover = m.call("qjs_new_object")
 	for _, name := range glueFunctions {
-		l.set(l.handover, name, l.newGlueFunction(name))
+		l.set(l.Handover, name, l.newGlueFunction(name))
 	}
-	l.set(l.handover, "layout", l.newString(layoutJSON(declared)))
-	l.set(l.call("qjs_get_global"), "__engine", l.handover)
+	l.set(l.Handover, "layout", l.newString(layoutJSON(declared)))
+	l.set(l.call("qjs_get_global"), "__engine", l.Handover)
 	if thrown := l.run(prelude); thrown != 0 {
 		l.err = fmt.Errorf("cannot install the guest's globals: %v", l.describe(thrown))
 	}
+	l.call("qjs_set_interrupt_handler", 1)
+	l.call("qjs_set_promise_rejection_handler", 1)
+	l.watchWorld()
 	return l, nil
 }
 
-// load runs the program's top level. The result lacks only the module.
-func (l *loader) load(bytecode []byte) (Result, error) {
-	var result Result
-	l.world.onClock = l.noteFirst(&result.ReadClock, &result.ClockFrames)
-	l.world.onRandom = l.noteFirst(&result.ReadRandom, &result.RandomFrames)
-	l.call("qjs_set_interrupt_handler", 1)
-	l.call("qjs_set_promise_rejection_handler", 1)
-	r := l.finish(l.run(bytecode))
+// watchWorld notes from now on whether the program reads the clock or randomness.
+func (l *loader) watchWorld() {
+	l.world.onClock = l.noteFirst(&l.Result.ReadClock, &l.Result.ClockFrames)
+	l.world.onRandom = l.noteFirst(&l.Result.ReadRandom, &l.Result.RandomFrames)
+}
+
+// runStage calls the function that the bytecode evaluates to, and returns what it threw, or 0.
+func (l *loader) runStage(bytecode []byte) (thrown value) {
+	function := l.eval(bytecode)
+	defer l.call("qjs_free_value", function)
+	if thrown := l.thrownBy(function); thrown != 0 {
+		return thrown
+	}
+	returned := l.apply(function, l.Returned)
+	l.Returned = append(l.Returned, returned)
+	return l.thrownBy(returned)
+}
+
+// conclude ends the loading, given what the top level threw. The result lacks only the module.
+func (l *loader) conclude(thrown value) (Result, error) {
+	for _, returned := range l.Returned {
+		l.call("qjs_free_value", returned)
+	}
+	r := l.finish(thrown)
 	l.call("qjs_set_interrupt_handler", 0)
 
+	result := l.Result
 	result.Logs = r.Logs
 	switch {
 	case l.err != nil:
@@ -83,7 +111,7 @@ func (l *loader) finish(thrown value) (r report) {
 		l.call("qjs_set_memory_limit", 0)
 		l.module.Memory().WriteUint32Le(interruptCell, 0)
 	}
-	answer := l.invoke(l.handover, "finish", thrown)
+	answer := l.invoke(l.Handover, "finish", thrown)
 	defer l.call("qjs_free_value", answer)
 	if thrown := l.thrownBy(answer); thrown != 0 {
 		r.Failure = new(l.describe(thrown))

@@ -3,6 +3,7 @@ package compiler
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 
@@ -22,7 +23,7 @@ var machineExports = []string{
 	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_run_gc",
 	"qjs_set_interrupt_handler", "qjs_set_promise_rejection_handler",
 	"qjs_compile", "qjs_eval_bytecode", "qjs_call", "qjs_is_exception", "qjs_get_exception", "qjs_new_error",
-	"qjs_get_global", "qjs_new_object", "qjs_new_string", "qjs_new_host_function", "qjs_free_value",
+	"qjs_get_global", "qjs_get_undefined", "qjs_new_object", "qjs_new_string", "qjs_new_host_function", "qjs_free_value",
 	"qjs_get_prop_string", "qjs_set_prop_string", "qjs_get_string_len", "qjs_free_cstring",
 }
 
@@ -40,16 +41,23 @@ type machine struct {
 // value is the address of a box that holds a JavaScript value.
 type value = uint32
 
-// newMachine reserves the memory that a source of that many bytes is likely to need.
-func (t *toolchain) newMachine(ctx context.Context, sourceSize int) (*machine, error) {
+// blankMachine returns a machine whose engine has not started.
+// It reserves the memory that a source of that many bytes is likely to need.
+func (t *toolchain) blankMachine(ctx context.Context, sourceSize int) (*machine, error) {
 	const idle, perSourceByte = 2 << 20, 12
 	reserve := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
 		return new(make(wasm.Memory, 0, min(idle+perSourceByte*sourceSize, HeapLimit)))
 	})
 	m := &machine{ctx: ctx, world: newFrozenWorld()}
 	m.module, m.err = t.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, reserve), t.builder, m.world.config())
-	if m.err != nil {
-		return nil, m.err
+	return m, m.err
+}
+
+// newMachine is blankMachine with the engine started.
+func (t *toolchain) newMachine(ctx context.Context, sourceSize int) (*machine, error) {
+	m, err := t.blankMachine(ctx, sourceSize)
+	if err != nil {
+		return nil, err
 	}
 	m.call("_initialize")
 	m.scratch = m.call("malloc", 4)
@@ -155,13 +163,28 @@ func (m *machine) parse(name string, source []byte) (bytecode []byte, thrown val
 	return m.copyOut(address), 0
 }
 
-// run evaluates bytecode, and gives what it threw, or 0.
-func (m *machine) run(bytecode []byte) (thrown value) {
+// eval evaluates bytecode, and returns its last value or an exception.
+func (m *machine) eval(bytecode []byte) value {
 	address, release := m.lend(bytecode)
 	defer release()
-	result := m.call("qjs_eval_bytecode", address, uint32(len(bytecode)))
+	return m.call("qjs_eval_bytecode", address, uint32(len(bytecode)))
+}
+
+// run evaluates bytecode, and gives what it threw, or 0.
+func (m *machine) run(bytecode []byte) (thrown value) {
+	result := m.eval(bytecode)
 	defer m.call("qjs_free_value", result)
 	return m.thrownBy(result)
+}
+
+// apply calls a function with "this" undefined.
+func (m *machine) apply(function value, arguments []value) value {
+	list, _ := binary.Append(nil, binary.LittleEndian, arguments) // numbers always encode
+	address, release := m.lend(list)
+	defer release()
+	this := m.call("qjs_get_undefined")
+	defer m.call("qjs_free_value", this)
+	return m.call("qjs_call", function, this, uint32(len(arguments)), address)
 }
 
 // invoke calls a method with one argument, or with none if that is 0.

@@ -8,31 +8,66 @@ import (
 )
 
 // compile parses in machines of their own, so that the snapshot holds neither
-// source text nor the parser's garbage. The prelude is readied meanwhile.
+// source text nor the parser's garbage. The loader is readied meanwhile.
 func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface, globals task[map[string]string]) (Result, error) {
-	bytecode := start(func() ([]byte, error) { return t.parse(ctx, SourceName, p.Source) })
+	scripts := p.scripts()
+	bytecode := make([]task[[]byte], len(scripts))
+	startParsing := func(i int) {
+		bytecode[i] = start(func() ([]byte, error) { return t.parse(ctx, SourceName, scripts[i]) })
+	}
+	last := len(scripts) - 1
+	startParsing(last)
 	needed, err := globals()
 	if err != nil {
 		return Result{}, err
 	}
-	prelude, err := t.prelude(ctx, needed, p.Setup)
-	if err != nil {
-		return Result{}, err
+	keys := checkpointKeys(needed, declared, p.Setup, scripts[:last])
+	saved, done := latestCheckpoint(keys)
+	for i := done; i < last; i++ {
+		startParsing(i)
 	}
-	loader, err := t.newLoader(ctx, prelude, declared, len(p.Source))
+	loader, err := t.loaderAt(ctx, saved, p, needed, declared)
 	if err != nil {
 		return Result{}, err
 	}
 	defer loader.close()
-	program, err := bytecode()
-	if err != nil {
-		return Result{}, err
+	if saved == nil {
+		loader.saveCheckpoint(keys[0])
 	}
-	result, err := loader.load(program)
+	// As in one script, a syntax error anywhere comes before all that the code does.
+	for _, parsed := range bytecode[done:] {
+		if _, err := parsed(); err != nil {
+			return Result{}, err
+		}
+	}
+	run := loader.run
+	if len(p.Stages) > 0 {
+		run = loader.runStage
+	}
+	var thrown value
+	for i := done; i <= last && thrown == 0; i++ {
+		code, _ := bytecode[i]()
+		if thrown = run(code); thrown == 0 && i < last {
+			loader.saveCheckpoint(keys[i+1])
+		}
+	}
+	result, err := loader.conclude(thrown)
 	if err == nil {
 		result.Module, err = t.ship(loader.machine, declared)
 	}
 	return result, err
+}
+
+// loaderAt returns a loader at a checkpoint or, if that is nil, one that has just run the prelude.
+func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, globals map[string]string, declared pluginInterface) (*loader, error) {
+	if saved != nil {
+		return t.resume(ctx, saved, declared, len(p.Source))
+	}
+	prelude, err := t.prelude(ctx, globals, p.Setup)
+	if err != nil {
+		return nil, err
+	}
+	return t.newLoader(ctx, prelude, declared, len(p.Source))
 }
 
 // ship writes the module that starts where the machine now is.
@@ -43,7 +78,7 @@ func (t *toolchain) ship(m *machine, declared pluginInterface) ([]byte, error) {
 	}
 	module := linker.forShipping(declared)
 	module.MinPages, module.Data = m.snapshot()
-	return wasm.WithCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion)), m.err
+	return wasm.AppendCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion)), m.err
 }
 
 func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]byte, error) {

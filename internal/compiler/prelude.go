@@ -48,10 +48,19 @@ func guestGlobals() (map[string]string, error) {
 	return globals, nil
 }
 
-// globalsFor is guestGlobals without those that the source cannot reach.
-func globalsFor(source []byte) (map[string]string, error) {
+// globalsFor is guestGlobals without those that the program cannot reach.
+func globalsFor(program Program) (map[string]string, error) {
 	globals, err := guestGlobals()
-	reachable := reachableGlobals(source, globals)
+	var reachable []string
+	scripts := append([][]byte{program.Setup}, program.scripts()...)
+	for i, script := range scripts {
+		scan := func() []string { return reachableGlobals(script, globals) }
+		if i == len(scripts)-1 { // the one that changes with each edit
+			reachable = append(reachable, scan()...)
+		} else {
+			reachable = append(reachable, cachedir.Scan("globals", cacheKey(), script, scan)...)
+		}
+	}
 	maps.DeleteFunc(globals, func(name, _ string) bool { return !slices.Contains(reachable, name) })
 	return globals, err
 }

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"neuralis/internal/compiler/wasm"
@@ -15,7 +16,7 @@ const (
 
 const (
 	// minGap is the shortest run of zeros that is worth a new segment's header.
-	minGap = 12
+	minGap = 10
 	// maxSegments is well under V8's limit of 100,000.
 	maxSegments = 50_000
 )
@@ -56,20 +57,32 @@ func clearFreeChunks(memory []byte, firstBlock int) {
 	}
 }
 
-// nonZeroRuns splits memory at each run of at least gap zeros.
+// nonZeroRuns splits memory at each run of at least gap zeros. The gap is at least 8.
 func nonZeroRuns(memory []byte, gap int) []wasm.Segment {
 	var runs []wasm.Segment
+	zeros := make([]byte, gap)
 	for start := skipZeros(memory, 0); start < len(memory); {
-		end := start + 1
-		for at := end; at < len(memory) && at-end < gap; at++ {
-			if memory[at] != 0 {
-				end = at + 1
-			}
-		}
+		end := start + len(bytes.TrimRight(memory[start:start+indexOfGap(memory[start:], zeros)], "\x00"))
 		runs = append(runs, wasm.Segment{Offset: uint32(start), Bytes: memory[start:end]})
 		start = skipZeros(memory, end)
 	}
 	return runs
+}
+
+// indexOfGap is bytes.Index, or the length if there is no match. It is faster where short runs of zeros abound.
+func indexOfGap(data, zeros []byte) int {
+	// A word is read at each step, and any match covers one of them.
+	step := len(zeros) - 7
+	for at := 0; at+8 <= len(data); at += step {
+		if binary.LittleEndian.Uint64(data[at:]) != 0 {
+			continue
+		}
+		start := len(bytes.TrimRight(data[:at], "\x00"))
+		if bytes.HasPrefix(data[start:], zeros) {
+			return start
+		}
+	}
+	return len(data)
 }
 
 func skipZeros(memory []byte, at int) int {

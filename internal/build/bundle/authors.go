@@ -12,18 +12,36 @@ import (
 // offsets suit PlaceOf. The entry's calls, which register the handlers, stay. It needs no source map.
 func (p *Program) AuthorsText() []byte {
 	text := bytes.Repeat([]byte(" "), len(p.text))
-	offset, keep, afterBlank := 0, false, false
-	for line := range bytes.Lines(p.text) {
-		// esbuild writes an empty line and the file's name before each file's code.
-		if name, ok := bytes.CutPrefix(line, []byte("// ")); ok && afterBlank {
-			keep = p.keepsCodeAfter(strings.TrimSuffix(string(name), "\n"), keep)
+	copy(text, p.text[:bytes.IndexByte(p.text, '\n')+1]) // the first line opens the bundle's scope
+	for _, file := range p.sections() {
+		if file.isAuthors {
+			copy(text[file.start:], p.text[file.start:file.end])
 		}
-		if keep || offset == 0 { // the first line opens the bundle's scope
-			copy(text[offset:], line)
-		}
-		offset, afterBlank = offset+len(line), len(line) == 1
 	}
 	return text
+}
+
+// A section is one file's code in the bundle. The entry counts as the author's.
+type section struct {
+	start, end int
+	isAuthors  bool
+}
+
+func (p *Program) sections() []section {
+	// esbuild writes an empty line and the file's name before each file's code.
+	const mark = "\n\n// "
+	var sections []section
+	for current := (section{}); ; {
+		next := bytes.Index(p.text[current.start:], []byte(mark))
+		if next < 0 {
+			current.end = len(p.text)
+			return append(sections, current)
+		}
+		current.end = current.start + next + len("\n\n")
+		sections = append(sections, current)
+		name, _, _ := bytes.Cut(p.text[current.end+len("// "):], []byte("\n"))
+		current = section{start: current.end, isAuthors: p.keepsCodeAfter(string(name), current.isAuthors)}
+	}
 }
 
 // keepsCodeAfter returns current for a comment that names no file, such as a line of a template literal.

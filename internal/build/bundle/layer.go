@@ -6,6 +6,7 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/layer"
+	"neuralis/internal/compiler"
 )
 
 // layerName stands for the file of any line of the runtime layer.
@@ -16,11 +17,12 @@ func (p *Program) Script(ctx context.Context) ([]byte, error) {
 	return layer.Add(ctx, p.Source)
 }
 
-// AvailableScript is Script, less what a machine with no network may do without. Identity tells the two apart.
-func (p *Program) AvailableScript(ctx context.Context) ([]byte, layer.Shortfall, error) {
-	script, shortfall, err := layer.AddAvailable(ctx, p.Source)
+// ForCompiler is Script, also in stages, less what a machine with no network may do without. Identity tells the two apart.
+func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, layer.Shortfall, error) {
+	stages := p.stages()
+	statements, shortfall, err := layer.Available(ctx, stages...)
 	p.leftOut = shortfall.Features
-	return script, shortfall, err
+	return compiler.Program{Source: statements.AddTo(p.Source), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}, shortfall, err
 }
 
 // Identity changes whenever the script would, and needs no pinned package.

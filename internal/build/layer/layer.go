@@ -27,11 +27,27 @@ func Add(ctx context.Context, source []byte) ([]byte, error) {
 type table []Feature
 
 func (t table) add(ctx context.Context, files fs.FS, source []byte) ([]byte, error) {
-	script, err := t.statementsFor(ctx, files, source)
-	if err != nil || script == nil {
-		return source, err
+	statements, err := t.statementsFor(ctx, files, source)
+	return statements.AddTo(source), err
+}
+
+// Statements install some features. They are nil if there are none.
+type Statements []byte
+
+// AddTo returns a script that runs them, and then the source.
+func (s Statements) AddTo(source []byte) []byte {
+	if s == nil {
+		return source
 	}
-	return fmt.Appendf(nil, "%s(); %s\nfunction %[1]s() {\n\"use strict\";\n%[3]s}\n", installFunction, source, script), nil
+	return slices.Concat([]byte(installFunction+"(); "), source, []byte("\nfunction "+installFunction+"() {\n\"use strict\";\n"), s, []byte("}\n"))
+}
+
+// Script returns a script that only runs them, or nil.
+func (s Statements) Script() []byte {
+	if s == nil {
+		return nil
+	}
+	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", s)
 }
 
 // ForLoneScript gives what must run before a script that was written for extism-js: the one feature
@@ -41,16 +57,13 @@ func ForLoneScript(ctx context.Context, source []byte) ([]byte, Shortfall, error
 		return nil, Shortfall{}, nil // it is a package's bundle, and has its layer
 	}
 	builtIn := slices.DeleteFunc(slices.Clone(Features), func(f Feature) bool { return f.Name != "URLPattern" })
-	script, shortfall, err := table(builtIn).orWithoutDispensable(ctx, source, func(t table) ([]byte, error) { return t.statementsFor(ctx, guest.FS, source) })
-	if script == nil {
-		return nil, shortfall, err
-	}
-	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", script), shortfall, nil
+	statements, shortfall, err := table(builtIn).available(ctx, source)
+	return statements.Script(), shortfall, err
 }
 
-// statementsFor gives nil for a source that reaches nothing.
-func (t table) statementsFor(ctx context.Context, files fs.FS, source []byte) ([]byte, error) {
-	features, err := t.withNeeds(t.reachedBy(source))
+// statementsFor gives nil for scripts that reach nothing.
+func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte) (Statements, error) {
+	features, err := t.withNeeds(t.reachedBy(scripts...))
 	if err != nil || len(features) == 0 {
 		return nil, err
 	}

@@ -18,17 +18,19 @@ type Shortfall struct {
 	Cause    error
 }
 
-// AddAvailable is Add, but it goes on without the features in Dispensable if a package cannot be fetched.
-func AddAvailable(ctx context.Context, source []byte) ([]byte, Shortfall, error) {
-	return table(Features).orWithoutDispensable(ctx, source, func(t table) ([]byte, error) { return t.add(ctx, guest.FS, source) })
+// Available returns the features that a bundle, whole or in stages, can reach.
+// It goes on without those in Dispensable if a package cannot be fetched.
+func Available(ctx context.Context, scripts ...[]byte) (Statements, Shortfall, error) {
+	return table(Features).available(ctx, scripts...)
 }
 
-func (t table) orWithoutDispensable(ctx context.Context, source []byte, generate func(table) ([]byte, error)) ([]byte, Shortfall, error) {
+func (t table) available(ctx context.Context, scripts ...[]byte) (Statements, Shortfall, error) {
+	generate := func(t table) (Statements, error) { return t.statementsFor(ctx, guest.FS, scripts...) }
 	script, cause := generate(t)
 	if cause == nil || ctx.Err() != nil {
 		return script, Shortfall{}, cause
 	}
-	names := t.dispensable(source)
+	names := t.dispensable(scripts...)
 	if len(names) == 0 {
 		return nil, Shortfall{}, cause
 	}
@@ -46,11 +48,11 @@ func Dispensable(source []byte) []string {
 	return table(Features).dispensable(source)
 }
 
-func (t table) dispensable(source []byte) (names []string) {
+func (t table) dispensable(scripts ...[]byte) (names []string) {
 	if os.Getenv(engine.Variable) == "" {
 		return nil
 	}
-	reached := t.reachedBy(source)
+	reached := t.reachedBy(scripts...)
 	for _, feature := range t {
 		if len(feature.Modules) == 0 && slices.Contains(reached, feature.Name) && slices.ContainsFunc(feature.Packages, isAbsent) {
 			names = append(names, feature.Name)

@@ -19,7 +19,7 @@ func TestWithTheEngineAlone(t *testing.T) {
 	t.Setenv("NEURALIS_CACHE", t.TempDir())
 	t.Setenv("PATH", "")
 
-	script, shortfall, err := AddAvailable(t.Context(), []byte(mentions))
+	script, shortfall, err := Available(t.Context(), []byte(mentions))
 	testenv.Must(t, err)
 	if !slices.Equal(shortfall.Features, []string{"streams", "URLPattern"}) || !strings.Contains(string(script), "globalThis.setTimeout=") {
 		t.Errorf("got %v and %s", shortfall, script)
@@ -27,11 +27,11 @@ func TestWithTheEngineAlone(t *testing.T) {
 	if setup, shortfall, err := ForLoneScript(t.Context(), []byte(mentions)); setup != nil || err != nil || len(shortfall.Features) != 1 {
 		t.Errorf("a lone script gives %v, %v", shortfall, err)
 	}
-	if _, _, err := AddAvailable(t.Context(), []byte(mentions+moduleExpression("path"))); err == nil {
+	if _, _, err := Available(t.Context(), []byte(mentions+moduleExpression("path"))); err == nil {
 		t.Error("an imported module was left out")
 	}
 	t.Setenv(engine.Variable, "")
-	if _, _, err := AddAvailable(t.Context(), []byte(mentions)); err == nil {
+	if _, _, err := Available(t.Context(), []byte(mentions)); err == nil {
 		t.Error("features were left out without the variable")
 	}
 }

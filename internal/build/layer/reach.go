@@ -2,42 +2,59 @@ package layer
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/compiler"
+	"neuralis/internal/files/cachedir"
 )
 
-// reachedBy names the features that a bundle's code can reach.
-func (t table) reachedBy(source []byte) []string {
-	// Most small programs hold none of the words, and parsing costs more than looking.
-	words := t.wordsIn(source)
-	reached := t.matching(source, &mentions{globals: words, members: words})
-	if len(reached) == 0 {
-		return nil
+// reachedBy names the features that a bundle's code can reach. The bundle may come in stages.
+func (t table) reachedBy(scripts ...[]byte) []string {
+	var found []*mentions
+	last := scripts[len(scripts)-1]
+	for _, script := range scripts[:len(scripts)-1] {
+		version := fmt.Sprint(compiler.ExecutableID(), t)
+		found = append(found, cachedir.Scan("mentions", version, script, func() *mentions { return mentionsIn(script, t.wordsIn(script)) }))
 	}
-	script, err := bundler.ParseScript(string(source))
-	if err != nil {
+	// Most small scripts hold no word that matters, and parsing costs more than looking.
+	words := t.wordsIn(last)
+	if reached := t.matching(scripts, found); slices.Equal(reached, t.matching(scripts, append(found, &mentions{Globals: words, Members: words}))) {
 		return reached
 	}
-	found := &mentions{wanted: words, globals: map[string]bool{}, members: map[string]bool{}}
-	js.Walk(found, script.Tree)
-	return t.matching(source, found)
+	return t.matching(scripts, append(found, mentionsIn(last, words)))
 }
 
-func (t table) matching(source []byte, found *mentions) (names []string) {
-	hasModules := bytes.Contains(source, []byte(sharedGlobal+".modules"))
-	isImported := func(module string) bool {
-		// esbuild writes a key that is a name after a dot only when it minifies.
-		return hasModules && bytes.Contains(source, []byte(moduleExpression(module)))
+// mentionsIn finds how a script uses some words. If it cannot be parsed, it may use them in any way.
+func mentionsIn(source []byte, words map[string]bool) *mentions {
+	script, err := bundler.ParseScript(string(source))
+	if err != nil {
+		return &mentions{Globals: words, Members: words}
+	}
+	found := &mentions{wanted: words, Globals: map[string]bool{}, Members: map[string]bool{}}
+	js.Walk(found, script.Tree)
+	return found
+}
+
+func (t table) matching(scripts [][]byte, found []*mentions) (names []string) {
+	contains := func(text string) bool {
+		return slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(text)) })
+	}
+	hasModules := contains(sharedGlobal + ".modules")
+	// esbuild writes a key that is a name after a dot only when it minifies.
+	isImported := func(module string) bool { return hasModules && contains(moduleExpression(module)) }
+	isUsed := func(use string) bool {
+		global, member, _ := strings.Cut(use, ".")
+		return (global == "" || slices.ContainsFunc(found, func(m *mentions) bool { return m.Globals[global] })) &&
+			(member == "" || slices.ContainsFunc(found, func(m *mentions) bool { return m.Members[member] }))
 	}
 	for _, feature := range t {
-		if !bytes.Contains(source, []byte(feature.OnlyWith)) {
-			continue
-		}
-		if slices.ContainsFunc(feature.Globals, found.has) || slices.ContainsFunc(feature.Uses, found.has) || slices.ContainsFunc(feature.Modules, isImported) {
+		isNamed := slices.ContainsFunc(feature.Globals, isUsed) || slices.ContainsFunc(feature.Uses, isUsed) || slices.ContainsFunc(feature.Modules, isImported)
+		if isNamed && contains(feature.OnlyWith) {
 			names = append(names, feature.Name)
 		}
 	}
@@ -68,12 +85,7 @@ func isNotInName(r rune) bool {
 // mentions collects the names that code may look up. A member or a whole string may
 // name a global too, since the global object goes by many names: `root.setTimeout`.
 type mentions struct {
-	wanted, globals, members map[string]bool
-}
-
-func (m *mentions) has(use string) bool {
-	global, member, _ := strings.Cut(use, ".")
-	return (global == "" || m.globals[global]) && (member == "" || m.members[member])
+	wanted, Globals, Members map[string]bool
 }
 
 func (m *mentions) Exit(js.INode) {}
@@ -85,7 +97,7 @@ func (m *mentions) Enter(node js.INode) js.IVisitor {
 			n = n.Link
 		}
 		if n.Decl == js.NoDecl && m.wanted[string(n.Data)] {
-			m.globals[string(n.Data)] = true
+			m.Globals[string(n.Data)] = true
 		}
 	case *js.DotExpr:
 		m.noteMember(literalText(n.Y))
@@ -113,7 +125,7 @@ func (m *mentions) Enter(node js.INode) js.IVisitor {
 
 func (m *mentions) noteMember(name string) {
 	if m.wanted[name] {
-		m.globals[name], m.members[name] = true, true
+		m.Globals[name], m.Members[name] = true, true
 	}
 }
 

@@ -84,14 +84,18 @@ func WithCustomSection(module []byte, name string, payload []byte) []byte {
 	if err != nil {
 		return module
 	}
-	added := append(appendSized(nil, []byte(name)), payload...)
-	out := append(make([]byte, 0, len(module)+len(added)+1+binary.MaxVarintLen32), header...)
+	out := append(make([]byte, 0, len(module)+len(name)+len(payload)+1+2*binary.MaxVarintLen32), header...)
 	for _, s := range sections {
 		if _, replaced := s.custom(name); !replaced {
 			out = appendSized(append(out, s.id), s.body)
 		}
 	}
-	return appendSized(append(out, customSection), added)
+	return AppendCustomSection(out, name, payload)
+}
+
+// AppendCustomSection is like append: it may write into the module's spare capacity.
+func AppendCustomSection(module []byte, name string, payload []byte) []byte {
+	return appendSized(append(module, customSection), append(appendSized(nil, []byte(name)), payload...))
 }
 
 func appendUint(out []byte, value uint32) []byte {
