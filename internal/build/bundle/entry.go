@@ -2,13 +2,16 @@ package bundle
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
+	"neuralis/internal/compiler"
 	"neuralis/internal/document"
+	"neuralis/internal/files/cachedir"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -89,9 +92,23 @@ func (e entry) ownFile(name string) (string, error) {
 	case pdkImport:
 		return "export {};", nil // it holds only types
 	case "within-call.ts":
-		return guest.Code(guest.FS, "layer/"+name)
+		return guestCode("layer/" + name)
 	}
-	return guest.Code(guest.FS, "pdk/"+name) // esbuild would keep some comments, and editing one would make dist/ stale
+	return guestCode("pdk/" + name)
+}
+
+// guestCode returns a file without its comments: esbuild would keep some, and editing one would make dist/ stale.
+// It is cached because the first pass with other settings makes esbuild parse its helpers again.
+func guestCode(name string) (string, error) {
+	source, err := fs.ReadFile(guest.FS, name)
+	if err != nil {
+		return "", err
+	}
+	code, err := cachedir.Derive("pdk", compiler.ExecutableID()+string(source), func() ([]byte, error) {
+		code, err := guest.Code(guest.FS, name)
+		return []byte(code), err
+	})
+	return string(code), err
 }
 
 func isOwnFile(name string) bool {

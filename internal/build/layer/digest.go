@@ -2,6 +2,7 @@ package layer
 
 import (
 	"io/fs"
+	"sync"
 
 	"neuralis/guest"
 	"neuralis/internal/compiler"
@@ -24,6 +25,15 @@ func sourceNames(files fs.FS) (names []string) {
 
 // exactKey changes with any byte of the layer's sources, and with the executable.
 func exactKey(files fs.FS) string {
+	if files == guest.FS {
+		return embeddedKey()
+	}
+	return hashSources(files)
+}
+
+var embeddedKey = sync.OnceValue(func() string { return hashSources(guest.FS) })
+
+func hashSources(files fs.FS) string {
 	parts := [][]byte{[]byte(compiler.ExecutableID())}
 	for _, name := range sourceNames(files) {
 		text, _ := fs.ReadFile(files, name)

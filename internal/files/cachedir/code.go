@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
@@ -32,7 +33,7 @@ func Compile(ctx context.Context, module []byte, compile func(context.Context, w
 	// wazero's own key tells apart the modules that share a folder, so a fast hash will do.
 	dir := filepath.Join(parent, Key(checksum(crc32.ChecksumIEEE(module))))
 	whole := removeDamaged(dir)
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
+	cache, err := compilationCache(dir)
 	if err != nil || whole == nil || compile(ctx, config.WithCompilationCache(cache)) != nil {
 		return compile(ctx, config)
 	}
@@ -43,6 +44,16 @@ func Compile(ctx context.Context, module []byte, compile func(context.Context, w
 		}
 	}
 	return nil
+}
+
+// compilationCaches has one cache for each folder, so that a process reads a module's machine code only once.
+var compilationCaches sync.Map
+
+func compilationCache(dir string) (wazero.CompilationCache, error) {
+	open, _ := compilationCaches.LoadOrStore(dir, sync.OnceValues(func() (wazero.CompilationCache, error) {
+		return wazero.NewCompilationCacheWithDir(dir)
+	}))
+	return open.(func() (wazero.CompilationCache, error))()
 }
 
 // removeDamaged gives the files that remain, or nil if a damaged one does.
