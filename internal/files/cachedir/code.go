@@ -33,6 +33,9 @@ func Compile(ctx context.Context, module []byte, compile func(context.Context, w
 	// wazero's own key tells apart the modules that share a folder, so a fast hash will do.
 	dir := filepath.Join(parent, Key(checksum(crc32.ChecksumIEEE(module))))
 	whole := removeDamaged(dir)
+	if len(whole) == 0 {
+		compilationCaches.Delete(dir) // with the code in memory, wazero would not write its file again
+	}
 	cache, err := compilationCache(dir)
 	if err != nil || whole == nil || compile(ctx, config.WithCompilationCache(cache)) != nil {
 		return compile(ctx, config)
