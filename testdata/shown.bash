@@ -19,6 +19,14 @@ npm() {
 	fi
 }
 
+# A stand-in for `claude mcp add NAME -- COMMAND...`: it starts the server, and lists its tools.
+claude() {
+	printf '%s\n' \
+		'{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"stand-in","version":"1"}}}' \
+		'{"jsonrpc":"2.0","method":"notifications/initialized"}' \
+		'{"jsonrpc":"2.0","id":2,"method":"tools/list"}' | "${@:5}"
+}
+
 # A command that goes on until Ctrl-C runs in the background, on a port of its own, until it has built.
 in_background() {
 	stop_background

@@ -15,13 +15,21 @@ import (
 	"neuralis/internal/testenv"
 )
 
+var shownBlock = regexp.MustCompile("(?ms)(?:Save this as `([^`]+)`:\n\n```\\w+|^```(sh|console))\n(.*?)^```$")
+
 // shownBlocks gives the commands of each `sh` block of a page, and of each `console` block's prompts.
+// A block after "Save this as `FILE`:" becomes a command that writes the file.
 func shownBlocks(page string) []string {
 	var blocks []string
-	for _, block := range regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
+	for _, block := range shownBlock.FindAllStringSubmatch(page, -1) {
+		file, language, text := block[1], block[2], block[3]
+		if file != "" {
+			blocks = append(blocks, fmt.Sprintf("cat >'%s' <<'END'\n%sEND\n", file, text))
+			continue
+		}
 		var commands strings.Builder
-		for line := range strings.Lines(block[2]) {
-			if command, prompted := strings.CutPrefix(line, "$ "); prompted || block[1] == "sh" {
+		for line := range strings.Lines(text) {
+			if command, prompted := strings.CutPrefix(line, "$ "); prompted || language == "sh" {
 				commands.WriteString(command)
 			}
 		}
