@@ -1,7 +1,10 @@
 // Neuralis checks, builds, runs and signs Neuralis packages.
 package main
 
-import "neuralis/internal/cli"
+import (
+	_ "neuralis/cmd/neuralis/collector"
+	"neuralis/internal/cli"
+)
 
 func main() {
 	cli.Main()

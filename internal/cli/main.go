@@ -4,8 +4,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -21,9 +19,6 @@ const signalEcho = 200 * time.Millisecond
 
 // Main runs the process's own command line and exits.
 func Main() {
-	if os.Getenv("GOGC") == "" {
-		postponeCollection()
-	}
 	lipgloss.EnableLegacyWindowsANSI(os.Stdout)
 	lipgloss.EnableLegacyWindowsANSI(os.Stderr)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -43,12 +38,4 @@ func Main() {
 		os.Exit(exitInterrupted)
 	}()
 	os.Exit(Run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))
-}
-
-// postponeCollection spares most commands the garbage collector, which would take up to a third of their time.
-// The first collection comes at 4 MB times the percentage, here 160 MB; later ones come when the heap has grown fivefold.
-func postponeCollection() {
-	const firstPercent, laterPercent = 4000, 400
-	debug.SetGCPercent(firstPercent)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 }

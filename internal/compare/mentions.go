@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -37,8 +38,8 @@ type passage struct {
 
 var (
 	// A word may hold the punctuation of an id or a path, and does not end in a sentence's.
-	wordPattern = regexp.MustCompile(`[\pL\pN_/](?:[\pL\pN_./:*-]*[\pL\pN_*])?`)
-	plainWord   = regexp.MustCompile(`^\pL\p{Ll}*$`)
+	wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_/](?:[\pL\pN_./:*-]*[\pL\pN_*])?`) })
+	plainWord   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL\p{Ll}*$`) })
 	// What stands around a plain word when it is meant as a name.
 	beforeName = regexp.MustCompile("(?i)(?:[`\"']|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
 	afterName  = regexp.MustCompile(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
@@ -86,10 +87,10 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 	named, arguments := toolsNamedIn(passages, tools)
 	for _, p := range passages {
 		reported := map[string]bool{}
-		for _, span := range wordPattern.FindAllStringIndex(p.text, -1) {
+		for _, span := range wordPattern().FindAllStringIndex(p.text, -1) {
 			word := p.text[span[0]:span[1]]
 			name := c.removedName(word)
-			if name == "" || reported[name] || plainWord.MatchString(word) && !p.marksAsName(span[0], span[1]) {
+			if name == "" || reported[name] || plainWord().MatchString(word) && !p.marksAsName(span[0], span[1]) {
 				continue
 			}
 			what := ""
@@ -110,7 +111,7 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 func toolsNamedIn(passages []passage, tools map[string]*kernel.Tool) (named []string, arguments map[string]bool) {
 	seen, arguments := map[string]bool{}, map[string]bool{}
 	for _, p := range passages {
-		for _, word := range wordPattern.FindAllString(p.text, -1) {
+		for _, word := range wordPattern().FindAllString(p.text, -1) {
 			if tool := tools[word]; tool != nil && !seen[word] {
 				seen[word], named = true, append(named, word)
 				for _, name := range tool.InputSchema.Get("properties").Keys() {
