@@ -52,8 +52,11 @@ func ReadStamp(module []byte) (Stamp, bool) {
 	return stamp, ok && json.Unmarshal(payload, &stamp) == nil
 }
 
-// Apply gives a copy of the module that carries the stamp.
+// Apply returns the module with the stamp in place of any other. Like append, it may use the module's spare capacity.
 func (s Stamp) Apply(module []byte) []byte {
 	payload, _ := json.Marshal(s) // strings and numbers cannot fail
+	if _, stamped := wasm.CustomSection(module, stampSection); !stamped && wasm.IsModule(module) {
+		return wasm.AppendCustomSection(module, stampSection, payload)
+	}
 	return wasm.WithCustomSection(module, stampSection, payload)
 }

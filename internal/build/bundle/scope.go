@@ -18,7 +18,8 @@ const (
 // for a part of the function, so a bundle with a CommonJS file, which may rely on sloppy mode, goes without.
 // No code moves to another line.
 func withStrictMode(source []byte) []byte {
-	if bytes.Count(source, []byte(" = __commonJS({\n")) > bytes.Count(source, []byte(" = __commonJS({\n  \""+layer.ModuleNamespace+":")) {
+	const wrapper = "__commonJS({\n"
+	if wrapped := bytes.Count(source, []byte(wrapper)); wrapped > 0 && wrapped > bytes.Count(source, []byte(wrapper+`  "`+layer.ModuleNamespace+":")) {
 		return source
 	}
 	return bytes.Replace(source, []byte(scopeStart), []byte(scopeStart+` "use strict";`), 1)

@@ -49,15 +49,16 @@ func cutIntoStages(source []byte, cuts []int) [][]byte {
 		opening += ` "use strict";`
 	}
 	var stages [][]byte
-	origins := map[string]string{} // for each name so far, the expression for its value
+	type origin struct{ stage, index int }
+	origins := map[string]origin{} // of the names so far
 	for i, piece := range pieces {
 		stage := []byte(scopeStart)
 		if i > 0 {
 			stage = bytes.Repeat([]byte("\n"), bytes.Count(source[:piece.start], []byte("\n"))-1)
 			stage = append(stage, opening...)
 			for _, name := range piece.Used {
-				if origin, ok := origins[name]; ok {
-					stage = fmt.Appendf(stage, " var %s = %s;", name, origin)
+				if from, ok := origins[name]; ok {
+					stage = fmt.Appendf(stage, " var %s = arguments[%d][%d];", name, from.stage, from.index)
 				}
 			}
 			stage = append(stage, ";\n"...) // a string that follows must not become a directive
@@ -65,9 +66,10 @@ func cutIntoStages(source []byte, cuts []int) [][]byte {
 		if i == len(pieces)-1 {
 			return append(stages, slices.Concat(stage, source[piece.start:], []byte("})")))
 		}
-		stages = append(stages, fmt.Appendf(stage, "%sreturn [%s];\n})", source[piece.start:pieces[i+1].start], strings.Join(piece.Declared, ", ")))
+		closing := []byte("return [" + strings.Join(piece.Declared, ", ") + "];\n})")
+		stages = append(stages, slices.Concat(stage, source[piece.start:pieces[i+1].start], closing))
 		for index, name := range piece.Declared {
-			origins[name] = fmt.Sprintf("arguments[%d][%d]", i, index)
+			origins[name] = origin{i, index}
 		}
 	}
 	return stages
