@@ -33,7 +33,8 @@ func TestEveryRuleIsComplete(t *testing.T) {
 			t.Errorf("%s: the id is taken or malformed", rule.ID)
 		}
 		seen[rule.ID] = true
-		if rule.Check == diag.Off || rule.Check < rule.Validate {
+		replacedInCheck := rule.Validate == diag.Note && rule.Check == diag.Off // a summary of what check lists one by one
+		if !replacedInCheck && (rule.Check == diag.Off || rule.Check < rule.Validate) {
 			t.Errorf("%s: check must be at least as strict as validate", rule.ID)
 		}
 		if rule.Basis == "" || rule.Summary == "" || strings.HasSuffix(rule.Summary, ".") || rule.Explanation == "" || len(rule.Failing) == 0 || len(rule.Passing) == 0 {

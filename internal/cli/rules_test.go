@@ -45,7 +45,8 @@ func TestRuleExamples(t *testing.T) {
 func TestCheckAgreesWithBuildOnEveryExample(t *testing.T) {
 	onlyInBuild := []string{
 		"build/load-failed", "build/frozen-value", // these need the engine
-		"ui/no-source", // another bundler may make the module from other files
+		"build/host-failed", // this needs the host's builder
+		"ui/no-source",      // another bundler may make the module from other files
 	}
 	for _, rule := range diag.Rules() {
 		if !strings.HasPrefix(rule.Command, "build") || slices.Contains(onlyInBuild, rule.ID) {
