@@ -3,6 +3,9 @@
 // Most hosts empty it before each call. js-sdk in worker mode never does, so its
 // blocks are tracked here and freed when the call ends. Its addresses are easy
 // to tell: they are a block's serial number, shifted left by 48 bits.
+//
+// js-sdk sends every freed block to its main thread again at each host call, which makes
+// a call's time quadratic. So small frees wait for the end of the call.
 
 import { engine } from "./engine.ts";
 import { env } from "./env.ts";
@@ -13,6 +16,11 @@ const serialStep = 1n << 48n;
 
 /** The js-sdk blocks of this call that are not yet freed. */
 const tracked = new Set<bigint>();
+/** How many bytes may wait to be freed: a sixteenth of a Neuralis host's arena. */
+const postponeLimit = 512n << 10n;
+/** The js-sdk blocks that the program has freed and the host still holds. */
+const postponed = new Set<bigint>();
+let postponedBytes = 0n;
 /** The highest js-sdk address seen in this call. */
 let newest = 0n;
 /** The output or error of the previous call, which had to outlive it. */
@@ -32,16 +40,25 @@ function freeRefused(length: bigint): void {
   const unseenBlocks = 64n; // how many a host function may have made since `newest`
   if (newest === 0n) return;
   for (let address = newest + unseenBlocks * serialStep; address > newest; address -= serialStep) {
-    if (lengthOf(address) === length) return free(address);
+    if (lengthOf(address) === length) return freeNow(address);
   }
+}
+
+/** Returns a new block's address, or 0 if the arena has no room. */
+function allocate(length: bigint): bigint {
+  const address = adopt(env("alloc", length));
+  if (address !== 0n || length === 0n) return address;
+  freeRefused(length);
+  if (postponed.size === 0) return 0n;
+  freePostponed();
+  return allocate(length);
 }
 
 /** Copies bytes into a new block, and gives its address. That of an empty block may be 0. */
 export function write(bytes: Uint8Array): bigint {
   const length = BigInt(bytes.length);
-  const address = adopt(env("alloc", length));
+  const address = allocate(length);
   if (address === 0n && length > 0n) {
-    freeRefused(length);
     const error = new RangeError(`the host's arena has no room for ${length} bytes`);
     error.name = "ArenaFullError";
     throw error;
@@ -58,7 +75,7 @@ export function writeText(text: string): bigint {
 
 /** Gives a block's length. The null address, which hosts give for an empty answer, has 0. */
 export function lengthOf(address: bigint): bigint {
-  return address === 0n ? 0n : env("length", address);
+  return address === 0n || postponed.has(address) ? 0n : env("length", address);
 }
 
 /** Copies a block out of the arena. */
@@ -71,8 +88,28 @@ export function read(address: bigint, length = lengthOf(address)): Uint8Array<Ar
 
 /** Frees a block. The null address is ignored. */
 export function free(address: bigint): void {
+  if (address < serialStep) return freeNow(address);
+  const total = postponedBytes + lengthOf(address);
+  if (total > postponeLimit) return freeNow(address);
+  tracked.delete(address);
+  postponed.add(address);
+  postponedBytes = total;
+}
+
+function freeNow(address: bigint): void {
   tracked.delete(address);
   if (address !== 0n) env("free", address);
+}
+
+/** Gives the arena back all the room that the program has freed. */
+export function freePostponed(): void {
+  for (const address of postponed) freeNow(address);
+  forgetPostponed();
+}
+
+function forgetPostponed(): void {
+  postponed.clear();
+  postponedBytes = 0n;
 }
 
 /** Reads and frees a block that the host returned. The null address gives null. */
@@ -97,12 +134,13 @@ export function lend(name: string, first: bigint, second = 0n): bigint {
 /** Starts a call: frees the previous answer, unless the host has emptied the arena since. */
 export function openArena(input: bigint): void {
   tracked.clear();
+  forgetPostponed();
   newest = 0n;
   adopt(input);
   if (lastAnswer >= serialStep) {
     // Serial numbers start again only when the arena is emptied.
     const latest = input || adopt(env("alloc", 0n));
-    if (latest > lastAnswer) free(lastAnswer);
+    if (latest > lastAnswer) freeNow(lastAnswer);
   }
   lastAnswer = 0n;
 }
@@ -114,7 +152,8 @@ export function handOver(): void {
 
 /** Ends a call: frees its blocks, and writes the one that the host is to read. */
 export function closeArena(answer: Uint8Array | undefined): bigint {
-  for (const address of tracked) free(address);
+  for (const address of tracked) freeNow(address);
+  freePostponed();
   if (answer) lastAnswer = write(answer);
   return lastAnswer;
 }

@@ -1,5 +1,5 @@
 import { bytesHook } from "../web/hooks.ts";
-import { lend, take, write, writeText } from "./arena.ts";
+import { freePostponed, lend, take, write, writeText } from "./arena.ts";
 import { type Binary, bytesOfEither } from "./bytes.ts";
 import { env } from "./env.ts";
 import { requireHost } from "./loading.ts";
@@ -32,6 +32,7 @@ function requestJson(request: HttpRequest): string {
 /** Sends a request through the host, and waits for the whole answer. */
 export function requestBytes(request: HttpRequest, body?: Uint8Array): HttpResponse<Uint8Array<ArrayBuffer>> {
   requireHost("An HTTP request");
+  freePostponed(); // a response may need all of the arena
   const answer = take(lend("http_request", writeText(requestJson(request)), body?.length ? write(body) : 0n));
   const status = Number(BigInt.asIntN(32, env("http_status_code")));
   const headers = take(env("http_headers"));

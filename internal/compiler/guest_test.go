@@ -119,6 +119,26 @@ func TestWorkerModeArenaDoesNotFill(t *testing.T) {
 	repeat(1, "run", []byte(`Memory.fromString("x".repeat(5e6)).len`), "5000000")
 }
 
+// js-sdk sends each freed block again at every host call, so the guest keeps small ones until the call ends.
+func TestWorkerModePostponesSmallFrees(t *testing.T) {
+	worker := jssdk.StartWith(t, compile(t, `exports.run = () => {
+		const held = Host.getFunctions().held;
+		const free = (length) => { const block = Memory.fromBuffer(new ArrayBuffer(length)); block.free(); return block.offset; };
+		Host.outputString(String(eval(Host.inputString())));
+	};`, runInterface+`declare module "extism:host" { interface user { held(block: PTR): I32 } }`).Module,
+		`export default { functions: { "extism:host/user": { held: (context, block) => Number(context.length(block)) } } };`)
+	for _, c := range []struct{ script, want string }{
+		{`held(globalThis.earlier = free(100))`, "100"},
+		{`held(earlier)`, "0"},
+		{`typeof Memory.find(free(100))`, "undefined"},
+		{`held(free(600_000))`, "0"},
+		{`[free(400_000), free(400_000)].map((block) => held(block))`, "400000,0"},
+		{`{ const small = free(400_000); free(8_200_000); held(small) }`, "0"},
+	} {
+		check(t, c.script, c.want, newAnswer(worker.Call(t.Context(), "run", []byte(c.script))))
+	}
+}
+
 // In worker mode, js-sdk gives each block the next number, and only a reset starts them again.
 func TestWorkerModeSpendsFewBlockNumbers(t *testing.T) {
 	worker := probeInWorker(t)
