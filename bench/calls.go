@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"time"
+	"strings"
 
 	extism "github.com/extism/go-sdk"
 
@@ -15,76 +14,76 @@ import (
 	"neuralis/internal/sandbox/plugin"
 )
 
-// A caller makes one call on a live instance.
-type caller func(input []byte) ([]byte, error)
+// A call is one export's input, and a text that its output must hold.
+type call struct {
+	Module string `json:"module"`
+	Export string `json:"export"`
+	Input  string `json:"input"`
+	Want   string `json:"want"`
+}
 
-// calls measures within this process.
-func (b *bench) calls() {
-	dir := b.withSource(0)
-	b.output(dir, b.neuralis, "build")
-	b.output(dir, "wat2wasm", filepath.Join(b.home, "peers", "echo.wat"), "-o", "echo.wasm")
-	ours, err := openTool(filepath.Join(dir, "dist", "package.wasm"))
+func (b *bench) toolCall(dir, args, want string) call {
+	input, err := abi.Encode(abi.ToolCall{Tool: "tool0", Args: []byte(args)})
 	b.check(err)
-	limit, err := openEcho(filepath.Join(dir, "echo.wasm"))
-	if b.check(err); b.err != nil {
-		return
-	}
+	return call{moduleOf(dir), abi.HandleTool, string(input), want}
+}
+
+// calls measures live instances, in both SDKs.
+func (b *bench) calls() {
+	b.echoes()
+	b.hostCalls()
+	b.hashes()
+}
+
+func (b *bench) echoes() {
+	const peer = "a hand-written WAT echo"
+	dir := b.withSource(0)
+	watModule := filepath.Join(dir, "echo.wasm")
+	b.output(dir, b.neuralis, "build")
+	b.output(dir, "wat2wasm", filepath.Join(b.home, "peers", "echo.wat"), "-o", watModule)
 	for _, payload := range []struct {
 		name        string
 		bytes, runs int
-	}{{"100 bytes", 100, 2001}, {"1 MB", 1_000_000, quickRuns}} {
-		text := bytes.Repeat([]byte("x"), payload.bytes)
-		input, err := abi.Encode(abi.ToolCall{Tool: "tool0", Args: fmt.Appendf(nil, `{"text":%q}`, text)})
-		b.check(err)
-		b.within("an echo call, "+payload.name, b.timeCalls(ours, input, text, payload.runs),
-			"a hand-written WAT echo in go-sdk", b.timeCalls(limit, input, text, payload.runs), 0)
+		target      float64
+	}{{"100 bytes", 100, 2001, 0}, {"1 MB", 1_000_000, quickRuns, 2.5}} {
+		text := strings.Repeat("x", payload.bytes)
+		ours := b.toolCall(dir, fmt.Sprintf(`{"text":%q}`, text), text)
+		wat := call{watModule, "echo", ours.Input, text}
+		costs := b.warm(payload.runs, b.inGoSDK(ours), b.inGoSDK(wat))
+		b.within("an echo of "+payload.name+" in go-sdk", costs[0], peer, costs[1], payload.target)
+		costs = b.inJSSDK(payload.runs, ours, wat)
+		b.within("an echo of "+payload.name+" in js-sdk's worker", costs[0], peer, costs[1], payload.target)
 	}
 }
 
-// openTool loads a module as the local sandbox does.
-func openTool(path string) (caller, error) {
-	ctx := context.Background()
-	binary, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var options plugin.Options
+func (b *bench) hostCalls() {
+	dir := b.withHandler(`export default ({ limit }, ctx) => {
+  let read = 0;
+  for (let i = 0; i < limit; i++) if (ctx.data.read("notes/" + i).ok) read++;
+  return { content: [{ type: "text", text: read + " read" }] };
+};`)
+	b.output(dir, b.neuralis, "build")
+	costs := b.inJSSDK(2*slowRuns+1, b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`))
+	b.within("1,000 `ctx.data` reads in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1], 12)
+}
+
+// inGoSDK runs the module's own bytes, as a host would. The local sandbox would add its count of loop turns.
+func (b *bench) inGoSDK(c call) work {
+	var functions []plugin.Function
 	for _, function := range abi.Functions(standInHost{}) {
-		options.Functions = append(options.Functions, plugin.BytesFunction(function.Name, function.Handle))
+		functions = append(functions, plugin.BytesFunction(function.Name, function.Handle))
 	}
-	module, err := plugin.Open(ctx, binary, options)
-	if err != nil {
-		return nil, err
-	}
-	instance, err := module.Instantiate(ctx)
-	return func(input []byte) ([]byte, error) { return instance.Call(ctx, abi.HandleTool, input) }, err
-}
-
-// openEcho uses go-sdk itself. The sandbox would watch this module's deadline at each turn of its loops, and slow it.
-func openEcho(path string) (caller, error) {
-	manifest := extism.Manifest{Wasm: []extism.Wasm{extism.WasmFile{Path: path}}}
-	echo, err := extism.NewPlugin(context.Background(), manifest, extism.PluginConfig{}, nil)
-	if err != nil {
-		return nil, err
-	}
-	echo.SetLogger(func(extism.LogLevel, string) {})
-	return func(input []byte) ([]byte, error) {
-		_, output, err := echo.Call("echo", input)
-		return output, err
-	}, nil
-}
-
-func (b *bench) timeCalls(call caller, input, echoed []byte, runs int) time.Duration {
-	times := make([]time.Duration, runs)
-	for i := range times {
-		start := time.Now()
-		output, err := call(input)
-		times[i] = time.Since(start)
-		if b.check(err); !bytes.Contains(output, echoed) {
-			b.check(errors.New("a module did not echo"))
+	manifest := extism.Manifest{Wasm: []extism.Wasm{extism.WasmFile{Path: c.Module}}}
+	instance, err := extism.NewPlugin(context.Background(), manifest, extism.PluginConfig{EnableWasi: true}, functions)
+	b.check(err)
+	input, want := []byte(c.Input), []byte(c.Want)
+	return b.timed(func() error {
+		_, output, err := instance.Call(c.Export, input)
+		if err == nil && !bytes.Contains(output, want) {
+			return errors.New(c.Export + " did not echo")
 		}
-	}
-	return median(times)
+		return err
+	})
 }
 
 // standInHost has only what an echo may ask for.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -18,13 +17,14 @@ import (
 const manyEdits = 5000
 
 func (b *bench) lsp() {
-	notes := b.copyPackage(filepath.Join(b.home, "..", "examples", "notes"))
-	for _, work := range []struct{ what, dir string }{
+	notes := b.smallPackage()
+	for _, row := range []struct{ what, dir string }{
 		{"small package", notes},
-		{"large package", b.copyPackage(filepath.Join(b.home, "large"))},
+		{"large package", b.largePackage()},
 		{"1,000 tools", b.withTools(1000)},
 	} {
-		b.within("`lsp`, an edit's findings, "+work.what, b.edit(work.dir, quickRuns).time, "`check`", b.warm(work.dir, nil, "check").time, 1.5)
+		check := b.warm(quickRuns, b.process(row.dir, b.neuralis, "check"))[0]
+		b.within("`lsp`, an edit's findings, "+row.what, b.edit(row.dir, quickRuns), "`check`", check, 1.5)
 	}
 	few, many := b.edit(notes, manyEdits/growthFactor).memory, b.edit(notes, manyEdits).memory
 	ratio := float64(many) / float64(max(few, 1))
@@ -41,19 +41,18 @@ func (b *bench) edit(dir string, edits int) cost {
 	if b.check(err); b.err != nil {
 		return cost{}
 	}
-	text, err := os.ReadFile(schemas[0])
-	b.check(err)
+	text := b.read(schemas[0])
 	server := b.startServer(dir)
 	if b.err != nil {
 		return cost{}
 	}
 	file := uri.File(schemas[0])
-	server.notify("textDocument/didOpen", object{"textDocument": object{"uri": file, "languageId": "json", "version": 1, "text": string(text)}})
+	server.notify("textDocument/didOpen", object{"textDocument": object{"uri": file, "languageId": "json", "version": 1, "text": text}})
 	server.awaitFindings(1)
 	var waits []time.Duration
 	for version := 2; len(waits) < edits; version++ {
 		// Each text is new, and has a finding.
-		changed := strings.Replace(string(text), `"embedded"`, fmt.Sprintf(`"embedded%d"`, version), 1)
+		changed := strings.Replace(text, `"embedded"`, fmt.Sprintf(`"embedded%d"`, version), 1)
 		start := time.Now()
 		server.notify("textDocument/didChange", object{"textDocument": object{"uri": file, "version": version}, "contentChanges": []object{{"text": changed}}})
 		if server.awaitFindings(version) == 0 {

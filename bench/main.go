@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "builds,validate,scaling,lsp,calls", "the parts to run")
+	only := flag.String("only", "builds,validate,scaling,servers,lsp,calls", "the parts to run")
 	flag.Parse()
 	if err := run(*only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -29,7 +29,10 @@ func run(only string) error {
 	for _, part := range []struct {
 		name    string
 		measure func()
-	}{{"builds", b.builds}, {"validate", b.validate}, {"scaling", b.scaling}, {"lsp", b.lsp}, {"calls", b.calls}} {
+	}{
+		{"builds", b.builds}, {"validate", b.validate}, {"scaling", b.scaling},
+		{"servers", b.servers}, {"lsp", b.lsp}, {"calls", b.calls},
+	} {
 		if strings.Contains(only, part.name) {
 			fmt.Fprintln(os.Stderr, "measuring", part.name)
 			part.measure()

@@ -8,54 +8,77 @@ import (
 	"time"
 )
 
-// How often a process is run: the slow peers take seconds each time.
+// How often a piece of work is run: the slow peers take seconds each time.
 const (
 	quickRuns = 21
 	slowRuns  = 3
 )
 
-// A process is a command to measure whole.
-type process struct {
-	dir    string
-	words  []string
-	before func() // runs before each start, untimed
-}
-
-// A cost is the median of several runs.
+// A cost is that of one run, or the median of several.
 type cost struct {
 	time   time.Duration
 	memory int64 // peak resident bytes; 0 where the system does not tell
 }
 
-func (b *bench) measure(runs int, p process) cost {
-	var times []time.Duration
-	var peaks []int64
-	for range runs {
-		if p.before != nil {
-			p.before()
-		}
-		if b.err != nil {
-			return cost{}
-		}
-		command := exec.Command(p.words[0], p.words[1:]...)
-		command.Dir = p.dir
+// A work runs once, and returns what that cost.
+type work func() cost
+
+// process measures a command from start to exit.
+func (b *bench) process(dir string, words ...string) work {
+	return func() cost {
+		command := exec.Command(words[0], words[1:]...)
+		command.Dir = dir
 		start := time.Now()
 		out, err := command.CombinedOutput()
-		times = append(times, time.Since(start))
+		elapsed := time.Since(start)
 		if err != nil {
-			b.check(fmt.Errorf("%s: %w\n%.2000s", strings.Join(p.words, " "), err, out))
+			b.check(fmt.Errorf("%s: %w\n%.2000s", strings.Join(words, " "), err, out))
 			return cost{}
 		}
-		peaks = append(peaks, peakMemory(command.ProcessState))
+		return cost{elapsed, peakMemory(command.ProcessState)}
 	}
-	return cost{median(times), median(peaks)}
 }
 
-// warm measures neuralis after one run that is not counted.
-func (b *bench) warm(dir string, before func(), args ...string) cost {
-	p := process{dir: dir, words: append([]string{b.neuralis}, args...), before: before}
-	b.measure(1, p)
-	return b.measure(quickRuns, p)
+// timed measures a function of this process.
+func (b *bench) timed(run func() error) work {
+	return func() cost {
+		start := time.Now()
+		b.check(run())
+		return cost{time: time.Since(start)}
+	}
+}
+
+// after runs prepare, untimed, before each run.
+func (w work) after(prepare func()) work {
+	return func() cost {
+		prepare()
+		return w()
+	}
+}
+
+// measure runs the works in turns, so that a machine's drift touches all alike. It returns the median cost of each.
+func (b *bench) measure(runs int, works ...work) []cost {
+	times, peaks := make([][]time.Duration, len(works)), make([][]int64, len(works))
+	costs := make([]cost, len(works))
+	for range runs {
+		for i, run := range works {
+			if b.err != nil {
+				return costs
+			}
+			one := run()
+			times[i], peaks[i] = append(times[i], one.time), append(peaks[i], one.memory)
+		}
+	}
+	for i := range costs {
+		costs[i] = cost{median(times[i]), median(peaks[i])}
+	}
+	return costs
+}
+
+// warm is measure after one run that is not counted.
+func (b *bench) warm(runs int, works ...work) []cost {
+	b.measure(1, works...)
+	return b.measure(runs, works...)
 }
 
 func median[T ~int64](values []T) T {

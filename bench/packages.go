@@ -21,6 +21,24 @@ func (b *bench) copyPackage(from string) string {
 	return dir
 }
 
+func (b *bench) smallPackage() string {
+	return b.copyPackage(filepath.Join(b.home, "..", "examples", "notes"))
+}
+
+func (b *bench) largePackage() string { return b.copyPackage(filepath.Join(b.home, "large")) }
+
+// newMark returns a text that no earlier edit has held.
+func (b *bench) newMark() string {
+	b.edits++
+	return fmt.Sprintf("edit-%06d", b.edits)
+}
+
+func (b *bench) read(path string) string {
+	text, err := os.ReadFile(path)
+	b.check(err)
+	return string(text)
+}
+
 func (b *bench) write(path, text string) {
 	b.check(os.MkdirAll(filepath.Dir(path), 0o755))
 	b.check(os.WriteFile(path, []byte(text), 0o644))
@@ -86,11 +104,36 @@ func (b *bench) withPackages(count int) string {
 	return dir
 }
 
+// withEarlierRelease makes the packages "old" and "new". Every tool of the new one allows a larger limit.
+func (b *bench) withEarlierRelease(tools int) string {
+	dir := b.newFolder()
+	for _, side := range []string{"old", "new"} {
+		b.addManifest(filepath.Join(dir, side), "tools", "")
+		b.addTools(filepath.Join(dir, side), "tool", tools)
+	}
+	schemas, _ := filepath.Glob(filepath.Join(dir, "new", "tools", "*.json"))
+	for _, path := range schemas {
+		b.write(path, strings.Replace(b.read(path), `"maximum": 100`, `"maximum": 200`, 1))
+	}
+	return dir
+}
+
+// addHandler makes a WASM package of one tool, tool0.
+func (b *bench) addHandler(dir, name, code string) {
+	b.addManifest(dir, name, `"runtime": {"type": "wasm"}`)
+	b.addTools(dir, "tool", 1)
+	b.write(filepath.Join(dir, "src", "tools", "tool0.ts"), code)
+}
+
+func (b *bench) withHandler(code string) string {
+	dir := b.newFolder()
+	b.addHandler(dir, "source", code)
+	return dir
+}
+
 // withSource makes an echo tool, tool0, that keeps a number of 50-function files in its bundle.
 func (b *bench) withSource(files int) string {
 	dir := b.newFolder()
-	b.addManifest(dir, "source", `"runtime": {"type": "wasm"}`)
-	b.addTools(dir, "tool", 1)
 	var imports, uses strings.Builder
 	for i := range files {
 		var code strings.Builder
@@ -101,7 +144,7 @@ func (b *bench) withSource(files int) string {
 		fmt.Fprintf(&imports, "import * as part%d from '../lib/part%d.js';\n", i, i)
 		fmt.Fprintf(&uses, "part%d, ", i)
 	}
-	b.write(filepath.Join(dir, "src", "tools", "tool0.ts"), imports.String()+"const parts: object[] = ["+uses.String()+"];\n"+
+	b.addHandler(dir, "source", imports.String()+"const parts: object[] = ["+uses.String()+"];\n"+
 		"export default (args: { text: string }) => ({ content: [{ type: 'text', text: args.text }], parts: parts.length });\n")
 	return dir
 }

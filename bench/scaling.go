@@ -3,23 +3,35 @@ package main
 import "path/filepath"
 
 func (b *bench) validate() {
-	dir := b.withTools(200)
-	ajv := b.measure(2*slowRuns+1, process{dir: b.home, words: []string{"node", filepath.Join("peers", "ajv.mjs"), dir}})
-	b.faster("`validate`, 200 tools", b.warm(dir, nil, "validate").time, "Node with AJV compiling the same schemas", ajv.time, 10)
+	const row = "`validate`, 200 tools"
+	dir, small := b.withTools(200), b.smallPackage()
+	costs := b.warm(quickRuns, b.process(dir, b.neuralis, "validate"),
+		b.process(small, b.neuralis, "validate"), b.process(small, b.firstRelease, "validate"))
+	ajv := b.measure(2*slowRuns+1, b.process(b.home, "node", filepath.Join("peers", "ajv.mjs"), dir))
+	b.within("`validate`, small package", costs[1], firstReleaseName, costs[2], 1.1)
+	b.faster(row, costs[0], "Node with AJV compiling the same schemas", ajv[0], 10)
 }
 
 func (b *bench) scaling() {
-	for _, work := range []struct {
-		what    string
-		base    int
-		measure func(count int) cost
+	command := func(folder func(count int) string, args ...string) func(int) work {
+		return func(count int) work { return b.process(folder(count), append([]string{b.neuralis}, args...)...) }
+	}
+	for _, row := range []struct {
+		what string
+		base int
+		work func(count int) work
 	}{
-		{"`validate`, tools", 100, func(count int) cost { return b.warm(b.withTools(count), nil, "validate") }},
-		{"`validate`, tools", 1000, func(count int) cost { return b.warm(b.withTools(count), nil, "validate") }},
-		{"`check`, markdown files", 400, func(count int) cost { return b.warm(b.withFiles(count), nil, "check", "--strict") }},
-		{"`check`, packages of five tools", 50, func(count int) cost { return b.warm(b.withPackages(count), nil, "check", "--strict", ".") }},
-		{"`build`, source files of 50 functions", 40, func(count int) cost { return b.rebuild(b.withSource(count)) }},
+		{"`validate`, tools", 1000, command(b.withTools, "validate")},
+		{"`check`, markdown files", 400, command(b.withFiles, "check", "--strict")},
+		{"`check`, packages of five tools", 50, command(b.withPackages, "check", "--strict", ".")},
+		{"`check --against`, tools", 500, command(b.withEarlierRelease, "check", "new", "--against", "old")},
+		{"`build`, source files of 50 functions", 40, func(count int) work { return b.rebuild(b.neuralis, b.withSource(count)) }},
+		{"`build`, packages of a workspace", 5, command(b.withWorkspace, "build")},
+		{"`test`, packages of a workspace", 5, command(b.withWorkspace, "test")},
+		{"`test`, tests", 100, command(b.withTests, "test")},
+		{"`test`, mocks, each called once", 200, command(b.withMocks, "test")},
 	} {
-		b.growth = append(b.growth, growth{work.what, work.base, work.measure(work.base), work.measure(growthFactor * work.base)})
+		costs := b.warm(2*slowRuns+1, row.work(row.base), row.work(growthFactor*row.base))
+		b.growth = append(b.growth, growth{row.what, row.base, costs[0], costs[1]})
 	}
 }

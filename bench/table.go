@@ -25,9 +25,9 @@ type growth struct {
 }
 
 // faster adds a row where we should win. A target of 0 is none.
-func (b *bench) faster(work string, ours time.Duration, peer string, theirs time.Duration, target float64) {
-	ratio := float64(theirs) / float64(ours)
-	row := comparison{work, duration(ours), peer, duration(theirs), times(ratio) + " faster", ""}
+func (b *bench) faster(work string, ours cost, peer string, theirs cost, target float64) {
+	ratio := float64(theirs.time) / float64(ours.time)
+	row := comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " faster", ""}
 	if target > 0 {
 		row.target = verdict(fmt.Sprintf("%g× faster", target), ratio >= target)
 	}
@@ -35,9 +35,9 @@ func (b *bench) faster(work string, ours time.Duration, peer string, theirs time
 }
 
 // within adds a row where the peer is the limit. A target of 0 is none.
-func (b *bench) within(work string, ours time.Duration, peer string, theirs time.Duration, target float64) {
-	ratio := float64(ours) / float64(theirs)
-	row := comparison{work, duration(ours), peer, duration(theirs), times(ratio) + " its time", ""}
+func (b *bench) within(work string, ours cost, peer string, theirs cost, target float64) {
+	ratio := float64(ours.time) / float64(theirs.time)
+	row := comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " its time", ""}
 	if target > 0 {
 		row.target = verdict(fmt.Sprintf("within %g×", target), ratio <= target)
 	}
@@ -52,10 +52,14 @@ func verdict(target string, met bool) string {
 }
 
 func times(ratio float64) string {
-	if ratio >= 20 {
+	switch {
+	case ratio >= 20:
 		return fmt.Sprintf("%.0f×", ratio)
+	case ratio >= 3:
+		return fmt.Sprintf("%.1f×", ratio)
+	default:
+		return fmt.Sprintf("%.2f×", ratio)
 	}
-	return fmt.Sprintf("%.1f×", ratio)
 }
 
 func duration(d time.Duration) string {

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	pollPeriod = 2 * time.Millisecond
+	// patience is how long a server may take to show an edit.
+	patience = 30 * time.Second
+	// settleTime lets a server finish what follows its answer, such as lints, before other work is timed.
+	settleTime = 300 * time.Millisecond
+	callRuns   = 501
+)
+
+// servers measures dev and mcp, each as one long-lived process.
+func (b *bench) servers() {
+	b.editsUnderDev("small", b.smallPackage)
+	b.editsUnderDev("large", b.largePackage)
+	b.mcpCalls()
+}
+
+// editsUnderDev times from saving a handler to the first answer that comes from the new code.
+func (b *bench) editsUnderDev(size string, newPackage func() string) {
+	dir := newPackage()
+	b.addTools(dir, "tool", 1)
+	save := func(mark string) {
+		b.write(filepath.Join(dir, "src", "tools", "tool0.ts"), fmt.Sprintf("export default () => ({ content: [{ type: 'text', text: %q }] });\n", mark))
+	}
+	save(b.newMark())
+	address, stop := b.startDev(dir)
+	defer stop()
+	edit := b.timed(func() error {
+		mark := b.newMark()
+		save(mark)
+		for start := time.Now(); time.Since(start) < patience; time.Sleep(pollPeriod) {
+			if answer, err := callDev(address); err != nil || bytes.Contains(answer, []byte(mark)) {
+				return err
+			}
+		}
+		return errors.New("dev never answered from the edited code")
+	})
+	settle := func() { time.Sleep(settleTime) }
+	costs := b.warm(quickRuns, edit.after(settle), b.rebuild(b.neuralis, newPackage()).after(settle))
+	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1], 1)
+}
+
+func (b *bench) mcpCalls() {
+	dir := b.withSource(0)
+	address, stop := b.startDev(dir)
+	defer stop()
+	server := exec.Command(b.neuralis, "mcp", b.withSource(0))
+	client := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil)
+	session, err := client.Connect(context.Background(), &mcp.CommandTransport{Command: server}, nil)
+	if b.check(err); b.err != nil {
+		return
+	}
+	defer func() { b.check(session.Close()) }()
+	overMCP := b.timed(func() error {
+		result, err := session.CallTool(context.Background(), &mcp.CallToolParams{Name: "tool0", Arguments: map[string]string{"text": "hello"}})
+		if err == nil && result.IsError {
+			return errors.New("the call over MCP failed")
+		}
+		return err
+	})
+	overDev := b.timed(func() error {
+		answer, err := callDev(address)
+		if err == nil && !bytes.Contains(answer, []byte("hello")) {
+			return fmt.Errorf("dev answered %s", answer)
+		}
+		return err
+	})
+	costs := b.warm(callRuns, overMCP, overDev)
+	b.within("an echo through `mcp`, on standard input", costs[0], "the same through `dev`, by HTTP", costs[1], 0)
+}
+
+func (b *bench) startDev(dir string) (address string, stop func()) {
+	server := exec.Command(b.neuralis, "dev", dir, "--port", "0")
+	out, stop := b.start(server)
+	if b.err != nil {
+		return "", stop
+	}
+	line, err := bufio.NewReader(out).ReadString('\n')
+	b.check(err)
+	return strings.TrimSpace(strings.TrimPrefix(line, "Serving on ")), stop
+}
+
+// start runs a server until stop is called, and returns its standard output.
+func (b *bench) start(server *exec.Cmd) (out io.ReadCloser, stop func()) {
+	out, err := server.StdoutPipe()
+	if err = errors.Join(err, server.Start()); err != nil {
+		b.check(err)
+		return nil, func() {}
+	}
+	return out, func() {
+		b.check(server.Process.Kill())
+		_ = server.Wait() // its error says that it was killed
+	}
+}
+
+func callDev(address string) ([]byte, error) {
+	response, err := http.Post(address+"/tools/tool0", "application/json", strings.NewReader(`{"text": "hello"}`))
+	if err != nil {
+		return nil, err
+	}
+	answer, err := io.ReadAll(response.Body)
+	return answer, errors.Join(err, response.Body.Close())
+}
