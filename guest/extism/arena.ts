@@ -3,12 +3,10 @@
 // Most hosts empty it before each call. js-sdk in worker mode never does, so its
 // blocks are tracked here and freed when the call ends. Its addresses are easy
 // to tell: they are a block's serial number, shifted left by 48 bits.
-//
-// js-sdk sends every freed block to its main thread again at each host call, which makes
-// a call's time quadratic. So small frees wait for the end of the call.
 
 import { engine } from "./engine.ts";
 import { env } from "./env.ts";
+import { callHost, forgetFrees, freePostponed, isPostponed, postpone } from "./postponed.ts";
 import { registers } from "./registers.ts";
 import { encodeUtf8 } from "./utf8.ts";
 
@@ -16,11 +14,6 @@ const serialStep = 1n << 48n;
 
 /** The js-sdk blocks of this call that are not yet freed. */
 const tracked = new Set<bigint>();
-/** How many bytes may wait to be freed: a sixteenth of a Neuralis host's arena. */
-const postponeLimit = 512n << 10n;
-/** The js-sdk blocks that the program has freed and the host still holds. */
-const postponed = new Set<bigint>();
-let postponedBytes = 0n;
 /** The highest js-sdk address seen in this call. */
 let newest = 0n;
 /** The output or error of the previous call, which had to outlive it. */
@@ -49,9 +42,7 @@ function allocate(length: bigint): bigint {
   const address = adopt(env("alloc", length));
   if (address !== 0n || length === 0n) return address;
   freeRefused(length);
-  if (postponed.size === 0) return 0n;
-  freePostponed();
-  return allocate(length);
+  return freePostponed() ? allocate(length) : 0n;
 }
 
 /** Copies bytes into a new block, and gives its address. That of an empty block may be 0. */
@@ -75,7 +66,7 @@ export function writeText(text: string): bigint {
 
 /** Gives a block's length. The null address, which hosts give for an empty answer, has 0. */
 export function lengthOf(address: bigint): bigint {
-  return address === 0n || postponed.has(address) ? 0n : env("length", address);
+  return address === 0n || isPostponed(address) ? 0n : env("length", address);
 }
 
 /** Copies a block out of the arena. */
@@ -88,28 +79,13 @@ export function read(address: bigint, length = lengthOf(address)): Uint8Array<Ar
 
 /** Frees a block. The null address is ignored. */
 export function free(address: bigint): void {
-  if (address < serialStep) return freeNow(address);
-  const total = postponedBytes + lengthOf(address);
-  if (total > postponeLimit) return freeNow(address);
-  tracked.delete(address);
-  postponed.add(address);
-  postponedBytes = total;
+  if (address >= serialStep && postpone(address, lengthOf(address))) tracked.delete(address);
+  else freeNow(address);
 }
 
 function freeNow(address: bigint): void {
   tracked.delete(address);
   if (address !== 0n) env("free", address);
-}
-
-/** Gives the arena back all the room that the program has freed. */
-export function freePostponed(): void {
-  for (const address of postponed) freeNow(address);
-  forgetPostponed();
-}
-
-function forgetPostponed(): void {
-  postponed.clear();
-  postponedBytes = 0n;
 }
 
 /** Reads and frees a block that the host returned. The null address gives null. */
@@ -125,7 +101,7 @@ export function take(address: bigint): Uint8Array<ArrayBuffer> | null {
  * and a second free is safe only in js-sdk, which never reuses an address.
  */
 export function lend(name: string, first: bigint, second = 0n): bigint {
-  const result = env(name, first, second);
+  const result = callHost(() => env(name, first, second));
   if (tracked.has(first)) free(first);
   if (tracked.has(second)) free(second);
   return result;
@@ -134,7 +110,7 @@ export function lend(name: string, first: bigint, second = 0n): bigint {
 /** Starts a call: frees the previous answer, unless the host has emptied the arena since. */
 export function openArena(input: bigint): void {
   tracked.clear();
-  forgetPostponed();
+  forgetFrees();
   newest = 0n;
   adopt(input);
   if (lastAnswer >= serialStep) {

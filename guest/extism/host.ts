@@ -2,6 +2,7 @@ import { type Binary, bytesOf, bytesOfText, kindOf } from "./bytes.ts";
 import { readInput, setOutput } from "./call.ts";
 import { engine, layout } from "./engine.ts";
 import { requireHost } from "./loading.ts";
+import { callHost } from "./postponed.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
 import { decodeUtf8 } from "./utf8.ts";
 
@@ -30,8 +31,10 @@ function invoke(id: number, ...args: unknown[]): number | bigint | undefined {
     }
     writeRegister(index, type, arg);
   });
-  engine.call(layout.env.length + id);
-  return result && readRegister(0, result);
+  return callHost(() => {
+    engine.call(layout.env.length + id);
+    return result && readRegister(0, result);
+  });
 }
 
 /** The call's input and output, and the host functions of the interface file. */

@@ -1,8 +1,9 @@
 import { bytesHook } from "../web/hooks.ts";
-import { freePostponed, lend, take, write, writeText } from "./arena.ts";
+import { lend, take, write, writeText } from "./arena.ts";
 import { type Binary, bytesOfEither } from "./bytes.ts";
 import { env } from "./env.ts";
 import { requireHost } from "./loading.ts";
+import { freePostponed } from "./postponed.ts";
 import { decodeUtf8 } from "./utf8.ts";
 
 export interface HttpRequest {

@@ -119,21 +119,28 @@ func TestWorkerModeArenaDoesNotFill(t *testing.T) {
 	repeat(1, "run", []byte(`Memory.fromString("x".repeat(5e6)).len`), "5000000")
 }
 
-// js-sdk sends each freed block again at every host call, so the guest keeps small ones until the call ends.
-func TestWorkerModePostponesSmallFrees(t *testing.T) {
+// guest/extism/postponed.ts has the reasons. The host function "held" gives the length that the host sees.
+func TestWorkerModePostponesFrees(t *testing.T) {
 	worker := jssdk.StartWith(t, compile(t, `exports.run = () => {
-		const held = Host.getFunctions().held;
+		const { held, stall } = Host.getFunctions();
 		const free = (length) => { const block = Memory.fromBuffer(new ArrayBuffer(length)); block.free(); return block.offset; };
+		const many = () => { for (let i = 0; i < 40; i++) free(0); };
 		Host.outputString(String(eval(Host.inputString())));
-	};`, runInterface+`declare module "extism:host" { interface user { held(block: PTR): I32 } }`).Module,
-		`export default { functions: { "extism:host/user": { held: (context, block) => Number(context.length(block)) } } };`)
+	};`, runInterface+`declare module "extism:host" { interface user { held(block: PTR): PTR; stall(): PTR } }`).Module,
+		`export default { functions: { "extism:host/user": {
+			held: async (context, block) => (await new Promise(setImmediate), context.length(block)),
+			stall: () => new Promise((resolve) => setTimeout(resolve, 500, 0n)),
+		} } };`)
 	for _, c := range []struct{ script, want string }{
-		{`held(globalThis.earlier = free(100))`, "100"},
+		{`held(free(100))`, "0"},
+		{`many(), held(globalThis.earlier = free(100))`, "100"},
 		{`held(earlier)`, "0"},
-		{`typeof Memory.find(free(100))`, "undefined"},
-		{`held(free(600_000))`, "0"},
-		{`[free(400_000), free(400_000)].map((block) => held(block))`, "400000,0"},
-		{`{ const small = free(400_000); free(8_200_000); held(small) }`, "0"},
+		{`many(), typeof Memory.find(free(100))`, "undefined"},
+		{`many(), held(free(600_000))`, "0"},
+		{`many(), [free(400_000), free(400_000)].map((block) => held(block))`, "400000,0"},
+		{`{ many(); const small = free(400_000); free(8_200_000); held(small) }`, "0"},
+		{`{ many(); const small = free(100); stall(); held(small) }`, "0"},
+		{`many(), held(free(100))`, "0"},
 	} {
 		check(t, c.script, c.want, newAnswer(worker.Call(t.Context(), "run", []byte(c.script))))
 	}
