@@ -20,12 +20,14 @@ type call struct {
 	Export string `json:"export"`
 	Input  string `json:"input"`
 	Want   string `json:"want"`
+	// Synchronous makes js-sdk's host functions answer without a turn of the event loop.
+	Synchronous bool `json:"synchronous"`
 }
 
 func (b *bench) toolCall(dir, args, want string) call {
 	input, err := abi.Encode(abi.ToolCall{Tool: "tool0", Args: []byte(args)})
 	b.check(err)
-	return call{moduleOf(dir), abi.HandleTool, string(input), want}
+	return call{Module: moduleOf(dir), Export: abi.HandleTool, Input: string(input), Want: want}
 }
 
 // calls measures live instances, in both SDKs.
@@ -48,7 +50,7 @@ func (b *bench) echoes() {
 	}{{"100 bytes", 100, 2001, 0}, {"1 MB", 1_000_000, quickRuns, 2.5}} {
 		text := strings.Repeat("x", payload.bytes)
 		ours := b.toolCall(dir, fmt.Sprintf(`{"text":%q}`, text), text)
-		wat := call{watModule, "echo", ours.Input, text}
+		wat := call{Module: watModule, Export: "echo", Input: ours.Input, Want: text}
 		costs := b.warm(payload.runs, b.inGoSDK(ours), b.inGoSDK(wat))
 		b.within("an echo of "+payload.name+" in go-sdk", costs[0], peer, costs[1], payload.target)
 		costs = b.inJSSDK(payload.runs, ours, wat)
@@ -63,8 +65,12 @@ func (b *bench) hostCalls() {
   return { content: [{ type: "text", text: read + " read" }] };
 };`)
 	b.output(dir, b.neuralis, "build")
-	costs := b.inJSSDK(2*slowRuns+1, b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`))
+	many, few := b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`)
+	costs := b.inJSSDK(quickRuns, many, few)
 	b.within("1,000 `ctx.data` reads in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1], 12)
+	many.Synchronous, few.Synchronous = true, true
+	costs = b.inJSSDK(slowRuns, many, few)
+	b.within("the same, from a synchronous host function", costs[0], "100 such reads", costs[1], 12)
 }
 
 // inGoSDK runs the module's own bytes, as a host would. The local sandbox would add its count of loop turns.

@@ -1,5 +1,6 @@
 // Times calls in @extism/extism's worker, with the host's 8 MB arena: node js-sdk.mjs CALLS.json RUNS
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { createPlugin } from '@extism/extism';
 
 const calls = JSON.parse(readFileSync(process.argv[2], 'utf8'));
@@ -7,14 +8,15 @@ const runs = Number(process.argv[3]);
 
 // Every host function is a stand-in that answers as a read of a 200-byte file does.
 const reply = `{"ok":true}\n${'x'.repeat(200)}`;
-const standIn = (context, request) => (context.read(request).text() ? context.store(reply) : 0n);
+const answerAtOnce = (context) => context.store(reply);
+const answerLater = async (context) => (await setImmediate(), context.store(reply));
 
-async function open({ module: path, export: name, input, want }) {
+async function open({ module: path, export: name, input, want, synchronous }) {
+  const standIn = synchronous ? answerAtOnce : answerLater;
   const module = new WebAssembly.Module(readFileSync(path));
   const wanted = WebAssembly.Module.imports(module).filter((entry) => entry.module === 'extism:host/user');
   const functions = { 'extism:host/user': Object.fromEntries(wanted.map((entry) => [entry.name, standIn])) };
-  // The time limit is for a busy machine, on which a call in the worker can hang.
-  const options = { useWasi: true, runInWorker: true, memory: { maxPages: 128 }, timeoutMs: 120_000, functions };
+  const options = { useWasi: true, runInWorker: true, memory: { maxPages: 128 }, functions };
   const plugin = await createPlugin({ wasm: [{ module }] }, options);
   const bytes = new TextEncoder().encode(input);
   return async () => {
