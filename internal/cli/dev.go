@@ -27,7 +27,7 @@ func (a *app) devCommand() *cobra.Command {
 		Use:   "dev [DIR]",
 		Short: "Watch, check, rebuild, and serve a package on loopback",
 		Long: "Check and build a package at each change, and serve its last good build on 127.0.0.1:\n\n" +
-			"  /                           a preview of its widgets\n" +
+			"  /                           a page that calls its tools and routes, and previews its widgets\n" +
 			"  /api/packages/<id>/<path>   its routes\n" +
 			"  POST /tools/<name>          its tools, with the arguments as a JSON body\n" +
 			"  /mcp                        its tools, skills and docs, for an MCP client\n\n" +

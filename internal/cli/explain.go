@@ -11,7 +11,7 @@ import (
 
 func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "explain [RULE]",
+		Use:     "explain [RULE|AREA]",
 		Short:   "Say what a rule means, or list the rules, or those of one area",
 		Example: "  neuralis explain json/duplicate-key\n  neuralis explain portability",
 		Args:    cobra.MaximumNArgs(1),

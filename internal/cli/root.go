@@ -90,7 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
 	var dir, kernelDir string
 	root := &cobra.Command{
 		Use:           "neuralis",
-		Short:         "Check, build, run and sign Neuralis packages",
+		Short:         "Check, build, test and deploy Neuralis packages",
 		Version:       versionWithEngine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -22,7 +22,7 @@ func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Call a tool or a route in the local sandbox",
-		Long:  "Call a tool or a route of the nearest package in the local sandbox, after building it if dist/ is missing or stale.",
+		Long:  "Call a tool or a route of the nearest package in the local sandbox, after building it if its module is missing or stale.",
 	}
 	command.AddCommand(a.runToolCommand(), a.runRouteCommand())
 	return command

@@ -39,7 +39,7 @@ func packLauncher(version, destination string) error {
 	return npmPack(destination, staging{
 		manifest: map[string]any{
 			"name": cli.AuthorName, "version": version, "license": "MIT",
-			"description":          "Check, build, run and sign Neuralis packages",
+			"description":          "Check, build, test and deploy Neuralis packages",
 			"type":                 "commonjs",
 			"bin":                  map[string]string{cli.AuthorName: script},
 			"engines":              map[string]string{"node": ">=" + oldestNode},

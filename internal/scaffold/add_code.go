@@ -108,7 +108,7 @@ func (p *plan) useWASM() {
 	}
 	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
 	p.npm.listInFiles(kernel.DefaultModule)
-	p.note("the package now has code: the host needs `neuralis build` before it can run it")
+	p.note("the package now has code: `neuralis deploy` gets it to a host, and `neuralis build` builds it here")
 	listed, _ := p.pkg.Handlers()
 	handlers := listed.Tools
 	for _, tool := range p.pkg.Tools {
