@@ -28,10 +28,13 @@ class Loop {
   private turnStart = now();
   private serial = 0;
   private spinning = false;
+  /** Set while the call waits only for its timers. */
+  private ending?: { fired: Set<number>; limit: number; done(): void };
 
   constructor(private readonly fail: (thrown: unknown) => void) {}
 
   add(id: number, delay: number, run: () => void): void {
+    if (this.ending?.fired.has(id)) return;
     const task = { id, run, due: now() + delay, rank: this.turnStart + delay, serial: this.serial++ };
     this.live.set(id, task);
     this.queue.add(task);
@@ -42,13 +45,19 @@ class Loop {
     this.live.delete(id);
   }
 
+  runOut(limit: number): Promise<void> {
+    return new Promise((done) => (this.ending = { fired: new Set(), limit, done }));
+  }
+
   /** Runs the call to its end, and sleeps between timers. */
   block({ drainJobs, pause }: Waiting): void {
     for (;;) {
       const failure = drainJobs();
       if (failure) this.fail(failure.thrown);
       const task = this.next();
+      if (this.ending && (!task || this.ending.fired.size >= this.ending.limit)) return this.ending.done();
       if (!task) return;
+      this.ending?.fired.add(task.id);
       // Pauses grow so that a clock that jumps, as in a test, passes a month in few of them.
       const start = now();
       for (let at = start; at < task.due; at = now()) pause(Math.min(task.due - at, Math.max(shortPause, Math.floor((at - start) / 100))));
@@ -100,6 +109,8 @@ export function cancel(id: number): void {
   setAtLoad?.delete(id);
   current?.cancel(id);
 }
+
+__neuralis.runOutTimers = (limit) => waiting && current?.runOut(limit);
 
 __neuralis.withinCall = (handler) =>
   new Promise((resolve, reject) => {

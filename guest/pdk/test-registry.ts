@@ -60,6 +60,7 @@ function nested(caller: string, name: string, rest: unknown[]): [Group, Work] {
   const outer = currentGroup(caller);
   const [options, run] = (rest.length === 1 ? [{}, rest[0]] : rest) as [TestOptions, Work];
   if (!isText(name) || typeof run !== "function" || rest.length > 2) throw new TypeError(`${caller} takes a name, any options, and then a function`);
+  if (Object.prototype.toString.call(run).endsWith("GeneratorFunction]")) throw new TypeError(`${caller} would never run a generator; use an async function`);
   checkKeys(options, `the options of ${caller}`, ["scenario", "session"]);
   const { scenario = outer.scenario } = options;
   if (scenario !== undefined && !isText(scenario)) throw new TypeError("scenario must be the name of one in testing.json");

@@ -1,5 +1,5 @@
 // The dispatcher of a test file's module. internal/sandbox/suite/file.go is its other half.
-import { withinCall } from "../layer/within-call.ts";
+import { runOutTimers, withinCall } from "../layer/within-call.ts";
 import { createContext } from "./context.ts";
 import { type DeclaredTest, endDeclarations, tests } from "./test-registry.ts";
 import type { PdkSession } from "./types.d.ts";
@@ -19,6 +19,9 @@ interface Failure {
 }
 
 const longestText = 1 << 16;
+/** Ends a poll that sets a new timer each time. */
+const mostLateTimers = 100;
+const mostCauses = 5;
 
 // A failure deep within a library must still have the author's line in its stack.
 Object.assign(Error, { stackTraceLimit: 60 });
@@ -51,21 +54,34 @@ function toJson(value: unknown): string | undefined {
   }
 }
 
+/** API clients wrap the error that tells what went wrong. */
+function withCauses(error: Error): string {
+  let text = String(error);
+  for (let { cause } = error, count = 0; cause instanceof Error && count < mostCauses; cause = cause.cause, count++) text += `\ncaused by ${cause}`;
+  return text;
+}
+
 function describeFailure(thrown: unknown): Failure {
   if (!(thrown instanceof Error)) return { message: `the test threw ${toJson(thrown) ?? `a value of the type ${typeof thrown}`}`, stack: "" };
   // node:assert and Chai both put the compared values on the error.
   const { expected, actual } = thrown as Error & { expected?: unknown; actual?: unknown };
-  return { message: String(thrown).slice(0, longestText), stack: String(thrown.stack ?? ""), expected: toJson(expected), actual: toJson(actual) };
+  return { message: withCauses(thrown).slice(0, longestText), stack: String(thrown.stack ?? ""), expected: toJson(expected), actual: toJson(actual) };
 }
 
 async function runTest({ hooks, run }: DeclaredTest, fail: (thrown: unknown) => void): Promise<void> {
-  try {
+  const body = async (): Promise<void> => {
     for (const before of hooks.flatMap(({ beforeEach }) => beforeEach)) await before();
     await run();
-  } catch (thrown) {
-    fail(thrown);
+  };
+  for (const work of [body, ...hooks.flatMap(({ afterEach }) => afterEach).reverse()]) {
+    try {
+      await work();
+    } catch (thrown) {
+      fail(thrown);
+    }
   }
-  for (const after of hooks.flatMap(({ afterEach }) => afterEach).reverse()) await after();
+  // An assertion in a timer that nobody awaits must not pass in silence.
+  await runOutTimers(mostLateTimers);
 }
 
 export async function handleTool(): Promise<number> {
