@@ -49,8 +49,6 @@ func blame(pkg *load.Package, bundled *bundle.Program, frames []compiler.Frame) 
 	return bundle.Culprit{Place: manifestPlace(pkg)}
 }
 
-const hintTopLevel = "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"
-
 func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
@@ -68,17 +66,23 @@ func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.Pro
 	case strings.HasSuffix(fault.Message, " is not defined"):
 		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
 			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no process, require or window")
+	case bundled.IsTest():
+		return ruleBuildLoadFailed.At(culprit.Place, "%s (while the file loads)", fault.Message).WithHint("%s", fault.Hint)
 	}
 	return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-		WithHint("%s", cmp.Or(fault.Hint, hintTopLevel))
+		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
 func frozenValues(pkg *load.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
+	later := "in init or in a handler"
+	if bundled.IsTest() {
+		later = "in beforeEach or in a test"
+	}
 	report := func(what string, frames []compiler.Frame) {
 		culprit := blame(pkg, bundled, frames)
-		reader, hint := "the code", "read it in init or in a handler"
+		reader, hint := "the code", "read it "+later
 		if culprit.Dependency != "" {
-			reader, hint = diag.Quote(culprit.Dependency), "if it makes ids or secrets from that, load it with import() in init or in a handler"
+			reader, hint = diag.Quote(culprit.Dependency), "if it makes ids or secrets from that, load it with import() "+later
 		}
 		findings.Add(ruleBuildFrozenValue.At(culprit.Place, "%s reads %s during the build, so the value is frozen into the module", reader, what).WithHint("%s", hint))
 	}

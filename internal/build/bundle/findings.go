@@ -82,8 +82,14 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 	case strings.HasPrefix(message.Text, `No matching export in "`+ownNamespace+":"+pdkImport):
 		finding = bundler.RuleBuildSyntax.At(finding.Place, "%s is used as a value, and %s holds only types", diag.Quote(finding.Place.Text()), diag.Quote(pdkImport)).
 			WithHint("a handler is a plain function, and reaches the host through its ctx; for a type, write `import type` or `export type`")
+	case strings.HasPrefix(message.Text, `No matching export in "`+testModule):
+		finding = bundler.RuleBuildSyntax.At(finding.Place, "%s has no export %s", testModule, diag.Quote(finding.Place.Text())).
+			WithHint("it has test, describe, beforeEach, afterEach, ctx, callTool, callRoute, sentRequests and sentRouteCalls; take assertions from node:assert")
 	case strings.HasPrefix(message.Text, "Top-level await"):
 		finding = bundler.RuleBuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
+		if p.IsTest() {
+			finding = finding.WithHint("move it into beforeEach or into a test")
+		}
 	case strings.HasPrefix(message.Text, "No loader"):
 		finding = finding.WithHint("to get the file's content as a string, add `with { type: 'text' }` to the import")
 	}

@@ -72,6 +72,9 @@ func NewTest(ctx context.Context, files *vfs.Files, dir, file string) (*Program,
 	return fromEntry(ctx, files, dir, entry{text: text, fileByLine: map[int]string{2: file}, isTest: true}, Options{SourceMap: true})
 }
 
+// IsTest reports whether the program comes from NewTest.
+func (p *Program) IsTest() bool { return p.entry.isTest }
+
 func (e entry) resolveTestModule() api.OnResolveResult {
 	if e.isTest {
 		return api.OnResolveResult{Path: "test.ts", Namespace: ownNamespace}
