@@ -168,7 +168,7 @@ func (r earlierRoot) report(gone []*kernel.Package) (findings diag.List) {
 
 var rulePackageRemoved = diag.Define(diag.Rule{
 	ID: "breaking/package-removed", Basis: diag.Advice, Check: diag.Error, Command: againstOld,
-	Summary:     "A package of the earlier release is gone",
+	Summary:     "A package of the earlier release is gone, or has another id",
 	Explanation: "Where a DIR stands for several packages, each is paired with the earlier one of its id, or else of its folder.",
 	Failing:     plainManifest.At("old/demo/package.json").And(plainManifest.Replacing("demo", "tasks").At("new/tasks/package.json")),
 	Passing:     plainManifest.At("old/demo/package.json").And(plainManifest.At("new/moved/package.json")),

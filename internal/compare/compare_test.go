@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/load"
 	"neuralis/internal/testenv"
@@ -52,7 +53,9 @@ func TestPackages(t *testing.T) {
 			files{"skills/a/SKILL.md": skill("requiredFeatures: [files.read]\n")},
 			files{"skills/a/SKILL.md": skill("credentials: [KEY]\n")}, []string{"warning reach/gate-removed", "warning reach/credential"},
 		},
-		"the package's gate": {nil, files{"package.json": manifest("1.0.0", `"requires": {"accessFeature": "demo.use"}`)}, []string{"error breaking/feature-required"}},
+		"the package's gate":                 {nil, files{"package.json": manifest("1.0.0", `"requires": {"accessFeature": "demo.use"}`)}, []string{"error breaking/feature-required"}},
+		"another id":                         {nil, files{"package.json": manifest("1.0.0", `"id": "other"`)}, []string{"error breaking/package-removed"}},
+		"another npm name under the same id": {nil, files{"package.json": `{"name": "other", "version": "1.0.0", "neuralis": {"id": "demo"}}`}, nil},
 		"a mention in a skill's file, and none in docs": {
 			files{"tools/note_add.json": tool},
 			files{"skills/a/SKILL.md": skill("") + "Try note_add_all.", "skills/a/references/x.md": "Try **note_add**.", "docs/changes.md": skill("") + "note_add is gone."},
@@ -77,5 +80,22 @@ func TestPackages(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestMentions(t *testing.T) {
+	for text, want := range map[string]bool{
+		"まずnote_addを呼びます。": true, "先调用note_add，再回答": true, "note_add를 호출": true, "「search」を使う": true, "Use “search”.": true,
+		"Try _note_add_.": true, "Try *note_add*.": true, `Try note\_add.`: true, "`名前`": true,
+		"note_add_allを呼ぶ": false, "énote_add": false, "これはsearchです": false, "名前 とは": false, "my_note_add_": false,
+	} {
+		c := &comparison{removed: removals{}}
+		for _, name := range []string{"note_add", "search", "名前"} {
+			c.removed.add(name, removal{noun: "tool"})
+		}
+		c.findIn("the skill", []passage{{text, func(int, int) diag.Place { return diag.InFile("SKILL.md") }}}, nil)
+		if got := len(c.findings) == 1; got != want {
+			t.Errorf("%q gives %d findings", text, len(c.findings))
+		}
 	}
 }

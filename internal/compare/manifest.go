@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
@@ -9,6 +11,10 @@ import (
 
 func (c *comparison) compareManifests() {
 	before, after := c.old.Definition, c.pkg.Definition
+	if id := declaredID(c.pkg); id != nil && declaredID(c.old) != nil && c.pkg.ID != c.old.ID {
+		c.broke(rulePackageRemoved, id.Place, "keep the id, by which the host and other packages know it",
+			"the package %s is gone: its id is now %s", diag.Quote(c.old.ID), diag.Quote(c.pkg.ID))
+	}
 	c.compareGates("the package", names(before.Get("requires", "accessFeature")), names(after.Get("requires", "accessFeature")), c.inManifest("requires"))
 	for _, feature := range missingFrom(c.pkg.Provided, c.old.Provided, func(feature kernel.Feature) string { return feature.ID }) {
 		c.broke(ruleFeatureRemoved, c.inManifest("requires", "providesFeatures"), "keep it", "the provided feature %s is gone", diag.Quote(feature.ID))
@@ -22,6 +28,11 @@ func (c *comparison) compareManifests() {
 	}
 	c.compareSurfaces()
 	c.compareManifestReach()
+}
+
+// declaredID returns nil for a package that takes its id from its folder's name, which differs between two copies.
+func declaredID(pkg *kernel.Package) *document.Value {
+	return cmp.Or(pkg.Definition.Get("id"), pkg.NPM.Get("name"))
 }
 
 func idOf(entry *document.Value) string { return entry.Get("id").Str() }

@@ -37,13 +37,48 @@ type passage struct {
 }
 
 var (
-	// A word may hold the punctuation of an id or a path, and does not end in a sentence's.
-	wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_/](?:[\pL\pN_./:*-]*[\pL\pN_*])?`) })
-	plainWord   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL\p{Ll}*$`) })
+	// A word may hold the punctuation of an id or a path, and does not end in a sentence's. Markdown may escape an underscore.
+	wordPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\pL\pN_/](?:(?:[\pL\pM\pN_./:*-]|\\_)*[\pL\pM\pN_*])?`)
+	})
+	asciiWord = regexp.MustCompile(`[\w/](?:[\w./:*\\-]*[\w*])?`)
+	// These scripts put no space between a name and the words around it.
+	unspaced = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]`)
+	})
+	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\p{Ll}\p{Lo}\pM]*$`) })
 	// What stands around a plain word when it is meant as a name.
-	beforeName = regexp.MustCompile("(?i)(?:[`\"']|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
+	beforeName = regexp.MustCompile("(?i)(?:[`\"'“‘«„「『]|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
 	afterName  = regexp.MustCompile(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
 )
+
+// A word is a possible name in a passage. Its text lacks markdown's marks, and its offsets are in bytes.
+type word struct {
+	text       string
+	start, end int
+}
+
+// words returns the passage's words. Where a script has no spaces, the ASCII within a word counts as words too.
+func (p passage) words() (found []word) {
+	add := func(start, end int) {
+		text := strings.ReplaceAll(p.text[start:end], `\_`, "_")
+		found = append(found, word{text, start, end})
+		if bare := strings.TrimRight(text, "*"); bare != text {
+			found = append(found, word{bare, start, end})
+		} else if strings.HasPrefix(text, "_") && strings.HasSuffix(text, "_") {
+			found = append(found, word{strings.Trim(text, "_"), start, end})
+		}
+	}
+	for _, span := range wordPattern().FindAllStringIndex(p.text, -1) {
+		add(span[0], span[1])
+		if text := p.text[span[0]:span[1]]; unspaced().MatchString(text) {
+			for _, part := range asciiWord.FindAllStringIndex(text, -1) {
+				add(span[0]+part[0], span[0]+part[1])
+			}
+		}
+	}
+	return found
+}
 
 // findMentions reports each file for a model that still names what was removed. Docs may tell of the past.
 func (c *comparison) findMentions() {
@@ -87,10 +122,9 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 	named, arguments := toolsNamedIn(passages, tools)
 	for _, p := range passages {
 		reported := map[string]bool{}
-		for _, span := range wordPattern().FindAllStringIndex(p.text, -1) {
-			word := p.text[span[0]:span[1]]
-			name := c.removedName(word)
-			if name == "" || reported[name] || plainWord().MatchString(word) && !p.marksAsName(span[0], span[1]) {
+		for _, word := range p.words() {
+			name := c.removedName(word.text)
+			if name == "" || reported[name] || plainWord().MatchString(word.text) && !p.marksAsName(word.start, word.end) {
 				continue
 			}
 			what := ""
@@ -100,7 +134,7 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 				what = "the argument " + diag.Quote(name) + " of " + diag.Quote(named[i])
 			}
 			if reported[name] = true; what != "" {
-				c.findings.Add(ruleStillNamed.At(p.place(span[0], span[1]), "%s still names %s, which is gone", subject, what).
+				c.findings.Add(ruleStillNamed.At(p.place(word.start, word.end), "%s still names %s, which is gone", subject, what).
 					WithHint("name what has taken its place, or remove the passage"))
 			}
 		}
@@ -111,9 +145,9 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 func toolsNamedIn(passages []passage, tools map[string]*kernel.Tool) (named []string, arguments map[string]bool) {
 	seen, arguments := map[string]bool{}, map[string]bool{}
 	for _, p := range passages {
-		for _, word := range wordPattern().FindAllString(p.text, -1) {
-			if tool := tools[word]; tool != nil && !seen[word] {
-				seen[word], named = true, append(named, word)
+		for _, word := range p.words() {
+			if tool := tools[word.text]; tool != nil && !seen[tool.Name] {
+				seen[tool.Name], named = true, append(named, tool.Name)
 				for _, name := range tool.InputSchema.Get("properties").Keys() {
 					arguments[name] = true
 				}
@@ -125,7 +159,6 @@ func toolsNamedIn(passages []passage, tools map[string]*kernel.Tool) (named []st
 
 // removedName returns the removed name that a word stands for, or "". A route may end a URL.
 func (c *comparison) removedName(word string) string {
-	word = strings.TrimSuffix(word, "**") // bold
 	if c.removed[word] != nil {
 		return word
 	}

@@ -14,7 +14,6 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel/routes"
 	"neuralis/internal/process"
 )
 
@@ -89,7 +88,13 @@ func (r *revision) readTree(ctx context.Context, prefix string, linkDepth int, a
 
 // isCompared reports whether a file's content matters. Of any other, the name is enough.
 func isCompared(name string) bool {
-	return slices.Contains([]string{".json", ".md", ".mdc"}, strings.ToLower(path.Ext(name))) || strings.Contains(name, routes.RouteFolder+"/")
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json", ".md", ".mdc":
+		return true
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
+		return strings.Contains("/"+name, "/src/") // a route may import its pattern or its methods
+	}
+	return false
 }
 
 // nextObject splits one answer off the output of `git cat-file --batch`: "ID KIND SIZE", or for a link that
@@ -127,7 +132,7 @@ func (r *revision) git(ctx context.Context, input string, args ...string) ([]byt
 	}
 }
 
-var errTooLarge = fmt.Errorf("the revision has more than %s of JSON, markdown and routes; name the packages' own folders", diag.Size(archive.MaxSize))
+var errTooLarge = fmt.Errorf("the revision has more than %s of JSON, markdown and source code; name the packages' own folders", diag.Size(archive.MaxSize))
 
 type limitedBuffer struct {
 	data []byte
