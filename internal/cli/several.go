@@ -49,19 +49,33 @@ func selectPackages(files *vfs.Files, args []string) (selection, error) {
 
 // workspaceAt is packageDir, and also returns the packages of that folder if it is a workspace's root.
 func workspaceAt(files *vfs.Files, args []string) (dir string, members []string, err error) {
+	dir, err = packageDir(files, args)
 	if len(args) == 0 { // pnpm's root needs no package.json, so packageDir might pass it by
-		if dir, err = filepath.Abs("."); err != nil {
-			return "", nil, err
-		}
-		if members, err = workspace.Packages(files, dir); err != nil || len(members) > 0 {
-			return dir, members, err
+		for above := range fspath.Upwards(fspath.Real(".")) {
+			if dir != "" && above == fspath.Real(dir) {
+				break
+			} else if workspace.IsRoot(files, above) {
+				dir, err = above, nil
+				break
+			}
 		}
 	}
-	if dir, err = packageDir(files, args); err != nil {
+	if err != nil {
 		return "", nil, err
 	}
 	members, err = workspace.Packages(files, dir)
+	if err == nil && len(members) == 0 && workspace.IsRoot(files, dir) && !hasOwnContent(files, dir) {
+		err = fmt.Errorf(`%s is the root of a workspace, and no member is a Neuralis package; check its patterns, or add "neuralis": {} to a member's %s`,
+			diag.Quote(shownPath(dir)), kernel.NPMManifest)
+	}
 	return dir, members, err
+}
+
+// hasOwnContent reports whether a host would load anything from a folder that has no manifest.
+func hasOwnContent(files *vfs.Files, dir string) bool {
+	return lint.HasContributions(files, dir) || slices.ContainsFunc([]string{"tools", "workflows", "instructions"}, func(name string) bool {
+		return files.IsFolder(filepath.Join(dir, name))
+	})
 }
 
 // refuseWorkspace keeps a command that ships one package from taking a whole repository.

@@ -38,6 +38,12 @@ func (p pattern) matcher() func(relative string) bool {
 	}
 }
 
+// IsRoot reports whether a folder lists the members of a workspace, and is not a package with a manifest.
+func IsRoot(files *vfs.Files, dir string) bool {
+	patterns, err := readPatterns(files, dir)
+	return (err != nil || len(patterns) > 0) && !kernel.HasManifest(files, dir)
+}
+
 // NPMLists reports whether npm takes a folder for a member of a workspace at root.
 func NPMLists(files *vfs.Files, root, member string) bool {
 	patterns, _ := npmPatterns(files, root) // it still returns those that are within the limits
@@ -71,8 +77,17 @@ func readPatterns(files *vfs.Files, root string) ([]pattern, error) {
 // npmPatterns reads "workspaces", which Yarn also allows to be an object with "packages".
 func npmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 	file := filepath.Join(root, kernel.NPMManifest)
-	workspaces := document.ReadJSON(files, file, new(diag.List)).Get("workspaces") // the loader reports a broken file
-	return parsePatterns(file, append(workspaces.Strings(), workspaces.Get("packages").Strings()...))
+	list := document.ReadJSON(files, file, new(diag.List)).Get("workspaces") // the loader reports a broken file
+	if list.Is(document.Object) {
+		list = list.Get("packages")
+	}
+	entries := list.Strings()
+	patterns, err := parsePatterns(file, entries)
+	if list != nil && !list.Is(document.Null) && (!list.Is(document.Array) || len(entries) < len(list.Items())) {
+		at, _ := list.Place.Range()
+		err = fmt.Errorf(`%s:%d: the workspaces must be a list of patterns, such as ["packages/*"]`, file, at.Line)
+	}
+	return patterns, err
 }
 
 func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
@@ -85,14 +100,30 @@ func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 	if source == nil {
 		return nil, fmt.Errorf("%s: %s; %s", file, faults[0].Message, faults[0].Hint)
 	}
-	var settings struct{ Packages []string }
-	if err := yaml.Unmarshal([]byte(source.Text), &settings); err != nil {
+	entries, err := pnpmEntries(source.Text)
+	if err != nil {
 		return nil, fmt.Errorf(`%s: %w; "packages" must be a list of quoted patterns, such as - "packages/*"`, file, err)
 	}
-	patterns, err := parsePatterns(file, settings.Packages)
+	patterns, err := parsePatterns(file, entries)
 	// In pnpm an exclusion holds wherever it stands.
 	exclusions := slices.DeleteFunc(slices.Clone(patterns), func(p pattern) bool { return !p.excludes })
 	return append(slices.DeleteFunc(patterns, func(p pattern) bool { return p.excludes }), exclusions...), err
+}
+
+func pnpmEntries(text string) (entries []string, err error) {
+	var settings struct{ Packages []yaml.Node }
+	if err := yaml.Unmarshal([]byte(text), &settings); err != nil {
+		return nil, err
+	}
+	for _, node := range settings.Packages {
+		var entry string
+		// YAML reads an unquoted exclusion as a tag on an empty value.
+		if node.Decode(&entry) != nil || entry == "" {
+			return nil, fmt.Errorf("line %d holds no pattern", node.Line)
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
 }
 
 func parsePatterns(file string, entries []string) (patterns []pattern, err error) {

@@ -80,6 +80,9 @@ func TestAnUnusableListIsAnError(t *testing.T) {
 		{pnpmFile, "packages:\n  - a\n  - **/b\n", "line 3"},
 		{pnpmFile, "packages: a\n", "line 1"},
 		{pnpmFile, "\xff\xfep\x00", "UTF-16"},
+		{pnpmFile, "packages:\n  - a\n  - !b\n", "line 3 holds no pattern"},
+		{"package.json", `{"workspaces": "packages/*"}`, ":1: the workspaces must be a list"},
+		{"package.json", `{"workspaces": {"packages": ["a", 1]}}`, "must be a list"},
 		{"package.json", `{"workspaces": ["{1..5000}"]}`, "too large"},
 	} {
 		_, err := Packages(vfs.Disk, repository(t, map[string]string{c.file: c.text}))
