@@ -40,7 +40,8 @@ func (r *reader) readManifest(trust Trust) {
 
 	declaration := pkg.Definition.Get("access", "trust")
 	declared, _ := parseTrust(declaration.Str())
-	pkg.Trust, pkg.TrustFromManifest = cmp.Or(trust, declared, Untrusted), trust == Declared && declared != Declared
+	pkg.ManifestTrust = cmp.Or(declared, Untrusted)
+	pkg.Trust, pkg.TrustFromManifest = cmp.Or(trust, pkg.ManifestTrust), trust == Declared && declared != Declared
 	r.readDefinition()
 	if pkg.TrustFromManifest && pkg.Trust > Untrusted {
 		r.noteDeclaredTrust(declaration)

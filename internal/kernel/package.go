@@ -3,6 +3,7 @@ package kernel
 
 import (
 	"path/filepath"
+	"slices"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -18,7 +19,8 @@ type Package struct {
 	Files             *vfs.Files // what it was read from; every later stage reads from it too
 	ID, Name, Version string
 	Trust             Trust
-	TrustFromManifest bool // no tier was asked for, and the manifest declares one
+	ManifestTrust     Trust // what Trust is when no tier is asked for
+	TrustFromManifest bool  // no tier was asked for, and the manifest declares one
 
 	// Findings have the severities of `validate`. Those that are Off show under `check`.
 	Findings diag.List
@@ -49,6 +51,14 @@ type Package struct {
 	HostUI    facts.UI   // from the installed kernel; zero without one
 
 	code code
+}
+
+// FeaturesFor returns all that a caller must hold to see a part that requires its own features: those and the accessFeature.
+func (p *Package) FeaturesFor(own []string) []string {
+	if p.AccessFeature == "" || slices.Contains(own, p.AccessFeature) {
+		return slices.Clone(own)
+	}
+	return append([]string{p.AccessFeature}, own...)
 }
 
 // A Named is a name with the place where it is written.
