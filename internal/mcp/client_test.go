@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,19 +77,26 @@ func TestTheOfficialClient(t *testing.T) {
 	}
 }
 
-// pipe writes a greeting and one request to `neuralis mcp`, and closes the input at once. It gives the answer and the log.
-func pipe(t *testing.T, method, params string, args ...string) (answer, log string) {
+// serve writes a greeting and the input to `neuralis mcp`, and closes its input at once. It returns the output and the log.
+func serve(t *testing.T, input string, args ...string) (output, log string) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(t.Context(), os.Args[0], append([]string{"mcp"}, args...)...)
 	command.Stdout, command.Stderr = &stdout, &stderr
-	command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+	command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"` + method + `","params":` + params + "}\n")
+` + input)
 	if err := command.Run(); err != nil {
 		t.Fatalf("%v\n%s", err, &stderr)
 	}
-	for line := range strings.Lines(stdout.String()) {
+	return stdout.String(), stderr.String()
+}
+
+// pipe serves one request, and returns its answer and the log.
+func pipe(t *testing.T, method, params string, args ...string) (answer, log string) {
+	t.Helper()
+	output, log := serve(t, `{"jsonrpc":"2.0","id":2,"method":"`+method+`","params":`+params+"}\n", args...)
+	for line := range strings.Lines(output) {
 		var message struct{ ID int }
 		if err := json.Unmarshal([]byte(line), &message); err != nil {
 			t.Fatalf("standard output has %q", line)
@@ -97,7 +105,7 @@ func pipe(t *testing.T, method, params string, args ...string) (answer, log stri
 			answer = line
 		}
 	}
-	return answer, stderr.String()
+	return answer, log
 }
 
 func holds(t *testing.T, text string, parts ...string) {
@@ -149,4 +157,45 @@ func TestAFileThatHoldsAKeyIsNotRead(t *testing.T) {
 	dir := testenv.Dir(t, files{"a/skills/s/SKILL.md": markdown("name: s", "Hello."), "a/skills/s/notes.txt": key})
 	answer, _ := pipe(t, "resources/read", `{"uri":"neuralis://packages/a/skills/s/notes.txt"}`, filepath.Join(dir, "a"))
 	holds(t, answer, `"error"`, "withheld")
+}
+
+func TestABadLineIsRefusedAndTheNextIsAnswered(t *testing.T) {
+	dir := testenv.Dir(t, files{"a/skills/s/SKILL.md": markdown("name: s", "Hello.")})
+	ping := func(id int) string { return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"ping"}`, id) }
+	notJSON := []string{"hello", `{"jsonrpc":`, ping(9) + ping(9), "\xff"}
+	notMessages := []string{"{}", "7", "null", "[]", "[1]", `{"id":9,"method":"ping"}`, "[" + ping(9) + "," + ping(9) + "]", strings.Repeat("x", 17<<20)}
+	good := []string{"", "\uFEFF" + ping(2) + " \r", "[" + ping(3) + "," + ping(4) + "]", ping(5)}
+	output, log := serve(t, strings.Join(slices.Concat(notJSON, notMessages, good), "\n"), filepath.Join(dir, "a"))
+	for code, lines := range map[string][]string{"-32700": notJSON, "-32600": notMessages} {
+		if got := strings.Count(output, `"id":null,"error":{"code":`+code); got != len(lines) {
+			t.Errorf("%d errors have the code %s, not %d:\n%s", got, code, len(lines), output)
+		}
+	}
+	holds(t, output, `"id":2,"result"`, `[{"jsonrpc":"2.0","id":3,"result"`, `"id":5,"result"`)
+	holds(t, log, "line 3 of the input is refused: it is not JSON", "line 14 of the input is refused: it is larger than 16 MiB")
+}
+
+func TestTheAccessFeatureClosesThePackage(t *testing.T) {
+	dir := demoPackage(t)
+	manifest := strings.Replace(testenv.Read(t, dir, "package.json"), `"requires": {`, `"requires": {"accessFeature": "demo.use", `, 1)
+	testenv.Write(t, dir, files{"package.json": manifest})
+	const requests = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"who"}}
+{"jsonrpc":"2.0","id":3,"method":"prompts/list"}
+{"jsonrpc":"2.0","id":4,"method":"resources/list"}
+`
+	output, _ := serve(t, requests, dir, "--feature", "demo.admin")
+	holds(t, output, "unknown tool", `"prompts":[]`, `"resources":[]`)
+	if strings.Contains(output, "Shows how") {
+		t.Errorf("the description is shown:\n%s", output)
+	}
+	output, _ = serve(t, requests, dir, "--feature", "demo.use")
+	holds(t, output, "local-user||v1", `"name":"plan"`, "docs/guide.md", "Shows how")
+}
+
+func TestABrokenManifestIsNotTakenForAnotherRuntime(t *testing.T) {
+	dir := demoPackage(t)
+	testenv.Write(t, dir, files{"package.json": "{"})
+	if _, log := pipe(t, "ping", "{}", dir); !strings.Contains(log, "json/syntax") || strings.Contains(log, "runtime.type") {
+		t.Errorf("the log is:\n%s", log)
+	}
 }

@@ -23,14 +23,11 @@ type Listing struct {
 // Describe lists what a caller's features admit of a package. Settings complete the caller, as they do for a call.
 func Describe(pkg *kernel.Package, settings sandbox.Settings, caller sandbox.Session) Listing {
 	listing := Listing{Tools: []Tool{}, Prompts: []Prompt{}, Resources: []Resource{}}
-	caller = caller.Or(settings.Session)
-	if settings.Scenario != nil {
-		caller = caller.Or(settings.Scenario.Session)
-	}
+	caller = caller.Or(settings.Caller())
 	admits := func(features []string) bool {
-		return caller.Features == nil || !slices.ContainsFunc(features, func(feature string) bool { return !caller.Has(feature) })
+		return !slices.ContainsFunc(features, func(feature string) bool { return !caller.Has(feature) })
 	}
-	if access := pkg.AccessFeature; access != "" && !admits([]string{access}) {
+	if !admits(pkg.FeaturesFor(nil)) {
 		return listing
 	}
 	listing.Description = cmp.Or(pkg.Definition.Get("descriptionForModel").Str(), pkg.Definition.Get("description").Str(), pkg.NPM.Get("description").Str())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"neuralis/internal/dev/live"
@@ -30,7 +31,7 @@ func (s *Server) Publish(target *local.Target, box *live.Sandbox, outcome live.O
 	pkg := target.Package.Package
 	next := s.packages[pkg.Dir]
 	next.sandbox = box
-	if next.content == nil || next.content.Findings.HasErrors() || !pkg.Findings.HasErrors() {
+	if next.content == nil || contentIsBroken(next.content) || !contentIsBroken(pkg) {
 		next.content = pkg
 	}
 	if outcome.Current || !next.hasBuilt {
@@ -46,6 +47,14 @@ func (s *Server) Publish(target *local.Target, box *live.Sandbox, outcome live.O
 	for _, notify := range notices {
 		go notify() // a client that has stalled must not hold up the next build
 	}
+}
+
+// contentIsBroken reports whether an error may have cost a package a prompt, a resource or the gate before one.
+func contentIsBroken(pkg *kernel.Package) bool {
+	return slices.ContainsFunc(pkg.Findings, func(finding diag.Finding) bool {
+		folder, _, _ := strings.Cut(diag.Printer{Dir: pkg.Dir}.Relative(finding.Place.Path()), "/")
+		return finding.Severity == diag.Error && !slices.Contains([]string{"tools", "workflows", "src", "app"}, folder)
+	})
 }
 
 func whyNotBuilt(pkg *kernel.Package, findings diag.List) string {
@@ -84,7 +93,7 @@ func (s *Server) Rebuild(ctx context.Context, runner local.Runner, box *live.San
 	report := diag.Report{Findings: outcome.Findings, Summary: outcome.Summary}
 	if target.Runtime.Type != kernel.WASM {
 		summary := []string{fmt.Sprintf("checked %s as %s", diag.Printable(target.ID), target.Trust)}
-		if len(target.Tools) > 0 {
+		if len(target.Tools) > 0 && outcome.Current { // a broken manifest names no runtime
 			summary = append(summary, `its tools are not served, since only runtime.type "wasm" runs here`)
 		}
 		report = diag.Report{Findings: target.Verdict(), Summary: strings.Join(summary, "; ")}

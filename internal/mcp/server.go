@@ -22,7 +22,7 @@ import (
 // Options are what a server is started with. The functions are called from many goroutines.
 type Options struct {
 	Version string
-	// Warn is told once of each thing that cannot be served.
+	// Warn is told once of each thing that cannot be served, and of each line of input that is refused.
 	Warn func(text string)
 	// Called is told of each call of a tool, when it has ended.
 	Called func(tool string, failed bool, took time.Duration)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,34 +15,58 @@ import (
 
 // ServeStreams serves one client, a message to a line, until its input ends and has been answered, or until ctx ends.
 func (s *Server) ServeStreams(ctx context.Context, in io.Reader, out io.Writer) error {
-	transport := &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: maxMessage}
+	output := &lockedWriter{writer: out}
+	lines := &lineFilter{input: bufio.NewReader(in), refuse: func(line int, reason *jsonrpc.Error) {
+		s.options.Warn(fmt.Sprintf("line %d of the input is refused: %s", line, reason.Message))
+		// The id is null, as JSON-RPC asks when it cannot be read.
+		fmt.Fprintf(output, `{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", encode(reason))
+	}}
 	defer context.AfterFunc(ctx, s.end)()
-	err := s.viewFor(nil).Run(ctx, drainingTransport{transport})
+	err := s.viewFor(nil).Run(ctx, streamTransport{lines, output})
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return fmt.Errorf("the connection to the MCP client failed: %w; it must send one JSON-RPC message on each line", err)
+	return fmt.Errorf("the connection to the MCP client failed: %w", err)
 }
 
-type unclosed struct{ io.Writer }
+// A lockedWriter keeps a refusal from landing within one of the SDK's messages.
+type lockedWriter struct {
+	mutex  sync.Mutex
+	writer io.Writer
+}
 
-func (unclosed) Close() error { return nil }
+func (w *lockedWriter) Write(line []byte) (int, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.writer.Write(line)
+}
 
-type drainingTransport struct{ sdk.Transport }
+func (*lockedWriter) Close() error { return nil }
 
-func (t drainingTransport) Connect(ctx context.Context) (sdk.Connection, error) {
-	connection, err := t.Transport.Connect(ctx)
-	return &drainingConnection{Connection: connection, unanswered: map[jsonrpc.ID]bool{}, changed: make(chan struct{}, 1)}, err
+type streamTransport struct {
+	lines  *lineFilter
+	output *lockedWriter
+}
+
+func (t streamTransport) Connect(ctx context.Context) (sdk.Connection, error) {
+	const noLimit = -1 // the filter has its own
+	connection, err := (&sdk.IOTransport{Reader: io.NopCloser(t.lines), Writer: t.output, MaxLineLength: noLimit}).Connect(ctx)
+	return &drainingConnection{
+		Connection: connection, lines: t.lines, changed: make(chan struct{}, 1),
+		unanswered: map[jsonrpc.ID]bool{}, cancelled: map[jsonrpc.ID]bool{},
+	}, err
 }
 
 // A drainingConnection holds back the end of the input while requests are unanswered. The SDK would
 // drop them, and so all those of a client that writes its requests and closes the pipe.
 type drainingConnection struct {
 	sdk.Connection
+	lines   *lineFilter
 	changed chan struct{}
 
 	mutex      sync.Mutex
 	unanswered map[jsonrpc.ID]bool
+	cancelled  map[jsonrpc.ID]bool // while they were unanswered
 }
 
 func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
@@ -60,17 +85,37 @@ func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) 
 		var params sdk.CancelledParams
 		_ = json.Unmarshal(request.Params, &params) // the SDK judges it
 		if id, err := jsonrpc.MakeID(params.RequestID); err == nil {
-			c.change(func() { delete(c.unanswered, id) })
+			c.change(func() { c.cancel(id) })
 		}
 	}
 	return message, err
 }
 
+// cancel needs the mutex.
+func (c *drainingConnection) cancel(id jsonrpc.ID) {
+	if c.unanswered[id] {
+		delete(c.unanswered, id)
+		c.cancelled[id] = true
+	}
+}
+
+// Write leaves out the response to a cancelled request, which clients report as an error.
+// The SDK answers a batch only when it has every response, so a client that sends batches gets them all.
 func (c *drainingConnection) Write(ctx context.Context, message jsonrpc.Message) error {
 	if response, ok := message.(*jsonrpc.Response); ok {
 		defer c.change(func() { delete(c.unanswered, response.ID) })
+		if c.takeCancelled(response.ID) && !c.lines.sawBatch.Load() {
+			return nil
+		}
 	}
 	return c.Connection.Write(ctx, message)
+}
+
+func (c *drainingConnection) takeCancelled(id jsonrpc.ID) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	defer delete(c.cancelled, id)
+	return c.cancelled[id]
 }
 
 func (c *drainingConnection) Close() error {

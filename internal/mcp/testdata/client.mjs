@@ -80,6 +80,8 @@ const guide = async () => (await client.readResource({ uri: "neuralis://packages
 assert.match(await guide(), /Read me/);
 
 // The call would spin for an hour, and the next one has to wait for it.
+const complaints = [];
+client.onerror = ({ message }) => complaints.push(message);
 const cancel = new AbortController();
 const spinning = assert.rejects(who({ text: "spin" }, { signal: cancel.signal }));
 await until("the call begins", () => log.includes("spinning"));
@@ -87,12 +89,16 @@ cancel.abort();
 await spinning;
 assert.equal(await said(), "ada||v1");
 assert.deepEqual(notices, []);
+if (!dev) assert.deepEqual(complaints, []); // such as a response to the cancelled call
 
 const source = readFileSync(join(dir, "src/tools/who.ts"), "utf8");
 write("src/tools/who.ts", "export default =");
 await until("the build fails", () => log.includes("build/syntax"));
 assert.equal(await said(), "ada||v1");
 
+// Markdown still arrives, also while a schema is broken.
+write("tools/erase.json", "{");
+await until("the schema is refused", () => log.includes("json/syntax"));
 write("skills/late/SKILL.md", "---\nname: late\ndescription: Comes later.\n---\nHello.\n");
 await until("notices of a new skill", () => notices.includes("prompts") && notices.includes("resources"));
 assert.deepEqual((await names()).slice(0, 2), [["erase", "who"], ["audit", "late", "plan", "review"]]);
