@@ -82,11 +82,6 @@ func (s *snapshot) whyNoSandbox() answer {
 	return refusal(http.StatusNotFound, `only a package whose runtime.type is "wasm" has tools and routes that run here`)
 }
 
-// sessionOf reads who calls. What a request leaves out comes from the command's flags.
-func sessionOf(r *http.Request) sandbox.Session {
-	return mcp.CallerOf(r.Header)
-}
-
 func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
 	name := strings.TrimPrefix(r.URL.Path, toolsPrefix)
 	if _, err := sandbox.FindTool(host.Package(), name); err != nil {
@@ -97,7 +92,7 @@ func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []b
 		refused.headers = map[string]string{"Allow": http.MethodPost}
 		return refused
 	}
-	result := host.CallTool(ctx, name, body, sessionOf(r))
+	result := host.CallTool(ctx, name, body, mcp.CallerOf(r.Header))
 	called := answer{status: http.StatusOK, body: result.JSON}
 	if result.IsError {
 		called.remark = "isError"
@@ -105,7 +100,19 @@ func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []b
 	return called
 }
 
-func callRoute(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
+// serveRoute sends a widget's call to the scenario that the preview shows, and any other to the server's own instance.
+func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
+	widget, scenario := s.stage.WidgetCaller(w, r)
+	s.serveCall(w, r, func(ctx context.Context, own *sandbox.Host, r *http.Request, body []byte) answer {
+		host, err := s.bench.Host(ctx, own, scenario)
+		if err != nil {
+			return refusal(http.StatusUnprocessableEntity, "%v", err)
+		}
+		return callRoute(ctx, host, r, body, mcp.CallerOf(r.Header).Or(widget))
+	})
+}
+
+func callRoute(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte, caller sandbox.Session) answer {
 	id := host.Package().ID
 	path, ok := pathWithin(id, r.URL.EscapedPath())
 	if !ok {
@@ -115,7 +122,7 @@ func callRoute(ctx context.Context, host *sandbox.Host, r *http.Request, body []
 	if len(body) > 0 && !json.Valid(body) {
 		body, remark = nil, "the body is not JSON, so req.body is undefined, as on the host"
 	}
-	answer := answerOf(host.CallRoute(ctx, sandbox.Request{Method: r.Method, Target: path + "?" + r.URL.RawQuery, Body: body}, sessionOf(r)))
+	answer := answerOf(host.CallRoute(ctx, sandbox.Request{Method: r.Method, Target: path + "?" + r.URL.RawQuery, Body: body}, caller))
 	answer.remark = strings.TrimSpace(answer.remark + " " + remark)
 	return answer
 }

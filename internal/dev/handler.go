@@ -18,15 +18,13 @@ const (
 )
 
 func (s *Server) handler() http.Handler {
-	pages, protocol := s.previewHandler(), s.mcp.Handler()
-	bench := s.workbenchHandler()
+	pages, protocol, bench := s.pagesHandler(), s.mcp.Handler(), s.workbenchHandler()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		// These two stay clear of ServeMux, which would redirect a path with "//" or "." in it.
 		switch {
 		case strings.HasPrefix(r.URL.Path, routesPrefix):
-			s.stage.AdmitCall(w, r)
-			s.serveCall(w, r, callRoute)
+			s.serveRoute(w, r)
 		case strings.HasPrefix(r.URL.Path, toolsPrefix):
 			s.serveCall(w, r, callTool)
 		case r.URL.Path == "/mcp":
@@ -45,7 +43,7 @@ func refuseForeign(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		here := &url.URL{Host: r.Host}
 		site := r.Header.Get("Sec-Fetch-Site")
-		followsLinkToPreview := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+		followsLinkToPage := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
 		if !isLoopback(here.Hostname()) {
 			refusal(http.StatusForbidden, "the Host %s is refused; use 127.0.0.1 or localhost", diag.Quote(r.Host)).write(w)
 			return
@@ -61,7 +59,7 @@ func refuseForeign(next http.Handler) http.Handler {
 				return
 			}
 		}
-		if (site == "cross-site" || site == "same-site") && !followsLinkToPreview {
+		if (site == "cross-site" || site == "same-site") && !followsLinkToPage {
 			refusal(http.StatusForbidden, "a request from another site is refused; only this server's own pages may call it").write(w)
 			return
 		}

@@ -40,10 +40,14 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 		// A note is worth reading once, not at each save.
 		r.findings = slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return f.Severity == diag.Note })
 	}
-	// A page that is shown stays as it is while its own part is broken, so that the author keeps its state.
-	if next.pkg == nil || !r.pageIsBroken() {
-		err = errors.Join(err, s.stage.Show(ctx, pkg, r.modules, target.Settings.Caller()))
+	isFirst, isValid := next.pkg == nil, !pkg.Findings.HasErrors()
+	if isFirst || isValid {
 		next.showPackage(pkg)
+	}
+	// A preview stays as it is while its own part is broken, so that the author keeps its state.
+	if isFirst || isValid && !r.uiFailed {
+		err = errors.Join(err, s.stage.Show(ctx, pkg, r.modules, target.Settings.Caller()))
+		next.showStage(pkg)
 	}
 	next.showFindings(pkg, r.findings)
 	if err != nil {
@@ -65,10 +69,6 @@ type round struct {
 	uiFailed  bool
 }
 
-func (r *round) pageIsBroken() bool {
-	return r.uiFailed || r.pkg.Findings.HasErrors()
-}
-
 func (r *round) buildSandbox(ctx context.Context) error {
 	outcome, err := r.server.sandbox.Rebuild(ctx, r.server.options.Runner, r.target)
 	r.findings.Add(outcome.Findings...)
@@ -78,7 +78,8 @@ func (r *round) buildSandbox(ctx context.Context) error {
 	if outcome.Summary != "" {
 		r.summaries = append(r.summaries, outcome.Summary)
 	}
-	if outcome.Current {
+	if outcome.Current || !r.next.hasBuilt {
+		r.next.hasBuilt = outcome.Current
 		r.next.Catalog = workbench.NewCatalog(r.server.options.Runner, r.target, outcome.Routes)
 	}
 	return err
@@ -105,13 +106,7 @@ func (r *round) buildUI(ctx context.Context) error {
 // check adds the lints. The loader's findings come with each build too, at other severities; the worst stays.
 func (r *round) check(ctx context.Context) error {
 	linted, err := lint.Package(ctx, r.target.Package)
-	for _, finding := range linted {
-		// The builds have just said all that there is to say of their output.
-		ofOutput := strings.HasPrefix(finding.Rule.ID, "ui/") || slices.Contains([]*diag.Rule{lint.RuleCodeNotBuilt, lint.RuleCodeStaleDist, lint.RuleCodeForeignDist, lint.RuleCodeNotInstalled}, finding.Rule)
-		if !ofOutput {
-			r.findings.Add(finding)
-		}
-	}
+	r.findings.Add(slices.DeleteFunc(slices.Clone(linted), isCoveredByBuilds)...)
 	type cause struct {
 		rule    *diag.Rule
 		path    string
@@ -129,4 +124,13 @@ func (r *round) check(ctx context.Context) error {
 		r.summaries = []string{fmt.Sprintf("checked %s as %s", diag.Printable(r.pkg.ID), r.pkg.Trust)}
 	}
 	return err
+}
+
+// isCoveredByBuilds reports whether a lint is about a build or its output, on which the round has reported already.
+func isCoveredByBuilds(finding diag.Finding) bool {
+	if strings.HasPrefix(finding.Rule.ID, "ui/") {
+		return !slices.Contains(lint.ComponentRules, finding.Rule)
+	}
+	ofModule := []*diag.Rule{lint.RuleCodeNotBuilt, lint.RuleCodeStaleDist, lint.RuleCodeForeignDist, lint.RuleCodeNotInstalled}
+	return slices.Contains(ofModule, finding.Rule)
 }

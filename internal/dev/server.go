@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev/live"
 	"neuralis/internal/dev/stage"
+	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox/local"
@@ -47,10 +48,10 @@ type Server struct {
 	lifetime context.Context
 	end      context.CancelFunc
 
-	queue   live.Queue
 	sandbox *live.Sandbox
 	mcp     *mcp.Server
 	stage   *stage.Stage
+	bench   *workbench.Bench
 
 	mutex    sync.Mutex
 	snapshot *snapshot
@@ -68,8 +69,8 @@ func Listen(port int, options Options) (*Server, error) {
 	options.Runner.LongLived = true // the last good module outlives its source
 	protocol := mcp.NewServer(options.MCP)
 	options.Runner.Settings.Log = protocol.Tee(options.Runner.Settings.Log)
-	s := &Server{options: options, mcp: protocol, listener: listener, queue: live.NewQueue(), snapshot: newSnapshot()}
-	s.sandbox = live.NewSandbox(s.queue)
+	s := &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
+	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), workbench.New(options.Runner)
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.stage = stage.New(s.lifetime, stage.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}

@@ -10,14 +10,13 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// A snapshot is what the preview shows after one rebuild. Once published it does not change.
+// A snapshot is what the page shows after one rebuild. Once published it does not change.
 // Its JSON is State in page/state.ts.
 type snapshot struct {
 	Revision string         `json:"revision"`
 	ID       string         `json:"id"`
 	Name     string         `json:"name"`
 	Version  string         `json:"version"`
-	Trust    string         `json:"trust"`
 	Findings []shownFinding `json:"findings"`
 	HasStage bool           `json:"hasStage"`
 
@@ -25,7 +24,8 @@ type snapshot struct {
 	checked *kernel.Package   // the one that the findings are about, which may be newer than pkg
 
 	pkg      *kernel.Package // nil until one has loaded
-	outdated chan struct{}   // closed when the next is published
+	hasBuilt bool
+	outdated chan struct{} // closed when the next is published
 }
 
 type shownFinding struct {
@@ -60,11 +60,15 @@ func (s *Server) publish(next *snapshot) {
 	s.snapshot = next
 }
 
-// showPackage makes open pages reload.
 func (s *snapshot) showPackage(pkg *kernel.Package) {
-	s.pkg, s.Revision = pkg, rand.Text()
-	s.ID, s.Name, s.Version, s.Trust = pkg.ID, cmp.Or(pkg.Name, pkg.ID), pkg.Version, pkg.Trust.String()
-	s.HasStage = pkg.AppModule != nil || len(pkg.Surfaces) > 0
+	s.pkg, s.ID, s.Version = pkg, pkg.ID, pkg.Version
+	// A first-party package's Name is always its npm name, which the id shows already.
+	s.Name = cmp.Or(pkg.Definition.Get("name").Str(), pkg.Name)
+}
+
+// showStage makes open previews reload.
+func (s *snapshot) showStage(pkg *kernel.Package) {
+	s.Revision, s.HasStage = rand.Text(), pkg.AppModule != nil || len(pkg.Surfaces) > 0
 }
 
 // showFindings leaves notes to the terminal.

@@ -8,13 +8,25 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/lint"
 	"neuralis/internal/testenv"
 )
 
-func TestBrowserPlaysTheHost(t *testing.T) {
-	chromium, dir := needChromium(t), filepath.Join(t.TempDir(), "studio")
+func studioPackage(t *testing.T) string {
+	dir := filepath.Join(t.TempDir(), "studio")
 	testenv.Must(t, testenv.CopySource("testdata/studio", dir))
 	testenv.Must(t, os.Symlink(filepath.Join(testenv.Root(), "node_modules"), filepath.Join(dir, "node_modules")))
+	return dir
+}
+
+func TestBrowserSwitchesThePreviewsCaller(t *testing.T) {
+	chromium, dir := needChromium(t), studioPackage(t)
+	testenv.Write(t, dir, files{"testing.json": `{"scenarios": {"guest": {"trust": "untrusted", "session": {"userId": "gus", "features": []}}}}`})
+	browse(t, chromium, "caller.mjs", startDev(t, dir).url, dir)
+}
+
+func TestBrowserPlaysTheHost(t *testing.T) {
+	chromium, dir := needChromium(t), studioPackage(t)
 	dev := startDev(t, dir, "--user", "ada", "--project", "apollo", "--feature", "studio.read")
 	browse(t, chromium, "stage.mjs", dev.url+"/_preview/stage/")
 	dev.await("at checkMonth (app/Detail.tsx:2:25)")
@@ -71,4 +83,55 @@ func TestAFramesFilesNeedItsSecretAndKeepToTheHostsCaps(t *testing.T) {
 	}
 	dev.expect("404 64 files", "GET "+base[1]+"64.txt", "", fromFrame...)
 	dev.expect("200 text", "GET "+base[1]+"0.txt", "", fromFrame...)
+}
+
+func TestThePreviewFollowsTheCallerInItsAddress(t *testing.T) {
+	dir := wasmPackage(t)
+	testenv.Write(t, dir, files{
+		"package.json": `{"name": "@acme/demo", "neuralis": {"runtime": {"type": "wasm"},
+			"requires": {"providesFeatures": ["demo.read"], "accessFeature": "demo.use"},
+			"app": {"surfaces": [{"kind": "dock", "id": "d", "label": "Open", "action": {"type": "open-widget", "widget": "w"}},
+				{"kind": "widget", "id": "w", "type": "w", "component": {"renderer": "iframe", "url": "app/surfaces/widget/w/index.html"}}]}}}`,
+		"app/surfaces/widget/w/index.html": "<p>w",
+		"skills/s/SKILL.md":                "---\nname: s\ndescription: A skill.\n---\nHello.\n",
+		"src/routes/seed.ts": `export const pattern = "seed", feature = "demo.read";
+			export const GET = async (req, ctx) => ({ status: 200, body: await ctx.data.read("a.txt") });`,
+		"testing.json": `{"scenarios": {"seeded": {"data": {"a.txt": "sown"}}}}`,
+	})
+	dev := startDev(t, dir, "--user", "ada")
+	const scene = "GET /_preview/scene"
+	for _, part := range []string{`"userId":"ada"`, `"skill":"s"`, `"label":"Open"`} {
+		dev.expect("200 "+part, scene+"?feature=demo.use", "")
+	}
+	for _, part := range []string{`"userId":"é"`, `"features":[],"skills":[]`, `"lacks":["demo.use"]`, `"dock":[]`} {
+		dev.expect("200 "+part, scene+"?user=%C3%A9&feature=", "")
+	}
+
+	stage := dev.url + "/_preview/stage/?"
+	dev.expect(`200 ["bo","apollo","a",`, "GET "+api+"echo/1?projectId=apollo", "", "Referer", stage+"user=bo&project=p&agent=a")
+	dev.expect("403 demo.read", "GET "+api+"echo/1", "", "Referer", stage+"feature=")
+	dev.expect("200 sown", "GET "+api+"seed", "", "Referer", stage+"scenario=seeded")
+	dev.expect("422 no scenario", "GET "+api+"seed", "", "Referer", stage+"scenario=other")
+
+	dev.expect(`200 "tools":[]`, "GET /_workbench/model?feature=demo.read", "")
+	dev.expect(`200 "name":"who"`, "GET /_workbench/model?feature=demo.use", "")
+	dev.expect(`200 "failed":true`, "POST /_workbench/call", `{"tool": "who", "session": {"features": ["demo.read"]}}`)
+	dev.expect("200 demo.use", "POST /tools/who", "", "X-Neuralis-Features", "demo.read")
+}
+
+func TestTheLintsOfComponentsAreReported(t *testing.T) {
+	dir := studioPackage(t)
+	testenv.Write(t, dir, files{
+		"src/Board.tsx": `export const Board = () => <p className="p-2" onClick={() => fetch("/api/packages/studio/a")} />;`,
+		"app/host.tsx": `import { Board } from "../src/Board";
+			export function installAHostComponents({ registry }) {
+				registry.register({ packageSlug: "other", componentImport: "studio/app/Board", Component: Board });
+			}`,
+	})
+	printed := startDev(t, dir).printed()
+	for _, rule := range lint.ComponentRules {
+		if !strings.Contains(printed, rule.ID) {
+			t.Errorf("no %s in:\n%s", rule.ID, printed)
+		}
+	}
 }

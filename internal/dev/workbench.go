@@ -20,12 +20,13 @@ const workbenchPrefix = "/_workbench/"
 
 // workbenchHandler serves what page/api.ts asks for.
 func (s *Server) workbenchHandler() http.Handler {
-	bench, mux := workbench.New(s.options.Runner), http.NewServeMux()
+	bench, mux := s.bench, http.NewServeMux()
 	reset := func(_ context.Context, _ *sandbox.Host, call workbench.Call) (struct{}, error) {
 		bench.Reset(call.Scenario)
 		return struct{}{}, nil
 	}
-	for name, serve := range map[string]call{"call": action(bench.Call), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)} {
+	actions := map[string]call{"call": action(bench.Call), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)}
+	for name, serve := range actions {
 		mux.HandleFunc("POST "+workbenchPrefix+name, func(w http.ResponseWriter, r *http.Request) { s.answerCall(w, r, serve).write(w) })
 	}
 	mux.HandleFunc("GET "+workbenchPrefix+"model", func(w http.ResponseWriter, r *http.Request) { s.current().modelView(r).write(w) })

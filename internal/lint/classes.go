@@ -13,9 +13,8 @@ import (
 )
 
 // classPatterns are compiled on first use, which keeps them out of every command's start.
-var classPatterns = sync.OnceValue(func() (patterns struct{ scanned, test, literal, inClassName, utility *regexp.Regexp }) {
-	patterns.scanned = regexp.MustCompile(`^app/.*\.tsx?$`)
-	patterns.test = regexp.MustCompile(`/__tests__/|\.(test|spec)\.tsx?$`)
+var classPatterns = sync.OnceValue(func() (patterns struct{ skipped, literal, inClassName, utility *regexp.Regexp }) {
+	patterns.skipped = regexp.MustCompile(`/(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
 	patterns.literal = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
 	patterns.inClassName = regexp.MustCompile(`className\s*[=:]\s*(\{[^}]*)?$`)
 	// The common families of Tailwind's utilities, after any variants.
@@ -24,14 +23,19 @@ var classPatterns = sync.OnceValue(func() (patterns struct{ scanned, test, liter
 	return patterns
 })
 
+// TailwindScans reports whether the host's Tailwind reads a source file, given its path within the package.
+func TailwindScans(name string) bool {
+	isTypeScript := strings.HasSuffix(name, ".ts") || strings.HasSuffix(name, ".tsx")
+	return strings.HasPrefix(name, "app/") && isTypeScript && !classPatterns().skipped.MatchString(name)
+}
+
 // checkClasses reports utility classes in files that the host's Tailwind does not read.
 func (m browserModule) checkClasses() {
-	patterns := classPatterns()
 	var unscanned []*diag.Source
 	var covered strings.Builder // text in which a class gets its styles anyway
 	covered.Write(m.Files[ui.CSSPath])
 	for _, name := range slices.Sorted(maps.Keys(m.own)) {
-		if patterns.scanned.MatchString(name) && !patterns.test.MatchString(name) {
+		if TailwindScans(name) {
 			covered.WriteString(m.own[name].Text)
 		} else {
 			unscanned = append(unscanned, m.own[name])

@@ -27,6 +27,9 @@ type browserModule struct {
 	own map[string]*diag.Source // scripts, by path from the package
 }
 
+// ComponentRules are those of checkComponents. `build ui` and its verdict on dist/ report the other ui/ rules.
+var ComponentRules = []*diag.Rule{ruleUINotRegistered, ruleUIWrongSlug, ruleUINoProject, ruleUIUnscannedClass}
+
 // checkComponents compares what the browser module does with what the host expects of it.
 func (s *subject) checkComponents(ctx context.Context) error {
 	output, err := ui.OutputOf(ctx, s.Package)

@@ -4,6 +4,7 @@ import { control, labelled, textInput } from "./controls.ts";
 import { memory } from "./memory.ts";
 import type { Catalog, Session } from "./state.ts";
 import { element, redraw } from "./view.ts";
+import { unloadWidgets } from "./widgets.ts";
 
 const ALL = "*";
 const RESET = "Reset data";
@@ -20,7 +21,7 @@ export function lacks(needed: string[]): string[] {
   return features.includes(ALL) ? [] : needed.filter((feature) => !features.includes(feature));
 }
 
-/** Draws the bar. `changed` is called when the caller's features may have changed. */
+/** Draws the bar. `changed` is called when the scenario, its data or the caller's features have changed. */
 export function showCaller(catalog: Catalog, changed: () => void): void {
   const scenarios = catalog.scenarios ?? [];
   const index = scenarios.findIndex(({ name }) => name === memory.scenario);
@@ -38,7 +39,7 @@ export function showCaller(catalog: Catalog, changed: () => void): void {
     labelled(label, textInput(currentSession()[key], (text) => (memory.session[key] = text.trim()), usual[key]));
   const scenarioField = labelled("Scenario", select);
   scenarioField.classList.add("bench-scenario");
-  if (memory.scenario) scenarioField.append(resetButton());
+  if (memory.scenario) scenarioField.append(resetButton(changed));
   redraw(
     "caller",
     scenarioField,
@@ -68,10 +69,12 @@ function featureSwitches(named: string[], changed: () => void): HTMLElement {
   return control("div", "bench-field bench-features", { role: "group", ariaLabel: "Features" }, head, element("div", "bench-chips", ...chips));
 }
 
-function resetButton(): HTMLElement {
+function resetButton(changed: () => void): HTMLElement {
   const reset = control("button", "bench-link bench-reset", { type: "button", ariaLive: "polite" }, RESET);
   reset.onclick = async () => {
     reset.textContent = await ask("reset", { scenario: memory.scenario }).then(() => "Done", (cause: Error) => cause.message);
+    unloadWidgets();
+    changed();
     setTimeout(() => (reset.textContent = RESET), 2000);
   };
   return reset;

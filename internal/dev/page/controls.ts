@@ -10,9 +10,7 @@ export function control<Tag extends keyof HTMLElementTagNameMap>(
   properties: Partial<HTMLElementTagNameMap[Tag]>,
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return Object.assign(made, { className }, properties);
+  return Object.assign(element(tag, className, ...children), properties);
 }
 
 export function button(text: string, onclick: () => void, look = ""): HTMLButtonElement {

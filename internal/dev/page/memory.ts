@@ -1,8 +1,9 @@
-// What the tab remembers across the reloads that builds cause: the caller, unsent input and the history.
+// What the tab remembers across a reload: the caller, unsent input and the history.
 import type { Call, Outcome } from "./api.ts";
 import type { Session } from "./state.ts";
 
 const MAX_HISTORY = 50;
+const NOT_KEPT = "Not kept after a reload.";
 
 /** What has been typed for one tool or route. */
 export interface Input {
@@ -37,14 +38,27 @@ export function recall(packageId: string): void {
   const key = `neuralis-workbench-1:${packageId}`;
   Object.assign(memory, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
   addEventListener("pagehide", () => {
-    for (let kept = memory.history.length; kept >= 0; kept--) {
+    const history = memory.history.map(withoutHostTexts);
+    for (let kept = history.length; kept >= 0; kept--) {
       try {
-        return sessionStorage.setItem(key, JSON.stringify({ ...memory, history: memory.history.slice(0, kept) }));
+        return sessionStorage.setItem(key, JSON.stringify({ ...memory, history: history.slice(0, kept) }));
       } catch {
         // The storage is full: try again without the oldest call.
       }
     }
   });
+}
+
+/** A browser may write its storage to disk, and the texts and queries of host calls may hold secrets that the author never typed. */
+function withoutHostTexts(entry: Entry): Entry {
+  const hostCalls = entry.outcome.hostCalls?.map((call) => ({
+    ...call,
+    target: call.target?.split("?")[0],
+    body: call.body && NOT_KEPT,
+    answer: call.answer && NOT_KEPT,
+    error: call.error && NOT_KEPT,
+  }));
+  return { ...entry, outcome: { ...entry.outcome, hostCalls: hostCalls ?? null } };
 }
 
 export function addToHistory(entry: Entry): void {

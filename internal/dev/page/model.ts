@@ -31,9 +31,10 @@ function listingView(listing: Listing): HTMLElement[] {
     ...tools.map((tool): Item => ({ kind: "tool", name: tool.name, bytes: tool.size, content: [muted(tool.description ?? ""), jsonBlock(tool.inputSchema)] })),
     ...prompts.map(({ name, description = "" }) => textItem("skill", name, description, name + description)),
   ];
+  const files = resources.filter(({ name }) => !prompts.some(({ path }) => path === name));
   const onDemand = [
     ...prompts.map(({ name, text }) => textItem("skill", name, text)),
-    ...resources.map((file): Item => ({ kind: "file", name: file.name, bytes: file.size ?? 0, content: [muted(file.description ?? "It has no description.")] })),
+    ...files.map((file): Item => ({ kind: "file", name: file.name, bytes: file.size ?? 0, content: [muted(file.description ?? "It has no description.")] })),
   ];
   if (always.length + onDemand.length === 0) return [empty("The model sees nothing of this package.")];
   const figures = [

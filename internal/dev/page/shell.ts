@@ -1,6 +1,6 @@
 // Decides which screen the page shows, from the address and the last build.
 import { callScreen } from "./call.ts";
-import { showCaller } from "./caller.ts";
+import { currentSession, showCaller } from "./caller.ts";
 import { endpointsOf, type Endpoint } from "./endpoint.ts";
 import { findingsScreen, showErrors } from "./findings.ts";
 import { memory, recall, type Entry } from "./memory.ts";
@@ -8,11 +8,9 @@ import { modelScreen } from "./model.ts";
 import { hashOf, showHistory, showScreens, type Page } from "./navigation.ts";
 import type { State } from "./state.ts";
 import { part, redraw } from "./view.ts";
-import { hasWidgets, showWidgets } from "./widgets.ts";
+import { showWidgets } from "./widgets.ts";
 
 export class Shell {
-  /** The revision whose widgets are mounted. Modules cannot be unloaded, so another needs a reload. */
-  mountedRevision: string | undefined;
   private endpoints: Endpoint[] = [];
   private screenId = "";
   private shownEntry: Entry | undefined;
@@ -29,6 +27,7 @@ export class Shell {
       // A link to the address that the page has already makes no hashchange.
       if ((target as Element).closest("a")?.hash === location.hash) this.followAddress();
     };
+    part("caller").onchange = () => this.drawWidgets(); // a typed id counts once it is finished
     part("menu").onclick = () => setMenu(part("menu").ariaExpanded !== "true");
     part("skip").onclick = focusScreen;
     this.update(state);
@@ -40,7 +39,6 @@ export class Shell {
     this.state = state;
     document.title = `${state.name} · neuralis dev`;
     part("name").textContent = state.name;
-    part("detail").textContent = `${state.id} ${state.version} · ${state.trust}`;
     showErrors(state.findings ?? []);
     if (catalogChanged) {
       this.endpoints = endpointsOf(state.catalog);
@@ -50,13 +48,15 @@ export class Shell {
       this.choose(this.addressedId() ?? this.firstId());
       this.draw();
     } else {
+      this.drawDetail();
       this.drawNavigation();
+      this.drawWidgets();
     }
   }
 
   private pages(): Page[] {
     return [
-      ...(hasWidgets(this.state) ? [{ id: "widgets", title: "Widgets" }] : []),
+      ...(this.state.hasStage ? [{ id: "widgets", title: "Widgets" }] : []),
       { id: "model", title: "What the model sees" },
       { id: "findings", title: "Findings", count: this.state.findings?.length },
     ];
@@ -71,7 +71,7 @@ export class Shell {
   }
 
   private firstId(): string {
-    if (hasWidgets(this.state)) return "widgets";
+    if (this.state.hasStage) return "widgets";
     return this.endpoints[0]?.id ?? (this.state.findings ? "findings" : "model");
   }
 
@@ -82,7 +82,7 @@ export class Shell {
 
   private followAddress(): void {
     const id = location.hash ? this.addressedId() : this.firstId();
-    if (!id) return; // a widget's own link
+    if (!id) return;
     this.choose(id);
     this.draw();
     setMenu(false);
@@ -103,14 +103,22 @@ export class Shell {
     const id = this.screenId;
     part("widgets").hidden = id !== "widgets";
     part("screen").hidden = id === "widgets";
-    part("caller").hidden = id === "widgets" || id === "findings";
+    part("caller").hidden = id === "findings";
     part("findings").hidden = id === "findings";
     redraw("screen", ...this.screen());
+    this.drawDetail();
     this.drawNavigation();
-    if (id === "widgets" && this.mountedRevision === undefined) {
-      this.mountedRevision = this.state.revision;
-      void showWidgets(this.state, part("widgets"));
-    }
+    this.drawWidgets();
+  }
+
+  private drawDetail(): void {
+    const { id, name, version, catalog } = this.state;
+    const trust = catalog.scenarios?.find((scenario) => scenario.name === memory.scenario)?.trust;
+    part("detail").textContent = [id === name ? "" : id, version, trust].filter(Boolean).join(" · ");
+  }
+
+  private drawWidgets(): void {
+    showWidgets(this.state.revision, memory.scenario, currentSession());
   }
 
   private screen(): HTMLElement[] {
@@ -146,7 +154,6 @@ function focusScreen(): void {
 function onShortcut(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   const dialog = document.querySelector("dialog[open]");
-  if (part("widgets").contains(target)) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     (dialog ?? part("screen")).querySelector("form")?.requestSubmit();

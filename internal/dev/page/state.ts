@@ -2,12 +2,11 @@
 import type { Schema } from "./schema.ts";
 
 export interface State {
-  /** Changes when the page has something new to load. */
+  /** Changes when the preview has something new to load. */
   revision: string;
   id: string;
   name: string;
   version: string;
-  trust: string;
   findings: Finding[] | null;
   /** Whether the package has a browser module or a surface. */
   hasStage: boolean;
@@ -27,7 +26,7 @@ export interface Catalog {
   routes: Route[] | null;
   features: string[] | null;
   /** The first is the server's own, and its name is "". */
-  scenarios: { name: string; session: Session }[] | null;
+  scenarios: { name: string; session: Session; trust: string }[] | null;
   startedWith: string;
 }
 

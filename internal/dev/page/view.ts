@@ -1,9 +1,9 @@
-// The page's own parts. They are plain DOM, so that they work when React does not.
+// The page's own parts.
 import type { Finding } from "./state.ts";
 
 export type Tone = Finding["severity"] | "good";
 
-export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);

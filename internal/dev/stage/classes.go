@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
 	"neuralis/internal/files/vfs"
+	"neuralis/internal/lint"
 )
 
 const (
@@ -18,26 +19,26 @@ const (
 	maxClassLength = 1000
 )
 
-var unscanned = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|/)(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
-})
-
 // classesOf lists the words that may be Tailwind classes, in the files that the host scans. Tailwind ignores the others.
 func classesOf(files *vfs.Files, modules []ui.Module) []string {
 	found := map[string]bool{}
 	for _, module := range modules {
-		folder, extensions := filepath.Join(module.Dir, "app"), []string{".ts", ".tsx"}
+		folder, isScanned := filepath.Join(module.Dir, "app"), lint.TailwindScans
 		if !files.IsFolder(folder) {
-			folder, extensions = filepath.Join(module.Dir, ui.Dir), []string{".js", ".mjs"}
+			folder, isScanned = filepath.Join(module.Dir, ui.Dir), isScript
 		}
 		for path := range files.Walk(folder) {
-			if slices.Contains(extensions, filepath.Ext(path)) && !unscanned().MatchString(bundler.RelativeName(folder, path)) {
+			if isScanned(bundler.RelativeName(module.Dir, path)) {
 				text, _ := files.ReadFile(path, maxScannedFile) // the build reports a source that cannot be read
 				addClasses(text, found)
 			}
 		}
 	}
 	return append([]string{}, slices.Sorted(maps.Keys(found))...)
+}
+
+func isScript(name string) bool {
+	return strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".mjs")
 }
 
 var cssVariable = sync.OnceValue(func() *regexp.Regexp {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"neuralis/internal/dev/webfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 )
@@ -37,7 +38,7 @@ type opening struct {
 
 // serveFrame serves a surface's page under the host's content policy.
 func (s *Stage) serveFrame(scene *scene, w http.ResponseWriter, r *http.Request) {
-	shown, name := indexed(scene.Surfaces, r), r.PathValue("name")
+	shown, name := indexed(scene.surfaces, r), r.PathValue("name")
 	if shown == nil || shown.Frame == "" {
 		http.NotFound(w, r)
 		return
@@ -61,7 +62,7 @@ func (s *Stage) serveFrame(scene *scene, w http.ResponseWriter, r *http.Request)
 		content = withHead(content, head)
 	}
 	w.Header().Set("Content-Security-Policy", contentPolicy(assets))
-	sendFile(w, name, content)
+	webfile.Send(w, name, content)
 }
 
 // contentPolicy admits what is inline, and what lies below assets, which may be "".
@@ -124,7 +125,7 @@ func (s *Stage) sendAsset(scene *scene, opened *opening, w http.ResponseWriter, 
 	}
 	// An SVG that is opened as a page must not run as this server's own.
 	w.Header().Set("Content-Security-Policy", "sandbox")
-	sendFile(w, name, content)
+	webfile.Send(w, name, content)
 }
 
 func (o *opening) admit(file string, size int) error {

@@ -13,34 +13,24 @@ import (
 	"sync"
 
 	"neuralis/internal/build/ui"
+	"neuralis/internal/dev/webfile"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/icons"
 	"neuralis/internal/sandbox"
 )
 
-// A scene is what the stage shows of one build. Its JSON is Scene in page/scene.ts.
+// A scene is what the stage has of one build, for all callers.
 type scene struct {
-	Name               string       `json:"name"`
-	UserID             string       `json:"userId"`
-	ProjectID          string       `json:"projectId"`
-	AgentID            string       `json:"agentId"`
-	Features           []string     `json:"features"`
-	Skills             []skill      `json:"skills"`
-	HasPlatformLibrary bool         `json:"hasPlatformLibrary"`
-	Modules            []*module    `json:"modules"`
-	Classes            []string     `json:"classes"`
-	Surfaces           []*surface   `json:"surfaces"`
-	Dock               []*dockEntry `json:"dock"`
+	Name               string    `json:"name"`
+	HasPlatformLibrary bool      `json:"hasPlatformLibrary"`
+	Modules            []*module `json:"modules"`
+	Classes            []string  `json:"classes"`
 
+	surfaces []*surface
+	dock     []*dockEntry
+	caller   sandbox.Session // from the flags
 	pkg      *kernel.Package
 	openings sync.Map // each *opening, by its secret
-}
-
-type skill struct {
-	PackageID string   `json:"packageId"`
-	Skill     string   `json:"skill"`
-	Title     string   `json:"title,omitempty"`
-	Files     []string `json:"files,omitempty"`
 }
 
 type module struct {
@@ -72,31 +62,24 @@ type surface struct {
 }
 
 type dockEntry struct {
-	Label   string   `json:"label"`
-	Icon    string   `json:"icon"`
-	Image   string   `json:"image,omitempty"`
-	Color   string   `json:"color,omitempty"`
-	Section string   `json:"section"`
-	Dock    string   `json:"dock"`
-	Widget  string   `json:"widget,omitempty"`
-	Title   string   `json:"title,omitempty"`
-	Action  string   `json:"action,omitempty"`
-	Lacks   []string `json:"lacks,omitempty"`
+	Label   string `json:"label"`
+	Icon    string `json:"icon"`
+	Image   string `json:"image,omitempty"`
+	Color   string `json:"color,omitempty"`
+	Section string `json:"section"`
+	Dock    string `json:"dock"`
+	Widget  string `json:"widget,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Action  string `json:"action,omitempty"`
 
+	declared  *kernel.Surface
 	imagePath string // within the package
 }
 
 func newScene(pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) *scene {
 	s := &scene{
-		Name: cmp.Or(pkg.Name, pkg.ID), UserID: caller.UserID, ProjectID: caller.ProjectID, AgentID: caller.AgentID,
-		Features: append([]string{}, caller.Features...), HasPlatformLibrary: ui.HasPlatformLibrary(pkg.Dir), pkg: pkg,
-		Skills: []skill{}, Modules: []*module{}, Surfaces: []*surface{}, Dock: []*dockEntry{}, Classes: classesOf(pkg.Files, modules),
-	}
-	lacking := func(features []string) []string { return slices.DeleteFunc(slices.Clone(features), caller.Has) }
-	for _, declared := range pkg.Skills {
-		if len(lacking(declared.Features)) == 0 {
-			s.Skills = append(s.Skills, skill{pkg.ID, declared.ID, declared.Frontmatter.Get("title").Str(), declared.Files})
-		}
+		Name: pkg.Name, HasPlatformLibrary: ui.HasPlatformLibrary(pkg.Dir), Modules: []*module{},
+		Classes: classesOf(pkg.Files, modules), caller: caller, pkg: pkg,
 	}
 	for _, built := range modules {
 		s.addModule(built)
@@ -104,11 +87,10 @@ func newScene(pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) 
 	byPosition := slices.Clone(pkg.Surfaces)
 	slices.SortStableFunc(byPosition, func(a, b *kernel.Surface) int { return cmp.Compare(positionOf(a), positionOf(b)) })
 	for _, declared := range byPosition {
-		lacks := lacking(declared.Value.Get("requires", "features").Strings())
 		if declared.Kind == kernel.Dock {
-			s.addDockEntry(declared, lacks)
+			s.addDockEntry(declared)
 		} else {
-			s.addSurface(declared, lacks)
+			s.addSurface(declared)
 		}
 	}
 	return s
@@ -131,33 +113,33 @@ func (s *scene) addModule(built ui.Module) {
 	s.Modules = append(s.Modules, shown)
 }
 
-func (s *scene) addSurface(declared *kernel.Surface, lacks []string) {
+func (s *scene) addSurface(declared *kernel.Surface) {
 	value := declared.Value
 	shown := &surface{
 		Kind: declared.Kind, ID: declared.ID, Type: declared.Type, Title: cmp.Or(value.Get("title").Str(), declared.Type, declared.ID),
-		Renderer: declared.Renderer, Import: declared.Import, URL: declared.URL, Lacks: lacks, declared: declared,
+		Renderer: declared.Renderer, Import: declared.Import, URL: declared.URL, declared: declared,
 		Singleton: value.Get("open", "singleton").IsTrue(), Tools: value.Get("match", "tools").Strings(),
 	}
 	if page, ok := strings.CutPrefix(declared.Entry, declared.Root+"/"); ok {
-		shown.Frame = (&url.URL{Path: fmt.Sprintf("/_preview/frames/%d/surface/%s", len(s.Surfaces), page)}).EscapedPath()
+		shown.Frame = (&url.URL{Path: fmt.Sprintf("/_preview/frames/%d/surface/%s", len(s.surfaces), page)}).EscapedPath()
 		if query := strings.IndexAny(declared.URL, "?#"); query >= 0 {
 			shown.Frame += declared.URL[query:]
 		}
 	}
-	s.Surfaces = append(s.Surfaces, shown)
+	s.surfaces = append(s.surfaces, shown)
 }
 
-func (s *scene) addDockEntry(declared *kernel.Surface, lacks []string) {
+func (s *scene) addDockEntry(declared *kernel.Surface) {
 	text := func(keys ...string) string { return declared.Value.Get(keys...).Str() }
 	entry := &dockEntry{
 		Label: cmp.Or(text("label"), declared.ID), Icon: cmp.Or(icons.Drawing(text("icon")), "square"), Color: text("color"),
-		Section: text("section"), Dock: text("dock"), Lacks: lacks, imagePath: text("image"),
+		Section: text("section"), Dock: text("dock"), declared: declared, imagePath: text("image"),
 		Widget: text("action", "widget"), Title: text("action", "title"), Action: text("action", "id"),
 	}
 	if entry.imagePath != "" {
-		entry.Image = fmt.Sprintf("/_preview/dock/%d", len(s.Dock))
+		entry.Image = fmt.Sprintf("/_preview/dock/%d", len(s.dock))
 	}
-	s.Dock = append(s.Dock, entry)
+	s.dock = append(s.dock, entry)
 }
 
 // open starts one load of a surface's page, and returns the secret for its files.
@@ -184,11 +166,11 @@ func (s *scene) serveModule(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	sendFile(w, name, content)
+	webfile.Send(w, name, content)
 }
 
 func (s *scene) serveDockImage(w http.ResponseWriter, r *http.Request) {
-	if entry := indexed(s.Dock, r); entry != nil {
+	if entry := indexed(s.dock, r); entry != nil {
 		name, isShared := strings.CutPrefix(path.Clean(entry.imagePath), sharedFolder+"/")
 		content, err := readServed(s.pkg.Abs(sharedFolder), name, kernel.MaxDockImage)
 		if kind := http.DetectContentType(content); isShared && err == nil && slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {

@@ -3,23 +3,18 @@
 package stage
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
-	"path"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/evanw/esbuild/pkg/api"
-
 	"neuralis/internal/build/ui"
+	"neuralis/internal/dev/webfile"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/pinned"
@@ -51,7 +46,7 @@ func New(ctx context.Context, options Options) *Stage {
 	mux := http.NewServeMux()
 	s := &Stage{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}}
 	for _, library := range []pinned.Package{pinned.Tailwind, pinned.Icons} {
-		s.libraries[library.Name] = sync.OnceValues(func() (pinned.Files, error) { return library.Load(ctx) })
+		s.libraries[library.Name] = loader(ctx, library)
 	}
 	handle := func(pattern string, serve func(*scene, http.ResponseWriter, *http.Request)) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -62,9 +57,11 @@ func New(ctx context.Context, options Options) *Stage {
 			}
 		})
 	}
-	mux.HandleFunc("GET "+pagePrefix+"{name...}", servePage)
+	mux.Handle("GET "+pagePrefix+"{$}", webfile.Page(page))
+	// The addresses mirror the folders, so that the stage can import from the workbench's page.
+	mux.Handle("GET "+pagePrefix+"page/{name}", webfile.Page(page))
 	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)
-	handle("GET /_preview/scene", func(scene *scene, w http.ResponseWriter, _ *http.Request) { sendJSON(w, scene) })
+	handle("GET /_preview/scene", (*scene).serveView)
 	handle("GET /_preview/host.js", s.serveHostScript)
 	handle("GET /_preview/modules/{index}/{name...}", (*scene).serveModule)
 	handle("GET /_preview/dock/{index}", (*scene).serveDockImage)
@@ -74,7 +71,25 @@ func New(ctx context.Context, options Options) *Stage {
 	return s
 }
 
-// Show replaces what the stage shows. The modules are in the order of loading, and the caller is whom the widgets see.
+// loader returns a function that loads a library once. After a failure it tries again, since the network may be back.
+func loader(ctx context.Context, library pinned.Package) func() (pinned.Files, error) {
+	var mutex sync.Mutex
+	var loaded pinned.Files
+	return func() (pinned.Files, error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if loaded != nil {
+			return loaded, nil
+		}
+		files, err := library.Load(ctx)
+		if err == nil {
+			loaded = files
+		}
+		return files, err
+	}
+}
+
+// Show replaces what the stage shows. The modules are in the order of loading. The caller is for a page that names none.
 func (s *Stage) Show(ctx context.Context, pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) error {
 	next := newScene(pkg, modules, caller)
 	if last := len(modules) - 1; last >= 0 && modules[last].Built {
@@ -84,7 +99,7 @@ func (s *Stage) Show(ctx context.Context, pkg *kernel.Package, modules []ui.Modu
 		}
 	}
 	// Fetch ahead of the first view, without holding up the build. serveLibrary reports a failure.
-	for name, needed := range map[string]bool{pinned.Tailwind.Name: len(modules) > 0, pinned.Icons.Name: len(next.Dock) > 0} {
+	for name, needed := range map[string]bool{pinned.Tailwind.Name: len(modules) > 0, pinned.Icons.Name: len(next.dock) > 0} {
 		if needed {
 			go func() { _, _ = s.libraries[name]() }()
 		}
@@ -95,19 +110,6 @@ func (s *Stage) Show(ctx context.Context, pkg *kernel.Package, modules []ui.Modu
 
 func (s *Stage) warn(format string, args ...any) {
 	fmt.Fprintln(s.options.Log, s.options.Style.Severity(diag.Warning, "warning:"), diag.Printable(fmt.Sprintf(format, args...)))
-}
-
-func servePage(w http.ResponseWriter, r *http.Request) {
-	name := cmp.Or(r.PathValue("name"), "index.html")
-	content, err := page.ReadFile("page/" + name)
-	if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	if path.Ext(name) == ".ts" {
-		content = api.Transform(string(content), api.TransformOptions{Loader: api.LoaderTS, Target: api.ES2022}).Code
-	}
-	sendFile(w, name, content)
 }
 
 func (s *Stage) serveLibrary(w http.ResponseWriter, r *http.Request) {
@@ -122,7 +124,7 @@ func (s *Stage) serveLibrary(w http.ResponseWriter, r *http.Request) {
 	case files[name] == nil:
 		http.NotFound(w, r)
 	default:
-		sendFile(w, name, files[name])
+		webfile.Send(w, name, files[name])
 	}
 }
 
@@ -133,7 +135,7 @@ func (s *Stage) serveHostScript(scene *scene, w http.ResponseWriter, _ *http.Req
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	sendFile(w, "host.js", script)
+	webfile.Send(w, "host.js", script)
 }
 
 // indexed returns the item that a request's {index} names, or nil.
@@ -143,15 +145,6 @@ func indexed[T any](list []*T, r *http.Request) *T {
 		return nil
 	}
 	return list[index]
-}
-
-func sendFile(w http.ResponseWriter, name string, content []byte) {
-	// The system's table calls .ts a video, and on Windows may call .js plain text.
-	const script = "text/javascript; charset=utf-8"
-	extension := strings.ToLower(path.Ext(name))
-	known := map[string]string{".js": script, ".mjs": script, ".ts": script, ".css": "text/css; charset=utf-8", ".map": "application/json"}
-	w.Header().Set("Content-Type", cmp.Or(known[extension], mime.TypeByExtension(extension), "application/octet-stream"))
-	_, _ = w.Write(content) // the browser may have gone
 }
 
 func sendJSON(w http.ResponseWriter, value any) {

@@ -35,6 +35,12 @@ func New(runner local.Runner) *Bench {
 	return &Bench{runner: runner}
 }
 
+// Host returns the host of a scenario, which for "" is the parent.
+func (b *Bench) Host(ctx context.Context, parent *sandbox.Host, name string) (*sandbox.Host, error) {
+	found, err := b.worldOf(ctx, parent, name)
+	return found.host, err
+}
+
 func (b *Bench) worldOf(ctx context.Context, parent *sandbox.Host, name string) (world, error) {
 	if b.parent != parent { // the old one closes its forks
 		b.parent, b.worlds = parent, map[string]world{"": {parent, rand.Text()}}

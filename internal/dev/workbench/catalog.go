@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
 
 	"neuralis/internal/diag"
@@ -35,6 +36,7 @@ type tool struct {
 type scenarioEntry struct {
 	Name    string  `json:"name"`
 	Session Session `json:"session"`
+	Trust   string  `json:"trust"`
 }
 
 // A Session is a sandbox.Session under the keys that testing.json gives it.
@@ -51,29 +53,23 @@ func NewCatalog(runner local.Runner, target *local.Target, table routes.Table) C
 	catalog := Catalog{Routes: table, StartedWith: runner.Scenario}
 	if pkg.Runtime.Type == kernel.WASM {
 		for _, t := range pkg.Tools {
-			catalog.Tools = append(catalog.Tools, tool{t.Name, t.Description, t.Category, neededFeatures(pkg.AccessFeature, t.Features), t.Path, t.InputSchema})
+			catalog.Tools = append(catalog.Tools, tool{t.Name, t.Description, t.Category, pkg.FeaturesFor(t.Features), t.Path, t.InputSchema})
 		}
 	}
-	catalog.Scenarios = []scenarioEntry{{"", Session(target.Settings.Caller())}}
+	catalog.Scenarios = []scenarioEntry{{"", Session(target.Settings.Caller()), pkg.Trust.String()}}
 	if file := scenario.Read(pkg, new(diag.List)); file != nil { // the lints report its faults
 		for _, each := range file.Scenarios {
 			settings := sandbox.Settings{Session: runner.Settings.Session, Scenario: each}
-			catalog.Scenarios = append(catalog.Scenarios, scenarioEntry{each.Name, Session(settings.Caller())})
+			trust := cmp.Or(runner.Settings.Trust, each.Trust, pkg.ManifestTrust)
+			catalog.Scenarios = append(catalog.Scenarios, scenarioEntry{each.Name, Session(settings.Caller()), trust.String()})
 		}
 	}
 	catalog.Features = catalog.namedFeatures(pkg)
 	return catalog
 }
 
-// neededFeatures are all that the gate before a tool asks for.
-func neededFeatures(access string, own []string) []string {
-	if access == "" || slices.Contains(own, access) {
-		return own
-	}
-	return append([]string{access}, own...)
-}
-
-func (c Catalog) namedFeatures(pkg *kernel.Package) (names []string) {
+func (c Catalog) namedFeatures(pkg *kernel.Package) []string {
+	names := pkg.FeaturesFor(nil)
 	for _, feature := range pkg.Provided {
 		names = append(names, feature.ID)
 	}

@@ -6,8 +6,7 @@ import type { Workspace } from "./workspace.ts";
 type Drawings = Record<string, [tag: string, attributes: Record<string, string>][] | undefined>;
 
 export async function showDock(entries: DockEntry[], workspace: Workspace): Promise<void> {
-  const visible = entries.filter(({ lacks }) => !lacks);
-  if (visible.length === 0) return;
+  if (entries.length === 0) return;
   let drawings: Drawings = {};
   try {
     drawings = await (await request("/_preview/libraries/lucide-static/icon-nodes.json")).json();
@@ -16,7 +15,7 @@ export async function showDock(entries: DockEntry[], workspace: Workspace): Prom
   }
   for (const section of ["top", "bottom"]) {
     for (const dock of ["primary", "secondary"]) {
-      const group = visible.filter((entry) => (entry.section === "bottom") === (section === "bottom") && (entry.dock === "secondary") === (dock === "secondary"));
+      const group = entries.filter((entry) => (entry.section === "bottom") === (section === "bottom") && (entry.dock === "secondary") === (dock === "secondary"));
       if (group.length > 0) part("dock").append(element("div", `stage-group stage-${section}`, ...group.map((entry) => dockButton(entry, drawings, workspace))));
     }
   }

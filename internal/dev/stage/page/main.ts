@@ -1,4 +1,5 @@
 // Sets the stage for the current build.
+import { followBuilds } from "../../page/builds.ts";
 import { showDock } from "./dock.ts";
 import { Host, PLATFORM_CLIENT } from "./host.ts";
 import { failure, watchForProblems } from "./problems.ts";
@@ -35,27 +36,15 @@ async function attachModules(scene: Scene, workspace: Workspace): Promise<Host |
   }
 }
 
-/** In a tab of its own, the stage has no page around it to reload it. */
-function reloadAtEachBuild(): void {
+// In a tab of its own, the stage has no page around it to reload it.
+if (window === parent) {
   let shown: string | undefined;
-  let events: EventSource | undefined;
-  const listen = (): void => {
-    events?.close();
-    // A browser opens only six connections to one server, so a hidden tab gives its own back.
-    if (document.hidden && shown) return;
-    events = new EventSource("/_preview/events");
-    events.addEventListener("message", ({ data }) => {
-      const { revision }: { revision: string } = JSON.parse(data);
-      if ((shown ??= revision) !== revision) location.reload();
-    });
-  };
-  document.addEventListener("visibilitychange", listen);
-  listen();
+  followBuilds(({ revision }) => {
+    if ((shown ??= revision) !== revision) location.reload();
+  });
 }
-
-if (window === parent) reloadAtEachBuild();
 watchForProblems();
-const scene: Scene = await (await request("/_preview/scene")).json();
+const scene: Scene = await (await request(`/_preview/scene${location.search}`)).json();
 document.title = `${scene.name} · preview`;
 const workspace = new Workspace(scene);
 for (const surface of scene.surfaces) workspace.open(surface);

@@ -2,7 +2,7 @@
 import { request } from "./scene.ts";
 import { element, log, notice } from "./view.ts";
 
-/** calls.go marks a response with this. */
+/** caller.go marks a response with this. */
 const NO_PROJECT = "no-project";
 
 /** trace.go has the other half. */

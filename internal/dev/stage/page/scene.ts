@@ -1,4 +1,4 @@
-// What the server says of one build. scene.go has the other half.
+// What the server says of one build. caller.go has the other half.
 
 export interface Scene {
   name: string;
@@ -13,7 +13,7 @@ export interface Scene {
   /** The words of the sources that may be Tailwind classes. */
   classes: string[];
   surfaces: Surface[];
-  /** In the order of their positions. */
+  /** Those that the caller may see, in the order of their positions. */
   dock: DockEntry[];
 }
 
@@ -53,7 +53,6 @@ export interface DockEntry {
   widget?: string;
   title?: string;
   action?: string;
-  lacks?: string[];
 }
 
 /** Fetches from the dev server, and throws its explanation of a refusal. */

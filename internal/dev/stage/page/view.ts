@@ -1,15 +1,11 @@
 // The stage's own parts. They are plain DOM, so that they work when React does not.
+import { element } from "../../page/view.ts";
+
+export { element };
 
 export type Tone = "error" | "warning" | "note";
 
 const MAX_LOG_ENTRIES = 100;
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
 
 export function button(className: string, label: string, content: Node | string, onclick: () => void): HTMLButtonElement {
   return Object.assign(element("button", className, content), { type: "button", ariaLabel: label, title: label, onclick });

@@ -110,6 +110,10 @@ await visit(async ({ page, see, uncaught }) => {
 
   // The history outlasts a reload, and brings back a call's input and caller.
   await page.reload();
+  const { history } = JSON.parse(await page.evaluate(() => Object.values(sessionStorage)[0]));
+  const storedCalls = JSON.stringify(history.map((entry) => entry.outcome.hostCalls));
+  assert.match(storedCalls, /data\.write/);
+  assert.doesNotMatch(storedCalls, /Monday|Postgres/);
   await role("button", /^note_add OK/).click();
   await gives('Started "Plan".');
   assert.deepEqual([await field("title").inputValue(), await field("User").inputValue()], ["Plan", "local-user"]);
