@@ -33,7 +33,8 @@ var (
 	keyExtensions = []string{".key", ".pub", ".p12", ".pfx", ".jks", ".keystore", ".ppk"}
 	keyNames      = []string{".ssh", ".gnupg"}
 	loginNames    = []string{
-		".npmrc", ".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
+		".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", "bunfig.toml",
+		".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf", ".htpasswd",
 		".s3cfg", ".boto", ".vault-token", ".terraformrc", ".dockercfg", "kubeconfig", ".aws", ".azure",
 		".authinfo", ".bash_history", ".zsh_history", ".psql_history", ".mysql_history",
 	}
@@ -72,6 +73,8 @@ func privateByName(name string) string {
 			return "it is named like a key"
 		case slices.Contains(loginNames, base) || slices.Contains(loginPaths, folder+"/"+base):
 			return "it is where logins are kept"
+		case path.Ext(base) == ".tfstate" || base == ".terraform":
+			return "it is Terraform's state, which holds secrets in plain text"
 		}
 		original := copyMark().ReplaceAllString(base, "")
 		if original == base {
@@ -91,14 +94,39 @@ func privateByPath(name string) (reason string) {
 }
 
 // privateByContent is privateByName for what a file holds.
-func privateByContent(data []byte) string {
-	if holdsPrivateKey(data) {
-		return holdsKey
+func privateByContent(name string, data []byte) string {
+	if reason := secretIn(name, data); reason != "" {
+		return reason
 	}
 	if archive.IsSigned(bytes.NewReader(data)) {
 		return "it is a signed archive itself"
 	}
 	return ""
+}
+
+// secretIn says which secret a file holds, or returns "".
+func secretIn(name string, data []byte) string {
+	switch {
+	case holdsPrivateKey(data):
+		return holdsKey
+	case loginFileName().MatchString(path.Base(name)) && holdsLogin(data):
+		return "it holds a login"
+	}
+	return ""
+}
+
+// loginFileName is not enough alone: tools/credentials.json is a tool, and locales/en/credentials.json has labels.
+var loginFileName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:credentials?|secrets?|^client_secret.*|^token|^auth)\b.*\.json\b`)
+})
+
+// secretMember matches a value of ASCII without spaces. It captures one capitalised word, which is taken for a label.
+var secretMember = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"[\w.-]*(?i:secret|token|pass|passwd|password|\wkey)"\s*:\s*"(?:([A-Z][a-z]+:?)|[!#-~]+)"`)
+})
+
+func holdsLogin(data []byte) bool {
+	return slices.ContainsFunc(secretMember().FindAllStringSubmatch(decodeText(string(data)), -1), func(match []string) bool { return match[1] == "" })
 }
 
 // keyBody follows a PEM key's first line, in a key file or in a string. Prose and parsers that only name the line have none.
@@ -142,5 +170,5 @@ func Private(name string, content []byte) string {
 			return reason
 		}
 	}
-	return privateByContent(content)
+	return privateByContent(name, content)
 }

@@ -19,6 +19,7 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 		"prod.env.bak", "app.env.production", "prod.env~", ".npmrc.bak", ".npmrc.old.2", ".npmrc copy 2", ".netrc (1)", "#.npmrc#", "id_rsa.bak", "id_rsa_old",
 		"release.key.backup", ".dev.vars", ".dev.vars.staging", ".pypirc", "_netrc", ".pgpass", "home/.kube/config", ".kube/config.bak", ".docker/config.json",
 		"Copy of id_rsa", "id_ed25519_github", "id_ecdsa_sk", "id_rsa.txt", ".npmrc.bak.txt", ".pgpass.gz", ".kube.old/config", ".bash_history",
+		".yarnrc.yml", "infra/terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.1700000000.backup", ".terraform",
 	} {
 		if privateByName(name) == "" {
 			t.Errorf("%s would be packed", name)
@@ -30,6 +31,22 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 			t.Errorf("%s: %s", name, reason)
 		}
 	}
+}
+
+func TestALoginInJSONIsToldFromAToolAndFromLabels(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{
+		"package.json":                `{"name": "a", "neuralis": {}}`,
+		"credentials.json":            `{"installed": {"client_id": "1", "client_secret": "made-up"}}`,
+		"credentials.json.bak":        `{"apiKey": "made-up"}`,
+		"client_secret_12.apps.json":  `{"client_secret": "made-up"}`,
+		"config/secrets.prod.json":    `{"label": {"password": "Password"}, "DB_PASSWORD": "hunter2"}`,
+		"locales/en/credentials.json": `{"password": "Password", "token": "Paste your token", "apiKey": "Schlüssel"}`,
+		"tools/credentials.json":      `{"type": "object", "properties": {"token": {"type": "string"}}}`,
+		"usage.json":                  `{"token": "word"}`,
+	})
+	taken, withheld := selected(t, dir)
+	expectPaths(t, taken, "locales/en/credentials.json package.json tools/credentials.json usage.json")
+	expectPaths(t, withheld, "client_secret_12.apps.json config/secrets.prod.json credentials.json credentials.json.bak")
 }
 
 func TestAKeyIsFoundInACommentAndInUTF16(t *testing.T) {

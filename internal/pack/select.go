@@ -207,7 +207,7 @@ func (s *selector) take(name string, info fs.FileInfo) error {
 		return err
 	}
 	data := []byte(text)
-	if reason := privateByContent(data); reason != "" {
+	if reason := privateByContent(name, data); reason != "" {
 		s.withhold(name, reason)
 		return nil
 	}
