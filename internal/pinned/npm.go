@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"neuralis/internal/files/scratch"
 )
 
 const fetchTimeout = 3 * time.Minute
@@ -20,11 +22,11 @@ func (p Package) Fetch(ctx context.Context) (Files, error) {
 	if err != nil {
 		return nil, errors.New("npm is not on the PATH; it comes with Node.js")
 	}
-	dir, err := os.MkdirTemp("", "neuralis-fetch-")
+	dir, remove, err := scratch.New("fetch")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()

@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/compiler/engine"
 	"neuralis/internal/files/cachedir"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/scratch"
 )
 
 // lendCompiler puts this program first on cmd's PATH, under the name at which it acts as extism-js.
@@ -19,11 +20,10 @@ func lendCompiler(cmd *exec.Cmd) (remove func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "neuralis-bin-")
+	folder, remove, err := scratch.New("bin")
 	if err != nil {
 		return nil, err
 	}
-	remove = func() { _ = os.RemoveAll(folder) }
 	if err := alias(self, filepath.Join(folder, compiler.ExtismJS)); err != nil {
 		remove()
 		return nil, err

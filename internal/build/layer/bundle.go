@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/files/filetree"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/scratch"
 	"neuralis/internal/pinned"
 )
 
@@ -28,11 +28,11 @@ const (
 
 // bundle makes the statements that install the features.
 func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "neuralis-layer-")
+	dir, remove, err := scratch.New("layer")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	dir = fspath.Real(dir)
 	credits, err := t.installPackages(ctx, dir)
 	if err != nil {

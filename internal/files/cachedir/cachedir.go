@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"neuralis/internal/files/atomicfile"
 )
@@ -21,6 +22,9 @@ const Variable = "NEURALIS_CACHE"
 
 // maxEntries is how many entries of one kind are kept.
 const maxEntries = 48
+
+// abandonedAfter is the age at which an unfinished write must be that of a killed process.
+const abandonedAfter = time.Hour
 
 // folder gives the place for one kind of entry, or false if the user has no cache.
 func folder(kind string) (string, bool) {
@@ -71,14 +75,18 @@ func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) 
 
 func checksum(sum uint32) []byte { return binary.BigEndian.AppendUint32(nil, sum) }
 
-// prune removes the oldest entries beyond maxEntries. It leaves alone any name
-// that is not a key, since the folder may be one that the user chose.
+// prune removes the oldest entries beyond maxEntries, and abandoned writes.
+// It leaves alone any other name, since the folder may be one that the user chose.
 func prune(dir string) {
 	entries, _ := os.ReadDir(dir)
 	var infos []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && isKey(entry.Name()) {
+		switch info, err := entry.Info(); {
+		case err != nil:
+		case isKey(entry.Name()):
 			infos = append(infos, info)
+		case atomicfile.IsTempName(entry.Name()) && time.Since(info.ModTime()) > abandonedAfter:
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })

@@ -2,10 +2,12 @@ package cachedir
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 
@@ -87,5 +89,21 @@ func TestOnlyOldEntriesArePruned(t *testing.T) {
 	entries, _ := os.ReadDir(filepath.Join(dir, "kind"))
 	if len(entries) != maxEntries+1 || testenv.Read(t, dir, "kind", "notes.txt") != "mine" {
 		t.Errorf("%d entries remain", len(entries))
+	}
+}
+
+func TestAWriteRemovesWhatAKilledOneLeft(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv(Variable, root)
+	Write("kind", Key([]byte("a")), nil)
+	for name, age := range map[string]time.Duration{".neuralis-killed.tmp": 2 * abandonedAfter, ".neuralis-running.tmp": 0} {
+		path, then := filepath.Join(root, "kind", name), time.Now().Add(-age)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, then, then)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	Write("kind", Key([]byte("b")), nil)
+	if left, _ := filepath.Glob(filepath.Join(root, "kind", "*.tmp")); len(left) != 1 || filepath.Base(left[0]) != ".neuralis-running.tmp" {
+		t.Errorf("left: %v", left)
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/files/fspath"
+	"neuralis/internal/files/scratch"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/installed"
 	"neuralis/internal/process"
@@ -83,12 +84,12 @@ func findProvider(pkg *kernel.Package, host *installed.Kernel) string {
 }
 
 func ask(ctx context.Context, timeout time.Duration, registry, provider, dir string) ([]string, error) {
-	scratch, err := os.MkdirTemp("", "neuralis-admission-")
+	work, remove, err := scratch.New("admission")
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	script, verdictFile := filepath.Join(scratch, "ask.mjs"), filepath.Join(scratch, "verdict.json")
+	defer remove()
+	script, verdictFile := filepath.Join(work, "ask.mjs"), filepath.Join(work, "verdict.json")
 	if err := os.WriteFile(script, askScript, 0o600); err != nil {
 		return nil, err
 	}
