@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -41,6 +42,9 @@ func (s *subject) checkCode(ctx context.Context) error {
 	s.checkPairs(s.handlers.Tools)
 	s.checkRoutes()
 	s.checkRouteOrder()
+	if sources.Program == nil || !findings.HasErrors() { // a failed bundle does not tell what is imported
+		s.noteNonHandlers(sources.Program)
+	}
 	if sources.Program != nil {
 		// In portable source, the author's code cannot be told from dependencies and the runtime layer. deploy has checked it.
 		if !dist.IsDeployed(s.Dir) {
@@ -150,19 +154,31 @@ func (s *subject) checkDist(sources dist.Sources) {
 	if s.Abs(s.Runtime.Module) != module.Path() {
 		return
 	}
-	advice := "run `neuralis build`"
-	if dist.IsDeployed(s.Dir) {
-		advice = "press the package's Build button on the host" // a local module would hide it
-	}
 	switch verdict := sources.Judge(s.Dir); verdict.State {
 	case dist.Missing:
-		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).WithHint("%s", advice))
+		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).
+			WithHint("%s", s.buildAdvice()))
 	case dist.Foreign:
 		s.findings.Add(RuleCodeForeignDist.At(module, "%s, so nothing tells whether it is current", verdict.Reason).
 			WithHint("build it again with that builder after each change; `neuralis build` would replace it"))
 	case dist.Stale:
-		s.findings.Add(RuleCodeStaleDist.At(module, "dist/ is stale: %s", verdict.Reason).WithHint("run `neuralis build`; the host never rebuilds"))
+		s.findings.Add(RuleCodeStaleDist.At(module, "dist/ is stale: %s", verdict.Reason).WithHint("%s; the host never rebuilds", s.buildAdvice()))
 	}
+}
+
+// buildAdvice says how to get a current module, without putting a local one where a host's is wanted.
+func (s *subject) buildAdvice() string {
+	maker := dist.MakerIn(s.Dir)
+	if dist.IsDeployed(s.Dir) {
+		if maker == dist.Nobody {
+			return "press the package's Build button on the host"
+		}
+		return "deploy it again from its source"
+	}
+	if found, _ := installed.Find(s.Files, s.Dir); found == nil && maker == dist.Host {
+		return "install " + installed.Name + ", whose builder made it, and then run `neuralis build`"
+	}
+	return "run `neuralis build`"
 }
 
 var (
