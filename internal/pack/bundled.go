@@ -40,8 +40,8 @@ func (s *Selection) checkBundled(ctx context.Context, pkg *load.Package) (diag.L
 			if path.Ext(imported.Name) != ".pub" {
 				reason = privateByPath(imported.Name)
 			}
-			if text, _ := pkg.Files.ReadFile(imported.Path, archive.MaxSize); reason == "" && holdsPrivateKey([]byte(text)) {
-				reason = holdsKey
+			if text, _ := pkg.Files.ReadFile(imported.Path, archive.MaxSize); reason == "" {
+				reason = secretIn(imported.Name, []byte(text))
 			}
 			reasons[imported.Name] = reason
 		}

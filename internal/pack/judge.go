@@ -107,8 +107,8 @@ var (
 	rulePackIncomplete = diag.Define(diag.Rule{
 		ID: "pack/incomplete", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
 		Summary: "A file that the package needs cannot be packed",
-		Explanation: "The host loads the file, but it is not built, holds a private key, or is a link that leaves the package. " +
-			"An archive without it would be broken.",
+		Explanation: "The host loads the file, but it is not built, is stale and needs the host's builder, holds a private key, " +
+			"or is a link that leaves the package. An archive without it would be broken.",
 		Failing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\n-----BEGIN PRIVATE KEY-----\n"+diag.FillerMark).Filled("A", 64),
 		Passing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\nAsk an owner to set the deploy key as a credential."),
 	})

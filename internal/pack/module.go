@@ -32,8 +32,11 @@ type CodeBuilder func(ctx context.Context, pkg *load.Package, backEnd compiler.C
 // buildForArchive is `neuralis build`, except that it harms nothing that is meant for a host.
 func buildForArchive(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler) (Code, error) {
 	found, err := installed.Find(pkg.Files, pkg.Dir)
-	if maker := dist.MakerIn(pkg.Dir); err != nil || maker == dist.Other || maker == dist.Host && found == nil {
+	switch maker := dist.MakerIn(pkg.Dir); {
+	case err != nil || maker == dist.Other:
 		return Code{}, err
+	case maker == dist.Host && found == nil:
+		return keepHostModule(ctx, pkg)
 	}
 	folder, err := dist.LocalFolder(pkg.Files, pkg.Dir)
 	if err != nil {
@@ -46,6 +49,20 @@ func buildForArchive(ctx context.Context, pkg *load.Package, backEnd compiler.Co
 	}
 	result, err := builder.Make(ctx, pkg)
 	return Code{Findings: result.Findings, Files: result.Artifacts.Files()}, err
+}
+
+// keepHostModule refuses a stale module of the host's builder, which nothing here can build again.
+func keepHostModule(ctx context.Context, pkg *load.Package) (code Code, err error) {
+	sources, _, err := build.Analyse(ctx, pkg)
+	if err != nil || sources.Program == nil || sources.Program.Text() == nil {
+		return code, err // the check reports a source that does not build
+	}
+	if verdict := sources.Judge(pkg.Dir); verdict.State == dist.Stale {
+		module := diag.InFile(pkg.Abs(path.Join(dist.Folder, dist.ModuleFile)))
+		code.Findings.Add(rulePackIncomplete.At(module, "the host's builder made this module, and it is stale: %s", verdict.Reason).
+			WithHint("install %s or name it with --kernel, and pack again; --no-build packs the module as it is", installed.Name))
+	}
+	return code, nil
 }
 
 // replace puts the code's files among the selected ones.
