@@ -33,6 +33,13 @@ func some[T any](g generator, from []T) (list []any) {
 	return list
 }
 
+func (g generator) root() dict {
+	return dict{
+		"type": "object", "additionalProperties": false, "properties": dict{"a": g.schema(3, true)},
+		"definitions": dict{"one": g.schema(2, false), "two": g.schema(1, false)},
+	}
+}
+
 // schema makes a subschema. A reference comes only below a property or an item, where it cannot loop.
 func (g generator) schema(depth int, mayRefer bool) any {
 	if g.IntN(15) == 0 {
@@ -198,10 +205,7 @@ func TestWithoutAChangeTheNewSchemaAcceptsWhatTheOldOneDid(t *testing.T) {
 	var silent, passed, broken, breaking, confirmed, doubtful int
 	for seed := range uint64(pairs) {
 		g := generator{rand.New(rand.NewPCG(seed, 0))}
-		root := dict{
-			"type": "object", "additionalProperties": false, "properties": dict{"a": g.schema(3, true)},
-			"definitions": dict{"one": g.schema(2, false), "two": g.schema(1, false)},
-		}
+		root := g.root()
 		before, _ := json.Marshal(root)
 		for range 1 + g.IntN(2) {
 			g.edit(root)
