@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -228,6 +229,12 @@ func FuzzVerify(f *testing.F) {
 		compressed := must(gzip.NewWriterLevel(&archive, gzip.NoCompression))
 		must(compressed.Write(tape))
 		must(0, compressed.Close())
+		unverified, _ := ReadUnverified(bytes.NewReader(archive.Bytes()))
+		for _, file := range unverified {
+			if !fs.ValidPath(file.Path) {
+				t.Errorf("read the name %q", file.Path)
+			}
+		}
 		if verified, err := Verify(&archive, "package", trusted); err == nil && !reflect.DeepEqual(verified.Files, sample().Files) {
 			t.Errorf("accepted other files: %+v", verified.Files)
 		}

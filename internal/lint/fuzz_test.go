@@ -33,3 +33,19 @@ func FuzzMarkdownMentions(f *testing.F) {
 		}
 	})
 }
+
+func FuzzFrameCode(f *testing.F) {
+	f.Add(`<form action="/a" onsubmit='alert(1)'><script type=module>fetch("/api/x" + y); window.localStorage.a</script>`)
+	f.Add("addEventListener('message', f); new WebSocket(`wss://${a}`); x.open('GET', '//b'); try { eval(c) } catch {}")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{"index.html", "main.js"} {
+			p := &page{subject: &subject{}, surface: &kernel.Surface{Kind: kernel.Widget}}
+			p.checkFrameCode(diag.NewSource(name, text))
+			for _, found := range p.findings {
+				if place := found.Place; place.Start < 0 || place.Start > place.End || place.End > len(text) || diag.Printable(found.Message) != found.Message {
+					t.Fatalf("%q at %d to %d has no place in %s, or is unfit for a terminal", found.Message, place.Start, place.End, name)
+				}
+			}
+		}
+	})
+}

@@ -103,7 +103,7 @@ func nextObject(answers []byte) (id, kind string, content, rest []byte) {
 	header, rest, _ := bytes.Cut(answers, []byte("\n"))
 	fields := strings.Split(string(header), " ")
 	size, err := strconv.Atoi(fields[len(fields)-1])
-	if err != nil || size >= len(rest) {
+	if err != nil || size < 0 || size >= len(rest) {
 		return "", "missing", nil, rest
 	}
 	if len(fields) == 3 {

@@ -21,3 +21,19 @@ func FuzzClasses(f *testing.F) {
 		}
 	})
 }
+
+func FuzzPageAndStack(f *testing.F) {
+	f.Add("<!-- a --><!DOCTYPE html><p>", "Error\n  at async b (http://h/_preview/modules/0/a.js:1:2)\nc@http://h/_preview/modules/99999999999999999999/a.js:0:0")
+	f.Fuzz(func(t *testing.T, page, stack string) {
+		const head = "<meta probe>"
+		if served := string(withHead([]byte(page), head)); !strings.Contains(page, head) && strings.Replace(served, head, "", 1) != page {
+			t.Fatalf("%q is served as %q", page, served)
+		}
+		s := &scene{}
+		s.Modules = []*module{{Name: "demo"}}
+		frames := s.trace("at first (http://h/_preview/modules/0/a.js:1:2)\n" + stack).Frames
+		if len(frames) == 0 || len(frames) > maxStackFrames || !strings.HasPrefix(frames[0], "at first (demo/") {
+			t.Fatalf("the frames are %q", frames)
+		}
+	})
+}

@@ -3,6 +3,7 @@ package expect
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"neuralis/internal/document/jsontree"
 )
@@ -28,6 +29,25 @@ func FuzzExpectation(f *testing.F) {
 		// Covers does not allow for a value that has a matcher's key itself.
 		if !matched && Covers(wide, narrow) && Matches(narrow, actual) && !strings.Contains(jsontree.Compact(actual), `"$`) {
 			t.Fatal("the wide expectation covers the narrow one, and matches less")
+		}
+	})
+}
+
+// Go's parser reads a pattern for the index of mocks, and regexp2 matches it.
+func FuzzRequiredTexts(f *testing.F) {
+	for _, seed := range [][2]string{{`^a(?:bc)+d?\.`, "abcbc."}, {`[x]{2}|y`, "y"}, {`é\b[^a-c]{1,}\t`, "éz\t"}} {
+		f.Add(seed[0], seed[1])
+	}
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		if len(pattern) > 40 || len(text) > 20 || !utf8.ValidString(pattern+" "+text) {
+			t.Skip()
+		}
+		expected := jsontree.Object()
+		jsontree.Set(expected, matches, jsontree.String(pattern))
+		for _, required := range RequiredTexts(expected) {
+			if !strings.Contains(text, required) && Matches(expected, jsontree.String(text)) {
+				t.Fatalf("%q matches %q, which lacks %q", pattern, text, required)
+			}
 		}
 	})
 }
