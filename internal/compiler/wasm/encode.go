@@ -40,11 +40,11 @@ func (m *Module) encode(meter *meter) []byte {
 
 // number finds the functions that can run, and gives each its index.
 func (e *encoder) number() {
+	uses := make(map[*Func]int, 2048)
 	reach := func(f *Func) {
-		if _, seen := e.index[f]; seen {
+		if uses[f]++; uses[f] > 1 {
 			return
 		}
-		e.index[f] = 0
 		if f.code == nil {
 			e.imports = append(e.imports, f)
 		} else {
@@ -70,6 +70,8 @@ func (e *encoder) number() {
 	slices.SortStableFunc(e.imports, func(a, b *Func) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
+	// An index under 128 takes one byte, so the most called come first.
+	slices.SortStableFunc(e.defined, func(a, b *Func) int { return cmp.Compare(uses[b], uses[a]) })
 	for i, f := range slices.Concat(e.imports, e.defined) {
 		e.index[f] = uint32(i)
 	}
