@@ -19,7 +19,7 @@ func (p *plan) card() error {
 	}
 	cardType := stemOf(p.pkg.ID) + "-" + p.Name
 	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool {
-		return s.ID == p.Name || s.Kind == kernel.Card && (strings.EqualFold(s.ID, p.Name) || s.Type == cardType)
+		return s.Kind == kernel.Card && (strings.EqualFold(s.ID, p.Name) || s.Type == cardType)
 	}) {
 		return p.taken(p.manifest.file)
 	}

@@ -60,7 +60,7 @@ func (p *plan) widget() error {
 	widgetType := stemOf(p.pkg.ID) + "-" + p.Name
 	dockID := widgetType + "-dock"
 	if slices.ContainsFunc(p.pkg.Surfaces, func(s *kernel.Surface) bool {
-		return s.ID == p.Name || s.ID == dockID || strings.EqualFold(s.Type, widgetType)
+		return s.Kind != kernel.Card && (s.ID == p.Name || s.ID == dockID || strings.EqualFold(s.Type, widgetType))
 	}) {
 		return p.taken(p.manifest.file)
 	}

@@ -58,7 +58,8 @@ func undoUnfinished(dir string) error {
 	var j journal
 	if text, err := vfs.Disk.ReadFile(path, 4*document.MaxFileSize); err == nil && json.Unmarshal([]byte(text), &j) == nil && j.Version == journalVersion {
 		for _, w := range j.toUndo(dir) {
-			if err := w.undo(dir); err != nil {
+			// A journal that names a file twice has removed it already.
+			if err := w.undo(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
