@@ -1,13 +1,19 @@
 package lsp
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func liveHeap() int64 {
+	// A goroutine of esbuild's holds each build for a quarter of a second.
+	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("evanw/esbuild")); {
+		time.Sleep(10 * time.Millisecond)
+	}
 	runtime.GC()
 	runtime.GC() // a sync.Pool keeps its items through one collection
 	var stats runtime.MemStats

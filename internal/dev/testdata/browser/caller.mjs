@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { args, visit } from "./chromium.mjs";
 
-const source = join(args[0], "app/Detail.tsx");
+const source = join(args[0], "app/host.tsx");
 
 await visit(async ({ page, see: seeOnPage }) => {
   const stage = page.frameLocator('iframe[title="Preview"]');
@@ -24,8 +24,8 @@ await visit(async ({ page, see: seeOnPage }) => {
 
   // A build reloads the preview, and not the page around it.
   await page.evaluate(() => (window.isSamePage = true));
-  writeFileSync(source, readFileSync(source, "utf8").replace("month {", "moon {"));
-  await see("moon 1");
+  writeFileSync(source, readFileSync(source, "utf8").replace(", zoom ", ", scale "));
+  await see("scale 1");
   await see("gus in local-project");
   assert.equal(await page.evaluate(() => window.isSamePage), true);
 });
