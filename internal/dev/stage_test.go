@@ -94,7 +94,7 @@ func TestThePreviewFollowsTheCallerInItsAddress(t *testing.T) {
 				{"kind": "widget", "id": "w", "type": "w", "component": {"renderer": "iframe", "url": "app/surfaces/widget/w/index.html"}}]}}}`,
 		"app/surfaces/widget/w/index.html": "<p>w",
 		"skills/s/SKILL.md":                "---\nname: s\ndescription: A skill.\n---\nHello.\n",
-		"src/lifecycle.ts": `export const init = (ctx) => ({ ctx });`,
+		"src/lifecycle.ts":                 `export const init = (ctx) => ({ ctx });`,
 		"src/routes/seed.ts": `export const pattern = "seed", feature = "demo.read";
 			export const GET = (req, { ctx }) => ({ status: 200, body: ctx.data.read("a.txt") });`,
 		"testing.json": `{"scenarios": {"seeded": {"data": {"a.txt": "sown"}}}}`,

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -37,7 +38,7 @@ func (f *lineFilter) Read(buffer []byte) (int, error) {
 			f.refuse(f.number, reason)
 			continue
 		}
-		f.pending = append(line, '\n')
+		f.pending = slices.Concat(line, []byte("\n"))
 	}
 	n := copy(buffer, f.pending)
 	f.pending = f.pending[n:]

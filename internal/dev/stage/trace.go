@@ -48,11 +48,11 @@ func (s *Stage) traceError(scene *scene, w http.ResponseWriter, r *http.Request)
 		return
 	}
 	traced := scene.trace(report.Stack)
-	text := s.options.Style.Severity(diag.Error, "preview:") + " " + diag.Printable(diag.Shorten(report.Title+": "+report.Message, 2*maxShownLine))
+	lines := []string{s.options.Style.Severity(diag.Error, "preview:") + " " + diag.Printable(diag.Shorten(report.Title+": "+report.Message, 2*maxShownLine))}
 	for _, frame := range traced.Frames {
-		text += "\n    " + diag.Printable(frame)
+		lines = append(lines, diag.Printable(frame))
 	}
-	fmt.Fprintln(s.options.Log, text)
+	fmt.Fprintln(s.options.Log, strings.Join(lines, "\n    "))
 	sendJSON(w, traced)
 }
 

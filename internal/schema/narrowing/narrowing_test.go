@@ -91,11 +91,11 @@ func TestAFailedBranchLeavesNoProofBehind(t *testing.T) {
 
 func TestReferencesThatFanOutAreComparedOnce(t *testing.T) {
 	fan := func(leaf string) *document.Value {
-		text := `{'$ref': '#/definitions/0', 'definitions': {`
+		var links strings.Builder
 		for i := range 60 {
-			text += fmt.Sprintf(`'%d': {'properties': {'a': {'$ref': '#/definitions/%[2]d'}, 'b': {'$ref': '#/definitions/%[2]d'}}},`, i, i+1)
+			fmt.Fprintf(&links, `'%d': {'properties': {'a': {'$ref': '#/definitions/%[2]d'}, 'b': {'$ref': '#/definitions/%[2]d'}}},`, i, i+1)
 		}
-		return parse(t, text+`'60': {'type': '`+leaf+`'}}}`)
+		return parse(t, `{'$ref': '#/definitions/0', 'definitions': {`+links.String()+`'60': {'type': '`+leaf+`'}}}`)
 	}
 	if got := Compare(fan("number"), fan("integer")); len(got) != 1 || got[0].Kind != Narrowed {
 		t.Errorf("got %s", summary(got))
