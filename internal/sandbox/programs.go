@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -30,13 +31,16 @@ type program struct {
 	module *plugin.Module
 }
 
+// Every address is let through to guestTransport, which knows the trust of the call and can explain a refusal.
+var modules = sync.OnceValue(func() *plugin.Pool {
+	return &plugin.Pool{Options: plugin.Options{AllowedHosts: []string{"*"}, Log: logConsole, Functions: hostFunctions()}}
+})
+
 // Load prepares the modules of a package, which comes first, and of its siblings.
 func Load(ctx context.Context, packages []Built) (*Programs, error) {
-	// Every address is let through to guestTransport, which knows the trust of the call and can explain a refusal.
-	options := plugin.Options{AllowedHosts: []string{"*"}, Log: logConsole, Functions: hostFunctions()}
 	programs := &Programs{}
 	for _, built := range packages {
-		if err := programs.add(ctx, built, options); err != nil {
+		if err := programs.add(ctx, built); err != nil {
 			programs.Close()
 			return nil, err
 		}
@@ -44,12 +48,12 @@ func Load(ctx context.Context, packages []Built) (*Programs, error) {
 	return programs, nil
 }
 
-func (p *Programs) add(ctx context.Context, built Built, options plugin.Options) error {
+func (p *Programs) add(ctx context.Context, built Built) error {
 	id := built.Package.ID
 	if i := slices.IndexFunc(p.list, func(other *program) bool { return other.Package.ID == id }); i >= 0 {
 		return fmt.Errorf("two packages have the id %s: %s and %s", diag.Quote(id), p.list[i].Package.Dir, built.Package.Dir)
 	}
-	module, err := plugin.Open(ctx, built.Module, options)
+	module, err := modules().Open(ctx, built.Module)
 	if err != nil {
 		return fmt.Errorf("%s: %w; `neuralis build` makes it again", id, err)
 	}

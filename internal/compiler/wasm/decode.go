@@ -25,6 +25,30 @@ func Decode(binary []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decode(sections)
+}
+
+// DecodeMemory is Decode for a module's memory and data alone. The rest is its other sections, but for custom ones.
+func DecodeMemory(binary []byte) (memory *Module, rest [][]byte, err error) {
+	sections, err := readSections(binary)
+	if err != nil {
+		return nil, nil, err
+	}
+	var wanted []section
+	for _, s := range sections {
+		switch s.id {
+		case memorySection, dataSection:
+			wanted = append(wanted, s)
+		case customSection, dataCountSection:
+		default:
+			rest = append(rest, []byte{s.id}, s.body)
+		}
+	}
+	memory, err = decode(wanted)
+	return memory, rest, err
+}
+
+func decode(sections []section) (*Module, error) {
 	var d decoder
 	for _, s := range sections {
 		d.reader = reader{data: s.body}

@@ -32,6 +32,7 @@ type Options struct {
 // Module is a module ready to be instantiated. It is safe for concurrent use.
 type Module struct {
 	compiled *extism.CompiledPlugin
+	isPooled bool   // compiled is a Pool's, and stays open
 	image    *image // nil unless the module is a snapshot
 	log      func(ctx context.Context, level, text string)
 }
@@ -83,6 +84,9 @@ func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (
 
 // Close releases the module and all its instances. No call may be running.
 func (m *Module) Close() {
+	if m.isPooled {
+		return
+	}
 	// Only a guest's open files can fail to close, and it has none.
 	_ = m.compiled.Close(context.Background())
 }

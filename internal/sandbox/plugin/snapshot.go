@@ -7,6 +7,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/files/cachedir"
 )
 
 // guestMaxPages bounds a snapshot's memory at 1 GiB, well above its heap's cap.
@@ -17,6 +18,26 @@ const guestMaxPages = 1 << 14
 type image struct {
 	size int // in bytes
 	data []wasm.Segment
+	// codeKey is the same for snapshots that differ only in their image.
+	codeKey string
+}
+
+// readSnapshot returns the image of a module that the embedded compiler made.
+func readSnapshot(binary []byte) (*image, bool) {
+	if _, marked := wasm.CustomSection(binary, wasm.SnapshotSection); !marked {
+		return nil, false
+	}
+	memory, code, err := wasm.DecodeMemory(binary)
+	if err != nil || memory.MinPages > guestMaxPages {
+		return nil, false
+	}
+	size := int(memory.MinPages) * wasm.PageSize
+	for _, segment := range memory.Data {
+		if int(segment.Offset)+len(segment.Bytes) > size {
+			return nil, false
+		}
+	}
+	return &image{size: size, data: memory.Data, codeKey: cachedir.Key(code...)}, true
 }
 
 // splitSnapshot parts the embedded compiler's module into its code and its data.
@@ -25,18 +46,12 @@ type image struct {
 // engine than a build takes. The code alone is the same for every program with
 // the same interface.
 func splitSnapshot(binary []byte) (code []byte, data *image, ok bool) {
-	if _, marked := wasm.CustomSection(binary, wasm.SnapshotSection); !marked {
+	if data, ok = readSnapshot(binary); !ok {
 		return nil, nil, false
 	}
 	module, err := wasm.Decode(binary)
-	if err != nil || module.MinPages > guestMaxPages {
+	if err != nil {
 		return nil, nil, false
-	}
-	data = &image{size: int(module.MinPages) * wasm.PageSize, data: module.Data}
-	for _, segment := range module.Data {
-		if int(segment.Offset)+len(segment.Bytes) > data.size {
-			return nil, nil, false
-		}
 	}
 	module.Data, module.MinPages, module.MaxPages = nil, 1, guestMaxPages
 	return module.EncodeMetered(), data, true
