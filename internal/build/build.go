@@ -4,9 +4,11 @@ package build
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"neuralis/internal/build/dist"
+	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -68,9 +70,13 @@ func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) 
 // withSources goes on with next if nothing is wrong with the package short of running its code.
 func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*Result, dist.Sources) error) (result Result, err error) {
 	defer func(start time.Time) { result.Elapsed = time.Since(start) }(time.Now())
-	pkg.RefreshTypes()
 	b.step("bundling")
 	sources, findings, err := Analyse(ctx, pkg)
+	// Compiling leaves a core idle.
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { layer.Fingerprint() })
+	background.Go(pkg.RefreshTypes)
 	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, pkg: pkg, program: sources.Program}
 	result.Findings = kernel.WithoutTrustNote(result.Findings)
 	if err != nil || result.Findings.HasErrors() {

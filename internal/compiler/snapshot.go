@@ -59,7 +59,8 @@ func clearFreeChunks(memory []byte, firstBlock int) {
 
 // nonZeroRuns splits memory at each run of at least gap zeros. The gap is at least 8.
 func nonZeroRuns(memory []byte, gap int) []wasm.Segment {
-	var runs []wasm.Segment
+	const bytesPerRun = 128 // about that of a heap
+	runs := make([]wasm.Segment, 0, len(memory)/bytesPerRun)
 	zeros := make([]byte, gap)
 	for start := skipZeros(memory, 0); start < len(memory); {
 		end := start + len(bytes.TrimRight(memory[start:start+indexOfGap(memory[start:], zeros)], "\x00"))

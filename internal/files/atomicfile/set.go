@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -87,17 +88,32 @@ func (s Set) isPublished() bool {
 				return nil // what is missing goes uncounted
 			}
 			// Opening a pipe would wait for ever.
-			if wanted, ok := s.Files[name]; ok && found.Type().IsRegular() {
-				if content, err := fs.ReadFile(folder, name); err == nil && bytes.Equal(content, wanted) {
-					matched++
-					return nil
-				}
+			if wanted, ok := s.Files[name]; ok && found.Type().IsRegular() && holds(folder, name, wanted) {
+				matched++
+				return nil
 			}
 			same = false
 			return fs.SkipAll
 		})
 	}
 	return same && matched == len(s.Files)
+}
+
+// holds reads no further than the first difference, since a module has megabytes.
+func holds(folder fs.FS, name string, wanted []byte) bool {
+	file, err := folder.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	buffer := make([]byte, 64<<10)
+	for {
+		n, err := file.Read(buffer)
+		var same bool
+		if wanted, same = bytes.CutPrefix(wanted, buffer[:n]); !same || err != nil {
+			return same && errors.Is(err, io.EOF) && len(wanted) == 0
+		}
+	}
 }
 
 func (s Set) stage(staging string) error {
