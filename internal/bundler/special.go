@@ -32,8 +32,8 @@ type specialGuard struct {
 	findings diag.List
 }
 
-// An alias maps imports to paths, as "paths" and "exports" do. Either side may hold one *.
-type alias struct{ from, to string }
+// An alias maps imports to paths from a folder, as "paths" and "exports" do. Either side may hold one *.
+type alias struct{ from, folder, to string }
 
 // BuildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
 func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
@@ -86,7 +86,7 @@ func (g *specialGuard) aliased(specifier string) (paths []string) {
 	for _, alias := range g.aliases {
 		prefix, suffix, wild := strings.Cut(alias.from, "*")
 		if rest, ok := strings.CutPrefix(specifier, prefix); ok && (rest == "" || wild && strings.HasSuffix(rest, suffix)) {
-			paths = append(paths, strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix)))
+			paths = append(paths, pathFrom(alias.folder, strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix))))
 		}
 	}
 	return paths
@@ -131,7 +131,7 @@ func (g *specialGuard) checkManifest(folder string) {
 // addAliases adds each path within targets. A key that starts with a dot is a subpath, and any other a condition.
 func (g *specialGuard) addAliases(from, folder string, targets *document.Value) {
 	if targets.Is(document.String) {
-		g.aliases = append(g.aliases, alias{from, pathFrom(folder, targets.Str())})
+		g.aliases = append(g.aliases, alias{from, folder, targets.Str()})
 	}
 	for _, item := range targets.Items() {
 		g.addAliases(from, folder, item)
@@ -157,7 +157,7 @@ func (g *specialGuard) checkTSConfig(path string) {
 	folder := filepath.Dir(fspath.Real(path))
 	base := config.Get("compilerOptions", "baseUrl").Str()
 	if base != "" {
-		g.aliases = append(g.aliases, alias{"*", filepath.Join(pathFrom(folder, base), "*")})
+		g.aliases = append(g.aliases, alias{"*", pathFrom(folder, base), "./*"})
 	}
 	for _, member := range config.Get("compilerOptions", "paths").Members() {
 		g.addAliases(member.Key, pathFrom(folder, base), member)
