@@ -5,7 +5,7 @@ import "path/filepath"
 func (b *bench) validate() {
 	const row = "`validate`, 200 tools"
 	dir, small := b.withTools(200), b.smallPackage()
-	costs := b.warm(quickRuns, b.process(dir, b.neuralis, "validate"),
+	costs := b.warm(10*quickRuns, b.process(dir, b.neuralis, "validate"),
 		b.process(small, b.neuralis, "validate"), b.process(small, b.firstRelease, "validate"))
 	ajv := b.measure(2*slowRuns+1, b.process(b.home, "node", filepath.Join("peers", "ajv.mjs"), dir))
 	b.within("`validate`, small package", costs[1], firstReleaseName, costs[2], 1.1)

@@ -42,11 +42,16 @@ func (b *bench) editsUnderDev(size string, newPackage func() string) {
 	save(b.newMark())
 	address, stop := b.startDev(dir)
 	defer stop()
+	quickest := patience
 	edit := b.timed(func() error {
-		mark := b.newMark()
+		mark, start := b.newMark(), time.Now()
 		save(mark)
-		for start := time.Now(); time.Since(start) < patience; time.Sleep(pollPeriod) {
+		if quickest < patience {
+			time.Sleep(quickest * 4 / 5) // polling would take a core from the build
+		}
+		for ; time.Since(start) < patience; time.Sleep(pollPeriod) {
 			if answer, err := callDev(address); err != nil || bytes.Contains(answer, []byte(mark)) {
+				quickest = min(quickest, time.Since(start))
 				return err
 			}
 		}
