@@ -11,6 +11,9 @@ import (
 func FuzzExpectation(f *testing.F) {
 	f.Add(`{"a":{"$contains":"b"}}`, `{"a":{"$contains":"abc"},"n":1}`, `{"a":"xabc","n":1.0}`)
 	f.Add(`[{"$any":true},{"$matches":"^a+$"}]`, `[{"k":null},"aa"]`, `[{"k":null,"l":[]},"aa"]`)
+	f.Add(`{"$contains":"a"}`, `{"$contains":"ab"}`, `{"$contains":"ab"}`)
+	f.Add(`{"$any":true}`, `{}`, `{"$any":false}`)
+	f.Add(`{"$any":true}`, `{"$contains":"a","$any":true}`, `{"$any":false}`)
 	f.Fuzz(func(t *testing.T, wideText, narrowText, actualText string) {
 		wide, narrow, actual := jsontree.Parse("", []byte(wideText)), jsontree.Parse("", []byte(narrowText)), jsontree.Parse("", []byte(actualText))
 		if wide == nil || narrow == nil || actual == nil {
@@ -26,7 +29,9 @@ func FuzzExpectation(f *testing.F) {
 		if recorded := Narrow(wide, actual); !Matches(recorded, actual) {
 			t.Fatalf("the recorded expectation %s does not match", jsontree.Compact(recorded))
 		}
-		// Covers does not allow for a value that has a matcher's key itself.
+		if !matched && AlwaysCovers(wide, narrow) && Matches(narrow, actual) {
+			t.Fatal("the wide expectation always covers the narrow one, and matches less")
+		}
 		if !matched && Covers(wide, narrow) && Matches(narrow, actual) && !strings.Contains(jsontree.Compact(actual), `"$`) {
 			t.Fatal("the wide expectation covers the narrow one, and matches less")
 		}

@@ -91,7 +91,21 @@ func CheckPatterns(expected *document.Value, report func(pattern *document.Value
 	}
 }
 
-// Covers reports whether wide matches every value that narrow does. Where it cannot tell, it returns false.
+// AlwaysCovers reports whether wide matches every value that narrow does. Where it cannot tell, it returns false.
+func AlwaysCovers(wide, narrow *document.Value) bool {
+	if IsMatcher(wide) && !narrow.Is(document.Object) {
+		return unmet(wide, narrow) == nil
+	}
+	// An object may have a matcher's key itself, so here a matcher is held to its very text.
+	return (IsMatcher(wide) || !IsMatcher(narrow)) && sameOutline(wide, narrow) && everyChild(wide, narrow, AlwaysCovers)
+}
+
+// MatchesAnything reports whether a value is {"$any": true} and no more.
+func MatchesAnything(value *document.Value) bool {
+	return len(value.Members()) == 1 && value.Get(anyValue).IsTrue()
+}
+
+// Covers is AlwaysCovers for values that have no matcher's key themselves, such as text.
 func Covers(wide, narrow *document.Value) bool {
 	if IsMatcher(wide) {
 		return !slices.ContainsFunc(wide.Members(), func(member *document.Value) bool { return !implies(narrow, member) })

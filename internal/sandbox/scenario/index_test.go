@@ -66,7 +66,7 @@ func TestTheIndexAgreesWithTryingEveryMock(t *testing.T) {
 			want := slices.IndexFunc(s.Mocks[:i], func(earlier *Mock) bool {
 				return expect.Covers(earlier.address, mock.address) && (earlier.when == nil || expect.Covers(earlier.when, mock.when))
 			})
-			if got := slices.Index(s.Mocks, mock.HiddenBy); got != want {
+			if got := slices.Index(s.Mocks, mock.Rival); got != want {
 				t.Fatalf("%s is hidden by mock %d, want %d", mocks[i], got, want)
 			} else if got >= 0 {
 				hidden++

@@ -12,6 +12,9 @@ type Mock struct {
 	Responses []Response // at least one
 	// HiddenBy is an earlier mock that matches all that this one does, or nil.
 	HiddenBy *Mock
+	// Rival is an earlier mock that matches this one as it is written, or nil. A request can still pass it by
+	// spelling the address otherwise, or by having a matcher's key in its body.
+	Rival *Mock
 
 	isRoute           bool
 	packageID, method string
@@ -55,13 +58,27 @@ func (s *Scenario) Find(request Request) *Mock {
 // add appends a mock, and notes whether an earlier one hides it.
 func (s *Scenario) add(mock *Mock) {
 	mock.position = len(s.Mocks)
-	mock.HiddenBy = s.index.first(mock.endpoint(), mock.address, mock.headers, []*document.Value{mock.when}, func(earlier *Mock) bool {
-		return (earlier.address.Is(document.String) || expect.Covers(earlier.address, mock.address)) &&
-			expect.Covers(earlier.headers, mock.headers) &&
-			(earlier.when == nil || expect.Covers(earlier.when, mock.when))
-	})
+	earliest := func(fits func(earlier *Mock) bool) *Mock {
+		return s.index.first(mock.endpoint(), mock.address, mock.headers, []*document.Value{mock.when}, fits)
+	}
+	if mock.Rival = earliest(mock.losesTo); mock.Rival != nil {
+		mock.HiddenBy = earliest(mock.alwaysLosesTo)
+	}
 	s.Mocks = append(s.Mocks, mock)
 	s.index.add(mock)
+}
+
+// losesTo takes a mock that the index has offered, so one with the same address unless that is a matcher.
+func (m *Mock) losesTo(earlier *Mock) bool {
+	return (earlier.address.Is(document.String) || expect.Covers(earlier.address, m.address)) &&
+		expect.Covers(earlier.headers, m.headers) &&
+		(earlier.when == nil || expect.Covers(earlier.when, m.when))
+}
+
+func (m *Mock) alwaysLosesTo(earlier *Mock) bool {
+	// A plain address answers to every spelling, and a matcher sees only the one that was sent.
+	spellingMatters := m.address.Is(document.String) && expect.IsMatcher(earlier.address) && !expect.MatchesAnything(earlier.address)
+	return !spellingMatters && m.losesTo(earlier) && (earlier.when == nil || expect.AlwaysCovers(earlier.when, m.when))
 }
 
 func (m *Mock) endpoint() endpoint {

@@ -83,11 +83,12 @@ func TestAMockThatCanNeverAnswerIsAWarning(t *testing.T) {
 		{a + `, "when": {"n": 1}`, a, false},
 		{a + `, "when": {"n": 1}`, a + `, "when": {"m": 2, "n": 1}`, true},
 		{a + `, "when": {"n": 1}`, a + `, "when": {"n": 2}`, false},
-		{a + `, "when": {"n": {"$any": true}}`, a + `, "when": {"n": {"$matches": "x"}}`, true},
+		{a + `, "when": {"n": {"$any": true}}`, a + `, "when": {"n": "x"}`, true},
+		{a + `, "when": {"n": {"$matches": "x"}}`, a + `, "when": {"n": {"$matches": "x"}, "m": 1}`, true},
 		{a + `, "when": {"n": {}}`, a + `, "when": {"n": {"$any": true}}`, false},
 		{a + `, "when_headers": {"K": "v"}`, a, false},
 		{a + `, "when_headers": {"K": "v"}`, a + `, "when_headers": {"k": "v", "l": "w"}`, true},
-		{`"url": {"$contains": "example"}`, a, true},
+		{`"url": {"$any": true}`, a, true},
 		{a, `"url": {"$contains": "example"}`, false},
 		{`"url": {"$contains": "/a"}`, `"url": {"$contains": "/a/b"}`, true},
 		{`"url": {"$contains": "/a/b"}`, `"url": {"$contains": "/a"}`, false},
@@ -95,6 +96,20 @@ func TestAMockThatCanNeverAnswerIsAWarning(t *testing.T) {
 		_, findings := withMocks(t, "{"+c.first+"}, {"+c.second+"}")
 		if got := findings.Tally(); got != map[bool]string{true: "1 warning"}[c.hidden] {
 			t.Errorf("%s, then %s: %q", c.first, c.second, got)
+		}
+	}
+}
+
+func TestAMockThatARequestCanReachIsNotHidden(t *testing.T) {
+	const url = "https://a.example.com/"
+	for _, c := range []struct{ first, second, query, body string }{
+		{`"url": {"$contains": "x=1&y=2"}`, `"url": "` + url + `?x=1&y=2"`, "?y=2&x=1", ""},
+		{`"url": {"$contains": "at[gte]"}`, `"url": "` + url + `?at[gte]=1"`, "?at%5Bgte%5D=1", ""},
+		{`"url": "` + url + `", "when": {"n": {"$contains": "a"}}`, `"url": "` + url + `", "when": {"n": {"$contains": "ab"}}`, "", `{"n": {"$contains": "ab"}}`},
+	} {
+		s, findings := withMocks(t, "{"+c.first+"}, {"+c.second+"}")
+		if s.Find(Request{Method: "GET", Address: url + c.query, Body: c.body}) != s.Mocks[1] || s.Mocks[1].Rival != s.Mocks[0] || len(findings) > 0 {
+			t.Errorf("%s, then %s: the second must answer, with the first as its rival and no finding: %v", c.first, c.second, findings)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"strings"
 
 	"neuralis/internal/diag"
@@ -73,11 +74,19 @@ func (r *Run) UnusedMocks() (findings diag.List) {
 		for _, mock := range world.Mocks {
 			if r.coverage.scenarios[world] && !r.coverage.mocks[mock] && mock.HiddenBy == nil {
 				findings.Add(ruleTestingUnusedMock.At(mock.Value.Opening(), "no test used this mock of the scenario %s", diag.Quote(world.Name)).
-					WithHint("remove it, or run with --trace to see what is sent"))
+					WithHint("%s", adviceOnUnused(mock)))
 			}
 		}
 	}
 	return findings
+}
+
+func adviceOnUnused(mock *scenario.Mock) string {
+	if mock.Rival == nil {
+		return "remove it, or run with --trace to see what is sent"
+	}
+	at, _ := mock.Rival.Value.Place.Range()
+	return fmt.Sprintf("the mock on line %d matches such requests first; put this one before it", at.Line)
 }
 
 var ruleTestingUnusedMock = diag.Define(diag.Rule{
