@@ -110,3 +110,12 @@ func TestWorkbenchRoutes(t *testing.T) {
 		run(t, "test", dir)
 	})
 }
+
+func TestWorkbenchNamesTheMockThatAnswered(t *testing.T) {
+	dir := notesPackage(t)
+	testenv.Write(t, dir, files{
+		"src/tools/chart.ts": `export default () => ({ content: [{ type: "text", text: Http.request({ url: "https://example.com/" }).body }] });`,
+		"testing.json":       `{"scenarios": {"online": {"trust": "trusted", "http": [` + "\n" + `{"url": "https://example.com/"}]}}}`,
+	})
+	startDev(t, dir).expect(`200 "mock":"testing.json:2"`, "POST /_workbench/call", `{"scenario": "online", "tool": "chart"}`)
+}

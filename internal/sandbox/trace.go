@@ -58,8 +58,7 @@ func (c *HostCall) Format(style diag.Style) string {
 	text := strings.Join(slices.DeleteFunc(append(words, diag.Shorten(c.Answer, shown)), func(word string) bool { return word == "" }), " ")
 	remark := fmt.Sprintf("%.2f ms", float64(c.Elapsed)/float64(time.Millisecond))
 	if c.Mock != nil {
-		at, _ := c.Mock.Value.Place.Range()
-		remark += fmt.Sprintf(", mock at %s:%d", scenario.FileName, at.Line)
+		remark += ", mock at " + c.Mock.Where()
 	}
 	return style.Faint("["+diag.Printable(c.Package)+"]") + " trace: " + diag.Printable(text) + style.Faint(" ("+remark+")") + "\n"
 }

@@ -40,6 +40,8 @@ export interface HostCall {
   status?: number;
   answer?: string;
   error?: string;
+  /** The place of the mock that answered. */
+  mock?: string;
   nanoseconds: number;
 }
 

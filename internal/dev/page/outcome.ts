@@ -3,10 +3,9 @@ import type { HostCall, LogLine, Outcome } from "./api.ts";
 import { badge, button, codeBlock, control, empty, isObject, jsonBlock, milliseconds, muted, tabs, toned, type Child } from "./controls.ts";
 import type { Entry } from "./memory.ts";
 import { offerTest } from "./save.ts";
-import { authorsFrame, excerpt, withFrameLinks } from "./source.ts";
+import { appendExcerpt, authorsFrame, placeLink, withFrameLinks } from "./source.ts";
 import { element, type Tone } from "./view.ts";
 
-const LINES_AROUND_THROW = 2;
 const LEVEL_TONES: Record<string, Tone> = { error: "error", warn: "warning" };
 
 let chosenTab = 0;
@@ -92,8 +91,7 @@ function stack({ failed, logs }: Outcome): Child[] {
   if (!thrown) return [];
   const block = titled("Stack", codeBlock(...withFrameLinks(thrown.text)));
   const place = authorsFrame(thrown.text);
-  // The stack stands without its excerpt, and its link says why a file cannot be shown.
-  if (place) excerpt(place, LINES_AROUND_THROW).then(({ listing }) => block.append(listing), () => {});
+  if (place) appendExcerpt(block, place);
   return [block];
 }
 
@@ -109,10 +107,12 @@ function hostCallRow(call: HostCall): HTMLElement {
     "bench-summary",
     element("span", "bench-key", call.function),
     element("span", "bench-grow", [call.callee, call.method, call.target].filter(Boolean).join(" ")),
+    ...(call.mock ? [badge("mock")] : []),
     badge(String(call.status ?? (failed ? "failed" : "ok")), failed ? "warning" : undefined),
     element("span", "bench-type", milliseconds(call.nanoseconds / 1e6)),
   );
   const texts = Object.entries({ Sent: call.body, Answer: call.answer, Error: call.error });
   const blocks = texts.flatMap(([title, text]) => (text ? [titled(title, codeBlock(text))] : []));
+  if (call.mock) blocks.push(element("div", "bench-row", "Answered by the mock at", placeLink(call.mock)));
   return element("details", "", summary, element("div", "bench-details", ...(blocks.length > 0 ? blocks : [muted("Nothing was sent or returned.")])));
 }

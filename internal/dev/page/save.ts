@@ -16,7 +16,9 @@ export async function offerTest(entry: Entry): Promise<void> {
     test.rows = 14;
     const verdict = control("div", "bench-verdict", { role: "alert" });
     const submit = control("button", "bench-button bench-primary", {}, "Run and save");
-    const fields = element("div", "bench-card-body", labelled("Name", name), labelled("Test", test), fault, ...(draft.notes ?? []).map((note) => notice("note", "", note)));
+    // A long test would push the notes out of sight if they came after it.
+    const notes = (draft.notes ?? []).map((note) => notice("note", "", note));
+    const fields = element("div", "bench-card-body", labelled("Name", name), ...notes, labelled("Test", test), fault);
     const form = control("form", "bench-dialog-form", {}, fields, verdict, element("footer", "bench-card-foot", muted("It is added to testing.json if it passes."), submit));
     let saving = false;
     form.onsubmit = async (event) => {

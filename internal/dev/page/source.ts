@@ -4,6 +4,7 @@ import { control, openDialog, type Child } from "./controls.ts";
 import { element, failure } from "./view.ts";
 
 const LINES_AROUND = 500;
+const LINES_AROUND_EXCERPT = 2;
 const PLACE = /^(.*?)(?::(\d+)(?::(\d+))?)?$/s;
 const FRAME = /(?<=^ {4}at .*? \()(.+:\d+:\d+)(?=\)$)/m;
 
@@ -21,8 +22,13 @@ export function authorsFrame(stack: string): string | undefined {
   return stack.split(FRAME).find((piece, index) => index % 2 && !piece.includes("node_modules/"));
 }
 
+/** Adds a few lines around a place that has a line. If the file cannot be shown, the place's link says why. */
+export function appendExcerpt(parent: HTMLElement, place: string): void {
+  if (PLACE.exec(place)![2]) excerpt(place, LINES_AROUND_EXCERPT).then(({ listing }) => parent.append(listing), () => {});
+}
+
 /** Returns the lines around a place, and the address that opens it in an editor. */
-export async function excerpt(place: string, around: number): Promise<{ listing: HTMLElement; editorURL: string }> {
+async function excerpt(place: string, around: number): Promise<{ listing: HTMLElement; editorURL: string }> {
   const [, file, line = "0", column = "1"] = PLACE.exec(place)!;
   const { path, text } = await readSource(file);
   const first = Math.max(Number(line) - 1 - around, 0);

@@ -34,10 +34,15 @@ type Outcome struct {
 	Milliseconds float64         `json:"milliseconds"`
 	World        string          `json:"world"`
 
-	Logs             []logLine          `json:"logs"`
-	LogsLeftOut      int                `json:"logsLeftOut"`
-	HostCalls        []sandbox.HostCall `json:"hostCalls"`
-	HostCallsLeftOut int                `json:"hostCallsLeftOut"`
+	Logs             []logLine  `json:"logs"`
+	LogsLeftOut      int        `json:"logsLeftOut"`
+	HostCalls        []hostCall `json:"hostCalls"`
+	HostCallsLeftOut int        `json:"hostCallsLeftOut"`
+}
+
+type hostCall struct {
+	sandbox.HostCall
+	MockPlace string `json:"mock,omitempty"`
 }
 
 type logLine struct {
@@ -90,5 +95,9 @@ func (o *Outcome) trace(call sandbox.HostCall) {
 	}
 	call.Body, call.Answer = diag.Shorten(call.Body, maxEntryChars), diag.Shorten(call.Answer, maxEntryChars)
 	call.Headers = nil // they tend to hold secrets, and the page stores its history
-	o.HostCalls = append(o.HostCalls, call)
+	shown := hostCall{HostCall: call}
+	if call.Mock != nil {
+		shown.MockPlace = call.Mock.Where()
+	}
+	o.HostCalls = append(o.HostCalls, shown)
 }

@@ -110,7 +110,7 @@ func (t testingFile) isOnDisk(path string) bool {
 
 func failureOf(result *suite.Result) error {
 	const shownChars = 200
-	lines := []string{"the test fails, so nothing was saved"}
+	lines := []string{"the test fails:"}
 	for _, failure := range result.Failures {
 		line := strings.TrimSpace(failure.Step + " " + failure.Message)
 		if failure.Actual != nil {

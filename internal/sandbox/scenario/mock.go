@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"fmt"
+
 	"neuralis/internal/document"
 	"neuralis/internal/document/jsontree"
 	"neuralis/internal/sandbox/expect"
@@ -34,6 +36,12 @@ type Response struct {
 // Response returns the answer to a request that follows so many others. The last one repeats.
 func (m *Mock) Response(earlier int) Response {
 	return m.Responses[min(earlier, len(m.Responses)-1)]
+}
+
+// Where returns the mock's file and line, as in testing.json:20.
+func (m *Mock) Where() string {
+	at, _ := m.Value.Place.Range()
+	return fmt.Sprintf("%s:%d", FileName, at.Line)
 }
 
 // Text is an HTTP answer's body: a string as it is, and any other value as JSON.

@@ -125,8 +125,11 @@ await visit(async ({ page, see, uncaught }) => {
   await role("button", /^src\/tools\/chart\.ts:3:/).click();
   assert.match(await page.locator("dialog [aria-current]").innerText(), /"no ink" \+/);
   await page.keyboard.press("Escape");
+  await open(/^Findings/);
+  assert.match(await page.locator("#preview-screen [aria-current]").innerText(), /"no ink" \+/);
   writeFileSync(source, good);
   await see("Up to date");
+  await open("note_add");
   assert.equal(await field("title").inputValue(), "Plan");
 
   await page.setViewportSize({ width: 360, height: 700 });
