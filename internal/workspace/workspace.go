@@ -82,12 +82,30 @@ func npmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 		list = list.Get("packages")
 	}
 	entries := list.Strings()
-	patterns, err := parsePatterns(file, entries)
+	patterns, err := parsePatterns(file, withoutLiftedExclusions(entries))
 	if list != nil && !list.Is(document.Null) && (!list.Is(document.Array) || len(entries) < len(list.Items())) {
 		at, _ := list.Place.Range()
 		err = fmt.Errorf(`%s:%d: the workspaces must be a list of patterns, such as ["packages/*"]`, file, at.Line)
 	}
 	return patterns, err
+}
+
+// withoutLiftedExclusions drops, as npm does, each exclusion that matches the text of a later entry.
+func withoutLiftedExclusions(entries []string) (kept []string) {
+	var later []string
+	for _, entry := range slices.Backward(entries) {
+		if text, excludes := parseEntry(entry); excludes {
+			patterns, _ := parsePatterns("", []string{entry}) // one that is too large stays, to be reported
+			if len(later) > 0 && slices.ContainsFunc(patterns, func(p pattern) bool { return slices.ContainsFunc(later, p.matcher()) }) {
+				continue
+			}
+		} else {
+			later = append(later, text)
+		}
+		kept = append(kept, entry)
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
@@ -104,10 +122,7 @@ func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf(`%s: %w; "packages" must be a list of quoted patterns, such as - "packages/*"`, file, err)
 	}
-	patterns, err := parsePatterns(file, entries)
-	// In pnpm an exclusion holds wherever it stands.
-	exclusions := slices.DeleteFunc(slices.Clone(patterns), func(p pattern) bool { return !p.excludes })
-	return append(slices.DeleteFunc(patterns, func(p pattern) bool { return p.excludes }), exclusions...), err
+	return parsePatterns(file, entries)
 }
 
 func pnpmEntries(text string) (entries []string, err error) {
@@ -126,10 +141,17 @@ func pnpmEntries(text string) (entries []string, err error) {
 	return entries, nil
 }
 
+func parseEntry(entry string) (text string, excludes bool) {
+	text = strings.TrimLeft(entry, "!")
+	excludes = (len(entry)-len(text))%2 == 1
+	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(text, `\`, "/")), "/"), excludes
+}
+
+// parsePatterns puts the exclusions last, since they hold wherever they stand.
 func parsePatterns(file string, entries []string) (patterns []pattern, err error) {
+	var exclusions []pattern
 	for _, entry := range entries {
-		text, excludes := strings.CutPrefix(entry, "!")
-		text = strings.TrimPrefix(path.Clean(strings.ReplaceAll(text, `\`, "/")), "/")
+		text, excludes := parseEntry(entry)
 		texts, ok := glob.ExpandBraces(text[:min(len(text), maxEntryLength)])
 		if !ok || len(text) > maxEntryLength {
 			err = fmt.Errorf("%s: the pattern %s is too large: the limits are %d bytes, and %d choices in braces; split it",
@@ -137,8 +159,12 @@ func parsePatterns(file string, entries []string) (patterns []pattern, err error
 			continue
 		}
 		for _, text := range texts {
-			patterns = append(patterns, pattern{text, excludes})
+			if excludes {
+				exclusions = append(exclusions, pattern{text, true})
+			} else {
+				patterns = append(patterns, pattern{text, false})
+			}
 		}
 	}
-	return patterns, err
+	return append(patterns, exclusions...), err
 }
