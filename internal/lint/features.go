@@ -35,6 +35,9 @@ func checkFeatures(ctx context.Context, subjects []*subject) {
 		}
 	}
 	for _, s := range subjects {
+		if s.hasUnreadManifest() {
+			continue
+		}
 		fromDependencies := sync.OnceValue(func() []string { return s.dependencyFeatures(ctx) })
 		known := sync.OnceValue(func() []string { return append(slices.Collect(maps.Keys(provided)), fromDependencies()...) })
 		for _, use := range s.featureUses() {
@@ -80,6 +83,11 @@ func (s *subject) reportUnprovided(use kernel.FeatureUse, known iter.Seq[string]
 		s.findings.Add(ruleFeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
 			WithHint("%sif it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run", s.speller.DidYouMean(use.ID, known)))
 	}
+}
+
+// hasUnreadManifest reports whether the manifest is too broken to say what the package provides.
+func (s *subject) hasUnreadManifest() bool {
+	return s.Definition == nil && (s.NPM == nil && s.Files.Present(s.Abs(kernel.NPMManifest)) || s.Files.Present(s.Abs(kernel.FlatManifest)))
 }
 
 // hasUnreadFiles reports whether a file that could have named a feature was too broken to read.

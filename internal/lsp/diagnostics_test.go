@@ -35,6 +35,19 @@ func TestUnsavedTextIsCheckedAndNeverWritten(t *testing.T) {
 	}
 }
 
+func TestAHalfTypedManifestBlamesNoOtherFile(t *testing.T) {
+	e := startEditor(t, notes(t))
+	e.write("package.json", manifest[:len(manifest)-3])
+	e.expect("package.json", "json/syntax")
+	e.expect("tools/echo.json")
+	e.write("package.json", `{"name": "notes"}`)
+	e.write("neuralis.package.json", `{"requires": {`)
+	e.expect("neuralis.package.json", "json/syntax")
+	e.expect("tools/echo.json")
+	e.write("neuralis.package.json", `{"runtime": {"type": "wasm"}}`)
+	e.expect("tools/echo.json", "feature/unknown")
+}
+
 func TestAnotherPackageMendsAFinding(t *testing.T) {
 	e := startEditor(t, testenv.Dir(t, map[string]string{
 		"a/package.json":       `{"name": "a", "version": "1.0.0", "neuralis": {"requires": {"accessFeature": "b.use"}}}`,
