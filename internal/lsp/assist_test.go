@@ -20,6 +20,7 @@ func assistedEditor(t *testing.T) *standInEditor {
 		"a/echo.test.ts":    "import { callTool } from 'neuralis:test';\nawait callTool('echo');\nawait callTool('echo_twice');\n",
 		"a/tools/echo.json": tool, "a/src/tools/echo.ts": handler, "a/testing.json": tests,
 		"a/src/routes/list.ts":            "export const pattern = 'list';\nexport function GET() { return {}; }\n",
+		"a/src/routes/item.ts":            "export const pattern = 'list/:id';\nexport function GET() { return {}; }\n",
 		"a/node_modules/dep/package.json": `{"name": "dep", "neuralis": {"requires": {"providesFeatures": ["dep.use"]}}}`,
 		"b/neuralis.package.json":         `{"id": "b", "requires": {"providesFeatures": [{"id": "b.use", "title": "![x](http://localhost/x)"}]}}`,
 		"c/capability.json":               `{"slug": "orders"}`, "c/tools.json": `[{"name": "find_order"}]`, "c/variables.json": `[{"name": "order_id"}]`,
@@ -65,6 +66,14 @@ func TestCompletion(t *testing.T) {
 		{"a/skills/s/SKILL.md", "---\nname: s\nreq^\n---\n", "requiredFeatures", "\nrequiredFeatures: \n", "name"},
 		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: [files.read, no^]\n---\n", "notes.read", "read, notes.read]", "files.read"},
 		{"a/skills/s/SKILL.md", "---\r\nrequiredFeatures:\r\n  - ^", "files.write", "- files.write", ""},
+		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: ^\n---\n", "notes.read", ": [notes.read]\n", ""},
+		{"a/skills/s/SKILL.md", "---\r\nrequiredFeatures: no^tes\r\n---\r\n", "notes.read", ": [notes.read]\r\n", ""},
+		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: [\n  files.read,\n  no^", "notes.read", ",\n  notes.read", ""},
+		{"a/skills/s/SKILL.md", "---\nrequiredFeatures:\n  [^]\n---\n", "notes.read", "  [notes.read]\n", ""},
+		{"a/skills/s/SKILL.md", "---\nname: s\n^", "credentials", "\ncredentials: ", "name"},
+		{"a/package.json", `{"neuralis": {"requires": {"defaultRoleGrants": {"member": [], "^"}}}}`, "viewer", `"viewer": }`, "member"},
+		{"neuralis.check.json", `{"overrides": [{"rule": "^"}]}`, "code/open-route", `"code/open-route"}`, "json/syntax"},
+		{"a/neuralis.check.json", `{"overrides": [{"severity": ^}]}`, "off", `"off"}`, ""},
 		{"a/src/routes/list.ts", "export const feature = '^';", "notes.read", "'notes.read';", ""},
 		{"a/new.test.ts", "await callTool(\n  'e^', {});", "echo", "'echo', {});", ""},
 		{"a/testing.json", `{"scenarios": {"a": {"http": [{"url": {^}}]}}}`, "$contains", `{"$contains": }`, "method"},
@@ -95,6 +104,8 @@ func TestNothingIsOfferedElsewhere(t *testing.T) {
 		{"a/tools/echo.json", `{"title": "a"^}`}, {"a/tools/echo.json", `{"title"^}`}, {"a/tools/echo.json", "{ // a^\n}"},
 		{"a/testing.json", `{"tests": [{"expected": {"tool": "^"}}]}`}, {"a/other.json", `{"^"}`},
 		{"a/skills/s/SKILL.md", "---\nname: s\n---\n^"}, {"a/src/routes/list.ts", "const a = '^';"}, {"outside.json", "{^}"},
+		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: ^\n  - files.read\n---\n"}, {"a/skills/s/SKILL.md", "---\nrequiredFeatures: ^ [a]\n---\n"},
+		{"a/skills/s/SKILL.md", "---\nrequiredFeatures: [a] ^\n---\n"},
 	} {
 		var items []object
 		if e.ask("completion", c[0], c[1], &items); len(items) > 0 {
@@ -114,6 +125,8 @@ func TestHover(t *testing.T) {
 		{"a/workflows/w.json", `{"rev^ision": 1`, "**revision**: integer"},
 		{"a/testing.json", strings.Replace(tests, "echo", "ec^ho", 1), "Repeats the text."},
 		{"a/skills/s/SKILL.md", "---\nrequired^Features: []\n---\n", "A caller needs all"},
+		{"a/skills/s/SKILL.md", "---\ndescription: Use [th^is\n---\n", "What the file is for"},
+		{"neuralis.check.json", `{"overrides": [{"rule": "code/^open-route"}]}`, diag.Lookup("code/open-route").Summary},
 	} {
 		var hover struct{ Contents struct{ Value string } }
 		if e.ask("hover", c[0], c[1], &hover); !strings.Contains(hover.Contents.Value, c[2]) {
@@ -133,6 +146,9 @@ func TestDefinition(t *testing.T) {
 		{"a/src/tools/echo.ts", strings.Replace(handler, "echo(", "ec^ho(", 1), []string{schema, test, testCode}},
 		{"a/src/tools/echo.ts", strings.Replace(handler, "input.", "in^put.", 1), nil},
 		{"a/testing.json", strings.Replace(tests, "echo", "ec^ho", 1), []string{schema, code}},
+		{"a/testing.json", `{"tests": [{"route": "GET ^/list/7"}]}`, []string{"a/src/routes/item.ts:0:0"}},
+		{"a/testing.json", `{"tests": [{"route": "GET ^list?from=a/b"}]}`, []string{"a/src/routes/list.ts:0:0"}},
+		{"a/testing.json", `{"tests": [{"route": "PUT ^list"}]}`, nil},
 		{"a/new.test.ts", "callTool(`ec^ho`)", []string{schema, code}},
 		{"a/testing.json", `{"default_scenario": "^a", "scenarios": {"a": {}}}`, []string{"a/testing.json:0:40"}},
 		{"a/tools/echo.json", strings.Replace(tool, "notes.read", "^b.use", 1), []string{"b/neuralis.package.json:0:53"}},

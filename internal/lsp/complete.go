@@ -98,6 +98,9 @@ func (s *site) insertion(offered choice) (edit diag.Edit, fits bool) {
 		if wordAt(diag.NewSource("", offered.text), 0).Text() != offered.text {
 			return edit, false
 		}
+		if s.cursor.unbracketed {
+			edit.Text = "[" + edit.Text + "]"
+		}
 	case offered.literal:
 		return edit, !inString
 	case inString:

@@ -15,6 +15,8 @@ type cursor struct {
 	trail []*document.Value
 	onKey bool
 	word  diag.Place // as written, with any quotes; empty if nothing is typed yet
+	// unbracketed says that the word stands where frontmatter wants a list, and none has been opened.
+	unbracketed bool
 }
 
 func (c *cursor) root() *document.Value   { return c.trail[0] }
@@ -122,7 +124,7 @@ func isClosedString(text string) bool {
 func (o *outliner) container() *document.Value { return o.open[len(o.open)-1] }
 
 func (o *outliner) mark(node *document.Value, onKey bool, word diag.Place) {
-	o.found = &cursor{append(append([]*document.Value{}, o.open...), node), onKey, word}
+	o.found = &cursor{trail: append(append([]*document.Value{}, o.open...), node), onKey: onKey, word: word}
 }
 
 // markGap takes a new line for a comma that is yet to be typed.

@@ -27,32 +27,39 @@ func cursorInFrontmatter(source *diag.Source, offset int) *cursor {
 	if len(lines) < 2 || strings.TrimSpace(lines[0]) != "---" {
 		return nil
 	}
-	key := ""
+	key, written := "", "" // written is the key's value, up to the cursor
 	for _, line := range lines[1:] {
 		if strings.HasPrefix(line, "---") {
 			return nil
 		}
-		if name, _, isMember := strings.Cut(line, ":"); isMember && name != "" && inName(rune(name[0])) {
-			key = strings.TrimSpace(name)
+		written += "\n" + line
+		if name, rest, isMember := strings.Cut(line, ":"); isMember && name != "" && inName(rune(name[0])) {
+			key, written = strings.TrimSpace(name), rest
 		}
 	}
-	root, _ := document.ParseFrontmatter(source, &diag.List{})
+	// The added line closes a block that is still open, and is only body text after any other.
+	root, _ := document.ParseFrontmatter(diag.NewSource(source.Path, source.Text+"\n---\n"), &diag.List{})
 	if root == nil {
 		root = &document.Value{Kind: document.Object}
 	}
 	word := wordAt(source, offset)
 	value := &document.Value{Kind: document.String, Key: key, Text: word.Text()}
-	switch before, _ := lineAround(source, word.Start); {
+	list := &document.Value{Kind: document.Array, Key: key, Children: root.Get(key).Items()}
+	before, _ := lineAround(source, word.Start)
+	_, after := lineAround(source, word.End)
+	inBrackets := strings.HasPrefix(strings.TrimSpace(written), "[") && !strings.Contains(written, "]")
+	wantsList := schemas()[markdownFile].Get("properties", key, "type").Str() == "array"
+	switch {
 	case before == "" && !strings.HasPrefix(word.Text(), "-"):
-		return &cursor{[]*document.Value{root, {Key: word.Text()}}, true, word}
+		return &cursor{trail: []*document.Value{root, {Key: word.Text()}}, onKey: true, word: word}
 	case strings.Contains(before, "#"):
 		return nil
-	case strings.Contains(before, "[") && !strings.Contains(before, "]"), strings.HasPrefix(strings.TrimLeft(before, " \t"), "- "),
-		!strings.Contains(before, ":") && strings.HasPrefix(before, " ") && root.Get(key).Is(document.Array):
-		list := &document.Value{Kind: document.Array, Key: key, Children: root.Get(key).Items()}
-		return &cursor{[]*document.Value{root, list, value}, false, word}
+	case inBrackets, strings.HasPrefix(strings.TrimLeft(before, " \t"), "- "):
+		return &cursor{trail: []*document.Value{root, list, value}, word: word}
+	case wantsList && strings.HasSuffix(before, " ") && strings.TrimSpace(before+after) == key+":" && len(list.Children) == 0:
+		return &cursor{trail: []*document.Value{root, list, value}, word: word, unbracketed: true}
 	default:
-		return &cursor{[]*document.Value{root, value}, false, word}
+		return &cursor{trail: []*document.Value{root, value}, word: word}
 	}
 }
 
@@ -90,5 +97,5 @@ func toolCalls(source *diag.Source) (names []diag.Place) {
 
 // cursorInCode treats a word as the value of a key, so that the table of references applies.
 func cursorInCode(key string, word diag.Place) *cursor {
-	return &cursor{[]*document.Value{{Kind: document.Object}, {Kind: document.String, Key: key, Text: word.Text()}}, false, word}
+	return &cursor{trail: []*document.Value{{Kind: document.Object}, {Kind: document.String, Key: key, Text: word.Text()}}, word: word}
 }

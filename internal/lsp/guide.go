@@ -101,6 +101,7 @@ func (g guide) keys() []string {
 		}
 	}
 	for _, names := range g.each("propertyNames") {
+		keys = append(keys, names.Get("examples").Strings()...)
 		if allowed := names.Get("enum").Strings(); allowed != nil {
 			keys = slices.DeleteFunc(append(keys, allowed...), func(key string) bool { return !slices.Contains(allowed, key) })
 		}

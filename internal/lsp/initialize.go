@@ -53,7 +53,7 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 			PositionEncoding:   s.client.encoding,
 			TextDocumentSync:   &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: protocol.Boolean(true)},
 			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}},
-			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{`"`}},
+			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{`"`, `'`}},
 			HoverProvider:      protocol.Boolean(true),
 			DefinitionProvider: protocol.Boolean(true),
 			Workspace: &protocol.WorkspaceOptions{

@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/lint"
 )
 
@@ -42,6 +43,8 @@ var references = []struct {
 	{testingFile, "{tests/-,tests/-/steps/-}/route", (*site).routes},
 	{testingFile, "{default_scenario,tests/-/scenario}", (*site).scenarios},
 	{markdownFile, "requiredFeatures/-", (*site).features},
+	{markdownFile, "credentials/-", (*site).credentials},
+	{overridesFile, "overrides/-/rule", (*site).overridableRules},
 	{routeFile, "feature", (*site).features},
 	{testCodeFile, "tool", (*site).tools},
 	{"capability", "action_capture/-/variable", (*site).variables},
@@ -70,10 +73,25 @@ func (s *site) named(ctx context.Context) *name {
 		return nil
 	}
 	names, _ := s.names(ctx)
-	if i := slices.IndexFunc(names, func(n name) bool { return n.text == s.cursor.name() }); i >= 0 {
+	text := s.cursor.name()
+	if s.kind == testingFile && s.cursor.node().Key == "route" {
+		text = s.routeAnswering(text)
+	}
+	if i := slices.IndexFunc(names, func(n name) bool { return n.text == text }); i >= 0 {
 		return &names[i]
 	}
 	return nil
+}
+
+// routeAnswering turns a request, such as "GET notes/plan?full=1", into its route's name, "GET notes/:title", or "".
+func (s *site) routeAnswering(request string) string {
+	method, target, _ := strings.Cut(request, " ")
+	path, _, _ := strings.Cut(strings.TrimSpace(target), "?")
+	table, _ := s.pkg.Routes()
+	if match, _ := table.Match(method, routes.Segments(path)); match != nil {
+		return method + " " + match.Route.Pattern
+	}
+	return ""
 }
 
 // definition reads the manifest that is being typed from the cursor's tree, since the loader may make nothing of it.
@@ -156,6 +174,15 @@ func (s *site) widgets(context.Context) []name {
 
 func (s *site) credentials(context.Context) []name {
 	return namedBy("id", s.definition().Get("credentials").Items(), "credential")
+}
+
+func (*site) overridableRules(context.Context) (names []name) {
+	for _, rule := range diag.Rules() {
+		if rule.Validate != diag.Error {
+			names = append(names, name{text: rule.ID, noun: "rule", about: rule.Summary + ". " + rule.Explanation})
+		}
+	}
+	return names
 }
 
 func (s *site) arguments(context.Context) []name {

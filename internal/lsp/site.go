@@ -18,6 +18,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/lint"
+	"neuralis/internal/overrides"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/scaffold"
 )
@@ -29,6 +30,7 @@ const (
 	workflowFile    = "workflow"
 	testingFile     = "testing"
 	markdownFile    = "frontmatter"
+	overridesFile   = "overrides"
 	routeFile       = "route"
 	toolHandlerFile = "handler"
 	testCodeFile    = "test code"
@@ -37,9 +39,12 @@ const (
 //go:embed frontmatter.json
 var frontmatterSchema []byte
 
-// schemas are those that `neuralis schema` prints, which tests hold to the rules.
+//go:embed overrides.json
+var overridesSchema []byte
+
+// schemas are those that `neuralis schema` prints, which tests hold to the rules, and two for files that it has none for.
 var schemas = sync.OnceValue(func() map[string]*document.Value {
-	parsed := map[string]*document.Value{markdownFile: jsontree.Parse("", frontmatterSchema)}
+	parsed := map[string]*document.Value{markdownFile: jsontree.Parse("", frontmatterSchema), overridesFile: jsontree.Parse("", overridesSchema)}
 	for name, text := range scaffold.Schemas() {
 		parsed[name] = jsontree.Parse("", text)
 	}
@@ -68,6 +73,10 @@ func (s *server) site(ctx context.Context, params protocol.TextDocumentPositionP
 		return nil, err
 	}
 	here := &site{openFile: file, at: file.offset(params.Position)}
+	if filepath.Base(file.path) == overrides.FileName { // it may lie above every package
+		here.kind, here.cursor = overridesFile, cursorInJSON(file.source, here.at)
+		return here, nil
+	}
 	owner, own, run := file.verdict.checker.owner(file.path)
 	if own == nil {
 		return here, nil
