@@ -91,6 +91,26 @@ func TestTheExtensionFindsOurBinary(t *testing.T) {
 	}
 }
 
+func TestTheExtensionTriesItsFlagsFirst(t *testing.T) {
+	t.Chdir(testenv.Root())
+	bundle, err := bundleForNode(extensionFolder + "/src/find.ts")
+	testenv.Must(t, err)
+	root := testenv.Dir(t, map[string]string{"find.cjs": string(bundle.OutputFiles[0].Contents), "neuralis.check.json": `{"overrides": []}`})
+	self, err := os.Executable()
+	testenv.Must(t, err)
+	testenv.Link(t, root, map[string]string{"neuralis": self})
+	for flag, want := range map[string]string{
+		"--config=neuralis.check.json": "undefined", "--trust=bogus": `use "untrusted"`, "--trust trusted": "unknown flag",
+	} {
+		const script = `require("./find.cjs").faultInFlags("./neuralis", [process.argv[1]], { folders: [process.cwd()], trusted: true }).then(console.log)`
+		node := exec.Command("node", "-e", script, "--", flag)
+		node.Dir = root
+		if printed, err := node.CombinedOutput(); err != nil || !strings.Contains(string(printed), want) {
+			t.Errorf("%s gives %s (%v), want %q", flag, printed, err, want)
+		}
+	}
+}
+
 func TestAnUntrustedWorkspaceSetsNothing(t *testing.T) {
 	var manifest struct {
 		Capabilities struct {

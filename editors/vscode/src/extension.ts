@@ -1,7 +1,7 @@
 // Starts `neuralis lsp`. All that the editor shows comes from the server.
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
-import { findBinary, workingFolder, type Search } from "./find.ts";
+import { faultInFlags, findBinary, workingFolder, type Search } from "./find.ts";
 
 let client: LanguageClient | undefined;
 /** The last start or stop. Each waits for the one before it, so that two servers never run. */
@@ -50,18 +50,29 @@ async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChan
     // The extension starts in projects that have nothing to do with Neuralis too, so it says this unasked only once.
     if (asked || search.setting || !context.globalState.get("toldNotFound")) {
       void context.globalState.update("toldNotFound", true);
-      void vscode.window.showWarningMessage(message, "Show Log").then((choice) => choice && log.show());
+      warn(message, log);
     }
+    return;
+  }
+  const flags = settings.get<string[]>("arguments", []);
+  const fault = flags.length > 0 && (await faultInFlags(binary, flags, search));
+  if (fault) {
+    log.error(fault);
+    warn("The server does not start with the flags in neuralis.arguments. The log says why; correct the setting, or clear it.", log);
     return;
   }
   log.info(`starting ${binary}`);
   client = new LanguageClient(
     "neuralis",
     "Neuralis",
-    { command: binary, args: ["lsp", ...settings.get<string[]>("arguments", [])], options: { cwd: workingFolder(search) } },
+    { command: binary, args: ["lsp", ...flags], options: { cwd: workingFolder(search) } },
     { documentSelector: [{ scheme: "file" }], outputChannel: log },
   );
   await client.start();
+}
+
+function warn(message: string, log: vscode.LogOutputChannel): void {
+  void vscode.window.showWarningMessage(message, "Show Log").then((choice) => choice && log.show());
 }
 
 // A notification makes links of Markdown, so paths, which a workspace may choose, go only to the log.

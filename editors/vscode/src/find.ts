@@ -72,18 +72,31 @@ async function reasonToRefuse(file: string, search: Search): Promise<string | un
   }
   if (/[/\\]node_modules[/\\]@?neuralis[/\\]/.test(real)) return "is the host's command line";
 
-  const run = (...args: string[]): Promise<{ stdout: string }> =>
-    promisify(execFile)(file, args, { cwd: workingFolder(search), timeout: probeTimeoutMs, killSignal: "SIGKILL", windowsHide: true });
   try {
-    const { stdout } = await run("--version");
+    const { stdout } = await probe(file, ["--version"], search);
     if (!/^neuralis version \S+ \(engine /.test(stdout)) return "is another program: its --version names no engine";
   } catch (error) {
     return `did not answer --version: ${(error as Error).message.trim()}`;
   }
-  return run("lsp", "--help").then(
+  return probe(file, ["lsp", "--help"], search).then(
     () => undefined,
     () => "is a release without a language server",
   );
+}
+
+/** Gives what the server says against its flags, if anything. The client would report only a lost connection. */
+export function faultInFlags(binary: string, flags: string[], search: Search): Promise<string | undefined> {
+  return probe(binary, ["lsp", ...flags], search).then(
+    () => undefined,
+    (error: Error) => error.message.trim(),
+  );
+}
+
+/** Runs a program with no input, so that a server ends at once. */
+function probe(file: string, args: string[], search: Search): Promise<{ stdout: string }> {
+  const running = promisify(execFile)(file, args, { cwd: workingFolder(search), timeout: probeTimeoutMs, killSignal: "SIGKILL", windowsHide: true });
+  running.child.stdin?.end();
+  return running;
 }
 
 function liesIn(file: string, folder: string): boolean {
