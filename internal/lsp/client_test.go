@@ -64,6 +64,10 @@ type standInEditor struct {
 }
 
 func startEditor(t testing.TB, dir string, encodings ...string) *standInEditor {
+	return startEditorNamed(t, "stand-in", dir, encodings...)
+}
+
+func startEditorNamed(t testing.TB, name, dir string, encodings ...string) *standInEditor {
 	ours, theirs := net.Pipe()
 	e := &standInEditor{t: t, dir: dir, conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(ours)), texts: map[string]string{}, shown: map[string][]shown{}}
 	ended := make(chan error)
@@ -78,7 +82,7 @@ func startEditor(t testing.TB, dir string, encodings ...string) *standInEditor {
 			testenv.Must(t, pipe.Close())
 		}
 	})
-	e.call("initialize", object{"workspaceFolders": []object{{"uri": uri.File(dir), "name": "folder"}}, "capabilities": object{
+	e.call("initialize", object{"clientInfo": object{"name": name}, "workspaceFolders": []object{{"uri": uri.File(dir), "name": "folder"}}, "capabilities": object{
 		"general": object{"positionEncodings": append([]string{}, encodings...)},
 		"workspace": object{
 			"didChangeWatchedFiles": object{"dynamicRegistration": true},

@@ -95,6 +95,16 @@ func TestChangesOnTheDisk(t *testing.T) {
 	e.expect("tools/echo.json", "code/no-handler")
 }
 
+func TestASaveInHelixRereadsEveryPackage(t *testing.T) {
+	const user = `{"name": "a", "version": "1.0.0", "neuralis": {"requires": {"accessFeature": "b.use"}}}`
+	e := startEditorNamed(t, "helix", testenv.Dir(t, map[string]string{"a/package.json": user, "b/package.json": `{"name": "b", "neuralis": {}}`}))
+	e.write("a/package.json", user)
+	e.expect("a/package.json", "feature/unknown")
+	testenv.Write(t, e.dir, map[string]string{"b/package.json": `{"name": "b", "neuralis": {"requires": {"providesFeatures": ["b.use"]}}}`})
+	e.notify("textDocument/didSave", object{"textDocument": e.file("a/package.json")})
+	e.expect("a/package.json")
+}
+
 func TestAFolderBehindALink(t *testing.T) {
 	links := t.TempDir()
 	testenv.Link(t, links, map[string]string{"notes": notes(t)})

@@ -42,6 +42,9 @@ func orZero[T any](pointer *T) (value T) {
 
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.client, s.started = readClient(params.Capabilities), true
+	if params.ClientInfo.Name == "helix" { // it offers to watch, and reports only what it writes itself
+		s.client.watches = false
+	}
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // some editors send nothing else
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
