@@ -18,7 +18,7 @@ import (
 // TestMain lets a client start this test binary as neuralis.
 func TestMain(m *testing.M) {
 	const variable = "TEST_AS_NEURALIS"
-	if os.Getenv(variable) != "" {
+	if os.Getenv(variable) != "" && !slices.Contains(os.Args, "-test.fuzzworker") {
 		cli.Main()
 	}
 	if err := os.Setenv(variable, "1"); err != nil {
