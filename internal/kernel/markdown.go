@@ -131,8 +131,11 @@ func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 	unread := r.under(ruleMarkdownGateUnread)
 	for _, member := range frontmatter.Members() {
 		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
-		if misspelt || member.Key == "requires" && member.Get("features") != nil {
-			unread.Fault(member.KeyPlace, hint, "the host does not read %s in frontmatter, so the file is visible to everyone", document.Label(member))
+		const message = "the host does not read %s in frontmatter, so the file is visible to everyone"
+		if misspelt {
+			unread.Fault(member.KeyPlace, `did you mean "requiredFeatures"? `+hint, message, document.Label(member))
+		} else if member.Key == "requires" && member.Get("features") != nil {
+			unread.Fault(member.KeyPlace, hint, message, document.Label(member))
 		}
 	}
 	gate := frontmatter.Get("requiredFeatures")
