@@ -41,15 +41,19 @@ var (
 	wordPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\pL\pN_/](?:(?:[\pL\pM\pN_./:*-]|\\_)*[\pL\pM\pN_*])?`)
 	})
-	asciiWord = regexp.MustCompile(`[\w/](?:[\w./:*\\-]*[\w*])?`)
+	asciiWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w/](?:[\w./:*\\-]*[\w*])?`) })
 	// These scripts put no space between a name and the words around it.
 	unspaced = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]`)
 	})
 	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\p{Ll}\p{Lo}\pM]*$`) })
 	// What stands around a plain word when it is meant as a name.
-	beforeName = regexp.MustCompile("(?i)(?:[`\"'“‘«„「『]|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
-	afterName  = regexp.MustCompile(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
+	beforeName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?i)(?:[`\"'“‘«„「『]|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
+	})
+	afterName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
+	})
 )
 
 // A word is a possible name in a passage. Its text lacks markdown's marks, and its offsets are in bytes.
@@ -72,7 +76,7 @@ func (p passage) words() (found []word) {
 	for _, span := range wordPattern().FindAllStringIndex(p.text, -1) {
 		add(span[0], span[1])
 		if text := p.text[span[0]:span[1]]; unspaced().MatchString(text) {
-			for _, part := range asciiWord.FindAllStringIndex(text, -1) {
+			for _, part := range asciiWord().FindAllStringIndex(text, -1) {
 				add(span[0]+part[0], span[0]+part[1])
 			}
 		}
@@ -175,7 +179,7 @@ func (c *comparison) removedName(word string) string {
 // marksAsName reports whether a word such as "search" is set off as a name, and is not just prose.
 func (p passage) marksAsName(start, end int) bool {
 	const reach = 16
-	return beforeName.MatchString(p.text[max(start-reach, 0):start]) || afterName.MatchString(p.text[end:min(end+reach, len(p.text))])
+	return beforeName().MatchString(p.text[max(start-reach, 0):start]) || afterName().MatchString(p.text[end:min(end+reach, len(p.text))])
 }
 
 var ruleStillNamed = diag.Define(diag.Rule{

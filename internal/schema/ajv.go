@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -119,7 +120,7 @@ type RefusedID struct {
 
 var (
 	anchorKeywords = []string{"$anchor", "$dynamicAnchor"}
-	anchorName     = regexp.MustCompile(`^[A-Za-z_][-\w.]*$`)
+	anchorName     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][-\w.]*$`) })
 )
 
 // RefusedIDs lists the names that AJV cannot register. Like AJV, it looks below unknown keywords too.
@@ -143,7 +144,7 @@ func RefusedIDs(root *document.Value) []RefusedID {
 		for _, keyword := range schema.Members() {
 			switch {
 			case slices.Contains(anchorKeywords, keyword.Key) && keyword.Is(document.String) && schema != root:
-				if anchorName.MatchString(keyword.Text) {
+				if anchorName().MatchString(keyword.Text) {
 					claim(schema, keyword, base.String()+"#"+keyword.Text)
 				} else {
 					refused = append(refused, RefusedID{schema, keyword, true})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+	"sync"
 
 	"neuralis/internal/bundler"
 )
@@ -57,7 +58,9 @@ func (p *Program) keepsCodeAfter(comment string, current bool) bool {
 }
 
 // topLevelBindings matches what a declaration binds. esbuild starts each top-level one at the margin.
-var topLevelBindings = regexp.MustCompile(`^(?:(?:async )?function\*? [\w$]+|var (?:[{[]\n(?: .*\n)*|[{[].*[}\]] =|[\w$, ]+))`)
+var topLevelBindings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:async )?function\*? [\w$]+|var (?:[{[]\n(?: .*\n)*|[{[].*[}\]] =|[\w$, ]+))`)
+})
 
 // Declares reports whether a file, perhaps a dependency's, declares name at the top level of the bundle.
 // If so, no code uses the global of that name: esbuild would have renamed the declaration.
@@ -65,7 +68,7 @@ func (p *Program) Declares(name string) bool {
 	bound := regexp.MustCompile(`[ [](?:\.\.\.)?` + regexp.QuoteMeta(name) + `(?:[^\w$:]|$)`)
 	offset := 0
 	for line := range bytes.Lines(p.text) {
-		if line[0] != ' ' && bound.Match(topLevelBindings.Find(p.text[offset:])) {
+		if line[0] != ' ' && bound.Match(topLevelBindings().Find(p.text[offset:])) {
 			return true
 		}
 		offset += len(line)

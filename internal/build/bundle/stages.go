@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A run of dependencies gets a stage if it has this many bytes, and this share of the bundle.
@@ -14,7 +15,7 @@ const (
 	maxStages    = 8
 )
 
-var strictStart = regexp.MustCompile(`^\s*"use strict";`)
+var strictStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*"use strict";`) })
 
 // A piece is some of a bundle's top-level statements. It starts with a file.
 type piece struct {
@@ -45,7 +46,7 @@ func cutIntoStages(source []byte, cuts []int) [][]byte {
 	source = source[:bytes.LastIndex(source, []byte(scopeEnd))]
 	pieces := piecesOf(source, cuts)
 	opening := scopeStart
-	if strictStart.Match(source[len(scopeStart):]) {
+	if strictStart().Match(source[len(scopeStart):]) {
 		opening += ` "use strict";`
 	}
 	var stages [][]byte

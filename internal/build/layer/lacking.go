@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // lackingFeature makes what a dependency gets for a module that the layer lacks. No import can have this name.
@@ -30,14 +31,18 @@ func lackingExpression(module, dependency string, isDynamic bool) string {
 }
 
 var (
-	lackingCall = regexp.MustCompile(regexp.QuoteMeta(moduleExpression(lackingFeature)) + `\(("[^"]+"), ("[^"]*")`)
-	moduleRead  = regexp.MustCompile(regexp.QuoteMeta(sharedGlobal+".modules[") + `"([a-z_/]+)"\]`)
+	lackingCall = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(regexp.QuoteMeta(moduleExpression(lackingFeature)) + `\(("[^"]+"), ("[^"]*")`)
+	})
+	moduleRead = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(regexp.QuoteMeta(sharedGlobal+".modules[") + `"([a-z_/]+)"\]`)
+	})
 )
 
 // Lacking lists the modules that a bundle imports and the layer lacks, sorted, by the dependency that imports them.
 func Lacking(source []byte) map[string][]string {
 	lacking := map[string][]string{}
-	for _, match := range lackingCall.FindAllSubmatch(source, -1) {
+	for _, match := range lackingCall().FindAllSubmatch(source, -1) {
 		module, _ := strconv.Unquote(string(match[1]))
 		dependency, _ := strconv.Unquote(string(match[2]))
 		lacking[dependency] = slices.Compact(slices.Sorted(slices.Values(append(lacking[dependency], module))))
@@ -48,7 +53,7 @@ func Lacking(source []byte) map[string][]string {
 // Imported lists the layer's modules that a bundle imports, sorted.
 func Imported(source []byte) []string {
 	var modules []string
-	for _, match := range moduleRead.FindAllSubmatch(source, -1) {
+	for _, match := range moduleRead().FindAllSubmatch(source, -1) {
 		modules = append(modules, string(match[1]))
 	}
 	slices.Sort(modules)

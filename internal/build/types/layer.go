@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/guest"
 	"neuralis/internal/build/layer"
@@ -12,13 +13,13 @@ import (
 	"neuralis/templates"
 )
 
-var relativeImport = regexp.MustCompile(`from "(\.[^"]+)"`)
+var relativeImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "(\.[^"]+)"`) })
 
-var webExports = regexp.MustCompile(`export \{ ([^}]*) \} from "[./]+/web/`)
+var webExports = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`export \{ ([^}]*) \} from "[./]+/web/`) })
 
 // isFromWeb reports whether a feature only passes on a global of guest/web.
 func isFromWeb(feature layer.Feature, name string) bool {
-	return slices.ContainsFunc(webExports.FindAllStringSubmatch(templates.Read(guest.FS, "layer/"+feature.File), -1), func(match []string) bool {
+	return slices.ContainsFunc(webExports().FindAllStringSubmatch(templates.Read(guest.FS, "layer/"+feature.File), -1), func(match []string) bool {
 		return slices.Contains(strings.Split(match[1], ", "), name)
 	})
 }
@@ -32,7 +33,7 @@ func layerDeclarations(sources map[string]string, declaredAlready []string) (fil
 			return
 		}
 		needed = append(needed, name)
-		for _, match := range relativeImport.FindAllStringSubmatch(templates.Read(guest.FS, name), -1) {
+		for _, match := range relativeImport().FindAllStringSubmatch(templates.Read(guest.FS, name), -1) {
 			need(path.Join(path.Dir(name), match[1]))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"neuralis/internal/diag"
@@ -77,7 +78,7 @@ func (w *typeWriter) alias(target *document.Value) string {
 // typeName turns a key such as "line-item" into "LineItem".
 func typeName(key string) string {
 	var name strings.Builder
-	for _, word := range asciiWord.FindAllString(key, -1) {
+	for _, word := range asciiWord().FindAllString(key, -1) {
 		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
 	if name.Len() == 0 || unicode.IsDigit(rune(name.String()[0])) {
@@ -86,7 +87,7 @@ func typeName(key string) string {
 	return name.String()
 }
 
-var asciiWord = regexp.MustCompile(`[A-Za-z0-9]+`)
+var asciiWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9]+`) })
 
 // ownType is what a schema says without its references and combinators.
 func (w *typeWriter) ownType(node *document.Value) string {

@@ -114,7 +114,7 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 	if declared := module.Get("entry"); declared != nil {
 		entry = declared.Place
 	}
-	if !partial || !exportsAll.Match(built.files[EntryPath]) {
+	if !partial || !exportsAll().Match(built.files[EntryPath]) {
 		findings.Add(CheckExports(built.meta.Outputs[EntryPath].Exports, entry)...)
 	}
 	// The preview, on React's development build, would not show this.

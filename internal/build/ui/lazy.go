@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -12,7 +13,7 @@ import (
 // namespaceShim is the esbuild namespace of the modules that stand between an import() and a file with open exports.
 const namespaceShim = "namespace-of"
 
-var exportsAll = regexp.MustCompile(`\bexport\s*\*\s*from\b`)
+var exportsAll = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bexport\s*\*\s*from\b`) })
 
 // A lazyImport is an import() as a plugin sees it.
 type lazyImport struct{ importer, specifier string }
@@ -27,7 +28,7 @@ func (m *metafile) openLazyImports() map[lazyImport]string {
 				continue
 			}
 			// A false match is harmless.
-			if m.Inputs[edge.Path].Format == "cjs" || exportsAll.MatchString(m.read(edge.Path).Text) {
+			if m.Inputs[edge.Path].Format == "cjs" || exportsAll().MatchString(m.read(edge.Path).Text) {
 				targets[lazyImport{m.file(importer), edge.Original}] = edge.Path
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
@@ -27,7 +28,7 @@ var scriptLoaders = map[string]api.Loader{
 	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS,
 }
 
-var nodeNames = regexp.MustCompile(`\b(process|Buffer|__dirname|__filename)\b`)
+var nodeNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(process|Buffer|__dirname|__filename)\b`) })
 
 // A scanned is one bundled script, parsed with the probe in it.
 type scanned struct {
@@ -45,7 +46,7 @@ func (m *metafile) scan(input string) *scanned {
 	}
 	file := &scanned{source: m.read(input), isDependency: bundler.IsDependency(input)}
 	text := strings.ReplaceAll(file.source.Text, "process.env.NODE_ENV", "")
-	if !strings.Contains(text, "import.meta") && !strings.Contains(text, "process.env") && (file.isDependency || !nodeNames.MatchString(text)) {
+	if !strings.Contains(text, "import.meta") && !strings.Contains(text, "process.env") && (file.isDependency || !nodeNames().MatchString(text)) {
 		return nil
 	}
 	define := map[string]string{"process.env.NODE_ENV": `"production"`}

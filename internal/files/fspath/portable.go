@@ -3,11 +3,14 @@ package fspath
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-var windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+var windowsDevice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)`)
+})
 
 // WindowsFault says why Windows cannot hold a file or folder of this name, or returns "".
 func WindowsFault(name string) string {
@@ -18,7 +21,7 @@ func WindowsFault(name string) string {
 		return "it has the character " + name[i:i+1]
 	case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
 		return "it ends in a dot or a space"
-	case windowsDevice.MatchString(name):
+	case windowsDevice().MatchString(name):
 		return "it is the name of a device"
 	default:
 		return ""
