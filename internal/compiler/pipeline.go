@@ -17,6 +17,7 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 	}
 	last := len(scripts) - 1
 	startParsing(last)
+	shipped := start(func() (wasm.Prepared, error) { return t.prepareShipping(declared) })
 	needed, err := globals()
 	if err != nil {
 		return Result{}, err
@@ -53,7 +54,7 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 	}
 	result, err := loader.conclude(thrown)
 	if err == nil {
-		result.Module, err = t.ship(loader.machine, declared)
+		result.Module, err = ship(loader.machine, shipped)
 	}
 	return result, err
 }
@@ -70,15 +71,22 @@ func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, 
 	return t.newLoader(ctx, prelude, declared, len(p.Source))
 }
 
-// ship writes the module that starts where the machine now is.
-func (t *toolchain) ship(m *machine, declared pluginInterface) ([]byte, error) {
+func (t *toolchain) prepareShipping(declared pluginInterface) (wasm.Prepared, error) {
 	linker, err := t.linker()
+	if err != nil {
+		return wasm.Prepared{}, err
+	}
+	return linker.forShipping(declared).Prepare(), nil
+}
+
+// ship writes the module that starts where the machine now is.
+func ship(m *machine, prepared task[wasm.Prepared]) ([]byte, error) {
+	pages, data := m.snapshot()
+	module, err := prepared()
 	if err != nil {
 		return nil, err
 	}
-	module := linker.forShipping(declared)
-	module.MinPages, module.Data = m.snapshot()
-	return wasm.AppendCustomSection(module.Encode(), wasm.SnapshotSection, []byte(EngineVersion)), m.err
+	return wasm.AppendCustomSection(module.Encode(pages, data), wasm.SnapshotSection, []byte(EngineVersion)), m.err
 }
 
 func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]byte, error) {

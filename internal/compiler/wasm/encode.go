@@ -18,24 +18,53 @@ type encoder struct {
 func (m *Module) Encode() []byte { return m.encode(nil) }
 
 func (m *Module) encode(meter *meter) []byte {
+	return m.prepare(meter).Encode(m.MinPages, m.Data)
+}
+
+// Prepared is a module that is encoded but for its memory and its data.
+type Prepared struct {
+	beforeMemory, afterMemory []byte
+	maxPages                  uint32
+}
+
+// Prepare does the part of Encode that need not wait for a snapshot.
+func (m *Module) Prepare() Prepared { return m.prepare(nil) }
+
+func (m *Module) prepare(meter *meter) Prepared {
 	e := encoder{Module: m, meter: meter, index: make(map[*Func]uint32, 2048), signatures: slices.Clone(m.types)}
 	e.number()
 	// These two add signatures, so they come before the type section.
 	imports := appendVector(nil, e.imports, e.appendImport)
 	functions := appendVector(nil, e.defined, e.appendSignatureIndex)
 
-	out := append(make([]byte, 0, e.roughSize()), header...)
+	out := append(make([]byte, 0, e.roughCodeSize()), header...)
 	add := func(id byte, body []byte) { out = appendSized(append(out, id), body) }
 	add(typeSection, appendVector(nil, e.signatures, appendSignature))
 	add(importSection, imports)
 	add(functionSection, functions)
 	add(tableSection, appendUint([]byte{1, functionRef, 0}, uint32(len(m.table)+1)))
-	add(memorySection, m.memory())
+	memoryAt := len(out)
 	add(globalSection, appendVector(nil, m.globals, func(out, global []byte) []byte { return append(out, global...) }))
 	add(exportSection, e.exports())
 	add(elementSection, appendVector([]byte{1, 0, opI32Const, 1, opEnd}, m.table, e.appendIndex))
 	out = appendLongSection(out, codeSection, e.defined, e.appendCode)
-	return appendLongSection(out, dataSection, m.Data, appendSegment)
+	return Prepared{out[:memoryAt], out[memoryAt:], m.MaxPages}
+}
+
+// Encode writes the whole module.
+func (p Prepared) Encode(minPages uint32, data []Segment) []byte {
+	const spare, segmentHeader = 8 << 10, 10 // custom sections will follow
+	size := len(p.beforeMemory) + len(p.afterMemory) + spare
+	for _, segment := range data {
+		size += len(segment.Bytes) + segmentHeader
+	}
+	limits := appendUint([]byte{1, 0}, minPages)
+	if p.maxPages != 0 {
+		limits = appendUint(appendUint([]byte{1, 1}, minPages), p.maxPages)
+	}
+	out := append(make([]byte, 0, size), p.beforeMemory...)
+	out = append(appendSized(append(out, memorySection), limits), p.afterMemory...)
+	return appendLongSection(out, dataSection, data, appendSegment)
 }
 
 // number finds the functions that can run, and gives each its index.
@@ -79,13 +108,10 @@ func (e *encoder) number() {
 
 func (m *Module) linked(f *Func) *Func { return cmp.Or(m.Links[f], f) }
 
-func (e *encoder) roughSize() int {
+func (e *encoder) roughCodeSize() int {
 	size := 16 << 10
 	for _, f := range e.defined {
 		size += len(f.code) + 4*len(f.sites)
-	}
-	for _, segment := range e.Data {
-		size += len(segment.Bytes) + 10
 	}
 	return size
 }
@@ -106,13 +132,6 @@ func (e *encoder) appendSignatureIndex(out []byte, f *Func) []byte {
 func (e *encoder) appendImport(out []byte, f *Func) []byte {
 	out = appendSized(appendSized(out, []byte(f.Namespace)), []byte(f.Name))
 	return e.appendSignatureIndex(append(out, functionKind), f)
-}
-
-func (m *Module) memory() []byte {
-	if m.MaxPages == 0 {
-		return appendUint([]byte{1, 0}, m.MinPages)
-	}
-	return appendUint(appendUint([]byte{1, 1}, m.MinPages), m.MaxPages)
 }
 
 func (e *encoder) exports() []byte {
