@@ -9,9 +9,9 @@ import (
 	"sync"
 )
 
-// A run of dependencies gets a stage if it has this many bytes, and this share of the bundle.
+// A run of others' code gets a stage if it has this many bytes, and this share of the bundle. In a small package, the dispatcher does.
 const (
-	minStageSize = 32 << 10
+	minStageSize = 6 << 10
 	maxStages    = 8
 )
 
