@@ -61,7 +61,7 @@ func TestFindings(t *testing.T) {
 		"default is no function":          {files{"src/tools/a.ts": plain, probe: "export default {};"}, []string{probe + ":1:1 build/no-handler", "is an object, not a function"}},
 		"method is no function":           {files{route: "export const pattern = 'r', GET = 1;"}, []string{route + ":1:1 build/no-handler", "GET is a number"}},
 		"init is no function":             {files{"src/lifecycle.ts": "export const init = null;"}, []string{"src/lifecycle.ts:1:1 build/no-handler", "init is null"}},
-		"missing global":                  {files{probe: "type A = 1;\nconst home = Deno.cwd();\n" + plain}, []string{probe + ":2:14 build/load-failed", "Deno is not defined"}},
+		"missing global":                  {files{probe: "type A = 1;\nconst home = Deno.cwd();\n" + plain}, []string{probe + ":2:14 build/load-failed", "Deno is not defined", "no __dirname, document or window"}},
 		"a rejection":                     {files{probe: "async function main() { await 0;\nthrow new Error('late'); }\nmain().then(() => {});\n" + plain}, []string{probe + ":2:", "build/load-failed", "Error: late"}},
 		"fetch at load":                   {files{probe: "\nconst rates = fetch('https://example.com/');\n" + plain}, []string{probe + ":2:", "needs the host"}},
 		"throw in a helper":               {files{probe: "import '../a.js';\n" + plain, "src/a.ts": "\n\nthrow new Error('no');"}, []string{"src/a.ts:3:", "Error: no"}},

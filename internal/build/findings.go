@@ -65,7 +65,7 @@ func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.Pro
 			WithHint("%s", cmp.Or(fault.Hint, "the sandbox is neither Node nor a browser; choose a dependency that needs neither"))
 	case strings.HasSuffix(fault.Message, " is not defined"):
 		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no process, require or window")
+			WithHint("check the spelling and the imports; the sandbox is neither Node nor a browser, so it has no __dirname, document or window")
 	case bundled.IsTest():
 		return ruleBuildLoadFailed.At(culprit.Place, "%s (while the file loads)", fault.Message).WithHint("%s", fault.Hint)
 	}
