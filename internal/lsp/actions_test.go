@@ -41,7 +41,7 @@ func TestEachSuggestionIsAQuickFix(t *testing.T) {
 		{"src/routes/list.ts", `notes.read`, `note.read`},
 		{"skills/a/SKILL.md", `notes.read`, `notes.reed`},
 		{"skills/a/SKILL.md", `requiredFeatures`, `required_features`},
-		{"skills/a/SKILL.md", `description`, `descripton`},
+		{"skills/a/SKILL.md", `description`, `descriptiom`},
 		{"skills/a/SKILL.md", `my%20guide`, `my%20giude`},
 		{"skills/a/SKILL.md", `other.md`, `ohter.md`},
 		{"workflows/w.json", `{{TEAM}}`, `{{TAEM}}`},
