@@ -64,15 +64,18 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 		"node_modules/new/index.js": "import fs, { rmSync } from 'node:fs'; export default [rmSync, () => fs.cpSync()];",
 	})
 	const source = `import { calls, fallback } from 'old'; import more from 'new'; import { createSign } from 'node:crypto';
+		import { Readable, Writable, Duplex } from 'node:stream';
 		export async function run() {
+			const bridges = [Readable.toWeb, Writable.fromWeb, Writable.toWeb, Duplex.fromWeb, Duplex.toWeb];
 			const own = [createSign, () => crypto.subtle.encrypt({ name: 'AES-GCM' }), () => crypto.subtle.importKey('pkcs8', 0, 'Ed25519')];
-			for (const call of [...calls, ...more, ...own]) try { await call(); } catch (error) { console.log(error.message); }
+			for (const call of [...calls, ...more, ...bridges, ...own]) try { await call(); } catch (error) { console.log(error.message); }
 			console.log(JSON.stringify(fallback));
 		}`
 	want := []string{
 		`fs.readFile is part of Node, and is not available in the sandbox; the dependency "old" uses it`,
-		"fs.promises.stat is", "http.Server is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is", "crypto.createSign is",
-		`crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
+		"fs.promises.stat is", "http.Server is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is",
+		"stream.Readable.toWeb is", "stream.Writable.fromWeb is", "stream.Writable.toWeb is", "stream.Duplex.fromWeb is", "stream.Duplex.toWeb is",
+		"crypto.createSign is", `crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
 	}
 	got := newGuest(t, bundleModules(t, dir, source, true), []string{"run"}).run(t, "run")
 	for i, start := range want {

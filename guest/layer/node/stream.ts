@@ -2,6 +2,7 @@
 
 import Library from "readable-stream/lib/stream.js";
 import type { EventEmitter } from "./events.ts";
+import { withLacking } from "./internal/lacking.ts";
 
 // oxlint-disable-next-line no-explicit-any -- a stream in object mode carries any value
 type Chunk = any;
@@ -92,6 +93,9 @@ export const promises: {
 
 // The library lacks Node's bridges to web streams. Reading one needs no more than its iterator.
 Library.Readable.fromWeb = (stream: AsyncIterable<Chunk>, options?: Options<Readable>): Readable => Readable.from(stream, { objectMode: false, ...options });
+withLacking("stream.Readable", Library.Readable, ["toWeb"]);
+withLacking("stream.Writable", Library.Writable, ["fromWeb", "toWeb"]);
+withLacking("stream.Duplex", Library.Duplex, ["fromWeb", "toWeb"]);
 
 const members = { Stream, Readable, Writable, Duplex, Transform, PassThrough, pipeline, compose, finished, addAbortSignal, isErrored, isReadable, promises };
 
