@@ -73,8 +73,30 @@ func Listen(port int, options Options) (*Server, error) {
 	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), workbench.New(options.Runner)
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.stage = stage.New(s.lifetime, stage.Options{UI: options.UI, Log: options.Log, Style: options.Style})
-	s.http = &http.Server{Handler: refuseForeign(s.handler()), ReadHeaderTimeout: headerPatience, ErrorLog: log.New(options.Log, "", 0)}
+	s.http = &http.Server{
+		Handler:           refuseForeign(s.handler()),
+		ReadHeaderTimeout: headerPatience,
+		ConnState:         closeUnusedAfter(s.lifetime),
+		ErrorLog:          log.New(options.Log, "", 0),
+	}
 	return s, nil
+}
+
+// closeUnusedAfter returns a ConnState hook that closes connections that have sent no request, once ctx ends.
+// Browsers and fetch open spare ones, and Shutdown would wait for them.
+func closeUnusedAfter(ctx context.Context) func(net.Conn, http.ConnState) {
+	var mutex sync.Mutex
+	stops := map[net.Conn]func() bool{}
+	return func(conn net.Conn, state http.ConnState) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if state == http.StateNew {
+			stops[conn] = context.AfterFunc(ctx, func() { _ = conn.Close() })
+		} else if stop := stops[conn]; stop != nil {
+			stop()
+			delete(stops, conn)
+		}
+	}
 }
 
 // URL is the server's address, without a slash at the end.
