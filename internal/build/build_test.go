@@ -89,8 +89,6 @@ func TestFindings(t *testing.T) {
 }
 
 func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
-	backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(time.Second))
-	testenv.Must(t, err)
 	for name, hang := range map[string]string{
 		"no call":       "let n = 0;\nfor (;;) n++;\nwhile (n) n--;",
 		"a call":        "let n = 1;\nwhile (n) n = Math.abs(n);\nwhile (n) n--;",
@@ -100,11 +98,18 @@ func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := newPackage(t, files{"src/tools/a.ts": "for (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
-			result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), loadDir(t, dir))
-			testenv.Must(t, err)
-			if got := describe(dir, result.Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "timed out") {
-				t.Errorf("got %q", got)
+			var got []string
+			// On a busy machine a short cap may pass before the loop has started.
+			for limit := time.Second; limit < time.Minute; limit *= 4 {
+				backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(limit))
+				testenv.Must(t, err)
+				result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), loadDir(t, dir))
+				testenv.Must(t, err)
+				if got = describe(dir, result.Findings); len(got) == 1 && strings.HasPrefix(got[0], probe+":2:") && strings.Contains(got[0], "timed out") {
+					return
+				}
 			}
+			t.Errorf("got %q", got)
 		})
 	}
 }

@@ -2,13 +2,16 @@ package mcp_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"neuralis/internal/cli"
@@ -19,7 +22,11 @@ import (
 func TestMain(m *testing.M) {
 	const variable = "TEST_AS_NEURALIS"
 	if os.Getenv(variable) != "" && !slices.Contains(os.Args, "-test.fuzzworker") {
-		cli.Main()
+		// Not cli.Main, which gives up two seconds after a signal: the race detector alone sleeps for one at exit.
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		status := cli.Run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr)
+		stop()
+		os.Exit(status)
 	}
 	if err := os.Setenv(variable, "1"); err != nil {
 		panic(err)

@@ -116,6 +116,6 @@ if (dev) {
   const refused = await fetch(address, { method: "POST", headers: { Origin: "http://example.test" } });
   assert.equal(refused.status, 403);
   dev.kill("SIGINT");
-  assert.deepEqual(await once(dev, "exit"), [0, null]);
+  assert.deepEqual(await once(dev, "exit", { signal: AbortSignal.timeout(patience.timeout) }), [0, null]);
 }
 await client.close();
