@@ -97,19 +97,18 @@ func TestAHangAtLoadEndsAtTheCapAndAtItsLine(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := newPackage(t, files{"src/tools/a.ts": "for (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
-			var got []string
-			// On a busy machine a short cap may pass before the loop has started.
-			for limit := time.Second; limit < time.Minute; limit *= 4 {
+			dir := newPackage(t, files{"src/tools/a.ts": "console.log('started');\nfor (let i = 0; i < 2; i++) String(i);\nString(1);\n" + plain, probe: hang + "\n" + plain})
+			var result build.Result
+			// On a busy machine a short cap may pass before the program has started.
+			for limit := time.Second; len(result.Logs) == 0 && limit < time.Minute; limit *= 4 {
 				backEnd, err := compiler.New(compiler.Embedded, compiler.WithTimeout(limit))
 				testenv.Must(t, err)
-				result, err := build.Builder{Compiler: backEnd}.Build(t.Context(), loadDir(t, dir))
+				result, err = build.Builder{Compiler: backEnd}.Build(t.Context(), loadDir(t, dir))
 				testenv.Must(t, err)
-				if got = describe(dir, result.Findings); len(got) == 1 && strings.HasPrefix(got[0], probe+":2:") && strings.Contains(got[0], "timed out") {
-					return
-				}
 			}
-			t.Errorf("got %q", got)
+			if got := describe(dir, result.Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "timed out") {
+				t.Errorf("got %q", got)
+			}
 		})
 	}
 }
