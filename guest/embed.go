@@ -1,5 +1,5 @@
-// Package guest holds the TypeScript that runs inside a module: the Extism API
-// (extism/), the web globals (web/), the runtime layer (layer/) and the package development kit (pdk/).
+// Package guest holds the TypeScript that runs inside a module: our compiler's prelude
+// (extism/), the runtime layer (layer/) with its basic globals (web/), and the package development kit (pdk/).
 package guest
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-//go:embed */*.ts */*/*.ts */*/*/*.ts */globals.json
+//go:embed */*.ts */*/*.ts */*/*/*.ts
 var sources embed.FS
 
 // FS holds the sources, under names such as "extism/native.ts".

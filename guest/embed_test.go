@@ -14,7 +14,7 @@ func TestEverySourceIsEmbeddedAndNoTest(t *testing.T) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		isSource := !test.MatchString(name) && (path.Ext(name) == ".ts" || entry.Name() == "globals.json")
+		isSource := !test.MatchString(name) && path.Ext(name) == ".ts"
 		if _, err := fs.Stat(FS, name); (err == nil) != isSource {
 			t.Errorf("%s: embedded is %t; change the patterns in embed.go", name, err == nil)
 		}

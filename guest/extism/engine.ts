@@ -55,6 +55,10 @@ export interface Engine {
   time(): number;
   /** Sleeps for that many nanoseconds. */
   pause(nanoseconds: number): void;
+  /** Returns 0 if no promise job is waiting. */
+  isJobPending(): number;
+  /** Returns and forgets the error of the first stack overflow. */
+  overflow(): Error | undefined;
   /** Runs one promise job, throwing what it throws. Gives 0 if none was waiting. */
   job(): number;
   /** Collects cyclic garbage. Gives the size, in bytes, that the memory has grown to. */

@@ -1,4 +1,3 @@
-import { bytesHook } from "../web/hooks.ts";
 import { lend, take, write, writeText } from "./arena.ts";
 import { type Binary, bytesOfEither } from "./bytes.ts";
 import { env } from "./env.ts";
@@ -47,5 +46,3 @@ export const Http = {
     return { ...response, body: decodeUtf8(response.body) };
   },
 };
-
-Object.defineProperty(Http, bytesHook, { value: requestBytes });

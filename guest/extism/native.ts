@@ -1,35 +1,47 @@
-// What the web globals need of the engine and the host.
+// The primitives of guest/web/primitives.ts, on our engine.
 
+import type { Engine, LogLevel } from "../web/primitives.ts";
 import { lend, writeText } from "./arena.ts";
 import { engine } from "./engine.ts";
+import { requestBytes } from "./http.ts";
 import { isLoading, keepLog } from "./loading.ts";
+import { Sha } from "./sha.ts";
+import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
-export { isLoading };
-export const hashBlocks = engine.hash;
-export { decodeUtf8, encodeUtf8, truncateUtf8, unfinishedLength } from "./utf8.ts";
+declare function atob(base64: string): string;
+declare function btoa(binary: string): string;
 
-export type LogLevel = "debug" | "info" | "warn" | "error";
-
-/** Sends one line to the host's log. */
 export function log(level: LogLevel, text: string): void {
   if (isLoading()) keepLog(level, text);
   else lend(`log_${level}`, writeText(text));
 }
 
-/** Gives bytes from the host's secure source of randomness. */
-export function randomBytes(length: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(length);
-  engine.random(bytes);
-  return bytes;
-}
+export const native: Engine = {
+  isLoading,
+  log,
+  encodeUtf8,
+  decodeUtf8,
+  atob,
+  btoa,
+  hasJobs: () => engine.isJobPending() !== 0,
+  takeOverflow: engine.overflow,
+  startSha: (name) => new Sha(name),
 
-/** Reads a clock that never goes back. Its zero is arbitrary, and differs between build and run. */
-export function monotonicMilliseconds(): number {
-  return engine.time() / 1e6;
-}
+  randomBytes(length) {
+    const bytes = new Uint8Array(length);
+    engine.random(bytes);
+    return bytes;
+  },
 
-/** Has the host sleep. A host with no real sleep returns at once. */
-export function pause(milliseconds: number): void {
-  // The glue trusts its argument.
-  if (milliseconds > 0) engine.pause(Math.ceil(Math.min(milliseconds, 2 ** 31) * 1e6));
-}
+  request(head, text) {
+    const answer = requestBytes(head, encodeUtf8(text));
+    let isText = true;
+    const body = decodeUtf8(answer.body, () => (isText = false));
+    return isText ? { ...answer, body } : undefined;
+  },
+
+  sleep(milliseconds) {
+    // The glue trusts its argument.
+    if (milliseconds > 0) engine.pause(Math.ceil(Math.min(milliseconds, 2 ** 31) * 1e6));
+  },
+};

@@ -1,13 +1,18 @@
-// The part of the prelude that every module has.
+// The prelude: what the compiler runs before any program.
 
+import { createRandom } from "../web/random.ts";
 import { abort, serve } from "./call.ts";
 import { engine, layout } from "./engine.ts";
 import { describe } from "./failure.ts";
+import { Host } from "./host.ts";
+import { Http } from "./http.ts";
 import { drainJobs } from "./jobs.ts";
 import { endLoading } from "./loading.ts";
-import { discardRandomness, random } from "./random.ts";
+import { Memory, MemoryHandle } from "./memory.ts";
+import { native } from "./native.ts";
 import { registers } from "./registers.ts";
 import { trackRejection, unhandledRejection } from "./rejections.ts";
+import { Config, Var } from "./settings.ts";
 
 const commonJs = { exports: {} as Record<string, Function> };
 
@@ -20,17 +25,14 @@ function finish(...thrown: unknown[]): string {
   } catch (thrown) {
     failure ??= { thrown };
   }
-  discardRandomness();
   return JSON.stringify({ logs: endLoading(), failure: failure && describe(failure.thrown), missing });
 }
 
-/** Readies the realm for the program, with these globals beside those of CommonJS. */
-export function start(globals: Record<string, unknown>): void {
-  const all = { ...globals, module: commonJs, exports: commonJs.exports, global: globalThis, self: globalThis };
-  for (const [name, value] of Object.entries(all)) {
-    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-  }
-  Math.random = random;
-  engine.finish = finish;
-  engine.attach(registers.buffer, (index) => serve(layout.exports[index], commonJs.exports), abort, trackRejection);
+const extism = { Config, Host, Http, Memory, MemoryHandle, Var };
+const globals = { ...extism, module: commonJs, exports: commonJs.exports, global: globalThis, self: globalThis, __neuralisEngine: native };
+for (const [name, value] of Object.entries(globals)) {
+  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
 }
+Math.random = createRandom(native.randomBytes, native.isLoading);
+engine.finish = finish;
+engine.attach(registers.buffer, (index) => serve(layout.exports[index], commonJs.exports), abort, trackRejection);

@@ -1,12 +1,17 @@
-declare const self: { queueMicrotask(callback: () => void): void };
+// That of extism-js calls its callback at once.
 
-function runsAtOnce(enqueue: (callback: () => void) => void): boolean {
-  let ran = false;
-  enqueue(() => (ran = true));
-  return ran;
+import { currentLoop } from "./call.ts";
+
+/** https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-queuemicrotask */
+export function queueMicrotask(callback: () => void): void {
+  if (typeof callback !== "function") throw new TypeError(`queueMicrotask takes a function, not ${typeof callback}`);
+  void Promise.resolve().then(() => {
+    try {
+      callback();
+    } catch (thrown) {
+      const fail = currentLoop()?.fail;
+      if (!fail) throw thrown;
+      fail(thrown);
+    }
+  });
 }
-
-/** That of extism-js calls its callback at once. */
-export const queueMicrotask: (callback: () => void) => void = runsAtOnce(self.queueMicrotask)
-  ? (callback) => void Promise.resolve().then(callback)
-  : self.queueMicrotask;

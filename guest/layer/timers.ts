@@ -1,4 +1,4 @@
-import { cancel, schedule } from "./event-loop.ts";
+import { currentLoop } from "./call.ts";
 
 const longestDelay = 2 ** 31 - 1;
 
@@ -23,7 +23,7 @@ class Timeout {
   /** Starts the wait again. */
   refresh(): this {
     if (this.cleared) return this;
-    schedule(this.id, this.delay, () => {
+    currentLoop()?.add(this.id, this.delay, () => {
       if (this.repeats) this.refresh();
       Reflect.apply(this.callback, this, this.args);
     });
@@ -32,7 +32,7 @@ class Timeout {
 
   close(): this {
     this.cleared = true;
-    cancel(this.id);
+    currentLoop()?.cancel(this.id);
     return this;
   }
 
@@ -84,7 +84,7 @@ export function setImmediate(callback: () => void, ...args: unknown[]): Timeout 
 
 export function clearTimeout(timer?: Timeout | number | string | null): void {
   if (timer instanceof Timeout) timer.close();
-  else if (typeof timer === "number" || typeof timer === "string") cancel(Number(timer));
+  else if (typeof timer === "number" || typeof timer === "string") currentLoop()?.cancel(Number(timer));
 }
 
 export { clearTimeout as clearImmediate, clearTimeout as clearInterval };

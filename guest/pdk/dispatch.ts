@@ -1,31 +1,33 @@
-// The dispatcher of our own wire format. The generated entry exports handleTool and handleRoute.
-import { withinCall } from "../layer/within-call.ts";
+// The dispatcher of our own wire format. It is a script of its own, which calls a package's bundle as a host's dispatcher does.
+import type { Shared } from "../layer/shared.d.ts";
 import { createContext } from "./context.ts";
-import { init, routeHandler, toolHandler } from "./handlers.ts";
 import { warnOfRouteResponse, warnOfToolResult } from "./malformed.ts";
-import { encodeRouteResponse, encodeToolResult } from "./results.ts";
-import type { PdkSession, RouteResponse, ToolResult } from "./types.d.ts";
-import { type RouteCall, type ToolCall, readCall, writeAnswer, writeFailure } from "./wire.ts";
+import { refuseOverflow } from "./overflow.ts";
+import type * as portable from "./portable.ts";
+import { toJson } from "./results.ts";
+import type { PdkSession } from "./types.d.ts";
+import { type RouteCall, type ToolCall, readCall, sleep, writeAnswer, writeFailure } from "./wire.ts";
 
-export { addLifecycle, addRoute, addTool } from "./handlers.ts";
+declare const __neuralis: Shared;
 
+let bundle: typeof portable;
 let started = false;
 let state: unknown;
 let session: PdkSession;
 const ctx = createContext(() => ({ ...session }));
 
-async function serve(caller: PdkSession, answer: () => Promise<string>): Promise<number> {
+async function answer(caller: PdkSession, work: () => Promise<string>): Promise<number> {
   session = caller;
-  const work = async (): Promise<string> => {
-    if (init && !started) {
+  const initThenWork = async (): Promise<string> => {
+    if (!started) {
       // An init that fails is tried again by the next call, so that one caller's trouble is not everyone's.
-      state = await init(ctx);
+      state = await bundle.callInit(ctx);
       started = true;
     }
-    return answer();
+    return work();
   };
   try {
-    const json = await withinCall(work);
+    const json = await initThenWork().finally(refuseOverflow);
     // A call that never settled can be woken by a later one, whose answer it must not replace.
     if (session === caller) writeAnswer(json);
     return 0;
@@ -35,28 +37,32 @@ async function serve(caller: PdkSession, answer: () => Promise<string>): Promise
   }
 }
 
-export function handleTool(): Promise<number> {
+function handleTool(): Promise<number> {
   const call = readCall<ToolCall>();
-  const handler = toolHandler(call.tool);
-  return serve(call.session, async () => {
+  return answer(call.session, async () => {
     const name = `the tool ${call.tool}`;
-    const result: unknown = await handler(call.args ?? {}, ctx);
-    const json = encodeToolResult(name, result);
-    warnOfToolResult(name, result as ToolResult);
+    const result = await bundle.callTool(call.tool, call.args, ctx);
+    const json = toJson(name, result);
+    warnOfToolResult(name, result);
     return json;
   });
 }
 
-export function handleRoute(): Promise<number> {
+function handleRoute(): Promise<number> {
   const { file, ...request } = readCall<RouteCall>();
-  const handler = routeHandler(file, request.method);
-  request.path ??= [];
-  request.query ??= {};
-  return serve({ ...request.session }, async () => {
+  return answer({ ...request.session }, async () => {
     const name = `${request.method} in ${file}`;
-    const result: unknown = await handler(request, state);
-    const json = encodeRouteResponse(name, result);
-    warnOfRouteResponse(name, result as RouteResponse);
+    const response = await bundle.callRoute(file, request.method, request, state);
+    const json = toJson(name, response);
+    warnOfRouteResponse(name, response);
     return json;
   });
+}
+
+/** Returns the module's exports, for a bundle that has loaded. */
+export function serve(loaded: typeof portable): Record<string, () => Promise<number>> {
+  refuseOverflow();
+  bundle = loaded;
+  __neuralis.sleep = sleep;
+  return { handleRoute, handleTool };
 }

@@ -11,7 +11,7 @@ function wrongShape(handler: string, value: unknown, lack: string, shape: string
   return new TypeError(`${handler} returned ${kind === "an object" ? `an object ${lack}` : kind}; return ${shape}`);
 }
 
-function toJson(handler: string, value: unknown): string {
+export function toJson(handler: string, value: unknown): string {
   try {
     return JSON.stringify(value);
   } catch (error) {
@@ -19,10 +19,6 @@ function toJson(handler: string, value: unknown): string {
     throw error;
   }
 }
-
-export const encodeToolResult = (handler: string, value: unknown): string => toJson(handler, checkToolResult(handler, value));
-
-export const encodeRouteResponse = (handler: string, value: unknown): string => toJson(handler, checkRouteResponse(handler, value));
 
 /** Checks what a tool returned, and gives it whole. */
 export function checkToolResult(handler: string, value: unknown): ToolResult {
@@ -36,12 +32,30 @@ export function checkToolResult(handler: string, value: unknown): ToolResult {
 export function checkRouteResponse(handler: string, value: unknown): RouteResponse {
   const shape = "{ status: 200, body: … }";
   const { status, body, headers, json } = (value ?? {}) as Partial<RouteResponse> & { json?: unknown };
-  if (typeof status !== "number" || !Number.isInteger(status) || status < 100 || status > 599) {
-    throw wrongShape(handler, value, 'with no "status" from 100 to 599', shape);
+  if (typeof status !== "number" || !Number.isInteger(status) || status < 200 || status > 599) {
+    throw wrongShape(handler, value, 'with no "status" from 200 to 599', shape);
   }
   // A web Response has a status too, and its body would be lost without a word.
   if (typeof json === "function") throw new TypeError(`${handler} returned a Response; return ${shape}`);
-  return { status, body, headers: headers ? textHeaders(headers) : undefined };
+  const response = { status, body, headers: headers ? textHeaders(headers) : undefined };
+  const fault = faultOnHost(response);
+  if (fault) throw new TypeError(`${handler} returned ${fault}`);
+  return response;
+}
+
+/** A host sends the body as JSON, even a missing one, unless there is another lower-case content-type. Then it sends the body as it is. */
+function faultOnHost({ status, body, headers }: RouteResponse): string | undefined {
+  const type = headers?.["content-type"];
+  const isJson = !type || type === "application/json";
+  const hasBody = body !== undefined && body !== null;
+  if ([204, 205, 304].includes(status) && (isJson || hasBody)) {
+    return `the status ${status}, which allows no body. A host adds one, fails, and answers 500; return the status 200`;
+  }
+  if (!isJson && hasBody && typeof body === "object") {
+    return `${describe(body)} under the content-type ${JSON.stringify(type)}, which a host does not serialise; ` +
+      'return the body as a string, or use exactly "application/json"';
+  }
+  return undefined;
 }
 
 /** Takes a plain object, or what lists its pairs, as a Map or the web's Headers does. */

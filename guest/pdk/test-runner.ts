@@ -1,9 +1,14 @@
 // The dispatcher of a test file's module. internal/sandbox/suite/file.go is its other half.
-import { runOutTimers, withinCall } from "../layer/within-call.ts";
+import type { Shared } from "../layer/shared.d.ts";
 import { createContext } from "./context.ts";
+import { refuseOverflow } from "./overflow.ts";
 import { type DeclaredTest, endDeclarations, tests } from "./test-registry.ts";
 import type { PdkSession } from "./types.d.ts";
-import { ask, readCall, writeAnswer } from "./wire.ts";
+import { ask, readCall, sleep, writeAnswer } from "./wire.ts";
+
+declare const __neuralis: Shared;
+
+__neuralis.sleep = sleep;
 
 /** Without an index, it asks for the list of tests. */
 interface Order {
@@ -81,7 +86,7 @@ async function runTest({ hooks, run }: DeclaredTest, fail: (thrown: unknown) => 
     }
   }
   // An assertion in a timer that nobody awaits must not pass in silence.
-  await runOutTimers(mostLateTimers);
+  await __neuralis.runOutTimers(mostLateTimers);
 }
 
 export async function handleTool(): Promise<number> {
@@ -96,7 +101,7 @@ export async function handleTool(): Promise<number> {
   const failures: Failure[] = [];
   const fail = (thrown: unknown): void => void failures.push(describeFailure(thrown));
   try {
-    await withinCall(() => runTest(declared, fail));
+    await __neuralis.withinCall(() => runTest(declared, fail)).finally(refuseOverflow);
   } catch (thrown) {
     fail(thrown);
   }

@@ -23,6 +23,7 @@ interface HostFunctions {
   get_config: [object, Pick<PdkContext, "config">];
   write_log: [{ level: string; message: string; data: unknown }, Done];
   emit_event: [object, Done];
+  sleep: [{ milliseconds: number }, Done];
 }
 
 type Offset = number | bigint;
@@ -60,7 +61,7 @@ export function writeFailure(thrown: unknown): void {
   } catch {
     // Its getters throw.
   }
-  Host.outputString(`!${text.slice(0, 1 << 16)}`);
+  Host.outputString(`!${text.slice(0, 1 << 16)}`.toWellFormed());
 }
 
 /** Calls the host. Each way, a message is one line of JSON and then any text. */
@@ -70,7 +71,7 @@ export function ask<Name extends keyof HostFunctions>(
   text = "",
 ): { reply: HostFunctions[Name][1]; text: string } {
   hostFunctions ??= Host.getFunctions();
-  const sent = Memory.fromString(`${JSON.stringify(request)}\n${text}`);
+  const sent = Memory.fromString(`${JSON.stringify(request)}\n${text.toWellFormed()}`);
   requireRoom(sent.offset, `the request to ${name}`);
   let offset: Offset;
   try {
@@ -82,6 +83,11 @@ export function ask<Name extends keyof HostFunctions>(
   const message = take(Memory.find(offset));
   const lineEnd = message.indexOf("\n");
   return { reply: JSON.parse(message.slice(0, lineEnd)), text: message.slice(lineEnd + 1) };
+}
+
+/** Lets a module from extism-js, which has no way to sleep, wait on the sandbox's clock. */
+export function sleep(milliseconds: number): void {
+  ask("sleep", { milliseconds });
 }
 
 function take(block: Block): string {

@@ -18,14 +18,4 @@ declare global {
   }
 }
 
-declare const DOMException: new (message: string, name: string) => Error;
-
-/** Makes one of the engine's own DOMExceptions. */
-export function domException(name: string, message: string): Error {
-  return new DOMException(message, name);
-}
-
-/** Tells whether value is one of the engine's own DOMExceptions. */
-export function isDOMException(value: unknown): boolean {
-  return value instanceof DOMException;
-}
+export {};

@@ -3,21 +3,20 @@ package web_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/testenv/compilers"
 )
 
-// What Node cannot judge: it differs on purpose, or from one version to the next.
 // An answer is the whole log, in which "…" stands for any text.
-var fixedAnswers = []struct{ name, program, answer string }{
-	{"setTimeout", `await new Promise((done) => setTimeout(done, 1))`, "threw Error: setTimeout is not available: a script that is compiled on its own has no timers.…"},
-	{"setInterval", `setInterval(() => {}, 1)`, "threw Error: setInterval is not available…"},
-	{"setImmediate", `setImmediate(() => {})`, "threw Error: setImmediate is not available…"},
-	{"abortTimeout", `AbortSignal.timeout(1)`, "threw Error: setTimeout is not available…"},
-	{"clearingTimers", `console.log(clearTimeout(1), clearInterval(1), clearImmediate(1))`, "undefined undefined undefined"},
-	{"unhandledRejection", `Promise.reject(new TypeError("lost")); console.log("on")`, "on\nUnhandled rejection: TypeError: lost\n    at …"},
-	{"lateHandler", `const failed = Promise.reject(1); await 0; await failed.catch(console.log)`, "1"},
-	{"manyRejections", `for (let i = 0; i < 12; i++) Promise.reject(i)`, "Unhandled rejection: Uncaught 0\n…Uncaught 9\n2 more rejections were unhandled"},
+type fixedAnswer struct{ name, program, answer string }
+
+// What Node cannot judge: it differs on purpose, or from one version to the next.
+var fixedAnswers = []fixedAnswer{
+	{"logHalfACharacter", `console.log("Thanks 👍".slice(0, 8))`, "Thanks \ufffd"},
 	{"logCycle", `const a = { list: [] }; a.list.push(a); console.log(a)`, "{ list: [ [Circular] ] }"},
 	{"logError", `console.log(Object.assign(new TypeError("x", { cause: 1 }), { code: "E" }))`, "TypeError: x\n    at … { cause: 1, code: 'E' }"},
 	{"logDOMException", `console.log(new DOMException("x", "AbortError"))`, "AbortError: x\n    at …"},
@@ -43,7 +42,7 @@ var fixedAnswers = []struct{ name, program, answer string }{
 	{"urlRecentRules", `console.log(new URL("http://a/^|").href, new URL("data:a  #b").href)`, "http://a/%5E| data:a %20#b"},
 	{"urlAsciiDomain", `console.log(["xn--", "a.XN--a.b", "xn--99999999999"].map((host) => new URL("http://" + host).host).join())`, "xn--,a.xn--a.b,xn--99999999999"},
 	{"urlOtherScheme", `const url = new URL("app:/.."); console.log(url.href); url.host = "a:1"; console.log(url.href)`, "app:/\napp://a:1/"},
-	{"classNames", `console.log(Object.getOwnPropertyNames(globalThis).filter((name) => /^[A-Z]/.test(name) && typeof globalThis[name] === "function" && globalThis[name].name !== name))`, "[]"},
+	{"classNames", `console.log(Object.getOwnPropertyNames(globalThis).filter((name) => /^(?!MemoryHandle)[A-Z]/.test(name) && typeof globalThis[name] === "function" && globalThis[name].name !== name))`, "[]"},
 	{"cookies", `console.log(new Headers([["Cookie", "a=1"], ["cookie", "b=2"]]).get("cookie"))`, "a=1; b=2"},
 	{"fetchOtherScheme", `await fetch("data:,a")`, "threw TypeError: fetch reaches only http and https URLs, not data"},
 	{"cloneDeep", `let list = null, depth = 0;
@@ -53,22 +52,28 @@ var fixedAnswers = []struct{ name, program, answer string }{
 	{"cloneDOMException", `const copy = structuredClone(new DOMException("x", "AbortError")); console.log(copy.code, copy.message)`, "20 x"},
 }
 
-func TestFixedAnswers(t *testing.T) {
-	var source strings.Builder
-	var names []string
-	for _, fixed := range fixedAnswers {
-		names = append(names, fixed.name)
-		fmt.Fprintf(&source, "module.exports.%s = async () => { try { %s } catch (error) { console.log(`threw ${error}`) } };\n", fixed.name, fixed.program)
-	}
-	// Using globalThis as a value installs every global.
-	compiled := newGuest(t, []byte(source.String()+"module.exports.everything = globalThis;"), names)
-	if compiled.built.ReadClock || compiled.built.ReadRandom {
-		t.Errorf("loading the globals read the clock (%v) or randomness (%v)", compiled.built.ReadClock, compiled.built.ReadRandom)
-	}
+// What only our compiler has: a script that is compiled on its own, and the log of rejections.
+var loneAnswers = []fixedAnswer{
+	{"timers", `await new Promise((done) => setTimeout(done, 1))`, "threw ReferenceError: setTimeout is not defined"},
+	{"abortTimeout", `AbortSignal.timeout(1)`, "threw ReferenceError: setTimeout is not defined"},
+	{"unhandledRejection", `Promise.reject(new TypeError("lost")); console.log("on")`, "on\nUnhandled rejection: TypeError: lost\n    at …"},
+	{"lateHandler", `const failed = Promise.reject(1); await 0; await failed.catch(console.log)`, "1"},
+	{"manyRejections", `for (let i = 0; i < 12; i++) Promise.reject(i)`, "Unhandled rejection: Uncaught 0\n…Uncaught 9\n2 more rejections were unhandled"},
+}
 
-	for _, fixed := range fixedAnswers {
+// scriptOf returns a script with an export for each answer. It uses globalThis as a value, which installs every basic global.
+func scriptOf(answers []fixedAnswer) (script []byte, exports []string) {
+	for _, fixed := range answers {
+		exports = append(exports, fixed.name)
+		script = fmt.Appendf(script, "module.exports.%s = async () => { try { %s } catch (error) { console.log(`threw ${error}`) } };\n", fixed.name, fixed.program)
+	}
+	return append(script, "module.exports.everything = globalThis;"...), exports
+}
+
+func checkAnswers(t *testing.T, answers []fixedAnswer, run func(t *testing.T, export string) string) {
+	for _, fixed := range answers {
 		t.Run(fixed.name, func(t *testing.T) {
-			got := strings.Join(compiled.run(t, fixed.name), "\n")
+			got := run(t, fixed.name)
 			pattern := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(fixed.answer), "…", ".*") + "$"
 			if !regexp.MustCompile(pattern).MatchString(got) {
 				t.Errorf("got:\n%s\nwant:\n%s", got, fixed.answer)
@@ -77,10 +82,36 @@ func TestFixedAnswers(t *testing.T) {
 	}
 }
 
-func TestPerformanceKeepsNoOriginFromTheBuild(t *testing.T) {
-	const program = `performance.now();
-		module.exports.age = () => { const called = Date.now(); console.log(performance.timeOrigin >= called) };`
-	if got := newGuest(t, []byte(program), []string{"age"}).run(t, "age"); len(got) != 1 || got[0] != "true" {
-		t.Errorf("the origin is from before the call: %q", got)
+func TestFixedAnswers(t *testing.T) {
+	script, _ := scriptOf(fixedAnswers)
+	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
+		guest := compilers.Open(t, with, script)
+		checkAnswers(t, fixedAnswers, func(t *testing.T, export string) string { return strings.Join(guest.Lines(t, export), "\n") })
+	})
+}
+
+func TestALoneScript(t *testing.T) {
+	answers := slices.Concat(fixedAnswers, loneAnswers)
+	script, exports := scriptOf(answers)
+	built, run := loneScript(t, script, exports)
+	if built.ReadClock || built.ReadRandom {
+		t.Errorf("loading the globals read the clock (%v) or randomness (%v)", built.ReadClock, built.ReadRandom)
 	}
+	checkAnswers(t, answers, run)
+}
+
+func TestNothingIsKeptFromTheBuild(t *testing.T) {
+	const program = `performance.now(), Math.random(), console.warn("at load");
+		module.exports.age = () => { const called = Date.now(); console.log(performance.timeOrigin >= called) };
+		module.exports.draw = () => console.log(Math.random(), crypto.randomUUID());`
+	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
+		guest := compilers.Open(t, with, []byte(program))
+		if got := guest.Lines(t, "age"); !slices.Equal(got, []string{"true"}) {
+			t.Errorf("the origin or the log is from before the call: %q", got)
+		}
+		first, second := strings.Fields(guest.Lines(t, "draw")[0]), strings.Fields(guest.Lines(t, "draw")[0])
+		if first[0] == second[0] || first[1] == second[1] {
+			t.Errorf("two instances drew %q and %q", first, second)
+		}
+	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
@@ -53,55 +54,38 @@ func runInNode(t *testing.T, script []byte, export string) []string {
 	return strings.Split(strings.TrimSuffix(string(output), "\n"), "\n")
 }
 
-// guest is a compiled script and the log of its current call.
-type guest struct {
-	built  compiler.Result
-	module *plugin.Module
-	lines  []string
-}
-
-func newGuest(t *testing.T, script []byte, exports []string) *guest {
+// loneScript compiles a script as `neuralis compile` does, and returns a function that gives what an export logs in a fresh instance.
+func loneScript(t *testing.T, script []byte, exports []string) (compiler.Result, func(t *testing.T, export string) string) {
 	t.Helper()
 	var declarations strings.Builder
 	for _, name := range exports {
 		fmt.Fprintf(&declarations, "export function %s(): I32;\n", name)
 	}
-	embedded, err := compiler.New(compiler.Embedded)
-	if err != nil {
-		t.Fatal(err)
-	}
-	g := &guest{}
-	g.built, err = embedded.Compile(t.Context(), compiler.Program{
-		Source:    script,
-		Interface: fmt.Appendf(nil, "declare module \"main\" {\n%s}\n", &declarations),
+	setup, _, err := layer.ForLoneScript(t.Context(), script)
+	testenv.Must(t, err)
+	built, err := embedded(t).Compile(t.Context(), compiler.Program{
+		Source: script, Setup: setup, Interface: fmt.Appendf(nil, "declare module \"main\" {\n%s}\n", &declarations),
 	})
-	if err != nil {
-		t.Fatal(err)
+	testenv.Must(t, err)
+	var lines []string
+	module, err := plugin.Open(t.Context(), built.Module, plugin.Options{Log: func(_ context.Context, _, text string) { lines = append(lines, text) }})
+	testenv.Must(t, err)
+	t.Cleanup(module.Close)
+	return built, func(t *testing.T, export string) string {
+		t.Helper()
+		instance, err := module.Instantiate(t.Context())
+		testenv.Must(t, err)
+		defer instance.Close()
+		lines = nil
+		_, err = instance.Call(t.Context(), export, nil)
+		testenv.Must(t, err)
+		return strings.Join(lines, "\n")
 	}
-	g.module, err = plugin.Open(t.Context(), g.built.Module, plugin.Options{
-		AllowedHosts: []string{"127.0.0.1"},
-		Log: func(_ context.Context, _, text string) {
-			g.lines = append(g.lines, strings.Split(text, "\n")...)
-		},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(g.module.Close)
-	return g
 }
 
-// run gives the lines that an export logs in a fresh instance.
-func (g *guest) run(t *testing.T, export string) []string {
+func embedded(t *testing.T) compiler.Compiler {
 	t.Helper()
-	instance, err := g.module.Instantiate(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer instance.Close()
-	g.lines = nil
-	if _, err := instance.Call(t.Context(), export, nil); err != nil {
-		t.Fatal(err)
-	}
-	return g.lines
+	own, err := compiler.New(compiler.Embedded)
+	testenv.Must(t, err)
+	return own
 }

@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
 	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/compilers"
 )
 
 // bundleModules bundles source, whose imports are relative to dir, for the guest or else for Node.
@@ -27,12 +28,7 @@ func bundleModules(t *testing.T, dir, source string, forGuest bool) []byte {
 	if len(result.Errors) > 0 {
 		t.Fatal(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}))
 	}
-	if !forGuest {
-		return result.OutputFiles[0].Contents
-	}
-	script, err := layer.Add(t.Context(), result.OutputFiles[0].Contents)
-	testenv.Must(t, err)
-	return script
+	return result.OutputFiles[0].Contents
 }
 
 func TestModulesAreSameAsNode(t *testing.T) {
@@ -41,16 +37,8 @@ func TestModulesAreSameAsNode(t *testing.T) {
 	for _, name := range programs {
 		fmt.Fprintf(&source, "module.exports.%[1]s = async () => { await (await import('./%[1]s.js')).finish?.() };\n", name)
 	}
-	// extism-js has no block functions of its own. Deleting ours stands in for it.
-	source.WriteString("module.exports.cryptoInJavaScript = () => { delete crypto[Symbol.for('neuralis.sha')]; return module.exports.crypto() };")
-	programs = append(programs, "cryptoInJavaScript")
-
 	dir := filepath.Join(testenv.Root(), "guest", "web", "testdata", "node")
-	compiled := newGuest(t, bundleModules(t, dir, source.String(), true), programs)
-	forNode := bundleModules(t, dir, source.String(), false)
-	for _, name := range programs {
-		t.Run(name, func(t *testing.T) { compareLines(t, compiled.run(t, name), runInNode(t, forNode, name)) })
-	}
+	sameAsNode(t, bundleModules(t, dir, source.String(), true), bundleModules(t, dir, source.String(), false), programs)
 }
 
 func TestWhatIsLackingFailsByName(t *testing.T) {
@@ -77,7 +65,7 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 		"stream.Readable.toWeb is", "stream.Writable.fromWeb is", "stream.Writable.toWeb is", "stream.Duplex.fromWeb is", "stream.Duplex.toWeb is",
 		"crypto.createSign is", `crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
 	}
-	got := newGuest(t, bundleModules(t, dir, source, true), []string{"run"}).run(t, "run")
+	got := compilers.Open(t, embedded(t), bundleModules(t, dir, source, true)).Lines(t, "run")
 	for i, start := range want {
 		if i >= len(got) || !strings.HasPrefix(got[i], start) {
 			t.Fatalf("line %d does not start with %q:\n%s", i+1, start, strings.Join(got, "\n"))
@@ -98,7 +86,7 @@ func TestAssertionMessages(t *testing.T) {
 				() => assert(''),
 			]) try { action(); } catch (error) { console.log(error.message.replace(/^Expected.*\n.*\n\n/, '').trim().replace(/\s+/g, ' ')); }
 		}`
-	compareLines(t, newGuest(t, bundleModules(t, t.TempDir(), source, true), []string{"run"}).run(t, "run"), []string{
+	compareLines(t, compilers.Open(t, embedded(t), bundleModules(t, t.TempDir(), source, true)).Lines(t, "run"), []string{
 		"[ 0, 1, ... 17, 18, 19, - 20 ]",
 		"{ + a: [Error: one] - a: [Error: two] }",
 		"{ + message: 'one' - message: 'two' }",

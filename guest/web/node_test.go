@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/testenv/compilers"
 )
 
 // Each program in testdata prints the same in the guest as it does with Node's own globals.
@@ -20,15 +23,26 @@ func TestSameAsNode(t *testing.T) {
 		fmt.Fprintf(&source, "module.exports.%[1]s = async () => { await (await import('./testdata/%[1]s.js')).finish?.() };\n", name)
 	}
 	script := bundle(t, source.String(), map[string]string{"SERVER": strconv.Quote(echoServer(t))})
-	compiled := newGuest(t, script, programs)
+	sameAsNode(t, script, script, programs)
+}
 
-	for _, name := range programs {
-		t.Run(name, func(t *testing.T) {
-			// The guest also logs an encoding that it refuses.
-			got := slices.DeleteFunc(compiled.run(t, name), func(line string) bool { return strings.HasPrefix(line, "TextDecoder cannot read") })
-			compareLines(t, got, runInNode(t, script, name))
-		})
+// sameAsNode compares what each export prints under every compiler with what it prints in Node.
+func sameAsNode(t *testing.T, script, forNode []byte, exports []string) {
+	t.Helper()
+	want := map[string][]string{}
+	for _, name := range exports {
+		want[name] = runInNode(t, forNode, name)
 	}
+	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
+		guest := compilers.Open(t, with, script)
+		for _, name := range exports {
+			t.Run(name, func(t *testing.T) {
+				// The guest also logs an encoding that it refuses.
+				got := slices.DeleteFunc(guest.Lines(t, name), func(line string) bool { return strings.HasPrefix(line, "TextDecoder cannot read") })
+				compareLines(t, got, want[name])
+			})
+		}
+	})
 }
 
 func compareLines(t *testing.T, got, want []string) {

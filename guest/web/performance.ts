@@ -1,34 +1,28 @@
-// The engine has a performance object too, but its origin is the moment of the build.
+// extism-js has only the wall clock, in whole milliseconds.
 
-import { isLoading, monotonicMilliseconds } from "../extism/native.ts";
+import { isLoading, now } from "./primitives.ts";
 
-/** One moment, on the wall clock and on the monotonic one. */
-interface Origin {
-  wall: number;
-  monotonic: number;
-}
+let firstUse: number | undefined;
+let latest = 0;
 
-let kept: Origin | undefined;
-
-/** Gives the moment of first use. One taken at load is not kept: it would end up in the snapshot. */
-function origin(): Origin {
-  const moment = kept ?? { wall: Date.now(), monotonic: monotonicMilliseconds() };
-  if (!isLoading()) kept = moment;
-  return moment;
+/** Returns the moment of first use. One taken at load is not kept: it would end up in the snapshot. */
+function origin(): number {
+  return isLoading() ? now() : (firstUse ??= now());
 }
 
 /** https://w3c.github.io/hr-time/#the-performance-interface */
 export const performance = {
   now(): number {
-    const start = origin().monotonic;
-    return monotonicMilliseconds() - start;
+    const start = origin();
+    // The wall clock may be set back.
+    return isLoading() ? now() - start : (latest = Math.max(latest, now() - start));
   },
 
   get timeOrigin(): number {
-    return origin().wall;
+    return origin();
   },
 
   toJSON(): { timeOrigin: number } {
-    return { timeOrigin: origin().wall };
+    return { timeOrigin: origin() };
   },
 };

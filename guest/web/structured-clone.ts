@@ -1,5 +1,5 @@
 import { isObject, isTypedArray } from "./convert.ts";
-import { domException, isDOMException } from "./engine.ts";
+import { DOMException } from "./dom-exception.ts";
 
 /** The copy of each object met so far, by which cycles and shared references are kept. */
 type Copies = Map<object, object>;
@@ -61,8 +61,8 @@ function isBlob(value: object): boolean {
 function createError(error: Error): Error {
   const types = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
   const Type = types.find(({ name }) => name === error.name) ?? Error;
-  const copy = isDOMException(error)
-    ? domException(error.name, error.message)
+  const copy = error instanceof DOMException
+    ? new DOMException(error.message, error.name)
     : new Type(error.message, Object.hasOwn(error, "cause") ? { cause: undefined } : {});
   return Object.defineProperty(copy, "stack", { value: error.stack, writable: true, configurable: true });
 }
@@ -83,5 +83,5 @@ function fill(original: object, copy: object, copies: Copies): void {
 }
 
 function refuse(what: string): never {
-  throw domException("DataCloneError", `${what} could not be cloned.`);
+  throw new DOMException(`${what} could not be cloned.`, "DataCloneError");
 }

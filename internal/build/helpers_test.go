@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/abi"
@@ -185,3 +186,5 @@ func tool(name, args string) abi.ToolCall {
 }
 
 func value(text string) string { return `{"content":[],"value":` + text + `}` }
+
+func (*standInHost) Sleep(_ context.Context, length time.Duration) { time.Sleep(length) }

@@ -24,14 +24,14 @@ func (b Builder) locate(ctx context.Context, bundled *bundle.Program, fault *com
 		return b.findBadRegExp(ctx, bundled.Source)
 	case fault.Fault == compiler.Threw && len(fault.Frames) == 0:
 		program, _, _ := bundled.ForCompiler(ctx) // it has been made once already
-		return b.findThrow(ctx, program.Source)
+		return b.findThrow(ctx, program)
 	}
 	return fault.Frames
 }
 
 // stackOf loads a program that is meant to throw.
-func (b Builder) stackOf(ctx context.Context, probe []byte) []compiler.Frame {
-	_, err := b.Compiler.Compile(ctx, compiler.Program{Source: probe, Interface: []byte(abi.Interface)})
+func (b Builder) stackOf(ctx context.Context, probe compiler.Program) []compiler.Frame {
+	_, err := b.Compiler.Compile(ctx, probe)
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok && fault.Fault == compiler.Threw {
 		return fault.Frames
 	}
@@ -39,11 +39,15 @@ func (b Builder) stackOf(ctx context.Context, probe []byte) []compiler.Frame {
 }
 
 // findThrow places a throw of something that has no stack, such as a string.
-// It loads the source again, with each throw first making an Error on its own line.
-func (b Builder) findThrow(ctx context.Context, source []byte) []compiler.Frame {
-	marked := bytes.ReplaceAll(source, []byte("\nthrow "), []byte("\nthrow __thrown = new Error(), "))
-	marked = bytes.ReplaceAll(marked, []byte(" throw "), []byte(" throw __thrown = new Error(), "))
-	return b.stackOf(ctx, fmt.Appendf(nil, "var __thrown; try { %s\n} catch { throw __thrown; }", marked))
+// It loads the program again, with each throw first making an Error on its own line.
+func (b Builder) findThrow(ctx context.Context, program compiler.Program) []compiler.Frame {
+	program.Setup = append(program.Setup, "var __thrown;"...)
+	for i, stage := range program.Stages {
+		marked := bytes.ReplaceAll(stage, []byte("\nthrow "), []byte("\nthrow __thrown = new Error(), "))
+		marked = bytes.ReplaceAll(marked, []byte(" throw "), []byte(" throw __thrown = new Error(), "))
+		program.Stages[i] = fmt.Appendf(nil, "((...earlier) => { try { return %s(...earlier) } catch { throw __thrown } })", marked)
+	}
+	return b.stackOf(ctx, program)
 }
 
 // findBadRegExp places the one syntax error that esbuild lets through and the engine reports without a place.
@@ -60,7 +64,7 @@ func (b Builder) findBadRegExp(ctx context.Context, source []byte) []compiler.Fr
 		end := bytes.LastIndexByte(literal, '/')
 		probe = fmt.Appendf(probe, "new RegExp(%s, %q);\n", document.QuoteJSON(string(literal[1:end])), literal[end+1:])
 	}
-	frames := b.stackOf(ctx, probe)
+	frames := b.stackOf(ctx, compiler.Program{Source: probe, Interface: []byte(abi.Interface)})
 	if len(frames) == 0 || frames[0].Line > len(literals) {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -32,8 +31,8 @@ type checkpoint struct {
 }
 
 // checkpointKeys returns the key for the state after the prelude, and then for that after each stage.
-func checkpointKeys(globals map[string]string, declared pluginInterface, setup []byte, stages [][]byte) []string {
-	keys := []string{cachedir.Key(fmt.Append(nil, cacheKey(), globals), layoutJSON(declared), setup)}
+func checkpointKeys(declared pluginInterface, setup []byte, stages [][]byte) []string {
+	keys := []string{cachedir.Key([]byte(cacheKey()), layoutJSON(declared), setup)}
 	for i, stage := range stages {
 		keys = append(keys, cachedir.Key([]byte(keys[i]), stage))
 	}

@@ -83,12 +83,18 @@ type Compiler interface {
 type Option func(*settings)
 
 type settings struct {
-	timeout time.Duration
+	timeout       time.Duration
+	skipOptimizer bool
 }
 
 // WithTimeout replaces DefaultTimeout.
 func WithTimeout(timeout time.Duration) Option {
 	return func(s *settings) { s.timeout = timeout }
+}
+
+// WithoutOptimizing has extism-js leave out wasm-opt, which takes most of its time and changes no answer.
+func WithoutOptimizing() Option {
+	return func(s *settings) { s.skipOptimizer = true }
 }
 
 // New gives the named back end. It does no work yet.

@@ -51,14 +51,13 @@ func (c *embedded) Compile(ctx context.Context, program Program) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	globals := start(func() (map[string]string, error) { return globalsFor(program) })
 	tools, err := c.toolchain(ctx, engine.Load)
 	if err != nil {
 		return Result{}, err
 	}
 	capped, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	result, err := tools.compile(capped, program, declared, globals)
+	result, err := tools.compile(capped, program, declared)
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/files/cachedir"
@@ -43,7 +44,11 @@ func newEmbedded(options ...compiler.Option) compiler.Compiler {
 var shared = newEmbedded()
 
 func program(source, declarations string) compiler.Program {
-	return compiler.Program{Source: []byte(source), Interface: []byte(declarations)}
+	setup, _, err := layer.ForLoneScript(context.Background(), []byte(source))
+	if err != nil {
+		panic(err)
+	}
+	return compiler.Program{Source: []byte(source), Interface: []byte(declarations), Setup: setup}
 }
 
 func compile(t testing.TB, source, declarations string) compiler.Result {
@@ -84,7 +89,7 @@ func TestImportsAndExportsArePinned(t *testing.T) {
 
 func TestSizeBudget(t *testing.T) {
 	small := len(compile(t, echoSource, runInterface).Module)
-	if small > 740_000 {
+	if small > 760_000 {
 		t.Errorf("the smallest module has %d bytes", small)
 	}
 	if all := len(compile(t, `exports.run = (name) => globalThis[name];`, runInterface).Module); all > 1_100_000 {

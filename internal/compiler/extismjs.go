@@ -64,6 +64,9 @@ func (c extismJS) run(ctx context.Context, executable, staging string) (string, 
 	defer cancel()
 	var output bytes.Buffer
 	cmd := exec.CommandContext(capped, executable, SourceName, "-i", interfaceName, "-o", moduleName)
+	if c.skipOptimizer {
+		cmd.Args = append(cmd.Args, "--skip-opt")
+	}
 	cmd.Dir = staging
 	cmd.Stdout, cmd.Stderr = &output, &output
 	cmd.WaitDelay = time.Second // a stray child may hold the pipe open

@@ -22,7 +22,7 @@ import (
 var sourceSum []byte
 
 // shapingLibraries decide what a prelude holds.
-var shapingLibraries = []string{"github.com/evanw/esbuild", "github.com/tdewolff/parse/v2"}
+var shapingLibraries = []string{"github.com/evanw/esbuild"}
 
 // fingerprint hashes all that goes into a module, apart from the program.
 var fingerprint = sync.OnceValue(func() string { return fingerprintWith(guest.FS) })

@@ -109,20 +109,16 @@ func TestGuestCommentsChangeNeitherFingerprintNorPrelude(t *testing.T) {
 	if fingerprintWith(commented) != fingerprint() {
 		t.Error("the fingerprint changed")
 	}
-	globals, err := guestGlobals()
+	before, err := bundlePrelude(guest.FS)
 	testenv.Must(t, err)
-	for _, installed := range []map[string]string{nil, globals} {
-		before, err := bundlePrelude(guest.FS, installed)
-		testenv.Must(t, err)
-		if after, err := bundlePrelude(commented, installed); err != nil || !bytes.Equal(before, after) {
-			t.Errorf("the prelude with %d globals changed (%v)", len(installed), err)
-		}
+	if after, err := bundlePrelude(commented); err != nil || !bytes.Equal(before, after) {
+		t.Errorf("the prelude changed (%v)", err)
 	}
 }
 
 func TestGuestCodeChangesTheFingerprint(t *testing.T) {
 	for file, added := range map[string]string{
-		"extism/start.ts": "run();", "web/timers.ts": "not TypeScript (", "web/globals.json": " ",
+		"extism/start.ts": "run();", "web/random.ts": "not TypeScript (",
 	} {
 		edited := editedGuest(t, func(name, text string) string {
 			if name == file {

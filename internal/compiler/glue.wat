@@ -18,10 +18,12 @@
   (import "engine" "qjs_get_string_len" (func $utf8_of (param i32 i32) (result i32)))
   (import "engine" "qjs_get_undefined" (func $undefined (result i32)))
   (import "engine" "qjs_is_exception" (func $is_exception (param i32) (result i32)))
+  (import "engine" "qjs_is_job_pending" (func $is_job_pending (result i32)))
   (import "engine" "qjs_new_number" (func $new_number (param f64) (result i32)))
   (import "engine" "qjs_new_string" (func $new_string (param i32 i32) (result i32)))
   (import "engine" "qjs_new_uint8_array" (func $new_bytes (param i32 i32) (result i32)))
   (import "engine" "qjs_run_gc" (func $collect))
+  (import "engine" "qjs_throw" (func $throw (param i32) (result i32)))
   (import "engine" "JS_GetUint8Array" (func $array_bytes (param i32 i32 i64) (result i32)))
 
   ;; Written by the linker: calls the import with that index, on the registers.
@@ -39,6 +41,7 @@
 
   ;; This stands for the engine's memory. The glue keeps its state at the far end
   ;; of the engine's stack, which the stack limit leaves unused:
+  ;;   1008  the box of the first stack overflow's error, or zero
   ;;   1012  the box of the function that tracks rejections
   ;;   1016  not zero when the compiler wants the program interrupted
   ;;   1020  the address of the registers
@@ -146,6 +149,10 @@
         (return (call $undefined))))
     (if (i32.eq (local.get $letter) (i32.const 0x6a)) ;; job
       (then (return (call $job))))
+    (if (i32.eq (local.get $letter) (i32.const 0x69)) ;; isJobPending
+      (then (return (call $new_number (f64.convert_i32_s (call $is_job_pending))))))
+    (if (i32.eq (local.get $letter) (i32.const 0x6f)) ;; overflow
+      (then (return (call $take_overflow))))
     (if (i32.eq (local.get $letter) (i32.const 0x65)) ;; encode
       (then (return (call $encode (local.get $first)))))
     (if (i32.eq (local.get $letter) (i32.const 0x74)) ;; time
@@ -195,6 +202,19 @@
     (if (i32.lt_s (local.tee $ran (call $run_job)) (i32.const 0))
       (then (return (i32.const 0))))
     (call $new_number (f64.convert_i32_s (local.get $ran))))
+
+  ;; The linker has the engine call this after it throws a stack overflow.
+  (func (export "note_overflow")
+    (if (i32.load (i32.const 1008))
+      (then return))
+    (i32.store (i32.const 1008) (call $take_exception))
+    (call $release (call $throw (i32.load (i32.const 1008)))))
+
+  (func $take_overflow (result i32)
+    (if (i32.eqz (i32.load (i32.const 1008)))
+      (then (return (call $undefined))))
+    (i32.load (i32.const 1008))
+    (i32.store (i32.const 1008) (i32.const 0)))
 
   (func $encode (param $text i32) (result i32)
     (local $utf8 i32)

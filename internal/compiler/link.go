@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"bytes"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -85,6 +86,7 @@ func (l *linker) link(imports []declaration) *wasm.Module {
 		}
 	}
 	l.padJSONParser(&module)
+	l.noteOverflows(&module)
 	return &module
 }
 
@@ -98,6 +100,21 @@ func (l *linker) padJSONParser(module *wasm.Module) {
 			}
 		}
 	}
+}
+
+// noteOverflows has the glue keep the error of a stack overflow, which the program may catch.
+// The engine throws it as any other RangeError, so the address of the message tells it apart.
+func (l *linker) noteOverflows(module *wasm.Module) {
+	const context, message, arguments = 0, 1, 2
+	throw := l.engine.Export("JS_ThrowRangeError")
+	// The call is to a copy, which the link does not redirect.
+	code := wasm.NewCode().Param(context).Param(message).Param(arguments).Call(new(*throw))
+	for _, segment := range l.engine.Data {
+		if at := bytes.Index(segment.Bytes, []byte("Maximum call stack size exceeded")); at >= 0 {
+			code.Param(message).Const(int(segment.Offset) + at).IfEqual().Call(l.glue.Export("note_overflow")).End()
+		}
+	}
+	module.Links[throw] = code.Func(throw.Type)
 }
 
 // forBuilding gives the module in which programs are parsed and loaded. It is

@@ -8,7 +8,7 @@ import (
 )
 
 // glueFunctions are the functions of guest/extism/engine.ts that glue.wat serves.
-var glueFunctions = []string{"attach", "call", "decode", "encode", "gc", "hash", "job", "load", "pause", "random", "store", "time"}
+var glueFunctions = []string{"attach", "call", "decode", "encode", "gc", "hash", "isJobPending", "job", "load", "overflow", "pause", "random", "store", "time"}
 
 // loader is a machine that has run the prelude, and loads the program.
 type loader struct {

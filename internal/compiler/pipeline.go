@@ -9,7 +9,7 @@ import (
 
 // compile parses in machines of their own, so that the snapshot holds neither
 // source text nor the parser's garbage. The loader is readied meanwhile.
-func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface, globals task[map[string]string]) (Result, error) {
+func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface) (Result, error) {
 	scripts := p.scripts()
 	bytecode := make([]task[[]byte], len(scripts))
 	startParsing := func(i int) {
@@ -18,16 +18,12 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 	last := len(scripts) - 1
 	startParsing(last)
 	shipped := start(func() (wasm.Prepared, error) { return t.prepareShipping(declared) })
-	needed, err := globals()
-	if err != nil {
-		return Result{}, err
-	}
-	keys := checkpointKeys(needed, declared, p.Setup, scripts[:last])
+	keys := checkpointKeys(declared, p.Setup, scripts[:last])
 	saved, done := latestCheckpoint(keys)
 	for i := done; i < last; i++ {
 		startParsing(i)
 	}
-	loader, err := t.loaderAt(ctx, saved, p, needed, declared)
+	loader, err := t.loaderAt(ctx, saved, p, declared)
 	if err != nil {
 		return Result{}, err
 	}
@@ -60,11 +56,11 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 }
 
 // loaderAt returns a loader at a checkpoint or, if that is nil, one that has just run the prelude.
-func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, globals map[string]string, declared pluginInterface) (*loader, error) {
+func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, declared pluginInterface) (*loader, error) {
 	if saved != nil {
 		return t.resume(ctx, saved, declared, len(p.Source))
 	}
-	prelude, err := t.prelude(ctx, globals, p.Setup)
+	prelude, err := t.prelude(ctx, p.Setup)
 	if err != nil {
 		return nil, err
 	}

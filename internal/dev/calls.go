@@ -141,11 +141,8 @@ func pathWithin(id, escapedPath string) (string, bool) {
 // answerOf sends a route's response as the host does: as JSON and without its headers,
 // unless one of them is a lower-case "content-type" of another kind.
 func answerOf(response abi.Response) answer {
-	if response.Status < http.StatusOK || response.Status > 599 {
-		return refusal(http.StatusInternalServerError, "the route gave the status %d; a response's is 200 to 599", response.Status)
-	}
 	sent := answer{status: response.Status, body: response.Body}
-	if kind := response.Headers["content-type"]; kind != "" && !strings.HasPrefix(kind, "application/json") {
+	if kind := response.Headers["content-type"]; kind != "" && kind != "application/json" {
 		sent.headers = response.Headers
 		if text := ""; json.Unmarshal(response.Body, &text) == nil {
 			sent.body = []byte(text)

@@ -77,7 +77,9 @@ func TestServing(t *testing.T) {
 		if got != `200 "a"` || header.Get("Content-Type") != "application/json" || header.Get("X-A") != "" {
 			t.Errorf("%q, with %v", got, header)
 		}
-		dev.expect("204", post, `{"status": 204, "body": 1}`)
+		dev.expect("500", post, `{"status": 204, "body": 1}`)
+		dev.expect("204", post, `{"status": 204, "headers": {"content-type": "text/plain"}}`)
+		dev.expect("200 [1]", post, `{"status": 200, "body": "[1]", "headers": {"content-type": "application/json; charset=utf-8"}}`)
 		dev.expect("500", post, `{"status": 101}`)
 	})
 	t.Run("other sites", func(*testing.T) {

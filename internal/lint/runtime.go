@@ -20,7 +20,8 @@ func (s *subject) checkEnvironment(program *bundle.Program) {
 }
 
 // extismGlobals are the layer's globals that extism-js has too.
-var extismGlobals = []string{"AbortController", "AbortSignal", "Buffer", "Headers", "Request", "Response", "URLPattern", "crypto", "fetch", "queueMicrotask"}
+var extismGlobals = strings.Fields(`Buffer DOMException Event EventTarget Headers Http Response TextDecoder TextEncoder URL URLPattern
+	URLSearchParams atob btoa console crypto fetch performance queueMicrotask structuredClone`)
 
 // checkHostBuild notes what the host's own builder lacks: it has neither Node's modules nor the runtime layer.
 func (s *subject) checkHostBuild(program *bundle.Program) {

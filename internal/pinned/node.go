@@ -15,8 +15,8 @@ var (
 		Digest: "931e770fa649dfc9780fc3f76bcc56ec60c3f487f44990097b24680b59d066a2",
 	}
 	NobleHashes = Package{
-		Name: "@noble/hashes", Version: "2.5.1", Keep: []string{"package.json", "legacy.js", "utils.js", "_md.js", "_u64.js"},
-		Digest: "2c7854f32e8694f05c7089a2fa5414cf2f636ed1bcd4cef3e8cdc14900773087",
+		Name: "@noble/hashes", Version: "2.5.1", Keep: []string{"package.json", "legacy.js", "sha2.js", "utils.js", "_md.js", "_u64.js"},
+		Digest: "62264249b8a3db41e8b7050c11fd9831a1a49f674eebb719a04c2b1c01227b37",
 	}
 	NodeStreams = Package{
 		Name: "readable-stream", Version: "4.8.0", Keep: []string{"lib/"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
@@ -84,4 +85,8 @@ func (services) Log(ctx context.Context, level, message string, data json.RawMes
 		message += " " + string(data)
 	}
 	logConsole(ctx, level, message)
+}
+
+func (services) Sleep(ctx context.Context, length time.Duration) {
+	callOf(ctx).instance.Sleep(length)
 }

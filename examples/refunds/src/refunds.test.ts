@@ -22,7 +22,7 @@ describe("in an outage", { scenario: "outage" }, () => {
 
 describe("a new key", () => {
   beforeEach(async () => {
-    assert.equal((await callRoute("PUT", "key", { key: "rk_test_new" })).status, 204);
+    assert.equal((await callRoute("PUT", "key", { key: "rk_test_new" })).status, 200);
   });
 
   test("is used from then on", async () => {

@@ -1,6 +1,6 @@
 // HMAC (RFC 2104), and the two ways to derive a key from it.
 
-import type { Hash } from "./hash.ts";
+import type { Hash } from "../../web/crypto/hash.ts";
 
 /** An HMAC in progress. */
 export class Hmac implements Hash {

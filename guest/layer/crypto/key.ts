@@ -1,7 +1,7 @@
 // Web Crypto's secret keys: https://w3c.github.io/webcrypto/#cryptokey-interface
 
-import type { ShaName } from "../../web/crypto/sha.ts";
-import { domException } from "../../web/engine.ts";
+import type { ShaName } from "../../web/crypto/hash.ts";
+import { DOMException } from "../../web/dom-exception.ts";
 
 export type KeyAlgorithm = { name: "HMAC"; hash: { name: ShaName }; length: number } | { name: "PBKDF2" | "HKDF" };
 
@@ -28,9 +28,9 @@ export function newKey(secret: Uint8Array, algorithm: KeyAlgorithm, extractable:
   const allowed = algorithm.name === "HMAC" ? ["sign", "verify"] : ["deriveKey", "deriveBits"];
   const wanted = [...new Set(usages)];
   if (wanted.length === 0 || wanted.some((usage) => !allowed.includes(usage))) {
-    throw domException("SyntaxError", `the usages of a key for ${algorithm.name} are one or both of ${allowed.join(" and ")}, not [${wanted}]`);
+    throw new DOMException(`the usages of a key for ${algorithm.name} are one or both of ${allowed.join(" and ")}, not [${wanted}]`, "SyntaxError");
   }
-  if (extractable && algorithm.name !== "HMAC") throw domException("SyntaxError", `a key for ${algorithm.name} cannot be extractable`);
+  if (extractable && algorithm.name !== "HMAC") throw new DOMException(`a key for ${algorithm.name} cannot be extractable`, "SyntaxError");
   const key: CryptoKey = Object.create(CryptoKey.prototype);
   for (const [name, value] of Object.entries({ type: "secret", extractable: Boolean(extractable), algorithm, usages: wanted })) {
     Object.defineProperty(key, name, { value, enumerable: true });
@@ -49,7 +49,7 @@ export function secretOf(key: CryptoKey): Uint8Array<ArrayBuffer> {
 /** Returns a key's bytes, if the key allows that algorithm and that usage. */
 export function secretFor(key: CryptoKey, algorithm: string, usage: string): Uint8Array {
   const secret = secretOf(key);
-  if (key.algorithm.name !== algorithm) throw domException("InvalidAccessError", `the key is for ${key.algorithm.name}, not ${algorithm}`);
-  if (!key.usages.includes(usage)) throw domException("InvalidAccessError", `the key's usages do not include "${usage}"`);
+  if (key.algorithm.name !== algorithm) throw new DOMException(`the key is for ${key.algorithm.name}, not ${algorithm}`, "InvalidAccessError");
+  if (!key.usages.includes(usage)) throw new DOMException(`the key's usages do not include "${usage}"`, "InvalidAccessError");
   return secret;
 }

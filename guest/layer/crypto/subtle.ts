@@ -1,9 +1,9 @@
 // What crypto.subtle has beside digest: HMAC, PBKDF2 and HKDF. https://w3c.github.io/webcrypto/#subtlecrypto-interface
 
 import { type BufferSource, viewBytes } from "../../web/convert.ts";
-import { type ShaName, webHashName } from "../../web/crypto/sha.ts";
-import { domException } from "../../web/engine.ts";
-import { startSha } from "./hash.ts";
+import { type ShaName, webHashName } from "../../web/crypto/hash.ts";
+import { DOMException } from "../../web/dom-exception.ts";
+import { startSha } from "../../web/primitives.ts";
 import { hkdf, hkdfLimit, Hmac, pbkdf2, sameBytes } from "./hmac.ts";
 import { CryptoKey as Key, newKey, secretFor, secretOf } from "./key.ts";
 import { fillRandom } from "./random.ts";
@@ -51,7 +51,7 @@ const keyMethods: KeyMethods = {
   async exportKey(format, key) {
     const secret = secretOf(key);
     checkFormat("exportKey", format, ["raw", "jwk"]);
-    if (!key.extractable) throw domException("InvalidAccessError", "the key is not extractable");
+    if (!key.extractable) throw new DOMException("the key is not extractable", "InvalidAccessError");
     if (format === "raw") return secret.slice().buffer as never;
     const k = Buffer.from(secret).toString("base64url");
     return { key_ops: [...key.usages], ext: true, kty: "oct", k, alg: jwkAlgorithm(hashOf(key.algorithm)) } as never;
@@ -94,12 +94,12 @@ function supported<Name extends string>(method: string, algorithm: Named, ...nam
   const found = names.find((candidate) => candidate === name.toUpperCase());
   if (found) return found;
   const instead = names.length ? `it has ${names.join(", ")}. For others` : "for ciphers";
-  throw domException("NotSupportedError", `crypto.subtle.${method} has no "${name}" in the sandbox; ${instead}, use a library such as @noble/ciphers or @noble/curves`);
+  throw new DOMException(`crypto.subtle.${method} has no "${name}" in the sandbox; ${instead}, use a library such as @noble/ciphers or @noble/curves`, "NotSupportedError");
 }
 
 function checkFormat(method: string, format: string, formats: string[]): void {
   if (formats.includes(format)) return;
-  throw domException("NotSupportedError", `crypto.subtle.${method} has no format "${format}" for this key; it has ${formats.join(", ")}`);
+  throw new DOMException(`crypto.subtle.${method} has no format "${format}" for this key; it has ${formats.join(", ")}`, "NotSupportedError");
 }
 
 function hashOf(algorithm: Named): ShaName {
@@ -110,7 +110,7 @@ function hashOf(algorithm: Named): ShaName {
 
 function byteCount(bits: number): number {
   if (Number.isInteger(bits) && bits >= 0 && bits % 8 === 0) return bits / 8;
-  throw domException("OperationError", `the length must be a multiple of 8 bits, not ${bits}`);
+  throw new DOMException(`the length must be a multiple of 8 bits, not ${bits}`, "OperationError");
 }
 
 function hmacKeyBits(algorithm: HmacOptions): number {
@@ -120,8 +120,8 @@ function hmacKeyBits(algorithm: HmacOptions): number {
 function hmacKey(secret: Uint8Array, algorithm: HmacOptions, extractable: boolean, usages: readonly string[]): CryptoKey {
   const hash = { name: hashOf(algorithm) };
   const length = secret.length * 8;
-  if (length === 0) throw domException("DataError", "an HMAC key cannot be empty");
-  if ((algorithm.length ?? length) !== length) throw domException("DataError", `the key has ${length} bits, not ${algorithm.length}`);
+  if (length === 0) throw new DOMException("an HMAC key cannot be empty", "DataError");
+  if ((algorithm.length ?? length) !== length) throw new DOMException(`the key has ${length} bits, not ${algorithm.length}`, "DataError");
   return newKey(secret, { name: "HMAC", hash, length }, extractable, usages);
 }
 
@@ -139,7 +139,7 @@ function readJwk(jwk: JsonWebKey, hash: ShaName, extractable: boolean, usages: r
     [jwk.ext !== false || !extractable, '"ext" must be true for an extractable key'],
   ];
   const unmet = needs.find(([met]) => !met);
-  if (unmet) throw domException("DataError", `the JWK's ${unmet[1]}`);
+  if (unmet) throw new DOMException(`the JWK's ${unmet[1]}`, "DataError");
   return Buffer.from(jwk.k, "base64url");
 }
 
@@ -155,11 +155,11 @@ function derive(method: string, algorithm: DeriveOptions, key: CryptoKey, bits: 
   const secret = secretFor(key, name, method);
   const length = byteCount(bits);
   if (name === "HKDF") {
-    if (length > hkdfLimit(hash)) throw domException("OperationError", `HKDF derives at most ${hkdfLimit(hash) * 8} bits with this hash`);
+    if (length > hkdfLimit(hash)) throw new DOMException(`HKDF derives at most ${hkdfLimit(hash) * 8} bits with this hash`, "OperationError");
     return hkdf(hash, secret, salt, viewBytes(algorithm.info as BufferSource, "HKDF's info"), length);
   }
   const iterations = Math.trunc(Number(algorithm.iterations));
   if (!Number.isFinite(iterations)) throw new TypeError("PBKDF2 needs a number of iterations");
-  if (iterations < 1) throw domException("OperationError", "PBKDF2 needs at least one iteration");
+  if (iterations < 1) throw new DOMException("PBKDF2 needs at least one iteration", "OperationError");
   return pbkdf2(hash, secret, salt, iterations, length);
 }

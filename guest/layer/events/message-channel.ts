@@ -1,4 +1,5 @@
-import { Event, EventTarget } from "../../web/events/platform.ts";
+import { EventTarget } from "../../web/events/event-target.ts";
+import { Event } from "../../web/events/event.ts";
 import { setImmediate } from "../timers.ts";
 
 declare function structuredClone<Value>(value: Value, options?: { transfer: ArrayBuffer[] }): Value;

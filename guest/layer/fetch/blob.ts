@@ -1,7 +1,7 @@
 import { type BufferSource, concatBytes, isArrayBuffer, isObject, viewBytes } from "../../web/convert.ts";
 import { type Content, contentOf } from "../../web/fetch/content.ts";
 import { type BodyStream, streamOf } from "../../web/fetch/stream.ts";
-import { decodeUtf8, encodeUtf8 } from "../../web/fetch/utf8.ts";
+import { decodeUtf8, encodeUtf8 } from "../../web/primitives.ts";
 
 type BlobPart = string | BufferSource | Blob;
 

@@ -1,5 +1,5 @@
 import { type Content, contentOf, formOf } from "../../web/fetch/content.ts";
-import { decodeUtf8 } from "../../web/fetch/utf8.ts";
+import { decodeUtf8 } from "../../web/primitives.ts";
 import { Blob, File } from "./blob.ts";
 import { decodeMultipart, type Entry, encodeMultipart } from "./multipart.ts";
 

@@ -2,7 +2,7 @@
 
 import { concatBytes } from "../../web/convert.ts";
 import { type Content, contentOf } from "../../web/fetch/content.ts";
-import { decodeUtf8, encodeUtf8 } from "../../web/fetch/utf8.ts";
+import { decodeUtf8, encodeUtf8 } from "../../web/primitives.ts";
 import { File } from "./blob.ts";
 
 export type Entry = [name: string, value: string | File];

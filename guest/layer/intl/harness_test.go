@@ -1,7 +1,6 @@
 package intl_test
 
 import (
-	"context"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -12,8 +11,8 @@ import (
 	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
-	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/compilers"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -34,11 +33,12 @@ func program(t *testing.T, imports, body string) []byte {
 	return result.OutputFiles[0].Contents
 }
 
+// withLayer gives a program its layer, to run in Node with Node's console as the log.
 func withLayer(t *testing.T, script []byte) []byte {
 	t.Helper()
 	script, err := layer.Add(t.Context(), script)
 	testenv.Must(t, err)
-	return script
+	return append([]byte("globalThis.__neuralisEngine = { log: ((own) => (level, text) => own[level](text))(console) };"), script...)
 }
 
 // inNode gives what a program prints in Node, with the sandbox's locale and time zone.
@@ -65,22 +65,12 @@ func logsOf(t *testing.T, script []byte) map[string][]string {
 	t.Helper()
 	embedded, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
-	built, err := embedded.Compile(t.Context(), compiler.Program{
-		Source:    withLayer(t, script),
-		Interface: []byte(`declare module "main" { export function main(): I32; }`),
-	})
+	logs, err := compilers.Open(t, embedded, script).Instantiate()(t.Context(), "main")
 	testenv.Must(t, err)
 	lines := map[string][]string{}
-	module, err := plugin.Open(t.Context(), built.Module, plugin.Options{
-		Log: func(_ context.Context, level, text string) { lines[level] = append(lines[level], text) },
-	})
-	testenv.Must(t, err)
-	defer module.Close()
-	instance, err := module.Instantiate(t.Context())
-	testenv.Must(t, err)
-	defer instance.Close()
-	_, err = instance.Call(t.Context(), "main", nil)
-	testenv.Must(t, err)
+	for _, line := range logs {
+		lines[line.Level] = append(lines[line.Level], line.Text)
+	}
 	return lines
 }
 

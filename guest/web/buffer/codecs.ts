@@ -1,7 +1,8 @@
 // Node's encodings. They are lenient: what cannot be read is skipped, never refused.
 
-import { decodeUtf8, encodeUtf8, truncateUtf8 } from "../../extism/native.ts";
-import { fromCodeUnits, readCodeUnits } from "../encoding/units.ts";
+import { fromCodeUnits, readCodeUnits, toCodeUnits } from "../encoding/units.ts";
+import { truncateUtf8 } from "../encoding/utf8.ts";
+import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
 import { typeError } from "./errors.ts";
 
 /** Converts between text and bytes. */
@@ -15,7 +16,7 @@ export interface Codec {
 const utf8: Codec = { toBytes: encodeUtf8, toText: decodeUtf8, truncate: truncateUtf8 };
 const latin1: Codec = { toBytes: lowBytes, toText: fromCodeUnits };
 const utf16le: Codec = {
-  toBytes: (text) => new Uint8Array(codeUnits(text).buffer),
+  toBytes: (text) => new Uint8Array(toCodeUnits(text).buffer),
   toText: (bytes) => fromCodeUnits(readCodeUnits(bytes)),
   truncate: (bytes, limit) => bytes.subarray(0, limit - (limit % 2)),
 };
@@ -47,14 +48,8 @@ export function findCodec(name?: string): Codec {
   return codec;
 }
 
-function codeUnits(text: string): Uint16Array {
-  const units = new Uint16Array(text.length);
-  for (let index = 0; index < units.length; index++) units[index] = text.charCodeAt(index);
-  return units;
-}
-
 function lowBytes(text: string): Uint8Array {
-  return new Uint8Array(codeUnits(text));
+  return new Uint8Array(toCodeUnits(text));
 }
 
 function fromHex(text: string): Uint8Array {

@@ -1,6 +1,6 @@
-import { describe as describeThrown } from "../../extism/failure.ts";
-import { log, monotonicMilliseconds } from "../../extism/native.ts";
 import { isObject } from "../convert.ts";
+import { log, now } from "../primitives.ts";
+import { describeThrown } from "../thrown.ts";
 import { format } from "./format.ts";
 import { inspect } from "./inspect.ts";
 import { drawTable } from "./table.ts";
@@ -28,7 +28,7 @@ function group(...label: unknown[]): void {
 function timeLog(label: string = "default", ...values: unknown[]): void {
   const start = startTimes.get(String(label));
   if (start === undefined) print("warn", [`No timer is named ${inspect(label)}`]);
-  else print("info", ["%s: %sms", label, (monotonicMilliseconds() - start).toFixed(3), ...values]);
+  else print("info", ["%s: %sms", label, now() - start, ...values]);
 }
 
 function ignore(): void {}
@@ -77,7 +77,7 @@ export const console = {
   },
 
   time(label: string = "default"): void {
-    startTimes.set(String(label), monotonicMilliseconds());
+    startTimes.set(String(label), now());
   },
   timeLog,
   timeEnd(label: string = "default"): void {

@@ -1,7 +1,7 @@
 // Any value as text, in Node's notation but with no wrapping.
 
-import { describe as describeThrown } from "../../extism/failure.ts";
 import { isArrayBuffer, isObject, isTypedArray } from "../convert.ts";
+import { describeThrown } from "../thrown.ts";
 
 /** How many levels of nesting are shown. */
 const maxDepth = 4;

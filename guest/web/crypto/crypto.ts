@@ -1,24 +1,11 @@
-import { hashBlocks, randomBytes } from "../../extism/native.ts";
 import { type BufferSource, isTypedArray, viewBytes } from "../convert.ts";
-import { domException } from "../engine.ts";
-import { primeRoots } from "./constants.ts";
-import { type Compress, compressHook, Sha, webHashName } from "./sha.ts";
+import { DOMException } from "../dom-exception.ts";
+import { randomBytes, startSha } from "../primitives.ts";
+import { webHashName } from "./hash.ts";
 
 const maxRandomBytes = 65536;
 
-let table: Uint8Array | undefined;
-
-const compress: Compress = (family, state, blocks) => {
-  // The glue checks no sizes.
-  if (state.length !== 64) throw new RangeError("a hash's state has 64 bytes");
-  if (!table) {
-    table = new Uint8Array(1280);
-    table.set(new Uint8Array(primeRoots(3).buffer));
-  }
-  hashBlocks(blocks, state, table, family);
-};
-
-/** The runtime layer adds the methods that take keys. */
+/** guest/layer/crypto adds the methods that take keys. */
 export interface Subtle {
   digest(algorithm: string | { name: string }, data: BufferSource): Promise<ArrayBuffer>;
 }
@@ -27,10 +14,10 @@ export interface Subtle {
 export const crypto = {
   getRandomValues<View extends ArrayBufferView>(array: View): View {
     if (!isTypedArray(array) || array[Symbol.toStringTag].startsWith("Float")) {
-      throw domException("TypeMismatchError", "crypto.getRandomValues needs a typed array of integers");
+      throw new DOMException("crypto.getRandomValues needs a typed array of integers", "TypeMismatchError");
     }
     if (array.byteLength > maxRandomBytes) {
-      throw domException("QuotaExceededError", `crypto.getRandomValues fills at most ${maxRandomBytes} bytes, not ${array.byteLength}`);
+      throw new DOMException(`crypto.getRandomValues fills at most ${maxRandomBytes} bytes, not ${array.byteLength}`, "QuotaExceededError");
     }
     viewBytes(array, "crypto.getRandomValues").set(randomBytes(array.byteLength));
     return array;
@@ -47,9 +34,7 @@ export const crypto = {
   subtle: {
     async digest(algorithm: string | { name: string }, data: BufferSource): Promise<ArrayBuffer> {
       const message = viewBytes(data, "crypto.subtle.digest");
-      return new Sha(webHashName(algorithm), compress).update(message).digest().buffer;
+      return startSha(webHashName(algorithm)).update(message).digest().buffer as ArrayBuffer;
     },
   } as Subtle,
 };
-
-Object.defineProperty(crypto, compressHook, { value: compress, configurable: true });

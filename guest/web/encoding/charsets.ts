@@ -1,7 +1,8 @@
 // The encodings that TextDecoder reads, and their labels.
 
-import { decodeUtf8, log, unfinishedLength } from "../../extism/native.ts";
+import { decodeUtf8, log } from "../primitives.ts";
 import { fromCodeUnits, readCodeUnits } from "./units.ts";
+import { unfinishedLength } from "./utf8.ts";
 
 /** One way to turn bytes into text. */
 export interface Charset {

@@ -1,4 +1,5 @@
-import { decodeUtf8, encodeUtf8, truncateUtf8 } from "../../extism/native.ts";
+import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
+import { truncateUtf8 } from "./utf8.ts";
 
 /** https://encoding.spec.whatwg.org/#interface-textencoder */
 export class TextEncoder {

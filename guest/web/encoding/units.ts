@@ -18,3 +18,10 @@ export function readCodeUnits(bytes: Uint8Array): Uint16Array {
   new Uint8Array(units.buffer).set(bytes.subarray(0, units.byteLength));
   return units;
 }
+
+/** Returns the code units of a string. */
+export function toCodeUnits(text: string): Uint16Array {
+  const units = new Uint16Array(text.length);
+  for (let index = 0; index < units.length; index++) units[index] = text.charCodeAt(index);
+  return units;
+}

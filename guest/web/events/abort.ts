@@ -1,5 +1,9 @@
-import { domException } from "../engine.ts";
-import { Event, EventTarget, setTimeout } from "./platform.ts";
+import { DOMException } from "../dom-exception.ts";
+import { EventTarget } from "./event-target.ts";
+import { Event } from "./event.ts";
+
+/** A package that names AbortSignal.timeout has it; a lone script does not. */
+declare function setTimeout(callback: () => void, delay: number): unknown;
 
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
@@ -12,7 +16,7 @@ export class AbortSignal extends EventTarget {
   #reason: unknown;
 
   static {
-    abort = (signal, reason = domException("AbortError", "This operation was aborted")) => {
+    abort = (signal, reason = new DOMException("This operation was aborted", "AbortError")) => {
       if (signal.aborted) return;
       signal.#reason = reason;
       signal.dispatchEvent(new Event("abort"));
@@ -38,7 +42,7 @@ export class AbortSignal extends EventTarget {
     if (typeof milliseconds !== "number") throw new TypeError("AbortSignal.timeout needs a number of milliseconds");
     if (!(milliseconds >= 0)) throw new RangeError(`AbortSignal.timeout cannot wait ${milliseconds} milliseconds`);
     const signal = new AbortSignal();
-    setTimeout(() => abort(signal, domException("TimeoutError", "The operation was aborted due to timeout")), milliseconds);
+    setTimeout(() => abort(signal, new DOMException("The operation was aborted due to timeout", "TimeoutError")), milliseconds);
     return signal;
   }
 

@@ -1,5 +1,5 @@
 import { console } from "../console/console.ts";
-import { domException } from "../engine.ts";
+import { DOMException } from "../dom-exception.ts";
 import type { AbortSignal } from "./abort.ts";
 import { Event, progressOf } from "./event.ts";
 
@@ -37,7 +37,7 @@ export class EventTarget {
   dispatchEvent(event: Event): boolean {
     if (!(event instanceof Event)) throw new TypeError("dispatchEvent needs an Event");
     const progress = progressOf(event);
-    if (progress.dispatching) throw domException("InvalidStateError", `The event "${event.type}" is already being dispatched`);
+    if (progress.dispatching) throw new DOMException(`The event "${event.type}" is already being dispatched`, "InvalidStateError");
     progress.target = this;
     progress.dispatching = true;
     for (const listener of [...this.#listeners]) {

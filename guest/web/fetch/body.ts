@@ -1,11 +1,11 @@
 import type { Blob } from "../../layer/fetch/blob.ts";
 import type { FormData } from "../../layer/fetch/form-data.ts";
 import { type BufferSource, isArrayBuffer, isObject, viewBytes } from "../convert.ts";
+import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
+import { URLSearchParams } from "../url/search-params.ts";
 import { type Content, contentOf, formOf } from "./content.ts";
 import type { Headers } from "./headers.ts";
-import { URLSearchParams } from "./platform.ts";
 import { type BodyStream, type ByteStream, readAll, streamOf } from "./stream.ts";
-import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 /** What a body can be made from. */
 export type BodyInit = string | BufferSource | URLSearchParams | Blob | FormData | AsyncIterable<Uint8Array | string>;

@@ -1,10 +1,11 @@
 import { fromCodeUnits } from "../encoding/units.ts";
+import { Http } from "../http.ts";
+import { encodeUtf8 } from "../primitives.ts";
+import type { URL } from "../url/url.ts";
 import { takeBody } from "./body.ts";
-import { requestBytes, type URL } from "./platform.ts";
 import { Request, type RequestInit } from "./request.ts";
 import { Response, statusesWithoutBody } from "./response.ts";
 import { readAll } from "./stream.ts";
-import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 /** Sends a request through the host, and waits for the whole answer. */
 export async function fetch(input: string | URL | Request, init?: RequestInit): Promise<Response> {
@@ -17,8 +18,8 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   const source = takeBody(request);
   const body = source === null || source instanceof Uint8Array ? source : await readAll(source);
   request.signal.throwIfAborted();
-  const answer = requestBytes({ url, method: request.method, headers: Object.fromEntries(request.headers) }, body ?? undefined);
-  const response = new Response(request.method === "HEAD" || statusesWithoutBody.includes(answer.status) ? null : answer.body);
+  const answer = Http.request({ url, method: request.method, headers: Object.fromEntries(request.headers) }, body);
+  const response = new Response(request.method === "HEAD" || statusesWithoutBody.includes(answer.status) ? null : encodeUtf8(answer.body));
   const headers = Object.entries(answer.headers);
   // A header's value is bytes, one to a character, but the host has read them as UTF-8.
   for (const [name, value] of headers) response.headers.append(name, fromCodeUnits(encodeUtf8(value)));
@@ -28,11 +29,9 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   return Object.assign(response, { status: answer.status, url, type: "basic" });
 }
 
-function isJson(bytes: Uint8Array): boolean {
-  // Decoding a large body that is not text is slow.
-  if (!/^\s*(?:[-\d"[{]|true|false|null|$)/.test(decodeUtf8(bytes.subarray(0, 64)))) return false;
+function isJson(text: string): boolean {
   try {
-    JSON.parse(decodeUtf8(bytes).replace(/^\ufeff/, ""));
+    JSON.parse(text[0] === "\ufeff" ? text.slice(1) : text);
     return true;
   } catch {
     return false;

@@ -2,7 +2,7 @@ import type { Pairs } from "../convert.ts";
 import { AbortSignal } from "../events/abort.ts";
 import { Body, type BodyInit, hasBody, takeBody } from "./body.ts";
 import { Headers, isToken } from "./headers.ts";
-import { URL } from "./platform.ts";
+import { URL } from "../url/url.ts";
 
 /** The options of a request that mean something in the guest. Others are accepted and ignored. */
 export interface RequestInit {

@@ -1,7 +1,7 @@
 import type { Pairs } from "../convert.ts";
 import { Body, type BodyInit, hasBody, takeBody } from "./body.ts";
 import { Headers } from "./headers.ts";
-import { URL } from "./platform.ts";
+import { URL } from "../url/url.ts";
 
 export const statusesWithoutBody = [204, 205, 304];
 

@@ -28,7 +28,7 @@ async function send(path, init) {
 }
 
 export async function finish() {
-  const bodies = [undefined, null, "", "\ufeffé\ud83d", 5, Uint8Array.of(0, 255, 128, 7).subarray(1), new ArrayBuffer(1), new URLSearchParams("a=b c")];
+  const bodies = [undefined, null, "", "\ufeffé\ud83d", 5, Uint8Array.of(0, 195, 169, 7).subarray(1), new ArrayBuffer(1), new URLSearchParams("a=b c")];
   for (const body of bodies) {
     await checkAsync(response, body);
     await checkAsync(request, "https://example.com/a b#c", { method: "post", body });

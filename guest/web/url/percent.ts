@@ -1,6 +1,6 @@
 // Percent-encoding: https://url.spec.whatwg.org/#percent-encoded-bytes
 
-import { decodeUtf8, encodeUtf8 } from "../../extism/native.ts";
+import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
 
 // What each part of a URL escapes. Every set holds the controls and all that is not ASCII.
 export const opaqueSet = /[^ -~]+/g;

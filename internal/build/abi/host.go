@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 )
 
 // A Host serves the guest. Each method gets the context of the running call.
@@ -17,6 +18,8 @@ type Host interface {
 	Context(ctx context.Context) Context
 	// Log takes the level debug, info, warn or error, and data that may be nil.
 	Log(ctx context.Context, level, message string, data json.RawMessage)
+	// Sleep is for a module from extism-js, which has no way of its own. It may return early.
+	Sleep(ctx context.Context, length time.Duration)
 }
 
 // A Function is one host function: bytes in, bytes out.
@@ -25,7 +28,7 @@ type Function struct {
 	Handle func(ctx context.Context, request []byte) []byte
 }
 
-// Functions gives the eight host functions of Interface, served by host.
+// Functions gives the host functions of Interface, served by host.
 func Functions(host Host) []Function {
 	type location struct{ Path string }
 	type logLine struct {
@@ -59,6 +62,10 @@ func Functions(host Host) []Function {
 			return reply{}, nil
 		}),
 		function("emit_event", func(context.Context, struct{}, []byte) (reply, error) {
+			return reply{}, nil
+		}),
+		function("sleep", func(ctx context.Context, request struct{ Milliseconds int32 }, _ []byte) (reply, error) {
+			host.Sleep(ctx, time.Duration(request.Milliseconds)*time.Millisecond)
 			return reply{}, nil
 		}),
 	}

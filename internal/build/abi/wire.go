@@ -35,6 +35,7 @@ declare module "extism:host" {
     get_config(request: PTR): PTR;
     write_log(request: PTR): PTR;
     emit_event(request: PTR): PTR;
+    sleep(request: PTR): PTR;
   }
 }
 `

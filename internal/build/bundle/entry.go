@@ -24,7 +24,7 @@ const (
 	entryName    = ownNamespace + ":entry"
 )
 
-// An entry is the generated module that joins the handlers to the dispatcher.
+// An entry is the generated module that gathers the handlers.
 // Each handler has one line, so that a fault on that line can be laid at the handler's file.
 type entry struct {
 	text       string
@@ -32,21 +32,10 @@ type entry struct {
 	isTest     bool
 }
 
-// A Dispatcher is a file of guest/pdk. The entry hands it each handler, through its addLifecycle, addRoute and addTool.
-type Dispatcher struct {
-	File    string
-	Exports []string // those of its exports that become the program's
-}
-
-func generateEntry(handlers routes.Handlers, dispatcher Dispatcher) entry {
-	if dispatcher.File == "" {
-		dispatcher = Dispatcher{"dispatch.ts", []string{"handleRoute", "handleTool"}}
-	}
-	from := document.QuoteJSON(ownNamespace + ":" + dispatcher.File)
-	lines := []string{
-		"import { addLifecycle, addRoute, addTool } from " + from + ";",
-		"export { " + strings.Join(dispatcher.Exports, ", ") + " } from " + from + ";",
-	}
+// generateEntry hands each handler to guest/pdk/portable.ts, whose functions become the bundle's exports.
+func generateEntry(handlers routes.Handlers) entry {
+	const from = ` from "` + ownNamespace + `:portable.ts";`
+	lines := []string{"import { addLifecycle, addRoute, addTool }" + from, "export { callInit, callRoute, callTool }" + from}
 	fileByLine := map[int]string{}
 	add := func(file, binding, registration string) {
 		// Only numbered names and quoted strings go in: a file's name is the author's text.
@@ -75,7 +64,7 @@ func (e entry) plugin(dir string) api.Plugin {
 			}
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
 		})
-		build.OnResolve(api.OnResolveOptions{Filter: `^(\.|\.\./layer)/[a-z-]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: `^\./[a-z-]+\.ts$`, Namespace: ownNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: path.Base(args.Path), Namespace: ownNamespace}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: ownNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -91,8 +80,6 @@ func (e entry) ownFile(name string) (string, error) {
 		return e.text, nil
 	case pdkImport:
 		return "export {};", nil // it holds only types
-	case "within-call.ts":
-		return guestCode("layer/" + name)
 	}
 	return guestCode("pdk/" + name)
 }

@@ -16,7 +16,7 @@ func FuzzScanNames(f *testing.F) {
 			t.Skip()
 		}
 		found := scanNames([]byte("var probe; probe = 1;\n" + statements + "\n"))
-		if found.Unknown {
+		if found.Unparsed {
 			return
 		}
 		if !slices.Contains(found.Declared, "probe") || !slices.Contains(found.AssignedAtTop, "probe") || slices.Contains(found.AssignedInFunctions, "probe") {

@@ -12,17 +12,25 @@ import (
 // layerName stands for the file of any line of the runtime layer.
 const layerName = ownNamespace + ":layer"
 
-// Script is Source with the runtime layer that it needs: what a compiler takes. It may fetch pinned packages.
+// Script returns Source with the runtime layer that it needs: the shared file of portable source. It may fetch pinned packages.
 func (p *Program) Script(ctx context.Context) ([]byte, error) {
-	return layer.Add(ctx, p.Source)
+	parts := p.outline()
+	statements, err := layer.For(ctx, parts.stages()...)
+	return statements.AddTo(parts.script()), err
 }
 
-// ForCompiler is Script, also in stages, less what a machine with no network may do without. Identity tells the two apart.
+// ForCompiler returns Script and our own dispatcher, whole and in stages.
+// It leaves out what a machine with no network may do without; Identity tells the two apart.
 func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, layer.Shortfall, error) {
-	stages := p.stages()
+	parts := p.outline()
+	stages := parts.stages()
 	statements, shortfall, err := layer.Available(ctx, stages...)
 	p.leftOut = shortfall.Features
-	return compiler.Program{Source: statements.AddTo(p.Source), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}, shortfall, err
+	program := compiler.Program{Source: statements.AddTo(parts.script()), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
+	if err == nil && !p.IsTest() { // a test file has its dispatcher within
+		err = addDispatcher(&program)
+	}
+	return program, shortfall, err
 }
 
 // Identity changes whenever the script would, and needs no pinned package.

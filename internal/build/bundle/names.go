@@ -18,8 +18,9 @@ type names struct {
 	Used                []string // or declared, anywhere
 	AssignedAtTop       []string
 	AssignedInFunctions []string
-	// Unknown is true if the text is not whole statements, or if it has an eval, which can reach any variable.
-	Unknown bool
+	Sloppy              []sloppyFile
+	// Unparsed is true if the text is not whole statements.
+	Unparsed bool
 }
 
 func namesIn(statements []byte, mayRecur bool) names {
@@ -31,14 +32,17 @@ func namesIn(statements []byte, mayRecur bool) names {
 }
 
 func scanNames(statements []byte) names {
-	script, err := bundler.ParseScript("function f() {" + string(statements) + "}")
+	const opening = "function f() {\n"
+	text := slices.Concat([]byte(opening), statements, []byte("}"))
+	script, err := bundler.ParseScript(string(text))
 	if err != nil || len(script.Tree.List) != 1 {
-		return names{Unknown: true}
+		return names{Unparsed: true}
 	}
 	body := &script.Tree.List[0].(*js.FuncDecl).Body
 	s := &nameScan{used: variables{}, atTop: variables{}, inFunctions: variables{}}
 	js.Walk(s, body)
-	found := names{Used: s.used.sorted(), AssignedAtTop: s.atTop.sorted(), AssignedInFunctions: s.inFunctions.sorted(), Unknown: s.used["eval"]}
+	found := names{Used: s.used.sorted(), AssignedAtTop: s.atTop.sorted(), AssignedInFunctions: s.inFunctions.sorted()}
+	found.Sloppy = shifted(sloppyFilesIn(script, text, body.List), -len(opening))
 	for _, variable := range body.Declared {
 		found.Declared = append(found.Declared, string(variable.Data))
 	}

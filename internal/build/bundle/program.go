@@ -1,5 +1,5 @@
-// Package bundle bundles a package's handlers with the dispatcher into dist/index.js,
-// an ordinary extism-js program, and leads from that program's lines back to the source.
+// Package bundle bundles a package's handlers into one script for either compiler,
+// and leads from that script's lines back to the source.
 package bundle
 
 import (
@@ -17,6 +17,14 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
+)
+
+// The bundle is the body of one function. At the top of a script, a file's own `const fetch` or `const crypto`
+// would replace the global of that name for every file.
+const (
+	loadFunction = "__load"
+	scopeStart   = "(function " + loadFunction + "() {"
+	scopeEnd     = "})();"
 )
 
 // A Program is the outcome of bundling. It is safe for concurrent use.
@@ -40,13 +48,11 @@ type Program struct {
 type Options struct {
 	// SourceMap makes the source map with the bundle. Otherwise it takes a second run of esbuild, if it is ever needed.
 	SourceMap bool
-	// Dispatcher takes the place of the one that speaks our wire format.
-	Dispatcher Dispatcher
 }
 
 // New bundles the handlers of the package in dir. The only error is the context's.
 func New(ctx context.Context, files *vfs.Files, dir string, handlers routes.Handlers, options Options) (*Program, error) {
-	return fromEntry(ctx, files, dir, generateEntry(handlers, options.Dispatcher), options)
+	return fromEntry(ctx, files, dir, generateEntry(handlers), options)
 }
 
 func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, options Options) (*Program, error) {
@@ -99,7 +105,7 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	options.LogOverride = map[string]api.LogLevel{computedImport: api.LogLevelWarning, computedRequire: api.LogLevelWarning}
 	options.Define = map[string]string{
 		"process.env.NODE_ENV": `"production"`,
-		"global":               "globalThis", // extism-js has no global of that name
+		"global":               "globalThis",
 		// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
 		"module": "undefined", "exports": "undefined",
 	}
@@ -123,5 +129,5 @@ func outputOf(run *bundler.Run, name string) []byte {
 }
 
 func sourceOf(run *bundler.Run) []byte {
-	return withStrictMode(withPortableNames(outputOf(run, compiler.SourceName), run.Root, run.Loaded))
+	return withPortableNames(outputOf(run, compiler.SourceName), run.Root, run.Loaded)
 }

@@ -3,29 +3,33 @@ package bundle
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
-// A run of others' code gets a stage if it has this many bytes, and this share of the bundle. In a small package, the dispatcher does.
+// A run of others' code gets a stage if it has this many bytes, and this share of the bundle.
 const (
-	minStageSize = 6 << 10
+	minStageSize = 12 << 10
 	maxStages    = 8
 )
 
-var strictStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*"use strict";`) })
+const stageEnd = "})"
+
+// An outline is a bundle with the places where it comes apart.
+type outline struct {
+	source []byte
+	pieces []piece // between the cuts that are safe
+	sloppy []sloppyFile
+}
 
 // A piece is some of a bundle's top-level statements. It starts with a file.
 type piece struct {
-	start int // the offset in the bundle
+	start, end int // offsets in the bundle
 	names
 }
 
-// stages returns Source as compiler.Program's stages. It cuts where the author's code
-// follows much of others', so that an edit leaves the stages before it as they were.
-func (p *Program) stages() [][]byte {
+// outline cuts where the author's code follows much of others', so that an edit leaves the stages before it as they were.
+func (p *Program) outline() outline {
 	var cuts []int
 	others := 0
 	for _, file := range p.sections() {
@@ -35,68 +39,77 @@ func (p *Program) stages() [][]byte {
 			cuts, others = append(cuts, file.start), 0
 		}
 	}
-	return cutIntoStages(p.text, cuts)
+	return newOutline(p.text, cuts)
 }
 
-// cutIntoStages cuts a bundle at those of the offsets where that leaves its meaning as it is. Each offset follows
-// an empty line. No code moves to another line or column, so the bundle's source map holds for the stages.
+// newOutline cuts a bundle at those of the offsets where that leaves its meaning as it is. Each offset follows an empty line.
+func newOutline(source []byte, cuts []int) outline {
+	bounds := slices.Concat([]int{len(scopeStart)}, cuts, []int{bytes.LastIndex(source, []byte(scopeEnd))})
+	o := outline{source: source}
+	var pieces []piece
+	declared := map[string]bool{}
+	for i, start := range bounds[:len(bounds)-1] {
+		next := piece{start: start, end: bounds[i+1]}
+		if len(cuts) > 0 || bytes.Contains(source, []byte("__commonJS(")) {
+			next.names = namesIn(source[start:next.end], i < len(cuts))
+		}
+		if next.Unparsed && len(cuts) > 0 {
+			return newOutline(source, nil)
+		}
+		pieces, o.sloppy = append(pieces, next), append(o.sloppy, shifted(next.Sloppy, start)...)
+		addTo(declared, next.Declared)
+	}
+	for i, file := range o.sloppy {
+		o.sloppy[i].Needs = slices.DeleteFunc(file.Needs, func(name string) bool { return !declared[name] })
+	}
+	o.pieces = joinAtUnsafeCuts(pieces)
+	return o
+}
+
+// stages returns the bundle as compiler.Program's stages. No code moves to another line or column, so the bundle's
+// source map holds for them.
 //
 // A stage returns the values of its top-level names, and a later one declares those that it uses again.
-func cutIntoStages(source []byte, cuts []int) [][]byte {
-	source = source[:bytes.LastIndex(source, []byte(scopeEnd))]
-	pieces := piecesOf(source, cuts)
-	opening := scopeStart
-	if strictStart().Match(source[len(scopeStart):]) {
-		opening += ` "use strict";`
-	}
-	var stages [][]byte
+// A piece's sloppy files are a stage of their own, before it.
+func (o outline) stages() (stages [][]byte) {
 	type origin struct{ stage, index int }
 	origins := map[string]origin{} // of the names so far
-	for i, piece := range pieces {
-		stage := []byte(scopeStart)
-		if i > 0 {
-			stage = bytes.Repeat([]byte("\n"), bytes.Count(source[:piece.start], []byte("\n"))-1)
-			stage = append(stage, opening...)
-			for _, name := range piece.Used {
-				if from, ok := origins[name]; ok {
-					stage = fmt.Appendf(stage, " var %s = arguments[%d][%d];", name, from.stage, from.index)
-				}
+	for i, piece := range o.pieces {
+		code, array := takeSloppyFiles(o.source, piece.start, piece.end, o.sloppy)
+		opening := []byte(scopeStart + ` "use strict";`)
+		if array != nil {
+			opening = fmt.Appendf(opening, " var %s = arguments[%d];", sloppyList, len(stages))
+			stages = append(stages, slices.Concat([]byte("(function () { return "), array, []byte(stageEnd)))
+		}
+		for _, name := range piece.Used {
+			if from, ok := origins[name]; ok {
+				opening = fmt.Appendf(opening, " var %s = arguments[%d][%d];", name, from.stage, from.index)
 			}
-			stage = append(stage, ";\n"...) // a string that follows must not become a directive
 		}
-		if i == len(pieces)-1 {
-			return append(stages, slices.Concat(stage, source[piece.start:], []byte("})")))
+		if i > 0 { // the opening takes the empty line
+			opening = slices.Concat(lineBreaks(o.source[:piece.start])[1:], opening, []byte("\n"))
 		}
-		closing := []byte("return [" + strings.Join(piece.Declared, ", ") + "];\n})")
-		stages = append(stages, slices.Concat(stage, source[piece.start:pieces[i+1].start], closing))
+		if i < len(o.pieces)-1 {
+			code = fmt.Appendf(code, "return [%s];\n", strings.Join(piece.Declared, ", "))
+		}
 		for index, name := range piece.Declared {
-			origins[name] = origin{i, index}
+			origins[name] = origin{len(stages), index}
 		}
+		stages = append(stages, slices.Concat(opening, code, []byte(stageEnd)))
 	}
 	return stages
 }
 
-// piecesOf returns the pieces between the cuts that are safe.
-func piecesOf(source []byte, cuts []int) []piece {
-	whole := []piece{{start: len(scopeStart)}}
-	if len(cuts) == 0 {
-		return whole
-	}
-	bounds := slices.Concat([]int{len(scopeStart)}, cuts, []int{len(source)})
-	var pieces []piece
-	for i, start := range bounds[:len(bounds)-1] {
-		found := namesIn(source[start:bounds[i+1]], i < len(cuts))
-		if found.Unknown {
-			return whole
-		}
-		pieces = append(pieces, piece{start, found})
-	}
-	safe := pieces[:1:1]
+func joinAtUnsafeCuts(pieces []piece) []piece {
+	// An eval can reach any variable.
+	hasEval := slices.ContainsFunc(pieces, func(p piece) bool { return slices.Contains(p.Used, "eval") })
+	safe := []piece{pieces[0]}
 	for i := 1; i < len(pieces); i++ {
-		if isSafeCut(pieces[:i], pieces[i:]) {
+		if !hasEval && isSafeCut(pieces[:i], pieces[i:]) {
 			safe = append(safe, pieces[i])
 		} else {
 			last := &safe[len(safe)-1]
+			last.end = pieces[i].end
 			last.Declared, last.Used = slices.Concat(last.Declared, pieces[i].Declared), slices.Concat(last.Used, pieces[i].Used)
 		}
 	}

@@ -15,7 +15,7 @@ func cutAtComments(files ...string) (source []byte, stages [][]byte) {
 		source = append(source, "\n// file\n"+file+"\n"...)
 	}
 	source = append(source, scopeEnd+"\n"...)
-	return source, cutIntoStages(source, cuts)
+	return source, newOutline(source, cuts).stages()
 }
 
 func TestOnlySafeCutsAreMade(t *testing.T) {

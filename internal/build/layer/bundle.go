@@ -38,7 +38,7 @@ func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry := fmt.Appendf(nil, "import %q;", installNamespace+":")
+	var entry []byte
 	for _, feature := range t {
 		entry = fmt.Appendf(entry, "import %q;", installNamespace+":"+feature.Name)
 	}
@@ -96,13 +96,7 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 		case args.Namespace == installNamespace:
 			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(folder, args.Path)}, nil
 		case args.Namespace == guestNamespace && strings.HasPrefix(args.Path, "."):
-			file := path.Join(path.Dir(args.Importer), args.Path)
-			if slices.Contains(replacedFiles, file) {
-				file = folder + strings.TrimPrefix(file, "web")
-			} else if strings.HasPrefix(file, "extism/") {
-				return api.OnResolveResult{}, fmt.Errorf("%s exists only under our compiler", file)
-			}
-			return api.OnResolveResult{Namespace: guestNamespace, Path: file}, nil
+			return api.OnResolveResult{Namespace: guestNamespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
 		}
 		return api.OnResolveResult{}, nil
 	})
@@ -112,16 +106,12 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS, ResolveDir: dir}, err
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: installNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		code := "globalThis." + sharedGlobal + " = { modules: {} };"
-		if i := slices.IndexFunc(t, func(f Feature) bool { return "/"+f.Name == args.Path }); i >= 0 {
-			code = t[i].installer()
-		}
-		return api.OnLoadResult{Contents: &code}, nil
+		i := slices.IndexFunc(t, func(f Feature) bool { return "/"+f.Name == args.Path })
+		return api.OnLoadResult{Contents: new(t[i].installer())}, nil
 	})
 }
 
 // installer is a module of its own, so that the feature's globals are there when the next feature's file runs.
-// It assigns each by name: any other use of globalThis would have the compiler include all of its own globals.
 func (f Feature) installer() string {
 	code := "import * as feature from " + strconv.Quote(f.File) + ";"
 	for _, name := range f.Globals {

@@ -9,10 +9,10 @@ import (
 	"neuralis/internal/files/cachedir"
 )
 
-// sourceNames lists the layer's TypeScript, and that of guest/web, which it imports from.
+// sourceNames lists the TypeScript of the layer and of the dispatcher.
 func sourceNames(files fs.FS) (names []string) {
 	// The files are part of the binary, so reading them cannot fail.
-	for _, root := range []string{folder, "web"} {
+	for _, root := range []string{folder, "pdk", "web"} {
 		_ = fs.WalkDir(files, root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				names = append(names, name)

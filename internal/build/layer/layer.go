@@ -1,4 +1,4 @@
-// Package layer adds to a bundle, as plain JavaScript, what its code expects and a sandbox lacks.
+// Package layer adds to a bundle, as plain JavaScript, every global that its code can reach, so that it has the same ones under any compiler.
 //
 // The layer is bundled apart from the package, so that bundling the package needs no pinned
 // package, and so that one cache entry serves every build that reaches the same features.
@@ -13,15 +13,20 @@ import (
 	"sync"
 
 	"neuralis/guest"
+	"neuralis/internal/compiler"
 	"neuralis/internal/files/cachedir"
 )
 
 const installFunction = "__installLayer"
 
-// Add gives a script or an ES module with the features that its code can reach. No code moves to another line:
-// the layer is a function at the end, which the first line calls. It may fetch pinned packages.
+// Add returns a script with the features that its code can reach. It may fetch pinned packages.
 func Add(ctx context.Context, source []byte) ([]byte, error) {
 	return table(Features).add(ctx, guest.FS, source)
+}
+
+// For returns the features that a bundle, whole or in stages, can reach. It may fetch pinned packages.
+func For(ctx context.Context, scripts ...[]byte) (Statements, error) {
+	return table(Features).statementsFor(ctx, guest.FS, scripts...)
 }
 
 type table []Feature
@@ -31,45 +36,68 @@ func (t table) add(ctx context.Context, files fs.FS, source []byte) ([]byte, err
 	return statements.AddTo(source), err
 }
 
-// Statements install some features. They are nil if there are none.
+// Statements install some features.
 type Statements []byte
 
-// AddTo returns a script that runs them, and then the source.
+// AddTo returns a strict script that runs them, and then the source. No code moves to another line:
+// the layer is a function at the end, which the first line calls.
 func (s Statements) AddTo(source []byte) []byte {
-	if s == nil {
-		return source
-	}
-	return slices.Concat([]byte(installFunction+"(); "), source, []byte("\nfunction "+installFunction+"() {\n\"use strict\";\n"), s, []byte("}\n"))
+	const start = `"use strict"; var ` + sharedGlobal + " = { modules: {} }; " + installFunction + "(); "
+	return slices.Concat([]byte(start), source, []byte("\nfunction "+installFunction+"() {\n"), s, []byte("}\n"))
 }
 
-// Script returns a script that only runs them, or nil.
+// Script returns a script that only runs them.
 func (s Statements) Script() []byte {
-	if s == nil {
-		return nil
-	}
-	return fmt.Appendf(nil, "(function () {\n\"use strict\";\n%s})();\n", s)
+	return fmt.Appendf(nil, "var %s = { modules: {} };\n(function () {\n\"use strict\";\n%s})();\n", sharedGlobal, s)
 }
 
-// ForLoneScript gives what must run before a script that was written for extism-js: the one feature
-// that extism-js has and our compiler lacks, if the script can reach it. Otherwise it gives nil.
+// ForLoneScript returns what must run before a script that was written for extism-js: the web globals that it can reach.
 func ForLoneScript(ctx context.Context, source []byte) ([]byte, Shortfall, error) {
-	if bytes.Contains(source, []byte(sharedGlobal)) {
-		return nil, Shortfall{}, nil // it is a package's bundle, and has its layer
+	features := table(webGlobals)
+	if !bytes.Contains(source, []byte(sharedGlobal)) { // a package's bundle has its own
+		features = append(slices.Clip(features), urlPattern)
 	}
-	builtIn := slices.DeleteFunc(slices.Clone(Features), func(f Feature) bool { return f.Name != "URLPattern" })
-	statements, shortfall, err := table(builtIn).available(ctx, source)
-	return statements.Script(), shortfall, err
+	statements, shortfall, err := features.available(ctx, source)
+	return compiler.WithOwnBuiltins(statements), shortfall, err
 }
 
-// statementsFor gives nil for scripts that reach nothing.
 func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte) (Statements, error) {
-	features, err := t.withNeeds(t.reachedBy(scripts...))
-	if err != nil || len(features) == 0 {
-		return nil, err
-	}
-	return cachedir.Derive("layer", fmt.Sprint(exactKey(files), features), func() ([]byte, error) {
-		return features.bundle(ctx, files)
+	reached := t.reachedBy(scripts...)
+	return cachedir.Derive("layer", fmt.Sprint(exactKey(files), t, reached), func() ([]byte, error) {
+		return t.bundleWithBasics(ctx, files, reached)
 	})
+}
+
+// bundleWithBasics bundles the named features, and the basic ones that their own code names. Those run first.
+func (t table) bundleWithBasics(ctx context.Context, files fs.FS, names []string) ([]byte, error) {
+	basics := slices.DeleteFunc(slices.Clone(t), func(f Feature) bool { return !f.Basic && !f.Always })
+	for added := basics.among(names); ; {
+		features, err := t.withNeeds(slices.Concat(added, names))
+		if err != nil || len(features) == 0 {
+			return nil, err
+		}
+		statements, err := features.bundle(ctx, files)
+		if err != nil {
+			return nil, err
+		}
+		found := basics.mentionsIn(statements)
+		found.AnyGlobal = false // the layer looks up none of these by a computed name
+		all := basics.among(slices.Concat(added, basics.matching([][]byte{statements}, []mentions{found})))
+		if len(all) == len(added) {
+			return statements, nil
+		}
+		added = all
+	}
+}
+
+// among returns those of the names that the table has, in its order.
+func (t table) among(names []string) (own []string) {
+	for _, feature := range t {
+		if slices.Contains(names, feature.Name) {
+			own = append(own, feature.Name)
+		}
+	}
+	return own
 }
 
 // withNeeds gives the named features and all that they need, each after its needs.

@@ -80,7 +80,7 @@ func TestModules(t *testing.T) {
 		{"console.log(require('path').sep, require('node:path').sep)", "exports.sep = 'own'", "own /"},
 		{"try { console.log(require('path').sep) } catch { console.log('fallback') }", "", "fallback"},
 		{"try { throw 1 } catch { console.log(require('path').sep) }", "", "/"},
-		{"import { sep } from 'path'; console.log(typeof __neuralis)", "", "undefined"},
+		{"import { sep } from 'path'; console.log(typeof __neuralis.modules.path)", "", "undefined"},
 	} {
 		files := map[string]string{"main.js": c.main}
 		if c.installed != "" {

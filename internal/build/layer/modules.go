@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/files/fspath"
 )
 
-// sharedGlobal is what the layer and the package's bundle have in common. guest/layer/within-call.ts declares it.
+// sharedGlobal is what the layer and the package's bundle have in common. guest/layer/shared.d.ts declares it.
 const sharedGlobal = "__neuralis"
 
 const nodePrefix = "node:"

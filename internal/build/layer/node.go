@@ -18,7 +18,7 @@ var nodeFeatures = []Feature{
 	nodeModule("assert/strict", Feature{Needs: []string{"node:assert"}}),
 	nodeModule("buffer", Feature{Needs: []string{"Blob"}, Lacks: []string{"transcode", "resolveObjectURL"}}),
 	nodeModule("crypto", Feature{
-		Needs: []string{"subtle", "queueMicrotask"}, Packages: []pinned.Package{pinned.NobleHashes},
+		Needs: []string{"subtle"}, Packages: []pinned.Package{pinned.NobleHashes},
 		Lacks: strings.Fields(`createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey createSign
 			createVerify diffieHellman generateKey generateKeySync generateKeyPair generateKeyPairSync getCiphers getCurves privateDecrypt
 			privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync sign verify X509Certificate`),
@@ -27,11 +27,11 @@ var nodeFeatures = []Feature{
 	nodeModule("path", Feature{Modules: []string{"path/posix"}, Packages: []pinned.Package{pinned.Path}, Lacks: []string{"matchesGlob", "win32"}}),
 	nodeModule("perf_hooks", Feature{Lacks: []string{"PerformanceObserver", "createHistogram", "monitorEventLoopDelay"}}),
 	nodeModule("process", Feature{
-		Globals: []string{"process"}, Needs: []string{"queueMicrotask"}, Lacks: []string{"chdir", "exit", "kill", "memoryUsage"},
+		Globals: []string{"process"}, Lacks: []string{"chdir", "exit", "kill", "memoryUsage"},
 	}),
 	nodeModule("querystring", Feature{Needs: []string{"node:buffer"}, Packages: []pinned.Package{pinned.Unenv}}),
 	nodeModule("stream", Feature{
-		Needs:    []string{"node:buffer", "node:events", "node:process", "node:string_decoder", "abort"},
+		Needs:    []string{"node:buffer", "node:events", "node:process", "node:string_decoder"},
 		Packages: []pinned.Package{pinned.NodeStreams},
 	}),
 	nodeModule("stream/consumers", Feature{Lacks: []string{"blob"}}),

@@ -24,7 +24,7 @@ func TestWithTheEngineAlone(t *testing.T) {
 	if !slices.Equal(shortfall.Features, []string{"streams", "URLPattern"}) || !strings.Contains(string(script), "globalThis.setTimeout=") {
 		t.Errorf("got %v and %s", shortfall, script)
 	}
-	if setup, shortfall, err := ForLoneScript(t.Context(), []byte(mentions)); setup != nil || err != nil || len(shortfall.Features) != 1 {
+	if setup, shortfall, err := ForLoneScript(t.Context(), []byte(mentions)); strings.Contains(string(setup), "URLPattern") || err != nil || len(shortfall.Features) != 1 {
 		t.Errorf("a lone script gives %v, %v", shortfall, err)
 	}
 	if _, _, err := Available(t.Context(), []byte(mentions+moduleExpression("path"))); err == nil {

@@ -6,12 +6,17 @@ import (
 	"neuralis/internal/pinned"
 )
 
-// A Feature is one thing that libraries expect and a sandbox lacks.
+// A Feature is one thing that code expects, and that a compiler lacks or gets wrong.
 type Feature struct {
 	// Name is how other features ask for it.
 	Name string
-	// File is its TypeScript, as a path within guest/layer. It runs before the package's own code, after the features in Needs.
+	// File is its TypeScript, as a path from guest/layer. It runs before the package's own code, after the features in Needs.
 	File string
+	// Always puts the feature in every package's module.
+	Always bool
+	// Basic is for a feature that takes the place of a compiler's own global, so code must never miss it. Code that can
+	// find a global without naming it reaches all of these, and so do the names in the layer's own code.
+	Basic bool
 	// Globals are the exports of File that become globals. Code that names one reaches the feature.
 	Globals []string
 	// Uses are the other ways to reach it: a global that File amends ("fetch"), a member of
@@ -23,7 +28,7 @@ type Feature struct {
 	Modules []string
 	// Lacks are members of Node's module that File does not have. Each throws by name when it is used.
 	Lacks []string
-	// Needs names the features that File relies on. Nothing is added because the layer's own code names it.
+	// Needs names the features that File relies on. A basic one need not be listed.
 	Needs []string
 	// Packages are the pinned packages that File imports.
 	Packages []pinned.Package
@@ -34,6 +39,8 @@ type Feature struct {
 
 // Features is the whole table, in the order in which they run.
 var Features = slices.Concat(
+	engineFeatures,
+	webGlobals,
 	webFeatures,
 	nodeFeatures,
 	intlFeatures,

@@ -6,18 +6,49 @@ import (
 	"neuralis/internal/pinned"
 )
 
-// webFeatures are the web's globals that one compiler or both lack.
+// webGlobals are also what a lone script gets.
+var webGlobals = []Feature{
+	basic("encoding/base64.ts", "atob", "btoa"),
+	basic("encoding/text-decoder.ts", "TextDecoder"),
+	basic("encoding/text-encoder.ts", "TextEncoder"),
+	basic("buffer/buffer.ts", "Buffer"),
+	basic("console/console.ts", "console"),
+	basic("crypto/crypto.ts", "crypto"),
+	basic("dom-exception.ts", "DOMException"),
+	basic("events/abort.ts", "AbortController", "AbortSignal"),
+	basic("events/event.ts", "Event", "CustomEvent"),
+	basic("events/event-target.ts", "EventTarget"),
+	basic("fetch/fetch.ts", "fetch"),
+	basic("fetch/headers.ts", "Headers"),
+	basic("fetch/request.ts", "Request"),
+	basic("fetch/response.ts", "Response"),
+	basic("performance.ts", "performance"),
+	basic("structured-clone.ts", "structuredClone"),
+	basic("url/search-params.ts", "URLSearchParams"),
+	basic("url/url.ts", "URL"),
+}
+
+// basic returns the row of a file in guest/web. The feature has the name of its first global.
+func basic(file string, globals ...string) Feature {
+	return Feature{Name: globals[0], File: "../web/" + file, Basic: true, Globals: globals}
+}
+
+var urlPattern = Feature{
+	Name: "URLPattern", File: "url-pattern.ts", Globals: []string{"URLPattern"},
+	Packages: []pinned.Package{pinned.URLPattern}, Types: "url-pattern.d.ts",
+}
+
+// webFeatures are the other globals of a package.
 var webFeatures = []Feature{
-	{Name: "Date", File: "date.ts", Uses: []string{"Date"}},
-	{Name: "queueMicrotask", File: "microtask.ts", Globals: []string{"queueMicrotask"}},
+	{Name: "calls", File: "call.ts", Always: true},
+	{Name: "unreached globals", File: "unreached.ts", Basic: true},
+	basic("http.ts", "Http"),
+	{Name: "queueMicrotask", File: "microtask.ts", Basic: true, Globals: []string{"queueMicrotask"}},
 	{
 		Name: "timers", File: "timers.ts", Uses: []string{"AbortSignal.timeout"},
 		Globals: strings.Fields("setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate"),
 	},
 	{Name: "MessageChannel", File: "events/message-channel.ts", Globals: strings.Fields("MessageChannel MessagePort MessageEvent"), Needs: []string{"timers"}},
-	{Name: "abort", File: "events/abort.ts", Globals: strings.Fields("AbortController AbortSignal")},
-	{Name: "fetch", File: "fetch/fetch.ts", Globals: strings.Fields("fetch Headers Request Response")},
-	{Name: "streaming decoder", File: "streaming-decoder.ts", Uses: []string{"TextDecoder.decode"}},
 	{Name: "Blob", File: "fetch/blob.ts", Globals: strings.Fields("Blob File"), Uses: ofBody("blob")},
 	{Name: "FormData", File: "fetch/form-data.ts", Globals: []string{"FormData"}, Uses: ofBody("formData")},
 	{
@@ -26,9 +57,9 @@ var webFeatures = []Feature{
 			ReadableStreamDefaultController ReadableByteStreamController WritableStream WritableStreamDefaultWriter
 			WritableStreamDefaultController TransformStream TransformStreamDefaultController
 			ByteLengthQueuingStrategy CountQueuingStrategy TextDecoderStream TextEncoderStream`),
-		Needs: []string{"queueMicrotask", "abort", "streaming decoder"}, Packages: []pinned.Package{pinned.Streams}, Types: "streams.d.ts",
+		Packages: []pinned.Package{pinned.Streams}, Types: "streams.d.ts",
 	},
-	{Name: "URLPattern", File: "url-pattern.ts", Globals: []string{"URLPattern"}, Packages: []pinned.Package{pinned.URLPattern}, Types: "url-pattern.d.ts"},
+	urlPattern,
 	{Name: "WebSocket", File: "web-socket.ts", Globals: []string{"WebSocket"}},
 }
 
@@ -36,6 +67,3 @@ var webFeatures = []Feature{
 func ofBody(member string) []string {
 	return []string{"fetch." + member, "Request." + member, "Response." + member}
 }
-
-// replacedFiles are the files of guest/web that rely on our engine. The layer has its own at the same path.
-var replacedFiles = []string{"web/events/platform.ts", "web/fetch/platform.ts", "web/fetch/utf8.ts"}

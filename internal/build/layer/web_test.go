@@ -16,10 +16,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
-	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
+	"neuralis/internal/testenv/compilers"
 	"neuralis/internal/testenv/jssdk"
 )
 
@@ -28,14 +27,15 @@ func inExport(t *testing.T, topLevel, body string) []byte {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		sent, _ := io.ReadAll(r.Body)
-		if r.URL.Path != "/bare" {
+		if r.URL.Path == "/bytes" {
+			sent = []byte{0xff}
+		} else if r.URL.Path != "/bare" {
 			sent = fmt.Appendf(nil, "%s %s", r.Header.Get("Content-Type"), sent)
 		}
 		_, _ = w.Write(sent)
 	}))
 	t.Cleanup(server.Close)
-	source := fmt.Sprintf(`import { withinCall } from "../../../guest/layer/within-call.ts"; %s
-		export const run = () => withinCall(async () => { %s });`, topLevel, body)
+	source := fmt.Sprintf("%s\nexport const run = async () => { %s };", topLevel, body)
 	result := api.Build(api.BuildOptions{
 		Stdin:  &api.StdinOptions{Contents: source, ResolveDir: filepath.Join(testenv.Root(), "internal", "build", "layer")},
 		Bundle: true, Format: api.FormatCommonJS, Define: map[string]string{"SERVER": strconv.Quote(server.URL)},
@@ -46,47 +46,15 @@ func inExport(t *testing.T, topLevel, body string) []byte {
 	return result.OutputFiles[0].Contents
 }
 
-func compileWithLayer(t *testing.T, script []byte, asExtismJS bool) []byte {
-	t.Helper()
-	source, err := layer.Add(t.Context(), script)
-	testenv.Must(t, err)
-	program := compiler.Program{Source: source, Interface: []byte(`declare module "main" { export function run(): I32; }`)}
-	if asExtismJS {
-		program.Setup = []byte(testenv.Read(t, "testdata", "extism-js-stand-in.js"))
-	}
-	embedded, err := compiler.New(compiler.Embedded)
-	testenv.Must(t, err)
-	result, err := embedded.Compile(t.Context(), program)
-	testenv.Must(t, err)
-	if result.ReadClock || result.ReadRandom {
-		t.Error("loading read the clock or randomness")
-	}
-	return result.Module
-}
-
-// caller gives a function that calls "run" in one instance, and gives what it logged and its error.
-func caller(t *testing.T, module []byte) func(context.Context) (string, error) {
-	t.Helper()
-	var log strings.Builder
-	opened, err := plugin.Open(t.Context(), module, plugin.Options{
-		AllowedHosts: []string{"127.0.0.1"},
-		Log:          func(_ context.Context, _, text string) { log.WriteString(text + "\n") },
+// underEachCompiler gives the test a function that calls "run" in one instance, and returns what it logged and its error.
+func underEachCompiler(t *testing.T, script []byte, test func(t *testing.T, call func(context.Context) (string, error))) {
+	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
+		call := compilers.Open(t, with, script).Instantiate()
+		test(t, func(ctx context.Context) (string, error) {
+			logs, err := call(ctx, "run")
+			return compilers.Text(logs), err
+		})
 	})
-	testenv.Must(t, err)
-	t.Cleanup(opened.Close)
-	instance, err := opened.Instantiate(t.Context())
-	testenv.Must(t, err)
-	return func(ctx context.Context) (string, error) {
-		log.Reset()
-		_, err := instance.Call(ctx, "run", nil)
-		return strings.TrimSpace(log.String()), err
-	}
-}
-
-func underBothCompilers(t *testing.T, script []byte, test func(t *testing.T, call func(context.Context) (string, error))) {
-	for name, asExtismJS := range map[string]bool{"embedded": false, "stand-in for extism-js": true} {
-		t.Run(name, func(t *testing.T) { test(t, caller(t, compileWithLayer(t, script, asExtismJS))) })
-	}
 }
 
 func TestWebFeaturesAreAsInNode(t *testing.T) {
@@ -98,7 +66,7 @@ func TestWebFeaturesAreAsInNode(t *testing.T) {
 			printed, err := node.Output()
 			testenv.Must(t, err)
 			want := strings.Split(strings.TrimSpace(string(printed)), "\n")
-			underBothCompilers(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
+			underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
 				log, err := call(t.Context())
 				got := strings.Split(log, "\n")
 				if err != nil || len(got) != len(want) {
@@ -133,7 +101,7 @@ func TestTimersBelongToOneCall(t *testing.T) {
 		}
 		await sleep(10);
 		console.log("alone");`)
-	underBothCompilers(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
+	underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
 		for _, want := range [][2]string{{"ready", "<nil>"}, {"", "RangeError: in a timer"}, {"", "never settled"}, {"alone", "<nil>"}} {
 			if log, err := call(t.Context()); log != want[0] || !strings.Contains(fmt.Sprint(err), want[1]) {
 				t.Errorf("got %q and %v, want %q", log, err, want)
@@ -143,8 +111,8 @@ func TestTimersBelongToOneCall(t *testing.T) {
 }
 
 func TestASleepEndsAtTheTimeLimit(t *testing.T) {
-	script := inExport(t, "", "await new Promise((done) => setTimeout(done, Host.inputString() || 1e9))")
-	underBothCompilers(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
+	script := inExport(t, "export const brief = () => new Promise((done) => setTimeout(done, 30));", "await new Promise((done) => setTimeout(done, 1e9))")
+	underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer cancel()
 		if _, err := call(ctx); !errors.Is(err, context.DeadlineExceeded) {
@@ -152,12 +120,14 @@ func TestASleepEndsAtTheTimeLimit(t *testing.T) {
 		}
 	})
 	t.Run("js-sdk", func(t *testing.T) {
-		module := compileWithLayer(t, script, false)
-		if _, err := jssdk.Start(t, module, nil).Call(t.Context(), "run", []byte("30")); err != nil {
-			t.Errorf("a short sleep gives %v", err)
+		embedded, err := compiler.New(compiler.Embedded)
+		testenv.Must(t, err)
+		module := compilers.Compile(t, embedded, script).Module
+		if output, err := jssdk.Start(t, module, nil).Call(t.Context(), "run", []byte("brief")); string(output) != "done" {
+			t.Errorf("a short sleep gives %q and %v", output, err)
 		}
 		limited := jssdk.StartWith(t, module, "export default { timeoutMs: 1000 };")
-		if _, err := limited.Call(t.Context(), "run", nil); err == nil || !strings.Contains(err.Error(), "timeout") {
+		if _, err := limited.Call(t.Context(), "run", []byte("run")); err == nil || !strings.Contains(err.Error(), "timeout") {
 			t.Errorf("a long sleep gives %v", err)
 		}
 	})
@@ -169,11 +139,41 @@ func TestWhereNodeDiffers(t *testing.T) {
 		for (const body of [' {"a": 1}', "\ufeff[]", "null", "[INFO] text", "<a>", ""]) console.log((await send(body)).headers.get("content-type"));
 		console.log(new URLPattern({ pathname: "/items/:id" }).exec("https://a/items/7").pathname.groups.id);
 		try { new WebSocket("wss://a") } catch (error) { console.log(error.message.split(":")[0]) }
-		console.log(await send(Uint8Array.of(255)).then(async (answer) => (await answer.bytes()).join(), (error) => error.message.split(";")[0]));`)
-	const common = "application/json\napplication/json\napplication/json\nnull\nnull\nnull\n7\nWebSocket is not available\n"
-	for asExtismJS, last := range map[bool]string{false: "255", true: "A module built by extism-js can send only a body that is UTF-8 text"} {
-		if log, err := caller(t, compileWithLayer(t, script, asExtismJS))(t.Context()); log != common+last {
+		const refusal = (error) => console.log(error.name, error.message.split(",")[0]);
+		await send(Uint8Array.of(255)).catch(refusal);
+		await fetch(SERVER + "/bytes").catch(refusal);
+		console.log(await (await send("half \ud83d")).text());
+		console.log(Http.request({ url: SERVER, method: "post", headers: { "content-type": 7 } }, Uint8Array.of(195, 169)).body);`)
+	want := "application/json\napplication/json\napplication/json\nnull\nnull\nnull\n7\nWebSocket is not available\n" +
+		"TypeError A request's body must be UTF-8 text\nTypeError The request was sent\nhalf \ufffd\n7 é"
+	underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
+		if log, err := call(t.Context()); log != want {
 			t.Errorf("got %q and %v", log, err)
 		}
-	}
+	})
+}
+
+func TestPromiseJobsComeBeforeTimersAndCalls(t *testing.T) {
+	script := inExport(t, `let loaded = false;
+		(async () => { for (let i = 0; i < 20; i++) await 0; console.log("at load"); loaded = true })();`, `
+		console.log(loaded);
+		const race = async (step, count) => {
+			let fired = false;
+			setImmediate(() => (fired = true));
+			for (let i = 0; i < count; i++) await step();
+			console.log(fired);
+		};
+		await race(async () => {}, 20000);
+		await race(() => new Promise(queueMicrotask), 5000);
+		await race(() => 0, 900);
+		await race(() => 0, 20000); // the documented limit, the same under each
+		setTimeout(() => console.log("a long chain waited for a timer"), 1e9);
+		for (let i = 0; i < 20000; i++) await 0;
+		queueMicrotask(() => { throw new RangeError("in a job") });
+		await new Promise((done) => setTimeout(done, 1e8));`)
+	underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
+		if log, err := call(t.Context()); log != "true\nfalse\nfalse\nfalse\ntrue" || fmt.Sprint(err) != "RangeError: in a job" {
+			t.Errorf("got %q and %v", log, err)
+		}
+	})
 }

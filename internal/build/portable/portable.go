@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"neuralis/guest"
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/document"
@@ -24,8 +23,6 @@ const sharedName = "bundle.cjs"
 
 const header = "// Written by neuralis. Edit the package's source, not this file.\n"
 
-var dispatcher = bundle.Dispatcher{File: "portable.ts", Exports: []string{"callInit", "callRoute", "callTool"}}
-
 // Code is what portable source is made from.
 type Code struct {
 	Handlers routes.Handlers
@@ -34,7 +31,7 @@ type Code struct {
 
 // Source gives the files, by their paths within the package in dir. The code must have passed build.Analyse.
 func (c Code) Source(ctx context.Context, files *vfs.Files, dir string) ([]filetree.File, error) {
-	program, err := bundle.New(ctx, files, dir, c.Handlers, bundle.Options{Dispatcher: dispatcher})
+	program, err := bundle.New(ctx, files, dir, c.Handlers, bundle.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +47,7 @@ func (c Code) Source(ctx context.Context, files *vfs.Files, dir string) ([]filet
 
 // Fingerprint covers all in portable source that a local build's bundle does not, and takes no bundling.
 func (c Code) Fingerprint() string {
-	text, _ := guest.Code(guest.FS, "pdk/"+dispatcher.File) // it is embedded, and every host build reads it
-	all := []byte(text)
+	var all []byte
 	for _, file := range c.thinFiles() {
 		all = append(all, file.Data...)
 	}

@@ -2,7 +2,6 @@
 package types
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -33,7 +32,7 @@ func Declarations(pkg *kernel.Package) []filetree.File {
 	files := []filetree.File{textFile("tools.d.ts", toolDeclarations(pkg.Tools))}
 	if pkg.Runtime.Type == kernel.WASM {
 		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, templates.Read(guest.FS, "pdk/types.d.ts"))
-		files = append(files, textFile("pdk.d.ts", api), fromTemplate("engine.d.ts", "editor/engine.d.ts"), fromTemplate("test.d.ts", "editor/test.d.ts"))
+		files = append(files, textFile("pdk.d.ts", api), fromTemplate("test.d.ts", "editor/test.d.ts"))
 		files = append(files, globalDeclarations(authorsGlobals(pkg))...)
 	}
 	if pkg.AppModule != nil {
@@ -51,14 +50,7 @@ func Declarations(pkg *kernel.Package) []filetree.File {
 // globalDeclarations takes the globals' types from the sources that implement them, so that the two cannot
 // differ. The author's compiler options have no say over those sources.
 func globalDeclarations(declaredAlready []string) []filetree.File {
-	var webGlobals map[string]string
-	if err := json.Unmarshal([]byte(templates.Read(guest.FS, "web/globals.json")), &webGlobals); err != nil {
-		panic(err)
-	}
-	sources := map[string]string{"Http": "extism/http.ts"}
-	for name, file := range webGlobals {
-		sources[name] = "web/" + file
-	}
+	sources := map[string]string{}
 	files, layerSources := layerDeclarations(sources, declaredAlready)
 	for _, name := range declaredAlready {
 		delete(sources, name)
@@ -76,7 +68,7 @@ func globalDeclarations(declaredAlready []string) []filetree.File {
 		}
 	}
 	files = append(files, textFile("globals.d.ts", globals.String()))
-	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "extism"), templates.FilesBelow(guest.FS, "web"), layerSources) {
+	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "web"), layerSources) {
 		if path.Ext(name) == ".ts" {
 			files = append(files, textFile("guest/"+name, "// @ts-nocheck\n"+templates.Read(guest.FS, name)))
 		}

@@ -15,15 +15,6 @@ import (
 
 var relativeImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "(\.[^"]+)"`) })
 
-var webExports = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`export \{ ([^}]*) \} from "[./]+/web/`) })
-
-// isFromWeb reports whether a feature only passes on a global of guest/web.
-func isFromWeb(feature layer.Feature, name string) bool {
-	return slices.ContainsFunc(webExports().FindAllStringSubmatch(templates.Read(guest.FS, "layer/"+feature.File), -1), func(match []string) bool {
-		return slices.Contains(strings.Split(match[1], ", "), name)
-	})
-}
-
 // layerDeclarations gives the ambient declarations of the runtime layer's features. The globals of a feature
 // that has none go into sources, and needed lists the files of guest/layer that their types come from.
 func layerDeclarations(sources map[string]string, declaredAlready []string) (files []filetree.File, needed []string) {
@@ -44,12 +35,8 @@ func layerDeclarations(sources map[string]string, declaredAlready []string) (fil
 	written := map[string]bool{}
 	for _, feature := range layer.Features {
 		for _, name := range feature.Globals {
-			if isFromWeb(feature, name) {
-				continue
-			}
-			delete(sources, name)
 			if feature.Types == "" {
-				sources[name] = "layer/" + feature.File
+				sources[name] = path.Join("layer", feature.File)
 				need(sources[name])
 			}
 		}

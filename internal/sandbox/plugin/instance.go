@@ -33,15 +33,19 @@ func (e *GuestError) Error() string { return e.Message }
 type Instance struct {
 	plugin *extism.Plugin
 	log    func(ctx context.Context, level, text string)
+	clock  Clock // nil for the real one
 	dead   bool
 	// callEnded is the Done channel of the current call's context.
 	callEnded <-chan struct{}
 }
 
-// sleep serves WASI's poll_oneoff. Past the call's deadline it returns at once, and the guest's next loop ends the call.
-func (i *Instance) sleep(nanoseconds int64) {
+// Sleep waits on the instance's clock, during a call. Past the call's deadline it returns at once, and the guest's next loop ends the call.
+func (i *Instance) Sleep(length time.Duration) {
+	if i.clock != nil {
+		length = i.clock.Sleep(length)
+	}
 	select {
-	case <-time.After(time.Duration(nanoseconds)):
+	case <-time.After(length):
 	case <-i.callEnded:
 	}
 }

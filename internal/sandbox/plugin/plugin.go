@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
@@ -73,8 +74,8 @@ func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (
 	if m.image != nil {
 		ctx = experimental.WithMemoryAllocator(ctx, m.image)
 	}
-	instance := &Instance{log: m.log}
-	config := surroundings.configure(instance.sleep)
+	instance := &Instance{log: m.log, clock: surroundings.Clock}
+	config := surroundings.configure().WithNanosleep(func(nanoseconds int64) { instance.Sleep(time.Duration(nanoseconds)) })
 	var err error
 	if instance.plugin, err = m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		return nil, fmt.Errorf("cannot start the module: %w", err)

@@ -130,7 +130,7 @@ func TestInstancesAreFreshAndApart(t *testing.T) {
 		}
 	}}
 	module := open(t, build(t, `let seen = "";
-		exports.run = () => { console.warn(Host.inputString()); Host.outputString(seen += Host.inputString()); };`), options)
+		exports.run = () => { __neuralisEngine.log("warn", Host.inputString()); Host.outputString(seen += Host.inputString()); };`), options)
 	var callers sync.WaitGroup
 	for i := range 32 {
 		callers.Go(func() {

@@ -23,11 +23,10 @@ type Clock interface {
 	Sleep(time.Duration) time.Duration
 }
 
-// configure takes the function that really sleeps.
-func (s Surroundings) configure(sleep func(nanoseconds int64)) wazero.ModuleConfig {
+func (s Surroundings) configure() wazero.ModuleConfig {
 	config := wazero.NewModuleConfig().WithRandSource(cmp.Or(s.Random, rand.Reader))
 	if s.Clock == nil {
-		return config.WithSysWalltime().WithSysNanotime().WithNanosleep(sleep)
+		return config.WithSysWalltime().WithSysNanotime()
 	}
 	return config.
 		WithWalltime(func() (int64, int32) {
@@ -37,10 +36,5 @@ func (s Surroundings) configure(sleep func(nanoseconds int64)) wazero.ModuleConf
 		WithNanotime(func() int64 {
 			_, running := s.Clock.Read()
 			return int64(running)
-		}, 1).
-		WithNanosleep(func(nanoseconds int64) {
-			if wait := s.Clock.Sleep(time.Duration(nanoseconds)); wait > 0 {
-				sleep(int64(wait))
-			}
-		})
+		}, 1)
 }

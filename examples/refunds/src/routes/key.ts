@@ -8,5 +8,5 @@ export const PUT: RouteHandler<PdkContext> = ({ body, session }, ctx) => {
   const key = (body as { key?: unknown } | null | undefined)?.key;
   if (typeof key !== "string" || !/^[rs]k_\w+$/.test(key)) return { status: 400, body: { error: 'send {"key": "rk_…"}' } };
   const written = ctx.data.write(keyPath(session.projectId), key);
-  return written.ok ? { status: 204 } : { status: 500, body: { error: written.error } };
+  return written.ok ? { status: 200, body: { saved: true } } : { status: 500, body: { error: written.error } };
 };

@@ -1,6 +1,7 @@
 import { md5 } from "@noble/hashes/legacy.js";
-import type { ShaName } from "../../../web/crypto/sha.ts";
-import { type Hash as Running, startSha } from "../../crypto/hash.ts";
+import { sha224 } from "@noble/hashes/sha2.js";
+import type { Hash as Running, ShaName } from "../../../web/crypto/hash.ts";
+import { startSha } from "../../../web/primitives.ts";
 import { type Data, toBuffer, toBytes } from "./arguments.ts";
 
 export const hashNames: readonly string[] = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512"];
@@ -12,10 +13,18 @@ export function startHash(algorithm: string): Running {
     const message = `Digest method not supported: the sandbox has no "${algorithm}"; it has ${hashNames.join(", ")}`;
     throw Object.assign(new Error(message), { code: "ERR_CRYPTO_INVALID_DIGEST" });
   }
-  return name === "md5" ? fromNoble(md5.create()) : startSha(name.replace("sha", "SHA-") as ShaName);
+  if (name === "md5" || name === "sha224") return fromNoble((name === "md5" ? md5 : sha224).create());
+  return startSha(name.replace("sha", "SHA-") as ShaName);
 }
 
-function fromNoble(hash: ReturnType<typeof md5.create>): Running {
+interface NobleHash {
+  blockLen: number;
+  update(bytes: Uint8Array): NobleHash;
+  digest(): Uint8Array;
+  clone(): NobleHash;
+}
+
+function fromNoble(hash: NobleHash): Running {
   return {
     blockSize: hash.blockLen,
     update: (bytes) => fromNoble(hash.update(bytes)),

@@ -1,6 +1,7 @@
 // RFC 3339 lets "T" and "Z" be in lower case, and Node reads them so. The engine gives an invalid date.
 
-const EngineDate = globalThis.Date;
+// The global Date of extism-js is a proxy that breaks subclasses.
+const EngineDate = Date.prototype.constructor as DateConstructor;
 const engineParse = EngineDate.parse;
 
 function normalize<Value>(value: Value): Value | string {

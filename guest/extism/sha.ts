@@ -1,59 +1,47 @@
-// The SHA family (FIPS 180-4), around a block function that the caller supplies.
-// The runtime layer imports this file too, so it uses nothing that extism-js lacks.
+// The SHA family (FIPS 180-4), around the glue's block functions.
 
-import { domException } from "../engine.ts";
-import { primeRoots } from "./constants.ts";
+import type { Hash, ShaName } from "../web/crypto/hash.ts";
+import { engine } from "./engine.ts";
+import { primeRoots } from "./sha-constants.ts";
 
-/** Which block function a hash uses. */
-export type Family = 1 | 256 | 512;
+let table: Uint8Array | undefined;
 
-/** Runs a block function over whole blocks. The state is 64 bytes of big-endian words. */
-export type Compress = (family: Family, state: Uint8Array, blocks: Uint8Array) => void;
-
-/** The key under which our engine's `crypto` has its own Compress. */
-export const compressHook: symbol = Symbol.for("neuralis.sha");
+/** Runs a block function over whole blocks. The state is 64 bytes of big-endian words; the glue checks no sizes. */
+function compress(family: 1 | 256 | 512, state: Uint8Array, blocks: Uint8Array): void {
+  if (!table) {
+    table = new Uint8Array(1280);
+    table.set(new Uint8Array(primeRoots(3).buffer));
+  }
+  engine.hash(blocks, state, table, family);
+}
 
 const variants = {
   "SHA-1": { family: 1, size: 20, start: () => Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0) },
-  "SHA-224": { family: 256, size: 28, start: () => primeRoots(2).slice(16, 32).filter((_, index) => index % 2 === 1) },
   "SHA-256": { family: 256, size: 32, start: () => primeRoots(2).slice(0, 16).filter((_, index) => index % 2 === 0) },
   "SHA-384": { family: 512, size: 48, start: () => primeRoots(2).slice(16, 32) },
   "SHA-512": { family: 512, size: 64, start: () => primeRoots(2).slice(0, 16) },
 } as const;
 
-export type ShaName = keyof typeof variants;
-
-/** Returns the name of a hash that Web Crypto has, or throws. */
-export function webHashName(algorithm: string | { name: string }): ShaName {
-  const known: ShaName[] = ["SHA-1", "SHA-256", "SHA-384", "SHA-512"];
-  const name = `${typeof algorithm === "object" ? algorithm.name : algorithm}`;
-  const found = known.find((candidate) => candidate === name.toUpperCase());
-  if (found) return found;
-  throw domException("NotSupportedError", `crypto.subtle has no hash "${name}"; it has ${known.join(", ")}`);
-}
-
 /** A hash in progress. */
-export class Sha {
+export class Sha implements Hash {
   readonly blockSize: number;
   private readonly name: ShaName;
-  private readonly compress: Compress;
-  private readonly state: Uint8Array<ArrayBuffer>;
+  readonly #state: Uint8Array<ArrayBuffer>;
   /** The unfinished block, with room for the padding. */
   private readonly tail: Uint8Array<ArrayBuffer>;
   private length: number;
 
   /** Starts a hash, or continues a copy of another. */
-  constructor(name: ShaName, compress: Compress, from?: Sha) {
+  constructor(name: ShaName, from?: Sha) {
     this.name = name;
-    this.compress = compress;
     this.blockSize = variants[name].family === 512 ? 128 : 64;
-    this.state = from ? new Uint8Array(from.state) : startState(name);
+    this.#state = from ? new Uint8Array(from.#state) : startState(name);
     this.tail = from ? new Uint8Array(from.tail) : new Uint8Array(2 * this.blockSize);
     this.length = from ? from.length : 0;
   }
 
   clone(): Sha {
-    return new Sha(this.name, this.compress, this);
+    return new Sha(this.name, this);
   }
 
   update(bytes: Uint8Array): this {
@@ -80,7 +68,7 @@ export class Sha {
     tail[held] = 0x80;
     new DataView(tail.buffer).setBigUint64(end - 8, BigInt(this.length * 8));
     this.run(tail.subarray(0, end));
-    return this.state.slice(0, variants[this.name].size);
+    return this.#state.slice(0, variants[this.name].size);
   }
 
   /**
@@ -88,7 +76,8 @@ export class Sha {
    * It allocates nothing and reuses its result, for PBKDF2's many thousand rounds.
    */
   chain(): (digest: Uint8Array) => Uint8Array {
-    const { blockSize, compress, state: start } = this;
+    const { blockSize } = this;
+    const start = this.#state;
     const { family, size } = variants[this.name];
     const state = new Uint8Array(64);
     const result = state.subarray(0, size);
@@ -104,7 +93,7 @@ export class Sha {
   }
 
   private run(blocks: Uint8Array): void {
-    if (blocks.length > 0) this.compress(variants[this.name].family, this.state, blocks);
+    if (blocks.length > 0) compress(variants[this.name].family, this.#state, blocks);
   }
 }
 

@@ -1,13 +1,16 @@
-package compiler
+package layer
 
 import (
 	"strings"
 	"testing"
+
+	"neuralis/internal/compiler"
+	"neuralis/internal/testenv"
 )
 
-func TestReachableGlobals(t *testing.T) {
+func TestReachOfBasicGlobals(t *testing.T) {
 	const all = "URL console fetch"
-	globals := map[string]string{"URL": "", "console": "", "fetch": ""}
+	basics := table{basic("", "URL"), basic("", "console"), basic("", "fetch")}
 	for source, want := range map[string]string{
 		`// URL` + "\n" + `throw "a bad URL", /fetch/`: "",
 		`new URL(a); console.log()`:                    "URL console",
@@ -32,22 +35,25 @@ func TestReachableGlobals(t *testing.T) {
 		`function f() {}; (() => this[name])()`:                            all,
 		`let let let`:                                                      all,
 	} {
-		if got := strings.Join(reachableGlobals([]byte(source), globals), " "); got != want {
+		if got := strings.Join(basics.reachedBy([]byte(source)), " "); got != want {
 			t.Errorf("%s reaches %q, want %q", source, got, want)
 		}
 	}
 }
 
 func TestEveryGlobalIsInstalledWithItsOwnName(t *testing.T) {
-	globals, err := guestGlobals()
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := embedded{settings: settings{timeout: DefaultTimeout}}
-	for name := range globals {
-		source := `if (/\d$/.test(` + name + `.name)) throw "renamed by the bundler";`
-		if _, err := c.Compile(t.Context(), Program{Source: []byte(source), Interface: []byte(`declare module "main" {}`)}); err != nil {
-			t.Errorf("%s: %v", name, err)
+	embedded, err := compiler.New(compiler.Embedded)
+	testenv.Must(t, err)
+	for _, feature := range webGlobals {
+		for _, name := range feature.Globals {
+			source := []byte(`if (/\d$/.test(` + name + `.name)) throw "renamed by the bundler";`)
+			setup, _, err := ForLoneScript(t.Context(), source)
+			if err == nil {
+				_, err = embedded.Compile(t.Context(), compiler.Program{Source: source, Setup: setup, Interface: []byte(`declare module "main" {}`)})
+			}
+			if err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
 		}
 	}
 }

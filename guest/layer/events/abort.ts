@@ -1,1 +1,0 @@
-export { AbortController, AbortSignal } from "../../web/events/abort.ts";

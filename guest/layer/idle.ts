@@ -1,0 +1,46 @@
+// Finds the moment when the promise jobs have run out, which extism-js has no way to ask.
+//
+// A job of ours goes round the queue. Awaiting a promise or calling its `then` reads its `constructor`,
+// so a getter there shows that other code is still at work. Both compilers use this rule, to keep one order.
+
+import { shortcuts } from "../web/primitives.ts";
+
+/** A chain of jobs that touches no promise, such as a loop over `await 0`, is given this many turns. */
+const quietRounds = 1000;
+
+const prototype = Promise.prototype;
+const plain: PropertyDescriptor = { value: Promise, writable: true, configurable: true };
+const { hasJobs = (): boolean => true } = shortcuts;
+
+let sawPromise = false;
+
+function stopWatching(): void {
+  Reflect.defineProperty(prototype, "constructor", plain);
+}
+
+/** It removes itself at the first read, so busy code pays once for each series of rounds. */
+const watcher: PropertyDescriptor = {
+  configurable: true,
+  get(): unknown {
+    sawPromise = true;
+    stopWatching();
+    return plain.value;
+  },
+  set(this: object, value: unknown): void {
+    Reflect.defineProperty(this, "constructor", { ...plain, value, enumerable: true });
+  },
+};
+
+/** Calls back once no other promise job is left. */
+export async function whenIdle(callback: () => void): Promise<void> {
+  // oxlint-disable unicorn/no-unnecessary-await -- it takes a turn, and touches no promise
+  await 0;
+  while (hasJobs()) {
+    sawPromise = false;
+    Reflect.defineProperty(prototype, "constructor", watcher);
+    for (let round = 0; round < quietRounds && hasJobs(); round++) await 0;
+    stopWatching();
+    if (!sawPromise) break;
+  }
+  callback();
+}

@@ -1,0 +1,11 @@
+/** What the runtime layer and a package's bundle have in common, under the name `__neuralis`. */
+export interface Shared {
+  /** Runs one call of a handler. Its timers fire until it has settled, and those that remain are dropped. */
+  withinCall<Result>(handler: () => Result | Promise<Result>): Promise<Result>;
+  /** The same, but the timers that remain go on in the call that caused it. */
+  withinInit<Result>(init: () => Result | Promise<Result>): Promise<Result>;
+  /** Resolves once the call has no timer left, or after that many have fired. An interval fires once more. */
+  runOutTimers(limit: number): Promise<void> | undefined;
+  /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */
+  sleep?(milliseconds: number): void;
+}
