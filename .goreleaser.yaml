@@ -26,6 +26,7 @@ archives:
     files:
       - LICENSE
       - README*
+      - CHANGELOG.md
       - docs/*.md
       - src: bin/release/THIRD_PARTY_LICENSES.txt
         strip_parent: true

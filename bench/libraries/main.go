@@ -100,7 +100,7 @@ func try(neuralis, file, dir string) (string, error) {
 		same = "**no**"
 		log.Printf("%s", report)
 	}
-	if module, err := os.Stat(filepath.Join(dir, "dist", "package.wasm")); err == nil {
+	if module, err := os.Stat(filepath.Join(dir, ".neuralis", "local", "package.wasm")); err == nil {
 		size = fmt.Sprint(module.Size() / 1000)
 	}
 	return fmt.Sprintf("| `%s` | %s | %s | %s | %s |", library, version, head[1], same, size), nil

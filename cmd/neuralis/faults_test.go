@@ -49,6 +49,11 @@ var writers = []writer{
 		name: "pack", args: "pack demo --key k.key -o out.tgz",
 		prepare: func(t *testing.T, dir string) {
 			succeed(t, dir, "init demo", "keygen -o k", "pack demo --key k.key -o out.tgz", "-C demo add skill more")
+			var noise strings.Builder // so that the archive is past the limit on size, once compressed
+			for range 2000 {
+				fmt.Fprintf(&noise, "%x\n", rand.Uint64())
+			}
+			testenv.Write(t, dir, state{"demo/README.md": noise.String()})
 		},
 	},
 	{

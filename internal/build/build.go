@@ -24,6 +24,8 @@ type Builder struct {
 	Kernel *installed.Kernel
 	// OnStep is told of each step as it starts, in words such as "bundling".
 	OnStep func(step string)
+	// OnStart is told the command line of the host's builder, before it starts.
+	OnStart func(command string)
 	// OnStale is told why Ensure is about to replace the module, or to write it for the first time.
 	OnStale func(dist.Verdict)
 }
@@ -37,33 +39,21 @@ func (b Builder) Build(ctx context.Context, pkg *load.Package) (Result, error) {
 	})
 }
 
-// Make is Build, but it leaves the artifacts in the result, and dist/ alone.
-func (b Builder) Make(ctx context.Context, pkg *load.Package) (Result, error) {
-	b.Compiler.Warm(ctx)
-	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
-		return b.makeArtifacts(ctx, pkg, result, sources)
-	})
-}
-
 // Ensure gives a local module, which it builds unless the one in dist.LocalFolder is fresh.
 // Either way the result's module and routes belong together.
 func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
 	b.Kernel = nil
-	folder, err := dist.LocalFolder(pkg.Files, pkg.Dir)
-	if err != nil {
-		return Result{pkg: pkg}, err
-	}
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
-		verdict := sources.JudgeIn(pkg.Dir, folder)
+		verdict := sources.JudgeIn(pkg.Dir, dist.LocalFolder)
 		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
-		if verdict.State == dist.Fresh && dist.MakerOf(verdict.Module) == dist.Local && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
+		if verdict.State == dist.Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
 		}
 		if b.OnStale != nil {
 			b.OnStale(verdict)
 		}
-		return b.makeAndPublish(ctx, pkg, result, sources, folder)
+		return b.makeAndPublish(ctx, pkg, result, sources, dist.LocalFolder)
 	})
 }
 

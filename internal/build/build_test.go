@@ -289,8 +289,11 @@ func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 		var told []dist.State
 		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), loadDir(t, dir))
 		testenv.Must(t, err)
-		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != distFiles(t, dir)["package.wasm"] {
-			t.Errorf("told %v, built %v; want %v, and the module of dist/", told, result.Built, want)
+		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != testenv.Read(t, dir, dist.LocalFolder, dist.ModuleFile) {
+			t.Errorf("told %v, built %v; want %v, and the module of %s", told, result.Built, want, dist.LocalFolder)
+		}
+		if _, err := os.Stat(filepath.Join(dir, dist.Folder)); err == nil {
+			t.Error("dist/ was written")
 		}
 		return result
 	}

@@ -63,7 +63,7 @@ func makeWith(t *testing.T, dir, cache string, mapped bool) build.Result {
 	t.Setenv(cachedir.Variable, cache)
 	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: mapped}})
 	testenv.Must(t, err)
-	result, err := build.Builder{Compiler: embedded()}.Make(t.Context(), pkg)
+	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
 	if testenv.Must(t, err); result.Module == nil {
 		t.Fatalf("the build gave %q", describe(dir, result.Findings))
 	}

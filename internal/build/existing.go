@@ -6,16 +6,23 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/load"
 )
 
-// Existing returns the local module in dist/ as it is, without reading the code. The result has only the loader's
-// findings, and no module if they have errors. An error means that dist/ holds none that can be called.
+// Existing returns a local module as it is, without reading the code: the one in dist/ or, if dist/ has no module at all,
+// the one of the last local run. The result has only the loader's findings, and no module if they have errors.
+// An error means that there is none that can be called.
 func Existing(pkg *load.Package) (Result, error) {
-	const moduleName, routesName = dist.Folder + "/" + dist.ModuleFile, dist.Folder + "/" + dist.RoutesFile
+	hasModule := func(folder string) bool { return fspath.Present(pkg.Abs(folder + "/" + dist.ModuleFile)) }
+	folder := dist.Folder
+	if !hasModule(folder) && hasModule(dist.LocalFolder) {
+		folder = dist.LocalFolder
+	}
+	moduleName, routesName := folder+"/"+dist.ModuleFile, folder+"/"+dist.RoutesFile
 	result := Result{Findings: kernel.WithoutTrustNote(pkg.Verdict()), pkg: pkg}
 	if result.Findings.HasErrors() {
 		return result, nil

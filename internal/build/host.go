@@ -22,11 +22,11 @@ import (
 // Portable gives the package's portable source in the result, if a local build finds nothing wrong with the code.
 // With a kernel the result also has the artifacts of the host's builder, and otherwise none. It leaves dist/ alone.
 func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error) {
-	if b.Kernel != nil {
-		return b.Make(ctx, pkg)
-	}
 	b.Compiler.Warm(ctx)
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
+		if b.Kernel != nil {
+			return b.makeWithHost(ctx, pkg, result, sources)
+		}
 		_, module, err := b.compile(ctx, pkg, result, sources)
 		if module != nil {
 			result.Portable, err = sources.Portable().Source(ctx, pkg.Files, pkg.Dir)
@@ -36,7 +36,7 @@ func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error
 }
 
 func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (err error) {
-	builder := host.Builder{Kernel: b.Kernel, OwnCompiler: b.Compiler.Name() == compiler.Embedded}
+	builder := host.Builder{Kernel: b.Kernel, OwnCompiler: b.Compiler.Name() == compiler.Embedded, OnStart: b.OnStart}
 	if err := builder.Usable(); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type Result struct {
 	Routes   routes.Table
 	Tools    []string       // the names of those that have a handler
 	Logs     []compiler.Log // what the code printed while it loaded
-	Built    bool           // false after a failure, and when Ensure found dist/ fresh
+	Built    bool           // false after a failure, and when Ensure found its module fresh
 	Elapsed  time.Duration
 
 	Artifacts dist.Artifacts    // set if Built

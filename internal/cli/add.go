@@ -77,9 +77,8 @@ func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
 	} else if err != nil {
 		return err
 	}
-	// A host that watches the folder would otherwise offer a tool that its module lacks.
 	if wasFresh && distState(ctx, dir) == dist.Stale {
-		changes.Notes = append(changes.Notes, rebuild(ctx, dir))
+		changes.Notes = append(changes.Notes, "dist/ is now stale; run `neuralis build`")
 	}
 	return a.printChanges(dir, "added a "+part.Kind, changes)
 }
@@ -91,20 +90,6 @@ func distState(ctx context.Context, dir string) dist.State {
 	}
 	state, _ := build.State(ctx, pkg)
 	return state
-}
-
-// rebuild words its outcome. The part is added either way.
-func rebuild(ctx context.Context, dir string) string {
-	if dist.MakerIn(dir) == dist.Host { // only a command that builds may run the kernel
-		return "dist/ is now stale; run `neuralis build`, with the host's builder"
-	}
-	pkg, loadErr := load.Dir(ctx, vfs.New(nil), dir, load.Options{})
-	if builder, err := embeddedBuilder(); loadErr == nil && err == nil {
-		if result, err := builder.Build(ctx, pkg); err == nil && result.Built {
-			return "rebuilt dist/, which was up to date"
-		}
-	}
-	return "dist/ is now out of date; run `neuralis build`"
 }
 
 func checkAddFlags(command *cobra.Command, kind string) error {

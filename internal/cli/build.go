@@ -41,6 +41,7 @@ func (a *app) buildCommand() *cobra.Command {
 		Long: "Validate a package, bundle src/tools/*.ts, src/routes/*.ts and src/lifecycle.ts, and write\n" +
 			"index.js, plugin-interface.d.ts, package.wasm and routes.json to dist/.\n\n" +
 			"Where @neuralis/package-system is installed, the host's own builder makes them, and a host can load them.\n" +
+			"Otherwise the module is a local one, and it takes --builder local to put that where a host would load it.\n" +
 			"A build that fails leaves dist/ as it was. " + workspaceHelp,
 		Example: "  neuralis build\n  neuralis build examples/notes --format json",
 		RunE: func(command *cobra.Command, args []string) error {
@@ -79,7 +80,7 @@ func (a *app) buildCommand() *cobra.Command {
 // buildOnce loads the package, builds it and prints the outcome.
 func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, dir string, options buildOptions) error {
 	progress := newProgress(a.stderr)
-	outcome, err := buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: progress.show}, files, dir, options)
+	outcome, err := buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: progress.show, OnStart: progress.announce}, files, dir, options)
 	progress.clear()
 	if a.printAsides("", outcome); err != nil {
 		return err
@@ -94,7 +95,7 @@ func (a *app) buildSeveral(ctx context.Context, backEnd compiler.Compiler, files
 	progress := newProgress(a.stderr)
 	progress.show("building " + diag.Count(len(selected.dirs), "package"))
 	err := eachPackage(ctx, selected, func(ctx context.Context, dir string) (buildOutcome, error) {
-		return buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: func(string) {}}, files, dir, options)
+		return buildPackage(ctx, build.Builder{Compiler: backEnd, OnStart: progress.announce}, files, dir, options)
 	}, func(dir string, outcome buildOutcome) {
 		if _, notice, ok := strings.Cut(outcome.report.Summary, "\n"); ok && !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
@@ -117,10 +118,9 @@ func (a *app) buildSeveral(ctx context.Context, backEnd compiler.Compiler, files
 
 // A buildOutcome is what there is to print of a build. It does not keep the module in memory.
 type buildOutcome struct {
-	report        diag.Report
-	untimed       string // the summary, the same at every run
-	logs          []compiler.Log
-	replacedOther bool
+	report  diag.Report
+	untimed string // the summary, the same at every run
+	logs    []compiler.Log
 }
 
 func buildPackage(ctx context.Context, builder build.Builder, files *vfs.Files, dir string, options buildOptions) (buildOutcome, error) {
@@ -132,7 +132,11 @@ func buildPackage(ctx context.Context, builder build.Builder, files *vfs.Files, 
 	if builder.Kernel, err = kernelFor(options.builder, pkg); err != nil {
 		return buildOutcome{}, err
 	}
-	before := dist.MakerIn(dir)
+	if builder.Kernel == nil && options.builder == autoBuilder && pkg.HasHandlers() {
+		if err := build.CheckLocalFits(pkg); err != nil {
+			return buildOutcome{}, err
+		}
+	}
 	result, err := builder.Build(ctx, pkg)
 	if err != nil {
 		return buildOutcome{logs: result.Logs}, err
@@ -142,19 +146,13 @@ func buildPackage(ctx context.Context, builder build.Builder, files *vfs.Files, 
 		return buildOutcome{report: report, untimed: report.Summary}, nil
 	}
 	result.Elapsed = time.Since(start)
-	return buildOutcome{
-		report: result.Report(), untimed: result.UntimedSummary(), logs: result.Logs,
-		replacedOther: result.Built && builder.Kernel == nil && (before == dist.Host || before == dist.Other),
-	}, nil
+	return buildOutcome{report: result.Report(), untimed: result.UntimedSummary(), logs: result.Logs}, nil
 }
 
 // printAsides prints what goes to standard error, with a prefix before each message.
 func (a *app) printAsides(prefix string, outcome buildOutcome) {
 	for _, line := range outcome.logs {
 		fmt.Fprintln(a.stderr, styleFor(a.stderr).Faint(prefix+line.Level+":"), diag.PrintableLines(line.Text))
-	}
-	if outcome.replacedOther {
-		a.warn("%sthe local builder has replaced a module that another builder made", prefix)
 	}
 }
 

@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,9 +20,9 @@ import (
 
 type deployOptions struct {
 	deploy.Options
-	trust                 kernel.Trust
-	format                diag.Format
-	watch, dryRun, strict bool
+	trust         kernel.Trust
+	format        diag.Format
+	watch, strict bool
 }
 
 func (a *app) deployCommand() *cobra.Command {
@@ -52,7 +51,7 @@ func (a *app) deployCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.To, "to", "", "write the package's folder into `FOLDER`")
-	flags.BoolVar(&options.dryRun, "dry-run", false, "check, build and list the files, but write nothing to FOLDER")
+	flags.BoolVar(&options.DryRun, "dry-run", false, "check and list the files, but write nothing to FOLDER, and do not start the host's builder")
 	flags.BoolVar(&options.Force, "force", false, "replace a folder that deploy did not write")
 	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
 	flags.BoolVarP(&options.watch, "watch", "w", false, "deploy again at each change, until interrupted")
@@ -67,12 +66,10 @@ func (a *app) deploy(ctx context.Context, files *vfs.Files, dir string, options 
 		return err
 	}
 	progress := newProgress(a.stderr)
-	options.OnStep = progress.show
+	options.OnStep, options.OnStart = progress.show, progress.announce
 	plan, findings, err := deploy.Prepare(ctx, pkg, options.Options)
 	progress.clear()
-	if _, ok := errors.AsType[deploy.OwnFormatError](err); ok {
-		return packageFault{err}
-	} else if err != nil {
+	if err != nil {
 		return blameRefusal(err)
 	}
 	subject := fmt.Sprintf("%s as %s", diag.Printable(pkg.ID), pkg.Trust)
@@ -82,36 +79,31 @@ func (a *app) deploy(ctx context.Context, files *vfs.Files, dir string, options 
 	}
 
 	changed := false
-	if !options.dryRun {
+	if !options.DryRun {
 		if changed, err = plan.Write(ctx); err != nil {
 			return err
 		}
 	}
 	names, contents := describeFiles(plan.Files)
-	report.Fields = map[string]any{
-		"id": pkg.ID, "folder": plan.Target, "files": names, "changed": changed, "builder": cmp.Or(plan.Module, "none"), "needsBuild": plan.NeedsBuild,
-	}
+	report.Fields = shippedFields(plan.Contents)
+	maps.Copy(report.Fields, map[string]any{"id": pkg.ID, "folder": plan.Target, "changed": changed, "steps": append([]string{}, plan.Steps...)})
 	target := diag.Printable(plan.Target)
 	switch {
-	case options.dryRun:
-		report.Summary = fmt.Sprintf("would deploy %s to %s: %s\n%s%s", subject, target, contents, diag.PrintableLines(strings.Join(names, "\n")), aboutModule(plan))
+	case options.DryRun:
+		report.Summary = fmt.Sprintf("would deploy %s to %s: %s\n%s%s", subject, target, contents, diag.PrintableLines(strings.Join(names, "\n")), aboutModule(pkg, plan.Contents))
 	case changed:
-		report.Summary = fmt.Sprintf("deployed %s to %s: %s%s", subject, target, contents, aboutModule(plan))
+		report.Summary = fmt.Sprintf("deployed %s to %s: %s%s", subject, target, contents, aboutModule(pkg, plan.Contents))
 	default:
 		report.Summary = fmt.Sprintf("%s is up to date in %s: %s", subject, target, contents)
 		if dist.MakerIn(plan.Target) == dist.Nobody {
-			report.Summary += aboutModule(plan)
+			report.Summary += aboutModule(pkg, plan.Contents)
 		}
 	}
-	return a.report(report, options.format)
-}
-
-func aboutModule(plan *deploy.Plan) string {
-	switch {
-	case plan.NeedsBuild:
-		return "\nThere is no dist/package.wasm: press the package's Build button on the host, or install " + installed.Name + " to build it here."
-	case plan.Module == dist.Host:
-		return "\nThe host's builder made the module."
+	if len(plan.Steps) > 0 {
+		report.Summary += "\nTo get it onto the host:"
 	}
-	return ""
+	for i, step := range plan.Steps {
+		report.Summary += fmt.Sprintf("\n%d. %s", i+1, diag.PrintableLines(strings.ReplaceAll(step, "\n", "\n     ")))
+	}
+	return a.report(report, options.format)
 }

@@ -13,15 +13,16 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/installed"
 	"neuralis/internal/pack"
 )
 
 type packOptions struct {
 	pack.Options
-	keyFile                 string
-	trust                   kernel.Trust
-	format                  diag.Format
-	strict, noBuild, dryRun bool
+	keyFile         string
+	trust           kernel.Trust
+	format          diag.Format
+	strict, noBuild bool
 }
 
 func (a *app) packCommand() *cobra.Command {
@@ -29,9 +30,9 @@ func (a *app) packCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pack [DIR] --key NAME.key",
 		Short: "Check, build and sign a package as one archive",
-		Long: "Check and build a package, and write it as a signed .tgz. The same source and key give the same bytes.\n\n" +
-			"It takes the files that npm would, and what the host loads from dist/. It never takes keys, .env files,\n" +
-			"node_modules, .git or .neuralis.",
+		Long: "Check a package, and sign the files that deploy would write as one .tgz. The same source and key give the same bytes.\n\n" +
+			"It takes the files that npm would, with the code as source that needs no install. Where " + installed.Name + "\n" +
+			"is installed, the host's builder adds the module. It never takes keys, .env files, node_modules, .git or .neuralis.",
 		Example: "  neuralis pack --key ~/keys/release.key -o notes.tgz\n  neuralis pack --dry-run",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -42,8 +43,8 @@ func (a *app) packCommand() *cobra.Command {
 	flags.StringVar(&options.keyFile, "key", "", "sign with the private key in `FILE`")
 	flags.StringVarP(&options.Output, "output", "o", "", "write the archive to `FILE` (default: ID-VERSION.tgz)")
 	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
-	flags.BoolVar(&options.noBuild, "no-build", false, "take dist/ as it is")
-	flags.BoolVar(&options.dryRun, "dry-run", false, "check, build and list the files, but write no archive; needs no key")
+	flags.BoolVar(&options.noBuild, "no-build", false, "take the source and dist/ as they are; the module must be one for a host")
+	flags.BoolVar(&options.DryRun, "dry-run", false, "check and list the files, but write no archive, and do not start the host's builder; needs no key")
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)
 	return command
@@ -70,7 +71,10 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 			return err
 		}
 	}
-	files, findings, err := pack.Prepare(ctx, pkg, options.Options)
+	progress := newProgress(a.stderr)
+	options.OnStep, options.OnStart = progress.show, progress.announce
+	shipped, findings, err := pack.Prepare(ctx, pkg, options.Options)
+	progress.clear()
 	if err != nil {
 		return err
 	}
@@ -80,19 +84,20 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 		return a.report(report, options.format)
 	}
 
-	names, contents := describeFiles(files)
-	report.Fields = map[string]any{"files": names}
-	if options.dryRun {
-		report.Summary = fmt.Sprintf("would pack %s as %s: %s\n%s", id, pkg.Trust, contents, diag.PrintableLines(strings.Join(names, "\n")))
+	names, contents := describeFiles(shipped.Files)
+	report.Fields = shippedFields(shipped)
+	if options.DryRun {
+		report.Summary = fmt.Sprintf("would pack %s as %s: %s\n%s%s", id, pkg.Trust, contents, diag.PrintableLines(strings.Join(names, "\n")), aboutModule(pkg, shipped))
 		return a.report(report, options.format)
 	}
-	sum, err := pack.Write(options.Output, pkg.Package, files, key)
+	sum, err := pack.Write(options.Output, pkg.Package, shipped.Files, key)
 	if err != nil {
 		return err
 	}
 	signer := archive.Fingerprint(key.Public().(ed25519.PublicKey))
 	report.Fields["archive"], report.Fields["sha256"], report.Fields["signer"] = options.Output, sum, signer
 	report.Summary = fmt.Sprintf("packed %s as %s into %s: %s\nsha256 %s\nsigner %s", id, pkg.Trust, diag.Printable(options.Output), contents, sum, signer)
+	report.Summary += aboutModule(pkg, shipped)
 	return a.report(report, options.format)
 }
 
@@ -100,18 +105,9 @@ func (o packOptions) readKey() (ed25519.PrivateKey, error) {
 	switch {
 	case o.keyFile != "":
 		return archive.ReadPrivateKey(o.keyFile)
-	case o.dryRun:
+	case o.DryRun:
 		return nil, nil
 	default:
 		return nil, usageErrorf("name the signing key with --key NAME.key; `neuralis keygen -o NAME` makes one")
 	}
-}
-
-func describeFiles(files []archive.File) (names []string, summary string) {
-	var size int64
-	for _, file := range files {
-		names = append(names, file.Path)
-		size += int64(len(file.Data))
-	}
-	return names, diag.Count(len(files), "file") + ", " + diag.Size(size)
 }

@@ -40,6 +40,16 @@ func (p *progress) show(step string) {
 
 const eraseLine = "\r\x1b[K"
 
+// announce says which program is about to start. Unlike a step, the line stays, on any stream.
+func (p *progress) announce(command string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.drawn {
+		fmt.Fprint(p.out, eraseLine)
+	}
+	fmt.Fprintln(p.out, styleFor(p.out).Faint("running "+command))
+}
+
 func (p *progress) draw() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

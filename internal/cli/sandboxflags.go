@@ -46,7 +46,7 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 
 // withNoBuild adds the flag for commands that can do without the source.
 func (f *sandboxFlags) withNoBuild(command *cobra.Command) *sandboxFlags {
-	command.Flags().BoolVar(&f.noBuild, "no-build", false, "call the module in dist/ as it is, even if the source has changed")
+	command.Flags().BoolVar(&f.noBuild, "no-build", false, "call the module in dist/, or else the last run's, even if the source has changed")
 	return f
 }
 

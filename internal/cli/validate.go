@@ -18,6 +18,7 @@ type validateOptions struct {
 	trust   kernel.Trust
 	format  diag.Format
 	askHost bool
+	onStart func(command string)
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -39,6 +40,9 @@ func (a *app) validateCommand() *cobra.Command {
 }
 
 func (a *app) validate(ctx context.Context, args []string, options validateOptions) error {
+	progress := newProgress(a.stderr)
+	progress.clear() // there are no steps to show
+	options.onStart = progress.announce
 	files := vfs.New(nil)
 	selected, err := selectPackages(files, args)
 	if err != nil {
@@ -67,18 +71,18 @@ func validatePackage(ctx context.Context, files *vfs.Files, dir string, options 
 		return diag.Report{}, err
 	}
 	if options.askHost {
-		refusals, err := admission.Check(ctx, pkg.Package, admission.Timeout)
+		refusals, err := admission.Check(ctx, pkg.Package, admission.Timeout, options.onStart)
 		if err != nil {
 			return diag.Report{}, err
 		}
 		pkg.Findings.Add(refusals...)
 	}
 	fields := map[string]any{"id": pkg.ID, "trust": pkg.Trust}
-	return diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg.Package), Fields: fields}, nil
+	return diag.Report{Findings: pkg.Verdict(), Summary: verdict(pkg), Fields: fields}, nil
 }
 
 // verdict says what the host does with a package, and what it finds there.
-func verdict(pkg *kernel.Package) string {
+func verdict(pkg *load.Package) string {
 	if pkg.Findings.HasErrors() {
 		return fmt.Sprintf("%s is refused as %s", diag.Printable(pkg.ID), pkg.Trust)
 	}
@@ -98,8 +102,11 @@ func verdict(pkg *kernel.Package) string {
 	if contents != nil {
 		summary += " (" + strings.Join(contents, ", ") + ")"
 	}
-	if pkg.Partial() == kernel.BuildMissing {
+	switch pkg.Partial() {
+	case kernel.BuildMissing:
 		summary += "\nIt is partial until it is built: its code does not run yet."
+	case load.LocalModule:
+		summary += "\nIts code does not run on a host, which cannot load the local builder's module; ship it with `neuralis deploy` or `neuralis pack`."
 	}
 	return summary
 }

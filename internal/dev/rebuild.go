@@ -89,10 +89,10 @@ func (r *round) buildUI(ctx context.Context) error {
 	if r.pkg.AppModule == nil {
 		return nil
 	}
-	result, err := ui.Build(ctx, r.target.Package, r.server.options.UI)
+	result, err := ui.Make(ctx, r.target.Package, r.server.options.UI)
 	r.findings.Add(result.Findings...)
 	r.uiFailed = err != nil || result.Findings.HasErrors()
-	r.modules = ui.LoadOrder(r.pkg.Files, r.pkg.Dir)
+	r.modules = result.LoadOrder()
 	for _, module := range r.modules {
 		// The record is written last, so it stands for a provider's whole build. The package's own dist/ is never watched.
 		r.pkg.Files.Expect(filepath.Join(module.Dir, ui.RecordPath))

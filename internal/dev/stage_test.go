@@ -31,8 +31,20 @@ func TestBrowserPlaysTheHost(t *testing.T) {
 	browse(t, chromium, "stage.mjs", dev.url+"/_preview/stage/")
 	dev.await("at checkMonth (app/Detail.tsx:2:25)")
 	dev.expect("200 function checkMonth(month)", "GET /_preview/modules/0/host.js", "")
+	if _, err := os.Stat(filepath.Join(dir, "dist")); err == nil {
+		t.Error("dev wrote dist/")
+	}
+	start(t, "build", "ui", dir, "--watch").await("built the UI")
 	if strings.Contains(testenv.Read(t, dir, "dist/app/host.js"), "checkMonth") {
 		t.Error("dist/ is not minified")
+	}
+}
+
+func TestThePreviewsModuleIsServedWithoutDist(t *testing.T) {
+	dir := studioPackage(t)
+	startDev(t, dir).expect("200 function checkMonth(month)", "GET /_preview/modules/0/host.js", "")
+	if _, err := os.Stat(filepath.Join(dir, "dist")); err == nil {
+		t.Error("dev wrote dist/")
 	}
 }
 

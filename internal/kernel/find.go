@@ -24,6 +24,12 @@ var packageMarkers = []string{
 	".claude", ".gemini", ".cursor", "SKILL.md", "AGENTS.md", "CLAUDE.md",
 }
 
+// IsMarker reports whether a file or folder of this name makes the host take its parent for a package.
+// Letter case does not count, since it does not on every file system.
+func IsMarker(name string) bool {
+	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return strings.EqualFold(marker, name) })
+}
+
 // IsPackage reports whether the host would take the folder for a package.
 func IsPackage(files *vfs.Files, dir string) bool {
 	return slices.ContainsFunc(packageMarkers, func(marker string) bool { return files.Present(filepath.Join(dir, marker)) })

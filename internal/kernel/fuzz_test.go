@@ -23,7 +23,7 @@ func loadAnything(t *testing.T, dir, file, text string, trust Trust) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	inspection, findings := pkg.Inspect()
+	inspection, findings := pkg.Inspect(pkg.Partial())
 	if err := diag.WriteJSON(io.Discard, inspection); err != nil {
 		t.Fatal(err)
 	}

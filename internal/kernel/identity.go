@@ -15,8 +15,6 @@ const (
 	maxIDLength  = 214
 	idCharacters = lowerCase + digits + "._-"
 	hostScope    = "@neuralis/"
-	// maxEncodedFolder limits a folder's name, which the host makes part of a URI.
-	maxEncodedFolder = 255
 	// DropFolder holds a project's own packages, one in each child.
 	DropFolder = "_packages"
 )
@@ -61,25 +59,10 @@ func (r *reader) readIdentity(definition *document.Value) {
 	if id == nil && (pkg.NPM != nil || definition != nil || !r.tree.files.Present(pkg.Abs(NPMManifest)) && !r.tree.files.Present(pkg.Abs(FlatManifest))) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
-	if strings.Contains(folder, "?") && pkg.Trust < FirstParty {
-		r.under(ruleManifestID).Fault(diag.InFile(pkg.Dir), "rename the folder", "the host refuses the folder %s, for its question mark", diag.Quote(folder))
-	}
-	if length := encodedLength(folder); length > maxEncodedFolder && pkg.Trust < FirstParty {
-		r.under(ruleManifestID).Fault(diag.InFile(pkg.Dir), "give the folder a shorter name, in ASCII",
-			"the folder's name has %d bytes once percent-encoded, and the host refuses more than %d", length, maxEncodedFolder)
+	if pkg.Trust < FirstParty {
+		r.checkFolderName()
 	}
 	pkg.Name, pkg.Version = cmp.Or(name.Str(), pkg.ID), first("version", "version").Str()
-}
-
-// encodedLength is the length of what JavaScript's encodeURIComponent returns.
-func encodedLength(name string) int {
-	length := len(name)
-	for i := range len(name) {
-		if strings.IndexByte(alphanumeric+"-_.!~*'()", name[i]) < 0 {
-			length += 2
-		}
-	}
-	return length
 }
 
 // cleanID makes an id of a folder's name, as the host does for a root that it scans. It may be "", or reserved.

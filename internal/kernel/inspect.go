@@ -70,7 +70,8 @@ type workflowView struct {
 }
 
 // Inspect resolves the package. It parses the routes' source, which Load does not, and adds the findings on that to the package's.
-func (p *Package) Inspect() (Inspection, diag.List) {
+// partial is why the package would load without its code, as Partial gives it.
+func (p *Package) Inspect(partial string) (Inspection, diag.List) {
 	findings := slices.Clone(p.Findings)
 	view := Inspection{ID: p.ID, Name: p.Name, Version: p.Version, Trust: p.Trust, Runtime: p.Runtime.Type, Status: "ready", Routes: routes.Table{}}
 	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Rule == rulePackageUnrecognised }); i >= 0 && p.IsSource() {
@@ -79,7 +80,7 @@ func (p *Package) Inspect() (Inspection, diag.List) {
 	}
 	if findings.HasErrors() {
 		view.Status = "refused"
-	} else if view.Reason = p.Partial(); view.Reason != "" {
+	} else if view.Reason = partial; view.Reason != "" {
 		view.Status = "partial"
 	}
 	switch p.Runtime.Type {

@@ -29,6 +29,15 @@ func TestIdentity(t *testing.T) {
 		{".claude", "", "", Declared, "claude claude  untrusted"},
 		{"_packages/My Skill", "", "", Declared, "My Skill My Skill  untrusted refused"},
 		{"Templates", "", "", Declared, "templates templates  untrusted refused"},
+		{"c#", `{"name": "a", "neuralis": {}}`, "", Trusted, "a a  trusted refused"},
+		{`a\b`, `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted refused"},
+		{"a\tb", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted refused"},
+		{"a\x7f", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted refused"},
+		{"why?", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted refused"},
+		{strings.Repeat("é", 42) + "abcd", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted refused"},
+		{strings.Repeat("é", 42) + "abc", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted"},
+		{"c#", `{"name": "a", "neuralis": {}}`, "", FirstParty, "a a  first-party"},
+		{"c#/a", `{"name": "a", "neuralis": {}}`, "", Declared, "a a  untrusted"},
 	} {
 		dir := filepath.Join(t.TempDir(), c.folder)
 		for name, text := range map[string]string{skillFile: "Hello.", NPMManifest: c.npm, FlatManifest: c.flat} {

@@ -20,7 +20,7 @@ func TestInspectListsANodePackagesHandlers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	view, findings := pkg.Inspect()
+	view, findings := pkg.Inspect(pkg.Partial())
 	if !slices.Equal(view.Handlers.Tools, []string{"dist/src/tools/a.js", "src/tools/b.ts"}) || view.Handlers.Lifecycle != "dist/src/lifecycle.js" ||
 		len(view.Routes) != 1 || view.Routes[0].Pattern != "items/:id" || len(findings) > 0 {
 		t.Errorf("got %+v, %+v and %+v", view.Handlers, view.Routes, findings)

@@ -8,6 +8,7 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/build/host"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
@@ -47,7 +48,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 	}
 	if sources.Program != nil {
 		// In portable source, the author's code cannot be told from dependencies and the runtime layer. deploy has checked it.
-		if !dist.IsDeployed(s.Dir) {
+		if !dist.IsShipped(s.Files, s.Dir) {
 			s.checkPrivileges(sources.Program)
 			s.checkEnvironment(sources.Program)
 			s.checkHostBuild(sources.Program)
@@ -157,28 +158,31 @@ func (s *subject) checkDist(sources dist.Sources) {
 	switch verdict := sources.Judge(s.Dir); verdict.State {
 	case dist.Missing:
 		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).
-			WithHint("%s", s.buildAdvice()))
+			WithHint("%s", s.buildAdvice(verdict.State)))
 	case dist.Foreign:
 		s.findings.Add(RuleCodeForeignDist.At(module, "%s, so nothing tells whether it is current", verdict.Reason).
-			WithHint("build it again with that builder after each change; `neuralis build` would replace it"))
+			WithHint("build it again with that builder after each change"))
 	case dist.Stale:
-		s.findings.Add(RuleCodeStaleDist.At(module, "dist/ is stale: %s", verdict.Reason).WithHint("%s; the host never rebuilds", s.buildAdvice()))
+		s.findings.Add(RuleCodeStaleDist.At(module, "dist/ is stale: %s", verdict.Reason).WithHint("%s; the host never rebuilds", s.buildAdvice(verdict.State)))
 	}
 }
 
 // buildAdvice says how to get a current module, without putting a local one where a host's is wanted.
-func (s *subject) buildAdvice() string {
-	maker := dist.MakerIn(s.Dir)
-	if dist.IsDeployed(s.Dir) {
-		if maker == dist.Nobody {
-			return "press the package's Build button on the host"
-		}
+func (s *subject) buildAdvice(state dist.State) string {
+	shipped := dist.IsShipped(s.Files, s.Dir)
+	switch found, _ := installed.Find(s.Files, s.Dir); {
+	case shipped && state == dist.Missing:
+		return host.BuildThere
+	case shipped:
 		return "deploy it again from its source"
+	case found != nil:
+		return "run `neuralis build`"
+	case build.CheckLocalFits(s.Package) != nil:
+		return "install " + installed.Name + ", and then run `neuralis build`"
+	case state == dist.Missing:
+		return "ship it with `neuralis deploy` or `neuralis pack`; `run` and `test` need no build"
 	}
-	if found, _ := installed.Find(s.Files, s.Dir); found == nil && maker == dist.Host {
-		return "install " + installed.Name + ", whose builder made it, and then run `neuralis build`"
-	}
-	return "run `neuralis build`"
+	return "run `neuralis build`, or remove dist/, which `run` and `test` do not use"
 }
 
 var (
@@ -226,6 +230,6 @@ var (
 		Explanation:   "Such a module has no stamp, so nothing tells whether it is stale.",
 		Failing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
 		Passing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
-		BeforePassing: "build",
+		BeforePassing: "build --builder local",
 	})
 )

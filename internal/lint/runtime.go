@@ -31,7 +31,7 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 		modules = append(modules, lacking...)
 	}
 	if slices.Sort(modules); len(modules) > 0 {
-		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host's Build button cannot build this source, which needs Node's %s",
+		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host cannot build this source, which needs Node's %s",
 			strings.Join(slices.Compact(modules), ", ")).WithHint(hint))
 		return
 	}
@@ -47,7 +47,7 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 	}
 	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(extismGlobals, name) })
 	if uses := usage.Find(program, globals...); len(uses) > 0 {
-		s.findings.Add(RuleCodeNeedsDeploy.At(uses[0].Place, "the host's Build button would build this source without %s", uses[0].Path).WithHint(hint))
+		s.findings.Add(RuleCodeNeedsDeploy.At(uses[0].Place, "the host would build this source without %s", uses[0].Path).WithHint(hint))
 	}
 }
 
@@ -59,10 +59,10 @@ var (
 		Failing:     example.PairedTool("export default () => ({ content: [], note: process.env.REGION });"),
 		Passing:     example.PairedTool("export default (args) => ({ content: [], note: args.region });"),
 	})
-	// RuleCodeNeedsDeploy is advice that `deploy` leaves out.
+	// RuleCodeNeedsDeploy is advice that `deploy` and `pack` leave out.
 	RuleCodeNeedsDeploy = diag.Define(diag.Rule{
 		ID: "code/needs-deploy", Basis: diag.Advice, Check: diag.Note,
-		Summary: "The host's Build button cannot make a working module of the source as it is",
+		Summary: "The host's builder cannot make a working module of the source as it is",
 		Explanation: "The host builds with esbuild and extism-js alone, which have none of Node's modules and none of the runtime layer's globals. " +
 			"`neuralis deploy` hands it source that has them bundled.",
 		Failing: example.PairedTool("import { join } from 'node:path';\nexport default () => ({ content: [], note: join('a', 'b') });"),

@@ -15,7 +15,7 @@ import (
 	"neuralis/internal/load"
 )
 
-// checkBundled reports each import that would carry a private or an excluded file into dist/.
+// checkBundled reports each import that would carry a private or an excluded file into the bundled code.
 func (s *Selection) checkBundled(ctx context.Context, pkg *load.Package) (diag.List, error) {
 	imports, err := ui.Imports(ctx, pkg)
 	if err != nil {
@@ -46,7 +46,7 @@ func (s *Selection) checkBundled(ctx context.Context, pkg *load.Package) (diag.L
 			reasons[imported.Name] = reason
 		}
 		if reason != "" {
-			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside dist/, and %s", diag.Quote(imported.Name), reason).
+			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside the bundled code, and %s", diag.Quote(imported.Name), reason).
 				WithHint("keep a secret in a credential; move anything else to a file of another name"))
 		} else if !judged && s.isExcludedData(imported.Name) {
 			findings.Add(rulePackBundledExcluded.At(imported.Place(), "%s is excluded from the archive, but this import ships its content", diag.Quote(imported.Name)).
@@ -72,7 +72,7 @@ func (s *Selection) isExcludedData(name string) bool {
 var rulePackBundledExcluded = diag.Define(diag.Rule{
 	ID: "pack/bundled-excluded", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
 	Summary:     "The code imports a data file that the author has excluded",
-	Explanation: "An ignore file, or a ! in \"files\", keeps the file out of the archive, but its content is copied into dist/.",
+	Explanation: "An ignore file, or a ! in \"files\", keeps the file out of the archive, but its content is copied into the bundled code.",
 	Failing:     exampleImportedData.And(example.File(".gitignore", "clients.json")),
 	Passing:     exampleImportedData,
 })
@@ -82,7 +82,7 @@ var exampleImportedData = example.ToolSource("import '../../clients.json';\n" + 
 var rulePackBundledSecret = diag.Define(diag.Rule{
 	ID: "pack/bundled-secret", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
 	Summary:     "The code imports a file that no archive takes",
-	Explanation: "What the code imports is copied into dist/, where whoever has the archive can read it.",
+	Explanation: "What the code imports is copied into the bundled code, where whoever has the archive can read it.",
 	Failing:     example.ToolSource("import '../../.env' with { type: 'text' };\n" + example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
 	Passing:     example.ToolSource(example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
 })

@@ -41,7 +41,7 @@ func (s *Selection) judge(pkg *kernel.Package, pageAssets []string) diag.List {
 		place := diag.InFile(pkg.Abs(name))
 		if slices.Contains(builtFiles(pkg), name) {
 			findings.Add(rulePackIncomplete.At(place, "the package needs this, but it is not built").
-				WithHint("build it first, or pack its source without --no-build"))
+				WithHint("pack its source without --no-build, or build it first with the host's builder"))
 		} else {
 			findings.Add(rulePackLeftOut.At(place, "this is part of the package, but not of the archive").
 				WithHint(hintLeftOut))
@@ -107,7 +107,7 @@ var (
 	rulePackIncomplete = diag.Define(diag.Rule{
 		ID: "pack/incomplete", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
 		Summary: "A file that the package needs cannot be packed",
-		Explanation: "The host loads the file, but it is not built, is stale and needs the host's builder, holds a private key, " +
+		Explanation: "The host loads the file, but it is not built, holds a private key, " +
 			"or is a link that leaves the package. An archive without it would be broken.",
 		Failing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\n-----BEGIN PRIVATE KEY-----\n"+diag.FillerMark).Filled("A", 64),
 		Passing: example.File("skills/deploy/SKILL.md", "---\nname: deploy\ndescription: Deploys.\n---\nAsk an owner to set the deploy key as a credential."),

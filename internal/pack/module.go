@@ -5,11 +5,13 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build"
 	"neuralis/internal/build/dist"
-	"neuralis/internal/compiler"
+	"neuralis/internal/build/host"
+	"neuralis/internal/build/portable"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
@@ -18,75 +20,64 @@ import (
 	"neuralis/internal/load"
 )
 
-// Code is the outcome of building a package's handlers for shipping.
-type Code struct {
-	Findings diag.List
-	// Files, if there are any, ship in place of the artifacts in dist/ and of every file that Replaces is true of.
-	Files    []archive.File
-	Replaces func(name string) bool // may be nil
+// builtCode is the outcome of building a package for shipping.
+type builtCode struct {
+	findings diag.List
+	// files, if there are any, ship in place of the package's own source and artifacts.
+	files []archive.File
+	// skipped is the command line of the host's builder, if a dry run did not start it.
+	skipped string
 }
 
-// A CodeBuilder builds a WASM package that has handlers.
-type CodeBuilder func(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler) (Code, error)
-
-// buildForArchive is `neuralis build`, except that it harms nothing that is meant for a host.
-func buildForArchive(ctx context.Context, pkg *load.Package, backEnd compiler.Compiler) (Code, error) {
-	found, err := installed.Find(pkg.Files, pkg.Dir)
-	switch maker := dist.MakerIn(pkg.Dir); {
-	case err != nil || maker == dist.Other:
-		return Code{}, err
-	case maker == dist.Host && found == nil:
-		return keepHostModule(ctx, pkg)
+// buildHandlers makes portable source and, where the kernel is found, has its builder make the module.
+func buildHandlers(ctx context.Context, pkg *load.Package, options Options) (code builtCode, err error) {
+	builder := build.Builder{Compiler: options.Compiler, OnStep: options.OnStep, OnStart: options.OnStart}
+	if builder.Kernel, err = installed.Find(pkg.Files, pkg.Dir); err != nil {
+		return code, err
 	}
-	folder, err := dist.LocalFolder(pkg.Files, pkg.Dir)
-	if err != nil {
-		return Code{}, err
+	// The kernel is found by its folder's name, so a checkout can put any script there.
+	if builder.Kernel != nil && options.DryRun {
+		skipped := host.Builder{Kernel: builder.Kernel}
+		if err := skipped.Usable(); err != nil {
+			return code, err
+		}
+		builder.Kernel, code.skipped = nil, skipped.Command()
 	}
-	builder := build.Builder{Compiler: backEnd, Kernel: found}
-	if found != nil || folder == dist.Folder {
-		result, err := builder.Build(ctx, pkg)
-		return Code{Findings: result.Findings}, err
+	result, err := builder.Portable(ctx, pkg)
+	code.findings, code.files = result.Findings, slices.Concat(result.Portable, result.Artifacts.Files())
+	if code.skipped != "" {
+		for _, name := range dist.Names {
+			code.files = append(code.files, archive.File{Path: dist.Folder + "/" + name})
+		}
 	}
-	result, err := builder.Make(ctx, pkg)
-	return Code{Findings: result.Findings, Files: result.Artifacts.Files()}, err
-}
-
-// keepHostModule refuses a stale module of the host's builder, which nothing here can build again.
-func keepHostModule(ctx context.Context, pkg *load.Package) (code Code, err error) {
-	sources, _, err := build.Analyse(ctx, pkg)
-	if err != nil || sources.Program == nil || sources.Program.Text() == nil {
-		return code, err // the check reports a source that does not build
-	}
-	if verdict := sources.Judge(pkg.Dir); verdict.State == dist.Stale {
-		module := diag.InFile(pkg.Abs(path.Join(dist.Folder, dist.ModuleFile)))
-		code.Findings.Add(rulePackIncomplete.At(module, "the host's builder made this module, and it is stale: %s", verdict.Reason).
-			WithHint("install %s or name it with --kernel, and pack again; --no-build packs the module as it is", installed.Name))
-	}
-	return code, nil
+	return code, err
 }
 
 // replace puts the code's files among the selected ones.
-func (c Code) replace(selected []archive.File) []archive.File {
-	if c.Files == nil {
+func (c builtCode) replace(selected []archive.File) []archive.File {
+	if len(c.files) == 0 {
 		return selected
 	}
 	kept := slices.DeleteFunc(selected, func(file archive.File) bool {
-		return dist.IsArtifact(file.Path) || c.Replaces != nil && c.Replaces(file.Path)
+		// The settings of tsconfig.json are applied already, and the host's bundler would apply them again.
+		return dist.IsArtifact(file.Path) || strings.HasPrefix(file.Path, portable.Folder+"/") || file.Path == "tsconfig.json"
 	})
-	return slices.SortedFunc(slices.Values(append(kept, c.Files...)), func(a, b archive.File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(slices.Values(append(kept, c.files...)), func(a, b archive.File) int { return cmp.Compare(a.Path, b.Path) })
 }
 
-// withoutDist drops the findings about a dist/ that does not ship.
-func (c Code) withoutDist(pkg *load.Package, findings diag.List) diag.List {
-	if c.Files == nil {
+// withoutReplaced drops the findings about a dist/ and a source that do not ship.
+func (c builtCode) withoutReplaced(pkg *load.Package, findings diag.List) diag.List {
+	if len(c.files) == 0 {
 		return findings
 	}
 	module := pkg.Abs(path.Join(dist.Folder, dist.ModuleFile))
-	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == lint.RuleCodeNotBuilt || f.Place.Path() == module })
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		return f.Rule == lint.RuleCodeNotBuilt || f.Place.Path() == module || f.Rule == lint.RuleCodeNeedsDeploy && f.Severity != diag.Error
+	})
 }
 
-// ModuleMaker says which builder made the module that a host would load from the files.
-func ModuleMaker(pkg *kernel.Package, files []archive.File) dist.Maker {
+// moduleMaker says which builder made the module that a host would load from the files.
+func moduleMaker(pkg *kernel.Package, files []archive.File) dist.Maker {
 	i := slices.IndexFunc(files, func(file archive.File) bool { return file.Path == path.Clean(pkg.Runtime.Module) })
 	if i < 0 || pkg.Runtime.Type != kernel.WASM {
 		return dist.Nobody
@@ -96,19 +87,34 @@ func ModuleMaker(pkg *kernel.Package, files []archive.File) dist.Maker {
 
 const ownFormat = "the module is in this tool's own wire format, which a host cannot load"
 
-func noteOwnFormat(pkg *kernel.Package, files []archive.File) diag.List {
-	if ModuleMaker(pkg, files) != dist.Local {
-		return nil
+// checkModule reports a package whose code no host could run.
+func (c *Contents) checkModule(pkg *kernel.Package) (findings diag.List) {
+	switch {
+	case c.Module == dist.Local:
+		findings.Add(rulePackOwnFormat.At(diag.InFile(pkg.Abs(pkg.Runtime.Module)), ownFormat).
+			WithHint("ship the package from its source, without --no-build and without runtime.entry.module"))
+	case c.NeedsBuild && pkg.Trust == kernel.FirstParty:
+		findings.Add(rulePackNoModule.At(pkg.Definition.Get("runtime", "type").Place, "the package ships without a module, and a host builds only a project's packages").
+			WithHint("install %s or name it with --kernel; or take a host's module from dist/ with `pack --no-build`", installed.Name))
 	}
-	return diag.List{rulePackOwnFormat.At(diag.InFile(pkg.Abs(pkg.Runtime.Module)), ownFormat).
-		WithHint("for a host, install %s and pack again, or use `neuralis deploy`", installed.Name)}
+	return findings
 }
 
-var rulePackOwnFormat = diag.Define(diag.Rule{
-	ID: "pack/own-format", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
-	Summary: "The packed module is in this tool's own wire format",
-	Explanation: "`run`, `test` and `dev` can call it, and a host cannot. Where @neuralis/package-system is installed, " +
-		"`pack` has the host's builder make the module.",
-	Failing: example.PairedTool(example.EchoHandler),
-	Passing: example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
-})
+var (
+	rulePackOwnFormat = diag.Define(diag.Rule{
+		ID: "pack/own-format", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
+		Summary: "The module that would ship is in this tool's own wire format",
+		Explanation: "`run` and `test` can call it, and a host cannot. From a package's source, `pack` and `deploy` make portable source, " +
+			"and a host's module too where @neuralis/package-system is installed.",
+		Failing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00\x00\x11\x0eneuralis.stamp{}")),
+		Passing: example.PairedTool(example.EchoHandler),
+	})
+	rulePackNoModule = diag.Define(diag.Rule{
+		ID: "pack/no-module", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun + " --trust first-party",
+		Summary: "A first-party package ships without its module",
+		Explanation: "Without @neuralis/package-system, `pack` and `deploy` write portable source and no module. " +
+			"A host can build that in a project's _packages/, but loads an installed package as it is.",
+		Failing: example.PairedTool(example.EchoHandler),
+		Passing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
+	})
+)

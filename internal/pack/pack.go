@@ -1,4 +1,4 @@
-// Package pack turns a package into a signed archive, and says what a verified one asks for.
+// Package pack makes the files of a package that ship, signs them as an archive, and says what a verified one asks for.
 package pack
 
 import (
@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
+	"neuralis/internal/build/dist"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
@@ -34,28 +35,41 @@ type metadata struct {
 
 // Options are the choices of one run.
 type Options struct {
-	Compiler  compiler.Compiler // nil takes dist/ as it is
-	Output    string            // the archive's path
-	BuildCode CodeBuilder       // nil for that of an archive
+	Compiler compiler.Compiler // nil takes the source and dist/ as they are
+	Output   string            // the archive or folder that will be written, which is never part of itself
+	DryRun   bool              // do not start the host's builder
+
+	OnStep  func(step string)    // as build.Builder's
+	OnStart func(command string) // as build.Builder's
 }
 
-// Prepare builds and checks a package, and gives the files of its archive. It gives none if the findings have errors.
-func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive.File, diag.List, error) {
+// Contents are a package as it ships: what `pack` signs, and what `deploy` writes.
+type Contents struct {
+	Files  []archive.File
+	Module dist.Maker // Nobody if there is none among the files
+	// NeedsBuild is set for a WASM package that goes without a module, which the host must then build.
+	NeedsBuild bool
+	// Skipped is the command line of the host's builder, if a dry run did not start it. Its artifacts are then empty files.
+	Skipped string
+}
+
+// Prepare builds and checks a package. There are no contents if the findings have errors.
+func Prepare(ctx context.Context, pkg *load.Package, options Options) (*Contents, diag.List, error) {
 	if options.Compiler != nil {
 		pkg.RefreshTypes() // also where neither builder has work
 	}
 	// The build comes first, so that the check judges the dist/ that is packed.
 	var findings diag.List
-	var code Code
+	var code builtCode
 	if options.Compiler != nil && !pkg.Findings.HasErrors() {
 		var err error
 		code, err = buildAll(ctx, pkg, options)
-		if findings = pkg.Overrides.ApplyForCheck(code.Findings); err != nil || findings.HasErrors() {
+		if findings = pkg.Overrides.ApplyForCheck(code.findings); err != nil || findings.HasErrors() {
 			return nil, findings, err
 		}
 	}
 	checked, err := lint.Package(ctx, pkg)
-	if findings.Add(code.withoutDist(pkg, checked)...); err != nil || findings.HasErrors() {
+	if findings.Add(code.withoutReplaced(pkg, checked)...); err != nil || findings.HasErrors() {
 		return nil, findings, err
 	}
 	selection, err := selectFiles(pkg.Package, options.Output)
@@ -63,25 +77,29 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) ([]archive
 		return nil, findings, err
 	}
 	selection.Files = code.replace(selection.Files)
+	contents := &Contents{Module: moduleMaker(pkg.Package, selection.Files), Skipped: code.skipped}
+	if code.skipped != "" {
+		contents.Module = dist.Host
+	}
+	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == dist.Nobody && len(code.files) > 0
 	judged, err := selection.checkBundled(ctx, pkg)
 	if err != nil {
 		return nil, findings, err
 	}
-	judged = slices.Concat(judged, code.withoutDist(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), noteOwnFormat(pkg.Package, selection.Files),
+	judged = slices.Concat(judged, code.withoutReplaced(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), contents.checkModule(pkg.Package),
 		selection.checkSkillFiles(pkg), selection.noteIgnoredAbove(pkg.Package), selection.checkNames(pkg.Package))
 	if findings.Add(pkg.Overrides.ApplyForCheck(judged)...); findings.HasErrors() {
 		return nil, findings, nil
 	}
-	return selection.Files, findings, nil
+	// Such a module is left over from a build, in a package that no longer asks for one.
+	contents.Files = slices.DeleteFunc(selection.Files, func(file archive.File) bool { return dist.MakerOf(file.Data) == dist.Local })
+	return contents, findings, nil
 }
 
 // buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
-func buildAll(ctx context.Context, pkg *load.Package, options Options) (code Code, err error) {
-	if options.BuildCode == nil {
-		options.BuildCode = buildForArchive
-	}
+func buildAll(ctx context.Context, pkg *load.Package, options Options) (code builtCode, err error) {
 	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
-		if code, err = options.BuildCode(ctx, pkg, options.Compiler); err != nil {
+		if code, err = buildHandlers(ctx, pkg, options); err != nil {
 			return code, err
 		}
 	}
@@ -90,9 +108,9 @@ func buildAll(ctx context.Context, pkg *load.Package, options Options) (code Cod
 		if err != nil {
 			return code, err
 		}
-		code.Findings.Add(result.Findings...)
+		code.findings.Add(result.Findings...)
 	}
-	code.Findings = slices.DeleteFunc(code.Findings, func(f diag.Finding) bool {
+	code.findings = slices.DeleteFunc(code.findings, func(f diag.Finding) bool {
 		return f.Severity != diag.Error && slices.ContainsFunc(pkg.Findings, func(loader diag.Finding) bool { return loader.Rule == f.Rule && loader.Place == f.Place })
 	})
 	return code, nil

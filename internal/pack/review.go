@@ -62,7 +62,7 @@ func Inspect(ctx context.Context, verified *archive.Verified) (*Review, error) {
 		return nil, err
 	}
 	review := reviewOf(pkg)
-	review.Builder = ModuleMaker(pkg, verified.Files)
+	review.Builder = moduleMaker(pkg, verified.Files)
 	for _, file := range verified.Files {
 		if file.Executable {
 			review.Programs = append(review.Programs, file.Path)

@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
 )
 
 // A Row is one heading of a review as people read it. Its lines hold the author's text as it is.
@@ -31,7 +32,9 @@ func (r *Review) Rows() []Row {
 		{"programs", r.Programs},
 	}
 	if r.Builder == dist.Local {
-		rows = append(rows, Row{"note", []string{ownFormat}})
+		rows = append(rows, Row{"warning", []string{ownFormat}})
+	} else if r.Builder == dist.Nobody && r.Runtime == kernel.WASM {
+		rows = append(rows, Row{"note", []string{"there is no module, so its code runs only once it is built"}})
 	}
 	if r.Errors > 0 {
 		warning := fmt.Sprintf("the host would refuse it at this tier, for %s; run `neuralis validate` on its files", diag.Count(r.Errors, "error"))

@@ -32,6 +32,9 @@ const (
 // WorkFolder is this tool's own, within a package. The host's watcher ignores it.
 const WorkFolder = ".neuralis"
 
+// LocalFolder holds the artifacts that `run`, `test`, `dev` and `mcp` build for themselves.
+const LocalFolder = WorkFolder + "/local"
+
 // Names are the artifacts, in the order in which they are published.
 var Names = []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}
 

@@ -30,6 +30,9 @@ import (
 // DefaultTimeout leaves the builder room to report its own limit, which is 30 seconds for extism-js.
 const DefaultTimeout = 50 * time.Second
 
+// BuildThere is the advice for a project's package that reaches a host without a module.
+const BuildThere = "build it on the host, with its Build button or the host's `neuralis package build`; both need extism-js on the server, as in the Docker image"
+
 const builderFile = "dist/src/cli/neuralis-build.js"
 
 // A Builder is the kernel's `neuralis-build`.
@@ -38,6 +41,8 @@ type Builder struct {
 	// OwnCompiler puts this program first on the builder's PATH, as extism-js.
 	OwnCompiler bool
 	Timeout     time.Duration // 0 for DefaultTimeout
+	// OnStart, if set, is told the command line before it runs.
+	OnStart func(command string)
 }
 
 // A Failure is a build that the builder refused or did not finish.
@@ -47,6 +52,11 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// Command is the command line that Build runs, for people to read.
+func (b Builder) Command() string {
+	return "node " + diag.Printable(b.Kernel.Path(builderFile))
+}
 
 // Usable says what the machine lacks to run the builder, or gives nil.
 func (b Builder) Usable() error {
@@ -129,6 +139,9 @@ func (b Builder) run(ctx context.Context, root string) (string, error) {
 			return "", fmt.Errorf("cannot give the host's builder this program as %s: %w", compiler.ExtismJS, err)
 		}
 		defer remove()
+	}
+	if b.OnStart != nil {
+		b.OnStart(b.Command())
 	}
 	err := process.RunGroup(cmd)
 	exit, exited := errors.AsType[*exec.ExitError](err)

@@ -24,6 +24,15 @@ type Options struct {
 // Build bundles a package's module into dist/app. A build with error findings leaves dist/ as it was.
 // An error is the environment's fault.
 func Build(ctx context.Context, pkg *load.Package, options Options) (Result, error) {
+	result, err := Make(ctx, pkg, options)
+	if err != nil || result.Findings.HasErrors() {
+		return result, err
+	}
+	return result, publish(ctx, pkg.Dir, result.contents)
+}
+
+// Make is Build, but it writes nothing to dist/.
+func Make(ctx context.Context, pkg *load.Package, options Options) (Result, error) {
 	started := time.Now()
 	pkg.RefreshTypes()
 	result := Result{pkg: pkg.Package}
@@ -39,9 +48,7 @@ func Build(ctx context.Context, pkg *load.Package, options Options) (Result, err
 	if result.Findings.HasErrors() {
 		return result, nil
 	}
-	if err := publish(ctx, pkg.Dir, a.files); err != nil {
-		return result, err
-	}
+	result.contents = a.files
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
 		result.Files = append(result.Files, File{name, int64(len(a.files[name]))})
 	}

@@ -57,8 +57,10 @@ type Module struct {
 	Imports   []string
 }
 
-// LoadOrder lists the module of the package at dir after those that publish what it imports, as the host attaches them.
-func LoadOrder(files *vfs.Files, dir string) []Module {
+// LoadOrder lists the result's module after those that publish what it imports, as the host attaches them.
+// The others are read from their dist/app.
+func (r Result) LoadOrder() []Module {
+	files, own := r.pkg.Files, readPackage(r.pkg.Files, r.pkg.Dir)
 	var order []Module
 	seen := map[string]bool{}
 	var visit func(pkg *npmPackage)
@@ -67,7 +69,12 @@ func LoadOrder(files *vfs.Files, dir string) []Module {
 			return
 		}
 		seen[pkg.name] = true
-		record := ReadRecord(filepath.Join(pkg.dir, RecordPath), HostAPIVersion, new(diag.List))
+		var record Record
+		if pkg != own {
+			record = ReadRecord(filepath.Join(pkg.dir, RecordPath), HostAPIVersion, new(diag.List))
+		} else if r.contents != nil {
+			record = r.Record
+		}
 		providers := newProviders(files, pkg.dir, pkg.name)
 		for _, id := range record.Imports {
 			visit(providers.of(id))
@@ -77,6 +84,6 @@ func LoadOrder(files *vfs.Files, dir string) []Module {
 			HasCSS: pkg.manifest.Get("neuralis", "app", "module", "css") != nil,
 		})
 	}
-	visit(readPackage(files, dir))
+	visit(own)
 	return order
 }

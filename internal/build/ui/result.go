@@ -9,14 +9,15 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// A Result is the outcome of a build. Unless its findings have errors, the module is in dist/app.
+// A Result is the outcome of a build. It has files unless its findings have errors.
 type Result struct {
 	Findings diag.List
 	Files    []File // by path
 	Record   Record
 	Elapsed  time.Duration
 
-	pkg *kernel.Package
+	pkg      *kernel.Package
+	contents map[string][]byte // of Files
 }
 
 // A File is one that the build wrote.

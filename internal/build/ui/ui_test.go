@@ -382,9 +382,8 @@ func TestProvidersLoadFirst(t *testing.T) {
 		"../cards/package.json": provider("cards"), "../cards/" + RecordPath: `{"version": 1, "imports": ["theme/store", "demo/store"]}`,
 		"../theme/package.json": provider("theme"),
 	})
-	mustBuild(t, dir)
 	var order []string
-	for _, module := range LoadOrder(vfs.Disk, dir) {
+	for _, module := range build(t, dir, Options{}).LoadOrder() {
 		order = append(order, fmt.Sprint(module.Name, ":", module.Built))
 	}
 	expect(t, fmt.Sprint(order), "[theme:false cards:true demo:true]")

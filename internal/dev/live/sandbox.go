@@ -110,7 +110,7 @@ func (s *Sandbox) Rebuild(ctx context.Context, runner local.Runner, target *loca
 		return Outcome{Result: result}, err
 	}
 	if outcome.Current = true; !result.Built {
-		outcome.Summary = fmt.Sprintf("loaded %s as %s from dist/, which is up to date", diag.Printable(pkg.ID), pkg.Trust)
+		outcome.Summary = fmt.Sprintf("loaded %s as %s, whose module is up to date", diag.Printable(pkg.ID), pkg.Trust)
 	}
 	return outcome, nil
 }

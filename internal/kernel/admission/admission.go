@@ -38,7 +38,8 @@ const (
 var askScript []byte
 
 // Check returns a finding for each of the host's errors. An error means that the host gave no verdict.
-func Check(ctx context.Context, pkg *kernel.Package, timeout time.Duration) (diag.List, error) {
+// onStart is told what runs, before it does.
+func Check(ctx context.Context, pkg *kernel.Package, timeout time.Duration, onStart func(command string)) (diag.List, error) {
 	host, err := installed.Find(pkg.Files, pkg.Dir)
 	if err != nil {
 		return nil, err
@@ -54,6 +55,7 @@ func Check(ctx context.Context, pkg *kernel.Package, timeout time.Duration) (dia
 	if _, err := exec.LookPath("node"); err != nil {
 		return nil, errors.New("the host's admission check needs Node, and node is not on the PATH; install it from nodejs.org")
 	}
+	onStart(diag.Printable(fmt.Sprintf("node on %s and %s", host.Path(registryFile), provider)))
 	messages, err := ask(ctx, timeout, host.Path(registryFile), provider, pkg.Dir)
 	var findings diag.List
 	for _, message := range messages {

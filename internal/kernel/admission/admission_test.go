@@ -19,7 +19,7 @@ func TestCheck(t *testing.T) {
 	check := func(timeout time.Duration) (diag.List, error) {
 		pkg, err := kernel.Load(t.Context(), vfs.New(nil), dir, kernel.Declared)
 		testenv.Must(t, err)
-		return Check(t.Context(), pkg, timeout)
+		return Check(t.Context(), pkg, timeout, func(string) {})
 	}
 	fails := func(timeout time.Duration, want string) {
 		t.Helper()

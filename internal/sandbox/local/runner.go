@@ -22,7 +22,7 @@ type Runner struct {
 	With     []string         // the folders of the packages that ctx.callRoute may reach
 	// LongLived is for a module that outlives its source: its source map is made at once.
 	LongLived bool
-	// NoBuild takes the module in dist/ as it is.
+	// NoBuild takes an existing module as it is; see build.Existing.
 	NoBuild  bool
 	Observer Observer
 	// Compiler lets several runs share one engine. If it is nil, each build makes its own.
