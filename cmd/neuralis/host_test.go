@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,8 @@ import (
 	"neuralis/internal/testenv/jssdk"
 	"neuralis/internal/testenv/standin"
 )
+
+const standInsBuilder = "node $KERNEL/dist/src/cli/neuralis-build.js"
 
 const anyArgs = `{"$schema": "http://json-schema.org/draft-07/schema#", "title": "A tool", "description": "Counts.", "type": "object",
 	"properties": {}, "additionalProperties": false, "x-neuralis": {"operation": "tally.count", "transport": "embedded", "annotations": {"category": "read"}}}`
@@ -43,11 +46,12 @@ var awkwardPackage = state{
 }
 
 func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
-	const standInsBuilder = "node $KERNEL/dist/src/cli/neuralis-build.js"
+	const deployThenBuild = "neuralis deploy tally --to _packages && rm -r tally && " + standInsBuilder + " _packages/acme-tally"
 	for _, c := range []struct{ name, commands, built string }{
 		{"the host's builder", `neuralis build tally --kernel "$KERNEL"`, "tally"},
 		{"deploy with the kernel", `neuralis deploy tally --to _packages --kernel "$KERNEL"`, "_packages/acme-tally"},
-		{"deploy, then the stand-in's own build", "neuralis deploy tally --to _packages && rm -r tally && " + standInsBuilder + " _packages/acme-tally", "_packages/acme-tally"},
+		{"deploy, then the stand-in's own build", deployThenBuild, "_packages/acme-tally"},
+		{"deploy, then that build with the real extism-js", deployThenBuild, "_packages/acme-tally"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -55,6 +59,9 @@ func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
 			testenv.Write(t, filepath.Join(dir, "tally"), awkwardPackage)
 			command := inShell(dir, c.commands)
 			command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()))
+			if strings.Contains(c.name, "real") {
+				command.Env = append(command.Env, "PATH="+pathWithRealExtismJS(t))
+			}
 			if out, err := command.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}
@@ -89,4 +96,70 @@ func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
 			t.Errorf("%v\n%s", err, out)
 		}
 	})
+}
+
+// mockedHost gives js-sdk the stand-in kernel's one host function, and a fetch that answers as GitHub and Stripe do.
+const mockedHost = `
+let refunds = 0;
+const answers = {
+	"GET https://api.github.com/repos/acme/rocket": () => Response.json({ stargazers_count: 42 }),
+	"POST https://api.stripe.com/v1/refunds": ({ headers, body }) => {
+		if (++refunds === 1) return Response.json({ error: { type: "api_error" } }, { status: 503 });
+		const amount = new URLSearchParams(Buffer.from(body).toString()).get("amount");
+		return Response.json({ id: "re_" + refunds, amount, currency: "eur", status: new Headers(headers).get("authorization") });
+	},
+};
+const files = {};
+const services = {
+	context: () => ({ trust: "trusted" }),
+	read: (path) => ({ ok: path in files, content: files[path] }),
+	write: (path, text) => ((files[path] = text), { ok: true }),
+};
+export default {
+	allowedHosts: ["*"],
+	fetch: async (url, init) => answers[init.method + " " + url](init),
+	functions: { "extism:host/user": { async standin_ask(context, offset) {
+		const [name, ...args] = context.read(offset).json();
+		return context.store(JSON.stringify(services[name](...args)));
+	} } },
+};`
+
+func TestTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
+	type call struct{ export, input, want string }
+	text := func(text string) string { return `["done",{"content":[{"type":"text","text":"` + text + `"}]}]` }
+	tutorial := slices.DeleteFunc(shownBlocks(testenv.Read(t, testenv.Root(), "docs", "tutorial.md")), func(block string) bool {
+		return !strings.HasPrefix(block, "cat >") && !strings.Contains(block, "neuralis init") && !strings.Contains(block, "neuralis add")
+	})
+	for id, c := range map[string]struct {
+		create string
+		calls  []call
+	}{
+		"stars": {strings.Join(tutorial, ""), []call{{"handleTool", `[{}, "stars_count", {"repo": "acme/rocket"}]`, text("acme/rocket has 42 stars.")}}},
+		"refunds": {`cd refunds && ln -s "$REPO/node_modules" .`, []call{
+			{"handleRoute", `[{"projectId": "shop"}, "key", "PUT", {}, {"key": "rk_new"}]`, `["done",{"status":200,"body":{"saved":true}}]`},
+			{"handleTool", `[{"projectId": "shop"}, "charge_refund", {"charge": "ch_2", "amount": 500}]`, text("re_2: 500 eur, Bearer rk_new")},
+		}},
+	} {
+		for _, by := range []string{"our compiler", "the real extism-js"} {
+			t.Run(id+" by "+by, func(t *testing.T) {
+				t.Parallel()
+				dir, path := t.TempDir(), os.Getenv("PATH")
+				if by == "the real extism-js" {
+					path = pathWithRealExtismJS(t)
+				}
+				testenv.Must(t, testenv.CopySource(filepath.Join(testenv.Root(), "examples", "refunds"), filepath.Join(dir, "refunds")))
+				command := inShell(dir, "set -e\n"+c.create+"\nneuralis deploy --to ../_packages --trust trusted\n"+standInsBuilder+" ../_packages/"+id)
+				command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()), "REPO="+testenv.Root(), "PATH="+path)
+				if out, err := command.CombinedOutput(); err != nil {
+					t.Fatalf("%v\n%s", err, out)
+				}
+				plugin := jssdk.StartWith(t, []byte(testenv.Read(t, dir, "_packages", id, "dist", "package.wasm")), mockedHost)
+				for _, call := range c.calls {
+					if got, err := plugin.Call(t.Context(), call.export, []byte(call.input)); err != nil || string(got) != call.want {
+						t.Errorf("%s: got %s, %v\nwant %s", call.input, got, err, call.want)
+					}
+				}
+			})
+		}
+	}
 }

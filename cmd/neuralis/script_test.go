@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "copytree": copyTree, "shown": shown, "needs": needs, "standin": installStandIn,
+			"exits": exits, "copytree": copyTree, "shown": shown, "needs": needs, "standin": installStandIn, "realextismjs": useRealExtismJS,
 		},
 	})
 }

@@ -44,6 +44,9 @@ func (b Builder) Build(ctx context.Context, pkg *load.Package) (Result, error) {
 func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
 	b.Kernel = nil
 	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
+		if b.Compiler.Name() == compiler.ExtismJS { // nothing tells whether that program has changed, so its module is not kept
+			return b.makeArtifacts(ctx, pkg, result, sources)
+		}
 		verdict := sources.JudgeIn(pkg.Dir, dist.LocalFolder)
 		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
 		if verdict.State == dist.Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
@@ -67,7 +70,7 @@ func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*
 	defer background.Wait()
 	background.Go(func() { layer.Fingerprint() })
 	background.Go(pkg.RefreshTypes)
-	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, pkg: pkg, program: sources.Program}
+	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
 	result.Findings = kernel.WithoutTrustNote(result.Findings)
 	if err != nil || result.Findings.HasErrors() {
 		return result, err

@@ -54,7 +54,7 @@ func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.Pro
 	switch {
 	case fault.Fault == compiler.Rejected:
 		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-			WithHint("build with --compiler embedded, which shows a fault at its line in the source")
+			WithHint("leave out --compiler extism-js: the embedded compiler shows a fault at its line in the source")
 	case fault.Fault == compiler.BadSyntax:
 		return bundler.RuleBuildSyntax.At(culprit.Place, "%s", fault.Message).WithHint("the sandbox's JavaScript engine refuses this code")
 	case culprit.Handler && fault.Fault == compiler.Threw:

@@ -66,7 +66,7 @@ func TestFailuresAreReportedAndLeaveNothingBehind(t *testing.T) {
 	}
 	routes := map[string]struct{ source, want string }{
 		"GET":    {`() => ({ body: 1 })`, `GET in src/routes/r.ts returned an object with no "status"`},
-		"POST":   {`() => ({ status: 42 })`, `no "status" from 100 to 599`},
+		"POST":   {`() => ({ status: 42 })`, `no "status" from 200 to 599`},
 		"PUT":    {`() => null`, "returned null"},
 		"DELETE": {`() => new Response("lost")`, "returned a Response"},
 	}

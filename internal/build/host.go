@@ -29,7 +29,7 @@ func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error
 		}
 		_, module, err := b.compile(ctx, pkg, result, sources)
 		if module != nil {
-			result.Portable, err = sources.Portable().Source(ctx, pkg.Files, pkg.Dir)
+			result.Portable, err = sources.Portable().Source(ctx)
 		}
 		return err
 	})
@@ -47,7 +47,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Re
 		}
 	}
 	b.step("running the host's builder")
-	if result.Portable, err = sources.Portable().Source(ctx, pkg.Files, pkg.Dir); err != nil {
+	if result.Portable, err = sources.Portable().Source(ctx); err != nil {
 		return err
 	}
 	artifacts, err := builder.Build(ctx, pkg.Dir, append(declarations(pkg), result.Portable...))

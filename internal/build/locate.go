@@ -45,7 +45,7 @@ func (b Builder) findThrow(ctx context.Context, program compiler.Program) []comp
 	for i, stage := range program.Stages {
 		marked := bytes.ReplaceAll(stage, []byte("\nthrow "), []byte("\nthrow __thrown = new Error(), "))
 		marked = bytes.ReplaceAll(marked, []byte(" throw "), []byte(" throw __thrown = new Error(), "))
-		program.Stages[i] = fmt.Appendf(nil, "((...earlier) => { try { return %s(...earlier) } catch { throw __thrown } })", marked)
+		program.Stages[i] = fmt.Appendf(nil, "((...earlier) => { try { return (%s)(...earlier) } catch { throw __thrown } })", marked)
 	}
 	return b.stackOf(ctx, program)
 }

@@ -32,8 +32,9 @@ type Result struct {
 	Portable  []filetree.File   // the portable source, if it was needed
 	Kernel    *installed.Kernel // whose builder was used; nil for the local one
 
-	pkg     *load.Package
-	program *bundle.Program
+	compiler string
+	pkg      *load.Package
+	program  *bundle.Program
 }
 
 func (r *Result) setArtifacts(artifacts dist.Artifacts) {
@@ -77,7 +78,11 @@ func (r Result) UntimedSummary() string {
 	if r.Module == nil {
 		return fmt.Sprintf("%s as %s was not built", r.pkg.ID, r.pkg.Trust)
 	}
-	return fmt.Sprintf("built %s as %s: %s, %s, %s", r.pkg.ID, r.pkg.Trust, diag.Count(len(r.Tools), "tool"), diag.Count(len(r.Routes), "route"),
+	with := ""
+	if r.compiler == compiler.ExtismJS {
+		with = " with " + r.compiler
+	}
+	return fmt.Sprintf("built %s as %s%s: %s, %s, %s", r.pkg.ID, r.pkg.Trust, with, diag.Count(len(r.Tools), "tool"), diag.Count(len(r.Routes), "route"),
 		diag.Size(int64(len(r.Module))))
 }
 

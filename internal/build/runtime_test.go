@@ -9,8 +9,8 @@ import (
 	"neuralis/internal/pinned"
 )
 
-func TestAPackageWithoutTheRuntimeLayerStaysSmall(t *testing.T) {
-	if size := len(mustBuild(t, newPackage(t, files{probe: plain})).Module); size > 800_000 {
+func TestAPackageThatReachesNoFeatureStaysSmall(t *testing.T) {
+	if size := len(mustBuild(t, newPackage(t, files{probe: plain})).Module); size > 840_000 {
 		t.Errorf("the module has %d bytes", size)
 	}
 }

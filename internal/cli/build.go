@@ -68,8 +68,7 @@ func (a *app) buildCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&options.builder, "builder", autoBuilder, "the builder's `NAME`: host, local, or auto for host where "+installed.Name+" is found")
 	completeFlag(command, "builder", builderNames)
-	command.Flags().StringVar(&options.compiler, "compiler", compiler.Embedded, "the compiler's `NAME`: embedded, or extism-js from the PATH")
-	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
+	addCompilerFlag(command, &options.compiler)
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)
 	addWatchFlag(command, &options.watch)
@@ -78,6 +77,11 @@ func (a *app) buildCommand() *cobra.Command {
 }
 
 // buildOnce loads the package, builds it and prints the outcome.
+func addCompilerFlag(command *cobra.Command, name *string) {
+	command.Flags().StringVar(name, "compiler", compiler.Embedded, "the compiler's `NAME`: embedded, or extism-js from the PATH, which a host uses")
+	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
+}
+
 func (a *app) buildOnce(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, dir string, options buildOptions) error {
 	progress := newProgress(a.stderr)
 	outcome, err := buildPackage(ctx, build.Builder{Compiler: backEnd, OnStep: progress.show, OnStart: progress.announce}, files, dir, options)

@@ -44,7 +44,7 @@ func (a *app) runToolCommand() *cobra.Command {
 		},
 	}
 	value := command.Flags().String("args", "{}", "the arguments, as `JSON`, @file or - for standard input")
-	flags := addSandboxFlags(command).withNoBuild(command)
+	flags := addSandboxFlags(command).withModuleChoice(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		arguments, err := a.jsonFlag("args", *value)
 		if err != nil {
@@ -76,7 +76,7 @@ func (a *app) runRouteCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(routes.Methods, cobra.ShellCompDirectiveNoFileComp),
 	}
 	body := command.Flags().String("body", "", "the request's body, as `JSON`, @file or - for standard input")
-	flags := addSandboxFlags(command).withNoBuild(command)
+	flags := addSandboxFlags(command).withModuleChoice(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		request, err := a.routeRequest(args[0], args[1], *body)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -26,10 +27,11 @@ type sandboxFlags struct {
 	with     []string
 	trace    bool
 	noBuild  bool
+	compiler string
 }
 
 func addSandboxFlags(command *cobra.Command) *sandboxFlags {
-	f, flags := &sandboxFlags{}, command.Flags()
+	f, flags := &sandboxFlags{compiler: compiler.Embedded}, command.Flags()
 	addTrustFlag(command, &f.trust)
 	flags.StringVar(&f.session.UserID, "user", "", "the caller's user `ID` (default: local-user)")
 	flags.StringVar(&f.session.ProjectID, "project", "", "the caller's project `ID` (default: local-project)")
@@ -44,8 +46,9 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	return f
 }
 
-// withNoBuild adds the flag for commands that can do without the source.
-func (f *sandboxFlags) withNoBuild(command *cobra.Command) *sandboxFlags {
+// withModuleChoice adds the flags that choose another module, for commands that do not watch the source.
+func (f *sandboxFlags) withModuleChoice(command *cobra.Command) *sandboxFlags {
+	addCompilerFlag(command, &f.compiler)
 	command.Flags().BoolVar(&f.noBuild, "no-build", false, "call the module in dist/, or else the last run's, even if the source has changed")
 	return f
 }
@@ -59,6 +62,13 @@ func (a *app) runner(f *sandboxFlags) (local.Runner, error) {
 	}}
 	if f.trace {
 		runner.Settings.Trace = func(call sandbox.HostCall) { _, _ = io.WriteString(a.stderr, call.Format(style)) }
+	}
+	var err error
+	if runner.Compiler, err = compiler.New(f.compiler, compiler.WithoutOptimizing()); err != nil {
+		return runner, usageError{err}
+	}
+	if f.noBuild && f.compiler != compiler.Embedded {
+		return runner, usageErrorf("--no-build compiles nothing; leave out either it or --compiler")
 	}
 	if f.timeout <= 0 {
 		return runner, usageErrorf("--timeout must be more than zero, such as 30s")

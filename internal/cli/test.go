@@ -48,7 +48,7 @@ func (a *app) testCommand() *cobra.Command {
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
 	command.Flags().BoolVarP(&t.watching, "watch", "w", false, "run again at each change, until interrupted")
 	completeFlag(command, "format", testFormats)
-	t.flags = addSandboxFlags(command).withNoBuild(command)
+	t.flags = addSandboxFlags(command).withModuleChoice(command)
 	return command
 }
 

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"neuralis/internal/build"
-	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/vfs"
@@ -63,9 +62,6 @@ type testTotals struct {
 func (t *testCommand) runSeveral(ctx context.Context, files *vfs.Files, selected selection) error {
 	runner, err := t.runner(t.flags)
 	if err != nil {
-		return err
-	}
-	if runner.Compiler, err = compiler.New(compiler.Embedded); err != nil {
 		return err
 	}
 	var totals testTotals

@@ -55,6 +55,9 @@ func ParseFrame(line string) (Frame, bool) {
 	}
 	place, frame.Column = cutNumber(place)
 	frame.File, frame.Line = cutNumber(place)
+	if frame.File == extismFileName {
+		frame.File, frame.Line = SourceName, frame.Line-1
+	}
 	return frame, frame.Line > 0
 }
 

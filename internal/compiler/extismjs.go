@@ -21,6 +21,8 @@ type extismJS struct{ settings }
 const (
 	interfaceName = "plugin-interface.d.ts"
 	moduleName    = "package.wasm"
+	// extismFileName is what its stack traces call the source, before which it puts a line of its own.
+	extismFileName = "eval_script"
 )
 
 func (extismJS) Name() string { return ExtismJS }
@@ -55,7 +57,12 @@ func (c extismJS) Compile(ctx context.Context, program Program) (Result, error) 
 	if err != nil || !wasm.IsModule(module) {
 		return Result{}, errors.New(withOutput(executable+" reported success but wrote no WebAssembly module; reinstall it, or use --compiler embedded", output))
 	}
-	return Result{Module: module}, nil
+	if _, isOurs := wasm.CustomSection(module, wasm.SnapshotSection); isOurs {
+		warning := executable + " is the compiler of neuralis under another name, so this shows nothing about the real extism-js"
+		return Result{Module: module, Logs: []Log{{Level: "warn", Text: warning}}}, nil
+	}
+	// It is a snapshot too, so the sandbox can keep its machine code from one build to the next.
+	return Result{Module: wasm.AppendCustomSection(module, wasm.SnapshotSection, []byte(ExtismJS))}, nil
 }
 
 // run gives what the program printed. Nothing that it started outlives it.

@@ -111,7 +111,9 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	}
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
-	options.Plugins = []api.Plugin{p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin(), bundler.ResolutionOverrides(), bundler.OptionalDependencies()}
+	options.Plugins = []api.Plugin{
+		p.entry.plugin(p.dir), refuseAddresses(), layer.Plugin(), bundler.ResolutionOverrides(), bundler.OptionalDependencies(), keepCJSSloppy(),
+	}
 	for _, missing := range p.Uninstalled {
 		options.External = append(options.External, missing.Package)
 	}

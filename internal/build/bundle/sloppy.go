@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
@@ -153,4 +154,26 @@ func (o outline) script() []byte {
 	const load = "__loadSloppyFiles"
 	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn (0, eval)(`%[4]s`);\n}\n",
 		sloppyList, load, strict, templateEscapes.Replace(string(array)))
+}
+
+// asksForPath marks the plugin's own question to esbuild's resolver.
+type asksForPath struct{}
+
+// keepCJSSloppy stops a tsconfig.json from making the .cjs files beside it strict, which Node would not.
+// esbuild applies no tsconfig.json to a path that a plugin returns.
+func keepCJSSloppy() api.Plugin {
+	return api.Plugin{Name: "cjs", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: `^\..*\.cjs$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if args.PluginData == (asksForPath{}) || strings.Contains(args.Importer, "node_modules") {
+				return api.OnResolveResult{}, nil
+			}
+			found := build.Resolve(args.Path, api.ResolveOptions{
+				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, With: args.With, PluginData: asksForPath{},
+			})
+			if len(found.Errors) > 0 || found.External || path.Ext(found.Path) != ".cjs" { // it may stand for a .cts file
+				return api.OnResolveResult{}, nil
+			}
+			return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace}, nil
+		})
+	}}
 }

@@ -64,7 +64,7 @@ type Sources struct {
 
 // Portable is the same code, for the host's builder.
 func (s Sources) Portable() portable.Code {
-	return portable.Code{Handlers: s.Handlers, Routes: s.Routes}
+	return portable.Code{Program: s.Program, Handlers: s.Handlers, Routes: s.Routes}
 }
 
 // companions are the artifacts beside a local module.

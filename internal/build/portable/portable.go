@@ -11,34 +11,27 @@ import (
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/document"
 	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 )
 
 // Folder is what portable source takes the place of.
 const Folder = "src"
 
-// sharedName is CommonJS whatever package.json says, because a dependency may need sloppy mode.
+// sharedName is CommonJS whatever package.json says: it is the very script that a local build compiles.
 const sharedName = "bundle.cjs"
 
 const header = "// Written by neuralis. Edit the package's source, not this file.\n"
 
 // Code is what portable source is made from.
 type Code struct {
+	Program  *bundle.Program
 	Handlers routes.Handlers
 	Routes   routes.Table
 }
 
-// Source gives the files, by their paths within the package in dir. The code must have passed build.Analyse.
-func (c Code) Source(ctx context.Context, files *vfs.Files, dir string) ([]filetree.File, error) {
-	program, err := bundle.New(ctx, files, dir, c.Handlers, bundle.Options{})
-	if err != nil {
-		return nil, err
-	}
-	if program.Source == nil {
-		return nil, fmt.Errorf("the files changed while they were bundled (%s); try again", program.Findings[0].Message)
-	}
-	script, err := program.Script(ctx)
+// Source returns the files, by their paths within the package. The code must have passed build.Analyse.
+func (c Code) Source(ctx context.Context) ([]filetree.File, error) {
+	script, err := c.Program.Script(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,8 @@ const (
 	memoryKind   = 0x02
 	functionType = 0x60
 	functionRef  = 0x70
+
+	withTableIndex = 2 // a kind of element segment
 )
 
 type decoder struct {
@@ -152,12 +154,23 @@ func (d *decoder) exports() {
 }
 
 func (d *decoder) elements() {
-	d.expect(1, "number of element segments")
-	d.expect(0, "element segment kind")
-	if d.constant() != 1 {
-		d.fail(errors.New("the table does not start at slot 1"))
+	for index := range d.uint() {
+		var t table
+		if index == 0 {
+			d.expect(0, "element segment kind")
+			t.start = d.constant()
+		} else { // extism-js has a second table, for the host's functions
+			d.expect(withTableIndex, "element segment kind")
+			d.expect(byte(index), "table of an element segment")
+			t.start = d.constant()
+			d.expect(functionKind, "element kind")
+		}
+		t.funcs = vector(&d.reader, func() *Func { return indexed(&d.reader, d.funcs) })
+		if d.err != nil {
+			return
+		}
+		d.module.tables = append(d.module.tables, t)
 	}
-	d.module.table = vector(&d.reader, func() *Func { return indexed(&d.reader, d.funcs) })
 }
 
 func (d *decoder) code() {

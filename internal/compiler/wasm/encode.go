@@ -13,7 +13,7 @@ type encoder struct {
 	signatures       []Type // Module.types, then those that it lacks
 }
 
-// Encode writes the module with the functions that its exports and its table
+// Encode writes the module with the functions that its exports and its tables
 // reach, and no others. The same module always gives the same bytes.
 func (m *Module) Encode() []byte { return m.encode(nil) }
 
@@ -42,11 +42,11 @@ func (m *Module) prepare(meter *meter) Prepared {
 	add(typeSection, appendVector(nil, e.signatures, appendSignature))
 	add(importSection, imports)
 	add(functionSection, functions)
-	add(tableSection, appendUint([]byte{1, functionRef, 0}, uint32(len(m.table)+1)))
+	add(tableSection, appendVector(nil, m.tables, appendTableType))
 	memoryAt := len(out)
 	add(globalSection, appendVector(nil, m.globals, func(out, global []byte) []byte { return append(out, global...) }))
 	add(exportSection, e.exports())
-	add(elementSection, appendVector([]byte{1, 0, opI32Const, 1, opEnd}, m.table, e.appendIndex))
+	add(elementSection, e.elements())
 	out = appendLongSection(out, codeSection, e.defined, e.appendCode)
 	return Prepared{out[:memoryAt], out[memoryAt:], m.MaxPages}
 }
@@ -86,8 +86,10 @@ func (e *encoder) number() {
 	for _, export := range e.Exports {
 		reach(e.linked(export.Func))
 	}
-	for _, f := range e.table {
-		reach(e.linked(f))
+	for _, t := range e.tables {
+		for _, f := range t.funcs {
+			reach(e.linked(f))
+		}
 	}
 	for i := 0; i < len(e.defined); i++ { //nolint:intrange // the list grows during the loop
 		for _, s := range e.defined[i].sites {
@@ -141,6 +143,23 @@ func (e *encoder) exports() []byte {
 		out = e.appendIndex(append(appendSized(out, []byte(export.Name)), functionKind), export.Func)
 	}
 	return out
+}
+
+func (e *encoder) elements() []byte {
+	out := appendUint(nil, uint32(len(e.tables)))
+	for i, t := range e.tables {
+		if i == 0 {
+			out = append(appendConst(append(out, 0), int32(t.start)), opEnd)
+		} else {
+			out = append(appendConst(append(out, withTableIndex, byte(i)), int32(t.start)), opEnd, functionKind)
+		}
+		out = appendVector(out, t.funcs, e.appendIndex)
+	}
+	return out
+}
+
+func appendTableType(out []byte, t table) []byte {
+	return appendUint(append(out, functionRef, 0), t.start+uint32(len(t.funcs)))
 }
 
 func (e *encoder) appendCode(out []byte, f *Func) []byte {

@@ -21,8 +21,8 @@ func (t ValueType) String() string {
 // PageSize is the unit in which a memory grows, in bytes.
 const PageSize = 1 << 16
 
-// SnapshotSection names the custom section that marks a module as the work
-// of Encode, whose data a host may therefore load apart from its code.
+// SnapshotSection names the custom section that marks a module as a snapshot of an
+// engine, whose data a host may therefore load apart from its code.
 const SnapshotSection = "snapshot"
 
 // Type is the signature of a function.
@@ -59,7 +59,7 @@ type Segment struct {
 	Bytes  []byte
 }
 
-// Module has one memory, exported as "memory", and at most one table.
+// Module has one memory, exported as "memory".
 //
 // Its code may call the functions of another module, if those use no global,
 // no table and no block type of their own.
@@ -73,9 +73,15 @@ type Module struct {
 	MinPages, MaxPages uint32
 	Data               []Segment
 
-	types   []Type   // code refers to these by index
-	table   []*Func  // from slot 1: slot 0 is C's null pointer
+	types   []Type // code refers to these by index
+	tables  []table
 	globals [][]byte // each as encoded
+}
+
+// A table is filled by one element segment.
+type table struct {
+	start uint32 // the first slot that is filled; slot 0 may be C's null pointer
+	funcs []*Func
 }
 
 // Export gives the function exported under that name, or nil.

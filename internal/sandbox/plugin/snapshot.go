@@ -22,7 +22,7 @@ type image struct {
 	codeKey string
 }
 
-// readSnapshot returns the image of a module that the embedded compiler made.
+// readSnapshot returns the image of a module that one of the compilers made.
 func readSnapshot(binary []byte) (*image, bool) {
 	if _, marked := wasm.CustomSection(binary, wasm.SnapshotSection); !marked {
 		return nil, false
@@ -40,7 +40,7 @@ func readSnapshot(binary []byte) (*image, bool) {
 	return &image{size: size, data: memory.Data, codeKey: cachedir.Key(code...)}, true
 }
 
-// splitSnapshot parts the embedded compiler's module into its code and its data.
+// splitSnapshot parts a compiler's module into its code and its data.
 //
 // wazero keys its cache on a whole module, and takes far longer to compile the
 // engine than a build takes. The code alone is the same for every program with

@@ -35,15 +35,21 @@ func Each(t *testing.T, test func(t *testing.T, with compiler.Compiler)) {
 	t.Run("extism-js", func(t *testing.T) { test(t, Real(t)) })
 }
 
-// Real returns the extism-js on the PATH. Without one it skips the test, in CI too, since no registry has that program.
+// Real returns the extism-js on the PATH, or skips the test.
 func Real(t testing.TB) compiler.Compiler {
 	t.Helper()
 	if _, err := exec.LookPath(compiler.ExtismJS); err != nil {
-		t.Skip(testenv.SkipMarker + "the real extism-js is not on the PATH")
+		SkipWithoutReal(t)
 	}
 	program, err := compiler.New(compiler.ExtismJS, compiler.WithoutOptimizing())
 	testenv.Must(t, err)
 	return program
+}
+
+// SkipWithoutReal skips a test that needs the real extism-js. It does so in CI too, since no registry has that program.
+func SkipWithoutReal(t testing.TB) {
+	t.Helper()
+	t.Skip(testenv.SkipMarker + "the real extism-js is not on the PATH")
 }
 
 // StandIn returns a hostile stand-in for extism-js 1.7.0, made from our compiler: whatever is not a primitive throws or answers wrongly.

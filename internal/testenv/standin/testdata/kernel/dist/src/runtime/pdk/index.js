@@ -10,6 +10,9 @@ export function dispatcher(init, tools, routes) {
   const ctx = {
     data: { read: (path) => ask("read", path), write: (path, text) => ask("write", path, text), list: (path) => ask("list", path) },
     log: (message) => ask("log", message),
+    get context() {
+      return ask("context");
+    },
     get session() {
       return session;
     },
@@ -27,6 +30,6 @@ export function dispatcher(init, tools, routes) {
   };
   return {
     handleTool: serve((_state, name, args) => tools[name](args, ctx)),
-    handleRoute: serve((ready, pattern, method, query, body) => routes.find((route) => route.pattern === pattern)[method]({ query, body }, ready)),
+    handleRoute: serve((ready, pattern, method, query, body) => routes.find((route) => route.pattern === pattern)[method]({ query, body, session }, ready)),
   };
 }
