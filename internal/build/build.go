@@ -99,8 +99,12 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *R
 		return b.makeWithHost(ctx, pkg, result, sources)
 	}
 	script, module, err := b.compile(ctx, pkg, result, sources)
-	if module != nil {
-		result.setArtifacts(sources.StampLocal(script, module, b.Compiler))
+	if module == nil {
+		return err
+	}
+	texts, err := codeLicences(ctx, pkg, sources.Program, script)
+	if err == nil {
+		result.setArtifacts(sources.StampLocal(script, b.withLicences(module, texts), b.Compiler))
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error
 		}
 		_, module, err := b.compile(ctx, pkg, result, sources)
 		if module != nil {
-			result.Portable, err = sources.Portable().Source(ctx)
+			err = result.makePortable(ctx, sources)
 		}
 		return err
 	})
@@ -47,7 +47,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Re
 		}
 	}
 	b.step("running the host's builder")
-	if result.Portable, err = sources.Portable().Source(ctx); err != nil {
+	if err := result.makePortable(ctx, sources); err != nil {
 		return err
 	}
 	artifacts, err := builder.Build(ctx, pkg.Dir, append(declarations(pkg), result.Portable...))
@@ -62,6 +62,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Re
 		result.Findings.Add(lost...)
 		return nil
 	}
+	artifacts[dist.ModuleFile] = b.withLicences(artifacts[dist.ModuleFile], result.licences)
 	result.setArtifacts(sources.StampHosts(artifacts, result.Portable, b.Compiler, b.Kernel))
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/licences"
 	"neuralis/internal/load"
 )
 
@@ -35,6 +36,7 @@ type Result struct {
 	compiler string
 	pkg      *load.Package
 	program  *bundle.Program
+	licences licences.Texts // of Portable
 }
 
 func (r *Result) setArtifacts(artifacts dist.Artifacts) {

@@ -24,6 +24,9 @@ func (b Builder) Script(ctx context.Context, source, declarations *diag.Source) 
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		return result, diag.List{scriptFailure(fault, source, declarations)}, nil
 	}
+	if err == nil {
+		result.Module, err = b.withScriptLicences(ctx, result.Module, setup, programText(source))
+	}
 	var findings diag.List
 	if result.ReadClock {
 		findings.Add(frozenInScript("the clock", result.ClockFrames, source))

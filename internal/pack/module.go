@@ -44,7 +44,7 @@ func buildHandlers(ctx context.Context, pkg *load.Package, options Options) (cod
 		builder.Kernel, code.skipped = nil, skipped.Command()
 	}
 	result, err := builder.Portable(ctx, pkg)
-	code.findings, code.files = result.Findings, slices.Concat(result.Portable, result.Artifacts.Files())
+	code.findings, code.files = result.Findings, result.Shipped()
 	if code.skipped != "" {
 		for _, name := range dist.Names {
 			code.files = append(code.files, archive.File{Path: dist.Folder + "/" + name})
@@ -55,7 +55,7 @@ func buildHandlers(ctx context.Context, pkg *load.Package, options Options) (cod
 
 // replace puts the code's files among the selected ones.
 func (c builtCode) replace(selected []archive.File) []archive.File {
-	if len(c.files) == 0 {
+	if c.files == nil {
 		return selected
 	}
 	kept := slices.DeleteFunc(selected, func(file archive.File) bool {
@@ -67,7 +67,7 @@ func (c builtCode) replace(selected []archive.File) []archive.File {
 
 // withoutReplaced drops the findings about a dist/ and a source that do not ship.
 func (c builtCode) withoutReplaced(pkg *load.Package, findings diag.List) diag.List {
-	if len(c.files) == 0 {
+	if c.files == nil {
 		return findings
 	}
 	module := pkg.Abs(path.Join(dist.Folder, dist.ModuleFile))

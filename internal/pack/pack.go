@@ -81,7 +81,7 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) (*Contents
 	if code.skipped != "" {
 		contents.Module = dist.Host
 	}
-	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == dist.Nobody && len(code.files) > 0
+	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == dist.Nobody && code.files != nil
 	judged, err := selection.checkBundled(ctx, pkg)
 	if err != nil {
 		return nil, findings, err

@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build/dist"
+	"neuralis/internal/build/ui"
 	"neuralis/internal/files/fspath"
 	"neuralis/internal/files/glob"
 	"neuralis/internal/files/vfs"
@@ -87,7 +88,7 @@ func requiredFiles(pkg *kernel.Package) (patterns, error) {
 		lines = append(lines, "!/dist/src/**/*.js")
 	}
 	if pkg.AppModule != nil {
-		lines = append(lines, "!/dist/app/**/*.{js,mjs,css}", "!/dist/app/shared-imports.json")
+		lines = append(lines, "!/dist/app/**/*.{js,mjs,css}", "!/"+ui.RecordPath, "!/"+ui.LicencesPath)
 	}
 	for _, name := range named {
 		lines = append(lines, "!"+glob.Literal(path.Join("/", name)))

@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/cli"
 	"neuralis/internal/files/filetree"
-	"neuralis/internal/pinned"
 )
 
 const extensionFolder = "editors/vscode"
@@ -66,13 +65,12 @@ func bundledLicences(metafile string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	works := map[string]pinned.Files{}
+	folders := map[string]string{}
 	for file := range bundled.Inputs {
 		if match := packageFolder.FindStringSubmatch(file); match != nil {
-			if works[match[1]], err = licencesIn(match[0]); err != nil {
-				return nil, err
-			}
+			folders[match[1]] = match[0]
 		}
 	}
-	return gatherLicences("The extension contains the works below, each under its own licence.\n", works)
+	texts, err := licencesIn(folders)
+	return texts.Format("The extension"), err
 }

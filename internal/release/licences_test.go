@@ -28,6 +28,11 @@ func TestEveryLinkedModuleHasItsLicence(t *testing.T) {
 			t.Errorf("%s is missing", pkg)
 		}
 	}
+	for _, part := range []string{"Fabrice Bellard", "Rich Felker", "UNICODE LICENSE V3", "This database is in the public domain"} {
+		if !strings.Contains(string(text), part) {
+			t.Errorf("%q is missing", part)
+		}
+	}
 	for module, linked := range map[string]bool{"spf13/cobra": true, "inconshreveable/mousetrap": true /* Windows only */, "pgregory.net/rapid": false} {
 		if strings.Contains(string(text), module+" v") != linked {
 			t.Errorf("%s: linked is %v, but the licences say otherwise", module, linked)
@@ -36,7 +41,7 @@ func TestEveryLinkedModuleHasItsLicence(t *testing.T) {
 }
 
 func TestAWorkWithoutALicenceStopsTheRelease(t *testing.T) {
-	_, err := gatherLicences(introduction, map[string]pinned.Files{"unlicensed": {"README.md": nil}})
+	_, err := licencesIn(map[string]string{"unlicensed": testenv.Dir(t, map[string]string{"README.md": ""})})
 	if err == nil || !strings.Contains(err.Error(), "unlicensed") {
 		t.Errorf("got %v", err)
 	}

@@ -38,6 +38,7 @@ type Program struct {
 
 	files   *vfs.Files
 	dir     string
+	loaded  map[string]bool // as in bundler.Run
 	entry   entry
 	text    []byte // Source, or else the code without the uninstalled dependencies; nil if that fails too
 	origins func() origins
@@ -68,6 +69,7 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 		}
 		p.report(run)
 	}
+	p.loaded = run.Loaded
 	for name, text := range run.Texts {
 		p.Hashes[name] = abi.Hash([]byte(text))
 	}

@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/licences"
 	"neuralis/internal/load"
 )
 
@@ -98,6 +99,9 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	}
 	a.files, a.sources = built.files, built.meta.files()
 	a.files[RecordPath] = record.Bytes()
+	if texts := licences.OfBundle(built.meta.dir, a.sources); len(texts) > 0 {
+		a.files[LicencesPath] = texts.Format("The browser module beside this file")
+	}
 	return a, nil
 }
 

@@ -60,7 +60,7 @@ func Make(ctx context.Context, pkg *load.Package, options Options) (Result, erro
 func publish(ctx context.Context, dir string, files map[string][]byte) error {
 	set := atomicfile.Set{
 		Root: dir, Dir: filepath.Join(dir, Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
-		Entries: []string{path.Base(ChunksPath) + "/", path.Base(CSSPath), path.Base(EntryPath), path.Base(RecordPath)},
+		Entries: []string{path.Base(ChunksPath) + "/", path.Base(CSSPath), path.Base(LicencesPath), path.Base(EntryPath), path.Base(RecordPath)},
 	}
 	for name, content := range files {
 		set.Files[strings.TrimPrefix(name, Dir+"/")] = content

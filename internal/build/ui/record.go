@@ -13,11 +13,12 @@ import (
 
 // Where the parts of a module lie in a package.
 const (
-	Dir        = "dist/app"
-	EntryPath  = Dir + "/host.js"
-	CSSPath    = Dir + "/host.css"
-	ChunksPath = Dir + "/chunks"
-	RecordPath = Dir + "/shared-imports.json"
+	Dir          = "dist/app"
+	LicencesPath = Dir + "/host.js.LICENSE.txt"
+	EntryPath    = Dir + "/host.js"
+	CSSPath      = Dir + "/host.css"
+	ChunksPath   = Dir + "/chunks"
+	RecordPath   = Dir + "/shared-imports.json"
 )
 
 // What the host has and allows, as of its release 0.4.2.

@@ -1,0 +1,56 @@
+package build
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/build/dist"
+	"neuralis/internal/build/portable"
+	"neuralis/internal/compiler"
+	"neuralis/internal/files/filetree"
+	"neuralis/internal/licences"
+	"neuralis/internal/load"
+)
+
+// codeLicences returns the texts for a script that was made from the program.
+func codeLicences(ctx context.Context, pkg *load.Package, program *bundle.Program, script []byte) (licences.Texts, error) {
+	ofLayer, err := licences.OfLayer(ctx, script)
+	// In portable source, only this file still tells what was bundled. Other packages have none.
+	shipped, _ := pkg.Files.ReadFile(pkg.Abs(portable.LicencesFile), math.MaxInt32)
+	return licences.Join(licences.Parse(shipped), ofLayer, program.Licences()), err
+}
+
+// withLicences returns a module that holds the texts of its code and of its engine.
+func (b Builder) withLicences(module []byte, ofCode licences.Texts) []byte {
+	return licences.Join(ofCode, licences.OfEngine(b.Compiler.Name() == compiler.Embedded)).Embed(module)
+}
+
+// withScriptLicences is withLicences for a lone script, whose own dependencies are not known.
+func (b Builder) withScriptLicences(ctx context.Context, module []byte, scripts ...[]byte) ([]byte, error) {
+	texts, err := licences.OfLayer(ctx, slices.Concat(scripts...))
+	return b.withLicences(module, texts), err
+}
+
+// makePortable gives the result portable source, and the texts for it.
+func (r *Result) makePortable(ctx context.Context, sources dist.Sources) (err error) {
+	if r.Portable, err = sources.Portable().Source(ctx); err != nil {
+		return err
+	}
+	var script []byte
+	for _, file := range r.Portable {
+		script = append(script, file.Data...)
+	}
+	r.licences, err = codeLicences(ctx, r.pkg, r.program, script)
+	return err
+}
+
+// Shipped returns the files that take the place of a package's code: portable source, its licences and any artifacts.
+func (r Result) Shipped() []filetree.File {
+	if r.Portable == nil {
+		return nil
+	}
+	texts := filetree.File{Path: portable.LicencesFile, Data: r.licences.Format("The bundle beside this file")}
+	return slices.Concat(r.Portable, []filetree.File{texts}, r.Artifacts.Files())
+}
