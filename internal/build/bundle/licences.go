@@ -13,7 +13,7 @@ func (p *Program) Licences() licences.Texts {
 	root := fspath.Real(p.dir)
 	var names []string
 	modules := fspath.Real(filepath.Join(root, "node_modules")) // a link may lead to a folder of another name
-	seen := map[string]bool{} // one file stands for its folder, which may have hundreds
+	seen := map[string]bool{}                                   // one file stands for its folder, which may have hundreds
 	for file := range p.loaded {
 		if seen[filepath.Dir(file)] {
 			continue
