@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
 	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
@@ -25,7 +26,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inspection, findings := pkg.Inspect()
+			inspection, findings := pkg.Inspect(dist.InDropFolder(pkg.Dir) || dist.IsShipped(pkg.Files, pkg.Dir))
 			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
 				return err
 			}

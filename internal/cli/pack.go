@@ -72,6 +72,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 		}
 	}
 	progress := newProgress(a.stderr)
+	options.TakesOtherModule = true // a first-party package has no other way to a module without the kernel
 	options.OnStep, options.OnStart = progress.show, progress.announce
 	shipped, findings, err := pack.Prepare(ctx, pkg, options.Options)
 	progress.clear()

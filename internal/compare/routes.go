@@ -119,7 +119,7 @@ func (c *comparison) routeGate(route routes.Route) []kernel.Named {
 
 var (
 	itemsRoute = example.RouteSource(example.ItemsPattern)
-	withDelete = example.RouteSource(example.ItemsPattern + "export const DELETE = () => ({ status: 204 });\n")
+	withDelete = example.RouteSource(example.ItemsPattern + "export const DELETE = () => ({ status: 200 });\n")
 
 	ruleRouteRemoved = diag.Define(diag.Rule{
 		ID: "breaking/route-removed", Basis: diag.Advice, Check: diag.Error, Command: againstOld,

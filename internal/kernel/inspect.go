@@ -17,6 +17,8 @@ type Inspection struct {
 	Runtime string `json:"runtime,omitempty"`
 	Status  string `json:"status"`           // ready, partial or refused
 	Reason  string `json:"reason,omitempty"` // why it is partial
+	// LocalOnly is true if the module is the local builder's, which no host can load.
+	LocalOnly bool `json:"localOnly,omitempty"`
 
 	Features     []string          `json:"providesFeatures"`
 	Tools        []toolView        `json:"tools"`

@@ -23,7 +23,14 @@ func (p *Package) Partial() string {
 	return ""
 }
 
-// Inspect is the kernel's, with the status that Partial gives.
-func (p *Package) Inspect() (kernel.Inspection, diag.List) {
-	return p.Package.Inspect(p.Partial())
+// Inspect is the kernel's, and also tells of a local module. That makes the package partial where it lies on a host.
+func (p *Package) Inspect(isOnHost bool) (kernel.Inspection, diag.List) {
+	reason := p.Partial()
+	isLocal := reason == LocalModule
+	if isLocal && !isOnHost {
+		reason = ""
+	}
+	inspection, findings := p.Package.Inspect(reason)
+	inspection.LocalOnly = isLocal
+	return inspection, findings
 }

@@ -38,6 +38,8 @@ type Options struct {
 	Compiler compiler.Compiler // nil takes the source and dist/ as they are
 	Output   string            // the archive or folder that will be written, which is never part of itself
 	DryRun   bool              // do not start the host's builder
+	// TakesOtherModule ships a module that another builder left in dist/ as it is, with its source.
+	TakesOtherModule bool
 
 	OnStep  func(step string)    // as build.Builder's
 	OnStart func(command string) // as build.Builder's
@@ -98,7 +100,8 @@ func Prepare(ctx context.Context, pkg *load.Package, options Options) (*Contents
 
 // buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
 func buildAll(ctx context.Context, pkg *load.Package, options Options) (code builtCode, err error) {
-	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
+	isBuilt := options.TakesOtherModule && dist.MakerIn(pkg.Dir) == dist.Other
+	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() && !isBuilt {
 		if code, err = buildHandlers(ctx, pkg, options); err != nil {
 			return code, err
 		}
