@@ -21,14 +21,14 @@ const standInsBuilder = "node $KERNEL/dist/src/cli/neuralis-build.js"
 const anyArgs = `{"$schema": "http://json-schema.org/draft-07/schema#", "title": "A tool", "description": "Counts.", "type": "object",
 	"properties": {}, "additionalProperties": false, "x-neuralis": {"operation": "tally.count", "transport": "embedded", "annotations": {"category": "read"}}}`
 
-// awkwardPackage has what a naive builder gets wrong: a dependency with only a "main", in sloppy mode,
-// state that handlers share, timers, an alias from tsconfig.json, and a gate and a method that are re-exported.
+// awkwardPackage has what a naive builder gets wrong: a dependency with only a "main", in sloppy mode and with a global
+// that the stand-in's dispatcher has too, state that handlers share, timers, an alias from tsconfig.json, and a gate and a method that are re-exported.
 var awkwardPackage = state{
 	"package.json": `{"name": "@acme/tally", "version": "1.0.0", "type": "module", "dependencies": {"shout": "1.0.0"},
 		"neuralis": {"runtime": {"type": "wasm"}, "requires": {"providesFeatures": ["tally.read"]}}}`,
 	"tsconfig.json":                   `{"compilerOptions": {"strict": true, "paths": {"@lib/*": ["./src/lib/*"]}}}`,
 	"node_modules/shout/package.json": `{"name": "shout", "main": "lib.js"}`,
-	"node_modules/shout/lib.js":       "exports.shout = function (text) { with ({ mark: '!' }) undeclared = text.toUpperCase() + mark; return undeclared; };",
+	"node_modules/shout/lib.js":       "exports.shout = function (text) { with ({ mark: '!' }) ask = text.toUpperCase() + mark; return ask; };",
 	"tools/tally_add.json":            anyArgs,
 	"src/lib/tally.ts": `export const counted: string[] = [];
 		export const gate = "tally.read";
@@ -39,7 +39,7 @@ var awkwardPackage = state{
 		export default async (args, ctx) => {
 			await new Promise((done) => setTimeout(done, 1));
 			const { name } = new URLPattern({ pathname: "/:name" }).exec({ pathname: args.path }).pathname.groups;
-			return { content: [{ type: "text", text: counted.push(shout(name)) + " by " + ctx.session.userId }] };
+			return { content: [{ type: "text", text: counted.push(shout(name)) + " by " + ctx.session.userId + ctx.data.read("").content[1] }] };
 		};`,
 	"src/tools/tally_add.test.ts": `import "vitest";`,
 	"src/routes/tally.ts":         `export { gate as feature, read as GET } from "../lib/tally"; export const pattern = "/tally/:id";`,

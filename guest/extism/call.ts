@@ -5,6 +5,7 @@ import type { Signature } from "./engine.ts";
 import { env } from "./env.ts";
 import { describe } from "./failure.ts";
 import { drainJobs, type Outcome, runToEnd } from "./jobs.ts";
+import { overflowFailure } from "./overflow.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
 import { forgetRejections, reportRejections } from "./rejections.ts";
 import { encodeUtf8 } from "./utf8.ts";
@@ -64,7 +65,7 @@ export function serve({ name, params, result }: Signature, exports: Record<strin
   const outcome = runToEnd(() => exports[name](...args));
   // An SDK passes no address and takes none back, so such an export is for another module.
   if (result === "i64" || params.includes("i64")) handOver();
-  writeRegister(0, result ?? "i32", answer(name, outcome));
+  writeRegister(0, result ?? "i32", answer(name, overflowFailure() ?? outcome));
 }
 
 /** Fails the call that ran out of memory, and leaves none of its jobs for the next. */
@@ -72,6 +73,7 @@ export function abort(thrown: unknown): void {
   output = undefined;
   drainJobs();
   forgetRejections();
+  overflowFailure();
   fail(thrown);
   writeRegister(0, "i32", 1);
 }

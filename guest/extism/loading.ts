@@ -3,6 +3,8 @@
 /** The console's lines so far. Undefined once the program has loaded. */
 let logs: { level: string; text: string }[] | undefined = [];
 
+let refused: { thrown: unknown } | undefined;
+
 const maxLogs = 1000;
 
 /** Tells whether the module is still being built. */
@@ -24,7 +26,13 @@ export function endLoading(): unknown {
 
 /** Throws unless there is a host to call. */
 export function requireHost(what: string): void {
-  if (logs) {
-    throw new Error(`${what} needs the host, but top-level code runs while the module is built; move it into a function`);
-  }
+  if (!logs) return;
+  const thrown = new Error(`${what} needs the host, but top-level code runs while the module is built; move it into a function`);
+  refused ??= { thrown };
+  throw thrown;
+}
+
+/** Returns the first throw of requireHost. It fails the build even if it was caught, since under extism-js it is a trap. */
+export function refusedAtLoad(): { thrown: unknown } | undefined {
+  return refused;
 }

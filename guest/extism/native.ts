@@ -5,6 +5,7 @@ import { lend, writeText } from "./arena.ts";
 import { engine } from "./engine.ts";
 import { requestBytes } from "./http.ts";
 import { isLoading, keepLog } from "./loading.ts";
+import { forbidOverflow } from "./overflow.ts";
 import { Sha } from "./sha.ts";
 import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
@@ -24,7 +25,7 @@ export const native: Engine = {
   atob,
   btoa,
   hasJobs: () => engine.isJobPending() !== 0,
-  takeOverflow: engine.overflow,
+  forbidOverflow,
   startSha: (name) => new Sha(name),
 
   randomBytes(length) {

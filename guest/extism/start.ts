@@ -7,9 +7,10 @@ import { describe } from "./failure.ts";
 import { Host } from "./host.ts";
 import { Http } from "./http.ts";
 import { drainJobs } from "./jobs.ts";
-import { endLoading } from "./loading.ts";
+import { endLoading, refusedAtLoad } from "./loading.ts";
 import { Memory, MemoryHandle } from "./memory.ts";
 import { native } from "./native.ts";
+import { overflowFailure } from "./overflow.ts";
 import { registers } from "./registers.ts";
 import { trackRejection, unhandledRejection } from "./rejections.ts";
 import { Config, Var } from "./settings.ts";
@@ -18,7 +19,8 @@ const commonJs = { exports: {} as Record<string, Function> };
 
 /** Ends the loading. Gives the compiler its report, as JSON. */
 function finish(...thrown: unknown[]): string {
-  let failure = thrown.length > 0 ? { thrown: thrown[0] } : (drainJobs() ?? unhandledRejection());
+  const uncaught = thrown.length > 0 ? { thrown: thrown[0] } : (drainJobs() ?? unhandledRejection());
+  let failure = overflowFailure() ?? uncaught ?? refusedAtLoad();
   let missing: number | undefined;
   try {
     missing = layout.exports.findIndex(({ name }) => typeof commonJs.exports?.[name] !== "function");

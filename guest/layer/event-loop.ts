@@ -10,6 +10,9 @@ declare const __neuralis: Shared;
 /** js-sdk cannot end a call while it sleeps, so a sleep is this many milliseconds, or a hundredth of the wait so far. */
 const shortSleep = 20;
 
+/** After this many timers, a call waits only this many rounds before each further one, or thousands would take seconds on a host. */
+const busyLimit = 100;
+
 interface Task extends Appointment {
   id: number;
   due: number;
@@ -26,6 +29,7 @@ export class EventLoop {
   fail: ((thrown: unknown) => void) | undefined;
   private turnStart = 0;
   private serial = 0;
+  private firedCount = 0;
   private hasTurn = false;
   /** Set while the call waits only for its timers. */
   private ending?: { fired: Set<number>; limit: number; done(): void };
@@ -69,11 +73,12 @@ export class EventLoop {
   private requestTurn(): void {
     if (this.hasTurn || !this.fail || (this.live.size === 0 && !this.ending)) return;
     this.hasTurn = true;
-    void whenIdle(() => {
+    const takeTurn = (): void => {
       this.hasTurn = false;
       if (this.fail) this.turn();
       this.requestTurn();
-    });
+    };
+    void whenIdle(takeTurn, this.firedCount < busyLimit ? undefined : busyLimit);
   }
 
   /** Fires the next timer if it is due, and else waits a little. */
@@ -87,6 +92,7 @@ export class EventLoop {
     }
     if (!task || !this.isDue(task)) return;
     ending?.fired.add(task.id);
+    this.firedCount++;
     this.live.delete(task.id);
     this.turnStart = now();
     try {

@@ -5,8 +5,9 @@
 
 import { shortcuts } from "../web/primitives.ts";
 
-/** A chain of jobs that touches no promise, such as a loop over `await 0`, is given this many turns. */
+/** A chain of jobs that touches no promise, such as a loop over `await 0`, is given this many turns. They take a millisecond. */
 const quietRounds = 1000;
+const roundsPerCheck = 10;
 
 const prototype = Promise.prototype;
 const plain: PropertyDescriptor = { value: Promise, writable: true, configurable: true };
@@ -18,7 +19,7 @@ function stopWatching(): void {
   Reflect.defineProperty(prototype, "constructor", plain);
 }
 
-/** It removes itself at the first read, so busy code pays once for each series of rounds. */
+/** It removes itself at the first read, so busy code pays once for each check. */
 const watcher: PropertyDescriptor = {
   configurable: true,
   get(): unknown {
@@ -31,16 +32,16 @@ const watcher: PropertyDescriptor = {
   },
 };
 
-/** Calls back once no other promise job is left. */
-export async function whenIdle(callback: () => void): Promise<void> {
+/** Calls back once no other promise job is left. With a lower limit it is sooner, and more easily wrong. */
+export async function whenIdle(callback: () => void, limit: number = quietRounds): Promise<void> {
   // oxlint-disable unicorn/no-unnecessary-await -- it takes a turn, and touches no promise
   await 0;
-  while (hasJobs()) {
+  sawPromise = true;
+  for (let quiet = 0; quiet < limit && hasJobs(); quiet = sawPromise ? 0 : quiet + roundsPerCheck) {
+    if (sawPromise) Reflect.defineProperty(prototype, "constructor", watcher);
     sawPromise = false;
-    Reflect.defineProperty(prototype, "constructor", watcher);
-    for (let round = 0; round < quietRounds && hasJobs(); round++) await 0;
-    stopWatching();
-    if (!sawPromise) break;
+    for (let round = 0; round < roundsPerCheck; round++) await 0;
   }
+  if (!sawPromise) stopWatching();
   callback();
 }

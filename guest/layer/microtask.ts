@@ -2,10 +2,12 @@
 
 import { currentLoop } from "./call.ts";
 
+const resolved = Promise.resolve();
+
 /** https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-queuemicrotask */
 export function queueMicrotask(callback: () => void): void {
   if (typeof callback !== "function") throw new TypeError(`queueMicrotask takes a function, not ${typeof callback}`);
-  void Promise.resolve().then(() => {
+  void resolved.then(() => {
     try {
       callback();
     } catch (thrown) {

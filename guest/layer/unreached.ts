@@ -1,5 +1,8 @@
-// extism-js has this global in every module. A package has it only where its code names it, and that feature runs later.
+// Globals that extism-js has in every module, and that a package must not find by a computed name.
 
-delete (globalThis as { URLPattern?: unknown }).URLPattern;
+// A package has this one where its code names it, and that feature runs later.
+Reflect.deleteProperty(globalThis, "URLPattern");
+// lodash refuses some work where it sees this.
+Reflect.deleteProperty(globalThis, "__core-js_shared__");
 
 export {};

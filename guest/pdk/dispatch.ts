@@ -1,14 +1,11 @@
 // The dispatcher of our own wire format. It is a script of its own, which calls a package's bundle as a host's dispatcher does.
-import type { Shared } from "../layer/shared.d.ts";
+import "./local.ts";
 import { createContext } from "./context.ts";
 import { warnOfRouteResponse, warnOfToolResult } from "./malformed.ts";
-import { refuseOverflow } from "./overflow.ts";
 import type * as portable from "./portable.ts";
 import { toJson } from "./results.ts";
 import type { PdkSession } from "./types.d.ts";
-import { type RouteCall, type ToolCall, readCall, sleep, writeAnswer, writeFailure } from "./wire.ts";
-
-declare const __neuralis: Shared;
+import { type RouteCall, type ToolCall, readCall, writeAnswer, writeFailure } from "./wire.ts";
 
 let bundle: typeof portable;
 let started = false;
@@ -18,16 +15,13 @@ const ctx = createContext(() => ({ ...session }));
 
 async function answer(caller: PdkSession, work: () => Promise<string>): Promise<number> {
   session = caller;
-  const initThenWork = async (): Promise<string> => {
+  try {
     if (!started) {
       // An init that fails is tried again by the next call, so that one caller's trouble is not everyone's.
       state = await bundle.callInit(ctx);
       started = true;
     }
-    return work();
-  };
-  try {
-    const json = await initThenWork().finally(refuseOverflow);
+    const json = await work();
     // A call that never settled can be woken by a later one, whose answer it must not replace.
     if (session === caller) writeAnswer(json);
     return 0;
@@ -61,8 +55,6 @@ function handleRoute(): Promise<number> {
 
 /** Returns the module's exports, for a bundle that has loaded. */
 export function serve(loaded: typeof portable): Record<string, () => Promise<number>> {
-  refuseOverflow();
   bundle = loaded;
-  __neuralis.sleep = sleep;
   return { handleRoute, handleTool };
 }

@@ -1,14 +1,12 @@
 // The dispatcher of a test file's module. internal/sandbox/suite/file.go is its other half.
+import "./local.ts";
 import type { Shared } from "../layer/shared.d.ts";
 import { createContext } from "./context.ts";
-import { refuseOverflow } from "./overflow.ts";
 import { type DeclaredTest, endDeclarations, tests } from "./test-registry.ts";
 import type { PdkSession } from "./types.d.ts";
-import { ask, readCall, sleep, writeAnswer } from "./wire.ts";
+import { ask, readCall, writeAnswer } from "./wire.ts";
 
 declare const __neuralis: Shared;
-
-__neuralis.sleep = sleep;
 
 /** Without an index, it asks for the list of tests. */
 interface Order {
@@ -101,7 +99,7 @@ export async function handleTool(): Promise<number> {
   const failures: Failure[] = [];
   const fail = (thrown: unknown): void => void failures.push(describeFailure(thrown));
   try {
-    await __neuralis.withinCall(() => runTest(declared, fail)).finally(refuseOverflow);
+    await __neuralis.withinCall(() => runTest(declared, fail));
   } catch (thrown) {
     fail(thrown);
   }

@@ -85,11 +85,6 @@ export function ask<Name extends keyof HostFunctions>(
   return { reply: JSON.parse(message.slice(0, lineEnd)), text: message.slice(lineEnd + 1) };
 }
 
-/** Lets a module from extism-js, which has no way to sleep, wait on the sandbox's clock. */
-export function sleep(milliseconds: number): void {
-  ask("sleep", { milliseconds });
-}
-
 function take(block: Block): string {
   try {
     return block.readString();

@@ -43,6 +43,7 @@ var fixedAnswers = []fixedAnswer{
 	{"urlAsciiDomain", `console.log(["xn--", "a.XN--a.b", "xn--99999999999"].map((host) => new URL("http://" + host).host).join())`, "xn--,a.xn--a.b,xn--99999999999"},
 	{"urlOtherScheme", `const url = new URL("app:/.."); console.log(url.href); url.host = "a:1"; console.log(url.href)`, "app:/\napp://a:1/"},
 	{"classNames", `console.log(Object.getOwnPropertyNames(globalThis).filter((name) => /^(?!MemoryHandle)[A-Z]/.test(name) && typeof globalThis[name] === "function" && globalThis[name].name !== name))`, "[]"},
+	{"compilersOwnGlobals", `console.log(["URLPatterns", "__core-js_shared__s"].map((name) => typeof globalThis[name.slice(0, -1)]).join())`, "undefined,undefined"},
 	{"cookies", `console.log(new Headers([["Cookie", "a=1"], ["cookie", "b=2"]]).get("cookie"))`, "a=1; b=2"},
 	{"fetchOtherScheme", `await fetch("data:,a")`, "threw TypeError: fetch reaches only http and https URLs, not data"},
 	{"cloneDeep", `let list = null, depth = 0;

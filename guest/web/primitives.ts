@@ -46,8 +46,8 @@ export interface Shortcuts {
 
 /** The global that our compiler defines. */
 export interface Engine extends Primitives, Shortcuts {
-  /** Returns the error of the first stack overflow since it was last called. */
-  takeOverflow(): Error | undefined;
+  /** Makes a stack overflow fail its call, or the build, with this message, even where the code catches it. */
+  forbidOverflow(message: string): void;
 }
 
 declare const __neuralisEngine: Engine | undefined;

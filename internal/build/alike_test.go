@@ -102,9 +102,10 @@ func TestARouteFailsWhereAHostWouldNotSendItsAnswer(t *testing.T) {
 func TestAStackOverflowFailsEvenIfItIsCaught(t *testing.T) {
 	const recursion = "const down = (n) => n && 1 + down(n - 1);\nconst caught = (n) => { try { return down(n) } catch { return 'caught' } };\n"
 	const message = "RangeError: Maximum call stack size exceeded. On a host this cannot be caught"
-	built := mustBuild(t, newPackage(t, files{probe: recursion + says("args.bare ? down(args.depth) : caught(args.depth)")}))
+	built := mustBuild(t, newPackage(t, files{probe: recursion + says(`args.late ? void (async () => { for (let i = 0; i < 50; i++) await 0; caught(args.depth) })()
+		: args.bare ? down(args.depth) : caught(args.depth)`)}))
 	in := inGoSDK(t, built.Module, newHost())
-	for _, args := range []string{`{"depth": 1e5}`, `{"depth": 1e5, "bare": true}`} {
+	for _, args := range []string{`{"depth": 1e5}`, `{"depth": 1e5, "bare": true}`, `{"depth": 1e5, "late": true}`} {
 		got := built.MapStack(call(t, in, tool("probe", args)))
 		if !strings.HasPrefix(got, "failed: "+message) || !strings.Contains(got, "at down ("+probe+":1:") {
 			t.Errorf("%s gives %s", args, got)
@@ -116,5 +117,18 @@ func TestAStackOverflowFailsEvenIfItIsCaught(t *testing.T) {
 	dir := newPackage(t, files{probe: recursion + "caught(1e5);\n" + plain})
 	if got := describe(dir, tryBuild(t, dir).Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":1:") || !strings.Contains(got[0], message) {
 		t.Errorf("at load it gives %q", got)
+	}
+}
+
+func TestACallToTheHostAtLoadFailsEvenIfItIsCaught(t *testing.T) {
+	for _, code := range []string{
+		`fetch("https://example.com/").catch(() => {});`,
+		`(async () => { await 0; await fetch("https://example.com/") })().catch(() => {});`,
+		`try { Config.get("a") } catch {}`,
+	} {
+		dir := newPackage(t, files{probe: plain + code})
+		if got := describe(dir, tryBuild(t, dir).Findings); len(got) != 1 || !strings.HasPrefix(got[0], probe+":2:") || !strings.Contains(got[0], "needs the host") {
+			t.Errorf("%s gives %q", code, got)
+		}
 	}
 }

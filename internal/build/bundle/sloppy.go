@@ -25,8 +25,10 @@ type sloppyFile struct {
 	Start  int // of the quoted name
 	Params int // after the opening parenthesis
 	End    int // after the closing brace
-	// Needs are the variables that it takes from outside. Those of the bundle are all set before any file is required.
-	Needs []string
+	// Free are the variables that it does not declare.
+	Free []string
+	// needs are those of Free that the bundle declares. They are all set before any file is required.
+	needs []string
 }
 
 // sloppyFilesIn looks through top-level statements of a bundle. The script was parsed from text.
@@ -47,7 +49,7 @@ func sloppyFilesIn(script *bundler.Script, text []byte, statements []js.IStmt) (
 		}
 		file := sloppyFile{Start: start, Params: start + len(label) + len("("), End: wrapperEnd(script, text, start, method)}
 		for _, used := range method.Body.Undeclared {
-			file.Needs = append(file.Needs, string(used.Data))
+			file.Free = append(file.Free, string(used.Data))
 		}
 		files = append(files, file)
 	}
@@ -57,7 +59,7 @@ func sloppyFilesIn(script *bundler.Script, text []byte, statements []js.IStmt) (
 // shifted returns the files with their offsets moved.
 func shifted(files []sloppyFile, by int) (moved []sloppyFile) {
 	for _, file := range files {
-		moved = append(moved, sloppyFile{file.Start + by, file.Params + by, file.End + by, file.Needs})
+		moved = append(moved, sloppyFile{Start: file.Start + by, Params: file.Params + by, End: file.End + by, Free: file.Free})
 	}
 	return moved
 }
@@ -126,7 +128,7 @@ func takeSloppyFiles(source []byte, start, end int, files []sloppyFile) (strict,
 		if file.Start < start || file.Start >= end {
 			continue
 		}
-		needs := strings.Join(append(slices.Clip(file.Needs), ""), ", ")
+		needs := strings.Join(append(slices.Clip(file.needs), ""), ", ")
 		// esbuild's helper reads the property at the first require.
 		strict = fmt.Appendf(strict, "%sget %s) { return %s[%d].bind(void 0, %s); }%s",
 			source[start:file.Start], source[file.Start:file.Params], sloppyList, count, needs, lineBreaks(source[file.Start:file.End]))
@@ -151,10 +153,21 @@ func (o outline) script() []byte {
 	if array == nil {
 		return strict
 	}
+	// A host's bundler cannot see into the string. Naming its globals keeps that bundler's own variables from taking their names.
+	var globals []string
+	for _, file := range o.sloppy {
+		globals = append(globals, slices.DeleteFunc(slices.Clone(file.Free), func(name string) bool {
+			return slices.Contains(file.needs, name) || slices.Contains(notForStrictCode, name)
+		})...)
+	}
+	slices.Sort(globals)
 	const load = "__loadSloppyFiles"
-	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn (0, eval)(`%[4]s`);\n}\n",
-		sloppyList, load, strict, templateEscapes.Replace(string(array)))
+	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn (0, eval)(`%[4]s`);\n[%s];\n}\n",
+		sloppyList, load, strict, templateEscapes.Replace(string(array)), strings.Join(slices.Compact(globals), ", "))
 }
+
+// notForStrictCode are the names that strict code, or a bundler, does not take for plain variables.
+var notForStrictCode = strings.Fields("arguments await eval implements interface let package private protected public require static yield")
 
 // asksForPath marks the plugin's own question to esbuild's resolver.
 type asksForPath struct{}

@@ -60,7 +60,7 @@ func newOutline(source []byte, cuts []int) outline {
 		addTo(declared, next.Declared)
 	}
 	for i, file := range o.sloppy {
-		o.sloppy[i].Needs = slices.DeleteFunc(file.Needs, func(name string) bool { return !declared[name] })
+		o.sloppy[i].needs = slices.DeleteFunc(slices.Clone(file.Free), func(name string) bool { return !declared[name] })
 	}
 	o.pieces = joinAtUnsafeCuts(pieces)
 	return o

@@ -167,12 +167,16 @@ func TestPromiseJobsComeBeforeTimersAndCalls(t *testing.T) {
 		await race(() => new Promise(queueMicrotask), 5000);
 		await race(() => 0, 900);
 		await race(() => 0, 20000); // the documented limit, the same under each
+		for (let i = 0; i < 100; i++) await new Promise(setImmediate);
+		await race(async () => {}, 2000);
+		await race(() => 0, 90);
+		await race(() => 0, 900); // the lower limit of a call with many timers
 		setTimeout(() => console.log("a long chain waited for a timer"), 1e9);
 		for (let i = 0; i < 20000; i++) await 0;
 		queueMicrotask(() => { throw new RangeError("in a job") });
 		await new Promise((done) => setTimeout(done, 1e8));`)
 	underEachCompiler(t, script, func(t *testing.T, call func(context.Context) (string, error)) {
-		if log, err := call(t.Context()); log != "true\nfalse\nfalse\nfalse\ntrue" || fmt.Sprint(err) != "RangeError: in a job" {
+		if log, err := call(t.Context()); log != "true\nfalse\nfalse\nfalse\ntrue\nfalse\nfalse\ntrue" || fmt.Sprint(err) != "RangeError: in a job" {
 			t.Errorf("got %q and %v", log, err)
 		}
 	})

@@ -48,6 +48,7 @@ function standInFor(source) {
     };
     globalThis[name] = new Proxy(function () {}, { apply: refuse, construct: refuse, get: refuse });
   }
+  globalThis["__core-js_shared__"] = {};
   globalThis.queueMicrotask = (callback) => void callback();
   globalThis.Date = new Proxy(Date, { apply: (target) => new target().toISOString(), construct: (target, args) => new target(...args) });
   Math.random = () => 0.5;
