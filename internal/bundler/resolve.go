@@ -29,7 +29,9 @@ func GuestOptions(dir string) api.BuildOptions {
 		AbsWorkingDir: dir,
 		Bundle:        true,
 		Target:        GuestTarget,
-		LogLevel:      api.LogLevelSilent,
+		// The `for await` of extism-js closes an iterator that has ended, and does not wait for one that it leaves early.
+		Supported: map[string]bool{"for-await": false},
+		LogLevel:  api.LogLevelSilent,
 		// The guest has no Node modules, so a package's browser build is the one that can run.
 		Platform:   api.PlatformBrowser,
 		MainFields: []string{"browser", "module", "main"},

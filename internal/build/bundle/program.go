@@ -77,9 +77,6 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 		p.text = sourceOf(run)
 		p.reportLacking(run)
 	}
-	if !p.Findings.HasErrors() {
-		p.Source = p.text
-	}
 	if options.SourceMap {
 		p.origins = sync.OnceValue(func() origins { return p.readOrigins(run) })
 	} else {
@@ -87,6 +84,10 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 			mapped, _ := p.run(context.WithoutCancel(ctx), true) // without cancellation there is no error
 			return p.readOrigins(mapped)
 		})
+	}
+	p.reportRegExps()
+	if !p.Findings.HasErrors() {
+		p.Source = p.text
 	}
 	return p, nil
 }
