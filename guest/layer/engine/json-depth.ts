@@ -2,26 +2,31 @@
 
 import { maxDepth } from "./limits.ts";
 
-/** Small enough that most slices cannot reach the limit, so that their brackets need only be counted. */
-const sliceLength = 2048;
+/** The engine's memory for backtracking grows with the length of a match. */
+const sliceLength = 1 << 15;
+
+// The engine deletes matches quickly only if it sees its own constructor and exec, which later bridges replace.
+const notBrackets = Object.defineProperties(/(?:"[^"\\]*(?:\\[^][^"\\]*)*"|[^[\]{}"]+)+/g, {
+  constructor: { value: RegExp.prototype.constructor },
+  exec: { value: RegExp.prototype.exec },
+});
 
 /** Reports whether JSON text has more than maxDepth levels. After a syntax error it may be wrong, but the parser stops there. */
 export function isTooDeepToParse(json: string): boolean {
   if (json.length <= maxDepth || hasFewOpenings(json)) return false;
-  const text = json.replaceAll("\\\\", "").replaceAll('\\"', "");
   let depth = 0;
-  let inString = 0;
-  for (let start = 0; start < text.length; start += sliceLength) {
-    const pieces = text.slice(start, start + sliceLength).split('"');
-    let structure = "";
-    for (let index = inString, end = pieces.length; index < end; index += 2) {
-      const piece = pieces[index];
-      if (piece !== ":" && piece !== ",") structure += piece;
+  let reopening = "";
+  for (let start = 0, end; start < json.length; start = end) {
+    end = sliceEnd(json, start);
+    // The added quote closes a string that the slice cuts. If there is none, it is left over.
+    // The space is for a backslash at the very end.
+    const brackets = `${reopening}${json.slice(start, end)} "`.replace(notBrackets, "");
+    reopening = brackets.endsWith('"') ? "" : '"';
+    for (let index = 0; index < brackets.length; index++) {
+      const unit = brackets.charCodeAt(index) | 0x20; // folds [ and ] onto { and }
+      if (unit === 0x7d) depth--;
+      else if (unit === 0x7b && ++depth > maxDepth) return true;
     }
-    inString = (inString + pieces.length - 1) % 2;
-    const opened = count(structure, "[") + count(structure, "{");
-    if (depth + opened > maxDepth && depth + deepestIn(structure) > maxDepth) return true;
-    depth += opened - count(structure, "]") - count(structure, "}");
   }
   return false;
 }
@@ -36,17 +41,10 @@ function hasFewOpenings(json: string): boolean {
   return true;
 }
 
-function count(text: string, character: string): number {
-  return text.split(character).length - 1;
-}
-
-function deepestIn(structure: string): number {
-  let depth = 0;
-  let deepest = 0;
-  for (let index = 0; index < structure.length; index++) {
-    const unit = structure.charCodeAt(index) | 0x20; // folds [ and ] onto { and }
-    if (unit === 0x7d) depth--;
-    else if (unit === 0x7b && ++depth > deepest) deepest = depth;
-  }
-  return deepest;
+/** Returns an end that cuts no escape in two. */
+function sliceEnd(json: string, start: number): number {
+  const end = start + sliceLength;
+  let backslashes = 0;
+  while (backslashes < sliceLength && json[end - 1 - backslashes] === "\\") backslashes++;
+  return end + (backslashes % 2);
 }

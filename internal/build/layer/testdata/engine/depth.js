@@ -31,7 +31,8 @@ function countsOnlyRealBrackets() {
     const depth = 299 + below(4);
     let refused = false;
     try {
-      JSON.parse(disguised(depth));
+      // The spaces move the place where the guard cuts the text into slices.
+      JSON.parse(" ".repeat(30_000 + below(2000)) + disguised(depth));
     } catch (error) {
       refused = error instanceof RangeError;
     }
@@ -50,6 +51,7 @@ export function finish() {
   attempt("wide", () => JSON.parse(`[${"[{}],".repeat(5000)}1]`));
   attempt("disguised", countsOnlyRealBrackets);
   attempt("arrays", () => JSON.parse(nested(50_000)));
+  attempt("long strings", () => JSON.parse(JSON.stringify(["[".repeat(100_000), '\\"{'.repeat(30_000), "\\".repeat(50_001), "{".repeat(400)])));
   attempt("objects", () => JSON.parse(nested(50_000, '{"a":', "}"), (_, item) => item));
   attempt("unclosed", () => JSON.parse({ toString: () => "[".repeat(50_000) }));
   attempt("stringify at the limit", () => JSON.stringify(deepArray(2000)));
