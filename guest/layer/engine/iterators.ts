@@ -4,8 +4,6 @@
 import { abandon, close, finished, iteratorPrototype, newHelper, requireObject, type Source, type Step, stepsOf } from "./iterator-protocol.ts";
 import { replaceMethods } from "./replace.ts";
 
-declare const Iterator: object;
-
 type Callback = (value: unknown, index: number) => unknown;
 
 /** Returns a function that calls back with each value and its index, and closes source if that throws. */
@@ -132,7 +130,10 @@ replaceMethods(iteratorPrototype, {
   },
 });
 
-replaceMethods(Iterator, {
+// Tests run the layer in Node 20 too, which has no such global.
+declare const Iterator: object | undefined;
+
+replaceMethods(typeof Iterator === "undefined" ? {} : Iterator, {
   concat(...iterables: Iterable<unknown>[]): Source {
     const starts = iterables.map((iterable) => {
       const start = requireObject(iterable, "The iterable")[Symbol.iterator];

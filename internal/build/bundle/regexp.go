@@ -134,9 +134,10 @@ func stringAt(text []byte) (value string, rest []byte) {
 	}
 	var plain []byte
 	for at := 1; at < len(text)-1; at++ {
-		if text[at] == text[0] {
+		switch text[at] {
+		case text[0]:
 			return string(plain), text[at+1:]
-		} else if text[at] == '\\' {
+		case '\\':
 			at++
 		}
 		plain = append(plain, text[at])
