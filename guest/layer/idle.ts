@@ -10,7 +10,8 @@ const quietRounds = 1000;
 const roundsPerCheck = 10;
 
 const prototype = Promise.prototype;
-const plain: PropertyDescriptor = { value: Promise, writable: true, configurable: true };
+/** Under extism-js this is a getter too: that of engine/waiting.ts. */
+const plain = Object.getOwnPropertyDescriptor(prototype, "constructor")!;
 const { hasJobs = (): boolean => true } = shortcuts;
 
 let sawPromise = false;
@@ -25,10 +26,10 @@ const watcher: PropertyDescriptor = {
   get(): unknown {
     sawPromise = true;
     stopWatching();
-    return plain.value;
+    return Reflect.get(prototype, "constructor", this);
   },
   set(this: object, value: unknown): void {
-    Reflect.defineProperty(this, "constructor", { ...plain, value, enumerable: true });
+    Reflect.defineProperty(this, "constructor", { value, writable: true, enumerable: true, configurable: true });
   },
 };
 

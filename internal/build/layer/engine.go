@@ -6,6 +6,7 @@ import "strings"
 // Those that every module has are for what the dispatcher and the layer use themselves.
 var engineFeatures = []Feature{
 	{Name: "push", File: "engine/push.ts", Always: true},
+	{Name: "waiting functions", File: "engine/waiting.ts", Always: true},
 	{Name: "JSON", File: "engine/json.ts", Always: true},
 	{Name: "nested arrays", File: "engine/nested-arrays.ts", Always: true},
 	{Name: "error stacks", File: "engine/error-stack.ts", Always: true},

@@ -66,6 +66,26 @@ async function loopsOver(stopAt) {
   return [...log, "after"];
 }
 
+async function wakesAfterACollection() {
+  const wakers = [];
+  const woken = [];
+  async function wait(id) {
+    let resolve;
+    const promise = new Promise((given) => (resolve = given));
+    wakers.push(() => resolve(id));
+    woken.push(await promise);
+  }
+  for (let id = 0; id < 5; id++) wait(id);
+  for (let count = 0; count < 200_000; count++) {
+    const cycle = {};
+    cycle.self = cycle;
+  }
+  for (const wake of wakers) wake();
+  await null;
+  await null;
+  return woken;
+}
+
 async function ordersJobs(kinds) {
   const order = [];
   const makers = [() => 0, () => Promise.resolve(), () => ({ then: (resolve) => resolve() }), async () => Promise.resolve(), () => Promise.race([1]), () => Promise.any([1]), () => Promise.all([1]), () => Promise.resolve().finally(() => {})];
@@ -86,4 +106,5 @@ export async function finish() {
   check(indentsWithALongString);
   for (const stopAt of [0, 9]) await checkAsync(loopsOver, stopAt);
   for (let round = 0; round < 30; round++) await checkAsync(ordersJobs, several(6, () => below(8)));
+  await checkAsync(wakesAfterACollection);
 }
