@@ -16,7 +16,7 @@ import (
 	"regexp"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 const home = "bench/libraries"
@@ -86,7 +86,7 @@ func try(neuralis, file, dir string) (string, error) {
 		return "", err
 	}
 	expected, _ := json.Marshal(string(inNode)) // a string cannot fail
-	if _, err := filetree.Create(dir, []filetree.File{
+	if _, err := safewrite.CreateAll(dir, []safewrite.File{
 		{Path: "package.json", Data: []byte(manifest)},
 		{Path: "tools/trial.json", Data: []byte(tool)},
 		{Path: "src/tools/trial.ts", Data: []byte(handler)},

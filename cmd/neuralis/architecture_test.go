@@ -15,30 +15,29 @@ import (
 	"neuralis/internal/testenv"
 )
 
-func TestArchitectureListsEachFolderAboveItsImports(t *testing.T) {
-	var table []string
-	page := testenv.Read(t, testenv.Root(), "docs", "architecture.md")
-	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z/]+)` \\|").FindAllStringSubmatch(page, -1) {
-		folder, atRoot := strings.CutPrefix(row[1], "/")
-		if !atRoot {
-			folder = "internal/" + folder
-		}
-		table = append(table, folder)
-	}
+func TestArchitectureListsEachPackageAboveItsImports(t *testing.T) {
+	_, layers, _ := strings.Cut(testenv.Read(t, testenv.Root(), "docs", "architecture.md"), "| Layer |")
+	layers, elsewhere, _ := strings.Cut(layers, "| Elsewhere |")
 	imports := importsByFolder(t)
-	for position, folder := range table {
-		if _, ok := imports[folder]; !ok {
-			t.Errorf("the table lists %s, which holds no Go code", folder)
-		}
-		for _, imported := range imports[folder] {
-			if slices.Contains(table[:position], imported) {
-				t.Errorf("%s imports %s, which is above it", folder, imported)
+	depth := map[string]int{}
+	for i, row := range strings.Split(layers, "\n") {
+		for _, name := range regexp.MustCompile("`([a-z/]+)`").FindAllStringSubmatch(row, -1) {
+			if _, isPackage := imports["internal/"+name[1]]; isPackage {
+				depth["internal/"+name[1]] = i
 			}
 		}
 	}
-	for folder := range imports {
-		if !slices.Contains(table, folder) {
-			t.Errorf("the table lacks %s", folder)
+	for folder, imported := range imports {
+		if _, listed := depth[folder]; !listed {
+			if !strings.Contains(elsewhere, "`"+folder+"`") && !strings.Contains(elsewhere, "`"+path.Dir(folder)+"`") {
+				t.Errorf("the page lacks %s", folder)
+			}
+			continue
+		}
+		for _, other := range imported {
+			if at, listed := depth[other]; listed && at < depth[folder] {
+				t.Errorf("%s imports %s, which is in a layer above it", folder, other)
+			}
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // realExtismJS is looked up before TestMain puts this program on the PATH under that name.
@@ -18,7 +18,7 @@ var realExtismJS, _ = exec.LookPath("extism-js")
 func pathWithRealExtismJS(t testing.TB) string {
 	t.Helper()
 	if realExtismJS == "" {
-		compilers.SkipWithoutReal(t)
+		guesttest.SkipWithoutReal(t)
 	}
 	dir := t.TempDir() // its own folder may hold a neuralis too
 	testenv.Link(t, dir, map[string]string{"extism-js": realExtismJS})

@@ -12,8 +12,7 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/jssdk"
-	"neuralis/internal/testenv/standin"
+	"neuralis/internal/testenv/guesttest"
 )
 
 const standInsBuilder = "node $KERNEL/dist/src/cli/neuralis-build.js"
@@ -58,7 +57,7 @@ func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
 			dir := t.TempDir()
 			testenv.Write(t, filepath.Join(dir, "tally"), awkwardPackage)
 			command := inShell(dir, c.commands)
-			command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()))
+			command.Env = append(command.Env, "KERNEL="+testenv.InstallKernel(t, t.TempDir()))
 			if strings.Contains(c.name, "real") {
 				command.Env = append(command.Env, "PATH="+pathWithRealExtismJS(t))
 			}
@@ -68,7 +67,7 @@ func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
 			if got, want := testenv.Read(t, dir, c.built, "dist", "routes.json"), `{"table":[{"path":"tally/:id","gate":"tally.read","verbs":["GET"]}]}`; got != want {
 				t.Errorf("routes.json is %s, want %s", got, want)
 			}
-			plugin := jssdk.Start(t, []byte(testenv.Read(t, dir, c.built, "dist", "package.wasm")), []abi.Function{{
+			plugin := guesttest.StartInJSSDK(t, []byte(testenv.Read(t, dir, c.built, "dist", "package.wasm")), []abi.Function{{
 				Name: "standin_ask", Handle: func(_ context.Context, request []byte) []byte {
 					return []byte(`{"ok": true, "content": ` + string(request) + `}`)
 				},
@@ -91,7 +90,7 @@ func TestBothPathsToAHostGiveAModuleInTheStandInsWireFormat(t *testing.T) {
 		dir := testenv.Dir(t, awkwardPackage)
 		testenv.Must(t, os.Remove(filepath.Join(dir, "src", "tools", "tally_add.test.ts")))
 		command := inShell(dir, standInsBuilder)
-		command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()))
+		command.Env = append(command.Env, "KERNEL="+testenv.InstallKernel(t, t.TempDir()))
 		if out, err := command.CombinedOutput(); err == nil || !strings.Contains(string(out), `Could not resolve "shout"`) {
 			t.Errorf("%v\n%s", err, out)
 		}
@@ -149,11 +148,11 @@ func TestTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
 				}
 				testenv.Must(t, testenv.CopySource(filepath.Join(testenv.Root(), "examples", "refunds"), filepath.Join(dir, "refunds")))
 				command := inShell(dir, "set -e\n"+c.create+"\nneuralis deploy --to ../_packages --trust trusted\n"+standInsBuilder+" ../_packages/"+id)
-				command.Env = append(command.Env, "KERNEL="+standin.Install(t, t.TempDir()), "REPO="+testenv.Root(), "PATH="+path)
+				command.Env = append(command.Env, "KERNEL="+testenv.InstallKernel(t, t.TempDir()), "REPO="+testenv.Root(), "PATH="+path)
 				if out, err := command.CombinedOutput(); err != nil {
 					t.Fatalf("%v\n%s", err, out)
 				}
-				plugin := jssdk.StartWith(t, []byte(testenv.Read(t, dir, "_packages", id, "dist", "package.wasm")), mockedHost)
+				plugin := guesttest.StartInJSSDKWith(t, []byte(testenv.Read(t, dir, "_packages", id, "dist", "package.wasm")), mockedHost)
 				for _, call := range c.calls {
 					if got, err := plugin.Call(t.Context(), call.export, []byte(call.input)); err != nil || string(got) != call.want {
 						t.Errorf("%s: got %s, %v\nwant %s", call.input, got, err, call.want)

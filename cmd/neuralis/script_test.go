@@ -12,7 +12,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/standin"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files that scripts compare with")
@@ -88,5 +87,5 @@ func installStandIn(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {
 		ts.Fatalf("usage: standin DIR")
 	}
-	standin.Install(ts.Value(testKey{}).(testing.TB), ts.MkAbs(args[0]))
+	testenv.InstallKernel(ts.Value(testKey{}).(testing.TB), ts.MkAbs(args[0]))
 }

@@ -1,4 +1,4 @@
-// The dispatcher of a test file's module. internal/sandbox/suite/file.go is its other half.
+// The dispatcher of a test file's module. internal/testrun/file.go is its other half.
 import "./local.ts";
 import type { Shared } from "../layer/shared.d.ts";
 import { createContext } from "./context.ts";

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"neuralis/internal/compiler"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // An answer is the whole log, in which "…" stands for any text.
@@ -85,8 +85,8 @@ func checkAnswers(t *testing.T, answers []fixedAnswer, run func(t *testing.T, ex
 
 func TestFixedAnswers(t *testing.T) {
 	script, _ := scriptOf(fixedAnswers)
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-		guest := compilers.Open(t, with, script)
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		guest := guesttest.Open(t, with, script)
 		checkAnswers(t, fixedAnswers, func(t *testing.T, export string) string { return strings.Join(guest.Lines(t, export), "\n") })
 	})
 }
@@ -105,8 +105,8 @@ func TestNothingIsKeptFromTheBuild(t *testing.T) {
 	const program = `performance.now(), Math.random(), console.warn("at load");
 		module.exports.age = () => { const called = Date.now(); console.log(performance.timeOrigin >= called) };
 		module.exports.draw = () => console.log(Math.random(), crypto.randomUUID());`
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-		guest := compilers.Open(t, with, []byte(program))
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		guest := guesttest.Open(t, with, []byte(program))
 		if got := guest.Lines(t, "age"); !slices.Equal(got, []string{"true"}) {
 			t.Errorf("the origin or the log is from before the call: %q", got)
 		}

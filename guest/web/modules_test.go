@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // bundleModules bundles source, whose imports are relative to dir, for the guest or else for Node.
@@ -65,7 +65,7 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 		"stream.Readable.toWeb is", "stream.Writable.fromWeb is", "stream.Writable.toWeb is", "stream.Duplex.fromWeb is", "stream.Duplex.toWeb is",
 		"crypto.createSign is", `crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
 	}
-	got := compilers.Open(t, embedded(t), bundleModules(t, dir, source, true)).Lines(t, "run")
+	got := guesttest.Open(t, embedded(t), bundleModules(t, dir, source, true)).Lines(t, "run")
 	for i, start := range want {
 		if i >= len(got) || !strings.HasPrefix(got[i], start) {
 			t.Fatalf("line %d does not start with %q:\n%s", i+1, start, strings.Join(got, "\n"))
@@ -86,7 +86,7 @@ func TestAssertionMessages(t *testing.T) {
 				() => assert(''),
 			]) try { action(); } catch (error) { console.log(error.message.replace(/^Expected.*\n.*\n\n/, '').trim().replace(/\s+/g, ' ')); }
 		}`
-	compareLines(t, compilers.Open(t, embedded(t), bundleModules(t, t.TempDir(), source, true)).Lines(t, "run"), []string{
+	compareLines(t, guesttest.Open(t, embedded(t), bundleModules(t, t.TempDir(), source, true)).Lines(t, "run"), []string{
 		"[ 0, 1, ... 17, 18, 19, - 20 ]",
 		"{ + a: [Error: one] - a: [Error: two] }",
 		"{ + message: 'one' - message: 'two' }",

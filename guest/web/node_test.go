@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"neuralis/internal/compiler"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // Each program in testdata prints the same in the guest as it does with Node's own globals.
@@ -33,8 +33,8 @@ func sameAsNode(t *testing.T, script, forNode []byte, exports []string) {
 	for _, name := range exports {
 		want[name] = runInNode(t, forNode, name)
 	}
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-		guest := compilers.Open(t, with, script)
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		guest := guesttest.Open(t, with, script)
 		for _, name := range exports {
 			t.Run(name, func(t *testing.T) {
 				// The guest also logs an encoding that it refuses.

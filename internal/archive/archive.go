@@ -14,7 +14,7 @@ import (
 	"unicode"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 // The limits of one archive, on writing and on reading.
@@ -35,7 +35,7 @@ const (
 )
 
 // A File is one file of an archive. Its path does not include the package/ folder.
-type File = filetree.File
+type File = safewrite.File
 
 // Contents is what gets signed.
 type Contents struct {

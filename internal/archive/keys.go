@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/safewrite"
 )
 
 const (
@@ -47,7 +47,7 @@ func CreateKeyPair(privatePath, publicPath string) (ed25519.PublicKey, error) {
 }
 
 func createPEM(path, label string, der []byte, perm fs.FileMode) error {
-	err := atomicfile.Create(path, pem.EncodeToMemory(&pem.Block{Type: label, Bytes: der}), perm)
+	err := safewrite.Create(path, pem.EncodeToMemory(&pem.Block{Type: label, Bytes: der}), perm)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists, and a key is never overwritten; choose another name", path)
 	}

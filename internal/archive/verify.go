@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // Verified is an archive's contents, exactly as a trusted key signed them. Its files are in order of path.
@@ -24,13 +24,13 @@ type Verified struct {
 
 // Extract writes the files below dir: all of them or none, and over nothing.
 func (v *Verified) Extract(ctx context.Context, dir string) error {
-	_, err := filetree.CreateContext(ctx, dir, v.Files)
+	_, err := safewrite.CreateAllContext(ctx, dir, v.Files)
 	return err
 }
 
 // VerifyFile is Verify for an archive on disk.
 func VerifyFile(path, kind string, trusted []ed25519.PublicKey) (*Verified, error) {
-	if fspath.IsFolder(path) {
+	if vfs.IsFolder(path) {
 		return nil, fmt.Errorf("%s is a folder; name the signed .tgz file", diag.Quote(path))
 	}
 	file, err := os.Open(path)

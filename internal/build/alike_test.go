@@ -8,12 +8,12 @@ import (
 	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // underEachCompiler builds a package with each compiler. The test gets a function that makes a call of one instance.
 func underEachCompiler(t *testing.T, source files, test func(t *testing.T, call func(request any) string)) {
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
 		dir := newPackage(t, source)
 		result, err := build.Builder{Compiler: with}.Ensure(t.Context(), loadDir(t, dir))
 		testenv.Must(t, err)

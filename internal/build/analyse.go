@@ -3,35 +3,34 @@ package build
 import (
 	"context"
 
-	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // Analyse finds all that stands in the way of a build, short of running the code. `check` and every build call it,
 // so they agree. The findings leave out the loader's. The sources have no program if there is no handler.
-func Analyse(ctx context.Context, pkg *load.Package) (dist.Sources, diag.List, error) {
+func Analyse(ctx context.Context, pkg *project.Package) (Sources, diag.List, error) {
 	if !pkg.HasHandlers() {
 		_, findings := pkg.Handlers()
-		return dist.Sources{}, append(findings, noSource(pkg)), nil
+		return Sources{}, append(findings, noSource(pkg)), nil
 	}
 	// One after the other: side by side, each would parse esbuild's helpers, and the engine is loading meanwhile.
 	program, err := pkg.Bundle(ctx)
 	if err != nil {
-		return dist.Sources{}, nil, err
+		return Sources{}, nil, err
 	}
 	table, findings := pkg.Routes()
 	handlers, _ := pkg.Handlers()
 	reportRuntime(pkg, &findings)
 	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.
-	return dist.Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...).Shown(), nil
+	return Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...).Shown(), nil
 }
 
 // State says how the package's dist/ stands to its source.
-func State(ctx context.Context, pkg *load.Package) (dist.State, error) {
+func State(ctx context.Context, pkg *project.Package) (Freshness, error) {
 	sources, _, err := Analyse(ctx, pkg)
 	if sources.Program == nil {
-		return dist.Missing, err
+		return Missing, err
 	}
 	return sources.Judge(pkg.Dir).State, nil
 }

@@ -7,61 +7,60 @@ import (
 	"sync"
 	"time"
 
-	"neuralis/internal/build/dist"
 	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // A Builder builds packages. Only Compiler is required. It is safe for concurrent use.
 type Builder struct {
 	Compiler compiler.Compiler
 	// Kernel has the host's builder make the module, from portable source. Without one, it is in our own wire format.
-	Kernel *installed.Kernel
+	Kernel *hostkit.Kit
 	// OnStep is told of each step as it starts, in words such as "bundling".
 	OnStep func(step string)
 	// OnStart is told the command line of the host's builder, before it starts.
 	OnStart func(command string)
 	// OnStale is told why Ensure is about to replace the module, or to write it for the first time.
-	OnStale func(dist.Verdict)
+	OnStale func(Verdict)
 }
 
 // Build builds the package. What is wrong with it is in the result's findings, and leaves dist/ as it was.
 // An error is the environment's.
-func (b Builder) Build(ctx context.Context, pkg *load.Package) (Result, error) {
+func (b Builder) Build(ctx context.Context, pkg *project.Package) (Result, error) {
 	b.Compiler.Warm(ctx)
-	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
-		return b.makeAndPublish(ctx, pkg, result, sources, dist.Folder)
+	return b.withSources(ctx, pkg, func(result *Result, sources Sources) error {
+		return b.makeAndPublish(ctx, pkg, result, sources, DistFolder)
 	})
 }
 
-// Ensure gives a local module, which it builds unless the one in dist.LocalFolder is fresh.
+// Ensure gives a local module, which it builds unless the one in LocalFolder is fresh.
 // Either way the result's module and routes belong together.
-func (b Builder) Ensure(ctx context.Context, pkg *load.Package) (Result, error) {
+func (b Builder) Ensure(ctx context.Context, pkg *project.Package) (Result, error) {
 	b.Kernel = nil
-	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
+	return b.withSources(ctx, pkg, func(result *Result, sources Sources) error {
 		if b.Compiler.Name() == compiler.ExtismJS { // nothing tells whether that program has changed, so its module is not kept
 			return b.makeArtifacts(ctx, pkg, result, sources)
 		}
-		verdict := sources.JudgeIn(pkg.Dir, dist.LocalFolder)
+		verdict := sources.JudgeIn(pkg.Dir, LocalFolder)
 		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
-		if verdict.State == dist.Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
+		if verdict.State == Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
 		}
 		if b.OnStale != nil {
 			b.OnStale(verdict)
 		}
-		return b.makeAndPublish(ctx, pkg, result, sources, dist.LocalFolder)
+		return b.makeAndPublish(ctx, pkg, result, sources, LocalFolder)
 	})
 }
 
 // withSources goes on with next if nothing is wrong with the package short of running its code.
-func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*Result, dist.Sources) error) (result Result, err error) {
+func (b Builder) withSources(ctx context.Context, pkg *project.Package, next func(*Result, Sources) error) (result Result, err error) {
 	defer func(start time.Time) { result.Elapsed = time.Since(start) }(time.Now())
 	b.step("bundling")
 	sources, findings, err := Analyse(ctx, pkg)
@@ -82,7 +81,7 @@ func (b Builder) withSources(ctx context.Context, pkg *load.Package, next func(*
 	return result, err
 }
 
-func (b Builder) makeAndPublish(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources, folder string) error {
+func (b Builder) makeAndPublish(ctx context.Context, pkg *project.Package, result *Result, sources Sources, folder string) error {
 	if err := b.makeArtifacts(ctx, pkg, result, sources); err != nil || result.Module == nil {
 		return err
 	}
@@ -94,7 +93,7 @@ func (b Builder) makeAndPublish(ctx context.Context, pkg *load.Package, result *
 	return nil
 }
 
-func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) error {
+func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result *Result, sources Sources) error {
 	if b.Kernel != nil {
 		return b.makeWithHost(ctx, pkg, result, sources)
 	}
@@ -110,7 +109,7 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *load.Package, result *R
 }
 
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
-func (b Builder) compile(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (script, module []byte, err error) {
+func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Result, sources Sources) (script, module []byte, err error) {
 	b.step("compiling")
 	program, shortfall, err := sources.Program.ForCompiler(ctx)
 	if err != nil {
@@ -138,7 +137,7 @@ func (b Builder) step(name string) {
 	}
 }
 
-func manifestPlace(pkg *load.Package) diag.Place {
+func manifestPlace(pkg *project.Package) diag.Place {
 	if runtime := pkg.Definition.Get("runtime"); runtime != nil {
 		return runtime.KeyPlace
 	}

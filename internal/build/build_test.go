@@ -16,11 +16,10 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestFindings(t *testing.T) {
@@ -284,23 +283,23 @@ func TestConcurrentBuildsOfDifferentSourceLeaveOneWholeSet(t *testing.T) {
 
 func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 	dir := newPackage(t, files{probe: says("1")})
-	ensure := func(want ...dist.State) build.Result {
+	ensure := func(want ...build.Freshness) build.Result {
 		t.Helper()
-		var told []dist.State
-		result, err := build.Builder{Compiler: embedded(), OnStale: func(v dist.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), loadDir(t, dir))
+		var told []build.Freshness
+		result, err := build.Builder{Compiler: embedded(), OnStale: func(v build.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), loadDir(t, dir))
 		testenv.Must(t, err)
-		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != testenv.Read(t, dir, dist.LocalFolder, dist.ModuleFile) {
-			t.Errorf("told %v, built %v; want %v, and the module of %s", told, result.Built, want, dist.LocalFolder)
+		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != testenv.Read(t, dir, build.LocalFolder, build.ModuleFile) {
+			t.Errorf("told %v, built %v; want %v, and the module of %s", told, result.Built, want, build.LocalFolder)
 		}
-		if _, err := os.Stat(filepath.Join(dir, dist.Folder)); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, build.DistFolder)); err == nil {
 			t.Error("dist/ was written")
 		}
 		return result
 	}
-	ensure(dist.Missing)
+	ensure(build.Missing)
 	ensure()
 	testenv.Write(t, dir, files{probe: says("2")})
-	ensure(dist.Stale)
+	ensure(build.Stale)
 	if got := call(t, inGoSDK(t, ensure().Module, newHost()), tool("probe", "{}")); got != value("2") {
 		t.Errorf("got %s", got)
 	}
@@ -312,7 +311,7 @@ func TestAStackIsMappedOnlyToTheSourceThatMadeIt(t *testing.T) {
 		want               string
 	}{{false, false, probe + ":2:"}, {false, true, "index.js:"}, {true, true, probe + ":2:"}} {
 		dir := newPackage(t, files{probe: "export default () => {\n  throw new Error('old');\n};"})
-		pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: c.sourceMap}})
+		pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{Bundle: bundle.Options{SourceMap: c.sourceMap}})
 		testenv.Must(t, err)
 		result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
 		testenv.Must(t, err)

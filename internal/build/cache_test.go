@@ -12,10 +12,10 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/files/cachedir"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/load"
+	"neuralis/internal/cache"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 // largeLibrary is an installed package that is large enough for a stage of its own.
@@ -58,10 +58,10 @@ func filesIn(t *testing.T, dir string) (paths []string) {
 }
 
 // makeWith builds with that cache folder, and with a source map as `dev` does if mapped is set.
-func makeWith(t *testing.T, dir, cache string, mapped bool) build.Result {
+func makeWith(t *testing.T, dir, cacheDir string, mapped bool) build.Result {
 	t.Helper()
-	t.Setenv(cachedir.Variable, cache)
-	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: mapped}})
+	t.Setenv(cache.Variable, cacheDir)
+	pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{Bundle: bundle.Options{SourceMap: mapped}})
 	testenv.Must(t, err)
 	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
 	if testenv.Must(t, err); result.Module == nil {
@@ -122,17 +122,17 @@ func TestCachesChangeNoByteAcrossEdits(t *testing.T) {
 }
 
 func TestAnEditResumesAfterTheDependencies(t *testing.T) {
-	dir, cache := newPackage(t, largeLibrary("library", library)), t.TempDir()
+	dir, cacheDir := newPackage(t, largeLibrary("library", library)), t.TempDir()
 	mustBuild(t, newPackage(t, files{probe: plain}))
 	testenv.Write(t, dir, using("version", "version"))
-	makeWith(t, dir, cache, false)
+	makeWith(t, dir, cacheDir, false)
 	past := time.Now().Add(-time.Hour)
-	for _, path := range filesIn(t, cache) {
+	for _, path := range filesIn(t, cacheDir) {
 		testenv.Must(t, os.Chtimes(path, past, past))
 	}
 	testenv.Write(t, dir, using("version", "\n\nversion.length"))
-	want := makeWith(t, dir, cache, false)
-	for _, path := range filesIn(t, cache) {
+	want := makeWith(t, dir, cacheDir, false)
+	for _, path := range filesIn(t, cacheDir) {
 		if info, err := os.Stat(path); err != nil || info.ModTime().After(past) {
 			t.Errorf("the edit made %s again (%v)", path, err)
 		}
@@ -143,10 +143,10 @@ func TestAnEditResumesAfterTheDependencies(t *testing.T) {
 		"truncated": func(data []byte) []byte { return data[:len(data)/2] },
 		"flipped":   func(data []byte) []byte { data[len(data)/2] ^= 1; return data },
 	} {
-		for _, path := range filesIn(t, cache) {
+		for _, path := range filesIn(t, cacheDir) {
 			testenv.Must(t, os.WriteFile(path, damage([]byte(testenv.Read(t, path))), 0o600))
 		}
-		expectSameBuild(t, name, dir, makeWith(t, dir, cache, false), want)
+		expectSameBuild(t, name, dir, makeWith(t, dir, cacheDir, false), want)
 	}
 	expectSameBuild(t, "no folder", dir, makeWith(t, dir, filepath.Join(dir, "package.json"), false), want)
 }

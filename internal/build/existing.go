@@ -5,24 +5,22 @@ import (
 	"math"
 
 	"neuralis/internal/build/abi"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // Existing returns a local module as it is, without reading the code: the one in dist/ or, if dist/ has no module at all,
 // the one of the last local run. The result has only the loader's findings, and no module if they have errors.
 // An error means that there is none that can be called.
-func Existing(pkg *load.Package) (Result, error) {
-	hasModule := func(folder string) bool { return fspath.Present(pkg.Abs(folder + "/" + dist.ModuleFile)) }
-	folder := dist.Folder
-	if !hasModule(folder) && hasModule(dist.LocalFolder) {
-		folder = dist.LocalFolder
+func Existing(pkg *project.Package) (Result, error) {
+	hasModule := func(folder string) bool { return vfs.Present(pkg.Abs(folder + "/" + ModuleFile)) }
+	folder := DistFolder
+	if !hasModule(folder) && hasModule(LocalFolder) {
+		folder = LocalFolder
 	}
-	moduleName, routesName := folder+"/"+dist.ModuleFile, folder+"/"+dist.RoutesFile
+	moduleName, routesName := folder+"/"+ModuleFile, folder+"/"+RoutesFile
 	result := Result{Findings: kernel.WithoutTrustNote(pkg.Verdict()), pkg: pkg}
 	if result.Findings.HasErrors() {
 		return result, nil
@@ -35,7 +33,7 @@ func Existing(pkg *load.Package) (Result, error) {
 	switch stamp, _ := abi.ReadStamp(module); {
 	case err != nil:
 		return unusable(moduleName, "is missing or cannot be read")
-	case dist.MakerOf(module) != dist.Local:
+	case MakerOf(module) != LocalBuilder:
 		return unusable(moduleName, "is not a module of the local builder")
 	case stamp.Wire != abi.WireVersion:
 		return unusable(moduleName, "was built by another version of neuralis")

@@ -5,16 +5,15 @@ import (
 	"strings"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
-func noSource(pkg *load.Package) diag.Finding {
+func noSource(pkg *project.Package) diag.Finding {
 	finding := ruleBuildNoSource.At(manifestPlace(pkg), "No buildable source: there is no src/tools/*.ts, src/routes/*.ts or src/lifecycle.ts")
 	switch {
 	case pkg.Runtime.Type == kernel.WASM && pkg.Files.Exists(pkg.Abs("src/index.ts")):
@@ -28,8 +27,8 @@ func noSource(pkg *load.Package) diag.Finding {
 }
 
 // reportRuntime warns of a manifest under which the host would not load what is built.
-func reportRuntime(pkg *load.Package, findings *diag.List) {
-	const built = dist.Folder + "/" + dist.ModuleFile
+func reportRuntime(pkg *project.Package, findings *diag.List) {
+	const built = DistFolder + "/" + ModuleFile
 	switch {
 	case pkg.Findings.HasErrors():
 	case pkg.Runtime.Type != kernel.WASM:
@@ -42,14 +41,14 @@ func reportRuntime(pkg *load.Package, findings *diag.List) {
 }
 
 // blame falls back on the manifest when the stack leads nowhere.
-func blame(pkg *load.Package, bundled *bundle.Program, frames []compiler.Frame) bundle.Culprit {
+func blame(pkg *project.Package, bundled *bundle.Program, frames []compiler.Frame) bundle.Culprit {
 	if culprit, found := bundled.Blame(frames); found {
 		return culprit
 	}
 	return bundle.Culprit{Place: manifestPlace(pkg)}
 }
 
-func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
+func loadFailure(pkg *project.Package, bundled *bundle.Program, fault *compiler.ProgramError) diag.Finding {
 	culprit := blame(pkg, bundled, fault.Frames)
 	switch {
 	case fault.Fault == compiler.Rejected:
@@ -73,7 +72,7 @@ func loadFailure(pkg *load.Package, bundled *bundle.Program, fault *compiler.Pro
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
-func frozenValues(pkg *load.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
+func frozenValues(pkg *project.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
 	later := "in init or in a handler"
 	if bundled.IsTest() {
 		later = "in beforeEach or in a test"

@@ -9,7 +9,7 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/guesttest"
 )
 
 func inBothSDKs(t *testing.T, module []byte, test func(*testing.T, instance, *standInHost)) {
@@ -19,7 +19,7 @@ func inBothSDKs(t *testing.T, module []byte, test func(*testing.T, instance, *st
 	})
 	t.Run("js-sdk", func(t *testing.T) {
 		host := newHost()
-		test(t, jssdk.Start(t, module, abi.Functions(host)), host)
+		test(t, guesttest.StartInJSSDK(t, module, abi.Functions(host)), host)
 	})
 }
 
@@ -41,7 +41,7 @@ func TestExampleAnswersAlikeInBothSDKs(t *testing.T) {
 		{abi.RouteCall{File: read.File, Method: "PUT"}, "failed: Error: src/routes/note.ts has no handler for PUT"},
 		{tool("note_find", `{"query": "nine"}`), `"total":1`},
 	}
-	inGo, inNode := inGoSDK(t, module, newHost()), jssdk.Start(t, module, abi.Functions(newHost()))
+	inGo, inNode := inGoSDK(t, module, newHost()), guesttest.StartInJSSDK(t, module, abi.Functions(newHost()))
 	day := regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 	for _, step := range steps {
 		fromGo, fromNode := call(t, inGo, step.request), call(t, inNode, step.request)
@@ -183,7 +183,7 @@ func TestContext(t *testing.T) {
 // js-sdk's worker never resets its arena, so each leak would fill the 8 MB well within these calls.
 func TestEveryBlockIsFreed(t *testing.T) {
 	module := mustBuild(t, newPackage(t, files{probe: says(`(ctx.data.write("a", args.text), ctx.data.read("a").content)`)})).Module
-	in := jssdk.Start(t, module, abi.Functions(newHost()))
+	in := guesttest.StartInJSSDK(t, module, abi.Functions(newHost()))
 	text := `"` + strings.Repeat("x", 128<<10) + `"`
 	for i := range 80 {
 		if got := call(t, in, tool("probe", `{"text": `+text+`}`)); got != value(text) {
@@ -199,7 +199,7 @@ func TestLargeValuesCrossTheArena(t *testing.T) {
 		"src/tools/flood.ts": says(`ctx.data.write("big", "x".repeat(9 << 20))`),
 	})).Module
 	host := newHost()
-	in := jssdk.Start(t, module, abi.Functions(host))
+	in := guesttest.StartInJSSDK(t, module, abi.Functions(host))
 	host.data["big"] = strings.Repeat("\n\"", 5<<19) // twice the arena's size as a JSON string
 	if got := call(t, in, tool("flood", "{}")); !strings.Contains(got, "arena") {
 		t.Errorf("a write past the arena gave %.200s", got)

@@ -17,10 +17,10 @@ import (
 	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -58,9 +58,9 @@ func notesExample(t testing.TB) string {
 	return dir
 }
 
-func loadDir(t testing.TB, dir string) *load.Package {
+func loadDir(t testing.TB, dir string) *project.Package {
 	t.Helper()
-	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{})
+	pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{})
 	testenv.Must(t, err)
 	return pkg
 }

@@ -8,22 +8,20 @@ import (
 	"math"
 	"strings"
 
-	"neuralis/internal/build/dist"
-	"neuralis/internal/build/host"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 )
 
 // Portable gives the package's portable source in the result, if a local build finds nothing wrong with the code.
 // With a kernel the result also has the artifacts of the host's builder, and otherwise none. It leaves dist/ alone.
-func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error) {
+func (b Builder) Portable(ctx context.Context, pkg *project.Package) (Result, error) {
 	b.Compiler.Warm(ctx)
-	return b.withSources(ctx, pkg, func(result *Result, sources dist.Sources) error {
+	return b.withSources(ctx, pkg, func(result *Result, sources Sources) error {
 		if b.Kernel != nil {
 			return b.makeWithHost(ctx, pkg, result, sources)
 		}
@@ -35,8 +33,8 @@ func (b Builder) Portable(ctx context.Context, pkg *load.Package) (Result, error
 	})
 }
 
-func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Result, sources dist.Sources) (err error) {
-	builder := host.Builder{Kernel: b.Kernel, OwnCompiler: b.Compiler.Name() == compiler.Embedded, OnStart: b.OnStart}
+func (b Builder) makeWithHost(ctx context.Context, pkg *project.Package, result *Result, sources Sources) (err error) {
+	builder := HostBuild{Kernel: b.Kernel, OwnCompiler: b.Compiler.Name() == compiler.Embedded, OnStart: b.OnStart}
 	if err := builder.Usable(); err != nil {
 		return err
 	}
@@ -51,31 +49,31 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *load.Package, result *Re
 		return err
 	}
 	artifacts, err := builder.Build(ctx, pkg.Dir, append(declarations(pkg), result.Portable...))
-	if failure, ok := errors.AsType[*host.Failure](err); ok {
+	if failure, ok := errors.AsType[*hostFailure](err); ok {
 		result.Findings.Add(ruleBuildHostFailed.At(manifestPlace(pkg), "%s", failure.Message).
 			WithHint("it is that of %s, and was given the source in %s", b.Kernel, failure.Folder))
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if lost := lostGates(sources.Routes, artifacts[dist.RoutesFile]); len(lost) > 0 {
+	if lost := lostGates(sources.Routes, artifacts[RoutesFile]); len(lost) > 0 {
 		result.Findings.Add(lost...)
 		return nil
 	}
-	artifacts[dist.ModuleFile] = b.withLicences(artifacts[dist.ModuleFile], result.licences)
+	artifacts[ModuleFile] = b.withLicences(artifacts[ModuleFile], result.licences)
 	result.setArtifacts(sources.StampHosts(artifacts, result.Portable, b.Compiler, b.Kernel))
 	return nil
 }
 
 // declarations are the manifests and the tools' schemas, which a builder may read beside the code.
-func declarations(pkg *load.Package) (files []filetree.File) {
+func declarations(pkg *project.Package) (files []safewrite.File) {
 	names := []string{kernel.NPMManifest, kernel.FlatManifest}
 	for _, tool := range pkg.Tools {
 		names = append(names, tool.Path)
 	}
 	for _, name := range names {
 		if text, err := pkg.Files.ReadFile(pkg.Abs(name), math.MaxInt64); err == nil {
-			files = append(files, filetree.File{Path: name, Data: []byte(strings.TrimPrefix(text, diag.BOM))})
+			files = append(files, safewrite.File{Path: name, Data: []byte(strings.TrimPrefix(text, diag.BOM))})
 		}
 	}
 	return files
@@ -90,7 +88,7 @@ func lostGates(table routes.Table, written []byte) (findings diag.List) {
 	}
 	for _, route := range table {
 		if route.Feature != "" && !named[route.Feature] {
-			findings.Add(ruleBuildHostFailed.At(route.FeaturePlace, "the host's builder left the feature %s out of %s, so the route could be open to anyone", diag.Quote(route.Feature), dist.RoutesFile).
+			findings.Add(ruleBuildHostFailed.At(route.FeaturePlace, "the host's builder left the feature %s out of %s, so the route could be open to anyone", diag.Quote(route.Feature), RoutesFile).
 				WithHint("name the feature with letters, digits, dots and hyphens"))
 		}
 	}

@@ -6,19 +6,17 @@ import (
 	"slices"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/build/portable"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/filetree"
 	"neuralis/internal/licences"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 )
 
 // codeLicences returns the texts for a script that was made from the program.
-func codeLicences(ctx context.Context, pkg *load.Package, program *bundle.Program, script []byte) (licences.Texts, error) {
+func codeLicences(ctx context.Context, pkg *project.Package, program *bundle.Program, script []byte) (licences.Texts, error) {
 	ofLayer, err := licences.OfLayer(ctx, script)
 	// In portable source, only this file still tells what was bundled. Other packages have none.
-	shipped, _ := pkg.Files.ReadFile(pkg.Abs(portable.LicencesFile), math.MaxInt32)
+	shipped, _ := pkg.Files.ReadFile(pkg.Abs(portableLicences), math.MaxInt32)
 	return licences.Join(licences.Parse(shipped), ofLayer, program.Licences()), err
 }
 
@@ -34,7 +32,7 @@ func (b Builder) withScriptLicences(ctx context.Context, module []byte, scripts 
 }
 
 // makePortable gives the result portable source, and the texts for it.
-func (r *Result) makePortable(ctx context.Context, sources dist.Sources) (err error) {
+func (r *Result) makePortable(ctx context.Context, sources Sources) (err error) {
 	if r.Portable, err = sources.Portable().Source(ctx); err != nil {
 		return err
 	}
@@ -47,10 +45,10 @@ func (r *Result) makePortable(ctx context.Context, sources dist.Sources) (err er
 }
 
 // Shipped returns the files that take the place of a package's code: portable source, its licences and any artifacts.
-func (r Result) Shipped() []filetree.File {
+func (r Result) Shipped() []safewrite.File {
 	if r.Portable == nil {
 		return nil
 	}
-	texts := filetree.File{Path: portable.LicencesFile, Data: r.licences.Format("The bundle beside this file")}
-	return slices.Concat(r.Portable, []filetree.File{texts}, r.Artifacts.Files())
+	texts := safewrite.File{Path: portableLicences, Data: r.licences.Format("The bundle beside this file")}
+	return slices.Concat(r.Portable, []safewrite.File{texts}, r.Artifacts.Files())
 }

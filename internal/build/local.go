@@ -3,28 +3,27 @@ package build
 import (
 	"fmt"
 
-	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // CheckLocalFits returns an error if the package's dist/ is meant for a host. A host cannot load a local module,
 // and does not offer to build a package that has one.
-func CheckLocalFits(pkg *load.Package) error {
+func CheckLocalFits(pkg *project.Package) error {
 	var harm string
-	switch maker := dist.MakerIn(pkg.Dir); {
-	case maker == dist.Host || maker == dist.Other:
+	switch maker := MakerIn(pkg.Dir); {
+	case maker == HostBuilder || maker == OtherBuilder:
 		harm = "replace the one that another builder made"
-	case dist.InDropFolder(pkg.Dir):
+	case InDropFolder(pkg.Dir):
 		harm = "lie in a " + kernel.DropFolder + "/"
-	case dist.IsShipped(pkg.Files, pkg.Dir):
+	case IsShipped(pkg.Files, pkg.Dir):
 		harm = "lie in a deployed folder"
 	default:
 		return nil
 	}
 	return fmt.Errorf("did not build %s: a local module, which no host can load, would %s\n"+
 		"For a host's module, install %s or name it with --kernel. `run` and `test` need no build. To write it anyway, give --builder local",
-		diag.Quote(pkg.Dir), harm, installed.Name)
+		diag.Quote(pkg.Dir), harm, hostkit.Name)
 }

@@ -6,15 +6,14 @@ import (
 	"time"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/licences"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 )
 
 const localNotice = "The local builder's module is in this tool's own wire format, which a host cannot load; for a host, use `neuralis deploy`."
@@ -29,18 +28,18 @@ type Result struct {
 	Built    bool           // false after a failure, and when Ensure found its module fresh
 	Elapsed  time.Duration
 
-	Artifacts dist.Artifacts    // set if Built
-	Portable  []filetree.File   // the portable source, if it was needed
-	Kernel    *installed.Kernel // whose builder was used; nil for the local one
+	Artifacts Artifacts        // set if Built
+	Portable  []safewrite.File // the portable source, if it was needed
+	Kernel    *hostkit.Kit     // whose builder was used; nil for the local one
 
 	compiler string
-	pkg      *load.Package
+	pkg      *project.Package
 	program  *bundle.Program
 	licences licences.Texts // of Portable
 }
 
-func (r *Result) setArtifacts(artifacts dist.Artifacts) {
-	r.Artifacts, r.Module, r.Built = artifacts, artifacts[dist.ModuleFile], artifacts != nil
+func (r *Result) setArtifacts(artifacts Artifacts) {
+	r.Artifacts, r.Module, r.Built = artifacts, artifacts[ModuleFile], artifacts != nil
 }
 
 // MapStack rewrites the frames in a guest's error to the author's files, with paths from the package's folder.
@@ -94,13 +93,13 @@ func (r Result) Report() diag.Report {
 	if r.Module == nil {
 		return report
 	}
-	builder, notice := dist.Local, localNotice
+	builder, notice := LocalBuilder, localNotice
 	if r.Kernel != nil {
-		builder, notice = dist.Host, fmt.Sprintf("The host's builder made the module: %s.", r.Kernel)
+		builder, notice = HostBuilder, fmt.Sprintf("The host's builder made the module: %s.", r.Kernel)
 	}
 	report.Summary += "\n" + notice
 	report.Fields = map[string]any{
-		"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": dist.Folder + "/" + dist.ModuleFile, "bytes": len(r.Module), "builder": builder,
+		"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": DistFolder + "/" + ModuleFile, "bytes": len(r.Module), "builder": builder,
 		"tools": append([]string{}, r.Tools...), "routes": append(routes.Table{}, r.Routes...), "milliseconds": r.Elapsed.Milliseconds(),
 	}
 	return report

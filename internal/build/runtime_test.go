@@ -4,8 +4,7 @@ import (
 	"testing"
 
 	"neuralis/internal/build"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 	"neuralis/internal/pinned"
 )
 
@@ -22,8 +21,8 @@ func TestDistIsJudgedWithoutPinnedPackages(t *testing.T) {
 	}
 	t.Setenv("PATH", "")
 	t.Setenv(pinned.Variable, "")
-	t.Setenv(cachedir.Variable, t.TempDir())
-	if state, err := build.State(t.Context(), loadDir(t, dir)); state != dist.Fresh {
+	t.Setenv(cache.Variable, t.TempDir())
+	if state, err := build.State(t.Context(), loadDir(t, dir)); state != build.Fresh {
 		t.Errorf("the state is %v, %v", state, err)
 	}
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // TestFile compiles one of bundle.TestFiles into a module of its own, and writes nothing.
 // The result has a module unless its findings have errors.
-func (b Builder) TestFile(ctx context.Context, pkg *load.Package, file string) (Result, *bundle.Program, error) {
+func (b Builder) TestFile(ctx context.Context, pkg *project.Package, file string) (Result, *bundle.Program, error) {
 	b.Compiler.Warm(ctx)
 	program, err := bundle.NewTest(ctx, pkg.Files, pkg.Dir, file)
 	if err != nil {
@@ -18,7 +17,7 @@ func (b Builder) TestFile(ctx context.Context, pkg *load.Package, file string) (
 	}
 	result := Result{Findings: pkg.Overrides.Apply(program.Findings), pkg: pkg, program: program}
 	if !result.Findings.HasErrors() && program.Source != nil {
-		_, result.Module, err = b.compile(ctx, pkg, &result, dist.Sources{Program: program})
+		_, result.Module, err = b.compile(ctx, pkg, &result, Sources{Program: program})
 	}
 	return result, program, err
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // An Import is one file's use of another.

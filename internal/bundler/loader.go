@@ -14,8 +14,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // maxImportSize is the limit, in bytes, on an imported file other than the package's own text files.
@@ -50,7 +49,7 @@ func (r *Run) Failed() bool {
 
 // Build runs esbuild for the package in dir, and has it read the author's files from files. The only error is the context's.
 func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildOptions) (*Run, error) {
-	run := &Run{Root: fspath.Real(dir), Loaded: map[string]bool{}, Texts: map[string]string{}}
+	run := &Run{Root: vfs.RealPath(dir), Loaded: map[string]bool{}, Texts: map[string]string{}}
 	l := &loader{files: files, dir: dir, run: run, readsDependencies: options.Sourcemap != api.SourceMapNone}
 	options.Plugins = append(slices.Clip(options.Plugins), api.Plugin{Name: "files", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -150,7 +149,7 @@ func RelativeName(root, path string) string {
 // pathOf is the reverse of RelativeName. A file within the package keeps the path by which the user named the package.
 func pathOf(dir, name string) string {
 	if IsOutside(name) {
-		return pathIn(dir, fspath.Real(dir), name)
+		return pathIn(dir, vfs.RealPath(dir), name)
 	}
 	return pathIn(dir, dir, name)
 }

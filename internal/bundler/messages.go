@@ -12,7 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // A Reporter turns esbuild's messages into findings. It is not safe for concurrent use.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // expectMissing adds to the inputs each file whose arrival would satisfy an import that failed, so that a watcher sees it.
@@ -19,8 +19,8 @@ func (g *specialGuard) expectMissing(errors []api.Message) {
 		// A stylesheet names a file beside it without "./".
 		targets := append(g.aliased(specifier), pathFrom(folder, specifier))
 		if name := PackageName(specifier); name != "" {
-			for above := range fspath.Upwards(folder) {
-				if fspath.Exists(filepath.Join(above, "package.json")) {
+			for above := range vfs.Upwards(folder) {
+				if vfs.Exists(filepath.Join(above, "package.json")) {
 					targets = append(targets, filepath.Join(above, "node_modules", specifier))
 				}
 			}

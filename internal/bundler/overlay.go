@@ -7,8 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 const tsconfigName = "tsconfig.json"
@@ -34,10 +33,10 @@ func withOverlay(files *vfs.Files, dir string, options api.BuildOptions) api.Bui
 				if info, err := files.Stat(path); err != nil || info.IsDir() {
 					continue
 				}
-				if fspath.Exists(path) {
+				if vfs.Exists(path) {
 					break // esbuild finds it
 				}
-				return api.OnResolveResult{Path: fspath.Real(path)}, nil
+				return api.OnResolveResult{Path: vfs.RealPath(path)}, nil
 			}
 			return api.OnResolveResult{}, nil
 		})
@@ -51,7 +50,7 @@ func withOverlay(files *vfs.Files, dir string, options api.BuildOptions) api.Bui
 // fromUnsavedFolder resolves an import in a folder that is not on disk yet, from the nearest one that is.
 func fromUnsavedFolder(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
 	folder, specifier := args.ResolveDir, args.Path
-	for !fspath.Exists(folder) && folder != filepath.Dir(folder) {
+	for !vfs.Exists(folder) && folder != filepath.Dir(folder) {
 		folder = filepath.Dir(folder)
 	}
 	if folder == args.ResolveDir {

@@ -5,14 +5,13 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // Installed gives the folder of an npm package as Node would find it from dir, or "".
 func Installed(dir, name string) string {
-	for above := range fspath.Upwards(dir) {
-		if folder := filepath.Join(above, "node_modules", name); fspath.Exists(folder) {
+	for above := range vfs.Upwards(dir) {
+		if folder := filepath.Join(above, "node_modules", name); vfs.Exists(folder) {
 			return folder
 		}
 	}
@@ -46,7 +45,7 @@ func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path str
 	options := GuestOptions(dir)
 	options.Plugins = []api.Plugin{askResolver(specifier, api.ResolveOptions{ResolveDir: importingFolder, Kind: api.ResolveJSImportStatement}, &resolved)}
 	BuildGuarded(files, dir, options) // the bundle reports what is in the way
-	return pathOf(dir, RelativeName(fspath.Real(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
+	return pathOf(dir, RelativeName(vfs.RealPath(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
 }
 
 // askResolver makes a build with no entry resolve one import.

@@ -12,8 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // yarnFiles are read by esbuild's resolver, like package.json and tsconfig.json, in a folder and each one above it.
@@ -37,7 +36,7 @@ type alias struct{ from, folder, to string }
 
 // BuildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
 func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
-	g := &specialGuard{files: files, dir: dir, root: fspath.Real(dir), seen: map[string]bool{}, configs: map[string]bool{}}
+	g := &specialGuard{files: files, dir: dir, root: vfs.RealPath(dir), seen: map[string]bool{}, configs: map[string]bool{}}
 	if g.checkPath(g.root); len(g.findings) > 0 {
 		return api.BuildResult{}, g.findings
 	}
@@ -69,7 +68,7 @@ func (g *specialGuard) checkImport(folder, specifier string) {
 		return
 	}
 	if name := PackageName(specifier); name != "" {
-		for above := range fspath.Upwards(folder) {
+		for above := range vfs.Upwards(folder) {
 			if g.checkPath(filepath.Join(above, "node_modules", name)) {
 				g.checkPath(filepath.Join(above, "node_modules", specifier))
 				break
@@ -112,7 +111,7 @@ func (g *specialGuard) checkPath(path string) bool {
 		g.refuse(filepath.Join(path, name))
 	}
 	if _, notLink := os.Readlink(path); notLink == nil {
-		g.checkPath(fspath.Real(path))
+		g.checkPath(vfs.RealPath(path))
 	}
 	return true
 }
@@ -154,7 +153,7 @@ func (g *specialGuard) checkTSConfig(path string) {
 	if config == nil {
 		return
 	}
-	folder := filepath.Dir(fspath.Real(path))
+	folder := filepath.Dir(vfs.RealPath(path))
 	base := config.Get("compilerOptions", "baseUrl").Str()
 	if base != "" {
 		g.aliases = append(g.aliases, alias{"*", pathFrom(folder, base), "./*"})

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 var (
@@ -17,13 +16,13 @@ var (
 // BodyTemplate is a manual tool's body, or nil if it has none. A string that holds a JSON object or array
 // is read as that, so that a quote in an argument cannot break it. A {parameter} may stand there without quotes.
 func (t Tool) BodyTemplate() *document.Value {
-	template := jsontree.First(t.Get("config"), "body_template")
+	template := document.First(t.Get("config"), "body_template")
 	text := template.Str()
 	quotes := jsonQuotes{text: text}
 	quoted := Fill(text, ParameterPlaceholders(text), func(placeholder Placeholder) (string, bool) {
 		return `"{` + placeholder.Name + `}"`, !quotes.open(placeholder.Start)
 	})
-	if parsed := jsontree.Parse("", []byte(quoted)); parsed.Is(document.Object) || parsed.Is(document.Array) {
+	if parsed := document.ParseValue("", []byte(quoted)); parsed.Is(document.Object) || parsed.Is(document.Array) {
 		return parsed
 	}
 	return template
@@ -33,7 +32,7 @@ func (t Tool) BodyTemplate() *document.Value {
 type Encoder func(at Placeholder, value *document.Value) string
 
 // PlainText is the Encoder that escapes nothing.
-func PlainText(_ Placeholder, value *document.Value) string { return jsontree.Text(value) }
+func PlainText(_ Placeholder, value *document.Value) string { return document.TextOf(value) }
 
 // FormType is the media type of a form's body.
 const FormType = "application/x-www-form-urlencoded"
@@ -52,15 +51,15 @@ func (t Tool) BodyEncoder(template string) Encoder {
 		quotes := jsonQuotes{text: template}
 		return func(at Placeholder, value *document.Value) string {
 			if !quotes.open(at.Start) {
-				return jsontree.Compact(value)
+				return document.Compact(value)
 			}
-			quoted := document.QuoteJSON(jsontree.Text(value))
+			quoted := document.QuoteJSON(document.TextOf(value))
 			return quoted[1 : len(quoted)-1]
 		}
 	case strings.Contains(contentType, FormType), contentType == "" && formStartPattern().MatchString(template):
-		return func(_ Placeholder, value *document.Value) string { return PercentEncode(jsontree.Text(value)) }
+		return func(_ Placeholder, value *document.Value) string { return PercentEncode(document.TextOf(value)) }
 	case strings.Contains(contentType, "xml"):
-		return func(_ Placeholder, value *document.Value) string { return html.EscapeString(jsontree.Text(value)) }
+		return func(_ Placeholder, value *document.Value) string { return html.EscapeString(document.TextOf(value)) }
 	default:
 		return PlainText
 	}

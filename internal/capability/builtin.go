@@ -6,7 +6,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/document/jsontree"
+	"neuralis/internal/document"
 )
 
 // builtins holds the little that the specification says of each of the host's own capabilities.
@@ -30,7 +30,7 @@ func Builtin(slug string) (Manifest, bool) {
 	if !IsBuiltin(slug) {
 		return Manifest{}, false
 	}
-	return Manifest{jsontree.Parse(slug, []byte(builtins[slug]))}, true
+	return Manifest{document.ParseValue(slug, []byte(builtins[slug]))}, true
 }
 
 // A Lookup finds another capability by slug. A nil Lookup finds none.

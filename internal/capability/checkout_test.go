@@ -8,9 +8,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func exampleManifest() Manifest {
@@ -29,8 +29,8 @@ func TestACheckoutAssemblesToItsManifest(t *testing.T) {
 		dir := t.TempDir()
 		_, err := Checkout(dir, manifest)
 		testenv.Must(t, err)
-		if got := Load(vfs.Disk, dir, Tenant); !jsontree.Equal(got.Manifest.Value, manifest.Value) || warnings(got.Findings) != "" {
-			t.Errorf("%s gives %s, %s", jsontree.Compact(manifest.Value), jsontree.Compact(got.Manifest.Value), warnings(got.Findings))
+		if got := Load(vfs.Disk, dir, Tenant); !document.Equal(got.Manifest.Value, manifest.Value) || warnings(got.Findings) != "" {
+			t.Errorf("%s gives %s, %s", document.Compact(manifest.Value), document.Compact(got.Manifest.Value), warnings(got.Findings))
 		}
 	}
 	if _, err := Checkout(testenv.Dir(t, files{"logic.json": "[]"}), parseManifest(`{"slug": "a"}`)); err == nil {
@@ -42,7 +42,7 @@ func TestSchemasAgreeWithValidation(t *testing.T) {
 	schemas := map[string]*jsonschema.Schema{}
 	for name, text := range Schemas() {
 		compiler := jsonschema.NewCompiler()
-		testenv.Must(t, compiler.AddResource(name, jsontree.Parse("", text).Any()))
+		testenv.Must(t, compiler.AddResource(name, document.ParseValue("", text).Any()))
 		schemas[name] = compiler.MustCompile(name)
 	}
 	check := func(manifest Manifest, valid bool) {
@@ -55,7 +55,7 @@ func TestSchemasAgreeWithValidation(t *testing.T) {
 			}
 		}
 		if (whole == nil) != valid || (parts == nil) != valid || Validate(manifest, Shared, nil).HasErrors() == valid {
-			t.Errorf("%s: %v, %v", jsontree.Compact(manifest.Value), whole, parts)
+			t.Errorf("%s: %v, %v", document.Compact(manifest.Value), whole, parts)
 		}
 	}
 	check(exampleManifest(), true)

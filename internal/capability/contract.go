@@ -7,7 +7,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -21,7 +20,7 @@ func hasType(value *document.Value, valueType string) bool {
 	case "number":
 		return value.Is(document.Number)
 	case "integer":
-		return jsontree.IsInteger(value)
+		return document.IsInteger(value)
 	case "boolean":
 		return value.Is(document.Bool)
 	case "array":
@@ -44,7 +43,7 @@ func (t Tool) CheckArguments(arguments *document.Value) []Mismatch {
 	var mismatches []Mismatch
 	for _, parameter := range t.Parameters() {
 		name := parameter.Get("name").Str()
-		if argument := jsontree.First(arguments, name); argument != nil {
+		if argument := document.First(arguments, name); argument != nil {
 			mismatches = append(mismatches, checkArgument(parameter, argument)...)
 		} else if parameter.Get("required").IsTrue() {
 			mismatches = append(mismatches, Mismatch{arguments.Place, fmt.Sprintf("the required parameter %s is missing", diag.Quote(name))})
@@ -67,11 +66,11 @@ func checkArgument(parameter, argument *document.Value) []Mismatch {
 // CheckSomeConfig compares the values that a trial or a test gives with the configuration's schema.
 // One tool seldom needs them all, so a required field may be left out.
 func (m Manifest) CheckSomeConfig(values *document.Value) []Mismatch {
-	root := jsontree.Clone(m.Get("config_schema"))
+	root := document.Clone(m.Get("config_schema"))
 	if !root.Is(document.Object) {
 		return nil
 	}
-	jsontree.Delete(root, "required")
+	document.DeleteMember(root, "required")
 	var mismatches []Mismatch
 	for _, mismatch := range schema.New(root).Check(root, values) {
 		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe("the configuration")})
@@ -87,7 +86,7 @@ func outsideEnum(name string, argument *document.Value, enum []*document.Value) 
 	}
 	var mismatches []Mismatch
 	for _, value := range values {
-		if !slices.ContainsFunc(enum, func(choice *document.Value) bool { return jsontree.Equal(choice, value) }) {
+		if !slices.ContainsFunc(enum, func(choice *document.Value) bool { return document.Equal(choice, value) }) {
 			choices := make([]string, len(enum))
 			for i, choice := range enum {
 				choices[i] = choice.Describe()

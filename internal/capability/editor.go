@@ -7,9 +7,8 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 	"neuralis/templates"
 )
 
@@ -40,12 +39,12 @@ func SchemaNames() []string {
 // A section's is cut from that of capability.json, where the section may stand inline.
 func Schemas() map[string]json.RawMessage {
 	text := templates.Read(templates.FS, "capability/schema.json")
-	whole := jsontree.Parse("", []byte(text))
+	whole := document.ParseValue("", []byte(text))
 	schemas := map[string]json.RawMessage{SchemaName(ManifestFile): json.RawMessage(text)}
 	for _, section := range sections {
-		root, part := jsontree.Object(), whole.Get("properties", section.key)
-		jsontree.Set(root, "$schema", whole.Get("$schema"))
-		jsontree.Set(root, "title", jsontree.String("A section of a capability: "+section.file))
+		root, part := document.NewObject(), whole.Get("properties", section.key)
+		document.SetMember(root, "$schema", whole.Get("$schema"))
+		document.SetMember(root, "title", document.NewString("A section of a capability: "+section.file))
 		root.Children = append(root.Children, part.Children...)
 		copyDefinitions(whole, part, root)
 		schemas[SchemaName(section.file)] = jsonFile("", root).Data
@@ -55,30 +54,30 @@ func Schemas() map[string]json.RawMessage {
 
 // copyDefinitions gives root those definitions of the whole schema that a part refers to, directly or not.
 func copyDefinitions(whole, part, root *document.Value) {
-	for text := range jsontree.Strings(part) {
+	for text := range document.NewStrings(part) {
 		if name, ok := strings.CutPrefix(text.Text, "#/definitions/"); ok && root.Get("definitions", name) == nil {
-			jsontree.Set(jsontree.Ensure(root, "definitions", document.Object), name, whole.Get("definitions", name))
+			document.SetMember(document.EnsureMember(root, "definitions", document.Object), name, whole.Get("definitions", name))
 			copyDefinitions(whole, whole.Get("definitions", name), root)
 		}
 	}
 }
 
 // editorFiles returns the schemas, the settings that wire them up, and the rules for coding assistants.
-func editorFiles(command templates.Command) []filetree.File {
-	files := []filetree.File{
+func editorFiles(command templates.Command) []safewrite.File {
+	files := []safewrite.File{
 		{Path: "AGENTS.md", Data: []byte(command.Rewrite(templates.Read(templates.FS, "capability/AGENTS.md")))},
 		{Path: ".vscode/settings.json", Data: []byte(templates.Read(templates.FS, "capability/settings.json"))},
 	}
 	schemas := Schemas()
 	for _, name := range SchemaNames() {
-		files = append(files, filetree.File{Path: schemasFolder + "/" + name + ".json", Data: schemas[name]})
+		files = append(files, safewrite.File{Path: schemasFolder + "/" + name + ".json", Data: schemas[name]})
 	}
 	return files
 }
 
 // create writes a workspace's files, and those of the editor's that the folder lacks.
-func create(dir string, files []filetree.File, command templates.Command) ([]filetree.File, error) {
-	files = append(files, slices.DeleteFunc(editorFiles(command), func(file filetree.File) bool { return fspath.Present(filepath.Join(dir, file.Path)) })...)
-	_, err := filetree.Create(dir, files)
+func create(dir string, files []safewrite.File, command templates.Command) ([]safewrite.File, error) {
+	files = append(files, slices.DeleteFunc(editorFiles(command), func(file safewrite.File) bool { return vfs.Present(filepath.Join(dir, file.Path)) })...)
+	_, err := safewrite.CreateAll(dir, files)
 	return files, err
 }

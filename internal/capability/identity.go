@@ -6,8 +6,8 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // identityFile holds the slug under which a workspace was first published.
@@ -15,10 +15,10 @@ const identityFile = ".published.json"
 
 // RememberSlug records that the workspace is published, after which its slug may not change.
 func (w *Workspace) RememberSlug() error {
-	if fspath.Present(w.path(identityFile)) {
+	if vfs.Present(w.path(identityFile)) {
 		return nil
 	}
-	return atomicfile.Write(w.path(identityFile), identityText(w.Manifest.Slug()), 0o666)
+	return safewrite.Write(w.path(identityFile), identityText(w.Manifest.Slug()), 0o666)
 }
 
 func identityText(slug string) []byte {

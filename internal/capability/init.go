@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 	"neuralis/templates"
 )
 
@@ -17,23 +16,23 @@ type Metadata struct {
 }
 
 // Init writes a workspace with every section empty, and lists its files. It overwrites nothing.
-func Init(dir string, metadata Metadata) ([]filetree.File, error) {
+func Init(dir string, metadata Metadata) ([]safewrite.File, error) {
 	words := strings.NewReplacer("-", " ", "_", " ").Replace(metadata.Slug)
 	name := cmp.Or(metadata.Name, strings.ToUpper(words[:1])+words[1:])
-	manifest := Manifest{jsontree.Object()}
-	jsontree.Set(manifest.Value, "slug", jsontree.String(metadata.Slug))
-	jsontree.Set(manifest.Value, "name", jsontree.String(name))
-	jsontree.Set(manifest.Value, "description", jsontree.String(cmp.Or(metadata.Description, name+".")))
-	jsontree.Set(manifest.Value, "category", jsontree.String(cmp.Or(metadata.Category, "general")))
-	jsontree.Set(jsontree.Ensure(manifest.Value, "prompt", document.Object), "token", jsontree.String(manifest.Token()))
+	manifest := Manifest{document.NewObject()}
+	document.SetMember(manifest.Value, "slug", document.NewString(metadata.Slug))
+	document.SetMember(manifest.Value, "name", document.NewString(name))
+	document.SetMember(manifest.Value, "description", document.NewString(cmp.Or(metadata.Description, name+".")))
+	document.SetMember(manifest.Value, "category", document.NewString(cmp.Or(metadata.Category, "general")))
+	document.SetMember(document.EnsureMember(manifest.Value, "prompt", document.Object), "token", document.NewString(manifest.Token()))
 
-	files := []filetree.File{jsonFile(ManifestFile, manifest.Value), {Path: promptFile, Data: []byte("## " + name + "\n")}}
+	files := []safewrite.File{jsonFile(ManifestFile, manifest.Value), {Path: promptFile, Data: []byte("## " + name + "\n")}}
 	for _, section := range sections {
-		files = append(files, jsonFile(section.file, jsontree.Parse(section.file, []byte(section.empty))))
+		files = append(files, jsonFile(section.file, document.ParseValue(section.file, []byte(section.empty))))
 	}
 	return create(dir, files, metadata.Command)
 }
 
-func jsonFile(path string, value *document.Value) filetree.File {
-	return filetree.File{Path: path, Data: []byte(jsontree.Indent(value) + "\n")}
+func jsonFile(path string, value *document.Value) safewrite.File {
+	return safewrite.File{Path: path, Data: []byte(document.Indent(value) + "\n")}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // The kinds of logic entry. A gate is also the name of the field that holds one.
@@ -39,7 +38,7 @@ func (m Manifest) ToolLogic() []LogicField {
 		}
 	}
 	for _, tool := range m.Tools() {
-		own := jsontree.Clone(tool.Get("capture"))
+		own := document.Clone(tool.Get("capture"))
 		if len(own.Members()) == 0 {
 			continue
 		}
@@ -59,10 +58,10 @@ func logicFields(entry *document.Value) []*document.Value {
 	}
 	var fields []*document.Value
 	for _, member := range entry.Members() {
-		if slices.Contains(entryKeys, member.Key) || !jsontree.Present(member) {
+		if slices.Contains(entryKeys, member.Key) || !document.Present(member) {
 			continue
 		}
-		field := jsontree.Clone(member)
+		field := document.Clone(member)
 		if field.Key == "expression" {
 			field.Key = gateKind
 		}
@@ -93,14 +92,14 @@ func (m Manifest) Captures() map[string][]*document.Value {
 
 // BindLiterals gives a tool's arguments as the host passes them on: a bound literal takes the place of the model's value.
 func (m Manifest) BindLiterals(tool Tool, arguments *document.Value) *document.Value {
-	bound := jsontree.Clone(arguments)
+	bound := document.Clone(arguments)
 	for _, field := range m.ToolLogic() {
 		if field.Tool != tool.Name() || field.Key != "bind" {
 			continue
 		}
 		for _, binding := range field.Members() {
 			if literal := binding.Get("literal"); literal != nil {
-				jsontree.Set(bound, binding.Key, literal)
+				document.SetMember(bound, binding.Key, literal)
 			}
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // A Scope says who may see a capability, and so what it may use.
@@ -102,7 +101,7 @@ type Check struct {
 // Checks lists the expressions among the constraints.
 func (m Manifest) Checks() []Check {
 	var checks []Check
-	for _, item := range jsontree.First(m.Get("constraints"), "expressions", "checks").Items() {
+	for _, item := range document.First(m.Get("constraints"), "expressions", "checks").Items() {
 		checks = append(checks, Check{Expression: cmp.Or(item.Get("expression"), item), Message: item.Get("message").Str()})
 	}
 	return checks

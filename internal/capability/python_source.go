@@ -9,7 +9,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 var (
@@ -20,7 +19,7 @@ var (
 
 // changesPython reports whether a value, put in a placeholder's place, could be read as anything but that value.
 func changesPython(code string, literals [][]int, at Placeholder, value *document.Value) bool {
-	text := jsontree.Text(value)
+	text := document.TextOf(value)
 	i := slices.IndexFunc(literals, func(literal []int) bool { return literal[0] <= at.Start && at.End <= literal[1] })
 	if i < 0 {
 		return value.Is(document.String) || holdsJSONKeyword(value)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -31,7 +30,7 @@ func (t Tool) Hosts() []string {
 			hosts = append(hosts, url[:placeholder.End])
 		}
 	}
-	for _, text := range slices.Concat(slices.Collect(jsontree.Strings(t.Get("config"))), slices.Collect(jsontree.Strings(t.Get("code")))) {
+	for _, text := range slices.Concat(slices.Collect(document.NewStrings(t.Get("config"))), slices.Collect(document.NewStrings(t.Get("code")))) {
 		pattern := urlPattern
 		if text == t.Code() {
 			pattern = urlInCodePattern

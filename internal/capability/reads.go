@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/expression"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
@@ -45,7 +44,7 @@ func (m Manifest) Reads() []Read {
 }
 
 func expressionReads(text *document.Value) []Read {
-	parsed, fault := expression.Parse(text.Str())
+	parsed, fault := ParseExpression(text.Str())
 	if fault != nil {
 		return nil
 	}

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 // warnings gives the rule and the hint of each warning or error.
@@ -67,7 +67,7 @@ func TestSlipsAreWarnedOf(t *testing.T) {
 	}
 }
 
-func parseManifest(text string) Manifest { return Manifest{jsontree.Parse("", []byte(text))} }
+func parseManifest(text string) Manifest { return Manifest{document.ParseValue("", []byte(text))} }
 
 func TestVariablesOfRequiredCapabilities(t *testing.T) {
 	others := func(slug string) (Manifest, bool) {
@@ -113,7 +113,7 @@ func TestValuesThatChangePython(t *testing.T) {
 		{`# @`, `"a\nb"`, true},
 	} {
 		tool := parseManifest(`{"kind": "python_sandboxed", "config": {}}`)
-		jsontree.Set(tool.Get("config"), "code", jsontree.String(strings.Replace(test.code, "@", "{{capability_config.k}}", 1)))
+		document.SetMember(tool.Get("config"), "code", document.NewString(strings.Replace(test.code, "@", "{{capability_config.k}}", 1)))
 		config := Configuration{Values: parseManifest(`{"k": ` + test.value + `}`).Value}
 		if got := slices.Contains(config.CodeChangers(Tool(tool)), "k"); got != test.want {
 			t.Errorf("%+v gives %v", test, got)
@@ -129,7 +129,7 @@ func TestConfiguredValuesAreEscapedInABody(t *testing.T) {
 		`{"x": "x=@"}`:               `{"x":"x=a\"&b"}`,
 	} {
 		tool := parseManifest(`{"kind": "manual", "config": {"body_template": ` + strings.ReplaceAll(template, "@", "{{capability_config.k}}") + `}}`)
-		if got := jsontree.Compact(config.Tool(Tool(tool)).Get("config", "body_template")); got != want {
+		if got := document.Compact(config.Tool(Tool(tool)).Get("config", "body_template")); got != want {
 			t.Errorf("%s gives %s", template, got)
 		}
 	}

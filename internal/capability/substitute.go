@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // A Configuration fills {{capability_config.KEY}} from the values that a stage gives a capability.
@@ -43,7 +42,7 @@ func (c *Configuration) encode(text string, encode Encoder) string {
 // Tool gives a copy of an inline tool with its config filled. A string that is one
 // placeholder becomes the value, with its type, or goes if there is none.
 func (c *Configuration) Tool(tool Tool) Tool {
-	filled := Tool{jsontree.Clone(tool.Value)}
+	filled := Tool{document.Clone(tool.Value)}
 	if config := filled.Get("config"); config != nil {
 		c.fill(config, tool, config.Get("body_template"))
 	}
@@ -65,7 +64,7 @@ func (c *Configuration) fill(value *document.Value, tool Tool, body *document.Va
 		value.Text = c.encode(value.Text, encode)
 		return true
 	}
-	configured := jsontree.Clone(c.Get(key))
+	configured := document.Clone(c.Get(key))
 	if configured != nil {
 		value.Kind, value.Text, value.Children = configured.Kind, configured.Text, configured.Children
 	}

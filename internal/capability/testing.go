@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // An Entry is one of the tools, variants or scenarios of the testing section.
@@ -36,7 +35,7 @@ func FindEntry(collection *document.Value, name string) *document.Value {
 	return collection.Get(name)
 }
 
-func itemName(item *document.Value) string { return jsontree.First(item, "id", "name", "tool").Str() }
+func itemName(item *document.Value) string { return document.First(item, "id", "name", "tool").Str() }
 
 // Mocks gives a tool's entry in the testing section, or nil.
 func (m Manifest) Mocks(tool string) *document.Value {
@@ -70,19 +69,19 @@ type ImplementationTest struct {
 
 // Input is the arguments of the call.
 func (t ImplementationTest) Input() *document.Value {
-	return cmp.Or(jsontree.First(t.Value, "input"), &document.Value{Kind: document.Object, Place: t.Place})
+	return cmp.Or(document.First(t.Value, "input"), &document.Value{Kind: document.Object, Place: t.Place})
 }
 
 // Dependencies lists the fixtures that replace what the code calls. It is nil if there are none.
 func (t ImplementationTest) Dependencies() *document.Value {
-	return jsontree.First(t.Value, "dependencies", "dependency_fixtures", "fixtures")
+	return document.First(t.Value, "dependencies", "dependency_fixtures", "fixtures")
 }
 
 // ImplementationTests lists the tests of the Python tools.
 func (m Manifest) ImplementationTests() []ImplementationTest {
 	var tests []ImplementationTest
 	for i, item := range m.Get("testing", "implementation_tests").Items() {
-		name := cmp.Or(jsontree.First(item, "name", "id").Str(), fmt.Sprintf("%s #%d", item.Get("tool").Str(), i+1))
+		name := cmp.Or(document.First(item, "name", "id").Str(), fmt.Sprintf("%s #%d", item.Get("tool").Str(), i+1))
 		tests = append(tests, ImplementationTest{name, item})
 	}
 	return tests

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // The kinds of inline tool.
@@ -40,7 +39,7 @@ func (t Tool) ref() *document.Value {
 	if t.Is(document.String) {
 		return t.Value
 	}
-	if ref := t.Get("tool_ref"); jsontree.Present(ref) {
+	if ref := t.Get("tool_ref"); document.Present(ref) {
 		return ref
 	}
 	for _, key := range []string{"ref", "kind", "name"} {
@@ -78,7 +77,7 @@ func (t Tool) ParameterNames() []string {
 
 // Code is a Python tool's source.
 func (t Tool) Code() *document.Value {
-	return cmp.Or(jsontree.First(t.Get("config"), "code"), t.Get("code"))
+	return cmp.Or(document.First(t.Get("config"), "code"), t.Get("code"))
 }
 
 // Method is a manual tool's HTTP method.

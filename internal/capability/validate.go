@@ -7,7 +7,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // maxManifestDepth leaves room for the records and configurations that a manifest is embedded in.
@@ -74,7 +73,7 @@ func newDeclarations(noun string) declarations {
 func (v *validator) section(key, noun string, unread map[string]bool) declarations {
 	d := newDeclarations(noun)
 	d.items = v.must.Member(v.manifest.Value, key, document.Array)
-	d.partial = unread[key] || d.items == nil && jsontree.Present(v.manifest.Get(key))
+	d.partial = unread[key] || d.items == nil && document.Present(v.manifest.Get(key))
 	return d
 }
 

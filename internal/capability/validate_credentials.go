@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 const digits = "0123456789"
@@ -65,7 +64,7 @@ func (v *validator) checkCredentials() {
 			v.checkSecretMembers(member)
 		}
 	}
-	for text := range jsontree.Strings(v.manifest.Value) {
+	for text := range document.NewStrings(v.manifest.Value) {
 		for _, secret := range find(issuedSecretPattern(), text.Text) {
 			v.credential(text, secret.Start, secret.End, "this text")
 		}
@@ -136,7 +135,7 @@ func (v *validator) checkSecretMembers(value *document.Value) {
 
 func (v *validator) checkSecretDefaults(schema *document.Value) {
 	for _, property := range schema.Get("properties").Members() {
-		v.checkSecretValue(property.Key, jsontree.First(property, "default", "const"))
+		v.checkSecretValue(property.Key, document.First(property, "default", "const"))
 		v.checkSecretDefaults(property)
 	}
 }

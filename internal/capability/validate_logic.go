@@ -3,12 +3,9 @@ package capability
 import (
 	"slices"
 
-	"neuralis/internal/capability/expression"
-	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 func (v *validator) checkLogic() {
@@ -46,7 +43,7 @@ func (v *validator) checkLogicEntry(entry *document.Value) {
 	if tool := v.must.NeedText(entry, "tool"); tool != nil {
 		v.useTool(tool.Text, tool.Place)
 	}
-	if kind.Text == gateKind && !jsontree.Present(entry.Get(gateKind)) && !jsontree.Present(entry.Get("expression")) {
+	if kind.Text == gateKind && !document.Present(entry.Get(gateKind)) && !document.Present(entry.Get("expression")) {
 		v.must.NeedText(entry, "expression")
 	}
 }
@@ -71,11 +68,11 @@ func (v *validator) checkLogicField(field LogicField) {
 	}
 }
 
-func (v *validator) parseExpression(text *document.Value) []expression.Name {
+func (v *validator) parseExpression(text *document.Value) []ExpressionName {
 	if !v.must.Expect(text, document.String, "an expression") {
 		return nil
 	}
-	parsed, fault := expression.Parse(text.Text)
+	parsed, fault := ParseExpression(text.Text)
 	if fault != nil {
 		v.add(ruleCapabilityExpression.At(placeWithin(text, fault.Start, fault.End), "invalid expression: %s", fault.Message).WithHint("%s", fault.Hint))
 		return nil
@@ -100,7 +97,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
 		}
 		v.checkKeys(binding, "literal", "variable")
-		if literal := binding.Get("literal"); jsontree.Present(literal) && configPlaceholders(literal.Str()) == nil {
+		if literal := binding.Get("literal"); document.Present(literal) && configPlaceholders(literal.Str()) == nil {
 			for _, mismatch := range checkArgument(tool.Parameter(binding.Key), literal) {
 				v.add(ruleCapabilityBoundLiteral.At(mismatch.Place, "the bound literal does not fit the tool %s: %s", diag.Quote(tool.Name()), mismatch.Message).
 					WithHint(`correct it here, or change the tool's "parameters"`))
@@ -113,7 +110,7 @@ func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
 	if !v.must.Expect(capture, document.String, "a capture's JSONPath") {
 		return
 	}
-	path, err := jsonpath.Parse(capture.Text)
+	path, err := ParseJSONPath(capture.Text)
 	if err != nil {
 		v.add(ruleCapabilityCapturePath.At(capture.Place, "%s is not a JSONPath: %s", capture.Describe(), diag.Printable(err.Error())).WithHint(`write it as "$.data.id"`))
 	} else if tool.Kind() == Manual && len(path.Steps) > 0 && !slices.Contains([]string{"data", "status"}, path.Steps[0].Key) {

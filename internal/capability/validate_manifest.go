@@ -7,7 +7,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -22,11 +21,11 @@ func (v *validator) checkIdentity() {
 	}
 	v.checkKeys(root, "slug", "name", "description", "category", "icon", "tools", "integration_requirements", "prompt", "variables",
 		"logic", "action_capture", "config_schema", "constraints", "egress_domains", "tenant_settings_key", "runtime", "testing")
-	if runtime := jsontree.First(root, "runtime"); runtime != nil {
+	if runtime := document.First(root, "runtime"); runtime != nil {
 		v.platformOnly(runtime.KeyPlace, `"runtime"`)
 	}
 	for _, member := range root.Members() {
-		if jsontree.Depth(member) > maxManifestDepth {
+		if document.Depth(member) > maxManifestDepth {
 			v.add(ruleCapabilityShape.At(member.Place, "%s is nested more than %d levels deep", diag.Quote(member.Key), maxManifestDepth).WithHint("flatten it"))
 		}
 	}
@@ -48,7 +47,7 @@ func (v *validator) platformOnly(at diag.Place, what string) {
 func (v *validator) checkConfigSchema() {
 	if configSchema := v.must.Member(v.manifest.Value, "config_schema", document.Object); configSchema != nil {
 		schema.Check(configSchema, &v.findings)
-	} else if jsontree.Present(v.manifest.Get("config_schema")) {
+	} else if document.Present(v.manifest.Get("config_schema")) {
 		v.configKnown = false
 	}
 }
@@ -104,7 +103,7 @@ func (v *validator) checkIntegrations() {
 func integrationUses(tool Tool) []*document.Value {
 	const key = "integration_requirement"
 	uses := []*document.Value{tool.Get(key), tool.Get("config", key), tool.Get("config", "auth", key)}
-	return slices.DeleteFunc(uses, func(use *document.Value) bool { return !jsontree.Present(use) })
+	return slices.DeleteFunc(uses, func(use *document.Value) bool { return !document.Present(use) })
 }
 
 func (v *validator) checkPrompt() {

@@ -8,9 +8,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func manual(config string) files {
@@ -151,9 +150,9 @@ func TestAnyValueOfAnyKindGivesFindingsWithAPlace(t *testing.T) {
 			}
 			tried[position] = true
 			for _, other := range []string{`null`, `7`, `""`, `[[]]`, `{"a": null}`} {
-				*child = *jsontree.Parse("", []byte(other))
+				*child = *document.ParseValue("", []byte(other))
 				child.Key = saved.Key
-				for _, finding := range Validate(Manifest{jsontree.Parse("m.json", []byte(jsontree.Compact(root)))}, Tenant, nil) {
+				for _, finding := range Validate(Manifest{document.ParseValue("m.json", []byte(document.Compact(root)))}, Tenant, nil) {
 					if finding.Place.Path() != "m.json" || finding.Hint == "" {
 						t.Errorf("%s as %s: %q has no place or no hint", saved.Key, other, finding.Message)
 					}

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/capability/jsonpath"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -17,7 +15,7 @@ const testingVersion = "1"
 
 func (v *validator) checkTesting() {
 	testing := v.must.Member(v.manifest.Value, "testing", document.Object)
-	if version := testing.Get("schema_version"); version != nil && !jsontree.Equal(version, jsontree.Number(testingVersion)) {
+	if version := testing.Get("schema_version"); version != nil && !document.Equal(version, document.NewNumber(testingVersion)) {
 		v.add(ruleCapabilityShape.At(version.Place, `"schema_version" is %s, and this release reads %s`, version.Describe(), testingVersion).
 			WithHint(`write "schema_version": %s, or upgrade neuralis`, testingVersion))
 		return
@@ -96,7 +94,7 @@ func (v *validator) checkMocks(tool Tool, mocks Entry) {
 	}
 	for i, variant := range variants {
 		result := response(variant.Value)
-		if isFailure(result) || jsontree.Present(variant.Get("error")) {
+		if isFailure(result) || document.Present(variant.Get("error")) {
 			continue
 		}
 		v.breaksContract("the variant "+diag.Quote(variant.Name), tool, v.manifest.checkResult(tool, result))
@@ -115,7 +113,7 @@ func (v *validator) checkMocks(tool Tool, mocks Entry) {
 // isFailure reports whether a mock stands for a failed call, which no output schema describes.
 func isFailure(result *document.Value) bool {
 	status, _ := result.Get("status").Float()
-	return status >= 400 || result.Get("status").Str() == "error" || jsontree.Present(result.Get("error"))
+	return status >= 400 || result.Get("status").Str() == "error" || document.Present(result.Get("error"))
 }
 
 func (v *validator) breaksContract(what string, tool Tool, mismatches []Mismatch) {
@@ -127,12 +125,12 @@ func (v *validator) breaksContract(what string, tool Tool, mismatches []Mismatch
 
 func (v *validator) checkCapturesFind(tool Tool, variant string, result *document.Value) {
 	for _, capture := range v.captures[tool.Name()] {
-		path, err := jsonpath.Parse(capture.Str())
+		path, err := ParseJSONPath(capture.Str())
 		if err != nil || path.Open {
 			continue
 		}
 		found, valueType := path.Follow(result), v.variables.byName[capture.Key].Get("type").Str()
-		if found == nil || jsontree.Present(found) && !hasType(found, valueType) {
+		if found == nil || document.Present(found) && !hasType(found, valueType) {
 			v.add(ruleCapabilityMockCapture.At(cmp.Or(found, result).Place, "the variant %s has no %s at %s, which is captured as %s", diag.Quote(variant), cmp.Or(valueType, "value"), capture.Describe(), diag.Quote(capture.Key)).
 				WithHint("add it to the response, or correct the capture's path"))
 		}
@@ -152,7 +150,7 @@ func (v *validator) checkScenario(scenario Entry) {
 		}
 	}
 	for _, state := range v.must.Member(scenario.Value, "initial_state", document.Object).Members() {
-		if valueType := v.variables.byName[state.Key].Get("type").Str(); jsontree.Present(state) && !hasType(state, valueType) {
+		if valueType := v.variables.byName[state.Key].Get("type").Str(); document.Present(state) && !hasType(state, valueType) {
 			v.add(ruleCapabilityTestingContract.At(state.Place, "the variable %s must be of type %s, not %s", diag.Quote(state.Key), valueType, state.Describe()).
 				WithHint("correct it here, or change its type in variables.json"))
 		}

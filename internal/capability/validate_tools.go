@@ -6,7 +6,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -68,10 +67,10 @@ func (v *validator) checkInlineTool(tool Tool) {
 	}
 	config := v.must.Member(tool.Value, "config", document.Object)
 	kind := v.must.NeedText(tool.Value, "kind")
-	if kind != nil && !v.must.OneOf(kind, Manual, Python, OpenAPI, Knowledge) || config == nil && jsontree.Present(tool.Get("config")) {
+	if kind != nil && !v.must.OneOf(kind, Manual, Python, OpenAPI, Knowledge) || config == nil && document.Present(tool.Get("config")) {
 		return
 	}
-	for text := range jsontree.Strings(config) {
+	for text := range document.NewStrings(config) {
 		v.checkConfigPlaceholders(text)
 	}
 	switch tool.Kind() {
@@ -112,11 +111,11 @@ func (v *validator) checkEnum(enum *document.Value, valueType string) {
 
 func (v *validator) checkPythonTool(tool Tool) {
 	// A workspace leaves "source_file" in place only where it has reported why it cannot be inlined.
-	if jsontree.Present(tool.Get("config", "source_file")) && v.findings.HasErrors() {
+	if document.Present(tool.Get("config", "source_file")) && v.findings.HasErrors() {
 		return
 	}
 	code := tool.Code()
-	if second := jsontree.First(tool.Value, "code"); second != nil && second != code {
+	if second := document.First(tool.Value, "code"); second != nil && second != code {
 		v.add(ruleCapabilityDuplicate.At(second.KeyPlace, `the tool %s has "code" both here and in its "config"`, diag.Quote(tool.Name())).WithHint("keep one"))
 	}
 	if code == nil || v.must.Expect(code, document.String, `"code"`) && strings.TrimSpace(code.Text) == "" {
@@ -163,13 +162,13 @@ func isHTTP(url string) bool {
 
 func (v *validator) checkParameterPlaceholders(tool Tool) {
 	declared := newDeclarations("parameter")
-	declared.partial = jsontree.Present(tool.Get("parameters")) && !tool.Get("parameters").Is(document.Array)
+	declared.partial = document.Present(tool.Get("parameters")) && !tool.Get("parameters").Is(document.Array)
 	for _, parameter := range tool.Parameters() {
 		declared.byName[parameter.Get("name").Str()] = parameter
 	}
 	used := map[string]bool{}
 	for _, key := range []string{"url", "headers", "body_template"} {
-		for text := range jsontree.Strings(tool.Get("config", key)) {
+		for text := range document.NewStrings(tool.Get("config", key)) {
 			for _, placeholder := range ParameterPlaceholders(text.Text) {
 				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
 					v.add(ruleCapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).

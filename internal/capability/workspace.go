@@ -8,10 +8,8 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // The files of a workspace that other packages name.
@@ -53,7 +51,7 @@ type Workspace struct {
 	Whole bool
 	// Findings have the Overrides applied.
 	Findings  diag.List
-	Overrides *overrides.Set
+	Overrides *project.Overrides
 
 	files *vfs.Files
 	// unread holds the manifest's members whose files are broken. What they declare is not known.
@@ -66,7 +64,7 @@ func Find(files *vfs.Files, start string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	for dir := range fspath.Upwards(start) {
+	for dir := range vfs.Upwards(start) {
 		if files.Present(filepath.Join(dir, ManifestFile)) {
 			return dir, true
 		}
@@ -81,7 +79,7 @@ func Load(files *vfs.Files, dir string, scope Scope) *Workspace {
 
 // LoadAmong is Load with the capabilities that the workspace's may require.
 func LoadAmong(files *vfs.Files, dir string, scope Scope, others Lookup) *Workspace {
-	w := &Workspace{Dir: dir, Overrides: overrides.For(files, dir, ""), files: files, unread: map[string]bool{}}
+	w := &Workspace{Dir: dir, Overrides: project.OverridesFor(files, dir, ""), files: files, unread: map[string]bool{}}
 	if root := w.readJSON(ManifestFile); w.must().Expect(root, document.Object, ManifestFile) {
 		w.Manifest = Manifest{root}
 		w.assemble()
@@ -102,9 +100,9 @@ func (w *Workspace) assemble() {
 			continue
 		}
 		if value := w.readJSON(section.file); value != nil {
-			jsontree.Set(w.Manifest.Value, section.key, value)
+			document.SetMember(w.Manifest.Value, section.key, value)
 		} else {
-			jsontree.Delete(w.Manifest.Value, section.key)
+			document.DeleteMember(w.Manifest.Value, section.key)
 			w.unread[section.key] = true
 		}
 	}
@@ -112,7 +110,7 @@ func (w *Workspace) assemble() {
 		w.inlinePrompt()
 	}
 	for _, tool := range w.Manifest.Tools() {
-		if name := tool.Get("config", "source_file"); tool.Kind() == Python && jsontree.Present(name) {
+		if name := tool.Get("config", "source_file"); tool.Kind() == Python && document.Present(name) {
 			w.inlineSource(tool, name)
 		}
 		if tool.Kind() == Python {
@@ -127,10 +125,10 @@ func (w *Workspace) inlinePrompt() {
 		return
 	}
 	if w.Manifest.Get("prompt").Is(document.String) {
-		jsontree.Delete(w.Manifest.Value, "prompt")
+		document.DeleteMember(w.Manifest.Value, "prompt")
 	}
-	if prompt := jsontree.Ensure(w.Manifest.Value, "prompt", document.Object); prompt.Is(document.Object) {
-		jsontree.Set(prompt, "fragment", fragment)
+	if prompt := document.EnsureMember(w.Manifest.Value, "prompt", document.Object); prompt.Is(document.Object) {
+		document.SetMember(prompt, "fragment", fragment)
 	}
 }
 
@@ -157,9 +155,9 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 		w.Findings.Add(ruleCapabilitySourceFile.At(name.Place, `the "source_file" %s %s`, name.Describe(), fault).
 			WithHint("%sname an ordinary file as tools/NAME.py", diag.DidYouMean(file, w.pythonFiles())))
 	} else if code := w.readText(file); code != nil {
-		jsontree.Delete(tool.Value, "code")
-		jsontree.Set(tool.Get("config"), "code", code)
-		jsontree.Delete(tool.Get("config"), "source_file")
+		document.DeleteMember(tool.Value, "code")
+		document.SetMember(tool.Get("config"), "code", code)
+		document.DeleteMember(tool.Get("config"), "source_file")
 	}
 }
 

@@ -7,15 +7,14 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }
 
 // leadsOutside is false of a broken link, which is reported when it is read.
 func (w *Workspace) leadsOutside(file string) bool {
-	return !fspath.Within(fspath.Real(w.Dir), fspath.Real(w.path(file))) && w.files.Exists(w.path(file))
+	return !vfs.Within(vfs.RealPath(w.Dir), vfs.RealPath(w.path(file))) && w.files.Exists(w.path(file))
 }
 
 func (w *Workspace) read(file string) *diag.Source {
@@ -48,7 +47,7 @@ func (w *Workspace) readText(file string) *document.Value {
 	if source == nil {
 		return nil
 	}
-	text := jsontree.String(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(source.Text, diag.BOM), "\r\n", "\n"), "\uFFFD"))
+	text := document.NewString(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(source.Text, diag.BOM), "\r\n", "\n"), "\uFFFD"))
 	text.Place = source.Span(0, len(source.Text))
 	return text
 }

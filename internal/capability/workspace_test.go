@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 type files = map[string]string
@@ -55,7 +55,7 @@ func TestASectionFileWinsOverAnInlineSection(t *testing.T) {
 	want := `{"slug":"demo","x-note":1.0,"name":"Demo",` +
 		`"tools":[{"kind":"python_sandboxed","name":"check","config":{"timeout":1.50,"code":"def handler(args): pass\n"}}],` +
 		`"variables":[{"name":"inline"}],"prompt":{"token":"MINE","fragment":"From the file."}}`
-	if got := jsontree.Compact(workspace.Manifest.Value); got != want {
+	if got := document.Compact(workspace.Manifest.Value); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -69,7 +69,7 @@ func TestBOMAndCRLFReadLikeACleanFile(t *testing.T) {
 	a, b := load(t, Tenant, clean), load(t, Tenant, windows)
 	expect(t, a, "unknown-tool prompt.md:3 {{TOOL:nope}}")
 	expect(t, b, "unknown-tool prompt.md:3 {{TOOL:nope}}")
-	if !jsontree.Equal(a.Manifest.Value, b.Manifest.Value) {
+	if !document.Equal(a.Manifest.Value, b.Manifest.Value) {
 		t.Error("the manifests differ")
 	}
 }
@@ -87,7 +87,7 @@ func TestNothingIsInlinedFromOutside(t *testing.T) {
 		if got := shown(workspace.Findings); len(got) != 2 || got[0] != "source-file prompt.md:1 " || !strings.HasPrefix(got[1], "source-file tools.json:1") {
 			t.Errorf("%q gives %q", name, got)
 		}
-		if strings.Contains(jsontree.Compact(workspace.Manifest.Value), "PRIVATE") {
+		if strings.Contains(document.Compact(workspace.Manifest.Value), "PRIVATE") {
 			t.Errorf("%q is inlined", name)
 		}
 	}

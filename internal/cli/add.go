@@ -11,13 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/build"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/scaffold"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -70,23 +69,23 @@ func (a *app) addCommand() *cobra.Command {
 }
 
 func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
-	wasFresh := distState(ctx, dir) == dist.Fresh
+	wasFresh := distState(ctx, dir) == build.Fresh
 	changes, err := scaffold.Add(ctx, dir, part)
 	if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
 		return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
 	} else if err != nil {
 		return err
 	}
-	if wasFresh && distState(ctx, dir) == dist.Stale {
+	if wasFresh && distState(ctx, dir) == build.Stale {
 		changes.Notes = append(changes.Notes, "dist/ is now stale; run `neuralis build`")
 	}
 	return a.printChanges(dir, "added a "+part.Kind, changes)
 }
 
-func distState(ctx context.Context, dir string) dist.State {
-	pkg, err := load.Dir(ctx, vfs.New(nil), dir, load.Options{})
+func distState(ctx context.Context, dir string) build.Freshness {
+	pkg, err := project.Load(ctx, vfs.New(nil), dir, project.Options{})
 	if err != nil {
-		return dist.Missing // adding the part reports the error
+		return build.Missing // adding the part reports the error
 	}
 	state, _ := build.State(ctx, pkg)
 	return state

@@ -10,19 +10,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/build"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // autoBuilder is the host's where the kernel is found, and else the local one.
 const autoBuilder = "auto"
 
-var builderNames = []string{autoBuilder, string(dist.Host), string(dist.Local)}
+var builderNames = []string{autoBuilder, string(build.HostBuilder), string(build.LocalBuilder)}
 
 type buildOptions struct {
 	builder  string
@@ -66,7 +65,7 @@ func (a *app) buildCommand() *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&options.builder, "builder", autoBuilder, "the builder's `NAME`: host, local, or auto for host where "+installed.Name+" is found")
+	command.Flags().StringVar(&options.builder, "builder", autoBuilder, "the builder's `NAME`: host, local, or auto for host where "+hostkit.Name+" is found")
 	completeFlag(command, "builder", builderNames)
 	addCompilerFlag(command, &options.compiler)
 	addTrustFlag(command, &options.trust)
@@ -129,7 +128,7 @@ type buildOutcome struct {
 
 func buildPackage(ctx context.Context, builder build.Builder, files *vfs.Files, dir string, options buildOptions) (buildOutcome, error) {
 	start := time.Now()
-	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: options.trust})
 	if err != nil {
 		return buildOutcome{}, err
 	}
@@ -161,13 +160,13 @@ func (a *app) printAsides(prefix string, outcome buildOutcome) {
 }
 
 // kernelFor gives the kernel whose builder the name stands for, or nil for the local builder.
-func kernelFor(builder string, pkg *load.Package) (*installed.Kernel, error) {
-	if builder == string(dist.Local) {
+func kernelFor(builder string, pkg *project.Package) (*hostkit.Kit, error) {
+	if builder == string(build.LocalBuilder) {
 		return nil, nil
 	}
-	found, err := installed.Find(pkg.Files, pkg.Dir)
-	if err == nil && found == nil && builder == string(dist.Host) {
-		return nil, fmt.Errorf("the host's builder is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s`, or name its folder with --kernel", installed.Name)
+	found, err := hostkit.Find(pkg.Files, pkg.Dir)
+	if err == nil && found == nil && builder == string(build.HostBuilder) {
+		return nil, fmt.Errorf("the host's builder is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s`, or name its folder with --kernel", hostkit.Name)
 	}
 	return found, err
 }

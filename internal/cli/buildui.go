@@ -7,9 +7,9 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) buildUICommand() *cobra.Command {
@@ -29,7 +29,7 @@ func (a *app) buildUICommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.onceOrWatch(command.Context(), args, watch, func(ctx context.Context, files *vfs.Files, dir string) error {
-				pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: trust})
+				pkg, err := project.Load(ctx, files, dir, project.Options{Trust: trust})
 				if err != nil {
 					return err
 				}

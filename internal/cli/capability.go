@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/python"
 	"neuralis/internal/capability/registry"
+	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityCommand() *cobra.Command {
@@ -91,7 +91,7 @@ func lookupIn(registryDir string) (capability.Lookup, error) {
 
 // checkPython compiles the manifests' Python tools. A machine without Python gets a warning, and can still publish.
 func (a *app) checkPython(ctx context.Context, manifests ...capability.Manifest) diag.List {
-	findings, err := python.Check(ctx, manifests...)
+	findings, err := trial.CheckPython(ctx, manifests...)
 	if err != nil && ctx.Err() == nil {
 		a.warn("the syntax of the Python tools is not checked: %v", err)
 	}

@@ -10,11 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/diff"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityDiffCommand() *cobra.Command {
@@ -37,8 +35,8 @@ func (a *app) capabilityDiffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			changes := diff.Manifests(old, updated)
-			ok := !strict || diff.Marked(changes) == 0
+			changes := registry.Diff(old, updated)
+			ok := !strict || registry.Marked(changes) == 0
 			if format == diag.JSON {
 				err = diag.WriteJSON(a.stdout, map[string]any{"ok": ok, "changes": changes})
 			} else {
@@ -59,7 +57,7 @@ func (a *app) capabilityDiffCommand() *cobra.Command {
 // readDiffSide takes a workspace with errors too, unless a file of it cannot be read.
 func (a *app) readDiffSide(arg, registryDir string) (capability.Manifest, error) {
 	slug, _, _ := strings.Cut(strings.TrimPrefix(arg, capability.RefPrefix), "@")
-	if capability.ValidSlug(slug) && !fspath.Present(filepath.Join(arg, capability.ManifestFile)) {
+	if capability.ValidSlug(slug) && !vfs.Present(filepath.Join(arg, capability.ManifestFile)) {
 		if registryDir == "" {
 			return capability.Manifest{}, usageErrorf("%s is not a workspace; for a published version, name the registry's folder with --registry", diag.Quote(arg))
 		}
@@ -79,21 +77,21 @@ func (a *app) readDiffSide(arg, registryDir string) (capability.Manifest, error)
 	return workspace.Manifest, nil
 }
 
-func describeChanges(old, updated string, changes []diff.Change, style diag.Style) string {
+func describeChanges(old, updated string, changes []registry.Change, style diag.Style) string {
 	tally := "no changes"
 	if len(changes) > 0 {
-		tally = fmt.Sprintf("%s, %d marked", diag.Count(len(changes), "change"), diff.Marked(changes))
+		tally = fmt.Sprintf("%s, %d marked", diag.Count(len(changes), "change"), registry.Marked(changes))
 	}
-	return style.Bold(diag.Printable(fmt.Sprintf("From %s to %s: %s", old, updated, tally))) + "\n" + diff.Text(changes, style)
+	return style.Bold(diag.Printable(fmt.Sprintf("From %s to %s: %s", old, updated, tally))) + "\n" + registry.DiffText(changes, style)
 }
 
 // changesSince compares a record with the version that the registry has before it. It gives none for a first version.
-func changesSince(opened *registry.Registry, record registry.Record, style diag.Style) (changes []diff.Change, text string, err error) {
+func changesSince(opened *registry.Registry, record registry.Record, style diag.Style) (changes []registry.Change, text string, err error) {
 	previous, found, err := opened.Before(record.Slug, record.Version)
 	if err != nil || !found {
-		return []diff.Change{}, "", err
+		return []registry.Change{}, "", err
 	}
-	changes = diff.Manifests(previous.Manifest, record.Manifest)
+	changes = registry.Diff(previous.Manifest, record.Manifest)
 	name := func(record registry.Record) string { return fmt.Sprintf("%s@%d", record.Slug, record.Version) }
 	return changes, describeChanges(name(previous), name(record), changes, style), nil
 }

@@ -10,14 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/expand"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 type expandOptions struct {
@@ -65,7 +62,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		draft = capability.ParseJSON(source, &findings)
 	}
 	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
-	draftOverrides := overrides.For(files, filepath.Dir(fspath.Real(path)), "")
+	draftOverrides := project.OverridesFor(files, filepath.Dir(vfs.RealPath(path)), "")
 	findings = draftOverrides.Apply(findings)
 	resolve, err := options.resolver(files, &findings)
 	if err != nil {
@@ -73,11 +70,11 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	}
 	if !findings.HasErrors() {
 		var more diag.List
-		published, more, err = expand.Draft(draft, resolve)
+		published, more, err = registry.Draft(draft, resolve)
 		findings.Add(draftOverrides.Apply(more)...) // a workspace's findings keep its own overrides
 	}
 	for i, finding := range findings {
-		if previews && expand.IsConstraint(finding) {
+		if previews && registry.IsConstraint(finding) {
 			findings[i].Severity = min(finding.Severity, diag.Warning)
 		}
 	}
@@ -98,7 +95,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	case err != nil:
 		return err
 	case !failed:
-		output = jsontree.Indent(published)
+		output = document.Indent(published)
 	}
 	if options.check {
 		report.Summary = path
@@ -130,7 +127,7 @@ func (a *app) readDraft(files *vfs.Files, path string, findings *diag.List) (*di
 }
 
 // resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.
-func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (expand.Resolver, error) {
+func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (registry.Resolver, error) {
 	unpublished := map[string]registry.Record{}
 	for _, dir := range o.workspaces {
 		workspace, err := loadWorkspace(files, []string{dir}, o.scope, nil)

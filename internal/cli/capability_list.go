@@ -11,7 +11,6 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
-	"neuralis/internal/capability/transfer"
 	"neuralis/internal/diag"
 )
 
@@ -100,7 +99,7 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := transfer.Review(record, others, styleFor(a.stdout))
+			text := registry.PackReview(record, others, styleFor(a.stdout))
 			if from := record.Provenance; from != nil {
 				text += "\n" + diag.Printable(fmt.Sprintf("Imported from %s, signed by %s.", from.Archive, from.Signer)) + "\n"
 			}

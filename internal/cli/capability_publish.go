@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/diff"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -44,7 +43,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 				a.warn("a later change of the slug will go unnoticed: %v", err)
 			}
 			report.Summary = fmt.Sprintf("published %s, version %d", record.Slug, record.Version)
-			changes := []diff.Change{}
+			changes := []registry.Change{}
 			if changed {
 				changes = a.showPublishedChanges(registryDir, record, format)
 			} else {
@@ -61,9 +60,9 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 }
 
 // showPublishedChanges only warns of a failure, since the version is published by then.
-func (a *app) showPublishedChanges(registryDir string, record registry.Record, format diag.Format) []diff.Change {
+func (a *app) showPublishedChanges(registryDir string, record registry.Record, format diag.Format) []registry.Change {
 	stream := a.reviewStream(format)
-	changes, text := []diff.Change{}, ""
+	changes, text := []registry.Change{}, ""
 	opened, err := registry.Open(registryDir)
 	if err == nil {
 		changes, text, err = changesSince(opened, record, styleFor(stream))

@@ -9,10 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/mock"
-	"neuralis/internal/capability/python"
+	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 type capabilityTestOptions struct {
@@ -54,7 +53,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	}
 	generated := []string{}
 	if options.generate {
-		tools, err := mock.Generate(workspace)
+		tools, err := trial.GenerateMocks(workspace)
 		if err != nil {
 			return err
 		}
@@ -67,7 +66,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	}
 
 	workspace.Findings.Add(a.checkPython(ctx, workspace.Manifest)...)
-	manifest, results := workspace.Manifest, []python.Result{}
+	manifest, results := workspace.Manifest, []trial.PythonResult{}
 	report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not tested"}
 	for i, finding := range report.Findings {
 		if finding.Rule == capability.RuleCapabilityEgress { // fixtures answer a test's calls, so it needs no egress
@@ -76,7 +75,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	}
 	if report.OK() {
 		if len(manifest.ImplementationTests()) > 0 {
-			interpreter, err := python.Find(ctx, !options.noIsolation)
+			interpreter, err := trial.FindPython(ctx, !options.noIsolation)
 			if err != nil {
 				return err
 			}
@@ -85,7 +84,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 			}
 		}
 		failures := a.printPythonResults(results, options.format)
-		report.Findings.Add(append(failures, mock.Missing(manifest)...)...)
+		report.Findings.Add(append(failures, trial.MissingMocks(manifest)...)...)
 		report.Findings = workspace.Overrides.Apply(report.Findings)
 		report.Summary = fmt.Sprintf("%s checked, %d of %s passed",
 			diag.Count(len(manifest.Scenarios()), "scenario"), len(results)-len(failures), diag.Count(len(results), "implementation test"))
@@ -95,7 +94,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 }
 
 // printPythonResults lists the tests in the text format, and gives the findings of those that failed.
-func (a *app) printPythonResults(results []python.Result, format diag.Format) (failures diag.List) {
+func (a *app) printPythonResults(results []trial.PythonResult, format diag.Format) (failures diag.List) {
 	for _, result := range results {
 		if !result.OK {
 			failures.Add(result.Finding)

@@ -13,14 +13,11 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/diff"
 	"neuralis/internal/capability/registry"
-	"neuralis/internal/capability/transfer"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityExportCommand() *cobra.Command {
@@ -49,7 +46,7 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 			if err := checkArchivePath(output); err != nil {
 				return err
 			}
-			if err := atomicfile.WriteFrom(output, 0o666, func(out io.Writer) error { return transfer.Write(out, records, key) }); err != nil {
+			if err := safewrite.WriteFrom(output, 0o666, func(out io.Writer) error { return registry.WritePack(out, records, key) }); err != nil {
 				return blameRefusal(err)
 			}
 			summary := fmt.Sprintf("exported %s to %s", nameVersions(records), output)
@@ -102,7 +99,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if err != nil {
 		return err
 	}
-	pack, err := transfer.Read(path, trusted, options.scope)
+	pack, err := registry.ReadPack(path, trusted, options.scope)
 	if err != nil {
 		return err
 	}
@@ -115,7 +112,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 		return err
 	}
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
-	findings = overrides.For(vfs.Disk, fspath.Real(options.registry), "").Apply(findings)
+	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(options.registry), "").Apply(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)
@@ -156,9 +153,9 @@ func (a *app) reviewStream(format diag.Format) io.Writer {
 }
 
 // printReview shows the pack and then, next to the question, what each new version changes. It returns those changes by slug.
-func (a *app) printReview(pack *transfer.Pack, opened *registry.Registry, added []registry.Record, format diag.Format) (map[string][]diff.Change, error) {
+func (a *app) printReview(pack *registry.Pack, opened *registry.Registry, added []registry.Record, format diag.Format) (map[string][]registry.Change, error) {
 	stream := a.reviewStream(format)
-	review, bySlug := reviewPack(pack, opened.Lookup, styleFor(stream)), map[string][]diff.Change{}
+	review, bySlug := reviewPack(pack, opened.Lookup, styleFor(stream)), map[string][]registry.Change{}
 	for _, record := range added {
 		changes, text, err := changesSince(opened, record, styleFor(stream))
 		if err != nil {
@@ -172,10 +169,10 @@ func (a *app) printReview(pack *transfer.Pack, opened *registry.Registry, added 
 	return bySlug, err
 }
 
-func reviewPack(pack *transfer.Pack, others capability.Lookup, style diag.Style) string {
+func reviewPack(pack *registry.Pack, others capability.Lookup, style diag.Style) string {
 	parts := []string{"Signed by " + pack.Signer + "\n"}
 	for _, record := range pack.Records {
-		parts = append(parts, transfer.Review(record, pack.Among(others), style))
+		parts = append(parts, registry.PackReview(record, pack.Among(others), style))
 	}
 	return strings.Join(parts, "\n")
 }

@@ -9,11 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/request"
+	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityTryCommand() *cobra.Command {
@@ -43,7 +42,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 				return err
 			}
 			a.warnOfConfig(workspace.Manifest, configValues)
-			built, err := request.Build(tool, workspace.Manifest.BindLiterals(tool, argumentValues), configValues)
+			built, err := trial.BuildRequest(tool, workspace.Manifest.BindLiterals(tool, argumentValues), configValues)
 			if err != nil {
 				return packageFault{err}
 			}
@@ -75,7 +74,7 @@ func (a *app) objectFlag(flag, value string) (*document.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	object := jsontree.Parse("--"+flag, data)
+	object := document.ParseValue("--"+flag, data)
 	if !object.Is(document.Object) {
 		return nil, usageErrorf(`--%s must be a JSON object, as {"name": "value"}, at most %d levels deep`, flag, document.MaxDepth)
 	}
@@ -100,7 +99,7 @@ func (a *app) soundTool(workspace *capability.Workspace, name string) (capabilit
 	return tool, packageFault{fmt.Errorf("the capability has no tool %s; %suse %s", diag.Quote(name), diag.DidYouMean(name, names), diag.OneOf(names))}
 }
 
-func (a *app) printRequest(built *request.Request, format diag.Format) error {
+func (a *app) printRequest(built *trial.Request, format diag.Format) error {
 	for _, warning := range built.Warnings {
 		a.warn("%s", warning)
 	}
@@ -111,7 +110,7 @@ func (a *app) printRequest(built *request.Request, format diag.Format) error {
 		return err
 	}
 	if len(built.Auth.Members()) > 0 && built.Auth.Get("type").Str() != "none" {
-		fmt.Fprintln(a.stderr, "\nThe host adds a credential for", diag.Printable(jsontree.Compact(built.Auth)))
+		fmt.Fprintln(a.stderr, "\nThe host adds a credential for", diag.Printable(document.Compact(built.Auth)))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/capability/transfer"
+	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 )
 
@@ -20,7 +20,7 @@ func isOtherKind(err error) bool {
 
 // verifyCapabilities is `verify` for a capability pack. The importer chooses the scope, so none is shown.
 func (a *app) verifyCapabilities(ctx context.Context, path string, trusted []ed25519.PublicKey, options verifyOptions) error {
-	pack, err := transfer.Read(path, trusted, "")
+	pack, err := registry.ReadPack(path, trusted, "")
 	if refusal, refused := errors.AsType[*archive.Refusal](err); refused && options.format == diag.JSON {
 		return cmp.Or(diag.WriteJSON(a.stdout, map[string]any{"ok": false, "problems": refusal.Problems}), errReported)
 	} else if err != nil {

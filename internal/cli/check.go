@@ -16,12 +16,10 @@ import (
 	"neuralis/internal/compare"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/icons"
 	"neuralis/internal/lint"
-	"neuralis/internal/load"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 type checkOptions struct {
@@ -37,7 +35,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [DIR...]",
 		Short: "Validate, lint and repair packages: the gate for CI",
 		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
-			"A DIR that holds several packages stands for them all. " + overrides.FileName + " can switch a lint off, or change its severity.",
+			"A DIR that holds several packages stands for them all. " + project.OverridesFile + " can switch a lint off, or change its severity.",
 		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages\n  neuralis check --against v1.2.0",
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("against") && options.against == "" {
@@ -52,7 +50,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
 	flags.StringVar(&options.against, "against", "", "say what breaks since `OLD`: a folder, an archive or a git revision")
 	flags.StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
-	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+overrides.FileName+")")
+	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+project.OverridesFile+")")
 	addTrustFlag(command, &options.Trust)
 	addFormatFlag(command, &options.format)
 	return command
@@ -103,7 +101,7 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 	return a.report(report, options.format)
 }
 
-func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*load.Package, options checkOptions) error {
+func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*project.Package, options checkOptions) error {
 	findings, pairings := earlier.Compare(packages, options.Config)
 	if len(findings) == 0 && !slices.ContainsFunc(pairings, func(p compare.Pairing) bool { return !p.New }) {
 		return fmt.Errorf("--against: no package in %s has the id or the folder of one here", diag.Quote(options.against))
@@ -137,7 +135,7 @@ func (o *checkOptions) readFiles() (err error) {
 	if source == nil {
 		return fmt.Errorf("--icons %s: %s; %s", o.iconFile, faults[0].Message, faults[0].Hint)
 	}
-	if o.Icons, err = icons.ParseList(source.Text); err != nil {
+	if o.Icons, err = kernel.ParseIconList(source.Text); err != nil {
 		return fmt.Errorf("--icons %s: %w", o.iconFile, err)
 	}
 	return nil
@@ -204,13 +202,13 @@ func printDiff(out io.Writer, diff string) {
 	}
 }
 
-func checkedSummary(packages []*load.Package) string {
+func checkedSummary(packages []*project.Package) string {
 	if len(packages) == 1 {
 		return fmt.Sprintf("%s as %s", diag.Printable(packages[0].ID), packages[0].Trust)
 	}
 	var tiers []string
 	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
-		switch count := len(slices.DeleteFunc(slices.Clone(packages), func(pkg *load.Package) bool { return pkg.Trust != tier })); {
+		switch count := len(slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return pkg.Trust != tier })); {
 		case count == len(packages):
 			return fmt.Sprintf("%s as %s", diag.Count(count, "package"), tier)
 		case count > 0:

@@ -13,7 +13,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/safewrite"
 )
 
 type compileOptions struct {
@@ -74,7 +74,7 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 	if report.Findings = overridesOf(options.source).Apply(append(report.Findings, findings...)); !report.OK() {
 		return a.reportCompile(report, options.format)
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), atomicfile.Write(options.output, result.Module, 0o644)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), safewrite.Write(options.output, result.Module, 0o644)); err != nil {
 		return fmt.Errorf("cannot write the module: %w", err)
 	}
 	report.Summary = fmt.Sprintf("%s, %s", options.output, diag.Size(int64(len(result.Module))))

@@ -8,18 +8,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/build/dist"
+	"neuralis/internal/build"
 	"neuralis/internal/compiler"
-	"neuralis/internal/deploy"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/ship"
+	"neuralis/internal/vfs"
 )
 
 type deployOptions struct {
-	deploy.Options
+	ship.DeployOptions
 	trust         kernel.Trust
 	format        diag.Format
 	watch, strict bool
@@ -31,7 +31,7 @@ func (a *app) deployCommand() *cobra.Command {
 		Use:   "deploy [DIR] --to FOLDER",
 		Short: "Check a package and write it, ready for a host",
 		Long: "Check a package and write it as FOLDER/NAME, in one step. Its code and dependencies go as source that needs no install.\n\n" +
-			"Where " + installed.Name + " is installed, the host's builder adds the module. Otherwise, build it on the host.",
+			"Where " + hostkit.Name + " is installed, the host's builder adds the module. Otherwise, build it on the host.",
 		Example: "  neuralis deploy --to ~/.neuralis/projects/acme/_packages\n  neuralis deploy notes --to ../_packages --watch",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -61,13 +61,13 @@ func (a *app) deployCommand() *cobra.Command {
 }
 
 func (a *app) deploy(ctx context.Context, files *vfs.Files, dir string, options deployOptions) error {
-	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: options.trust})
 	if err != nil {
 		return err
 	}
 	progress := newProgress(a.stderr)
 	options.OnStep, options.OnStart = progress.show, progress.announce
-	plan, findings, err := deploy.Prepare(ctx, pkg, options.Options)
+	plan, findings, err := ship.PlanDeployment(ctx, pkg, options.DeployOptions)
 	progress.clear()
 	if err != nil {
 		return blameRefusal(err)
@@ -95,7 +95,7 @@ func (a *app) deploy(ctx context.Context, files *vfs.Files, dir string, options 
 		report.Summary = fmt.Sprintf("deployed %s to %s: %s%s", subject, target, contents, aboutModule(pkg, plan.Contents))
 	default:
 		report.Summary = fmt.Sprintf("%s is up to date in %s: %s", subject, target, contents)
-		if dist.MakerIn(plan.Target) == dist.Nobody {
+		if build.MakerIn(plan.Target) == build.NoBuilder {
 			report.Summary += aboutModule(pkg, plan.Contents)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/dev"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 type devOptions struct {

@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/sandbox/local"
+	"neuralis/internal/live"
 )
 
 const (
@@ -46,7 +46,7 @@ func (a *app) exitStatus(ctx context.Context, command *cobra.Command, err error)
 		return exitPackageFault
 	}
 	_, isUsage := errors.AsType[usageError](err)
-	if _, isOption := errors.AsType[local.OptionError](err); isUsage || isOption {
+	if _, isOption := errors.AsType[live.OptionError](err); isUsage || isOption {
 		fmt.Fprintf(a.stderr, "Run `%s --help` for usage.\n", command.CommandPath())
 	}
 	return exitOtherFault

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/build/dist"
+	"neuralis/internal/build"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inspection, findings := pkg.Inspect(dist.InDropFolder(pkg.Dir) || dist.IsShipped(pkg.Files, pkg.Dir))
+			inspection, findings := pkg.Inspect(build.InDropFolder(pkg.Dir) || build.IsShipped(pkg.Files, pkg.Dir))
 			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
 				return err
 			}
@@ -38,10 +38,10 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 // loadPackageOrSource is loadPackage, which falls back on the working directory if that holds markdown for the host.
-func loadPackageOrSource(ctx context.Context, args []string, trust kernel.Trust) (*load.Package, error) {
+func loadPackageOrSource(ctx context.Context, args []string, trust kernel.Trust) (*project.Package, error) {
 	pkg, err := loadPackage(ctx, args, trust)
 	if err != nil && len(args) == 0 {
-		if here, unread := load.Dir(ctx, vfs.New(nil), ".", load.Options{Trust: trust}); unread == nil && here.IsSource() {
+		if here, unread := project.Load(ctx, vfs.New(nil), ".", project.Options{Trust: trust}); unread == nil && here.IsSource() {
 			return here, nil
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/lsp"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
 )
 
 func (a *app) lspCommand() *cobra.Command {
@@ -36,7 +36,7 @@ func (a *app) lspCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.Bool("stdio", true, "use standard input and output, the only transport; some editors pass this")
 	flags.StringVar(&check.iconFile, "icons", "", "read the host's icon names from `FILE`, as check does")
-	flags.StringVar(&check.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+overrides.FileName+")")
+	flags.StringVar(&check.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+project.OverridesFile+")")
 	addTrustFlag(command, &check.Trust)
 	addScopeFlag(command, &options.Scope)
 	return command

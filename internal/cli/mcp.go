@@ -11,11 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"neuralis/internal/dev/live"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/live"
 	"neuralis/internal/mcp"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -48,7 +47,7 @@ func distinctPackageDirs(args []string) (dirs []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(dirs, func(other string) bool { return fspath.Real(other) == fspath.Real(dir) }) {
+		if !slices.ContainsFunc(dirs, func(other string) bool { return vfs.RealPath(other) == vfs.RealPath(dir) }) {
 			dirs = append(dirs, dir)
 		}
 	}

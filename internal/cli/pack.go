@@ -12,13 +12,13 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
-	"neuralis/internal/pack"
+	"neuralis/internal/ship"
 )
 
 type packOptions struct {
-	pack.Options
+	ship.Options
 	keyFile         string
 	trust           kernel.Trust
 	format          diag.Format
@@ -31,7 +31,7 @@ func (a *app) packCommand() *cobra.Command {
 		Use:   "pack [DIR] --key NAME.key",
 		Short: "Check, build and sign a package as one archive",
 		Long: "Check a package, and sign the files that deploy would write as one .tgz. The same source and key give the same bytes.\n\n" +
-			"It takes the files that npm would, with the code as source that needs no install. Where " + installed.Name + "\n" +
+			"It takes the files that npm would, with the code as source that needs no install. Where " + hostkit.Name + "\n" +
 			"is installed, the host's builder adds the module. It never takes keys, .env files, node_modules, .git or .neuralis.",
 		Example: "  neuralis pack --key ~/keys/release.key -o notes.tgz\n  neuralis pack --dry-run",
 		Args:    cobra.MaximumNArgs(1),
@@ -62,7 +62,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 	if err != nil {
 		return err
 	}
-	options.Output = cmp.Or(options.Output, pack.FileName(pkg.Package))
+	options.Output = cmp.Or(options.Output, ship.ArchiveName(pkg.Package))
 	if err := checkArchivePath(options.Output); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 	progress := newProgress(a.stderr)
 	options.TakesOtherModule = true // a first-party package has no other way to a module without the kernel
 	options.OnStep, options.OnStart = progress.show, progress.announce
-	shipped, findings, err := pack.Prepare(ctx, pkg, options.Options)
+	shipped, findings, err := ship.Prepare(ctx, pkg, options.Options)
 	progress.clear()
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 		report.Summary = fmt.Sprintf("would pack %s as %s: %s\n%s%s", id, pkg.Trust, contents, diag.PrintableLines(strings.Join(names, "\n")), aboutModule(pkg, shipped))
 		return a.report(report, options.format)
 	}
-	sum, err := pack.Write(options.Output, pkg.Package, shipped.Files, key)
+	sum, err := ship.WriteArchive(options.Output, pkg.Package, shipped.Files, key)
 	if err != nil {
 		return err
 	}

@@ -11,11 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 func addTrustFlag(command *cobra.Command, trust *kernel.Trust) {
@@ -45,16 +43,16 @@ func packageDir(files *vfs.Files, args []string) (string, error) {
 
 // loadPackage loads the package that a command's optional DIR argument stands for.
 // The caller decides what to do about its findings.
-func loadPackage(ctx context.Context, args []string, trust kernel.Trust) (*load.Package, error) {
+func loadPackage(ctx context.Context, args []string, trust kernel.Trust) (*project.Package, error) {
 	files := vfs.New(nil)
 	dir, err := packageDir(files, args)
 	if err != nil {
 		return nil, err
 	}
-	return load.Dir(ctx, files, dir, load.Options{Trust: trust})
+	return project.Load(ctx, files, dir, project.Options{Trust: trust})
 }
 
 // overridesOf finds the overrides for a file that is not loaded as part of a package.
-func overridesOf(file string) *overrides.Set {
-	return overrides.For(vfs.Disk, filepath.Dir(fspath.Real(file)), "")
+func overridesOf(file string) *project.Overrides {
+	return project.OverridesFor(vfs.Disk, filepath.Dir(vfs.RealPath(file)), "")
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/kernel/installed"
+	"neuralis/internal/hostkit"
 	"neuralis/templates"
 )
 
@@ -96,7 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			if kernelDir != "" {
-				if err := os.Setenv(installed.Variable, kernelDir); err != nil {
+				if err := os.Setenv(hostkit.Variable, kernelDir); err != nil {
 					return err
 				}
 			}
@@ -110,7 +110,7 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
-	root.PersistentFlags().StringVar(&kernelDir, "kernel", "", "the `DIR` of "+installed.Name+" (default: $"+installed.Variable+", else where Node would find it)")
+	root.PersistentFlags().StringVar(&kernelDir, "kernel", "", "the `DIR` of "+hostkit.Name+" (default: $"+hostkit.Variable+", else where Node would find it)")
 	root.SetIn(a.stdin)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/local"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -116,11 +116,11 @@ func exactWords(names ...string) cobra.PositionalArgs {
 }
 
 // loadNearest loads the package at or above the working directory.
-func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (local.Runner, *local.Target, error) {
+func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (live.Runner, *live.Target, error) {
 	files := vfs.New(nil)
 	dir, err := packageDir(files, nil)
 	if err != nil {
-		return local.Runner{}, nil, err
+		return live.Runner{}, nil, err
 	}
 	runner, err := a.runner(flags)
 	if err != nil {
@@ -131,7 +131,7 @@ func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (local.Runne
 }
 
 // callOnce builds the package if need be, makes one call and prints its answer.
-func (a *app) callOnce(ctx context.Context, runner local.Runner, target *local.Target, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
+func (a *app) callOnce(ctx context.Context, runner live.Runner, target *live.Target, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
 	host, err := runner.Start(ctx, target)
 	if err != nil {
 		return err

@@ -9,11 +9,11 @@ import (
 
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/datadir"
-	"neuralis/internal/sandbox/local"
+	"neuralis/internal/sandbox/guard"
+	"neuralis/internal/vfs"
 )
 
 // sandboxFlags are what run, test and dev share.
@@ -38,7 +38,7 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	flags.StringVar(&f.session.AgentID, "agent", "", "the caller's agent `ID` (default: local-agent)")
 	flags.StringSliceVar(&f.session.Features, "feature", nil, "a `FEATURE` that the caller holds; repeatable (default: *; \"\" grants none)")
 	flags.StringVar(&f.dataDir, "data-dir", "", "the `DIR` behind ctx.data (default: .neuralis/data in the package)")
-	flags.Uint32Var(&f.dataMiB, "data-limit", datadir.DefaultLimit>>20, "the `MIB` that ctx.data may hold in all")
+	flags.Uint32Var(&f.dataMiB, "data-limit", guard.DefaultDataLimit>>20, "the `MIB` that ctx.data may hold in all")
 	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
 	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "the `TIME` that one call may take, such as 500ms or 2m")
 	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
@@ -54,9 +54,9 @@ func (f *sandboxFlags) withModuleChoice(command *cobra.Command) *sandboxFlags {
 }
 
 // runner turns the flags into a runner that reports on standard error.
-func (a *app) runner(f *sandboxFlags) (local.Runner, error) {
+func (a *app) runner(f *sandboxFlags) (live.Runner, error) {
 	style := styleFor(a.stderr)
-	runner := local.Runner{Scenario: f.scenario, NoBuild: f.noBuild, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
+	runner := live.Runner{Scenario: f.scenario, NoBuild: f.noBuild, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
 		Trust: f.trust, Session: f.session, DataDir: f.dataDir, DataLimit: int64(f.dataMiB) << 20, Timeout: f.timeout,
 		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
 	}}

@@ -9,13 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/dev/watch"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/workspace"
+	"neuralis/internal/live"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 const workspaceHelp = "The root of an npm, Yarn or pnpm workspace stands for its packages."
@@ -39,7 +38,7 @@ func selectPackages(files *vfs.Files, args []string) (selection, error) {
 			members = append([]string{root}, members...)
 		}
 		for _, dir := range members {
-			if resolved := fspath.Real(dir); !seen[resolved] {
+			if resolved := vfs.RealPath(dir); !seen[resolved] {
 				seen[resolved], s.dirs = true, append(s.dirs, dir)
 			}
 		}
@@ -51,10 +50,10 @@ func selectPackages(files *vfs.Files, args []string) (selection, error) {
 func workspaceAt(files *vfs.Files, args []string) (dir string, members []string, err error) {
 	dir, err = packageDir(files, args)
 	if len(args) == 0 { // pnpm's root needs no package.json, so packageDir might pass it by
-		for above := range fspath.Upwards(fspath.Real(".")) {
-			if dir != "" && above == fspath.Real(dir) {
+		for above := range vfs.Upwards(vfs.RealPath(".")) {
+			if dir != "" && above == vfs.RealPath(dir) {
 				break
-			} else if workspace.IsRoot(files, above) {
+			} else if project.IsWorkspaceRoot(files, above) {
 				dir, err = above, nil
 				break
 			}
@@ -63,8 +62,8 @@ func workspaceAt(files *vfs.Files, args []string) (dir string, members []string,
 	if err != nil {
 		return "", nil, err
 	}
-	members, err = workspace.Packages(files, dir)
-	if err == nil && len(members) == 0 && workspace.IsRoot(files, dir) && !hasOwnContent(files, dir) {
+	members, err = project.Packages(files, dir)
+	if err == nil && len(members) == 0 && project.IsWorkspaceRoot(files, dir) && !hasOwnContent(files, dir) {
 		err = fmt.Errorf(`%s is the root of a workspace, and no member is a Neuralis package; check its patterns, or add "neuralis": {} to a member's %s`,
 			diag.Quote(shownPath(dir)), kernel.NPMManifest)
 	}
@@ -101,7 +100,7 @@ func shownPath(path string) string { return printerFor(io.Discard).Relative(path
 // runOn runs a round once, or at each change in the packages or their siblings. The round is given the first package.
 func (a *app) runOn(ctx context.Context, s selection, siblings []string, watching bool, run round) error {
 	if watching {
-		return a.watch(ctx, watch.Options{Dir: s.dirs[0], Siblings: slices.Concat(s.dirs[1:], siblings)}, run)
+		return a.watch(ctx, live.WatchOptions{Dir: s.dirs[0], Siblings: slices.Concat(s.dirs[1:], siblings)}, run)
 	}
 	return run(ctx, vfs.New(nil), s.dirs[0])
 }
@@ -112,7 +111,7 @@ func eachPackage[T any](ctx context.Context, s selection, work func(context.Cont
 		value T
 		err   error
 	}
-	return workspace.Each(ctx, s.dirs, func(ctx context.Context, dir string) (o outcome) {
+	return project.Each(ctx, s.dirs, func(ctx context.Context, dir string) (o outcome) {
 		o.value, o.err = work(ctx, dir)
 		return o
 	}, func(dir string, o outcome) error {

@@ -4,36 +4,35 @@ import (
 	"cmp"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/build/host"
+	"neuralis/internal/build"
 	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
-	"neuralis/internal/load"
-	"neuralis/internal/pack"
+	"neuralis/internal/project"
+	"neuralis/internal/ship"
 )
 
 // shippedFields are the JSON fields that `pack` and `deploy` share.
-func shippedFields(contents *pack.Contents) map[string]any {
+func shippedFields(contents *ship.Contents) map[string]any {
 	names, _ := describeFiles(contents.Files)
 	return map[string]any{"files": names, "builder": cmp.Or(contents.Module, "none"), "needsBuild": contents.NeedsBuild}
 }
 
 // aboutModule says where the module that ships comes from, on lines that follow a summary.
-func aboutModule(pkg *load.Package, contents *pack.Contents) string {
+func aboutModule(pkg *project.Package, contents *ship.Contents) string {
 	switch {
 	case contents.Skipped != "":
 		return "\nA real run starts the host's builder for dist/, which is not in that size: " + contents.Skipped
-	case contents.Module == dist.Host:
+	case contents.Module == build.HostBuilder:
 		return "\nThe host's builder made the module."
 	case !contents.NeedsBuild:
 		return ""
 	}
-	text := "\nThere is no dist/package.wasm. Install " + installed.Name + " to build it here."
+	text := "\nThere is no dist/package.wasm. Install " + hostkit.Name + " to build it here."
 	if pkg.Trust != kernel.FirstParty {
-		text += "\nOr " + host.BuildThere + "."
+		text += "\nOr " + build.BuildThere + "."
 	}
-	if maker := dist.MakerIn(pkg.Dir); maker == dist.Host || maker == dist.Other {
+	if maker := build.MakerIn(pkg.Dir); maker == build.HostBuilder || maker == build.OtherBuilder {
 		text += "\nThe module in the package's own dist/ is left out; `neuralis pack --no-build` takes it."
 	}
 	return text

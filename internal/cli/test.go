@@ -10,10 +10,9 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/sandbox/local"
 	"neuralis/internal/sandbox/scenario"
-	"neuralis/internal/sandbox/suite"
+	"neuralis/internal/testrun"
+	"neuralis/internal/vfs"
 )
 
 var testFormats = []string{"text", "json", "junit"}
@@ -21,7 +20,7 @@ var testFormats = []string{"text", "json", "junit"}
 // A testCommand is one `neuralis test`.
 type testCommand struct {
 	*app
-	options  local.TestOptions
+	options  testrun.TestOptions
 	flags    *sandboxFlags
 	format   string
 	watching bool
@@ -73,21 +72,21 @@ func (t *testCommand) run(ctx context.Context, files *vfs.Files, dir string) err
 		return err
 	}
 	t.options.OnBuilt, t.options.OnResult = t.printWarnings, t.printProgress
-	run, err := runner.Test(ctx, files, dir, t.options)
+	run, err := testrun.Test(ctx, runner, files, dir, t.options)
 	if err != nil && !errors.Is(err, errReported) {
 		return err
 	}
 	return t.print(run)
 }
 
-func (t *testCommand) printWarnings(run *local.TestRun, result build.Result) {
+func (t *testCommand) printWarnings(run *testrun.TestRun, result build.Result) {
 	if report, ok := t.warnings(run, result); ok {
 		_ = t.reportAside(report) // there is no error among them
 	}
 }
 
 // warnings returns those of testing.json each time, and the package's when it has just been built.
-func (t *testCommand) warnings(run *local.TestRun, result build.Result) (report diag.Report, shown bool) {
+func (t *testCommand) warnings(run *testrun.TestRun, result build.Result) (report diag.Report, shown bool) {
 	report = diag.Report{Findings: run.Findings, Summary: result.Summary()}
 	if !result.Built {
 		isElsewhere := func(f diag.Finding) bool { return f.Place.Path() != run.Package.Abs(scenario.FileName) }
@@ -96,30 +95,30 @@ func (t *testCommand) warnings(run *local.TestRun, result build.Result) (report 
 	return report, t.format != "json" && (result.Built || len(report.Findings) > 0)
 }
 
-func (t *testCommand) printProgress(result *suite.Result) {
+func (t *testCommand) printProgress(result *testrun.Result) {
 	if t.format == "text" {
 		fmt.Fprint(t.stdout, result.Text(printerFor(t.stdout)))
 	}
 }
 
-func (t *testCommand) printLate(run *local.TestRun) {
+func (t *testCommand) printLate(run *testrun.TestRun) {
 	if t.format != "json" && len(run.Late.Shown()) > 0 {
 		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided later
 	}
 }
 
-func (t *testCommand) print(run *local.TestRun) (err error) {
+func (t *testCommand) print(run *testrun.TestRun) (err error) {
 	printer := printerFor(t.stdout)
 	t.printLate(run)
 	switch {
 	case t.format == "json":
 		err = printer.Print(diag.Report{Findings: run.Findings, Fields: run.Fields(printer)}, diag.JSON)
 	case t.format == "junit":
-		err = suite.WriteJUnit(printer, suite.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
+		err = testrun.WriteJUnit(printer, testrun.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
 	case len(run.Results) == 0:
 		err = printer.Print(diag.Report{Findings: run.Findings, Summary: "no test ran"}, diag.Text)
 	default:
-		_, err = fmt.Fprintf(t.stdout, "\n%s\n%s", suite.Summary(run.Results, printer.Style), run.Uncalled.Line())
+		_, err = fmt.Fprintf(t.stdout, "\n%s\n%s", testrun.Summary(run.Results, printer.Style), run.Uncalled.Line())
 	}
 	if err == nil && !run.OK() {
 		return errReported

@@ -10,11 +10,10 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/local"
-	"neuralis/internal/sandbox/suite"
+	"neuralis/internal/testrun"
+	"neuralis/internal/vfs"
 )
 
 // A heldOutput keeps what one package prints until its turn. It is the Observer of that package's runner.
@@ -42,7 +41,7 @@ func (h *heldOutput) Report(report diag.Report) error {
 
 // A packageTests is the finished run of one package among several.
 type packageTests struct {
-	*local.TestRun
+	*testrun.TestRun
 	output  *heldOutput
 	aborted bool // by a package of --with, whose findings are in the output
 }
@@ -54,8 +53,8 @@ func (p packageTests) skipped() bool {
 // A testTotals gathers the runs of several packages.
 type testTotals struct {
 	combinedReport
-	suites   []suite.Package
-	results  []*suite.Result
+	suites   []testrun.Package
+	results  []*testrun.Result
 	declared int
 }
 
@@ -80,24 +79,24 @@ func (t *testCommand) runSeveral(ctx context.Context, files *vfs.Files, selected
 	return t.printTotals(&totals)
 }
 
-func (t *testCommand) runHeld(ctx context.Context, runner local.Runner, files *vfs.Files, dir string) (packageTests, error) {
+func (t *testCommand) runHeld(ctx context.Context, runner live.Runner, files *vfs.Files, dir string) (packageTests, error) {
 	output := &heldOutput{app: t.app}
 	log, trace := runner.Settings.Log, runner.Settings.Trace
 	runner.Observer = output
-	runner.With = slices.DeleteFunc(slices.Clone(runner.With), func(sibling string) bool { return fspath.Real(sibling) == fspath.Real(dir) })
+	runner.With = slices.DeleteFunc(slices.Clone(runner.With), func(sibling string) bool { return vfs.RealPath(sibling) == vfs.RealPath(dir) })
 	runner.Settings.Log = func(line sandbox.Line) { output.hold(func() { log(line) }) }
 	if trace != nil {
 		runner.Settings.Trace = func(call sandbox.HostCall) { output.hold(func() { trace(call) }) }
 	}
 	options := t.options
 	options.AllowNone = true
-	options.OnResult = func(result *suite.Result) { output.hold(func() { t.printProgress(result) }) }
-	options.OnBuilt = func(run *local.TestRun, result build.Result) {
+	options.OnResult = func(result *testrun.Result) { output.hold(func() { t.printProgress(result) }) }
+	options.OnBuilt = func(run *testrun.TestRun, result build.Result) {
 		if report, ok := t.warnings(run, result); ok {
 			_ = output.Report(report) // there is no error among them
 		}
 	}
-	run, err := runner.Test(ctx, files, dir, options)
+	run, err := testrun.Test(ctx, runner, files, dir, options)
 	if errors.Is(err, errReported) {
 		return packageTests{run, output, true}, nil
 	}
@@ -127,12 +126,12 @@ func (totals *testTotals) addRun(dir string, run packageTests) {
 	for _, result := range run.Results {
 		result.Package = run.Package.ID
 	}
-	passed, failed := suite.Count(run.Results)
+	passed, failed := testrun.Count(run.Results)
 	fields := map[string]any{"id": run.Package.ID, "ok": run.OK() || run.skipped(), "passed": passed, "failed": failed}
 	if run.Uncalled != nil {
 		fields["uncalled"] = run.Uncalled
 	}
-	summary := suite.Tally(run.Results)
+	summary := testrun.Tally(run.Results)
 	switch {
 	case run.skipped() && run.Declared > 0:
 		fields["skipped"], summary = true, "no test matches"
@@ -145,7 +144,7 @@ func (totals *testTotals) addRun(dir string, run packageTests) {
 	}
 	totals.add(dir, diag.Report{Findings: run.Findings, Summary: summary, Fields: fields})
 	if !run.skipped() {
-		totals.suites = append(totals.suites, suite.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
+		totals.suites = append(totals.suites, testrun.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
 	}
 	totals.results, totals.declared = append(totals.results, run.Results...), totals.declared+run.Declared
 }
@@ -155,13 +154,13 @@ func (t *testCommand) printTotals(totals *testTotals) (err error) {
 	ok := len(totals.results) > 0 && totals.failed == 0
 	switch t.format {
 	case "json":
-		fields := suite.Fields(totals.results, printer)
+		fields := testrun.Fields(totals.results, printer)
 		fields["ok"], fields["packages"] = ok, totals.packages
 		err = printer.Print(diag.Report{Findings: totals.findings, Fields: fields}, diag.JSON)
 	case "junit":
-		err = suite.WriteJUnit(printer, totals.suites...)
+		err = testrun.WriteJUnit(printer, totals.suites...)
 	default:
-		summary := suite.Tally(totals.results) + ", in " + diag.Count(len(totals.packages), "package")
+		summary := testrun.Tally(totals.results) + ", in " + diag.Count(len(totals.packages), "package")
 		if totals.failed > 0 {
 			summary += fmt.Sprintf(", of which %d failed", totals.failed)
 		}

@@ -7,19 +7,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/build/types"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/scaffold"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) typesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "types [DIR...]",
 		Short: "Write the types and schemas that editors read",
-		Long: "Write the declarations of the guest API, of its globals and of each tool's arguments to " + types.Folder + ",\n" +
+		Long: "Write the declarations of the guest API, of its globals and of each tool's arguments to " + project.TypesFolder + ",\n" +
 			"and the JSON Schemas to " + scaffold.SchemasFolder + ". Code without a tsconfig.json gets one.\n" +
 			"From then on, every command that builds keeps the declarations up to date.\n\n" +
 			`A handler's arguments have the type ToolArgs["NAME"].` + "\n" + workspaceHelp,
@@ -78,14 +77,14 @@ func (a *app) typesOfSeveral(ctx context.Context, files *vfs.Files, selected sel
 }
 
 func writeTypes(ctx context.Context, files *vfs.Files, dir string) (typesOutcome, error) {
-	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: kernel.Declared})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: kernel.Declared})
 	if err != nil {
 		return typesOutcome{}, err
 	}
-	if faults := types.Faults(pkg.Package); len(faults) > 0 {
+	if faults := project.TypeFaults(pkg.Package); len(faults) > 0 {
 		return typesOutcome{report: diag.Report{Findings: faults, Summary: "no types were written"}}, nil
 	}
 	changes, err := scaffold.WriteEditorFiles(pkg.Package)
-	summary := fmt.Sprintf("wrote %s, for %s, and %s", types.Folder, diag.Count(len(pkg.Tools), "tool"), scaffold.SchemasFolder)
+	summary := fmt.Sprintf("wrote %s, for %s, and %s", project.TypesFolder, diag.Count(len(pkg.Tools), "tool"), scaffold.SchemasFolder)
 	return typesOutcome{diag.Report{Summary: summary}, changes}, err
 }

@@ -8,10 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/admission"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 type validateOptions struct {
@@ -66,12 +65,12 @@ func (a *app) validate(ctx context.Context, args []string, options validateOptio
 }
 
 func validatePackage(ctx context.Context, files *vfs.Files, dir string, options validateOptions) (diag.Report, error) {
-	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.trust})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: options.trust})
 	if err != nil {
 		return diag.Report{}, err
 	}
 	if options.askHost {
-		refusals, err := admission.Check(ctx, pkg.Package, admission.Timeout, options.onStart)
+		refusals, err := project.CheckAdmission(ctx, pkg.Package, project.AdmissionTimeout, options.onStart)
 		if err != nil {
 			return diag.Report{}, err
 		}
@@ -82,7 +81,7 @@ func validatePackage(ctx context.Context, files *vfs.Files, dir string, options 
 }
 
 // verdict says what the host does with a package, and what it finds there.
-func verdict(pkg *load.Package) string {
+func verdict(pkg *project.Package) string {
 	if pkg.Findings.HasErrors() {
 		return fmt.Sprintf("%s is refused as %s", diag.Printable(pkg.ID), pkg.Trust)
 	}
@@ -105,7 +104,7 @@ func verdict(pkg *load.Package) string {
 	switch pkg.Partial() {
 	case kernel.BuildMissing:
 		summary += "\nIt is partial until it is built: its code does not run yet."
-	case load.LocalModule:
+	case project.LocalModule:
 		summary += "\nIts code does not run on a host, which cannot load the local builder's module; ship it with `neuralis deploy` or `neuralis pack`."
 	}
 	return summary

@@ -12,7 +12,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
-	"neuralis/internal/pack"
+	"neuralis/internal/ship"
 )
 
 type verifyOptions struct {
@@ -53,7 +53,7 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 	if err != nil {
 		return err
 	}
-	verified, err := archive.VerifyFile(path, pack.Kind, trusted)
+	verified, err := archive.VerifyFile(path, ship.ArchiveKind, trusted)
 	if isOtherKind(err) {
 		return a.verifyCapabilities(ctx, path, trusted, options)
 	}
@@ -64,7 +64,7 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 	} else if err != nil {
 		return err
 	}
-	review, err := pack.Inspect(ctx, verified)
+	review, err := ship.Inspect(ctx, verified)
 	if err != nil {
 		return err
 	}
@@ -79,16 +79,16 @@ func (a *app) verify(ctx context.Context, path string, options verifyOptions) er
 		return diag.WriteJSON(a.stdout, map[string]any{"ok": true, "problems": []archive.Problem{}, "signer": verified.Signer, "files": names, "package": review})
 	}
 	style := styleFor(a.stdout)
-	rows := append([]pack.Row{{Label: "signer", Lines: []string{verified.Signer}}}, review.Rows()...)
+	rows := append([]ship.Row{{Label: "signer", Lines: []string{verified.Signer}}}, review.Rows()...)
 	if options.extract != "" {
-		rows = append(rows, pack.Row{Label: "extracted to", Lines: []string{options.extract}})
+		rows = append(rows, ship.Row{Label: "extracted to", Lines: []string{options.extract}})
 	}
 	title := diag.Printable(strings.TrimSpace(review.ID + " " + review.Version))
 	_, err = io.WriteString(a.stdout, style.Verdict(true)+" verified "+style.Bold(title)+": "+contents+"\n"+reviewTable(rows, style))
 	return err
 }
 
-func reviewTable(rows []pack.Row, style diag.Style) string {
+func reviewTable(rows []ship.Row, style diag.Style) string {
 	var table strings.Builder
 	for _, row := range rows {
 		if len(row.Lines) == 0 {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/dev/watch"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/live"
+	"neuralis/internal/vfs"
 )
 
 func addWatchFlag(command *cobra.Command, watching *bool) {
@@ -19,8 +19,8 @@ func addWatchFlag(command *cobra.Command, watching *bool) {
 }
 
 // watched says what to watch for a package that runs under these flags.
-func (f *sandboxFlags) watched(dir string) watch.Options {
-	options := watch.Options{Dir: dir, Siblings: f.with}
+func (f *sandboxFlags) watched(dir string) live.WatchOptions {
+	options := live.WatchOptions{Dir: dir, Siblings: f.with}
 	if f.dataDir != "" {
 		options.Ignored = []string{f.dataDir}
 	}
@@ -38,7 +38,7 @@ func (a *app) onceOrWatch(ctx context.Context, args []string, watching bool, run
 	case err != nil:
 		return err
 	case watching:
-		return a.watch(ctx, watch.Options{Dir: dir}, run)
+		return a.watch(ctx, live.WatchOptions{Dir: dir}, run)
 	default:
 		return run(ctx, files, dir)
 	}
@@ -46,7 +46,7 @@ func (a *app) onceOrWatch(ctx context.Context, args []string, watching bool, run
 
 // watch repeats a round until the user interrupts it, which is its ordinary end. A fault of the environment
 // ends it only in the first round: later ones come and go, as when a checkout takes the folder away for a moment.
-func (a *app) watch(ctx context.Context, options watch.Options, run round) error {
+func (a *app) watch(ctx context.Context, options live.WatchOptions, run round) error {
 	for _, stream := range []io.Writer{a.stdout, a.stderr} {
 		if file, ok := stream.(*os.File); ok {
 			if info, err := file.Stat(); err == nil {
@@ -55,7 +55,7 @@ func (a *app) watch(ctx context.Context, options watch.Options, run round) error
 		}
 	}
 	style, first := styleFor(a.stderr), true
-	err := watch.Run(ctx, options, func(ctx context.Context, files *vfs.Files) error {
+	err := live.Watch(ctx, options, func(ctx context.Context, files *vfs.Files) error {
 		err := run(ctx, files, options.Dir)
 		if err != nil && !errors.Is(err, errReported) {
 			if first || ctx.Err() != nil {

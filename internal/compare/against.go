@@ -6,14 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"neuralis/internal/compare/baseline"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/load"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // An Earlier is the packages of an earlier release.
@@ -57,7 +54,7 @@ func Open(ctx context.Context, name string, roots []string) (_ *Earlier, err err
 }
 
 func openRelease(ctx context.Context, name, root string) (*release, error) {
-	tree, err := baseline.Open(ctx, name, root)
+	tree, err := openBaseline(ctx, name, root)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +68,7 @@ func openRelease(ctx context.Context, name, root string) (*release, error) {
 			return nil, err
 		}
 		r.packages, r.byID[pkg.ID] = append(r.packages, pkg), append(r.byID[pkg.ID], pkg)
-		if folder, ok := fspath.Relative(tree.Dir, dir); ok {
+		if folder, ok := vfs.Relative(tree.Dir, dir); ok {
 			r.byFolder[folder] = pkg
 		}
 	}
@@ -88,11 +85,11 @@ type Pairing struct {
 
 // Compare pairs each package with its earlier self, and returns the findings as `check` shows them.
 // Config is a file of overrides, or "" for the nearest.
-func (e *Earlier) Compare(packages []*load.Package, config string) (findings diag.List, pairings []Pairing) {
+func (e *Earlier) Compare(packages []*project.Package, config string) (findings diag.List, pairings []Pairing) {
 	paired := map[*kernel.Package]*kernel.Package{}
 	below := map[string][]*kernel.Package{}
 	for _, pkg := range packages {
-		for dir := range fspath.Upwards(pkg.Dir) {
+		for dir := range vfs.Upwards(pkg.Dir) {
 			below[dir] = append(below[dir], pkg.Package)
 		}
 	}
@@ -100,7 +97,7 @@ func (e *Earlier) Compare(packages []*load.Package, config string) (findings dia
 		held := below[r.root]
 		gone := r.pair(held, paired)
 		if isOnePackage := len(held) == 1 && held[0].Dir == r.root; !isOnePackage {
-			findings.Add(overrides.For(vfs.Disk, r.root, config).ApplyForCheck(r.report(gone))...)
+			findings.Add(project.OverridesFor(vfs.Disk, r.root, config).ApplyForCheck(r.report(gone))...)
 		}
 	}
 	for _, pkg := range packages {
@@ -117,7 +114,7 @@ func (e *Earlier) Compare(packages []*load.Package, config string) (findings dia
 // pair matches packages by id, and the rest by folder. It returns the old ones that are gone.
 func (r earlierRoot) pair(packages []*kernel.Package, paired map[*kernel.Package]*kernel.Package) []*kernel.Package {
 	sameFolder := func(pkg *kernel.Package) *kernel.Package {
-		folder, _ := fspath.Relative(r.root, pkg.Dir)
+		folder, _ := vfs.Relative(r.root, pkg.Dir)
 		return r.byFolder[folder]
 	}
 	taken, done := map[*kernel.Package]bool{}, map[*kernel.Package]bool{}
@@ -156,7 +153,7 @@ func (r earlierRoot) pair(packages []*kernel.Package, paired map[*kernel.Package
 
 func (r earlierRoot) report(gone []*kernel.Package) (findings diag.List) {
 	place := diag.InFile(r.root)
-	if manifest := filepath.Join(r.root, kernel.NPMManifest); fspath.Exists(manifest) {
+	if manifest := filepath.Join(r.root, kernel.NPMManifest); vfs.Exists(manifest) {
 		place = diag.InFile(manifest)
 	}
 	for _, old := range gone {

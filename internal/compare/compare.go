@@ -9,7 +9,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // A comparison is of one package with its earlier self.
@@ -20,7 +20,7 @@ type comparison struct {
 }
 
 // Packages compares a package with its earlier self, and returns the findings as `check` shows them.
-func Packages(old *kernel.Package, pkg *load.Package) diag.List {
+func Packages(old *kernel.Package, pkg *project.Package) diag.List {
 	c := &comparison{old: old, pkg: pkg.Package, removed: removals{}}
 	c.compareTools()
 	c.compareRoutes()

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 type files = map[string]string
@@ -63,10 +63,10 @@ func TestPackages(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			open := func(tree files) *load.Package {
+			open := func(tree files) *project.Package {
 				dir := testenv.Dir(t, files{"package.json": manifest("1.0.0", "")})
 				testenv.Write(t, dir, tree)
-				pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{})
+				pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{})
 				if err != nil {
 					t.Fatal(err)
 				}

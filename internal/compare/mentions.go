@@ -10,7 +10,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 )
 
@@ -108,7 +107,7 @@ func (c *comparison) findMentions() {
 	for _, workflow := range c.pkg.Workflows {
 		var passages []passage
 		if workflow.Document != nil {
-			for value := range jsontree.Strings(workflow.Document) {
+			for value := range document.NewStrings(workflow.Document) {
 				passages = append(passages, passage{value.Text, func(start, end int) diag.Place { return document.Within(value.Place, start, end) }})
 			}
 		}

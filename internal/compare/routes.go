@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/build/dist"
+	"neuralis/internal/build"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
@@ -20,7 +20,7 @@ func routesOf(pkg *kernel.Package) (table routes.Table, unread []string) {
 	if pkg.Runtime.Type == kernel.Node {
 		handlers = pkg.NodeHandlers()
 	}
-	if built := dist.Folder + "/" + dist.RoutesFile; handlers.Empty() && pkg.Runtime.Type == kernel.WASM && pkg.Files.Exists(pkg.Abs(built)) {
+	if built := build.DistFolder + "/" + build.RoutesFile; handlers.Empty() && pkg.Runtime.Type == kernel.WASM && pkg.Files.Exists(pkg.Abs(built)) {
 		text, _ := pkg.Files.ReadFile(pkg.Abs(built), document.MaxFileSize) // no text is no table either
 		table, err := routes.Decode([]byte(text))
 		if err != nil {

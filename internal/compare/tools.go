@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
-	"neuralis/internal/schema/narrowing"
 )
 
 func toolName(tool *kernel.Tool) string { return tool.Name }
@@ -39,20 +38,20 @@ func (c *comparison) compareTools() {
 }
 
 func (c *comparison) compareArguments(old, tool *kernel.Tool) {
-	for _, change := range narrowing.Compare(old.InputSchema, tool.InputSchema) {
+	for _, change := range findNarrowings(old.InputSchema, tool.InputSchema) {
 		message := "the input of " + diag.Quote(tool.Name) + " " + change.Message
 		if change.Path != "" {
 			message = "the argument " + diag.Quote(change.Path) + " of " + diag.Quote(tool.Name) + " " + change.Message
 		}
 		switch change.Kind {
-		case narrowing.Removed, narrowing.Dropped:
+		case kindRemoved, kindDropped:
 			c.broke(ruleArgumentRemoved, change.Place, "keep it, beside any new name", "%s", message)
 			c.removed.add(change.Property, removal{noun: "argument", tool: tool.Name})
-		case narrowing.Required:
+		case kindRequired:
 			c.broke(ruleArgumentRequired, change.Place, "make it optional", "%s", message)
-		case narrowing.Narrowed:
+		case kindNarrowed:
 			c.broke(ruleArgumentNarrowed, change.Place, "accept what it did before", "%s", message)
-		case narrowing.Doubt:
+		case kindDoubt:
 			c.unsure(change.Place, "%s", message)
 		}
 	}

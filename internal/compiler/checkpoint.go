@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler/wasm"
-	"neuralis/internal/files/cachedir"
 )
 
 const (
@@ -32,9 +32,9 @@ type checkpoint struct {
 
 // checkpointKeys returns the key for the state after the prelude, and then for that after each stage.
 func checkpointKeys(declared pluginInterface, setup []byte, stages [][]byte) []string {
-	keys := []string{cachedir.Key([]byte(cacheKey()), layoutJSON(declared), setup)}
+	keys := []string{cache.Key([]byte(cacheKey()), layoutJSON(declared), setup)}
 	for i, stage := range stages {
-		keys = append(keys, cachedir.Key([]byte(keys[i]), stage))
+		keys = append(keys, cache.Key([]byte(keys[i]), stage))
 	}
 	return keys
 }
@@ -42,7 +42,7 @@ func checkpointKeys(declared pluginInterface, setup []byte, stages [][]byte) []s
 // latestCheckpoint returns the last one that the cache has, or nil, and how many stages it has behind it.
 func latestCheckpoint(keys []string) (saved *checkpoint, stagesDone int) {
 	for i, key := range slices.Backward(keys) {
-		stored, ok := cachedir.Read(checkpointKind, key)
+		stored, ok := cache.Read(checkpointKind, key)
 		header, heap, _ := bytes.Cut(stored, []byte("\n"))
 		if saved = (&checkpoint{heap: heap}); ok && json.Unmarshal(header, saved) == nil {
 			return saved, i
@@ -65,7 +65,7 @@ func (l *loader) saveCheckpoint(key string) {
 	// Neither can fail on these types.
 	random, _ := l.world.random.MarshalBinary()
 	header, _ := json.Marshal(checkpoint{progress: l.progress, Scratch: l.scratch, Now: l.world.now, Random: random, GlueState: memory[:glueStateEnd]})
-	cachedir.Write(checkpointKind, key, slices.Concat(header, []byte("\n"), memory[stackEnd:]))
+	cache.Write(checkpointKind, key, slices.Concat(header, []byte("\n"), memory[stackEnd:]))
 }
 
 func (t *toolchain) resume(ctx context.Context, saved *checkpoint, declared pluginInterface, sourceSize int) (*loader, error) {

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-
-	"neuralis/internal/compiler/engine"
 )
 
 // EngineVersion names the JavaScript engine of the embedded compiler.
-var EngineVersion = engine.Package
+var EngineVersion = enginePackage
 
 // HeapLimit caps the JavaScript heap of a module, in bytes.
 const HeapLimit = 256 << 20
@@ -29,7 +27,7 @@ func (*embedded) Fingerprint() string { return fingerprint() }
 // Warm leaves fetching to Compile: npm should not outlive a build that fails early.
 func (c *embedded) Warm(ctx context.Context) {
 	go func() {
-		_, _ = c.toolchain(ctx, func(context.Context) ([]byte, error) { return engine.Local() })
+		_, _ = c.toolchain(ctx, func(context.Context) ([]byte, error) { return localEngine() })
 	}()
 }
 
@@ -51,7 +49,7 @@ func (c *embedded) Compile(ctx context.Context, program Program) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	tools, err := c.toolchain(ctx, engine.Load)
+	tools, err := c.toolchain(ctx, loadEngine)
 	if err != nil {
 		return Result{}, err
 	}

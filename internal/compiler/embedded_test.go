@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"neuralis/internal/build/layer"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
-	"neuralis/internal/files/cachedir"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
 )
@@ -119,11 +119,11 @@ func TestSameBytesWhateverTheCacheHolds(t *testing.T) {
 	expectSame := func(state string) {
 		result, err := newEmbedded().Compile(t.Context(), program(source, runInterface))
 		if err != nil || !bytes.Equal(result.Module, want) {
-			t.Errorf("with %s cache, the module differs (%v)", state, err)
+			t.Errorf("with %s cacheDir, the module differs (%v)", state, err)
 		}
 	}
-	cache := t.TempDir()
-	t.Setenv(cachedir.Variable, cache)
+	cacheDir := t.TempDir()
+	t.Setenv(cache.Variable, cacheDir)
 	var builds sync.WaitGroup
 	for range 2 {
 		builds.Go(func() { expectSame("an empty") })
@@ -132,7 +132,7 @@ func TestSameBytesWhateverTheCacheHolds(t *testing.T) {
 	expectSame("a filled")
 
 	damaged := 0
-	must(t, filepath.WalkDir(cache, func(path string, _ fs.DirEntry, err error) error {
+	must(t, filepath.WalkDir(cacheDir, func(path string, _ fs.DirEntry, err error) error {
 		if data, _ := os.ReadFile(path); len(data) > 1000 {
 			clear(data[100:1000])
 			damaged++

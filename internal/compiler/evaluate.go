@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-
-	"neuralis/internal/compiler/engine"
 )
 
 // evaluator is shared, so that a process prepares the engine once for all its scripts.
@@ -15,7 +13,7 @@ var evaluator = sync.OnceValue(func() *embedded { return new(embedded) })
 // Evaluate runs a script in the bare engine, with the language's globals alone, and returns its last value as text.
 // It never fetches the engine. When the script is at fault the error is a *ProgramError.
 func Evaluate(ctx context.Context, script string, timeout time.Duration) (string, error) {
-	tools, err := evaluator().toolchain(ctx, func(context.Context) ([]byte, error) { return engine.Local() })
+	tools, err := evaluator().toolchain(ctx, func(context.Context) ([]byte, error) { return localEngine() })
 	if err != nil {
 		return "", err
 	}

@@ -29,7 +29,7 @@ func TestExtismJSGetsTheSpecifiedArguments(t *testing.T) {
 	result, err := withStandIn(t, `
 		[ "$* $(cat "$1" "$3")" = "index.js -i plugin-interface.d.ts -o package.wasm sourceinterface" ] || exit 9
 		printf '\0asm\1\0\0\0' > "$5"`)
-	if err != nil || len(result.Module) != 8 {
+	if err != nil || string(result.Module) != "\x00asm\x01\x00\x00\x00\x00\x12\bsnapshotextism-js" {
 		t.Errorf("got %q, %v", result.Module, err)
 	}
 }

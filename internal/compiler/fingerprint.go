@@ -11,8 +11,7 @@ import (
 	"sync"
 
 	"neuralis/guest"
-	"neuralis/internal/compiler/engine"
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 )
 
 // sourceSum holds a digest of each Go file of the compiler, without its comments. A test keeps it current.
@@ -28,7 +27,7 @@ var shapingLibraries = []string{"github.com/evanw/esbuild"}
 var fingerprint = sync.OnceValue(func() string { return fingerprintWith(guest.FS) })
 
 func fingerprintWith(guestFiles fs.FS) string {
-	return cachedir.Key(sourceSum, glueBinary, guestDigest(guestFiles), fmt.Append(nil, engine.Hash, libraryVersions()))
+	return cache.Key(sourceSum, glueBinary, guestDigest(guestFiles), fmt.Append(nil, engineHash, libraryVersions()))
 }
 
 // cacheKey is the fingerprint and this very executable: one that was
@@ -59,8 +58,8 @@ func guestDigest(files fs.FS) []byte {
 			return nil
 		})
 	}
-	exact := fmt.Sprintln(names, cachedir.Key(texts...), cachedir.Key(sourceSum), libraryVersions(), ExecutableID())
-	digest, _ := cachedir.Derive("guest", exact, func() ([]byte, error) {
+	exact := fmt.Sprintln(names, cache.Key(texts...), cache.Key(sourceSum), libraryVersions(), ExecutableID())
+	digest, _ := cache.Derive("guest", exact, func() ([]byte, error) {
 		for i, name := range names {
 			if path.Ext(name) != ".ts" {
 				continue
@@ -70,7 +69,7 @@ func guestDigest(files fs.FS) []byte {
 				texts[i] = []byte(code)
 			}
 		}
-		return []byte(cachedir.Key(append(texts, fmt.Append(nil, names))...)), nil
+		return []byte(cache.Key(append(texts, fmt.Append(nil, names))...)), nil
 	})
 	return digest
 }

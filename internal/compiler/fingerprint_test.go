@@ -23,7 +23,7 @@ import (
 var update = flag.Bool("update", false, "rewrite source.sum")
 
 // neutralPackages are imported by the compiler, and cannot change a module. The engine counts by its hash.
-var neutralPackages = []string{"internal/compiler/engine", "internal/files/cachedir", "internal/process"}
+var neutralPackages = []string{"internal/cache", "internal/pinned", "internal/process"}
 
 // goDigest hashes the tokens of a Go file, and of its comments only the directives that affect a build.
 func goDigest(source string) string {

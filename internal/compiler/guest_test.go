@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"neuralis/internal/sandbox/plugin"
-	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // guestCases run in order, on one instance. A want that starts with "!" is the start of an error.
@@ -121,7 +121,7 @@ func TestWorkerModeArenaDoesNotFill(t *testing.T) {
 
 // guest/extism/postponed.ts has the reasons. The host function "held" gives the length that the host sees.
 func TestWorkerModePostponesFrees(t *testing.T) {
-	worker := jssdk.StartWith(t, compile(t, `exports.run = () => {
+	worker := guesttest.StartInJSSDKWith(t, compile(t, `exports.run = () => {
 		const { held, stall } = Host.getFunctions();
 		const free = (length) => { const block = Memory.fromBuffer(new ArrayBuffer(length)); block.free(); return block.offset; };
 		const many = () => { for (let i = 0; i < 40; i++) free(0); };
@@ -169,7 +169,7 @@ func TestWorkerModeSpendsFewBlockNumbers(t *testing.T) {
 
 // A number lies in the top 16 bits of an i64, which reaches js-sdk with a sign.
 func TestWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
-	worker := jssdk.StartWith(t, compile(t, `exports.run = () => {
+	worker := guesttest.StartInJSSDKWith(t, compile(t, `exports.run = () => {
 		for (let i = Number(Host.inputString()); i > 0; i--) Memory.fromString("").free();
 		Host.outputString("done");
 	};`, runInterface).Module, "export default { memory: {} };") // with a cap, each alloc walks every block

@@ -16,7 +16,7 @@ import (
 
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // The three hosts that run testdata/probe.js: internal/sandbox/plugin, go-sdk on the
@@ -94,6 +94,6 @@ func shippedProbe(t testing.TB) *extism.Plugin {
 	return shipped
 }
 
-func probeInWorker(t *testing.T) *jssdk.Plugin {
-	return jssdk.StartWith(t, probeModule(t), strings.Replace(testenv.Read(t, "testdata", "probe-host.mjs"), "ECHO_SERVER", echoServer(t), 1))
+func probeInWorker(t *testing.T) *guesttest.JSSDKPlugin {
+	return guesttest.StartInJSSDKWith(t, probeModule(t), strings.Replace(testenv.Read(t, "testdata", "probe-host.mjs"), "ECHO_SERVER", echoServer(t), 1))
 }

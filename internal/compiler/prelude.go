@@ -10,7 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 )
 
 // preludeName is the prelude's file name in stack traces; guest/web/thrown.ts knows it.
@@ -32,7 +32,7 @@ func WithOwnBuiltins(statements []byte) []byte {
 
 // prelude returns the bytecode that runs before the program: Extism's API, and then setup.
 func (t *toolchain) prelude(ctx context.Context, setup []byte) ([]byte, error) {
-	return cachedir.Derive("prelude", cacheKey()+string(setup), func() ([]byte, error) {
+	return cache.Derive("prelude", cacheKey()+string(setup), func() ([]byte, error) {
 		script, err := bundlePrelude(guest.FS)
 		if err != nil {
 			return nil, err

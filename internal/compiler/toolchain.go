@@ -8,8 +8,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler/wasm"
-	"neuralis/internal/files/cachedir"
 )
 
 // toolchain is the engine, ready to be linked and to run. It lasts as long as the process.
@@ -22,7 +22,7 @@ type toolchain struct {
 func newToolchain(ctx context.Context, engineBinary []byte) (*toolchain, error) {
 	t := &toolchain{linker: start(func() (*linker, error) { return newLinker(engineBinary) })}
 	// With this in the cache, wazero need not wait for the engine to be decoded.
-	binary, err := cachedir.Derive("builder", cacheKey(), func() ([]byte, error) {
+	binary, err := cache.Derive("builder", cacheKey(), func() ([]byte, error) {
 		linker, err := t.linker()
 		if err != nil {
 			return nil, err
@@ -32,7 +32,7 @@ func newToolchain(ctx context.Context, engineBinary []byte) (*toolchain, error) 
 	if err != nil {
 		return nil, err
 	}
-	err = cachedir.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
+	err = cache.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
 		t.runtime = wazero.NewRuntimeWithConfig(ctx, config)
 		t.builder, err = t.runtime.CompileModule(ctx, binary)
 		return err

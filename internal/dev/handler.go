@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"neuralis/internal/dev/stage"
+	"neuralis/internal/dev/preview"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -49,7 +49,7 @@ func refuseForeign(next http.Handler) http.Handler {
 			return
 		}
 		// A sandboxed frame is no site's, so the secret in its files' address is their only guard.
-		if strings.HasPrefix(r.URL.Path, stage.AssetsPrefix) {
+		if strings.HasPrefix(r.URL.Path, preview.AssetsPrefix) {
 			next.ServeHTTP(w, r)
 			return
 		}

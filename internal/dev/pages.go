@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"neuralis/internal/dev/webfile"
+	"neuralis/internal/dev/preview"
 )
 
 //go:embed page/*.html page/*.css page/*.ts
@@ -14,8 +14,8 @@ var page embed.FS
 
 func (s *Server) pagesHandler() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", webfile.Page(page))
-	mux.Handle("GET /_preview/page/{name}", webfile.Page(page))
+	mux.Handle("GET /{$}", preview.Page(page))
+	mux.Handle("GET /_preview/page/{name}", preview.Page(page))
 	mux.Handle("/_preview/", s.stage)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { notFound().write(w) })
 	mux.HandleFunc("GET /_preview/events", s.streamSnapshots)

@@ -9,12 +9,11 @@ import (
 	"strings"
 
 	"neuralis/internal/build/ui"
-	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/sandbox/local"
+	"neuralis/internal/live"
+	"neuralis/internal/vfs"
 )
 
 // Rebuild checks the package and builds what it has of a WASM module and a browser module. Each that builds
@@ -60,7 +59,7 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 type round struct {
 	server *Server
 	next   *snapshot
-	target *local.Target
+	target *live.Target
 	pkg    *kernel.Package
 
 	findings  diag.List
@@ -80,7 +79,7 @@ func (r *round) buildSandbox(ctx context.Context) error {
 	}
 	if outcome.Current || !r.next.hasBuilt {
 		r.next.hasBuilt = outcome.Current
-		r.next.Catalog = workbench.NewCatalog(r.server.options.Runner, r.target, outcome.Routes)
+		r.next.Catalog = newCatalog(r.server.options.Runner, r.target, outcome.Routes)
 	}
 	return err
 }

@@ -14,12 +14,10 @@ import (
 	"time"
 
 	"neuralis/internal/build/ui"
-	"neuralis/internal/dev/live"
-	"neuralis/internal/dev/stage"
-	"neuralis/internal/dev/workbench"
+	"neuralis/internal/dev/preview"
 	"neuralis/internal/diag"
+	"neuralis/internal/live"
 	"neuralis/internal/mcp"
-	"neuralis/internal/sandbox/local"
 )
 
 // DefaultPort is tried when no port is asked for.
@@ -32,7 +30,7 @@ const (
 
 // Options are what a server is started with.
 type Options struct {
-	Runner local.Runner
+	Runner live.Runner
 	UI     ui.Options
 	MCP    mcp.Options
 	Log    io.Writer // gets a line for each call of a tool or route, from many goroutines
@@ -50,8 +48,8 @@ type Server struct {
 
 	sandbox *live.Sandbox
 	mcp     *mcp.Server
-	stage   *stage.Stage
-	bench   *workbench.Bench
+	stage   *preview.Preview
+	bench   *workbench
 
 	mutex    sync.Mutex
 	snapshot *snapshot
@@ -70,9 +68,9 @@ func Listen(port int, options Options) (*Server, error) {
 	protocol := mcp.NewServer(options.MCP)
 	options.Runner.Settings.Log = protocol.Tee(options.Runner.Settings.Log)
 	s := &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
-	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), workbench.New(options.Runner)
+	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), newWorkbench(options.Runner)
 	s.lifetime, s.end = context.WithCancel(context.Background())
-	s.stage = stage.New(s.lifetime, stage.Options{UI: options.UI, Log: options.Log, Style: options.Style})
+	s.stage = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{
 		Handler:           refuseForeign(s.handler()),
 		ReadHeaderTimeout: headerPatience,

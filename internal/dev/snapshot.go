@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"fmt"
 
-	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 )
@@ -20,8 +19,8 @@ type snapshot struct {
 	Findings []shownFinding `json:"findings"`
 	HasStage bool           `json:"hasStage"`
 
-	Catalog workbench.Catalog `json:"catalog"`
-	checked *kernel.Package   // the one that the findings are about, which may be newer than pkg
+	Catalog catalog         `json:"catalog"`
+	checked *kernel.Package // the one that the findings are about, which may be newer than pkg
 
 	pkg      *kernel.Package // nil until one has loaded
 	hasBuilt bool

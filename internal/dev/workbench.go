@@ -1,88 +1,109 @@
 package dev
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"net/http"
-	"path/filepath"
-	"slices"
-	"strings"
+	"crypto/rand"
+	"fmt"
 
-	"neuralis/internal/dev/workbench"
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
-	"neuralis/internal/mcp"
+	"neuralis/internal/kernel"
+	"neuralis/internal/live"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/vfs"
 )
 
-const workbenchPrefix = "/_workbench/"
-
-// workbenchHandler serves what page/api.ts asks for.
-func (s *Server) workbenchHandler() http.Handler {
-	bench, mux := s.bench, http.NewServeMux()
-	reset := func(_ context.Context, _ *sandbox.Host, call workbench.Call) (struct{}, error) {
-		bench.Reset(call.Scenario)
-		return struct{}{}, nil
-	}
-	actions := map[string]call{"call": action(bench.Call), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)}
-	for name, serve := range actions {
-		mux.HandleFunc("POST "+workbenchPrefix+name, func(w http.ResponseWriter, r *http.Request) { s.answerCall(w, r, serve).write(w) })
-	}
-	mux.HandleFunc("GET "+workbenchPrefix+"model", func(w http.ResponseWriter, r *http.Request) { s.current().modelView(r).write(w) })
-	mux.HandleFunc("GET "+workbenchPrefix+"source", func(w http.ResponseWriter, r *http.Request) {
-		s.current().source(r.URL.Query().Get("file")).write(w)
-	})
-	return mux
+// A workbench keeps a host for each scenario that has been called. Its methods take the server's own host,
+// and may be called only during a turn of that host's queue.
+type workbench struct {
+	runner live.Runner
+	parent *sandbox.Host
+	worlds map[string]world // by scenario; "" is the parent
 }
 
-// action makes a call of a function from one JSON value to another.
-func action[In, Out any](act func(context.Context, *sandbox.Host, In) (Out, error)) call {
-	return func(ctx context.Context, host *sandbox.Host, _ *http.Request, body []byte) answer {
-		var input In
-		if err := json.Unmarshal(body, &input); err != nil {
-			return refusal(http.StatusBadRequest, "the body cannot be read: %v", err)
-		}
-		output, err := act(ctx, host, input)
-		if err != nil {
-			return refusal(http.StatusUnprocessableEntity, "%v", err)
-		}
-		return jsonAnswer(output)
-	}
+// A world is a host, with an id that tells the page which calls have shared its state.
+type world struct {
+	host *sandbox.Host
+	id   string
 }
 
-func jsonAnswer(value any) answer {
-	body, err := json.Marshal(value)
+// newWorkbench returns a bench for a server that was started with the runner's choices.
+func newWorkbench(runner live.Runner) *workbench {
+	return &workbench{runner: runner}
+}
+
+// Host returns the host of a scenario, which for "" is the parent.
+func (b *workbench) Host(ctx context.Context, parent *sandbox.Host, name string) (*sandbox.Host, error) {
+	found, err := b.worldOf(ctx, parent, name)
+	return found.host, err
+}
+
+func (b *workbench) worldOf(ctx context.Context, parent *sandbox.Host, name string) (world, error) {
+	if b.parent != parent { // the old one closes its forks
+		b.parent, b.worlds = parent, map[string]world{"": {parent, rand.Text()}}
+	}
+	if known, ok := b.worlds[name]; ok {
+		return known, nil
+	}
+	testing, err := readTesting(ctx, parent.Package().Dir, nil)
 	if err != nil {
-		return refusal(http.StatusInternalServerError, "%v", err)
+		return world{}, err
 	}
-	return answer{status: http.StatusOK, body: body}
-}
-
-// modelView describes the package for a caller who holds the features in the query.
-func (s *snapshot) modelView(r *http.Request) answer {
-	if s.pkg == nil {
-		return notFound()
-	}
-	return jsonAnswer(mcp.Describe(s.pkg, sandbox.Settings{}, sandbox.Session{Features: append([]string{}, r.URL.Query()["feature"]...)}))
-}
-
-// source returns a file as the last round read it, so that its lines are those of the findings.
-// Any program on the machine may ask, so other files and dot-names such as .env are refused.
-func (s *snapshot) source(name string) answer {
-	if s.checked == nil {
-		return notFound()
-	}
-	path := filepath.FromSlash(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.checked.Dir, path)
-	}
-	text, err := "", errors.New("the page shows only files that the build has read, and no dot-names")
-	if slices.Contains(s.checked.Files.Inputs(), path) && !strings.HasPrefix(filepath.Base(path), ".") {
-		text, err = s.checked.Files.ReadFile(path, document.MaxFileSize)
-	}
+	chosen, err := testing.scenario(name)
 	if err != nil {
-		return refusal(http.StatusNotFound, "%s is not shown: %v", diag.Quote(name), err)
+		return world{}, err
 	}
-	return jsonAnswer(map[string]string{"path": filepath.ToSlash(path), "text": strings.TrimPrefix(text, diag.BOM)})
+	settings := b.runner.Settings
+	settings.Scenario, settings.FreshData, settings.DataDir = chosen, true, ""
+	settings.Trust = cmp.Or(settings.Trust, chosen.Trust, testing.pkg.Trust)
+	host, err := parent.Fork(settings)
+	if err != nil {
+		return world{}, err
+	}
+	b.worlds[name] = world{host, rand.Text()}
+	return b.worlds[name], nil
+}
+
+// Reset makes the next call under a scenario start from a fresh instance and the scenario's data.
+func (b *workbench) Reset(name string) {
+	if known, ok := b.worlds[name]; ok && name != "" {
+		known.host.Close()
+		delete(b.worlds, name)
+	}
+}
+
+// A testingFile is a package's testing.json as it is on the disk, which may be newer than the last good build.
+type testingFile struct {
+	pkg  *kernel.Package // at its manifest's tier
+	file *scenario.File  // nil if there is none
+}
+
+func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay) (testingFile, error) {
+	pkg, err := project.Load(ctx, vfs.New(unsaved), dir, project.Options{})
+	if err != nil {
+		return testingFile{}, err
+	}
+	var findings diag.List
+	file := scenario.Read(pkg.Package, &findings)
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			at, _ := finding.Place.Range()
+			return testingFile{}, fmt.Errorf("%s cannot be used: line %d: %s", scenario.FileName, at.Line, finding.Message)
+		}
+	}
+	return testingFile{pkg.Package, file}, nil
+}
+
+// scenario returns the one that a test which names it runs under. A test that names none gets the default.
+func (t testingFile) scenario(name string) (*scenario.Scenario, error) {
+	file := cmp.Or(t.file, &scenario.File{})
+	if name == "" {
+		return cmp.Or(file.Default, &scenario.Scenario{}), nil
+	}
+	if found := file.Scenario(name); found != nil {
+		return found, nil
+	}
+	return nil, fmt.Errorf("no scenario is named %s; %s", diag.Quote(name), file.ScenarioHint(name))
 }

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // fromRepository returns a path as GitHub resolves it: from the root of the file's repository. Outside one, it is Relative.
@@ -13,8 +13,8 @@ func (p Printer) fromRepository(path string) string {
 		return p.Relative(path)
 	}
 	workspace := os.Getenv("GITHUB_WORKSPACE") // a checkout made without git has no .git
-	for folder := range fspath.Upwards(path) {
-		if fspath.Exists(filepath.Join(folder, ".git")) || workspace != "" && fspath.Real(folder) == fspath.Real(workspace) {
+	for folder := range vfs.Upwards(path) {
+		if vfs.Exists(filepath.Join(folder, ".git")) || workspace != "" && vfs.RealPath(folder) == vfs.RealPath(workspace) {
 			return Printer{Dir: folder}.Relative(path)
 		}
 	}

@@ -2,7 +2,7 @@ package document
 
 import (
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // MaxBulkySize is the most that ReadBulkyJSON reads, in bytes.

@@ -10,7 +10,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // MaxFileSize is the most that is read of one file, in bytes.

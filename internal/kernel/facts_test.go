@@ -9,10 +9,9 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/kernel/facts"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/standin"
+	"neuralis/internal/vfs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -53,9 +52,9 @@ func TestTheInstalledKernelReplacesGuesses(t *testing.T) {
 	if _, got := loadForFacts(t, dir); !slices.Equal(got, slices.Concat(guessedIcons, []string{"tool/name a.b.json"})) {
 		t.Errorf("without a kernel: %q", got)
 	}
-	kernel := standin.Install(t, dir)
+	kernel := testenv.InstallKernel(t, dir)
 	pkg, got := loadForFacts(t, dir)
-	if !slices.Equal(got, slices.Concat(kernelsIcons, []string{"tool/name Big.json"})) || pkg.HostUI != (facts.UI{SharedGlobal: "__stand_in_table__", APIVersion: 7}) {
+	if !slices.Equal(got, slices.Concat(kernelsIcons, []string{"tool/name Big.json"})) || pkg.HostUI != (hostkit.UIFacts{SharedGlobal: "__stand_in_table__", APIVersion: 7}) {
 		t.Errorf("with the stand-in: %q, %+v", got, pkg.HostUI)
 	}
 	// "exports" leads to the leaf, and the cache follows its content.
@@ -72,7 +71,7 @@ func TestTheInstalledKernelReplacesGuesses(t *testing.T) {
 
 func TestAKernelOfAnotherShapeGivesOneNote(t *testing.T) {
 	dir := packageForFacts(t)
-	kernel, trace := standin.Install(t, dir), filepath.Join(dir, "trace")
+	kernel, trace := testenv.InstallKernel(t, dir), filepath.Join(dir, "trace")
 	for code, reason := range map[string]string{
 		`export const OTHER = 1;`: "it exports no ICON_LIBRARY",
 		`export const = ;`:        "Expected identifier",
@@ -80,11 +79,11 @@ func TestAKernelOfAnotherShapeGivesOneNote(t *testing.T) {
 		`import { writeFileSync } from "node:fs"; writeFileSync(` + "`" + trace + "`" + `, "");`: "it imports node:fs",
 		`export const ICON_LIBRARY = ["Bot"], normalizeIconName = () => "Bot";`:                  "does not tell",
 	} {
-		testenv.Write(t, kernel, map[string]string{"dist/src/icons/iconLibrary.js": code, "dist/src/validation/toolName.js": code, facts.SharedModulesFile: code})
+		testenv.Write(t, kernel, map[string]string{"dist/src/icons/iconLibrary.js": code, "dist/src/validation/toolName.js": code, hostkit.SharedModulesFile: code})
 		pkg, got := loadForFacts(t, dir)
 		note := pkg.Findings[len(pkg.Findings)-1]
 		if !slices.Equal(got, slices.Concat(guessedIcons, []string{"kernel/unreadable package.json", "tool/name a.b.json"})) ||
-			note.Severity != diag.Note || !strings.Contains(note.Message, reason) || pkg.HostUI != (facts.UI{}) {
+			note.Severity != diag.Note || !strings.Contains(note.Message, reason) || pkg.HostUI != (hostkit.UIFacts{}) {
 			t.Errorf("with %s: %q, %s", code, got, note.Message)
 		}
 	}

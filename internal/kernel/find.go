@@ -8,8 +8,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // The files that may hold a package's definition.
@@ -61,7 +60,7 @@ func Find(files *vfs.Files, start string) (string, bool) {
 	}
 	home, _ := os.UserHomeDir()
 	found := ""
-	for dir := range fspath.Upwards(start) {
+	for dir := range vfs.Upwards(start) {
 		switch {
 		case filepath.Base(dir) == DropFolder && found != "":
 			return found, true // each child of that folder stands alone

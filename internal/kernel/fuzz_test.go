@@ -7,8 +7,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 var fuzzedFiles = []string{NPMManifest, "tools/echo.json", "workflows/digest.json", "skills/greet/SKILL.md"}

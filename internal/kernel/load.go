@@ -11,9 +11,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/kernel/facts"
-	"neuralis/internal/kernel/icons"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/vfs"
 )
 
 // Load reads the package in dir and judges it at a tier. Whatever is wrong with the package is in its Findings.
@@ -27,7 +26,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
-	host, err := facts.Open(files, absolute)
+	host, err := hostkit.OpenFacts(files, absolute)
 	if err != nil {
 		return nil, err
 	}
@@ -48,13 +47,13 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	return pkg, nil
 }
 
-// JudgeIcons replaces the findings on icons with those that the list gives. See icons.Judge.
-func (p *Package) JudgeIcons(list icons.List) {
+// JudgeIcons replaces the findings on icons with those that the list gives.
+func (p *Package) JudgeIcons(list IconList) {
 	p.HostIcons = list
 	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool {
-		return f.Rule == icons.RuleIconUnknown || f.Rule == icons.RuleIconUnconfirmed
+		return f.Rule == ruleIconUnknown || f.Rule == ruleIconUnconfirmed
 	})
-	p.Findings.Add(icons.Judge(mapped(p.IconUses, func(use Named) icons.Use { return icons.Use(use) }), list)...)
+	p.Findings.Add(judgeIcons(mapped(p.IconUses, func(use Named) iconUse { return iconUse(use) }), list)...)
 }
 
 // A reader collects what one goroutine finds.

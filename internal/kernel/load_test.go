@@ -10,8 +10,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestIdentity(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 // A markedCase is a package whose files hold «rule» just before each thing that must be reported. Nothing else may be.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestInspectListsANodePackagesHandlers(t *testing.T) {

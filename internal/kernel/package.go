@@ -7,9 +7,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/kernel/facts"
-	"neuralis/internal/kernel/icons"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/vfs"
 )
 
 // A Package is a folder as the host sees it. What has errors is listed too, as far as it could be read.
@@ -47,8 +46,8 @@ type Package struct {
 	FeatureUses   []FeatureUse // all but those of routes, which are in the routes' source
 	IconUses      []Named
 
-	HostIcons icons.List // what the icons were judged by; nil if the host's list is unknown
-	HostUI    facts.UI   // from the installed kernel; zero without one
+	HostIcons IconList        // what the icons were judged by; nil if the host's list is unknown
+	HostUI    hostkit.UIFacts // from the installed kernel; zero without one
 
 	code code
 }

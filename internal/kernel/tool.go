@@ -12,7 +12,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/kernel/facts"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/schema"
 )
 
@@ -100,7 +100,7 @@ func (r *reader) readTool(file entry) *Tool {
 }
 
 // checkToolNames goes by the installed kernel's verdict, or without one by the model providers' usual rule.
-func (r *reader) checkToolNames(verdict *facts.ToolNameVerdict) {
+func (r *reader) checkToolNames(verdict *hostkit.ToolNameVerdict) {
 	if verdict == nil {
 		for _, tool := range r.pkg.Tools {
 			r.checkToolName(tool)

@@ -13,8 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 const (
@@ -41,7 +40,7 @@ var errTooMany = errors.New("too many entries")
 
 func openTree(ctx context.Context, files *vfs.Files, dir string) (*tree, error) {
 	_, err := files.ReadDirUpTo(dir, 1)
-	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: fspath.Real(dir), files: files, linkVisits: map[string]int{}}, err
+	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: vfs.RealPath(dir), files: files, linkVisits: map[string]int{}}, err
 }
 
 // list gives a folder's entries by name. It stops reading once the package is past its limit.
@@ -69,7 +68,7 @@ type entry struct {
 func (r *reader) escapes(path string) bool {
 	file := r.pkg.Abs(path)
 	target, err := filepath.EvalSymlinks(file)
-	if err != nil || fspath.Within(r.tree.realDir, target) {
+	if err != nil || vfs.Within(r.tree.realDir, target) {
 		return false
 	}
 	written, _ := os.Readlink(file)
@@ -166,8 +165,8 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 		if file.link {
 			realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
 			info, err := r.tree.files.Stat(realPath)
-			isDir = err == nil && info.IsDir() && fspath.Within(r.tree.realDir, realPath)
-			if isDir && slices.ContainsFunc(above, func(dir string) bool { return fspath.Within(realPath, dir) }) {
+			isDir = err == nil && info.IsDir() && vfs.Within(r.tree.realDir, realPath)
+			if isDir && slices.ContainsFunc(above, func(dir string) bool { return vfs.Within(realPath, dir) }) {
 				continue
 			}
 			if isDir && !r.mayFollow(file.path, filepath.Join(above[len(above)-1], name)) {

@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/kernel/cron"
 )
 
 // engineFields are what the engine records in an installed workflow's trigger.
@@ -40,7 +39,7 @@ func (r *reader) checkSchedule(schedule *document.Value) {
 	kind := must.Need(schedule, "type", `"cron"`)
 	if must.Text(kind) && should.OneOf(kind, "cron", "once", "interval") && kind.Text == "cron" {
 		if expression := must.Need(schedule, "cron", `"0 9 * * 1"`); must.Is(expression, document.String) {
-			if fault := cron.Check(expression.Text); fault != nil {
+			if fault := checkCron(expression.Text); fault != nil {
 				r.under(ruleWorkflowCron).Fault(document.Within(expression.Place, fault.Start, fault.End), fault.Hint, "the cron expression %s %s", expression.Describe(), fault.Message)
 			}
 		}

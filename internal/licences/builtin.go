@@ -6,7 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 	"neuralis/internal/pinned"
 )
 
@@ -69,7 +69,7 @@ func OfPinned(ctx context.Context, packages ...pinned.Package) (Texts, error) {
 		return Texts{}, nil
 	}
 	// Unpacking them would slow every build.
-	formatted, err := cachedir.Derive("licences", fmt.Sprint(packages, rule, zonesTitle, zoneData), func() ([]byte, error) {
+	formatted, err := cache.Derive("licences", fmt.Sprint(packages, rule, zonesTitle, zoneData), func() ([]byte, error) {
 		texts := Texts{}
 		for _, pkg := range packages {
 			files, err := pkg.Load(ctx)

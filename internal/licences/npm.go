@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/pinned"
+	"neuralis/internal/vfs"
 )
 
 const maxFileBytes = 4 << 20

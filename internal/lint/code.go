@@ -7,14 +7,12 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
-	"neuralis/internal/build/host"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/installed"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -48,7 +46,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 	}
 	if sources.Program != nil {
 		// In portable source, the author's code cannot be told from dependencies and the runtime layer. deploy has checked it.
-		if !dist.IsShipped(s.Files, s.Dir) {
+		if !build.IsShipped(s.Files, s.Dir) {
 			s.checkPrivileges(sources.Program)
 			s.checkEnvironment(sources.Program)
 			s.checkHostBuild(sources.Program)
@@ -149,37 +147,37 @@ func pairHint(name string, unpaired []string, folder, extension string) string {
 	return "add " + wanted
 }
 
-func (s *subject) checkDist(sources dist.Sources) {
-	module := diag.InFile(s.Abs(path.Join(dist.Folder, dist.ModuleFile)))
+func (s *subject) checkDist(sources build.Sources) {
+	module := diag.InFile(s.Abs(path.Join(build.DistFolder, build.ModuleFile)))
 	// A module that lies elsewhere is not this tool's to build.
 	if s.Abs(s.Runtime.Module) != module.Path() {
 		return
 	}
 	switch verdict := sources.Judge(s.Dir); verdict.State {
-	case dist.Missing:
+	case build.Missing:
 		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).
 			WithHint("%s", s.buildAdvice(verdict.State)))
-	case dist.Foreign:
+	case build.Foreign:
 		s.findings.Add(RuleCodeForeignDist.At(module, "%s, so nothing tells whether it is current", verdict.Reason).
 			WithHint("build it again with that builder after each change"))
-	case dist.Stale:
+	case build.Stale:
 		s.findings.Add(RuleCodeStaleDist.At(module, "dist/ is stale: %s", verdict.Reason).WithHint("%s; the host never rebuilds", s.buildAdvice(verdict.State)))
 	}
 }
 
 // buildAdvice says how to get a current module, without putting a local one where a host's is wanted.
-func (s *subject) buildAdvice(state dist.State) string {
-	shipped := dist.IsShipped(s.Files, s.Dir)
-	switch found, _ := installed.Find(s.Files, s.Dir); {
-	case shipped && state == dist.Missing:
-		return host.BuildThere
+func (s *subject) buildAdvice(state build.Freshness) string {
+	shipped := build.IsShipped(s.Files, s.Dir)
+	switch found, _ := hostkit.Find(s.Files, s.Dir); {
+	case shipped && state == build.Missing:
+		return build.BuildThere
 	case shipped:
 		return "deploy it again from its source"
 	case found != nil:
 		return "run `neuralis build`"
 	case build.CheckLocalFits(s.Package) != nil:
-		return "install " + installed.Name + ", and then run `neuralis build`"
-	case state == dist.Missing:
+		return "install " + hostkit.Name + ", and then run `neuralis build`"
+	case state == build.Missing:
 		return "ship it with `neuralis deploy` or `neuralis pack`; `run` and `test` need no build"
 	}
 	return "run `neuralis build`, or remove dist/, which `run` and `test` do not use"

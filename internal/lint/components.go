@@ -17,7 +17,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // A browserModule is a first-party package's bundled UI, with the author's files that went into it.
@@ -36,7 +36,7 @@ func (s *subject) checkComponents(ctx context.Context) error {
 	if output == nil {
 		return err
 	}
-	m, root := browserModule{s, output, map[string]*diag.Source{}}, fspath.Real(s.Dir)
+	m, root := browserModule{s, output, map[string]*diag.Source{}}, vfs.RealPath(s.Dir)
 	for _, file := range output.Sources {
 		name := bundler.RelativeName(root, file)
 		if bundler.IsDependency(name) || !slices.Contains([]string{".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs"}, path.Ext(name)) {

@@ -8,7 +8,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // platformPackages and hostLibraries are the host's own dependencies, as of its release 0.4.1.
@@ -69,7 +69,7 @@ func (s *subject) checkSpecifier(dependency *document.Value, installed bool, sib
 	isSibling := func(other *subject) bool { return other.Dir == target }
 	switch protocol {
 	case "file", "link":
-		if !fspath.Within(s.Dir, target) && !slices.ContainsFunc(siblings, isSibling) {
+		if !vfs.Within(s.Dir, target) && !slices.ContainsFunc(siblings, isSibling) {
 			s.findings.Add(ruleInstallManifest.At(dependency.Place, "%s lies outside the package, and the host installs only what is inside", dependency.Describe()).
 				WithHint("depend on a published version, or move the folder into the package"))
 		}

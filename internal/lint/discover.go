@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/workspace"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // SearchDepth is how many folders down a search for packages goes.
@@ -17,7 +17,7 @@ const SearchDepth = 6
 func Discover(files *vfs.Files, dir string) []string {
 	found := discover(files, dir, SearchDepth)
 	// A workspace may list packages that the search passes by. If its list is unreadable, the search stands.
-	members, _ := workspace.Packages(files, dir)
+	members, _ := project.Packages(files, dir)
 	if len(members) == 0 {
 		return found
 	}

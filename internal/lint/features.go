@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/build/dist"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -133,7 +133,7 @@ func (s *subject) shippedRoutesName(id string) bool {
 	if !s.handlers.Empty() {
 		return false
 	}
-	source := s.readInside(s.Abs(dist.Folder + "/" + dist.RoutesFile))
+	source := s.readInside(s.Abs(build.DistFolder + "/" + build.RoutesFile))
 	return source != nil && strings.Contains(source.Text, document.QuoteJSON(id))
 }
 

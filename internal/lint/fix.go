@@ -11,9 +11,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // MaxFixPasses stops a fix that would never settle. Most runs need two or three.
@@ -56,10 +55,10 @@ func listChanges(dirs []string, before map[string]string, overlay vfs.Overlay) [
 // ownName follows the links within a package, and not those on the way to it.
 func ownName(dirs []string, path string) string {
 	for _, dir := range dirs {
-		if !fspath.Within(dir, path) {
+		if !vfs.Within(dir, path) {
 			continue
 		}
-		if relative, ok := fspath.RealRelative(dir, path); ok {
+		if relative, ok := vfs.RealRelative(dir, path); ok {
 			return filepath.Join(dir, relative)
 		}
 	}
@@ -94,5 +93,5 @@ func (c Change) Write() error {
 	case string(current) != c.Before:
 		return fmt.Errorf("%s changed while it was being fixed, and is left as it is; run the command again", c.Path)
 	}
-	return atomicfile.Write(c.Path, []byte(c.After), 0o644)
+	return safewrite.Write(c.Path, []byte(c.After), 0o644)
 }

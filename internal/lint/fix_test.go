@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func fixFolder(t *testing.T, dir string) (*Result, []Change) {

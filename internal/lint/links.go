@@ -11,8 +11,8 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // checkLinks follows relative links from a SKILL.md through the skill's markdown files, as an agent would.
@@ -35,13 +35,13 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 			target := filepath.Join(filepath.Dir(source.Path), filepath.FromSlash(relative))
 			s.linkTargets = append(s.linkTargets, kernel.Named{Name: target, Place: link.Place})
 			switch {
-			case !fspath.Within(s.Dir, target):
+			case !vfs.Within(s.Dir, target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
 			case !s.Files.Exists(target):
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
 					WithHint("%sa link is relative to the file that holds it", s.suggestFile(target)))
-			case filepath.Ext(target) == ".md" && fspath.Within(folder, target) && !seen[target]:
+			case filepath.Ext(target) == ".md" && vfs.Within(folder, target) && !seen[target]:
 				seen[target] = true
 				if linked := s.readInside(target); linked != nil {
 					follow(linked, 0)

@@ -9,30 +9,29 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/icons"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/vfs"
 )
 
 // Options are the choices of one run.
 type Options struct {
 	Trust  kernel.Trust
-	Icons  icons.List // the host's icon names, in place of what is known of them; nil for none
-	Config string     // a file of overrides, in place of each package's nearest; "" for none
+	Icons  kernel.IconList // the host's icon names, in place of what is known of them; nil for none
+	Config string          // a file of overrides, in place of each package's nearest; "" for none
 }
 
 // A Result is the packages of one run, and the findings on all of them, with the severities of `check`.
 type Result struct {
-	Packages []*load.Package
+	Packages []*project.Package
 	Findings diag.List
 }
 
 // A subject is a package under check.
 type subject struct {
-	*load.Package
+	*project.Package
 	findings diag.List
 	loaded   map[*diag.Source]diag.List // the loader's findings, by file
 	speller  diag.Speller
@@ -67,13 +66,13 @@ func Check(ctx context.Context, files *vfs.Files, dirs []string, options Options
 
 // Checked is a package with the findings that no other package bears on. It holds until one of its files changes.
 type Checked struct {
-	*load.Package
+	*project.Package
 	alone *subject
 }
 
 // CheckAlone is the first half of Check, for one package.
 func CheckAlone(ctx context.Context, files *vfs.Files, dir string, options Options) (*Checked, error) {
-	pkg, err := load.Dir(ctx, files, dir, load.Options{Trust: options.Trust, Overrides: options.Config})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: options.Trust, Overrides: options.Config})
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +97,7 @@ func CheckTogether(ctx context.Context, packages []*Checked) *Result {
 }
 
 // Package checks one package that is loaded already. The findings include the loader's. The only error is the context's.
-func Package(ctx context.Context, pkg *load.Package) (diag.List, error) {
+func Package(ctx context.Context, pkg *project.Package) (diag.List, error) {
 	s, err := checkAlone(ctx, pkg)
 	if err != nil {
 		return nil, err
@@ -106,7 +105,7 @@ func Package(ctx context.Context, pkg *load.Package) (diag.List, error) {
 	return checkTogether(ctx, []*subject{s}).Findings, ctx.Err()
 }
 
-func checkAlone(ctx context.Context, pkg *load.Package) (*subject, error) {
+func checkAlone(ctx context.Context, pkg *project.Package) (*subject, error) {
 	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}, notedUninstalled: map[string]bool{}}
 	s.faulted = map[diag.Place]bool{}
 	for _, finding := range pkg.Findings {

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 type files = map[string]string
@@ -112,7 +112,9 @@ func TestADockEntryMayOpenASiblingsWidget(t *testing.T) {
 
 func TestOverrides(t *testing.T) {
 	tree := files{"package.json": manifestWith(""), "agents/a.md": "A", "docs/old/b.md": "B", "rules/c.md": "C"}
-	overriding := func(list string) files { return with(tree, files{overrides.FileName: `{"overrides": [` + list + `]}`}) }
+	overriding := func(list string) files {
+		return with(tree, files{project.OverridesFile: `{"overrides": [` + list + `]}`})
+	}
 	const rule = `"rule": "content/not-admitted", "reason": "r"`
 	expect(t, overriding(`{`+rule+`, "severity": "off"}`))
 	expect(t, overriding(`{`+rule+`, "severity": "off", "paths": ["./"]}`))
@@ -127,12 +129,12 @@ func TestOverrides(t *testing.T) {
 	tree = files{"package.json": manifestWith("")}
 	expect(t, overriding(`{"rule": "x", "severity": "quiet", "reason": " ", "path": 1, "paths": ["["]}`),
 		`check/config "x"`, `check/config "quiet"`, `check/config " "`, `check/config "path"`, `check/config "["`)
-	expect(t, with(tree, files{overrides.FileName: `{"schema_version": 2}`}), "check/config 2")
+	expect(t, with(tree, files{project.OverridesFile: `{"schema_version": 2}`}), "check/config 2")
 }
 
 func TestOverridesOfVersion1StillRead(t *testing.T) {
 	expect(t, files{
-		overrides.FileName: testenv.Read(t, "testdata", "overrides-1.json"), "notes/package.json": manifestWith(""), "notes/docs/a.md": "A",
+		project.OverridesFile: testenv.Read(t, "testdata", "overrides-1.json"), "notes/package.json": manifestWith(""), "notes/docs/a.md": "A",
 	})
 }
 

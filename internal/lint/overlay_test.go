@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestEveryStageReadsUnsavedFiles(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
-	"neuralis/internal/lint/usage"
 )
 
 // networkGlobals gives the name that a finding has for each.
@@ -23,12 +22,12 @@ func (s *subject) checkPrivileges(program *bundle.Program) {
 	if s.Trust != kernel.Untrusted && !s.TrustFromManifest {
 		return
 	}
-	for _, use := range usage.Find(program, privileged...) {
+	for _, use := range findUses(program, privileged...) {
 		s.reportPrivileged(use)
 	}
 }
 
-func (s *subject) reportPrivileged(use usage.Use) {
+func (s *subject) reportPrivileged(use globalUse) {
 	place, name := use.Place, cmp.Or(networkGlobals[use.Path], use.Path)
 	const hint = "remove the call, or have an admin raise the package's trust and check with --trust trusted"
 	switch {

@@ -7,7 +7,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
 )
 
 // hostPath is the one path below a package's address that the host answers itself.
@@ -27,7 +27,7 @@ func (s *subject) checkRoutes() {
 		pattern := diag.Quote(route.Pattern)
 		if route.Feature == "" && !ignoredFeature[s.Abs(route.File)] {
 			s.findings.Add(ruleCodeOpenRoute.At(s.placeOf(route), "the route %s has no feature, so every member of a project may call it", pattern).
-				WithHint("gate it with `export const feature = '…'`; if it is meant to be open, say so in %s", overrides.FileName))
+				WithHint("gate it with `export const feature = '…'`; if it is meant to be open, say so in %s", project.OverridesFile))
 		}
 		if problem, hint := patternProblem(route.Pattern); problem != "" {
 			s.findings.Add(ruleCodeDeadRoute.At(route.PatternPlace, "the pattern %s %s", pattern, problem).WithHint("%s", hint))

@@ -12,8 +12,8 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/lint"
+	"neuralis/internal/vfs"
 )
 
 const fixAllKind = protocol.CodeActionKindSourceFixAll + ".neuralis"
@@ -38,12 +38,12 @@ func (s *server) openFile(ctx context.Context, address uri.URI) (*openFile, erro
 
 // findings gives those that were made on this very text, or on the file as a whole.
 func (f *openFile) findings() (found diag.List) {
-	realPath := fspath.Real(f.path)
+	realPath := vfs.RealPath(f.path)
 	isThisFile := map[*diag.Source]bool{nil: false}
 	for _, finding := range f.verdict.findings {
 		source := finding.Place.Source
 		if _, known := isThisFile[source]; !known {
-			isThisFile[source] = (source.Text == "" || source.Text == f.source.Text) && fspath.Real(source.Path) == realPath
+			isThisFile[source] = (source.Text == "" || source.Text == f.source.Text) && vfs.RealPath(source.Path) == realPath
 		}
 		if isThisFile[source] {
 			found.Add(finding)
@@ -156,7 +156,7 @@ func (f *openFile) edit(edits []diag.Edit) *protocol.WorkspaceEdit {
 // rename gives nil if the name is taken.
 func (f *openFile) rename(name string) *protocol.WorkspaceEdit {
 	target := filepath.Join(filepath.Dir(f.path), name)
-	if !f.client.renamesFiles || fspath.Present(target) {
+	if !f.client.renamesFiles || vfs.Present(target) {
 		return nil
 	}
 	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{&protocol.RenameFile{Kind: "rename", OldURI: f.uri, NewURI: uri.File(target)}}}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/lint"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestEachSuggestionIsAQuickFix(t *testing.T) {

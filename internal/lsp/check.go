@@ -11,20 +11,19 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/capability/python"
+	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // A checker keeps what it has found in each project, so that an edit costs only the projects that it touches.
 type checker struct {
 	options Options
-	runs    [][]project
-	checked map[project]*checked
+	runs    [][]subject
+	checked map[subject]*checked
 }
 
 // checked is one project's own result. It has pkg or workspace, unless the folder could not be read.
@@ -93,7 +92,7 @@ func (c *checker) manifestCameOrWent(files *vfs.Files, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool {
 		dir := filepath.Dir(path)
 		return filepath.Base(path) == kernel.NPMManifest &&
-			kernel.HasManifest(files, dir) != slices.Contains(slices.Concat(c.runs...), project{dir: dir, kind: withManifest})
+			kernel.HasManifest(files, dir) != slices.Contains(slices.Concat(c.runs...), subject{dir: dir, kind: withManifest})
 	})
 }
 
@@ -101,7 +100,7 @@ func (c *checker) manifestCameOrWent(files *vfs.Files, paths []string) bool {
 func (c *checker) checkProjects(ctx context.Context, overlay vfs.Overlay, changed changes) {
 	paths := slices.Clone(changed.paths)
 	for _, path := range changed.paths {
-		paths = append(paths, fspath.Real(path))
+		paths = append(paths, vfs.RealPath(path))
 	}
 	projects := slices.Concat(c.runs...)
 	results := make([]*checked, len(projects))
@@ -116,7 +115,7 @@ func (c *checker) checkProjects(ctx context.Context, overlay vfs.Overlay, change
 			if ctx.Err() != nil {
 				return nil
 			}
-			own := &checked{files: vfs.New(overlay), realDir: fspath.Real(member.dir)}
+			own := &checked{files: vfs.New(overlay), realDir: vfs.RealPath(member.dir)}
 			own.err = recovering(func() error { return own.fill(ctx, member, c.options) })
 			if ctx.Err() == nil {
 				results[i] = own
@@ -125,20 +124,20 @@ func (c *checker) checkProjects(ctx context.Context, overlay vfs.Overlay, change
 		})
 	}
 	_ = group.Wait() // each result holds its own error
-	c.checked = map[project]*checked{}
+	c.checked = map[subject]*checked{}
 	for i, member := range projects {
 		c.checked[member] = results[i]
 	}
-	maps.DeleteFunc(c.checked, func(_ project, own *checked) bool { return own == nil })
+	maps.DeleteFunc(c.checked, func(_ subject, own *checked) bool { return own == nil })
 }
 
-func (c *checked) fill(ctx context.Context, member project, options Options) (err error) {
+func (c *checked) fill(ctx context.Context, member subject, options Options) (err error) {
 	if member.kind != capabilityWorkspace {
 		c.pkg, err = lint.CheckAlone(ctx, c.files, member.dir, options.Check)
 		return err
 	}
 	c.workspace = capability.Load(c.files, member.dir, options.Scope)
-	findings, err := python.Check(ctx, c.workspace.Manifest)
+	findings, err := trial.CheckPython(ctx, c.workspace.Manifest)
 	if err != nil {
 		return fmt.Errorf("the syntax of the Python tools is not checked: %w", err)
 	}
@@ -146,19 +145,19 @@ func (c *checked) fill(ctx context.Context, member project, options Options) (er
 	return nil
 }
 
-func (c *checked) dependsOn(member project, paths []string) bool {
+func (c *checked) dependsOn(member subject, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool {
-		return fspath.Within(member.dir, path) || fspath.Within(c.realDir, path) || c.files.HasInput(path) || filepath.Base(path) == overrides.FileName
+		return vfs.Within(member.dir, path) || vfs.Within(c.realDir, path) || c.files.HasInput(path) || filepath.Base(path) == project.OverridesFile
 	})
 }
 
 // owner gives the innermost project that holds a path, and those that are checked with it.
-func (c *checker) owner(path string) (owner project, own *checked, run []project) {
-	realPath := fspath.Real(path)
+func (c *checker) owner(path string) (owner subject, own *checked, run []subject) {
+	realPath := vfs.RealPath(path)
 	for _, members := range c.runs {
 		for _, member := range members {
 			result := c.checked[member]
-			if result != nil && (fspath.Within(member.dir, path) || fspath.Within(result.realDir, realPath)) && len(member.dir) > len(owner.dir) {
+			if result != nil && (vfs.Within(member.dir, path) || vfs.Within(result.realDir, realPath)) && len(member.dir) > len(owner.dir) {
 				owner, own, run = member, result, members
 			}
 		}

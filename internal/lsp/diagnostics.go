@@ -11,8 +11,8 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 var severities = [...]protocol.DiagnosticSeverity{
@@ -97,7 +97,7 @@ func (v *verdict) inAFile(finding diag.Finding) diag.Finding {
 	}
 	for _, name := range []string{kernel.FlatManifest, kernel.NPMManifest, capability.ManifestFile} {
 		if manifest := filepath.Join(owner.dir, name); own.files.Exists(manifest) {
-			if relative, ok := fspath.Relative(owner.dir, path); ok && path != owner.dir {
+			if relative, ok := vfs.Relative(owner.dir, path); ok && path != owner.dir {
 				finding.Message = filepath.ToSlash(relative) + ": " + finding.Message
 			}
 			finding.Place = diag.InFile(manifest)

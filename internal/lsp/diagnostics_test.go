@@ -11,9 +11,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/lint"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestUnsavedTextIsCheckedAndNeverWritten(t *testing.T) {

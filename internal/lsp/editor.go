@@ -12,8 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // An editorState is what the editor has open at one moment. A change makes a new one.
@@ -50,14 +49,14 @@ func (e editorState) overlay() vfs.Overlay {
 }
 
 func (e editorState) buffer(path string) (buffer, bool) {
-	open, found := e.buffers[fspath.Real(path)]
+	open, found := e.buffers[vfs.RealPath(path)]
 	return open, found
 }
 
 func (e *editorState) put(open buffer) {
 	buffers := map[string]buffer{}
 	maps.Copy(buffers, e.buffers)
-	buffers[fspath.Real(open.path)] = open
+	buffers[vfs.RealPath(open.path)] = open
 	e.buffers = buffers
 }
 

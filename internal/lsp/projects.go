@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
+	"neuralis/internal/vfs"
 )
 
-// A project is a package or a capability workspace.
-type project struct {
+// A subject is what one check covers: a package or a capability workspace.
+type subject struct {
 	dir  string
 	kind projectKind
 }
@@ -29,12 +28,12 @@ const (
 
 // findProjects gives a run for each of the editor's folders, as `neuralis check FOLDER` would make,
 // and one for each further project that holds an open file.
-func findProjects(files *vfs.Files, editor editorState) (runs [][]project) {
-	seen := map[project]bool{}
-	addRun := func(found []project) {
-		var run []project
+func findProjects(files *vfs.Files, editor editorState) (runs [][]subject) {
+	seen := map[subject]bool{}
+	addRun := func(found []subject) {
+		var run []subject
 		for _, member := range found {
-			if resolved := (project{fspath.Real(member.dir), member.kind}); !seen[resolved] {
+			if resolved := (subject{vfs.RealPath(member.dir), member.kind}); !seen[resolved] {
 				seen[resolved] = true
 				run = append(run, member)
 			}
@@ -55,37 +54,37 @@ func findProjects(files *vfs.Files, editor editorState) (runs [][]project) {
 	return runs
 }
 
-func projectsAround(files *vfs.Files, start string) (found []project) {
+func projectsAround(files *vfs.Files, start string) (found []subject) {
 	if dir, ok := kernel.Find(files, start); ok && kernel.HasManifest(files, dir) {
-		found = append(found, project{dir, withManifest})
+		found = append(found, subject{dir, withManifest})
 	}
 	if dir, ok := capability.Find(files, start); ok {
-		found = append(found, project{dir, capabilityWorkspace})
+		found = append(found, subject{dir, capabilityWorkspace})
 	}
 	return found
 }
 
 // packagesUnder leaves out what `check` takes for a package only because it was asked to, such as a plain npm project.
-func packagesUnder(files *vfs.Files, folder string) (found []project) {
+func packagesUnder(files *vfs.Files, folder string) (found []subject) {
 	around := projectsAround(files, folder)
 	for _, dir := range lint.Discover(files, folder) {
 		switch {
 		case kernel.HasManifest(files, dir):
-			found = append(found, project{dir, withManifest})
+			found = append(found, subject{dir, withManifest})
 		case len(around) > 0: // a part of that project, such as one of its skills
 		case lint.HasContributions(files, dir) || filepath.Base(filepath.Dir(dir)) == kernel.DropFolder:
-			found = append(found, project{dir, withoutManifest})
+			found = append(found, subject{dir, withoutManifest})
 		}
 	}
 	return found
 }
 
-func workspacesUnder(files *vfs.Files, dir string, depth int) (found []project) {
+func workspacesUnder(files *vfs.Files, dir string, depth int) (found []subject) {
 	entries, _ := files.ReadDir(dir) // a folder that cannot be listed holds nothing to check
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case name == capability.ManifestFile:
-			return []project{{dir, capabilityWorkspace}}
+			return []subject{{dir, capabilityWorkspace}}
 		case entry.IsDir() && depth > 0 && !strings.HasPrefix(name, ".") && name != "node_modules":
 			found = append(found, workspacesUnder(files, filepath.Join(dir, name), depth-1)...)
 		}

@@ -13,14 +13,13 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/lint"
-	"neuralis/internal/overrides"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/scaffold"
+	"neuralis/internal/vfs"
 )
 
 // The kinds of file. Those that have a JSON Schema bear its name, as do a workspace's files.
@@ -44,12 +43,12 @@ var overridesSchema []byte
 
 // schemas are those that `neuralis schema` prints, which tests hold to the rules, and two for files that it has none for.
 var schemas = sync.OnceValue(func() map[string]*document.Value {
-	parsed := map[string]*document.Value{markdownFile: jsontree.Parse("", frontmatterSchema), overridesFile: jsontree.Parse("", overridesSchema)}
+	parsed := map[string]*document.Value{markdownFile: document.ParseValue("", frontmatterSchema), overridesFile: document.ParseValue("", overridesSchema)}
 	for name, text := range scaffold.Schemas() {
-		parsed[name] = jsontree.Parse("", text)
+		parsed[name] = document.ParseValue("", text)
 	}
 	for name, text := range capability.Schemas() {
-		parsed[name] = jsontree.Parse("", text)
+		parsed[name] = document.ParseValue("", text)
 	}
 	return parsed
 })
@@ -73,7 +72,7 @@ func (s *server) site(ctx context.Context, params protocol.TextDocumentPositionP
 		return nil, err
 	}
 	here := &site{openFile: file, at: file.offset(params.Position)}
-	if filepath.Base(file.path) == overrides.FileName { // it may lie above every package
+	if filepath.Base(file.path) == project.OverridesFile { // it may lie above every package
 		here.kind, here.cursor = overridesFile, cursorInJSON(file.source, here.at)
 		return here, nil
 	}
@@ -87,9 +86,9 @@ func (s *server) site(ctx context.Context, params protocol.TextDocumentPositionP
 			here.together = append(here.together, other.pkg)
 		}
 	}
-	relative, ok := fspath.Relative(owner.dir, file.path)
+	relative, ok := vfs.Relative(owner.dir, file.path)
 	if !ok {
-		relative, _ = fspath.Relative(own.realDir, fspath.Real(file.path))
+		relative, _ = vfs.Relative(own.realDir, vfs.RealPath(file.path))
 	}
 	if here.pkg != nil {
 		here.kind = kindInPackage(filepath.ToSlash(relative))

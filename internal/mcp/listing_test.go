@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func load(t *testing.T, dir string) *kernel.Package {

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/dev/live"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/local"
+	"neuralis/internal/vfs"
 )
 
 // A served is the last good state of one package. It does not change.
@@ -26,7 +25,7 @@ type served struct {
 }
 
 // Publish offers the outcome of a rebuild. A part that has failed stays as it last was, once it has been good.
-func (s *Server) Publish(target *local.Target, box *live.Sandbox, outcome live.Outcome) {
+func (s *Server) Publish(target *live.Target, box *live.Sandbox, outcome live.Outcome) {
 	s.mutex.Lock()
 	pkg := target.Package.Package
 	next := s.packages[pkg.Dir]
@@ -79,7 +78,7 @@ func (p served) describe(caller sandbox.Session) Listing {
 }
 
 // Rebuild loads the package in dir, builds its module if it has one, and publishes it. An error is the environment's, or the runner's.
-func (s *Server) Rebuild(ctx context.Context, runner local.Runner, box *live.Sandbox, files *vfs.Files, dir string) (diag.Report, error) {
+func (s *Server) Rebuild(ctx context.Context, runner live.Runner, box *live.Sandbox, files *vfs.Files, dir string) (diag.Report, error) {
 	runner.LongLived = true
 	target, err := runner.Load(ctx, files, dir)
 	if err != nil {

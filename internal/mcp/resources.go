@@ -17,11 +17,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/pack"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/ship"
+	"neuralis/internal/vfs"
 )
 
 // A Resource is a file as MCP lists it. Its name is its path within the package.
@@ -89,11 +88,11 @@ func mediaType(name string) string {
 
 // whyWithheld keeps from a model what `pack` keeps from an archive.
 func (r Resource) whyWithheld(content []byte) string {
-	target, within := fspath.RealRelative(r.root, filepath.Join(r.root, r.Name))
+	target, within := vfs.RealRelative(r.root, filepath.Join(r.root, r.Name))
 	if !within {
 		return "it is not in the package"
 	}
-	return cmp.Or(pack.Private(r.Name, content), pack.Private(filepath.ToSlash(target), nil))
+	return cmp.Or(ship.WhyPrivate(r.Name, content), ship.WhyPrivate(filepath.ToSlash(target), nil))
 }
 
 func (r Resource) read() (*sdk.ReadResourceResult, error) {

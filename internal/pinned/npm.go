@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"neuralis/internal/files/scratch"
+	"neuralis/internal/safewrite"
 )
 
 const fetchTimeout = 3 * time.Minute
@@ -22,7 +22,7 @@ func (p Package) Fetch(ctx context.Context) (Files, error) {
 	if err != nil {
 		return nil, errors.New("npm is not on the PATH; it comes with Node.js")
 	}
-	dir, remove, err := scratch.New("fetch")
+	dir, remove, err := safewrite.TempDir("fetch")
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 )
 
 // Variable names the environment variable for a folder of local copies: a node_modules, or what `npm pack` wrote.
@@ -57,7 +57,7 @@ func (p Package) Local() (Files, error) {
 	if tarball, err := embedded.ReadFile("fetched/" + p.Tarball()); err == nil {
 		return p.read(tarball) // checked when it was fetched
 	}
-	if tarball, ok := cachedir.Read(cacheKind, p.Digest); ok {
+	if tarball, ok := cache.Read(cacheKind, p.Digest); ok {
 		if files, err := p.Unpack(tarball); err == nil {
 			return files, nil
 		}
@@ -75,7 +75,7 @@ func (p Package) Load(ctx context.Context) (Files, error) {
 		return nil, fmt.Errorf("cannot fetch %s: %w\nTo build without fetching, get it elsewhere with `npm pack %[1]s`, and set %[3]s to the folder of that file",
 			p, err, Variable)
 	}
-	cachedir.Write(cacheKind, p.Digest, files.Pack())
+	cache.Write(cacheKind, p.Digest, files.Pack())
 	return files, nil
 }
 
@@ -113,7 +113,7 @@ func (p Package) digestOf(files Files) string {
 			parts = append(parts, []byte(name), files[name])
 		}
 	}
-	return cachedir.Key(parts...)
+	return cache.Key(parts...)
 }
 
 // Check gives an error unless the files are the pinned ones.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 	"neuralis/internal/testenv"
 )
 
@@ -29,7 +29,7 @@ func TestDigestsAreThoseOfTheInstalledPackages(t *testing.T) {
 
 var (
 	sampleFiles = Files{"lib/a.js": []byte("a"), "LICENSE": []byte("terms"), "README.md": []byte("unused")}
-	sample      = Package{Name: "@scope/sample", Version: "1.0.0", Keep: []string{"lib/"}, Digest: cachedir.Key([]byte("lib/a.js"), []byte("a"))}
+	sample      = Package{Name: "@scope/sample", Version: "1.0.0", Keep: []string{"lib/"}, Digest: cache.Key([]byte("lib/a.js"), []byte("a"))}
 )
 
 const packScript = `[ "$1 $2" = "pack @scope/sample@1.0.0" ] && cp "$TARBALL" scope-sample-1.0.0.tgz`
@@ -43,7 +43,7 @@ func useStandIn(t *testing.T, script string, served Files) {
 	t.Setenv("PATH", dir)
 	t.Setenv("TARBALL", filepath.Join(dir, "served.tgz"))
 	t.Setenv(Variable, "")
-	t.Setenv(cachedir.Variable, t.TempDir())
+	t.Setenv(cache.Variable, t.TempDir())
 }
 
 func TestPackageIsFetchedOnce(t *testing.T) {

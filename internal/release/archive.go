@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"neuralis/internal/cli"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 // otherNames leaves out extism-js, which on the PATH would hide the real one.
@@ -24,28 +24,28 @@ func writeArchiveFiles() error {
 	if err != nil {
 		return err
 	}
-	files = append(files, filetree.File{Path: licencesFile, Data: licences})
+	files = append(files, safewrite.File{Path: licencesFile, Data: licences})
 	for name, command := range otherNames {
 		// A zip file cannot hold a link.
-		files = append(files, filetree.File{Path: "windows/" + name + ".cmd", Data: []byte(`@"%~dp0neuralis.exe" ` + command + " %*\r\n")})
+		files = append(files, safewrite.File{Path: "windows/" + name + ".cmd", Data: []byte(`@"%~dp0neuralis.exe" ` + command + " %*\r\n")})
 	}
 	if err := os.RemoveAll(folder); err != nil {
 		return err
 	}
-	if _, err := filetree.Create(folder, files); err != nil {
+	if _, err := safewrite.CreateAll(folder, files); err != nil {
 		return err
 	}
 	return linkOtherNames(filepath.Join(folder, "unix"))
 }
 
-func completions() ([]filetree.File, error) {
-	var files []filetree.File
+func completions() ([]safewrite.File, error) {
+	var files []safewrite.File
 	for shell, name := range map[string]string{"bash": "neuralis.bash", "zsh": "_neuralis", "fish": "neuralis.fish", "powershell": "neuralis.ps1"} {
 		var script bytes.Buffer
 		if status := cli.Run(context.Background(), []string{"neuralis", "completion", shell}, nil, &script, os.Stderr); status != 0 {
 			return nil, fmt.Errorf("`neuralis completion %s` ended with status %d", shell, status)
 		}
-		files = append(files, filetree.File{Path: "completions/" + name, Data: script.Bytes()})
+		files = append(files, safewrite.File{Path: "completions/" + name, Data: script.Bytes()})
 	}
 	return files, nil
 }

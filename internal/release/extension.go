@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"neuralis/internal/cli"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 const extensionFolder = "editors/vscode"
@@ -35,7 +35,7 @@ func packExtension(version, destination string) error {
 	}
 	return staging{
 		manifest: manifest,
-		written:  []filetree.File{{Path: "extension.js", Data: bundle.OutputFiles[0].Contents}, {Path: licencesFile, Data: licences}},
+		written:  []safewrite.File{{Path: "extension.js", Data: bundle.OutputFiles[0].Contents}, {Path: licencesFile, Data: licences}},
 		copied:   map[string]string{"README.md": extensionFolder + "/README.md"},
 	}.pack("node", filepath.Join(root, extensionFolder, "node_modules/@vscode/vsce/vsce"), "package", "--no-dependencies",
 		"--allow-missing-repository", "--out", filepath.Join(root, destination, cli.AuthorName+"-"+version+".vsix"))

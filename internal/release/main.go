@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"neuralis/internal/files/atomicfile"
+	"neuralis/internal/safewrite"
 )
 
 const (
@@ -63,7 +63,7 @@ func packageBinary(version, target, binary string) error {
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.Write(filepath.Join(output, entry.Name()), data, 0o644); err != nil {
+		if err := safewrite.Write(filepath.Join(output, entry.Name()), data, 0o644); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"neuralis/internal/cli"
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 const oldestNode = "20"
@@ -45,7 +45,7 @@ func packLauncher(version, destination string) error {
 			"engines":              map[string]string{"node": ">=" + oldestNode},
 			"optionalDependencies": binaries,
 		},
-		written: []filetree.File{{Path: script, Data: launcher.OutputFiles[0].Contents, Executable: true}},
+		written: []safewrite.File{{Path: script, Data: launcher.OutputFiles[0].Contents, Executable: true}},
 		copied:  map[string]string{"README.md": "internal/release/launcher/README.md"},
 	})
 }

@@ -10,13 +10,13 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 )
 
 // A staging is the files of a package in the npm layout, before a tool packs them.
 type staging struct {
 	manifest map[string]any
-	written  []filetree.File
+	written  []safewrite.File
 	copied   map[string]string // each file's source, by its name in the package
 	program  string            // the copied file that is executable, if any
 }
@@ -27,21 +27,21 @@ func (s staging) pack(command ...string) error {
 	if err != nil {
 		return err
 	}
-	files := append([]filetree.File{{Path: "package.json", Data: append(manifest, '\n')}}, s.written...)
+	files := append([]safewrite.File{{Path: "package.json", Data: append(manifest, '\n')}}, s.written...)
 	s.copied["LICENSE"] = "LICENSE"
 	for name, source := range s.copied {
 		data, err := os.ReadFile(source)
 		if err != nil {
 			return err
 		}
-		files = append(files, filetree.File{Path: name, Data: data, Executable: name == s.program})
+		files = append(files, safewrite.File{Path: name, Data: data, Executable: name == s.program})
 	}
 	dir, err := os.MkdirTemp("", "neuralis-release-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if _, err := filetree.Create(dir, files); err != nil {
+	if _, err := safewrite.CreateAll(dir, files); err != nil {
 		return err
 	}
 	return runIn(dir, command...)

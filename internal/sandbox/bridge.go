@@ -11,7 +11,6 @@ import (
 	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 )
@@ -73,7 +72,7 @@ func mockedRoute(mock scenario.Response) (abi.Response, error) {
 	case mock.Body == nil:
 		return abi.Response{Status: mock.Status}, nil
 	default:
-		return abi.Response{Status: mock.Status, Body: json.RawMessage(jsontree.Compact(mock.Body))}, nil
+		return abi.Response{Status: mock.Status, Body: json.RawMessage(document.Compact(mock.Body))}, nil
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
-	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/guard"
 )
 
 // prepareData gives each guest its data directory, and seeds the main one.
@@ -25,7 +25,7 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 	}
 	if !h.settings.FreshData && (seed == nil || named != "") {
 		for _, guest := range h.guests {
-			guest.data = datadir.Dir{Path: filepath.Join(guest.Package.Dir, ".neuralis", "data"), Package: guest.Package.Dir, Ledger: guest.newLedger()}
+			guest.data = guard.DataDir{Path: filepath.Join(guest.Package.Dir, ".neuralis", "data"), Package: guest.Package.Dir, Ledger: guest.newLedger()}
 		}
 		if named != "" {
 			h.main().data.Path, h.main().data.Package = named, ""
@@ -37,7 +37,7 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 		return fmt.Errorf("cannot make a scratch data directory: %w", err)
 	}
 	for i, guest := range h.guests {
-		guest.data = datadir.Dir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true, Ledger: guest.newLedger()}
+		guest.data = guard.DataDir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true, Ledger: guest.newLedger()}
 	}
 	if named != "" && !errors.Is(statErr, fs.ErrNotExist) { // a data directory is made by its first write
 		if err := os.CopyFS(h.Data().Path, os.DirFS(named)); err != nil {
@@ -47,8 +47,8 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 	return seedData(h.Data(), seed)
 }
 
-func (g *guest) newLedger() *datadir.Ledger {
-	return &datadir.Ledger{Limit: cmp.Or(g.host.settings.DataLimit, datadir.DefaultLimit), Warn: g.warn}
+func (g *guest) newLedger() *guard.Ledger {
+	return &guard.Ledger{Limit: cmp.Or(g.host.settings.DataLimit, guard.DefaultDataLimit), Warn: g.warn}
 }
 
 // write is ctx.data.write. Tests apart, a user expects data to be kept, and is told once if it is not.
@@ -62,7 +62,7 @@ func (g *guest) write(path, content string) error {
 }
 
 // seedData adds the files that are missing. One that is there is the user's, and stays.
-func seedData(dir datadir.Dir, seed map[string]string) error {
+func seedData(dir guard.DataDir, seed map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(seed)) {
 		if _, err := dir.Read(name); !errors.Is(err, abi.NotFound) {
 			continue

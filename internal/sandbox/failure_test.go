@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/guard"
 	"neuralis/internal/testenv"
 )
 
@@ -61,12 +61,12 @@ func TestAFailedInitFailsOnlyItsCall(t *testing.T) {
 }
 
 func TestLargeInputsWithinTheLimits(t *testing.T) {
-	data := testenv.Dir(t, map[string]string{"fits": strings.Repeat("\x01", datadir.MaxRead), "over": strings.Repeat("x", datadir.MaxRead+1)})
+	data := testenv.Dir(t, map[string]string{"fits": strings.Repeat("\x01", guard.MaxRead), "over": strings.Repeat("x", guard.MaxRead+1)})
 	l := openLab(t, Settings{DataDir: data})
 	l.want("length", "["+strings.Repeat(`{"id":1,"name":"a small object","tags":["a","b"]},`, 19999)+"{}]", "20000")
 	l.want("length", nested(maxDepth-1), "1")
 	l.want("length", `"\"`+strings.Repeat("[", 2*maxDepth)+`"`, "513")
-	l.want("read", `"fits"`, fmt.Sprint(datadir.MaxRead))
+	l.want("read", `"fits"`, fmt.Sprint(guard.MaxRead))
 	l.want("read", `"over"`, `{"ok":false,"error":"too_large"}`)
 }
 

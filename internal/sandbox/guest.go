@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/guard"
 	"neuralis/internal/sandbox/plugin"
 )
 
@@ -20,7 +20,7 @@ type guest struct {
 	*program
 	host  *Host
 	trust kernel.Trust
-	data  datadir.Dir
+	data  guard.DataDir
 	test  *TestCall // set only for the module of a test file
 
 	instance *plugin.Instance // nil until the first call, and after one that spoilt it

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox/datadir"
 	"neuralis/internal/sandbox/guard"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/sandbox/scenario"
@@ -33,7 +32,7 @@ type Settings struct {
 	DataDir string
 	// FreshData gives every package a scratch folder. DataDir, if set, is copied into the main package's.
 	FreshData bool
-	// DataLimit is how many bytes each package's data may take; 0 means datadir.DefaultLimit.
+	// DataLimit is how many bytes each package's data may take; 0 means guard.DefaultDataLimit.
 	DataLimit int64
 
 	Guard guard.Guard
@@ -108,7 +107,7 @@ func (h *Host) main() *guest { return h.guests[0] }
 func (h *Host) Package() *kernel.Package { return h.main().Package }
 
 // Data is the main package's data directory.
-func (h *Host) Data() datadir.Dir { return h.main().data }
+func (h *Host) Data() guard.DataDir { return h.main().data }
 
 // Close waits for the calls that have begun, then ends the instances and removes scratch data. Later calls fail.
 func (h *Host) Close() {

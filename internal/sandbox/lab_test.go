@@ -15,11 +15,11 @@ import (
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -32,7 +32,7 @@ var buildLab = sync.OnceValues(func() (Built, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	copyErr := testenv.CopySource(filepath.Join("testdata", "lab"), dir)
-	pkg, loadErr := load.Dir(context.Background(), vfs.New(nil), dir, load.Options{Bundle: bundle.Options{SourceMap: true}})
+	pkg, loadErr := project.Load(context.Background(), vfs.New(nil), dir, project.Options{Bundle: bundle.Options{SourceMap: true}})
 	backEnd, newErr := compiler.New(compiler.Embedded)
 	if err := errors.Join(copyErr, loadErr, newErr); err != nil {
 		return Built{}, err

@@ -12,13 +12,11 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // Kinds names what can be added to a package.
@@ -50,7 +48,7 @@ func (e *BrokenError) Error() string {
 // Add writes a part's files and edits the manifest: all of that, or none.
 func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	// A part that is refused at once leaves not even the lock behind.
-	if _, err := planPart(ctx, dir, part); err != nil && !fspath.Present(filepath.Join(dir, journalFile)) {
+	if _, err := planPart(ctx, dir, part); err != nil && !vfs.Present(filepath.Join(dir, journalFile)) {
 		return Changes{}, err
 	}
 	unlock, err := lockPackage(ctx, dir)
@@ -70,13 +68,13 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 
 func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {
 	lock := filepath.Join(dir, ".neuralis", "add.lock")
-	if err := fspath.CheckStaysIn(dir, lock); err != nil {
+	if err := vfs.CheckStaysIn(dir, lock); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Dir(lock), 0o755); err != nil {
 		return nil, err
 	}
-	return atomicfile.Lock(ctx, lock)
+	return safewrite.Lock(ctx, lock)
 }
 
 // A plan is what adding a part will write.
@@ -86,7 +84,7 @@ type plan struct {
 	prefix   string
 	manifest *manifest
 	npm      *manifest // holds "files"; mostly the same as manifest
-	files    []filetree.File
+	files    []safewrite.File
 	edits    map[string]edit // by path
 	notes    []string
 }
@@ -135,7 +133,7 @@ func errorsIn(pkg *kernel.Package, paths ...string) diag.List {
 }
 
 // warningsIn words what `check` will say of some files.
-func warningsIn(ctx context.Context, pkg *load.Package, paths []string) []string {
+func warningsIn(ctx context.Context, pkg *project.Package, paths []string) []string {
 	var warnings []string
 	findings, _ := lint.Package(ctx, pkg)
 	for _, finding := range findings {
@@ -156,7 +154,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 		return Changes{}, fmt.Errorf("nothing was added: %w", err)
 	}
 	defer func() { _ = os.Remove(p.pkg.Abs(journalFile)) }() // if this fails, the next add does it
-	removeFiles, err := filetree.Create(p.pkg.Dir, p.files)
+	removeFiles, err := safewrite.CreateAll(p.pkg.Dir, p.files)
 	if err != nil {
 		return Changes{}, fmt.Errorf("nothing was added: %w", err)
 	}
@@ -164,7 +162,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 	if err != nil {
 		removeFiles()
 		for path, edit := range p.edits {
-			_ = atomicfile.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.before), 0o644) // if this fails, so did the edit
+			_ = safewrite.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.before), 0o644) // if this fails, so did the edit
 		}
 		return Changes{}, err
 	}
@@ -174,13 +172,13 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 }
 
 // editAndJudge makes the edits, and has the kernel judge the files that were touched.
-func (p *plan) editAndJudge(ctx context.Context, touched []string) (*load.Package, error) {
+func (p *plan) editAndJudge(ctx context.Context, touched []string) (*project.Package, error) {
 	for path, edit := range p.edits {
-		if err := atomicfile.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
+		if err := safewrite.WriteWithin(p.pkg.Dir, p.pkg.Abs(path), []byte(edit.after), 0o644); err != nil {
 			return nil, err
 		}
 	}
-	pkg, err := load.Dir(ctx, vfs.New(nil), p.pkg.Dir, load.Options{})
+	pkg, err := project.Load(ctx, vfs.New(nil), p.pkg.Dir, project.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/schema"
@@ -36,7 +35,7 @@ func (p *plan) tool() error {
 			return p.taken(other.Path)
 		}
 	}
-	p.files = append(p.files, textFile("tools/"+p.Name+".json", jsontree.Indent(p.toolFile(tool))+"\n"))
+	p.files = append(p.files, textFile("tools/"+p.Name+".json", document.Indent(p.toolFile(tool))+"\n"))
 	if runtime := p.pkg.Runtime.Type; p.SchemaOnly {
 		return nil
 	} else if runtime != "" && runtime != kernel.WASM {
@@ -60,15 +59,15 @@ type toolDraft struct {
 }
 
 func blankTool() toolDraft {
-	blank := toolDraft{schema: jsontree.Object(), annotations: categorised("read")}
-	jsontree.Set(blank.schema, "properties", jsontree.Object())
+	blank := toolDraft{schema: document.NewObject(), annotations: categorised("read")}
+	document.SetMember(blank.schema, "properties", document.NewObject())
 	return blank
 }
 
 // categorised makes a tool's annotations.
 func categorised(category string) *document.Value {
-	annotations := jsontree.Object()
-	jsontree.Set(annotations, "category", jsontree.String(category))
+	annotations := document.NewObject()
+	document.SetMember(annotations, "category", document.NewString(category))
 	return annotations
 }
 
@@ -76,24 +75,24 @@ func categorised(category string) *document.Value {
 func (p *plan) toolFile(tool toolDraft) *document.Value {
 	title := cmp.Or(tool.title, titleOf(p.Name))
 	description := cmp.Or(p.Description, tool.description, title+". Say here what the tool does, and when to use it.")
-	file := jsontree.Object()
-	jsontree.Set(file, "$schema", jsontree.String(schema.Draft07))
-	jsontree.Set(file, "title", jsontree.String(title))
-	jsontree.Set(file, "description", jsontree.String(description))
-	jsontree.Set(file, "type", jsontree.String("object"))
-	jsontree.Set(file, "additionalProperties", jsontree.Bool(false))
+	file := document.NewObject()
+	document.SetMember(file, "$schema", document.NewString(schema.Draft07))
+	document.SetMember(file, "title", document.NewString(title))
+	document.SetMember(file, "description", document.NewString(description))
+	document.SetMember(file, "type", document.NewString("object"))
+	document.SetMember(file, "additionalProperties", document.NewBool(false))
 	for _, member := range tool.schema.Members() {
 		if file.Get(member.Key) == nil {
-			jsontree.Set(file, member.Key, member)
+			document.SetMember(file, member.Key, member)
 		}
 	}
 	if p.Category != "" {
-		jsontree.Set(tool.annotations, "category", jsontree.String(p.Category))
+		document.SetMember(tool.annotations, "category", document.NewString(p.Category))
 	}
-	extension := jsontree.Ensure(file, "x-neuralis", document.Object)
-	jsontree.Set(extension, "operation", jsontree.String(p.prefix+"."+p.Name))
-	jsontree.Set(extension, "transport", jsontree.String("embedded"))
-	jsontree.Set(extension, "annotations", tool.annotations)
+	extension := document.EnsureMember(file, "x-neuralis", document.Object)
+	document.SetMember(extension, "operation", document.NewString(p.prefix+"."+p.Name))
+	document.SetMember(extension, "transport", document.NewString("embedded"))
+	document.SetMember(extension, "annotations", tool.annotations)
 	return file
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -18,7 +17,7 @@ func (p *plan) mendForAJV(root *document.Value) {
 	})
 	schema.Walk(root, func(node *schema.Node) {
 		if id := take(node.Value, "id"); id.Is(document.String) && refersByName && node.Value.Get("$id") == nil {
-			jsontree.Set(node.Value, "$id", jsontree.String(id.Text))
+			document.SetMember(node.Value, "$id", document.NewString(id.Text))
 			p.rewrote(id, `became "$id"`)
 		} else if id != nil {
 			p.rewrote(id, "is dropped: the host refuses draft-04's keyword")
@@ -28,7 +27,7 @@ func (p *plan) mendForAJV(root *document.Value) {
 		}
 	})
 	for _, id := range schema.RefusedIDs(root) {
-		jsontree.Delete(id.Schema, id.Keyword.Key)
+		document.DeleteMember(id.Schema, id.Keyword.Key)
 		p.note("dropped the %s %s, which is malformed or names another schema already", id.Keyword.Key, id.Keyword.Describe())
 	}
 	schema.Walk(root, func(node *schema.Node) { p.mendNullable(node.Value, node.Parent == nil) })
@@ -39,12 +38,12 @@ func (p *plan) mendNullable(node *document.Value, isRoot bool) {
 	if nullable == nil || nullable.Is(document.Bool) && len(types) > 0 && (nullable.IsTrue() || !slices.Contains(types, "null")) {
 		return
 	}
-	jsontree.Delete(node, "nullable")
+	document.DeleteMember(node, "nullable")
 	switch allowsNull := strings.EqualFold(nullable.Text, "true") || nullable.Text == "1"; {
 	case !allowsNull || isRoot:
 		p.rewrote(nullable, "is dropped: the host refuses it there")
 	case len(types) > 0:
-		jsontree.Set(node, "nullable", jsontree.Bool(true))
+		document.SetMember(node, "nullable", document.NewBool(true))
 		p.rewrote(nullable, "became the boolean true")
 	default:
 		allowNull(node)
@@ -54,10 +53,10 @@ func (p *plan) mendNullable(node *document.Value, isRoot bool) {
 
 // allowNull makes null pass a schema that has no "type". Only these keywords can refuse it there.
 func allowNull(node *document.Value) {
-	rest := jsontree.Object()
+	rest := document.NewObject()
 	for _, key := range []string{"$ref", "enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"} {
 		if keyword := take(node, key); keyword != nil {
-			jsontree.Set(rest, key, keyword)
+			document.SetMember(rest, key, keyword)
 		}
 	}
 	branches := []*document.Value{rest}
@@ -66,7 +65,7 @@ func allowNull(node *document.Value) {
 	} else if choices := rest.Get("anyOf"); len(rest.Children) == 1 && choices.Is(document.Array) {
 		branches = choices.Children
 	}
-	null := jsontree.Object()
-	jsontree.Set(null, "type", jsontree.String("null"))
-	jsontree.Set(node, "anyOf", jsontree.Array(append(branches, null)...))
+	null := document.NewObject()
+	document.SetMember(null, "type", document.NewString("null"))
+	document.SetMember(node, "anyOf", document.NewArray(append(branches, null)...))
 }

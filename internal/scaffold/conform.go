@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/kernel"
 	"neuralis/internal/schema"
 )
@@ -20,9 +19,9 @@ func (p *plan) conform(root *document.Value) error {
 		return fmt.Errorf("the schema of %s in %s does not describe an object, as a tool's arguments must be", diag.Quote(p.Name), p.From.Path)
 	}
 	if target := schema.New(root).Resolve(root); target != nil && target != root {
-		jsontree.Delete(root, "$ref")
+		document.DeleteMember(root, "$ref")
 		for _, member := range target.Members() {
-			jsontree.Set(root, member.Key, cmp.Or(root.Get(member.Key), jsontree.Clone(member)))
+			document.SetMember(root, member.Key, cmp.Or(root.Get(member.Key), document.Clone(member)))
 		}
 		p.note(`copied the target of the root's "$ref" to the root`)
 	}
@@ -86,13 +85,13 @@ func rootParts(root *document.Value) []*document.Value {
 // listAtRoot declares the arguments that only a branch or "required" names, which the closed root would refuse.
 func (p *plan) listAtRoot(root *document.Value, parts []*document.Value) {
 	if root.Get("properties") == nil {
-		jsontree.Set(root, "properties", jsontree.Object())
+		document.SetMember(root, "properties", document.NewObject())
 	}
 	properties := root.Get("properties")
 	for _, part := range parts {
 		for _, key := range slices.Concat(part.Get("properties").Keys(), part.Get("required").Strings()) {
 			if properties.Is(document.Object) && properties.Get(key) == nil {
-				jsontree.Set(properties, key, jsontree.Object())
+				document.SetMember(properties, key, document.NewObject())
 				p.note("listed %s among the root's properties, since the schema names it elsewhere", diag.Quote(key))
 			}
 		}

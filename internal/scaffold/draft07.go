@@ -6,7 +6,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 	"neuralis/internal/schema"
 )
 
@@ -27,7 +26,7 @@ func (p *plan) rewrote(old *document.Value, how string) {
 func take(object *document.Value, key string) *document.Value {
 	member := object.Get(key)
 	if member != nil {
-		jsontree.Delete(object, key)
+		document.DeleteMember(object, key)
 	}
 	return member
 }
@@ -59,14 +58,14 @@ func (p *plan) mendSlips(node *document.Value) {
 func (p *plan) translateLaterDrafts(node *document.Value) {
 	if tuple := take(node, "prefixItems"); tuple != nil {
 		if rest := take(node, "items"); rest != nil {
-			jsontree.Set(node, "additionalItems", rest)
+			document.SetMember(node, "additionalItems", rest)
 		}
-		jsontree.Set(node, "items", tuple)
+		document.SetMember(node, "items", tuple)
 		p.rewrote(tuple, `became "items"`)
 	}
 	for _, keyword := range []string{"dependentRequired", "dependentSchemas"} {
 		if old := take(node, keyword); old != nil {
-			dependencies := jsontree.Ensure(node, "dependencies", document.Object)
+			dependencies := document.EnsureMember(node, "dependencies", document.Object)
 			dependencies.Children = append(dependencies.Children, old.Members()...)
 			p.rewrote(old, `became "dependencies"`)
 		}
@@ -81,18 +80,18 @@ func (p *plan) translateLaterDrafts(node *document.Value) {
 func (p *plan) translateEarlierDrafts(node *document.Value) {
 	for _, bound := range []string{"minimum", "maximum"} {
 		if flag := node.Get("exclusive" + capitalise(bound)); flag.Is(document.Bool) {
-			jsontree.Delete(node, flag.Key)
+			document.DeleteMember(node, flag.Key)
 			if flag.IsTrue() && node.Get(bound) != nil {
-				jsontree.Set(node, flag.Key, take(node, bound))
+				document.SetMember(node, flag.Key, take(node, bound))
 			}
 			p.rewrote(flag, "was a boolean, which draft-07 writes as the bound itself")
 		}
 	}
 	for _, property := range node.Get("properties").Members() {
 		if flag := property.Get("required"); flag.Is(document.Bool) {
-			jsontree.Delete(property, flag.Key)
+			document.DeleteMember(property, flag.Key)
 			if required := node.Get("required"); flag.IsTrue() && !slices.Contains(required.Strings(), property.Key) {
-				jsontree.Set(node, "required", jsontree.Array(append(required.Items(), jsontree.String(property.Key))...))
+				document.SetMember(node, "required", document.NewArray(append(required.Items(), document.NewString(property.Key))...))
 			}
 			p.rewrote(flag, "was a boolean, which draft-07 writes as a list in the parent")
 		}

@@ -10,10 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuralis/internal/build/types"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/filetree"
 	"neuralis/internal/kernel"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 )
 
 // SchemasFolder is where the JSON Schemas lie within a package.
@@ -27,11 +26,11 @@ type Changes struct {
 
 // WriteEditorFiles makes the generated folders anew, and a tsconfig.json for code that has none.
 func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
-	var schemas []filetree.File
+	var schemas []safewrite.File
 	for name, schema := range Schemas() {
-		schemas = append(schemas, filetree.File{Path: name + ".json", Data: schema})
+		schemas = append(schemas, safewrite.File{Path: name + ".json", Data: schema})
 	}
-	if err := cmp.Or(replaceFolder(pkg, SchemasFolder, schemas), replaceFolder(pkg, types.Folder, types.Declarations(pkg))); err != nil {
+	if err := cmp.Or(replaceFolder(pkg, SchemasFolder, schemas), replaceFolder(pkg, project.TypesFolder, project.Declarations(pkg))); err != nil {
 		return Changes{}, err
 	}
 	var changes Changes
@@ -39,13 +38,13 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 		existing, err := readIfRegular(pkg.Abs(config.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			if _, err := filetree.Create(pkg.Dir, []filetree.File{config.File}); err != nil {
+			if _, err := safewrite.CreateAll(pkg.Dir, []safewrite.File{config.File}); err != nil {
 				return changes, err
 			}
 			changes.Created = append(changes.Created, config.Path)
 		case existing == string(appConfig(config.Path, "").Data) && existing != string(config.Data):
 			// It is ours, from when the package had only browser code.
-			if err := atomicfile.WriteWithin(pkg.Dir, pkg.Abs(config.Path), config.Data, config.Mode()); err != nil {
+			if err := safewrite.WriteWithin(pkg.Dir, pkg.Abs(config.Path), config.Data, config.Mode()); err != nil {
 				return changes, err
 			}
 			changes.Edited = append(changes.Edited, config.Path)
@@ -58,12 +57,12 @@ func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
 
 // hasEditorFiles reports whether WriteEditorFiles has run to its end.
 func hasEditorFiles(pkg *kernel.Package) bool {
-	return pkg.Files.Exists(pkg.Abs(types.Folder)) &&
+	return pkg.Files.Exists(pkg.Abs(project.TypesFolder)) &&
 		!slices.ContainsFunc(tsconfigs(pkg), func(config tsconfig) bool { return !pkg.Files.Exists(pkg.Abs(config.Path)) })
 }
 
 type tsconfig struct {
-	filetree.File
+	safewrite.File
 	include string // what brings in our declarations
 	caveat  string // what else an author's own file needs
 }
@@ -73,17 +72,17 @@ func tsconfigs(pkg *kernel.Package) []tsconfig {
 	var configs []tsconfig
 	appPath, appToRoot := "tsconfig.json", ""
 	if pkg.Runtime.Type == kernel.WASM {
-		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), types.Folder + "/*.d.ts",
+		configs = append(configs, tsconfig{filled("tsconfig.json", "editor/tsconfig.guest.json"), project.TypesFolder + "/*.d.ts",
 			`; set "lib" to ["ES2023"] and "types" to [], since the sandbox has no DOM and no Node`})
 		appPath, appToRoot = "app/tsconfig.json", "../"
 	}
 	if pkg.AppModule != nil {
-		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + types.Folder + "/app/*.d.ts", ""})
+		configs = append(configs, tsconfig{appConfig(appPath, appToRoot), appToRoot + project.TypesFolder + "/app/*.d.ts", ""})
 	}
 	return configs
 }
 
-func appConfig(path, toRoot string) filetree.File {
+func appConfig(path, toRoot string) safewrite.File {
 	return filled(path, "editor/tsconfig.app.json", "__ROOT__", toRoot)
 }
 
@@ -96,12 +95,12 @@ func readIfRegular(path string) (string, error) {
 }
 
 // replaceFolder swaps in a generated folder. It works through a root, so that no link can turn its removal on another folder.
-func replaceFolder(pkg *kernel.Package, folder string, files []filetree.File) (err error) {
+func replaceFolder(pkg *kernel.Package, folder string, files []safewrite.File) (err error) {
 	root, err := os.OpenRoot(pkg.Dir)
 	if err != nil {
 		return err
 	}
-	staged := atomicfile.TempName(folder)
+	staged := safewrite.TempName(folder)
 	defer func() {
 		_ = root.RemoveAll(staged) // gone already after the rename
 		if err = cmp.Or(err, root.Close()); err != nil {

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 // A journal may come with a checkout. "eA==" is "x", which each file holds.
@@ -22,7 +22,7 @@ func FuzzJournal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		testenv.Must(t, os.WriteFile(filepath.Join(dir, "a.txt"), []byte("x"), 0o644))
 		testenv.Must(t, os.WriteFile(filepath.Join(dir, journalFile), []byte(text), 0o644))
-		if err := undoUnfinished(dir); err != nil || fspath.Present(filepath.Join(dir, journalFile)) {
+		if err := undoUnfinished(dir); err != nil || vfs.Present(filepath.Join(dir, journalFile)) {
 			t.Fatalf("the journal would stop every later add: %v", err)
 		}
 		for _, name := range []string{"outside.txt", "pkg/.git/config", "pkg/link"} {

@@ -11,9 +11,9 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 	"neuralis/templates"
 )
 
@@ -41,11 +41,11 @@ func Init(ctx context.Context, dir, template, id string, command templates.Comma
 
 	if _, err = os.Lstat(filepath.Join(dir, kernel.FlatManifest)); err == nil {
 		// A package.json would take its place.
-		err = &filetree.ExistsError{Paths: []string{filepath.Join(dir, kernel.FlatManifest)}}
+		err = &safewrite.ExistsError{Paths: []string{filepath.Join(dir, kernel.FlatManifest)}}
 	} else {
-		_, err = filetree.CreateContext(ctx, dir, templateFiles(template, id, name, command))
+		_, err = safewrite.CreateAllContext(ctx, dir, templateFiles(template, id, name, command))
 	}
-	taken, isTaken := errors.AsType[*filetree.ExistsError](err)
+	taken, isTaken := errors.AsType[*safewrite.ExistsError](err)
 	if isTaken && !taken.Whole {
 		return nil, neverOverwrites(taken)
 	} else if err != nil && !isTaken {
@@ -63,18 +63,18 @@ func Init(ctx context.Context, dir, template, id string, command templates.Comma
 	return pkg, err
 }
 
-func neverOverwrites(taken *filetree.ExistsError) error {
+func neverOverwrites(taken *safewrite.ExistsError) error {
 	return fmt.Errorf("%w, and init never overwrites; choose another folder, or extend this package with `neuralis add`", taken)
 }
 
-func templateFiles(template, id, name string, command templates.Command) []filetree.File {
+func templateFiles(template, id, name string, command templates.Command) []safewrite.File {
 	stem := stemOf(id)
 	marks := []string{
 		"my-package", id, "my-prefix", prefixOf(id), "my-stem", stem, "my_package", strings.ReplaceAll(stem, "-", "_"),
 		`"My package"`, document.QuoteJSON(name),
 	}
 	marks = append(marks, command.Marks()...)
-	var files []filetree.File
+	var files []safewrite.File
 	for _, folder := range []string{template, "common"} {
 		for _, source := range templates.FilesBelow(templates.FS, folder) {
 			path := strings.NewReplacer(marks...).Replace(strings.TrimPrefix(source, folder+"/"))

@@ -9,11 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 	"neuralis/templates"
 )
 
@@ -37,7 +37,7 @@ func add(t *testing.T, dir string, parts ...Part) {
 
 func checkStrictly(t *testing.T, dir string) *kernel.Package {
 	t.Helper()
-	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{})
+	pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // journalFile is there only while `add` writes, or after one that was killed.
@@ -35,7 +34,7 @@ type write struct {
 func (p *plan) writeJournal() error {
 	j := journal{Version: journalVersion}
 	for _, file := range p.files {
-		if !fspath.Present(p.pkg.Abs(file.Path)) { // one that is there is not ours to undo
+		if !vfs.Present(p.pkg.Abs(file.Path)) { // one that is there is not ours to undo
 			j.Writes = append(j.Writes, write{Path: file.Path, After: file.Data})
 		}
 	}
@@ -46,13 +45,13 @@ func (p *plan) writeJournal() error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Create(p.pkg.Abs(journalFile), data, 0o644)
+	return safewrite.Create(p.pkg.Abs(journalFile), data, 0o644)
 }
 
 // undoUnfinished takes back the writes of an `add` that was killed halfway. The caller holds the lock.
 func undoUnfinished(dir string) error {
 	path := filepath.Join(dir, journalFile)
-	if !fspath.Present(path) {
+	if !vfs.Present(path) {
 		return nil
 	}
 	var j journal
@@ -72,7 +71,7 @@ func (j journal) toUndo(dir string) (made []write) {
 	for _, w := range j.Writes {
 		// The journal may have come with a checkout, so it reaches nothing outside the package, and no .git.
 		path := filepath.Join(dir, w.Path)
-		inside, ok := fspath.Relative(fspath.Real(dir), fspath.Real(path))
+		inside, ok := vfs.Relative(vfs.RealPath(dir), vfs.RealPath(path))
 		if !ok || slices.ContainsFunc(strings.Split(filepath.ToSlash(inside), "/"), func(name string) bool { return strings.HasPrefix(name, ".") }) {
 			return nil
 		}
@@ -94,5 +93,5 @@ func (w write) undo(dir string) error {
 	if w.Before == nil {
 		return os.Remove(filepath.Join(dir, w.Path))
 	}
-	return atomicfile.WriteWithin(dir, filepath.Join(dir, w.Path), w.Before, 0o644)
+	return safewrite.WriteWithin(dir, filepath.Join(dir, w.Path), w.Before, 0o644)
 }

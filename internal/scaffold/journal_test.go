@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/safewrite"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 	"neuralis/templates"
 )
 
@@ -24,7 +24,7 @@ func TestAKilledAddCanBeRunAgain(t *testing.T) {
 			p, err := planPart(t.Context(), killed, part)
 			testenv.Must(t, err)
 			testenv.Must(t, p.writeJournal())
-			_, err = filetree.Create(killed, p.files)
+			_, err = safewrite.CreateAll(killed, p.files)
 			testenv.Must(t, err)
 
 			_, err = Add(t.Context(), killed, part)
@@ -34,7 +34,7 @@ func TestAKilledAddCanBeRunAgain(t *testing.T) {
 					t.Errorf("%s is\n%s", path, got)
 				}
 			}
-			if fspath.Present(filepath.Join(killed, journalFile)) {
+			if vfs.Present(filepath.Join(killed, journalFile)) {
 				t.Error("the journal is left")
 			}
 		})
@@ -56,7 +56,7 @@ func TestOnlyAnUntouchedHalfIsUndone(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "p")
 		testenv.Write(t, dir, map[string]string{journalFile: strings.Replace(sample, "skills/a/SKILL.md", c.path, 1), c.path: "half", "notes.txt": c.notes})
 		testenv.Must(t, undoUnfinished(dir))
-		if fspath.Exists(filepath.Join(dir, c.path)) != c.stays || testenv.Read(t, dir, "notes.txt") != c.notes {
+		if vfs.Exists(filepath.Join(dir, c.path)) != c.stays || testenv.Read(t, dir, "notes.txt") != c.notes {
 			t.Errorf("%s: the file should stay: %v", name, c.stays)
 		}
 	}
@@ -68,7 +68,7 @@ func TestAKilledInitCanBeRunAgain(t *testing.T) {
 		_, err := Init(t.Context(), dir, "wasm", "p", templates.Command{})
 		testenv.Must(t, err)
 		testenv.Must(t, os.RemoveAll(filepath.Join(dir, missing)))
-		if _, err := Init(t.Context(), dir, "wasm", "p", templates.Command{}); err != nil || !fspath.Exists(filepath.Join(dir, missing)) {
+		if _, err := Init(t.Context(), dir, "wasm", "p", templates.Command{}); err != nil || !vfs.Exists(filepath.Join(dir, missing)) {
 			t.Errorf("without %s: %v", missing, err)
 		}
 		if _, err := Init(t.Context(), dir, "wasm", "p", templates.Command{}); err == nil {

@@ -7,7 +7,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // convertTool makes a draft of the tool in p.From, and notes each change.
@@ -27,12 +26,12 @@ func (p *plan) convertTool() (toolDraft, error) {
 		p.Name = toolName(name)
 		p.note("renamed the tool %s to %s, which the host and a handler's file can take", diag.Quote(name), diag.Quote(p.Name))
 	}
-	root := cmp.Or(inputSchemaOf(tool), jsontree.Object())
+	root := cmp.Or(inputSchemaOf(tool), document.NewObject())
 	if err := p.conform(root); err != nil {
 		return toolDraft{}, err
 	}
 	for _, member := range tool.Members() {
-		if jsontree.Present(member) && !slices.Contains([]string{"name", "title", "description", "annotations", root.Key}, member.Key) {
+		if document.Present(member) && !slices.Contains([]string{"name", "title", "description", "annotations", root.Key}, member.Key) {
 			p.note("dropped %s, which a tool's file has no place for", diag.Quote(member.Key))
 		}
 	}
@@ -88,17 +87,17 @@ func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 	annotations := categorised("unknown")
 	for _, key := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
 		if hint := hints.Get(key); hint.Is(document.Bool) {
-			jsontree.Set(annotations, key, hint)
+			document.SetMember(annotations, key, hint)
 		}
 	}
 	switch {
 	case p.Category != "":
 		p.note(`added "x-neuralis" with the category %s`, diag.Quote(p.Category))
 	case hints.Get("readOnlyHint").IsTrue():
-		jsontree.Set(annotations, "category", jsontree.String("read"))
+		document.SetMember(annotations, "category", document.NewString("read"))
 		p.note(`added "x-neuralis" with the category "read", on the word of the tool's readOnlyHint`)
 	default:
-		jsontree.Set(annotations, "destructiveHint", cmp.Or(annotations.Get("destructiveHint"), jsontree.Bool(true)))
+		document.SetMember(annotations, "destructiveHint", cmp.Or(annotations.Get("destructiveHint"), document.NewBool(true)))
 		p.note(`added "x-neuralis" with the category "unknown"; set the tool's real risk there`)
 	}
 	return annotations

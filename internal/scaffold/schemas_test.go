@@ -14,11 +14,10 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 // beyondSchemas are faults that take another file, another value or a parser to see: by rule, or by a part of the message.
@@ -78,7 +77,7 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 	schemaErr := schema.Validate(value.Any())
 	var refusals diag.List
 	for _, trust := range []kernel.Trust{kernel.Trusted, kernel.FirstParty} {
-		text := jsontree.Compact(value)
+		text := document.Compact(value)
 		pkg, err := kernel.Load(t.Context(), vfs.New(vfs.Overlay{path: text}), dir, trust)
 		if err != nil {
 			t.Fatal(err)
@@ -168,7 +167,7 @@ func mutate(parent *document.Value, pointer string, others []*document.Value, tr
 		try("no " + at)
 		for _, other := range others {
 			parent.Children = slices.Concat(original[:i], []*document.Value{member(child.Key, other)}, original[i+1:])
-			try(at + " = " + jsontree.Compact(other))
+			try(at + " = " + document.Compact(other))
 		}
 		parent.Children = original
 		mutate(child, at, others, try)
@@ -176,7 +175,7 @@ func mutate(parent *document.Value, pointer string, others []*document.Value, tr
 	if parent.Is(document.Object) {
 		for _, key := range []string{"unheardOf", "userId", "category", "fireCount", "x-tool"} {
 			if parent.Children = original; parent.Get(key) == nil {
-				parent.Children = append(slices.Clone(original), member(key, jsontree.Object()))
+				parent.Children = append(slices.Clone(original), member(key, document.NewObject()))
 				try(pointer + "/" + key)
 			}
 		}

@@ -4,16 +4,16 @@ package scaffold
 import (
 	"strings"
 
-	"neuralis/internal/files/filetree"
+	"neuralis/internal/safewrite"
 	"neuralis/templates"
 )
 
 // filled is a template under a new path, with each mark replaced by the text after it. The caller quotes that
 // text for the file's language. It all happens in one pass, so a mark within a user's text stays as it is.
-func filled(path, template string, marksAndTexts ...string) filetree.File {
+func filled(path, template string, marksAndTexts ...string) safewrite.File {
 	return textFile(path, strings.NewReplacer(marksAndTexts...).Replace(templates.Read(templates.FS, template)))
 }
 
-func textFile(path, text string) filetree.File {
-	return filetree.File{Path: path, Data: []byte(text)}
+func textFile(path, text string) safewrite.File {
+	return safewrite.File{Path: path, Data: []byte(text)}
 }

@@ -7,7 +7,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // readTools gives the tools of an MCP server's answer: one at least.
@@ -46,7 +45,7 @@ func messagesByLine(source *diag.Source) []*document.Value {
 			line = "     " + data
 		}
 		// The padding keeps each value at its own line and column.
-		if message := jsontree.Parse(source.Path, []byte(strings.Repeat("\n", number)+line)); message.Get("jsonrpc") != nil {
+		if message := document.ParseValue(source.Path, []byte(strings.Repeat("\n", number)+line)); message.Get("jsonrpc") != nil {
 			messages = append(messages, message)
 		}
 	}
@@ -55,7 +54,7 @@ func messagesByLine(source *diag.Source) []*document.Value {
 
 // toolsIn takes a JSON-RPC answer, its result, one tool, or a list of any of these.
 func toolsIn(value *document.Value) []*document.Value {
-	if inner := jsontree.First(value, "result", "tools"); inner != nil {
+	if inner := document.First(value, "result", "tools"); inner != nil {
 		return toolsIn(inner)
 	}
 	if value.Get("name").Is(document.String) && inputSchemaOf(value) != nil {
@@ -73,5 +72,5 @@ func toolsIn(value *document.Value) []*document.Value {
 }
 
 func inputSchemaOf(tool *document.Value) *document.Value {
-	return jsontree.First(tool, "inputSchema", "input_schema", "parameters")
+	return document.First(tool, "inputSchema", "input_schema", "parameters")
 }

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 func typeCheck(t *testing.T, dir string) {

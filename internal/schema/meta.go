@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
 )
 
 // Draft07 is the value of "$schema" that names the draft.
@@ -140,7 +139,7 @@ func (m metaschema) names(keyword *document.Value) {
 }
 
 func (m metaschema) distinct(keyword *document.Value) {
-	repeats := jsontree.Repeats(keyword.Items())
+	repeats := document.Repeats(keyword.Items())
 	for _, item := range repeats[:min(len(repeats), maxFaults)] {
 		m.findings.Add(ruleSchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
 	}

@@ -12,7 +12,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
+	"neuralis/internal/testenv/guesttest"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -65,7 +65,7 @@ func logsOf(t *testing.T, script []byte) map[string][]string {
 	t.Helper()
 	embedded, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
-	logs, err := compilers.Open(t, embedded, script).Instantiate()(t.Context(), "main")
+	logs, err := guesttest.Open(t, embedded, script).Instantiate()(t.Context(), "main")
 	testenv.Must(t, err)
 	lines := map[string][]string{}
 	for _, line := range logs {

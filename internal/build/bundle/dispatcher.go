@@ -8,8 +8,8 @@ import (
 
 	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/cachedir"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // addDispatcher makes a program speak our wire format. The bundle stays as a host's builder gets it.
 func addDispatcher(program *compiler.Program) error {
-	dispatcher, err := cachedir.Derive("pdk", compiler.ExecutableID()+layer.Fingerprint(), bundleDispatcher)
+	dispatcher, err := cache.Derive("pdk", compiler.ExecutableID()+layer.Fingerprint(), bundleDispatcher)
 	program.Source = slices.Concat(program.Source, dispatcher, []byte(startServing))
 	program.Setup = slices.Concat(program.Setup, dispatcher)
 	last := &program.Stages[len(program.Stages)-1]

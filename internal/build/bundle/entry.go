@@ -9,9 +9,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/document"
-	"neuralis/internal/files/cachedir"
 	"neuralis/internal/kernel/routes"
 )
 
@@ -91,7 +91,7 @@ func guestCode(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	code, err := cachedir.Derive("pdk", compiler.ExecutableID()+string(source), func() ([]byte, error) {
+	code, err := cache.Derive("pdk", compiler.ExecutableID()+string(source), func() ([]byte, error) {
 		code, err := guest.Code(guest.FS, name)
 		return []byte(code), err
 	})

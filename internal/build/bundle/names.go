@@ -7,8 +7,8 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/cachedir"
 )
 
 // names are the variables in some top-level statements of a bundle. Inner scopes need no telling apart:
@@ -28,7 +28,7 @@ func namesIn(statements []byte, mayRecur bool) names {
 	if !mayRecur {
 		return scan()
 	}
-	return cachedir.Scan("names", compiler.ExecutableID(), statements, scan)
+	return cache.Scan("names", compiler.ExecutableID(), statements, scan)
 }
 
 func scanNames(statements []byte) names {

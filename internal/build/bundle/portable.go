@@ -9,7 +9,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // disabledPrefix starts esbuild's name for a file that a package's "browser" field turns off.
@@ -28,7 +28,7 @@ func withPortableNames(source []byte, root string, files map[string]bool) []byte
 	if len(outside) == 0 {
 		return source
 	}
-	modules := bundler.RelativeName(root, fspath.Real(filepath.Join(root, "node_modules")))
+	modules := bundler.RelativeName(root, vfs.RealPath(filepath.Join(root, "node_modules")))
 	rename := func(name string) (string, bool) {
 		if file, ok := strings.CutPrefix(name, disabledPrefix); ok && bundler.IsOutside(file) {
 			return disabledPrefix + portableName(file, modules), true

@@ -15,8 +15,8 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/vfs"
 )
 
 // The bundle is the body of one function. At the top of a script, a file's own `const fetch` or `const crypto`

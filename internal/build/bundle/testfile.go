@@ -15,8 +15,8 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // testModule is the name under which a test file imports guest/pdk/test.ts.

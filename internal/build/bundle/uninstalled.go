@@ -10,8 +10,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // DependencyKinds are the members of package.json that list dependencies.
@@ -46,7 +45,7 @@ func FindUninstalled(files *vfs.Files, reporter *bundler.Reporter, message api.M
 
 // isDeclared looks in every folder above too, because a workspace's root may list what its packages share.
 func isDeclared(files *vfs.Files, folder, name string) bool {
-	for dir := range fspath.Upwards(folder) {
+	for dir := range vfs.Upwards(folder) {
 		path := filepath.Join(dir, "package.json")
 		if !files.Exists(path) {
 			continue

@@ -12,10 +12,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/files/filetree"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/scratch"
 	"neuralis/internal/pinned"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // folder is the layer's place in guest.FS.
@@ -28,12 +27,12 @@ const (
 
 // bundle makes the statements that install the features.
 func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
-	dir, remove, err := scratch.New("layer")
+	dir, remove, err := safewrite.TempDir("layer")
 	if err != nil {
 		return nil, err
 	}
 	defer remove()
-	dir = fspath.Real(dir)
+	dir = vfs.RealPath(dir)
 	credits, err := t.installPackages(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -63,7 +62,7 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 		packages = append(packages, feature.Packages...)
 	}
 	slices.SortFunc(packages, func(a, b pinned.Package) int { return strings.Compare(a.Name, b.Name) })
-	var tree []filetree.File
+	var tree []safewrite.File
 	for _, pkg := range slices.CompactFunc(packages, func(a, b pinned.Package) bool { return a.Name == b.Name }) {
 		files, err := pkg.Load(ctx)
 		if err != nil {
@@ -76,11 +75,11 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 					return "", err
 				}
 			}
-			tree = append(tree, filetree.File{Path: file, Data: data})
+			tree = append(tree, safewrite.File{Path: file, Data: data})
 		}
 		credits += fmt.Sprintf("// Includes code of the npm package %s, under its licence.\n", pkg)
 	}
-	_, err = filetree.Create(dir, tree)
+	_, err = safewrite.CreateAll(dir, tree)
 	return credits, err
 }
 

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"neuralis/guest"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/cachedir"
 )
 
 // sourceNames lists the TypeScript of the layer and of the dispatcher.
@@ -39,18 +39,18 @@ func hashSources(files fs.FS) string {
 		text, _ := fs.ReadFile(files, name)
 		parts = append(parts, []byte(name), text)
 	}
-	return cachedir.Key(parts...)
+	return cache.Key(parts...)
 }
 
 // codeDigest hashes the layer's sources without their comments. That means parsing them all, so it is cached.
 func codeDigest(files fs.FS) []byte {
-	digest, _ := cachedir.Derive("layer-digest", exactKey(files), func() ([]byte, error) {
+	digest, _ := cache.Derive("layer-digest", exactKey(files), func() ([]byte, error) {
 		var parts [][]byte
 		for _, name := range sourceNames(files) {
 			code, _ := guest.Code(files, name) // bundling reports a file that does not parse
 			parts = append(parts, []byte(name), []byte(code))
 		}
-		return []byte(cachedir.Key(parts...)), nil
+		return []byte(cache.Key(parts...)), nil
 	})
 	return digest
 }

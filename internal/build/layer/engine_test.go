@@ -15,11 +15,10 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
-	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/guesttest"
+	"neuralis/internal/vfs"
 )
 
 // engineProgram bundles a file of testdata/engine with a package's options, which decide what syntax reaches the engine.
@@ -50,14 +49,14 @@ func wantTranscript(t *testing.T, got []string, transcript string) {
 // underEachEngine also runs the script with the layer twice, as a deployed folder has it in a local run.
 func underEachEngine(t *testing.T, script []byte, transcript string) {
 	t.Helper()
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-		wantTranscript(t, compilers.Open(t, with, script).Lines(t, "finish"), transcript)
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		wantTranscript(t, guesttest.Open(t, with, script).Lines(t, "finish"), transcript)
 	})
 	t.Run("twice", func(t *testing.T) {
 		layered, err := layer.Add(t.Context(), script)
 		testenv.Must(t, err)
 		layered = append(layered, "module.exports = ((run) => ({ finish: () => __neuralis.withinCall(run) }))(module.exports.finish);"...)
-		wantTranscript(t, compilers.Open(t, compilers.StandIn(), layered).Lines(t, "finish"), transcript)
+		wantTranscript(t, guesttest.Open(t, guesttest.StandIn(), layered).Lines(t, "finish"), transcript)
 	})
 }
 
@@ -87,8 +86,8 @@ func TestDeepDataIsAnError(t *testing.T) {
 	// Under js-sdk, the stack of Node's worker runs out before the module's own.
 	t.Run("js-sdk", func(t *testing.T) {
 		quiet := fmt.Appendf(nil, "const console = { log(line) { if (/stack size/.test(line)) throw line; } };\n%s", script)
-		compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-			answer, err := jssdk.Start(t, compilers.Compile(t, with, quiet).Module, nil).Call(t.Context(), "run", []byte("finish"))
+		guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+			answer, err := guesttest.StartInJSSDK(t, guesttest.Compile(t, with, quiet).Module, nil).Call(t.Context(), "run", []byte("finish"))
 			if string(answer) != "done" {
 				t.Errorf("got %q and %v", answer, err)
 			}
@@ -99,7 +98,7 @@ func TestDeepDataIsAnError(t *testing.T) {
 func TestJSONHasRoomForTheDeepestArguments(t *testing.T) {
 	const envelope = 8 // the host's objects around the arguments
 	script := fmt.Appendf(nil, `module.exports.finish = () => console.log(JSON.parse("[".repeat(%d) + "]".repeat(%[1]d)).length);`, document.MaxDepth+envelope)
-	wantTranscript(t, compilers.Open(t, compilers.StandIn(), script).Lines(t, "finish"), "1")
+	wantTranscript(t, guesttest.Open(t, guesttest.StandIn(), script).Lines(t, "finish"), "1")
 }
 
 const earlierTurn = "to a group that the last turn of a loop may not have set"
@@ -143,7 +142,7 @@ func TestRegExpRefusesByName(t *testing.T) {
 func bundleOf(t *testing.T, files map[string]string) *bundle.Program {
 	t.Helper()
 	files["package.json"] = `{"name": "demo", "version": "1.0.0", "type": "module", "neuralis": {"runtime": {"type": "wasm"}}}`
-	pkg, err := load.Dir(t.Context(), vfs.New(nil), testenv.Dir(t, files), load.Options{})
+	pkg, err := project.Load(t.Context(), vfs.New(nil), testenv.Dir(t, files), project.Options{})
 	testenv.Must(t, err)
 	program, err := pkg.Bundle(t.Context())
 	testenv.Must(t, err)

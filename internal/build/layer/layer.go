@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"neuralis/guest"
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/cachedir"
 )
 
 const installFunction = "__installLayer"
@@ -63,7 +63,7 @@ func ForLoneScript(ctx context.Context, source []byte) ([]byte, Shortfall, error
 
 func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte) (Statements, error) {
 	reached := t.reachedBy(scripts...)
-	return cachedir.Derive("layer", fmt.Sprint(exactKey(files), t, reached), func() ([]byte, error) {
+	return cache.Derive("layer", fmt.Sprint(exactKey(files), t, reached), func() ([]byte, error) {
 		return t.bundleWithBasics(ctx, files, reached)
 	})
 }
@@ -133,5 +133,5 @@ var Fingerprint = sync.OnceValue(func() string {
 			digests = append(digests, pkg.Digest)
 		}
 	}
-	return cachedir.Key(fmt.Append(nil, Features, digests), codeDigest(guest.FS))
+	return cache.Key(fmt.Append(nil, Features, digests), codeDigest(guest.FS))
 })

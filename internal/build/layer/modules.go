@@ -11,7 +11,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/vfs"
 )
 
 // sharedGlobal is what the layer and the package's bundle have in common. guest/layer/shared.d.ts declares it.
@@ -56,7 +56,7 @@ func (t table) plugin() api.Plugin {
 			name := strings.TrimPrefix(args.Path, nodePrefix)
 			module := api.OnResolveResult{Namespace: ModuleNamespace, Path: name, PluginData: moduleExpression(name), SideEffects: api.SideEffectsFalse}
 			if !t.hasModule(args.Path) {
-				dependency := bundler.DependencyOf(bundler.RelativeName(fspath.Real(build.InitialOptions.AbsWorkingDir), args.Importer))
+				dependency := bundler.DependencyOf(bundler.RelativeName(vfs.RealPath(build.InitialOptions.AbsWorkingDir), args.Importer))
 				isDynamic := args.Kind == api.ResolveJSDynamicImport
 				if dependency == "" {
 					return api.OnResolveResult{}, nil

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"neuralis/guest"
-	"neuralis/internal/compiler/engine"
+	"neuralis/internal/compiler"
 	"neuralis/internal/pinned"
 )
 
@@ -49,7 +49,7 @@ func Dispensable(source []byte) []string {
 }
 
 func (t table) dispensable(scripts ...[]byte) (names []string) {
-	if os.Getenv(engine.Variable) == "" {
+	if os.Getenv(compiler.EngineVariable) == "" {
 		return nil
 	}
 	reached := t.reachedBy(scripts...)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/compiler/engine"
+	"neuralis/internal/compiler"
 	"neuralis/internal/pinned"
 	"neuralis/internal/testenv"
 )
@@ -30,7 +30,7 @@ func TestWithTheEngineAlone(t *testing.T) {
 	if _, _, err := Available(t.Context(), []byte(mentions+moduleExpression("path"))); err == nil {
 		t.Error("an imported module was left out")
 	}
-	t.Setenv(engine.Variable, "")
+	t.Setenv(compiler.EngineVariable, "")
 	if _, _, err := Available(t.Context(), []byte(mentions)); err == nil {
 		t.Error("features were left out without the variable")
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
-	"neuralis/internal/files/cachedir"
 )
 
 // reachedBy names the features that a bundle's code can reach. The bundle may come in stages.
@@ -16,7 +16,7 @@ func (t table) reachedBy(scripts ...[]byte) []string {
 	found := []mentions{t.mentionsIn(scripts[last])}
 	for _, script := range scripts[:last] {
 		version := fmt.Sprint(compiler.ExecutableID(), t)
-		found = append(found, cachedir.Scan("mentions", version, script, func() mentions { return t.mentionsIn(script) }))
+		found = append(found, cache.Scan("mentions", version, script, func() mentions { return t.mentionsIn(script) }))
 	}
 	return t.matching(scripts, found)
 }

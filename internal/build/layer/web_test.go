@@ -18,8 +18,7 @@ import (
 
 	"neuralis/internal/compiler"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/compilers"
-	"neuralis/internal/testenv/jssdk"
+	"neuralis/internal/testenv/guesttest"
 )
 
 // inExport makes a script whose export "run" is a call of the function's body.
@@ -48,11 +47,11 @@ func inExport(t *testing.T, topLevel, body string) []byte {
 
 // underEachCompiler gives the test a function that calls "run" in one instance, and returns what it logged and its error.
 func underEachCompiler(t *testing.T, script []byte, test func(t *testing.T, call func(context.Context) (string, error))) {
-	compilers.Each(t, func(t *testing.T, with compiler.Compiler) {
-		call := compilers.Open(t, with, script).Instantiate()
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		call := guesttest.Open(t, with, script).Instantiate()
 		test(t, func(ctx context.Context) (string, error) {
 			logs, err := call(ctx, "run")
-			return compilers.Text(logs), err
+			return guesttest.LogText(logs), err
 		})
 	})
 }
@@ -122,11 +121,11 @@ func TestASleepEndsAtTheTimeLimit(t *testing.T) {
 	t.Run("js-sdk", func(t *testing.T) {
 		embedded, err := compiler.New(compiler.Embedded)
 		testenv.Must(t, err)
-		module := compilers.Compile(t, embedded, script).Module
-		if output, err := jssdk.Start(t, module, nil).Call(t.Context(), "run", []byte("brief")); string(output) != "done" {
+		module := guesttest.Compile(t, embedded, script).Module
+		if output, err := guesttest.StartInJSSDK(t, module, nil).Call(t.Context(), "run", []byte("brief")); string(output) != "done" {
 			t.Errorf("a short sleep gives %q and %v", output, err)
 		}
-		limited := jssdk.StartWith(t, module, "export default { timeoutMs: 1000 };")
+		limited := guesttest.StartInJSSDKWith(t, module, "export default { timeoutMs: 1000 };")
 		if _, err := limited.Call(t.Context(), "run", []byte("run")); err == nil || !strings.Contains(err.Error(), "timeout") {
 			t.Errorf("a long sleep gives %v", err)
 		}

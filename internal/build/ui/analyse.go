@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/licences"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // An analysis is a build short of writing. It is not changed once made.
@@ -32,8 +32,8 @@ type analysisCache struct {
 }
 
 // analysisOf returns the package's analysis. With nil options, one that was made with any options will do.
-func analysisOf(ctx context.Context, pkg *load.Package, options *Options) (_ *analysis, err error) {
-	cache := load.Shared[analysisCache](pkg)
+func analysisOf(ctx context.Context, pkg *project.Package, options *Options) (_ *analysis, err error) {
+	cache := project.Shared[analysisCache](pkg)
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
 	switch {
@@ -52,7 +52,7 @@ func Buildable(pkg *kernel.Package) bool {
 
 // CheckSource returns what Build would report, without the loader's findings, and writes nothing.
 // Each uninstalled dependency has a finding too.
-func CheckSource(ctx context.Context, pkg *load.Package) (diag.List, []bundle.Uninstalled, error) {
+func CheckSource(ctx context.Context, pkg *project.Package) (diag.List, []bundle.Uninstalled, error) {
 	if !Buildable(pkg.Package) {
 		return nil, nil, nil
 	}

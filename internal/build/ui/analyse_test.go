@@ -7,16 +7,16 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 func TestUnsavedFilesAreBundledAndAreInputs(t *testing.T) {
 	dir := workspace(t, "", nil)
 	added := filepath.Join(dir, "app", "added.ts")
 	source := vfs.New(vfs.Overlay{filepath.Join(dir, "app", "host.tsx"): `export * from "./added";` + install, added: `export const word = "unsaved";`})
-	pkg, err := load.Dir(t.Context(), source, dir, load.Options{Trust: kernel.FirstParty})
+	pkg, err := project.Load(t.Context(), source, dir, project.Options{Trust: kernel.FirstParty})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // rootAddressPlugin leaves a stylesheet's url("/logo.svg") to the browser, which asks the host for it.

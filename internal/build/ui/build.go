@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"neuralis/internal/files/atomicfile"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 )
 
 // Options are the guesses that a user may replace.
@@ -23,7 +23,7 @@ type Options struct {
 
 // Build bundles a package's module into dist/app. A build with error findings leaves dist/ as it was.
 // An error is the environment's fault.
-func Build(ctx context.Context, pkg *load.Package, options Options) (Result, error) {
+func Build(ctx context.Context, pkg *project.Package, options Options) (Result, error) {
 	result, err := Make(ctx, pkg, options)
 	if err != nil || result.Findings.HasErrors() {
 		return result, err
@@ -32,7 +32,7 @@ func Build(ctx context.Context, pkg *load.Package, options Options) (Result, err
 }
 
 // Make is Build, but it writes nothing to dist/.
-func Make(ctx context.Context, pkg *load.Package, options Options) (Result, error) {
+func Make(ctx context.Context, pkg *project.Package, options Options) (Result, error) {
 	started := time.Now()
 	pkg.RefreshTypes()
 	result := Result{pkg: pkg.Package}
@@ -58,7 +58,7 @@ func Make(ctx context.Context, pkg *load.Package, options Options) (Result, erro
 
 // publish replaces the module's files and no others. The record comes last, since the host reads its absence as not built.
 func publish(ctx context.Context, dir string, files map[string][]byte) error {
-	set := atomicfile.Set{
+	set := safewrite.Set{
 		Root: dir, Dir: filepath.Join(dir, Dir), Lock: filepath.Join(dir, ".neuralis", "build-ui.lock"), Files: map[string][]byte{},
 		Entries: []string{path.Base(ChunksPath) + "/", path.Base(CSSPath), path.Base(LicencesPath), path.Base(EntryPath), path.Base(RecordPath)},
 	}

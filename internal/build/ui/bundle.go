@@ -14,9 +14,8 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // inlined are the kinds of file that become data URLs, since the host serves only scripts and stylesheets.
@@ -56,7 +55,7 @@ func browserOptions(files *vfs.Files, dir, mode string, options Options) api.Bui
 
 // bundleModule minifies the module, unless it is to be readable: then each file has a source map beside it.
 func bundleModule(ctx context.Context, pkg *kernel.Package, source string, options Options, readable bool) (bundled, error) {
-	dir := fspath.Real(pkg.Dir)
+	dir := vfs.RealPath(pkg.Dir)
 	settings := browserOptions(pkg.Files, dir, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = Dir, "chunks/[name]-[hash]"

@@ -9,7 +9,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // findCopies reports each import that brings a shared module's own files into the bundle.

@@ -11,14 +11,13 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
 // own installed React, in its development build, and exports the table's readSharedModule. Its error is for the author.
 func HostScript(dir string, options Options) ([]byte, error) {
-	dir = fspath.Real(dir)
+	dir = vfs.RealPath(dir)
 	if installed(vfs.Disk, dir, "react") == nil || installed(vfs.Disk, dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
 			"run `npm install --save-dev react@%d react-dom@%[1]d`", HostReactMajor)
@@ -46,7 +45,7 @@ func HostScript(dir string, options Options) ([]byte, error) {
 
 // HasPlatformLibrary reports whether the package at dir can find the platform's library.
 func HasPlatformLibrary(dir string) bool {
-	return installed(vfs.Disk, fspath.Real(dir), platformPackage) != nil
+	return installed(vfs.Disk, vfs.RealPath(dir), platformPackage) != nil
 }
 
 // A Module is a package's built browser module.

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // Imports lists the imports that the browser module is bundled from.
-func Imports(ctx context.Context, pkg *load.Package) ([]bundler.Import, error) {
+func Imports(ctx context.Context, pkg *project.Package) ([]bundler.Import, error) {
 	if !Buildable(pkg.Package) {
 		return nil, nil
 	}

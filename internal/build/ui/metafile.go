@@ -10,7 +10,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // A metafile is esbuild's account of a bundle. Its paths are relative to the package, with forward slashes.

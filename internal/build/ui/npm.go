@@ -7,8 +7,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // An npmPackage is a package's folder.
@@ -28,7 +27,7 @@ func readPackage(files *vfs.Files, dir string) *npmPackage {
 	if manifest == nil {
 		return nil
 	}
-	return &npmPackage{fspath.Real(dir), manifest.Get("name").Str(), manifest}
+	return &npmPackage{vfs.RealPath(dir), manifest.Get("name").Str(), manifest}
 }
 
 // installed finds a package as Node would from dir, or gives nil.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 )
 
 // An Output is a browser module as the build would write it. Callers must not change it.
@@ -15,7 +15,7 @@ type Output struct {
 }
 
 // OutputOf bundles the module, once for each loaded package. It returns nil if there is no complete bundle.
-func OutputOf(ctx context.Context, pkg *load.Package) (*Output, error) {
+func OutputOf(ctx context.Context, pkg *project.Package) (*Output, error) {
 	if !Buildable(pkg.Package) {
 		return nil, nil
 	}

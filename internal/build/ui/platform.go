@@ -9,9 +9,9 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
-	"neuralis/internal/kernel/facts"
+	"neuralis/internal/vfs"
 )
 
 // DefaultSharedGlobal is our best guess at the name of the host's table on globalThis, which is not public.
@@ -20,13 +20,13 @@ const DefaultSharedGlobal = "__neuralis_shared_modules__"
 // The platform's library, and the file in it that defines the table.
 const (
 	platformPackage   = "@neuralis/package-system"
-	platformTableFile = facts.SharedModulesFile
+	platformTableFile = hostkit.SharedModulesFile
 )
 
 // sharedGlobal gives the table's name: the one asked for, else the installed platform library's, else the guess.
 func sharedGlobal(files *vfs.Files, dir, asked string) string {
 	// Loading the package has reported a kernel that cannot be found or read, and has cached the answer.
-	host, _ := facts.Open(files, dir)
+	host, _ := hostkit.OpenFacts(files, dir)
 	known, platform := cmp.Or(asked, host.UI(context.Background()).SharedGlobal), installed(files, dir, platformPackage)
 	if known != "" || platform == nil {
 		return cmp.Or(known, DefaultSharedGlobal)

@@ -8,14 +8,13 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/testenv"
-	"neuralis/internal/testenv/standin"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestTheKernelDecidesTheTableAndTheVersion(t *testing.T) {
 	dir := workspace(t, `export { version } from "react";`, nil)
-	standin.Install(t, dir)
+	testenv.InstallKernel(t, dir)
 	build(t, dir, Options{})
 	expect(t, inNode(t, dir, `globalThis.__stand_in_table__ = { react: { version: "shared" } }; console.log((await load()).version + "")`), "shared")
 	path := filepath.Join(dir, RecordPath)

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // providers finds the packages that publish shared ids to one package. It is safe for concurrent use.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // reactMajor gives the React that a package is built for, and the place that decides it:
@@ -21,7 +21,7 @@ func reactMajor(pkg *kernel.Package) (int, diag.Place) {
 			break
 		}
 	}
-	if react := installed(pkg.Files, fspath.Real(pkg.Dir), "react"); react != nil {
+	if react := installed(pkg.Files, vfs.RealPath(pkg.Dir), "react"); react != nil {
 		// Experimental builds are numbered 0.0.0.
 		text, _, _ := strings.Cut(react.manifest.Get("version").Str(), ".")
 		if number, _ := strconv.Atoi(text); number > 0 {

@@ -8,7 +8,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // Where the parts of a module lie in a package.

@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 //go:embed runtime/table.ts

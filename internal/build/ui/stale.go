@@ -6,14 +6,13 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // checkFreshness compares a built module with the files that a build would write. Check reports one that is not built.
 func checkFreshness(pkg *kernel.Package, wanted map[string][]byte) diag.List {
-	if !fspath.Exists(pkg.Abs(EntryPath)) || !fspath.Exists(pkg.Abs(RecordPath)) {
+	if !vfs.Exists(pkg.Abs(EntryPath)) || !vfs.Exists(pkg.Abs(RecordPath)) {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {

@@ -13,11 +13,10 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
-	"neuralis/internal/load"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 type files = map[string]string
@@ -40,8 +39,8 @@ func workspace(t *testing.T, source string, more files) string {
 	return dir
 }
 
-func loaded(t *testing.T, dir string) *load.Package {
-	pkg, err := load.Dir(t.Context(), vfs.New(nil), dir, load.Options{Trust: kernel.FirstParty})
+func loaded(t *testing.T, dir string) *project.Package {
+	pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{Trust: kernel.FirstParty})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +71,7 @@ func describe(dir string, findings diag.List) string {
 	var lines []string
 	for _, finding := range findings.Shown() {
 		at, _ := finding.Place.Range()
-		path := diag.Printer{Dir: fspath.Real(dir)}.Relative(fspath.Real(finding.Place.Path()))
+		path := diag.Printer{Dir: vfs.RealPath(dir)}.Relative(vfs.RealPath(finding.Place.Path()))
 		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", path, at.Line, finding.Severity, finding.Rule.ID, finding.Message))
 	}
 	return strings.Join(lines, "\n")

@@ -11,9 +11,8 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // Check gives the host's verdict on a package's built module. It has none where the host would not look:
@@ -24,7 +23,7 @@ func Check(pkg *kernel.Package) diag.List {
 		return nil
 	}
 	entry := module.Value.Get("entry").Place
-	hasEntry, hasRecord := fspath.Exists(pkg.Abs(module.Entry)), fspath.Exists(pkg.Abs(RecordPath))
+	hasEntry, hasRecord := vfs.Exists(pkg.Abs(module.Entry)), vfs.Exists(pkg.Abs(RecordPath))
 	if !hasEntry && !hasRecord {
 		return diag.List{ruleUINotBuilt.At(entry, "the browser module is not built (not-built)").WithHint("run `neuralis build ui` before you pack or install the package")}
 	}
@@ -42,7 +41,7 @@ func Check(pkg *kernel.Package) diag.List {
 	} else {
 		missing(entry, module.Entry, "entry-missing")
 	}
-	if isInDir(module.CSS) && !fspath.Exists(pkg.Abs(module.CSS)) {
+	if isInDir(module.CSS) && !vfs.Exists(pkg.Abs(module.CSS)) {
 		missing(module.Value.Get("css").Place, module.CSS, "css-missing")
 	}
 	return append(findings, checkSizes(pkg, entry)...)

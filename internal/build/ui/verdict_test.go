@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 const absent = "(absent)"

@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
+	"neuralis/internal/document"
 )
 
 // Publish adds a valid manifest as its capability's next version, unless it means the same as the latest.
@@ -20,7 +20,7 @@ func Publish(ctx context.Context, dir string, manifest capability.Manifest, scop
 			}
 			latest := listed.latest()
 			record.DefinitionID, record.Version = listed.ID, latest.Number
-			if latest.Digest == jsontree.Digest(manifest.Value) {
+			if latest.Digest == document.Digest(manifest.Value) {
 				_, err := r.Get(record.Slug, Latest) // "unchanged" must not vouch for a damaged file
 				return nil, err
 			}
@@ -83,7 +83,7 @@ func (d definition) checkImport(record Record, signers SignerPolicy) error {
 	case latest.Provenance.Signer != record.Provenance.Signer && !signers.AcceptNew:
 		return conflict(record, fmt.Sprintf("it came from the signer %s, and this archive is from %s", latest.Provenance.Signer, record.Provenance.Signer),
 			"if its author has changed keys, pass --accept-new-signer")
-	case held && same.Digest != jsontree.Digest(record.Manifest.Value):
+	case held && same.Digest != document.Digest(record.Manifest.Value):
 		return conflict(record, fmt.Sprintf("its version %d has other content than the archive's", record.Version), "publish the change as a new version at its origin")
 	case !held && record.Version < latest.Number:
 		return conflict(record, fmt.Sprintf("it is at version %d, and the archive holds the older %d", latest.Number, record.Version), "to go back, publish the old content as a new version at its origin")

@@ -21,7 +21,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
+	"neuralis/internal/document"
 )
 
 const (
@@ -178,8 +178,8 @@ func (r *Registry) Get(slug string, number int) (Record, error) {
 	if err != nil {
 		return Record{}, damaged(path, err.Error())
 	}
-	manifest := jsontree.Parse(path, data)
-	if manifest == nil || jsontree.Digest(manifest) != wanted.Digest {
+	manifest := document.ParseValue(path, data)
+	if manifest == nil || document.Digest(manifest) != wanted.Digest {
 		return Record{}, damaged(path, "it has changed since it was published")
 	}
 	return Record{slug, listed.ID, number, listed.Scope, wanted.Provenance, capability.Manifest{Value: manifest}}, nil

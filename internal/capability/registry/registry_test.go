@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"neuralis/internal/capability"
-	"neuralis/internal/document/jsontree"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
 )
 
@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 }
 
 func manifest(slug string, content int) capability.Manifest {
-	return capability.Manifest{Value: jsontree.Parse("", fmt.Appendf(nil, `{"slug": %q, "content": %d}`, slug, content))}
+	return capability.Manifest{Value: document.ParseValue("", fmt.Appendf(nil, `{"slug": %q, "content": %d}`, slug, content))}
 }
 
 func imported(slug string, number int) Record {

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/files/atomicfile"
-	"neuralis/internal/files/fspath"
+	"neuralis/internal/document"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // lockFolder ignores itself, so git never offers the lock for a commit and the user's .gitignore stays theirs.
@@ -42,12 +42,12 @@ func lock(ctx context.Context, dir string) (unlock func(), err error) {
 		return nil, fmt.Errorf("cannot write to the registry: %w", err)
 	}
 	ignore := filepath.Join(folder, ".gitignore")
-	if !fspath.Exists(ignore) {
-		if err := atomicfile.Write(ignore, []byte("*\n"), 0o666); err != nil {
+	if !vfs.Exists(ignore) {
+		if err := safewrite.Write(ignore, []byte("*\n"), 0o666); err != nil {
 			return nil, err
 		}
 	}
-	return atomicfile.Lock(ctx, filepath.Join(folder, "lock"))
+	return safewrite.Lock(ctx, filepath.Join(folder, "lock"))
 }
 
 // removeTemporaryFiles clears up after a writer that was killed. Under the lock, none is in use.
@@ -82,16 +82,16 @@ func (r *Registry) add(records []Record) (err error) {
 		// Whatever has this name is not in the index: a killed writer left it. Were it a link, Write would follow it.
 		path := r.manifestPath(record.Slug, record.Version)
 		_ = os.Remove(path)
-		if err := atomicfile.Create(path, []byte(jsontree.Indent(record.Manifest.Value)+"\n"), 0o666); err != nil {
+		if err := safewrite.Create(path, []byte(document.Indent(record.Manifest.Value)+"\n"), 0o666); err != nil {
 			return err
 		}
 		written = append(written, path)
-		added := version{record.Version, jsontree.Digest(record.Manifest.Value), record.Provenance}
+		added := version{record.Version, document.Digest(record.Manifest.Value), record.Provenance}
 		r.index.Capabilities[record.Slug] = definition{record.DefinitionID, record.Scope, append(r.index.Capabilities[record.Slug].Versions, added)}
 	}
 	return r.writeIndex()
 }
 
 func (r *Registry) writeIndex() error {
-	return atomicfile.WriteFrom(r.indexPath(), 0o666, func(out io.Writer) error { return diag.WriteJSON(out, r.index) })
+	return safewrite.WriteFrom(r.indexPath(), 0o666, func(out io.Writer) error { return diag.WriteJSON(out, r.index) })
 }

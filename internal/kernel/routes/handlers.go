@@ -12,7 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // Where handlers lie within a package.

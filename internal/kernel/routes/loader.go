@@ -6,8 +6,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
-	"neuralis/internal/files/fspath"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // A loader reads the modules that a package's routes import, each once. It is safe for concurrent use.
@@ -28,7 +27,7 @@ func newLoader(files *vfs.Files, dir string) *loader {
 
 // load gives nil for an import that is not an ES module which can be read.
 func (l *loader) load(importer *module, specifier string) *module {
-	key := importFrom{filepath.Dir(fspath.Real(importer.source.Path)), specifier}
+	key := importFrom{filepath.Dir(vfs.RealPath(importer.source.Path)), specifier}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	m, seen := l.byImport[key]

@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // A module is the top level of one source file. esbuild strips its types, and the parser reads what is left.

@@ -11,7 +11,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/files/vfs"
+	"neuralis/internal/vfs"
 )
 
 // Read reads what the route files of the package in dir declare. A file with an error is not in the table,

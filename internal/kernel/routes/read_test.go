@@ -10,9 +10,9 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/files/vfs"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/testenv"
+	"neuralis/internal/vfs"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"log"
 	"os"
 
-	"neuralis/internal/files/filetree"
 	"neuralis/internal/pinned"
+	"neuralis/internal/safewrite"
 )
 
 const folder = "internal/pinned/fetched"
@@ -21,17 +21,17 @@ func main() {
 }
 
 func fetch() error {
-	var tarballs []filetree.File
+	var tarballs []safewrite.File
 	for _, pkg := range pinned.All {
 		files, err := pkg.Load(context.Background())
 		if err != nil {
 			return err
 		}
-		tarballs = append(tarballs, filetree.File{Path: pkg.Tarball(), Data: files.Pack()})
+		tarballs = append(tarballs, safewrite.File{Path: pkg.Tarball(), Data: files.Pack()})
 	}
 	if err := os.RemoveAll(folder); err != nil {
 		return err
 	}
-	_, err := filetree.Create(folder, tarballs)
+	_, err := safewrite.CreateAll(folder, tarballs)
 	return err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"neuralis/internal/files/cachedir"
+	"neuralis/internal/cache"
 )
 
 // Options is what a host offers to every instance of a module.
@@ -52,7 +52,7 @@ func Open(ctx context.Context, binary []byte, options Options) (*Module, error) 
 		AllowedHosts: options.AllowedHosts,
 		Config:       options.Config,
 	}
-	err := cachedir.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
+	err := cache.Compile(ctx, binary, func(ctx context.Context, config wazero.RuntimeConfig) (err error) {
 		// A split snapshot watches its own deadline, far more cheaply.
 		config = config.WithCloseOnContextDone(m.image == nil)
 		m.compiled, err = extism.NewCompiledPlugin(ctx, manifest, extism.PluginConfig{EnableWasi: true, RuntimeConfig: config}, functions)

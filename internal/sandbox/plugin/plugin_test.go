@@ -14,9 +14,9 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
-	"neuralis/internal/files/cachedir"
 	"neuralis/internal/testenv"
 )
 
@@ -153,11 +153,11 @@ func TestInstancesAreFreshAndApart(t *testing.T) {
 func TestANewSnapshotIsNotCompiledAgain(t *testing.T) {
 	small := build(t, `exports.run = () => void Host.outputString("small");`)
 	large := build(t, `const table = new Uint8Array(3e6).fill(7); exports.run = () => void Host.outputString(String(table.at(-1)));`)
-	cache := t.TempDir()
-	t.Setenv(cachedir.Variable, cache)
+	cacheDir := t.TempDir()
+	t.Setenv(cache.Variable, cacheDir)
 	expect(t, start(t, open(t, small, Options{})), "", "small")
 	expect(t, start(t, open(t, wasm.WithCustomSection(large, "stamp", []byte("1")), Options{})), "", "7")
-	if entries, _ := os.ReadDir(filepath.Join(cache, "code")); len(entries) != 1 {
+	if entries, _ := os.ReadDir(filepath.Join(cacheDir, "code")); len(entries) != 1 {
 		t.Errorf("the cache has %d entries", len(entries))
 	}
 }

@@ -6,8 +6,8 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"neuralis/internal/cache"
 	"neuralis/internal/compiler/wasm"
-	"neuralis/internal/files/cachedir"
 )
 
 // guestMaxPages bounds a snapshot's memory at 1 GiB, well above its heap's cap.
@@ -37,7 +37,7 @@ func readSnapshot(binary []byte) (*image, bool) {
 			return nil, false
 		}
 	}
-	return &image{size: size, data: memory.Data, codeKey: cachedir.Key(code...)}, true
+	return &image{size: size, data: memory.Data, codeKey: cache.Key(code...)}, true
 }
 
 // splitSnapshot parts a compiler's module into its code and its data.

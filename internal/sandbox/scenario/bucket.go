@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"neuralis/internal/document"
-	"neuralis/internal/sandbox/expect"
 )
 
 const (
@@ -30,7 +29,7 @@ type fragment struct {
 func (b *bucket) add(mock *Mock, matchers []valuePath, asked *document.Value) {
 	var rarest fragment
 	for i, path := range matchers {
-		for _, text := range expect.RequiredTexts(follow(asked, path)) {
+		for _, text := range requiredTexts(follow(asked, path)) {
 			length := min(len(text), fragmentLength)
 			for start := 0; start+length <= len(text); start++ {
 				if next := (fragment{i, text[start : start+length]}); rarest.text == "" || len(b.byFragment[next]) < len(b.byFragment[rarest]) {
@@ -60,7 +59,7 @@ func (b *bucket) visit(matchers []valuePath, given *document.Value, try func([]*
 	try(b.unfiled)
 	for _, length := range b.lengths {
 		for i, path := range matchers {
-			for _, text := range expect.RequiredTexts(follow(given, path)) {
+			for _, text := range requiredTexts(follow(given, path)) {
 				for start := 0; start+length <= len(text); start++ {
 					try(b.byFragment[fragment{i, text[start : start+length]}])
 				}

@@ -9,8 +9,7 @@ import (
 	"unicode/utf8"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
+	"neuralis/internal/document"
 )
 
 func FuzzTheIndexFindsTheFirstMockThatMatches(f *testing.F) {
@@ -20,20 +19,20 @@ func FuzzTheIndexFindsTheFirstMockThatMatches(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second, third, sent string) {
 		var mocks []string
 		for _, when := range []string{first, second, third} {
-			if jsontree.Parse("", []byte(when)) == nil {
+			if document.ParseValue("", []byte(when)) == nil {
 				t.Skip()
 			}
 			mocks = append(mocks, `{"url": "https://example.com/", "when": `+when+`}`)
 		}
 		var findings diag.List
-		root := jsontree.Parse(FileName, []byte(`{"scenarios": {"s": {"http": [`+strings.Join(mocks, ",")+`]}}}`))
+		root := document.ParseValue(FileName, []byte(`{"scenarios": {"s": {"http": [`+strings.Join(mocks, ",")+`]}}}`))
 		if root == nil {
 			t.Skip()
 		}
 		s := readFile(ledgerIn(""), root, &findings).Scenario("s")
 		request := Request{Method: "GET", Address: "https://example.com/", Body: sent}
 		want := slices.IndexFunc(s.Mocks, func(mock *Mock) bool {
-			return mock.when == nil || expect.Matches(mock.when, request.parseBody().view(mock.when))
+			return mock.when == nil || Matches(mock.when, request.parseBody().view(mock.when))
 		})
 		if got := slices.Index(s.Mocks, s.Find(request)); got != want {
 			t.Fatalf("the index finds mock %d, and a search in order mock %d", got, want)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/sandbox/expect"
 )
 
 // An index finds the mocks that could match a request without trying the others. Many mocks may share an
@@ -151,7 +150,7 @@ func stepTo(parent *document.Value, child int) pathStep {
 func (g *group) addPaths(path valuePath, value *document.Value) {
 	switch {
 	case value == nil:
-	case expect.IsMatcher(value):
+	case IsMatcher(value):
 		g.matchers = append(g.matchers, slices.Clone(path))
 	case value.Is(document.Array), value.Is(document.Object):
 		for i, child := range value.Children {

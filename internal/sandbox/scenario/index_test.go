@@ -8,13 +8,11 @@ import (
 	"testing"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
 )
 
 func TestMocksAreNotTriedOneByOne(t *testing.T) {
 	const count, url = 2000, "https://a.example.com/items/1999/x"
-	body := jsontree.Parse("", []byte(`{"query":"op1999(","variables":{"id":1999},"key1999":1}`))
+	body := document.ParseValue("", []byte(`{"query":"op1999(","variables":{"id":1999},"key1999":1}`))
 	for _, shape := range []string{
 		`"url": "` + url + `", "when": {"query": {"$any": true}, "variables": {"id": %d}}`,
 		`"url": "` + url + `", "when": {"key%d": 1}`,
@@ -28,7 +26,7 @@ func TestMocksAreNotTriedOneByOne(t *testing.T) {
 		}
 		s, _ := withMocks(t, strings.Join(mocks, ","))
 		last, tried := s.Mocks[count-1], 0
-		found := s.index.first(last.endpoint(), jsontree.String(url), nil, []*document.Value{body}, func(mock *Mock) bool {
+		found := s.index.first(last.endpoint(), document.NewString(url), nil, []*document.Value{body}, func(mock *Mock) bool {
 			tried++
 			return mock == last
 		})
@@ -64,7 +62,7 @@ func TestTheIndexAgreesWithTryingEveryMock(t *testing.T) {
 		s, _ := withMocks(t, strings.Join(mocks, ","))
 		for i, mock := range s.Mocks {
 			want := slices.IndexFunc(s.Mocks[:i], func(earlier *Mock) bool {
-				return expect.Covers(earlier.address, mock.address) && (earlier.when == nil || expect.Covers(earlier.when, mock.when))
+				return covers(earlier.address, mock.address) && (earlier.when == nil || covers(earlier.when, mock.when))
 			})
 			if got := slices.Index(s.Mocks, mock.Rival); got != want {
 				t.Fatalf("%s is hidden by mock %d, want %d", mocks[i], got, want)
@@ -76,8 +74,8 @@ func TestTheIndexAgreesWithTryingEveryMock(t *testing.T) {
 			request := Request{Method: "GET", Address: "https://example.com/" + word(4), Body: pick(
 				word(12), "n=1&q="+word(12), `{"n": 1, "q": "`+word(12)+`"}`, `{"list": ["`+word(12)+`"]}`, `{"`+word(3)+`": 1}`, `{"q": `+matcher()+`}`)}
 			want := slices.IndexFunc(s.Mocks, func(mock *Mock) bool {
-				return expect.Matches(mock.address, jsontree.String(request.Address)) &&
-					(mock.when == nil || expect.Matches(mock.when, request.parseBody().view(mock.when)))
+				return Matches(mock.address, document.NewString(request.Address)) &&
+					(mock.when == nil || Matches(mock.when, request.parseBody().view(mock.when)))
 			})
 			if got := slices.Index(s.Mocks, s.Find(request)); got != want {
 				t.Fatalf("%+v gets mock %d, want %d", request, got, want)

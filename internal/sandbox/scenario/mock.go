@@ -4,8 +4,6 @@ import (
 	"fmt"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
 )
 
 // A Mock holds the prepared answers to the requests that it matches.
@@ -49,17 +47,17 @@ func (r Response) Text() string {
 	if r.Body == nil || r.Body.Is(document.String) {
 		return r.Body.Str()
 	}
-	return jsontree.Compact(r.Body)
+	return document.Compact(r.Body)
 }
 
 // Find returns the first mock that matches a request, or nil.
 func (s *Scenario) Find(request Request) *Mock {
-	address, headers, body := jsontree.String(request.Address), request.headers(nil), request.parseBody()
+	address, headers, body := document.NewString(request.Address), request.headers(nil), request.parseBody()
 	at := endpoint{request.IsRoute, request.Package, request.Method, normalAddress(request.IsRoute, request.Address)}
 	return s.index.first(at, address, headers, []*document.Value{body.parsed, body.text}, func(mock *Mock) bool {
-		return (mock.address.Is(document.String) || expect.Matches(mock.address, address)) &&
-			expect.Matches(mock.headers, headers) &&
-			(mock.when == nil || expect.Matches(mock.when, body.view(mock.when)))
+		return (mock.address.Is(document.String) || Matches(mock.address, address)) &&
+			Matches(mock.headers, headers) &&
+			(mock.when == nil || Matches(mock.when, body.view(mock.when)))
 	})
 }
 
@@ -78,15 +76,15 @@ func (s *Scenario) add(mock *Mock) {
 
 // losesTo takes a mock that the index has offered, so one with the same address unless that is a matcher.
 func (m *Mock) losesTo(earlier *Mock) bool {
-	return (earlier.address.Is(document.String) || expect.Covers(earlier.address, m.address)) &&
-		expect.Covers(earlier.headers, m.headers) &&
-		(earlier.when == nil || expect.Covers(earlier.when, m.when))
+	return (earlier.address.Is(document.String) || covers(earlier.address, m.address)) &&
+		covers(earlier.headers, m.headers) &&
+		(earlier.when == nil || covers(earlier.when, m.when))
 }
 
 func (m *Mock) alwaysLosesTo(earlier *Mock) bool {
 	// A plain address answers to every spelling, and a matcher sees only the one that was sent.
-	spellingMatters := m.address.Is(document.String) && expect.IsMatcher(earlier.address) && !expect.MatchesAnything(earlier.address)
-	return !spellingMatters && m.losesTo(earlier) && (earlier.when == nil || expect.AlwaysCovers(earlier.when, m.when))
+	spellingMatters := m.address.Is(document.String) && IsMatcher(earlier.address) && !matchesAnything(earlier.address)
+	return !spellingMatters && m.losesTo(earlier) && (earlier.when == nil || alwaysCovers(earlier.when, m.when))
 }
 
 func (m *Mock) endpoint() endpoint {

@@ -10,8 +10,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
 	"neuralis/internal/sandbox/guard"
 )
 
@@ -30,7 +28,7 @@ func (r reader) mocks(s *Scenario, value *document.Value) {
 			mock.address = r.webAddress(r.textOrMatcher(r.must.Need(item, "url", `"https://api.example.com/rates"`)))
 			for _, header := range r.must.Member(item, "when_headers", document.Object).Members() {
 				if r.textOrMatcher(header) != nil {
-					jsontree.Set(mock.headers, strings.ToLower(header.Key), jsontree.Clone(header))
+					document.SetMember(mock.headers, strings.ToLower(header.Key), document.Clone(header))
 				}
 			}
 			r.addMock(s, mock)
@@ -52,7 +50,7 @@ func (r reader) addMock(s *Scenario, mock *Mock) {
 // mock reads what both kinds have. The keys are those of one answer.
 func (r reader) mock(value *document.Value, answerKeys ...string) *Mock {
 	method := cmp.Or(strings.ToUpper(r.must.Member(value, "method", document.String).Str()), http.MethodGet)
-	mock := &Mock{Value: value, method: method, when: r.expectation(value.Get("when")), headers: jsontree.Object()}
+	mock := &Mock{Value: value, method: method, when: r.expectation(value.Get("when")), headers: document.NewObject()}
 	if responses := r.must.Member(value, "responses", document.Array); responses != nil {
 		for _, key := range answerKeys {
 			if beside := value.Get(key); beside != nil {
@@ -99,7 +97,7 @@ func (r reader) webAddress(value *document.Value) *document.Value {
 
 // textOrMatcher returns nil for any other value.
 func (r reader) textOrMatcher(value *document.Value) *document.Value {
-	if value == nil || value.Is(document.String) || expect.IsMatcher(value) {
+	if value == nil || value.Is(document.String) || IsMatcher(value) {
 		return r.expectation(value)
 	}
 	r.must.Fault(value.Place, `a matcher is {"$contains": TEXT}, {"$matches": REGEX} or {"$any": true}`,
@@ -109,7 +107,7 @@ func (r reader) textOrMatcher(value *document.Value) *document.Value {
 
 // expectation returns the value, and reports the matchers in it that can match no text.
 func (r reader) expectation(value *document.Value) *document.Value {
-	expect.CheckPatterns(value, func(pattern *document.Value, cause error) {
+	checkPatterns(value, func(pattern *document.Value, cause error) {
 		r.findings.Add(ruleTestingBadPattern.At(pattern.Place, "%s is not a regular expression, so no text matches it", pattern.Describe()).
 			WithHint(`%s; for plain text, use "$contains"`, strings.TrimPrefix(cause.Error(), "error parsing regexp: ")))
 	})

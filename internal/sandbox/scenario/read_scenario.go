@@ -7,7 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/sandbox/datadir"
+	"neuralis/internal/sandbox/guard"
 )
 
 func (r reader) scenario(value *document.Value) *Scenario {
@@ -91,7 +91,7 @@ func (r reader) dataFile(file *document.Value) bool {
 }
 
 func (r reader) dataPath(file *document.Value) bool {
-	if datadir.CheckPath(file.Key) == nil && path.Clean(file.Key) != "." && !strings.HasSuffix(file.Key, "/") {
+	if guard.CheckDataPath(file.Key) == nil && path.Clean(file.Key) != "." && !strings.HasSuffix(file.Key, "/") {
 		return true
 	}
 	r.findings.Add(ruleTestingInvalid.At(file.KeyPlace, "%s is not the path of a file in the data directory", diag.Quote(file.Key)).

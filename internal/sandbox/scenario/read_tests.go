@@ -10,7 +10,6 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
-	"neuralis/internal/sandbox/expect"
 )
 
 var (
@@ -106,7 +105,7 @@ func (r reader) effects(owner *document.Value) Effects {
 func (r reader) expectedCalls(owner *document.Value, key, name string, keys ...string) *document.Value {
 	calls := r.must.Member(owner, key, document.Array)
 	for _, call := range calls.Items() {
-		if r.must.Expect(call, document.Object, name) && !expect.IsMatcher(call) {
+		if r.must.Expect(call, document.Object, name) && !IsMatcher(call) {
 			document.Under(ruleTestingUnknownKey, r.findings).Closed(call, keys...)
 		}
 	}
@@ -116,7 +115,7 @@ func (r reader) expectedCalls(owner *document.Value, key, name string, keys ...s
 func (r reader) expectedData(owner *document.Value) *document.Value {
 	files := r.must.Member(owner, "expected_data", document.Object)
 	for _, file := range files.Members() {
-		if file.Is(document.Null) || expect.IsMatcher(file) {
+		if file.Is(document.Null) || IsMatcher(file) {
 			r.dataPath(file)
 		} else {
 			r.dataFile(file)

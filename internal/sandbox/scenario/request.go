@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
-	"neuralis/internal/document/jsontree"
-	"neuralis/internal/sandbox/expect"
 )
 
 // A Request is what a package sent: an HTTP request, or a call of another package's route.
@@ -37,9 +35,9 @@ func addressKey(isRoute bool) string {
 // View returns the request as a value to compare with an expectation, which may be nil.
 // A part that only differs from the expectation in its spelling is given as the expectation spells it.
 func (r Request) View(expected *document.Value) *document.Value {
-	view := jsontree.Object()
+	view := document.NewObject()
 	if r.IsRoute {
-		jsontree.Set(view, "package", jsontree.String(r.Package))
+		document.SetMember(view, "package", document.NewString(r.Package))
 	}
 	method, address := r.Method, r.Address
 	if spelt := expected.Get("method").Str(); strings.EqualFold(spelt, method) {
@@ -48,15 +46,15 @@ func (r Request) View(expected *document.Value) *document.Value {
 	if spelt := expected.Get(addressKey(r.IsRoute)); spelt.Is(document.String) && normalAddress(r.IsRoute, spelt.Text) == normalAddress(r.IsRoute, address) {
 		address = spelt.Text
 	}
-	jsontree.Set(view, "method", jsontree.String(method))
-	jsontree.Set(view, addressKey(r.IsRoute), jsontree.String(address))
+	document.SetMember(view, "method", document.NewString(method))
+	document.SetMember(view, addressKey(r.IsRoute), document.NewString(address))
 	if !r.IsRoute {
-		jsontree.Set(view, "headers", r.headers(expected.Get("headers")))
+		document.SetMember(view, "headers", r.headers(expected.Get("headers")))
 	}
 	if wanted := expected.Get("body"); r.Body == "" && wanted.Is(document.Null) {
-		jsontree.Set(view, "body", &document.Value{Kind: document.Null})
+		document.SetMember(view, "body", &document.Value{Kind: document.Null})
 	} else if r.Body != "" || wanted != nil {
-		jsontree.Set(view, "body", r.parseBody().view(wanted))
+		document.SetMember(view, "body", r.parseBody().view(wanted))
 	}
 	return view
 }
@@ -66,7 +64,7 @@ func (r Request) headers(expected *document.Value) *document.Value {
 	for _, name := range expected.Keys() {
 		spelling[strings.ToLower(name)] = name
 	}
-	headers := jsontree.Object()
+	headers := document.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
 		headers.Children = append(headers.Children, textMember(cmp.Or(spelling[name], name), r.Headers[name]))
 	}
@@ -85,12 +83,12 @@ type body struct {
 }
 
 func (r Request) parseBody() body {
-	b := body{text: jsontree.String(strings.ToValidUTF8(r.Body, "\uFFFD")), parsed: jsontree.Parse("", []byte(r.Body))}
+	b := body{text: document.NewString(strings.ToValidUTF8(r.Body, "\uFFFD")), parsed: document.ParseValue("", []byte(r.Body))}
 	if b.parsed != nil {
 		return b
 	}
 	if fields := r.formFields(); len(fields) > 0 {
-		b.parsed, b.isForm = jsontree.Object(), true
+		b.parsed, b.isForm = document.NewObject(), true
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			b.parsed.Children = append(b.parsed.Children, fieldValue(name, fields[name]))
 		}
@@ -131,9 +129,9 @@ func fieldValue(name string, texts []string) *document.Value {
 
 // view returns the form of the body that suits an expectation.
 func (b body) view(expected *document.Value) *document.Value {
-	wantsText := expect.ActsAsMatcher(expected, b.parsed) || expected.Is(document.String)
+	wantsText := actsAsMatcher(expected, b.parsed) || expected.Is(document.String)
 	switch {
-	case b.parsed == nil, wantsText && (!b.parsed.Is(document.String) || !expect.Matches(expected, b.parsed)):
+	case b.parsed == nil, wantsText && (!b.parsed.Is(document.String) || !Matches(expected, b.parsed)):
 		return b.text
 	case b.isForm:
 		return typedLike(expected, b.parsed)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document/jsontree"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/testenv"
 )
@@ -42,9 +42,9 @@ func TestVersion1(t *testing.T) {
 	}
 	var got strings.Builder
 	for _, test := range file.Tests {
-		fmt.Fprintln(&got, test.Name, test.Scenario.Name, test.Session.ProjectID, jsontree.Compact(test.ExpectedData))
+		fmt.Fprintln(&got, test.Name, test.Scenario.Name, test.Session.ProjectID, document.Compact(test.ExpectedData))
 		for _, step := range test.Steps {
-			fmt.Fprintln(&got, "-", step.Call(), step.Session.UserID, jsontree.Compact(step.Payload), jsontree.Compact(step.Expected), jsontree.Compact(step.ExpectedData))
+			fmt.Fprintln(&got, "-", step.Call(), step.Session.UserID, document.Compact(step.Payload), document.Compact(step.Expected), document.Compact(step.ExpectedData))
 		}
 	}
 	want := `books an entry clerk  null
@@ -162,7 +162,7 @@ func TestAnInputMayPassTheLimitsOfOtherFiles(t *testing.T) {
 	deep := strings.Repeat(`{"]\"":[`, 5000) + strings.Repeat("]}", 5000)
 	for _, input := range []string{deep, `"` + strings.Repeat("x", 20<<20) + `"`} {
 		file, findings := read(testenv.Dir(t, map[string]string{FileName: `{"tests": [{"tool": "book", "input": ` + input + `, "name": "last"}]}`}))
-		if len(findings) > 0 || file.Tests[0].Name != "last" || jsontree.Compact(file.Tests[0].Steps[0].Payload) != input {
+		if len(findings) > 0 || file.Tests[0].Name != "last" || document.Compact(file.Tests[0].Steps[0].Payload) != input {
 			t.Errorf("%.20s is not read as it was written: %s", input, findings.Tally())
 		}
 	}

@@ -1,0 +1,115 @@
+package build
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/compiler"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/kernel/routes"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
+)
+
+// The folder within a package, and the artifacts within it.
+const (
+	DistFolder    = "dist"
+	SourceFile    = compiler.SourceName
+	InterfaceFile = "plugin-interface.d.ts"
+	ModuleFile    = "package.wasm"
+	RoutesFile    = "routes.json"
+)
+
+// WorkFolder is this tool's own, within a package. The host's watcher ignores it.
+const WorkFolder = ".neuralis"
+
+// LocalFolder holds the artifacts that `run`, `test`, `dev` and `mcp` build for themselves.
+const LocalFolder = WorkFolder + "/local"
+
+// ArtifactNames are the artifacts, in the order in which they are published.
+var ArtifactNames = []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}
+
+// Artifacts are the contents of the four files, by name.
+type Artifacts map[string][]byte
+
+// IsArtifact takes a slash-separated path within a package.
+func IsArtifact(name string) bool {
+	base, inFolder := strings.CutPrefix(name, DistFolder+"/")
+	return inFolder && slices.Contains(ArtifactNames, base)
+}
+
+// Files gives the artifacts by their paths within a package.
+func (a Artifacts) Files() (files []safewrite.File) {
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		files = append(files, safewrite.File{Path: DistFolder + "/" + name, Data: a[name]})
+	}
+	return files
+}
+
+// Sources is what a module is made from, ready for the compiler.
+type Sources struct {
+	Program  *bundle.Program
+	Handlers routes.Handlers
+	Routes   routes.Table
+}
+
+// Portable is the same code, for the host's builder.
+func (s Sources) Portable() PortableCode {
+	return PortableCode{Program: s.Program, Handlers: s.Handlers, Routes: s.Routes}
+}
+
+// companions are the artifacts beside a local module.
+func (s Sources) companions(script []byte) Artifacts {
+	return Artifacts{SourceFile: script, InterfaceFile: []byte(abi.Interface), RoutesFile: s.Routes.Encode()}
+}
+
+func (a Artifacts) companionHashes() map[string]string {
+	hashes := map[string]string{}
+	for name, content := range a {
+		if name != ModuleFile {
+			hashes[name] = abi.Hash(content)
+		}
+	}
+	return hashes
+}
+
+// StampLocal gives the artifacts of a local build, around the module that a compiler made from the program's script.
+func (s Sources) StampLocal(script, module []byte, by compiler.Compiler) Artifacts {
+	return s.stamped(s.companions(script), module, by, abi.Stamp{Wire: abi.WireVersion})
+}
+
+// StampHosts gives what a kernel's builder made of the portable source, with a stamp in the module.
+func (s Sources) StampHosts(built Artifacts, source []safewrite.File, by compiler.Compiler, kernel *hostkit.Kit) Artifacts {
+	host := &abi.HostStamp{Kernel: kernel.Version, Source: s.Portable().Fingerprint(), Files: map[string]string{}}
+	for _, file := range source {
+		host.Files[file.Path] = abi.Hash(file.Data)
+	}
+	return s.stamped(maps.Clone(built), built[ModuleFile], by, abi.Stamp{Host: host})
+}
+
+func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compiler, stamp abi.Stamp) Artifacts {
+	stamp.Compiler, stamp.Fingerprint = by.Name(), by.Fingerprint()
+	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, s.Program.Identity(), artifacts.companionHashes()
+	artifacts[ModuleFile] = stamp.Apply(module)
+	return artifacts
+}
+
+// Publish puts the artifacts in a folder of the package in dir, and leaves everything else there alone.
+// If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
+func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
+	return safewrite.Set{Root: dir, Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: ArtifactNames, Files: a}.Publish(ctx)
+}
+
+func read(dir, folder, name string) ([]byte, error) {
+	path := filepath.Join(dir, folder, name)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, vfs.ErrSpecial // opening a pipe would wait for ever
+	}
+	return os.ReadFile(path)
+}

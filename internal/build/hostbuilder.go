@@ -1,0 +1,178 @@
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/compiler"
+	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/process"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
+)
+
+// hostBuildTimeout leaves the builder room to report its own limit, which is 30 seconds for extism-js.
+const hostBuildTimeout = 50 * time.Second
+
+// BuildThere is the advice for a project's package that reaches a host without a module.
+const BuildThere = "build it on the host, with its Build button or the host's `neuralis package build`; both need extism-js on the server, as in the Docker image"
+
+const builderFile = "dist/src/cli/neuralis-build.js"
+
+// A HostBuild is the kernel's `neuralis-build`.
+type HostBuild struct {
+	Kernel *hostkit.Kit
+	// OwnCompiler puts this program first on the builder's PATH, as extism-js.
+	OwnCompiler bool
+	Timeout     time.Duration // 0 for DefaultTimeout
+	// OnStart, if set, is told the command line before it runs.
+	OnStart func(command string)
+}
+
+// A hostFailure is a build that the builder refused or did not finish.
+type hostFailure struct {
+	Message string // with all that the builder printed
+	Folder  string // what it was given, which stays until the next build
+}
+
+func (f *hostFailure) Error() string { return f.Message }
+
+// Command is the command line that Build runs, for people to read.
+func (b HostBuild) Command() string {
+	return "node " + diag.Printable(b.Kernel.Path(builderFile))
+}
+
+// Usable says what the machine lacks to run the builder, or gives nil.
+func (b HostBuild) Usable() error {
+	if _, err := exec.LookPath("node"); err != nil {
+		return fmt.Errorf("the builder of %s needs Node, and node is not on the PATH; install it from nodejs.org", hostkit.Name)
+	}
+	if !vfs.Exists(b.Kernel.Path(builderFile)) {
+		return fmt.Errorf("%s in %s has no %s; install it again, or name another with --kernel", b.Kernel, b.Kernel.Dir, builderFile)
+	}
+	return nil
+}
+
+// Build lays the files out as a package below dir's .neuralis/, builds that, and gives the artifacts.
+// Any error but a *Failure is the environment's.
+func (b HostBuild) Build(ctx context.Context, dir string, files []safewrite.File) (Artifacts, error) {
+	if err := b.Usable(); err != nil {
+		return nil, err
+	}
+	work := filepath.Join(dir, WorkFolder, "portable")
+	if err := vfs.CheckStaysIn(dir, work+".lock"); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(work), 0o777); err != nil {
+		return nil, err
+	}
+	unlock, err := safewrite.Lock(ctx, work+".lock")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	root, err := layOut(work, files)
+	if err != nil {
+		return nil, err
+	}
+	output, err := b.run(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	artifacts, lack := readArtifacts(root)
+	if lack != "" {
+		return nil, failure(root, "the host's builder reported success, but "+lack, output)
+	}
+	return artifacts, nil
+}
+
+// layOut names the folder for its content, so that a builder that outlived a killed build cannot write into another source's.
+func layOut(work string, files []safewrite.File) (string, error) {
+	var content []byte
+	for _, file := range files {
+		content = append(content, file.Data...)
+	}
+	root := filepath.Join(work, abi.Hash(content)[:8])
+	if err := os.RemoveAll(work); err != nil {
+		return "", err
+	}
+	// Without this, the builder's esbuild would take the author's, from a folder above.
+	files = append([]safewrite.File{{Path: "tsconfig.json", Data: []byte("{}\n")}}, files...)
+	for _, file := range files {
+		path := filepath.Join(root, filepath.FromSlash(file.Path))
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
+			return "", err
+		}
+	}
+	return root, nil
+}
+
+// run gives what the builder printed. Nothing that it started outlives it.
+func (b HostBuild) run(ctx context.Context, root string) (string, error) {
+	timeout := cmp.Or(b.Timeout, hostBuildTimeout)
+	capped, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var output bytes.Buffer
+	cmd := exec.CommandContext(capped, "node", b.Kernel.Path(builderFile), ".")
+	cmd.Dir = root
+	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
+	if b.OwnCompiler {
+		remove, err := lendCompiler(cmd)
+		if err != nil {
+			return "", fmt.Errorf("cannot give the host's builder this program as %s: %w", compiler.ExtismJS, err)
+		}
+		defer remove()
+	}
+	if b.OnStart != nil {
+		b.OnStart(b.Command())
+	}
+	err := process.RunGroup(cmd)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return output.String(), nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case capped.Err() != nil:
+		return "", failure(root, fmt.Sprintf("the host's builder timed out after %s", timeout), output.String())
+	case exited:
+		return "", failure(root, fmt.Sprintf("the host's builder failed (%s)", exit), output.String())
+	}
+	return "", fmt.Errorf("cannot run node: %w", err)
+}
+
+// readArtifacts gives all four, or else a clause that says what is wrong.
+func readArtifacts(root string) (artifacts Artifacts, lack string) {
+	artifacts = Artifacts{}
+	for _, name := range ArtifactNames {
+		content, err := vfs.Disk.ReadFile(filepath.Join(root, DistFolder, name), math.MaxInt64)
+		if err != nil {
+			return nil, "wrote no " + DistFolder + "/" + name
+		}
+		artifacts[name] = []byte(content)
+	}
+	if !wasm.IsModule(artifacts[ModuleFile]) {
+		return nil, diag.Quote(ModuleFile) + " is not a WebAssembly module"
+	}
+	return artifacts, ""
+}
+
+func failure(root, message, output string) *hostFailure {
+	if output = strings.TrimSpace(output); output != "" {
+		message += ":\n" + output
+	}
+	return &hostFailure{Message: message, Folder: root}
+}

@@ -1,0 +1,99 @@
+package build
+
+// This file writes a package's code in the plainest form that the host's specification shows, so that the
+// host's own builder cannot get it wrong: one shared file with all the code, and a thin file for each handler.
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/document"
+	"neuralis/internal/kernel/routes"
+	"neuralis/internal/safewrite"
+)
+
+// PortableFolder is what portable source takes the place of.
+const PortableFolder = "src"
+
+// sharedName is CommonJS whatever package.json says: it is the very script that a local build compiles.
+const sharedName = "bundle.cjs"
+
+const header = "// Written by neuralis. Edit the package's source, not this file.\n"
+
+// PortableCode is what portable source is made from.
+type PortableCode struct {
+	Program  *bundle.Program
+	Handlers routes.Handlers
+	Routes   routes.Table
+}
+
+// Source returns the files, by their paths within the package. The code must have passed build.Analyse.
+func (c PortableCode) Source(ctx context.Context) ([]safewrite.File, error) {
+	script, err := c.Program.Script(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return append(c.thinFiles(), safewrite.File{Path: PortableFolder + "/" + sharedName, Data: append([]byte(header), script...)}), nil
+}
+
+// Fingerprint covers all in portable source that a local build's bundle does not, and takes no bundling.
+func (c PortableCode) Fingerprint() string {
+	var all []byte
+	for _, file := range c.thinFiles() {
+		all = append(all, file.Data...)
+	}
+	return abi.Hash(all)
+}
+
+func (c PortableCode) thinFiles() (files []safewrite.File) {
+	add := func(path, text string) {
+		files = append(files, safewrite.File{Path: path, Data: []byte(header + text)})
+	}
+	if c.Handlers.Lifecycle != "" {
+		add(c.Handlers.Lifecycle, lifecycleText)
+	}
+	for _, file := range c.Handlers.Tools {
+		add(file, fmt.Sprintf(toolText, document.QuoteJSON(routes.Name(file))))
+	}
+	for _, route := range c.Routes {
+		add(route.File, routeText(route))
+	}
+	return files
+}
+
+const lifecycleText = `import { callInit } from "./` + sharedName + `";
+
+export async function init(ctx: unknown) {
+  return callInit(ctx);
+}
+`
+
+const toolText = `import { callTool } from "../` + sharedName + `";
+
+export default async function (args: unknown, ctx: unknown) {
+  return callTool(%s, args, ctx);
+}
+`
+
+const methodText = `
+export async function %[1]s(req: unknown, state: unknown) {
+  return callRoute(%[2]s, "%[1]s", req, state);
+}
+`
+
+// routeText writes the gate as a literal: the host's reader may be a regular expression, and a gate that it misses leaves a route open.
+func routeText(route routes.Route) string {
+	var text strings.Builder
+	text.WriteString(`import { callRoute } from "../` + sharedName + "\";\n\n")
+	fmt.Fprintf(&text, "export const pattern = %s;\n", document.QuoteJSON(strings.Join(routes.Segments(route.Pattern), "/")))
+	if route.Feature != "" {
+		fmt.Fprintf(&text, "export const feature = %s;\n", document.QuoteJSON(route.Feature))
+	}
+	for _, method := range route.Methods {
+		fmt.Fprintf(&text, methodText, method, document.QuoteJSON(route.File))
+	}
+	return text.String()
+}

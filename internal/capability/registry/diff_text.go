@@ -1,0 +1,59 @@
+package registry
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// DiffText lists the changes for a terminal. Each line of a value starts with its sign, so none can pass for a heading.
+func DiffText(changes []Change, style diag.Style) string {
+	var out strings.Builder
+	for _, change := range changes {
+		path := capability.Visible(strings.Join(change.Path, "."))
+		if change.Mark != "" {
+			out.WriteString("  " + style.Severity(diag.Warning, "! "+change.Mark) + ": " + path + "\n")
+		} else {
+			out.WriteString("  " + change.Kind + ": " + path + "\n")
+		}
+		for _, line := range valueLines(change) {
+			out.WriteString("      " + style.DiffLine(capability.Visible(line)) + "\n")
+		}
+	}
+	return out.String()
+}
+
+func valueLines(change Change) []string {
+	old, updated := lines(change.Old), lines(change.New)
+	// Tests never reach an agent, and an item of a list is named by its own text.
+	if last := change.Path[len(change.Path)-1]; change.Path[0] == "testing" || old+updated == last+"\n" {
+		return nil
+	}
+	if old == updated && old != "" { // as "1" and 1 are
+		old, updated = document.Compact(change.Old)+"\n", document.Compact(change.New)+"\n"
+	}
+	const contextLines = 2
+	unified, _ := udiff.ToUnifiedDiff("", "", old, udiff.Lines(old, updated), contextLines) // the edits are those of this text
+	signs := map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}
+	var shown []string
+	for i, hunk := range unified.Hunks {
+		if i > 0 {
+			shown = append(shown, "...")
+		}
+		for _, line := range hunk.Lines {
+			shown = append(shown, signs[line.Kind]+strings.TrimSuffix(line.Content, "\n"))
+		}
+	}
+	return shown
+}
+
+func lines(value *document.Value) string {
+	if value == nil {
+		return ""
+	}
+	return strings.TrimSuffix(document.TextOf(value), "\n") + "\n"
+}

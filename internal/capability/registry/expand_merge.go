@@ -1,0 +1,106 @@
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"neuralis/internal/capability"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+)
+
+// merge folds all but the prompt and the refs into the stage's config.
+func (u *use) merge() {
+	u.mergeTools()
+	u.mergeToolLogic()
+	u.mergeItems(u.manifest.Triggers(), "logic")
+	u.mergeItems(u.manifest.Get("action_capture").Items(), "multimodality", "action_capture")
+	u.mergeVariables()
+}
+
+// container gives the array or object at a path in the stage's config, and makes it if need be.
+// Where the draft has something else, that is reported, and the container is one that goes nowhere.
+func (u *use) container(kind document.Kind, path ...string) *document.Value {
+	value := u.stage.config
+	for i, key := range path {
+		wanted := document.Object
+		if i == len(path)-1 {
+			wanted = kind
+		}
+		if value = document.EnsureMember(value, key, wanted); !u.must.Expect(value, wanted, diag.Quote(key)) {
+			return &document.Value{Kind: kind}
+		}
+	}
+	return value
+}
+
+// claim reports whether the capability may make an entry, which it may unless the stage has it already.
+func (u *use) claim(entry string, taken bool) bool {
+	if !taken {
+		u.stage.owners[entry] = u.slug
+		return true
+	}
+	u.findings.Add(capability.RuleCapabilityCollision.At(u.ref.Place, "collision in the stage %s: %s is set by both %s and %s", u.stage.name, entry, cmp.Or(u.stage.owners[entry], "the draft"), u.slug).
+		WithHint("remove or rename it in one of them"))
+	return false
+}
+
+func hasName(name string) func(*document.Value) bool {
+	return func(item *document.Value) bool { return item.Get("name").Str() == name }
+}
+
+func (u *use) mergeTools() {
+	for _, tool := range u.manifest.Tools() {
+		if !tool.IsInline() {
+			continue
+		}
+		inline := u.container(document.Array, "inline_tools")
+		if u.claim("the tool "+diag.Quote(tool.Name()), slices.ContainsFunc(inline.Children, hasName(tool.Name()))) {
+			filled := u.config.Tool(tool)
+			document.DeleteMember(filled.Value, "capture") // it is part of the tool's logic
+			inline.Children = append(inline.Children, filled.Value)
+		}
+	}
+}
+
+func (u *use) mergeToolLogic() {
+	for _, field := range u.manifest.ToolLogic() {
+		logic := u.container(document.Object, "tool_logic", field.Tool)
+		if u.claim(fmt.Sprintf("%s of the tool %s", diag.Quote(field.Key), diag.Quote(field.Tool)), document.Present(logic.Get(field.Key))) {
+			document.SetMember(logic, field.Key, field.Value)
+		}
+	}
+}
+
+// mergeItems appends to a list those of the items that it does not hold yet.
+func (u *use) mergeItems(items []*document.Value, path ...string) {
+	if len(items) == 0 {
+		return
+	}
+	list := u.container(document.Array, path...)
+	held := map[string]bool{}
+	for _, item := range list.Children {
+		held[document.Digest(item)] = true
+	}
+	for _, item := range items {
+		if !held[document.Digest(item)] {
+			list.Children = append(list.Children, document.Clone(item))
+		}
+	}
+}
+
+// mergeVariables lets two capabilities share a variable, unless they disagree on its type.
+func (u *use) mergeVariables() {
+	for _, variable := range u.manifest.Get("variables").Items() {
+		name, registered := variable.Get("name").Str(), u.container(document.Array, "variables")
+		entry := "the type of the variable " + diag.Quote(name)
+		i := slices.IndexFunc(registered.Children, hasName(name))
+		if i < 0 {
+			u.claim(entry, false)
+			registered.Children = append(registered.Children, document.Clone(variable))
+		} else if ours, theirs := variable.Get("type").Str(), registered.Children[i].Get("type").Str(); ours != theirs && ours != "" && theirs != "" {
+			u.claim(entry, true)
+		}
+	}
+}

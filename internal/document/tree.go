@@ -1,0 +1,137 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"slices"
+	"strconv"
+
+	"neuralis/internal/diag"
+)
+
+// NewObject makes an empty object.
+func NewObject() *Value { return &Value{Kind: Object} }
+
+// NewArray makes an array of the items.
+func NewArray(items ...*Value) *Value {
+	return &Value{Kind: Array, Children: items}
+}
+
+// NewString makes a string.
+func NewString(text string) *Value { return &Value{Kind: String, Text: text} }
+
+// NewNumber makes a number from its JSON text.
+func NewNumber(text string) *Value { return &Value{Kind: Number, Text: text} }
+
+// NewBool makes a boolean.
+func NewBool(flag bool) *Value {
+	return &Value{Kind: Bool, Text: strconv.FormatBool(flag)}
+}
+
+// ParseValue reads JSON that has no file of its own; name stands for it in findings. It gives nil for anything else.
+func ParseValue(name string, data []byte) *Value {
+	var findings diag.List
+	value := ParseJSON(diag.NewSource(name, string(data)), &findings)
+	if findings.HasErrors() {
+		return nil
+	}
+	return value
+}
+
+// SetMember gives an object a member, in the position of the one that it replaces, or else last.
+func SetMember(object *Value, key string, value *Value) {
+	member := *value
+	member.Key = key
+	if i := slices.Index(object.Children, object.Get(key)); i >= 0 {
+		object.Children[i] = &member
+	} else {
+		object.Children = append(object.Children, &member)
+	}
+}
+
+// DeleteMember takes a member out of an object, if it is there.
+func DeleteMember(object *Value, key string) {
+	object.Children = slices.DeleteFunc(object.Children, func(member *Value) bool { return member.Key == key })
+}
+
+// EnsureMember gives an object's member. One that is missing or null becomes an empty container of the kind first.
+func EnsureMember(object *Value, key string, kind Kind) *Value {
+	if !Present(object.Get(key)) {
+		SetMember(object, key, &Value{Kind: kind, Place: object.Place})
+	}
+	return object.Get(key)
+}
+
+// Present reports whether a value is neither missing nor null.
+func Present(value *Value) bool {
+	return value != nil && value.Kind != Null
+}
+
+// First gives the member under the first of the keys that has one that is not null.
+func First(object *Value, keys ...string) *Value {
+	for _, key := range keys {
+		if member := object.Get(key); Present(member) {
+			return member
+		}
+	}
+	return nil
+}
+
+// Clone copies a value and all below it. The copies keep their places.
+func Clone(value *Value) *Value {
+	if value == nil {
+		return nil
+	}
+	clone := *value
+	clone.Children = make([]*Value, len(value.Children))
+	for i, child := range value.Children {
+		clone.Children[i] = Clone(child)
+	}
+	return &clone
+}
+
+// NewStrings visits every string at or below a value. Keys are not visited.
+func NewStrings(value *Value) iter.Seq[*Value] {
+	return func(yield func(*Value) bool) { visitStrings(value, yield) }
+}
+
+func visitStrings(value *Value, yield func(*Value) bool) bool {
+	if value == nil {
+		return true
+	}
+	if value.Kind == String {
+		return yield(value)
+	}
+	return !slices.ContainsFunc(value.Children, func(child *Value) bool { return !visitStrings(child, yield) })
+}
+
+// Depth counts the containers that lie within one another.
+func Depth(value *Value) int {
+	deepest := 0
+	for _, child := range value.Children {
+		deepest = max(deepest, 1+Depth(child))
+	}
+	return deepest
+}
+
+// Compact writes a value on one line.
+func Compact(value *Value) string {
+	data, _ := value.MarshalJSON() // it has no way to fail
+	return string(data)
+}
+
+// Indent writes a value with two spaces a level.
+func Indent(value *Value) string {
+	var out bytes.Buffer
+	_ = json.Indent(&out, []byte(Compact(value)), "", "  ") // Compact's output is JSON
+	return out.String()
+}
+
+// TextOf is a value as it reads inside a longer text: a string bare, anything else as JSON.
+func TextOf(value *Value) string {
+	if value.Is(String) {
+		return value.Text
+	}
+	return Compact(value)
+}

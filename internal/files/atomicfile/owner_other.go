@@ -1,8 +1,0 @@
-//go:build !unix
-
-package atomicfile
-
-import "io/fs"
-
-// KeepOwner does nothing where files have no numeric owner.
-func KeepOwner(func(name string, uid, gid int) error, string, fs.FileInfo) {}

@@ -1,0 +1,150 @@
+package lint
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+)
+
+const (
+	contextPath = "ctx"
+	globalPath  = "globalThis"
+)
+
+// The graph's budget: a base, and more for each expression.
+const (
+	baseBudget          = 500_000
+	budgetPerExpression = 20
+)
+
+// An analysis builds the graph of a script, and collects the reads of the wanted paths.
+type analysis struct {
+	graph
+	script    *bundler.Script
+	wanted    map[string]bool   // a global's path starts with globalThis here
+	owners    map[string]*value // the objects on the way to a wanted path
+	globals   map[string]bool
+	variables map[*js.Var]*cell
+	foreign   *value // anything from a dependency, or a global that is not wanted
+	state     *cell  // what init returns
+	function  *function
+	mentions  []mention
+}
+
+// members finds the paths that are read as a member of an object.
+func members(script *bundler.Script, paths []string, globals map[string]bool) []mention {
+	a := &analysis{
+		graph:  graph{known: map[membership]bool{}, budget: baseBudget},
+		script: script, globals: globals, function: &function{}, state: new(cell),
+		wanted: map[string]bool{}, variables: map[*js.Var]*cell{},
+		owners: map[string]*value{contextPath: {path: contextPath}, globalPath: {path: globalPath}},
+	}
+	a.foreign = &value{onCall: a.callForeign}
+	for _, path := range paths {
+		if !strings.HasPrefix(path, contextPath+".") {
+			path = globalPath + "." + path
+		}
+		a.wanted[path] = true
+		for i := range path {
+			if path[i] == '.' {
+				a.owners[path[:i]] = &value{path: path[:i]}
+			}
+		}
+	}
+	js.Walk(a, script.Tree)
+	a.solve()
+	return a.mentions
+}
+
+// A key names a member. Without a token, reading it is not reported.
+type key struct {
+	name  string
+	token []byte
+}
+
+func keyOf(expression js.IExpr) key {
+	switch literal := expression.(type) {
+	case js.LiteralExpr:
+		return keyOf(&literal)
+	case *js.LiteralExpr:
+		return key{string(bytes.Trim(literal.Data, `"'`)), literal.Data}
+	}
+	return key{name: anyField}
+}
+
+func (a *analysis) propertyKey(name *js.PropertyName) key {
+	if name.IsComputed() {
+		a.eval(name.Computed)
+		return keyOf(name.Computed)
+	}
+	return keyOf(name.Literal)
+}
+
+// access splits object.name and object[name], and evaluates the object.
+func (a *analysis) access(expression js.IExpr) (object *cell, member key, ok bool) {
+	switch access := expression.(type) {
+	case *js.DotExpr:
+		return a.eval(access.X), keyOf(access.Y), true
+	case *js.IndexExpr:
+		a.eval(access.Y)
+		return a.eval(access.X), keyOf(access.Y), true
+	}
+	return nil, key{}, false
+}
+
+func (a *analysis) read(from *cell, member key) *cell {
+	result, objects := new(cell), a.union(from)
+	a.each(objects, func(object *value) {
+		if object == a.foreign {
+			a.add(result, object)
+			return
+		}
+		a.flow(a.field(object, member.name), result)
+		if !object.own[member.name] {
+			a.flow(object.inherits, objects)
+		}
+		if object.path == "" {
+			return
+		}
+		path := object.path + "." + member.name
+		if owner := a.owners[path]; owner != nil {
+			a.add(result, owner)
+		}
+		if member.token != nil && (a.wanted[path] || a.wanted[object.path+".*"]) {
+			if offset, ok := a.script.Offset(member.token); ok {
+				a.mentions = append(a.mentions, mention{strings.TrimPrefix(path, globalPath+"."), offset})
+			}
+		}
+	})
+	return result
+}
+
+func (a *analysis) get(from *cell, name string) *cell {
+	return a.read(from, key{name: name})
+}
+
+func (a *analysis) set(objects *cell, name string, from *cell) {
+	a.each(objects, func(object *value) { a.flow(from, a.field(object, name)) })
+}
+
+func (a *analysis) variable(v *js.Var) *cell {
+	v = binding(v)
+	if a.variables[v] != nil {
+		return a.variables[v]
+	}
+	c := new(cell)
+	a.variables[v] = c
+	switch name := string(v.Data); {
+	case v.Decl != js.NoDecl, name == "undefined":
+	case name == globalPath:
+		a.add(c, a.owners[globalPath])
+	case a.globals[name]:
+		a.flow(a.get(a.holding(a.owners[globalPath]), name), c)
+	default:
+		a.add(c, a.foreign)
+	}
+	return c
+}

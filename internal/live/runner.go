@@ -1,0 +1,100 @@
+// Package live takes a package from its folder to a running sandbox, and keeps the last good build running while its files change.
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/project"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/vfs"
+)
+
+// A Runner holds the choices that `run`, `test` and `dev` share.
+type Runner struct {
+	Settings sandbox.Settings // without a scenario
+	Scenario string           // the name of one in testing.json, or ""
+	With     []string         // the folders of the packages that ctx.callRoute may reach
+	// LongLived is for a module that outlives its source: its source map is made at once.
+	LongLived bool
+	// NoBuild takes an existing module as it is; see build.Existing.
+	NoBuild  bool
+	Observer Observer
+	// Compiler lets several runs share one engine. If it is nil, each build makes its own.
+	Compiler compiler.Compiler
+}
+
+// An Observer shows a user what a Runner does on the way.
+type Observer interface {
+	// Step names a step of a build as it starts, or is "" when the build has ended.
+	Step(name string)
+	// Report shows findings. It returns an error if they fail, which the Runner passes on.
+	Report(diag.Report) error
+}
+
+// An OptionError means that a choice does not fit the package, such as a scenario that it lacks.
+type OptionError struct{ error }
+
+func OptionErrorf(format string, args ...any) error {
+	return OptionError{fmt.Errorf(format, args...)}
+}
+
+// A Target is a package at the tier that it will run at, with the settings to run it.
+type Target struct {
+	*project.Package
+	Settings sandbox.Settings
+}
+
+// Load loads the package in dir, and applies the scenario. The caller decides what to do about the package's findings.
+func (r Runner) Load(ctx context.Context, files *vfs.Files, dir string) (*Target, error) {
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: r.Settings.Trust, Bundle: bundle.Options{SourceMap: r.LongLived}})
+	if err != nil || r.Scenario == "" {
+		return &Target{pkg, r.Settings}, err
+	}
+	var findings diag.List
+	file := scenario.Read(pkg.Package, &findings)
+	if len(findings.Shown()) > 0 {
+		report := diag.Report{Findings: pkg.Overrides.Apply(findings), Summary: "read " + scenario.FileName}
+		if !report.OK() {
+			report.Summary = scenario.FileName + " cannot be used"
+		}
+		if err := r.Observer.Report(report); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := r.SettingsFrom(file)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err = pkg.AtTrust(ctx, cmp.Or(r.Settings.Trust, settings.Scenario.Trust, pkg.Trust))
+	return &Target{pkg, settings}, err
+}
+
+// SettingsFrom adds the chosen scenario to the settings. The file may be nil.
+func (r Runner) SettingsFrom(file *scenario.File) (sandbox.Settings, error) {
+	settings := r.Settings
+	switch {
+	case r.Scenario == "":
+		return settings, nil
+	case file == nil:
+		return settings, OptionErrorf("--scenario needs a %s at the package's root, and there is none", scenario.FileName)
+	}
+	if settings.Scenario = file.Scenario(r.Scenario); settings.Scenario == nil {
+		return settings, OptionErrorf("no scenario is named %s; %s", diag.Quote(r.Scenario), file.ScenarioHint(r.Scenario))
+	}
+	return settings, nil
+}
+
+// Start builds the target if need be, reports on that, and opens a host for it.
+func (r Runner) Start(ctx context.Context, target *Target) (*sandbox.Host, error) {
+	built, err := r.buildAndReport(ctx, target.Package)
+	if err != nil {
+		return nil, err
+	}
+	return r.Open(ctx, target, built)
+}

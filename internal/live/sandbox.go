@@ -1,0 +1,130 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"neuralis/internal/build"
+	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/sandbox"
+)
+
+// A Queue lets one call run at a time. Hosts that may share a data directory must share a queue.
+type Queue struct{ turn chan struct{} }
+
+// NewQueue returns an empty queue.
+func NewQueue() Queue {
+	return Queue{make(chan struct{}, 1)}
+}
+
+// Do runs work when its turn comes. If ctx ends first, it returns the context's error instead.
+func (q Queue) Do(ctx context.Context, work func()) error {
+	select {
+	case q.turn <- struct{}{}:
+		defer func() { <-q.turn }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	work()
+	return nil
+}
+
+// A Sandbox is the newest host of a package. Rebuild must not be called twice at once; all else is safe for concurrent use.
+type Sandbox struct {
+	queue    Queue
+	compiler compiler.Compiler // keeps the engine loaded between rebuilds
+
+	mutex    sync.Mutex
+	host     *sandbox.Host // nil until a module has been built
+	replaced chan struct{}
+	retiring sync.WaitGroup
+}
+
+// NewSandbox returns a sandbox with no host yet, whose calls wait in queue.
+func NewSandbox(queue Queue) *Sandbox {
+	backEnd, _ := compiler.New(compiler.Embedded) // only an unknown name fails
+	return &Sandbox{queue: queue, compiler: backEnd, replaced: make(chan struct{})}
+}
+
+// Use waits for a turn, then calls work with the newest host, or nil, and a channel that is closed when a newer one
+// is ready. If ctx ends first, it returns the context's error instead.
+func (s *Sandbox) Use(ctx context.Context, work func(host *sandbox.Host, replaced <-chan struct{})) error {
+	return s.queue.Do(ctx, func() {
+		s.mutex.Lock()
+		host, replaced := s.host, s.replaced
+		s.mutex.Unlock()
+		work(host, replaced)
+	})
+}
+
+// An Outcome is what became of a rebuild.
+type Outcome struct {
+	build.Result
+	// Current is true if the sandbox now matches the source: it runs the new module, or the package has none.
+	Current bool
+	// Summary is "" for a package that has no module to build.
+	Summary string
+}
+
+// Rebuild builds the target's module if need be, and sends later calls to a fresh host. After a failure the old host stays.
+func (s *Sandbox) Rebuild(ctx context.Context, runner Runner, target *Target) (Outcome, error) {
+	pkg := target.Package.Package
+	if pkg.Runtime.Type != kernel.WASM {
+		// A manifest that is half typed says nothing of the runtime.
+		if pkg.Findings.HasErrors() {
+			return Outcome{}, nil
+		}
+		s.replace(nil)
+		return Outcome{Current: true}, nil
+	}
+	runner.Compiler = cmp.Or(runner.Compiler, s.compiler)
+	result, err := runner.Build(ctx, target.Package)
+	if err != nil {
+		return Outcome{Result: result}, err
+	}
+	outcome := Outcome{Result: result, Summary: result.Summary()}
+	if result.Module == nil {
+		return outcome, nil
+	}
+	open := func() {
+		var host *sandbox.Host
+		if host, err = runner.Open(ctx, target, result); err == nil {
+			s.replace(host)
+		}
+	}
+	// Opening writes a scenario's data, which must not happen under a running call.
+	if target.Settings.Scenario == nil || target.Settings.DataDir == "" {
+		open()
+	} else if cancelled := s.queue.Do(ctx, open); cancelled != nil {
+		err = cancelled
+	}
+	if err != nil {
+		return Outcome{Result: result}, err
+	}
+	if outcome.Current = true; !result.Built {
+		outcome.Summary = fmt.Sprintf("loaded %s as %s, whose module is up to date", diag.Printable(pkg.ID), pkg.Trust)
+	}
+	return outcome, nil
+}
+
+// Close waits for the call in progress, and ends the host.
+func (s *Sandbox) Close() {
+	s.replace(nil)
+	s.retiring.Wait()
+}
+
+func (s *Sandbox) replace(host *sandbox.Host) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if old := s.host; old != nil {
+		s.retiring.Go(func() { _ = s.queue.Do(context.Background(), old.Close) })
+	}
+	close(s.replaced)
+	s.host, s.replaced = host, make(chan struct{})
+}

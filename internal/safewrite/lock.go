@@ -1,0 +1,34 @@
+package safewrite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockRetry    = 5 * time.Millisecond
+	lockPatience = time.Minute
+)
+
+// Lock waits for the lock on a file, which it creates and leaves behind.
+// The system releases the lock of a process that dies.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	// Opening a named pipe would wait for a writer.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot lock %s: it is not an ordinary file; remove it", path)
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(path, flock.SetPermissions(0o666))
+	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another neuralis process still holds %s; let it finish, or stop it", path)
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

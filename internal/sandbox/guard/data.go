@@ -1,0 +1,168 @@
+package guard
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/safewrite"
+)
+
+// MaxRead is the largest file that can be read, in bytes.
+const MaxRead = 5 << 20
+
+// A DataDir confines paths to one folder, which the first write creates. Its methods take
+// slash-separated paths, fail only with an abi.Code, and are safe for concurrent use.
+type DataDir struct {
+	Path string
+	// Scratch says that the folder will be thrown away, so a write need not wait for the disk.
+	Scratch bool
+	// Package is the folder that Path lies in, unless the user named Path. No link may lead from it to anywhere else.
+	Package string
+	Ledger  *Ledger // nil sets no limit, and warns of nothing
+}
+
+// Read gives a file's content.
+func (d DataDir) Read(name string) (content string, err error) {
+	err = d.at(name, func(root *os.Root, name string) error {
+		// Stat comes first: opening a named pipe would wait for a writer.
+		switch info, err := root.Stat(name); {
+		case err != nil:
+			return err
+		case !info.Mode().IsRegular():
+			return abi.NotFile
+		case info.Size() > MaxRead:
+			return abi.TooLarge
+		}
+		content, err = readFile(root, name)
+		return err
+	})
+	return content, err
+}
+
+func readFile(root *os.Root, name string) (string, error) {
+	file, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	var content strings.Builder
+	if _, err := io.Copy(&content, io.LimitReader(file, MaxRead+1)); err != nil {
+		return "", err
+	}
+	if content.Len() > MaxRead {
+		return "", abi.TooLarge
+	}
+	return content.String(), nil
+}
+
+// List gives a folder's entries by name. The path "" is the data directory itself.
+func (d DataDir) List(name string) ([]abi.Entry, error) {
+	if name == "" {
+		name = "."
+	}
+	entries := []abi.Entry{}
+	err := d.at(name, func(root *os.Root, name string) error {
+		if info, err := root.Stat(name); err != nil {
+			return err
+		} else if !info.IsDir() {
+			return abi.NotDirectory
+		}
+		folder, err := root.Open(name)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = folder.Close() }()
+		found, err := folder.ReadDir(-1)
+		for _, entry := range found {
+			if !safewrite.IsTempName(entry.Name()) {
+				entries = append(entries, abi.Entry{Name: entry.Name(), IsDirectory: entry.IsDir()})
+			}
+		}
+		return err
+	})
+	if errors.Is(err, abi.NotFound) && path.Clean(name) == "." {
+		return entries, nil // nothing has been written yet
+	}
+	slices.SortFunc(entries, func(a, b abi.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries, err
+}
+
+// Write creates or replaces a file, and the folders above it. A reader sees the old content or the new.
+func (d DataDir) Write(name, content string) error {
+	if err := CheckDataPath(name); err != nil {
+		return err
+	}
+	if strings.HasSuffix(name, "/") {
+		return abi.NotFile
+	}
+	if d.isMisplaced() {
+		return abi.Escape
+	}
+	if os.MkdirAll(d.Path, 0o777) != nil {
+		return abi.IOError
+	}
+	return d.at(name, func(root *os.Root, name string) error {
+		old, err := root.Stat(name)
+		switch {
+		case err == nil && !old.Mode().IsRegular():
+			return abi.NotFile
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return err
+		case !d.Ledger.reserve(root, name, len(content), old):
+			return abi.TooLarge
+		}
+		if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+			return err
+		}
+		staged := safewrite.TempName(filepath.FromSlash(name))
+		if err = d.create(root, staged, content); err == nil && old != nil {
+			safewrite.KeepOwner(root.Chown, staged, old)
+			err = root.Chmod(staged, old.Mode().Perm())
+		}
+		if err == nil {
+			err = root.Rename(staged, name)
+		}
+		if err != nil {
+			_ = root.Remove(staged) // it may never have been made
+		}
+		return err
+	})
+}
+
+func (d DataDir) create(root *os.Root, name, content string) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if _, err = file.WriteString(content); err == nil && !d.Scratch {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+// at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.
+func (d DataDir) at(name string, operate func(root *os.Root, name string) error) error {
+	if err := CheckDataPath(name); err != nil {
+		return err
+	}
+	if d.isMisplaced() {
+		return abi.Escape
+	}
+	root, err := os.OpenRoot(d.Path)
+	if err != nil {
+		return codeOf(err)
+	}
+	defer func() { _ = root.Close() }()
+	d.Ledger.checkName(root, name)
+	if name, err = followLinks(root, name); err == nil {
+		err = operate(root, name)
+	}
+	return codeOf(err)
+}

@@ -1,0 +1,117 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"neuralis/internal/document"
+)
+
+// A Difference is one place where a value is not as expected.
+type Difference struct {
+	Path     string // such as content[0].text; "" for the whole value
+	Expected *document.Value
+	Actual   *document.Value // nil if it is missing
+}
+
+// Matches reports whether Compare finds no difference.
+func Matches(expected, actual *document.Value) bool {
+	if actsAsMatcher(expected, actual) {
+		return unmet(expected, actual) == nil
+	}
+	return sameOutline(expected, actual) && everyChild(expected, actual, Matches)
+}
+
+// sameOutline compares two values but for their children.
+func sameOutline(expected, actual *document.Value) bool {
+	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) && sameScalar(expected, actual)
+}
+
+// everyChild takes two values of the same outline.
+func everyChild(expected, actual *document.Value, holds func(expected, actual *document.Value) bool) bool {
+	for i, item := range expected.Items() {
+		if !holds(item, actual.Items()[i]) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(expected.Members(), func(member *document.Value) bool { return !holds(member, actual.Get(member.Key)) })
+}
+
+// Compare holds an object to the keys that the expectation names, and an array to its items and its length.
+func Compare(expected, actual *document.Value) []Difference {
+	return CompareAt("", expected, actual)
+}
+
+// CompareAt is Compare for values that lie at a path.
+func CompareAt(path string, expected, actual *document.Value) []Difference {
+	return compare(nil, path, expected, actual)
+}
+
+func compare(found []Difference, path string, expected, actual *document.Value) []Difference {
+	switch {
+	case actsAsMatcher(expected, actual):
+		if unmet(expected, actual) != nil {
+			return append(found, Difference{path, expected, actual})
+		}
+	case !sameOutline(expected, actual):
+		return append(found, Difference{path, expected, actual})
+	case expected.Kind == document.Array:
+		for i, item := range expected.Items() {
+			found = compare(found, fmt.Sprintf("%s[%d]", path, i), item, actual.Items()[i])
+		}
+	case expected.Kind == document.Object:
+		for _, member := range expected.Members() {
+			found = compare(found, memberPath(path, member.Key), member, actual.Get(member.Key))
+		}
+	}
+	return found
+}
+
+// sameScalar rounds numbers as the guest's JavaScript does. document.Equal would tell a long id from its rounded echo.
+func sameScalar(a, b *document.Value) bool {
+	if x, isNumber := a.Float(); isNumber {
+		y, _ := b.Float()
+		return x == y
+	}
+	return a.Text == b.Text
+}
+
+func memberPath(path, key string) string {
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		return path + "[" + document.QuoteJSON(key) + "]"
+	}
+	return strings.TrimPrefix(path+"."+key, ".")
+}
+
+// Narrow gives actual without the keys that the expectation leaves out, so that it can
+// take the expectation's place and still ignore what changes from run to run. A matcher that matches stays.
+func Narrow(expected, actual *document.Value) *document.Value {
+	if actsAsMatcher(expected, actual) {
+		if unmet(expected, actual) == nil {
+			return expected
+		}
+		return actual
+	}
+	if expected == nil || !actual.Is(expected.Kind) {
+		return actual
+	}
+	narrowed := *actual
+	narrowed.Children = nil
+	for i, item := range actual.Items() {
+		if shapes := expected.Items(); len(shapes) > 0 {
+			item = Narrow(shapes[min(i, len(shapes)-1)], item)
+		}
+		narrowed.Children = append(narrowed.Children, item)
+	}
+	for _, member := range expected.Members() {
+		if kept := actual.Get(member.Key); kept != nil {
+			narrowed.Children = append(narrowed.Children, Narrow(member, kept))
+		}
+	}
+	if len(narrowed.Children) == 0 && len(expected.Children) > 0 {
+		return actual // with none of its keys left, the expectation would match anything
+	}
+	return &narrowed
+}

@@ -1,0 +1,117 @@
+package ship
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/build"
+	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
+	"neuralis/internal/project"
+)
+
+// builtCode is the outcome of building a package for shipping.
+type builtCode struct {
+	findings diag.List
+	// files, if there are any, ship in place of the package's own source and artifacts.
+	files []archive.File
+	// skipped is the command line of the host's builder, if a dry run did not start it.
+	skipped string
+}
+
+// buildHandlers makes portable source and, where the kernel is found, has its builder make the module.
+func buildHandlers(ctx context.Context, pkg *project.Package, options Options) (code builtCode, err error) {
+	builder := build.Builder{Compiler: options.Compiler, OnStep: options.OnStep, OnStart: options.OnStart}
+	if builder.Kernel, err = hostkit.Find(pkg.Files, pkg.Dir); err != nil {
+		return code, err
+	}
+	// The kernel is found by its folder's name, so a checkout can put any script there.
+	if builder.Kernel != nil && options.DryRun {
+		skipped := build.HostBuild{Kernel: builder.Kernel}
+		if err := skipped.Usable(); err != nil {
+			return code, err
+		}
+		builder.Kernel, code.skipped = nil, skipped.Command()
+	}
+	result, err := builder.Portable(ctx, pkg)
+	code.findings, code.files = result.Findings, result.Shipped()
+	if code.skipped != "" {
+		for _, name := range build.ArtifactNames {
+			code.files = append(code.files, archive.File{Path: build.DistFolder + "/" + name})
+		}
+	}
+	return code, err
+}
+
+// replace puts the code's files among the selected ones.
+func (c builtCode) replace(selected []archive.File) []archive.File {
+	if c.files == nil {
+		return selected
+	}
+	kept := slices.DeleteFunc(selected, func(file archive.File) bool {
+		// The settings of tsconfig.json are applied already, and the host's bundler would apply them again.
+		return build.IsArtifact(file.Path) || strings.HasPrefix(file.Path, build.PortableFolder+"/") || file.Path == "tsconfig.json"
+	})
+	return slices.SortedFunc(slices.Values(append(kept, c.files...)), func(a, b archive.File) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+// withoutReplaced drops the findings about a dist/ and a source that do not ship.
+func (c builtCode) withoutReplaced(pkg *project.Package, findings diag.List) diag.List {
+	if c.files == nil {
+		return findings
+	}
+	module := pkg.Abs(path.Join(build.DistFolder, build.ModuleFile))
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		return f.Rule == lint.RuleCodeNotBuilt || f.Place.Path() == module || f.Rule == lint.RuleCodeNeedsDeploy && f.Severity != diag.Error
+	})
+}
+
+// moduleMaker says which builder made the module that a host would load from the files.
+func moduleMaker(pkg *kernel.Package, files []archive.File) build.Maker {
+	i := slices.IndexFunc(files, func(file archive.File) bool { return file.Path == path.Clean(pkg.Runtime.Module) })
+	if i < 0 || pkg.Runtime.Type != kernel.WASM {
+		return build.NoBuilder
+	}
+	return build.MakerOf(files[i].Data)
+}
+
+const ownFormat = "the module is in this tool's own wire format, which a host cannot load"
+
+// checkModule reports a package whose code no host could run.
+func (c *Contents) checkModule(pkg *kernel.Package) (findings diag.List) {
+	switch {
+	case c.Module == build.LocalBuilder:
+		findings.Add(rulePackOwnFormat.At(diag.InFile(pkg.Abs(pkg.Runtime.Module)), ownFormat).
+			WithHint("ship the package from its source, without --no-build and without runtime.entry.module"))
+	case c.NeedsBuild && pkg.Trust == kernel.FirstParty:
+		findings.Add(rulePackNoModule.At(pkg.Definition.Get("runtime", "type").Place, "the package ships without a module, and a host builds only a project's packages").
+			WithHint("install %s or name it with --kernel; or take a host's module from dist/ with `pack --no-build`", hostkit.Name))
+	}
+	return findings
+}
+
+var (
+	rulePackOwnFormat = diag.Define(diag.Rule{
+		ID: "pack/own-format", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
+		Summary: "The module that would ship is in this tool's own wire format",
+		Explanation: "`run` and `test` can call it, and a host cannot. From a package's source, `pack` and `deploy` make portable source, " +
+			"and a host's module too where @neuralis/package-system is installed.",
+		Failing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00\x00\x11\x0eneuralis.stamp{}")),
+		Passing: example.PairedTool(example.EchoHandler),
+	})
+	rulePackNoModule = diag.Define(diag.Rule{
+		ID: "pack/no-module", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun + " --trust first-party",
+		Summary: "A first-party package ships without its module",
+		Explanation: "Without @neuralis/package-system, `pack` and `deploy` write portable source and no module. " +
+			"A host can build that in a project's _packages/, but loads an installed package as it is.",
+		Failing: example.PairedTool(example.EchoHandler),
+		Passing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
+	})
+)

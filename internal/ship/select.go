@@ -1,0 +1,220 @@
+package ship
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"neuralis/internal/archive"
+	"neuralis/internal/build"
+	"neuralis/internal/build/ui"
+	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
+)
+
+const routesFile = build.DistFolder + "/" + build.RoutesFile
+
+// A fileSelection is what goes into a package's archive.
+type fileSelection struct {
+	Files []archive.File
+	// Withheld is what npm would have taken, but we do not.
+	Withheld []withheldFile
+	// IgnoredAbove is what npm would have taken, but the workspace ignores.
+	IgnoredAbove []string
+
+	notExcluded *filter
+	workspace   workspacePaths
+}
+
+// excludes reports whether the author has excluded a file, which is more than not listing it in "files".
+func (s *fileSelection) excludes(name string) (bool, error) {
+	admitted, err := s.notExcluded.admitsFile(name)
+	return !admitted || s.workspace.ignores(name, false), err
+}
+
+// withheldFile is a file or folder that stays out, and why.
+type withheldFile struct {
+	Path, Reason string
+}
+
+// covers reports whether a file stays out with it.
+func (w withheldFile) covers(name string) bool {
+	return name == w.Path || strings.HasPrefix(name, w.Path+"/")
+}
+
+// selectFiles reads the files of a package that npm would pack, and those that the host loads from dist/.
+// It takes nothing private, and not the file at output. Too much for one archive gives an *archive.Refusal.
+func selectFiles(pkg *kernel.Package, output string) (*fileSelection, error) {
+	root, err := filepath.EvalSymlinks(pkg.Dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root}
+	s.output, _ = os.Stat(output) // usually there is none yet
+	if s.required, err = requiredFiles(pkg); err != nil {
+		return nil, err
+	}
+	if s.notExcluded, err = rootFilter(root, pkg.NPM, false); err != nil {
+		return nil, err
+	}
+	if s.workspace, err = readWorkspacePaths(root, pkg.NPM); err != nil {
+		return nil, err
+	}
+	listed, err := rootFilter(root, pkg.NPM, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.walk(".", listed, false); err != nil {
+		return nil, err
+	}
+	return &s.fileSelection, nil
+}
+
+// requiredFiles are taken although "files" or an ignore file leaves them out: a .gitignore usually lists dist/.
+func requiredFiles(pkg *kernel.Package) (patterns, error) {
+	var lines []string
+	named := append(programs(pkg.NPM), kernel.FlatManifest)
+	switch pkg.Runtime.Type {
+	case kernel.WASM:
+		named = append(named, pkg.Runtime.Module, routesFile, build.DistFolder+"/"+build.SourceFile, build.DistFolder+"/"+build.InterfaceFile)
+	case kernel.Node:
+		lines = append(lines, "!/dist/src/**/*.js")
+	}
+	if pkg.AppModule != nil {
+		lines = append(lines, "!/dist/app/**/*.{js,mjs,css}", "!/"+ui.RecordPath, "!/"+ui.LicencesPath)
+	}
+	for _, name := range named {
+		lines = append(lines, "!"+vfs.LiteralGlob(path.Join("/", name)))
+	}
+	return parsePatterns(lines...)
+}
+
+type selector struct {
+	source *vfs.Files
+	dir    string // as the package was loaded
+	fileSelection
+	root     string // with its links resolved
+	output   fs.FileInfo
+	required patterns
+	size     int64
+}
+
+func (s *selector) abs(name string) string {
+	return filepath.Join(s.root, filepath.FromSlash(name))
+}
+
+// walk visits a folder's entries. linked says that it, or a folder above it, is a link.
+func (s *selector) walk(folder string, in *filter, linked bool) error {
+	entries, err := os.ReadDir(s.abs(folder))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := s.visit(path.Join(folder, entry.Name()), entry, in, linked); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool) error {
+	info, statErr := os.Stat(s.abs(name))
+	isFolder := statErr == nil && info.IsDir()
+	isRequired := s.required.match(name, isFolder)
+	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || os.SameFile(info, s.output) {
+		return nil
+	}
+	if !isRequired && s.workspace.ignores(name, isFolder) {
+		s.IgnoredAbove = append(s.IgnoredAbove, name)
+		return nil
+	}
+
+	isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a Windows junction is irregular
+	reason := privateByName(name)
+	if reason == "" && isLink {
+		reason = s.linkFault(name, isFolder && linked)
+	}
+	switch {
+	case reason != "":
+		s.withhold(name, reason)
+	case statErr != nil:
+		return statErr
+	case strings.Contains(entry.Name(), "*"):
+		s.withhold(name, "npm packs no name with a * in it")
+	case isFolder:
+		below, err := in.enter(entry.Name())
+		if err != nil {
+			return err
+		}
+		return s.walk(name, below, linked || isLink)
+	case !info.Mode().IsRegular():
+		s.withhold(name, "it is not an ordinary file")
+	case (isLink || linked) && !isRequired:
+		return s.takeThroughLink(name, info)
+	default:
+		return s.take(name, info)
+	}
+	return nil
+}
+
+// takeThroughLink takes a file unless the author has excluded it under its real name.
+func (s *selector) takeThroughLink(name string, info fs.FileInfo) error {
+	target, _ := vfs.RealRelative(s.root, s.abs(name))
+	target = filepath.ToSlash(target)
+	if excluded, err := s.excludes(target); err != nil {
+		return err
+	} else if reason := privateByName(target); reason != "" || excluded {
+		s.withhold(name, cmp.Or(reason, "it is a link to "+target+", which is excluded"))
+		return nil
+	}
+	return s.take(name, info)
+}
+
+// linkFault says why a link cannot be packed as a copy of its target, or gives "".
+func (s *selector) linkFault(name string, nested bool) string {
+	target, err := filepath.EvalSymlinks(s.abs(name))
+	if err != nil {
+		return "it is a link that leads to nothing"
+	}
+	inside, ok := vfs.Relative(s.root, target)
+	if !ok {
+		return "it is a link that leaves the package"
+	}
+	inside = filepath.ToSlash(inside)
+	if nested || inside == "." || strings.HasPrefix(name, inside+"/") {
+		return "it is a link to a folder that could lead in a circle"
+	}
+	for part := inside; part != "."; part = path.Dir(part) {
+		if privateByName(part) != "" || clutter().match(part, true) {
+			return "it is a link into " + part
+		}
+	}
+	return ""
+}
+
+func (s *selector) take(name string, info fs.FileInfo) error {
+	if err := archive.CheckLimits(len(s.Files)+1, s.size+info.Size()); err != nil {
+		return errors.Join(err, fmt.Errorf("it was reached at %s; list what to pack in \"files\" of package.json", name))
+	}
+	text, err := s.source.ReadFile(filepath.Join(s.dir, name), archive.MaxSize)
+	if err != nil {
+		return err
+	}
+	data := []byte(text)
+	if reason := privateByContent(name, data); reason != "" {
+		s.withhold(name, reason)
+		return nil
+	}
+	s.size += int64(len(data))
+	s.Files = append(s.Files, archive.File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0})
+	return nil
+}
+
+func (s *selector) withhold(name, reason string) {
+	s.Withheld = append(s.Withheld, withheldFile{name, reason})
+}

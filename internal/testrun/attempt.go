@@ -1,0 +1,112 @@
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// These bound what a test that logs or sends in a loop leaves in memory and in a report.
+const (
+	maxKeptLines = 200
+	maxKeptBytes = 64 << 20
+	// requestWeight is what a request counts for beside its address and its body.
+	requestWeight = 1 << 10
+)
+
+var errTooMuchSent = errors.New("the test sent more than " + diag.Size(maxKeptBytes) + " of requests, which is more than is kept to compare")
+
+// An attempt is one test on its own host.
+type attempt struct {
+	*Result
+	run     *Suite
+	host    *sandbox.Host
+	started time.Time
+
+	sent      []scenario.Request // by the package under test
+	sentBytes int
+}
+
+// start opens a host with fresh instances and fresh data. The scenario is the test's own, or nil.
+func (r *Suite) start(result *Result, own *scenario.Scenario) (_ *attempt, err error) {
+	a := &attempt{Result: result, run: r, started: time.Now()}
+	settings := r.Settings
+	settings.Scenario, settings.FreshData, settings.SkipWaits = r.ScenarioOf(own), true, true
+	settings.Log, settings.Trace = a.log, a.trace
+	r.coverage.noteScenario(settings.Scenario)
+	a.host, err = r.Programs.Start(settings)
+	return a, err
+}
+
+func (a *attempt) end() {
+	a.host.Close()
+	a.Elapsed = time.Since(a.started)
+}
+
+func (a *attempt) log(line sandbox.Line) {
+	if len(a.Log) < maxKeptLines {
+		a.Log = append(a.Log, line)
+	}
+	if show := a.run.Settings.Log; show != nil {
+		show(line)
+	}
+}
+
+func (a *attempt) trace(call sandbox.HostCall) {
+	if call.Mock != nil {
+		a.run.coverage.mocks[call.Mock] = true
+	}
+	if call.Package == a.host.Package().ID && (call.Function == sandbox.FunctionHTTP || call.Function == sandbox.FunctionRoute) {
+		if a.sentBytes += requestWeight + len(call.Target) + len(call.Body); a.sentBytes <= maxKeptBytes {
+			a.sent = append(a.sent, call.Request())
+		}
+	}
+	if show := a.run.Settings.Trace; show != nil {
+		show(call)
+	}
+}
+
+// sentSince returns the requests of one kind from an index of sent on, as a list to compare with an expectation, which may be nil.
+func (a *attempt) sentSince(first int, routes bool, expected *document.Value) (*document.Value, error) {
+	if a.sentBytes > maxKeptBytes {
+		return nil, errTooMuchSent
+	}
+	list, shapes := document.NewArray(), expected.Items()
+	for _, request := range a.sent[first:] {
+		if request.IsRoute != routes {
+			continue
+		}
+		var shape *document.Value
+		if len(shapes) > 0 {
+			shape = shapes[min(len(list.Children), len(shapes)-1)]
+		}
+		list.Children = append(list.Children, request.View(shape))
+	}
+	return list, nil
+}
+
+func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) (output json.RawMessage, failed bool) {
+	a.run.coverage.tools[name] = true
+	result := a.host.CallTool(ctx, name, input, session)
+	return result.JSON, result.IsError
+}
+
+func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) (output json.RawMessage, failed bool) {
+	a.run.coverage.routes[a.host.RouteName(request)] = true
+	response := a.host.CallRoute(ctx, request, session)
+	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
+}
+
+// ScenarioOf returns the scenario for a test that names its own, or nil. The one in Settings takes the
+// place of the file's default. A test is never without one, so it never reaches the network.
+func (r *Suite) ScenarioOf(own *scenario.Scenario) *scenario.Scenario {
+	return cmp.Or(own, r.Settings.Scenario, r.File.Default, &scenario.Scenario{})
+}

@@ -1,0 +1,156 @@
+package testrun
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"neuralis/internal/build/abi"
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// A Failure is one expectation that was not met.
+type Failure struct {
+	Step    string // "" in a test that is one call
+	Place   diag.Place
+	Message string // may span lines
+	// Difference is the zero value if there was nothing to compare.
+	scenario.Difference
+	// CallError is the whole result of a call that failed, on the first of its failures: it tends to explain them all.
+	CallError string
+
+	unrecordable bool
+	isThrow      bool // its message shows the difference already
+}
+
+// A Recording is the first result that was recorded for a call.
+type Recording struct {
+	Step  string
+	Place diag.Place
+	Value *document.Value
+}
+
+func (r *Result) addFaults(faults diag.List) {
+	for _, fault := range faults {
+		if fault.Severity == diag.Error {
+			r.Failures = append(r.Failures, Failure{Place: fault.Place, Message: strings.TrimSuffix(fault.Message+"; "+fault.Hint, "; "), unrecordable: true})
+		}
+	}
+}
+
+func (a *attempt) addDifference(label, message string, d scenario.Difference) {
+	a.Failures = append(a.Failures, Failure{
+		Step: label, Place: d.Expected.Place, Message: message, Difference: d, unrecordable: !scenario.KeepsMatchers(d.Expected, d.Actual),
+	})
+}
+
+func (a *attempt) checkCall(label string, step *scenario.Step, output []byte, failed bool) {
+	first := len(a.Failures)
+	actual := document.ParseValue("", output)
+	switch {
+	case actual == nil:
+		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
+	case step.Expected != nil:
+		if step.Tool != "" && step.Expected.Get("isError") != nil && actual.Get("isError") == nil {
+			document.SetMember(actual, "isError", document.NewBool(false))
+		}
+		for _, difference := range scenario.Compare(step.Expected, actual) {
+			a.addDifference(label, difference.Describe(), difference)
+		}
+	case failed:
+		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
+	}
+	newlyFailed := failed && len(a.Failures) > first
+	if newlyFailed {
+		a.Failures[first].CallError = strings.TrimSpace(string(output))
+	}
+	if a.run.Record && actual != nil {
+		a.recordCall(label, step, actual, newlyFailed)
+	}
+}
+
+func (a *attempt) recordCall(label string, step *scenario.Step, actual *document.Value, newlyFailed bool) {
+	expected, verdictKey := step.Expected, "status"
+	if step.Tool != "" {
+		verdictKey = "isError"
+	}
+	switch {
+	case expected == nil:
+		a.edits = append(a.edits, step.Value.Append("expected", document.Compact(actual)))
+		a.recordings = append(a.recordings, Recording{label, step.Value.Place, actual})
+	case len(expected.Children) == 0:
+		a.edits = append(a.edits, expected.Replace(document.Compact(actual)))
+		a.recordings = append(a.recordings, Recording{label, expected.Place, actual})
+	case newlyFailed && expected.Get(verdictKey) == nil:
+		// Recorded without its verdict, an error would read like an ordinary answer.
+		withVerdict := &document.Value{Kind: document.Object, Children: slices.Concat([]*document.Value{actual.Get(verdictKey)}, expected.Children)}
+		a.edits = append(a.edits, expected.Replace(document.Compact(scenario.Narrow(withVerdict, actual))))
+	default:
+		a.edits = append(a.edits, scenario.RecordingEdits(expected, actual)...)
+	}
+}
+
+// checkEffects holds the data, and the requests from an index of sent on, to their expectations.
+func (a *attempt) checkEffects(label string, effects scenario.Effects, firstSent int) {
+	a.checkData(label, effects.ExpectedData)
+	a.checkSent(label, effects.ExpectedRequests, firstSent, false)
+	a.checkSent(label, effects.ExpectedRoutes, firstSent, true)
+}
+
+func (a *attempt) checkSent(label string, expected *document.Value, first int, routes bool) {
+	if expected == nil {
+		return
+	}
+	actual, err := a.sentSince(first, routes, expected)
+	if err != nil {
+		a.Failures = append(a.Failures, Failure{Step: label, Place: expected.Place, Message: err.Error(), unrecordable: true})
+		return
+	}
+	path, noun := "requests", "HTTP request"
+	if routes {
+		path, noun = "routes", "route call"
+	}
+	for _, difference := range scenario.CompareAt(path, expected, actual) {
+		message := difference.Describe()
+		if difference.Expected == expected {
+			message = fmt.Sprintf("the package made %s, not %d", diag.Count(len(actual.Items()), noun), len(expected.Items()))
+		}
+		a.addDifference(label, message, difference)
+	}
+	if a.run.Record {
+		a.edits = append(a.edits, scenario.RecordingEdits(expected, actual)...)
+	}
+}
+
+// checkData holds files to their text. null stands for a file that does not exist.
+func (a *attempt) checkData(label string, files *document.Value) {
+	for _, expected := range files.Members() {
+		file := "the file " + diag.Quote(expected.Key)
+		content, err := a.host.Data().Read(expected.Key)
+		difference := scenario.Difference{Path: expected.Key, Expected: expected, Actual: document.NewString(strings.ToValidUTF8(content, "\uFFFD"))}
+		switch missing := errors.Is(err, abi.NotFound); {
+		case missing && scenario.IsMatcher(expected):
+			difference.Actual = nil
+			a.addDifference(label, file+" does not exist", difference)
+			continue
+		case missing && expected.Is(document.Null), err == nil && scenario.Matches(expected, difference.Actual):
+			continue
+		case missing:
+			difference.Actual = &document.Value{Kind: document.Null}
+			a.addDifference(label, file+" does not exist", difference)
+		case err != nil:
+			a.Failures = append(a.Failures, Failure{Step: label, Place: expected.Place, Message: file + " cannot be read: " + err.Error(), unrecordable: true})
+			continue
+		case expected.Is(document.Null):
+			a.addDifference(label, file+" exists", difference)
+		default:
+			a.addDifference(label, file+" "+difference.Predicate(), difference)
+		}
+		if a.run.Record {
+			a.edits = append(a.edits, expected.Replace(document.Compact(difference.Actual)))
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/live"
+	"neuralis/internal/project"
+	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/vfs"
+)
+
+// TestOptions are the choices of one run of a package's tests.
+type TestOptions struct {
+	Pattern string // selects tests by name; "" selects all
+	Update  bool   // record the results in testing.json
+	// AllowNone is for one package among several: having no tests, or none that is selected, is no fault.
+	AllowNone bool
+	// OnBuilt is called when the package is ready to run, with the findings so far.
+	OnBuilt func(*TestRun, build.Result)
+	// OnResult is called for each test once its result is final.
+	OnResult func(*Result)
+}
+
+// A TestRun is the outcome of running a package's tests. It has no results if its findings had errors from the start.
+type TestRun struct {
+	Package  *project.Package
+	Findings diag.List
+	// Late are those of Findings that came after OnBuilt: unused mocks, and the warnings of test files.
+	Late    diag.List
+	Results []*Result
+	// Declared counts the tests seen, selected or not.
+	Declared int
+	// Uncalled is nil unless all the tests ran.
+	Uncalled *Uncalled
+}
+
+// OK reports whether tests ran, none failed, and no finding is an error.
+func (t *TestRun) OK() bool { return allPassed(t.Results) && !t.Findings.HasErrors() }
+
+// Fields are what the JSON view of the run holds beside the findings.
+func (t *TestRun) Fields(printer diag.Printer) map[string]any {
+	fields := Fields(t.Results, printer)
+	if fields["ok"] = t.OK(); t.Uncalled != nil {
+		fields["uncalled"] = t.Uncalled
+	}
+	return fields
+}
+
+func (t *TestRun) addLate(findings diag.List) {
+	t.Late.Add(findings...)
+	t.Findings.Add(findings...)
+}
+
+// A tester is one call of Test.
+type tester struct {
+	live.Runner
+	*TestRun
+	options TestOptions
+	suite   *Suite
+	selects func(name string) bool
+
+	hasBrokenFile bool
+}
+
+// Test runs the tests of the package in dir: those of testing.json, and then those in TypeScript.
+// The run is nil only if the package cannot be loaded.
+func Test(ctx context.Context, r live.Runner, files *vfs.Files, dir string, options TestOptions) (*TestRun, error) {
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: r.Settings.Trust})
+	if err != nil {
+		return nil, err
+	}
+	t := &tester{Runner: r, TestRun: &TestRun{Package: pkg}, options: options, selects: selector(options.Pattern)}
+	return t.TestRun, t.runAll(ctx)
+}
+
+func (t *tester) runAll(ctx context.Context) error {
+	pkg := t.Package
+	testFiles := bundle.TestFiles(pkg.Files, pkg.Dir)
+	file := readTests(pkg.Package, len(testFiles) > 0 || t.options.AllowNone, &t.Findings)
+	if t.Findings = pkg.Overrides.Apply(t.Findings); t.Findings.HasErrors() {
+		t.Findings.Add(pkg.Verdict()...)
+		return nil
+	}
+	if t.options.AllowNone && len(testFiles) == 0 && (file == nil || len(file.Tests) == 0) {
+		return nil
+	}
+	settings, err := t.SettingsFrom(file)
+	if err != nil {
+		return err
+	}
+	t.suite = NewSuite(cmp.Or(file, &scenario.File{}), settings, t.options.Update)
+	t.Declared = len(t.suite.File.Tests)
+	tests := slices.DeleteFunc(slices.Clone(t.suite.File.Tests), func(test *scenario.Test) bool { return !t.selects(test.Name) })
+	if len(tests) == 0 && len(testFiles) == 0 {
+		return t.noneSelected()
+	}
+	built, err := t.loadPrograms(ctx, t.highestTrust(tests, len(testFiles) > 0))
+	if t.suite.Programs == nil {
+		return err
+	}
+	defer t.suite.Programs.Close()
+	if err := t.runListed(ctx, tests); err != nil {
+		return err
+	}
+	if err := t.runFiles(ctx, testFiles); err != nil {
+		return err
+	}
+	if len(t.Results) == 0 {
+		return t.noneSelected()
+	}
+	if t.options.Pattern == "" && !t.hasBrokenFile {
+		t.Uncalled = t.suite.Uncalled(pkg.Package, built.Routes)
+		t.addLate(pkg.Overrides.Apply(t.suite.UnusedMocks()))
+	}
+	return nil
+}
+
+func (t *tester) noneSelected() error {
+	if t.options.AllowNone {
+		return nil
+	}
+	if t.Declared == 0 {
+		return nil // an override has turned off the finding that says so
+	}
+	return live.OptionErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(t.Declared, "test"))
+}
+
+// highestTrust is the tier to validate at: a package may load at the tier of one scenario and not of another.
+func (t *tester) highestTrust(tests []*scenario.Test, hasTestFiles bool) (highest kernel.Trust) {
+	var named []*scenario.Scenario
+	for _, test := range tests {
+		named = append(named, test.OwnScenario())
+	}
+	if hasTestFiles { // which scenarios they name is known only once they are compiled
+		named = append(append(named, nil), t.suite.File.Scenarios...)
+	}
+	for _, own := range named {
+		highest = max(highest, cmp.Or(t.Settings.Trust, t.suite.ScenarioOf(own).Trust, t.Package.Trust))
+	}
+	return highest
+}
+
+// loadPrograms sets the suite's Programs, unless the package does not build.
+func (t *tester) loadPrograms(ctx context.Context, trust kernel.Trust) (built build.Result, err error) {
+	pkg, err := t.Package.AtTrust(ctx, trust)
+	if err != nil {
+		return built, err
+	}
+	built, err = t.Build(ctx, pkg)
+	if t.Findings.Add(built.Findings...); err != nil || built.Module == nil {
+		return built, err
+	}
+	t.options.OnBuilt(t.TestRun, built)
+	// The package as first loaded, because a test whose scenario names no tier runs at that one's.
+	packages, err := t.WithSiblings(ctx, t.Package, built)
+	if err == nil {
+		t.suite.Programs, err = sandbox.Load(ctx, packages)
+	}
+	return built, err
+}
+
+// runListed runs tests of testing.json.
+func (t *tester) runListed(ctx context.Context, tests []*scenario.Test) error {
+	for _, test := range tests {
+		result, err := t.suite.Test(ctx, test)
+		if err != nil {
+			return err
+		}
+		if t.Results = append(t.Results, result); !t.options.Update {
+			t.options.OnResult(result)
+		}
+	}
+	if !t.options.Update {
+		return nil
+	}
+	if err := update(t.Package.Package, t.suite.File, t.Results); err != nil {
+		return err
+	}
+	for _, result := range t.Results {
+		t.options.OnResult(result)
+	}
+	return nil
+}

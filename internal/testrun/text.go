@@ -1,0 +1,149 @@
+package testrun
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/sandbox/scenario"
+)
+
+// A report shows this much of a value; the JSON view has all of it.
+const (
+	maxDiffLines  = 60
+	maxLineLength = 400 // characters
+)
+
+// Text is the test's verdict and its failures, for people.
+func (r *Result) Text(printer diag.Printer) string {
+	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Name)
+	if r.Updated {
+		heading += printer.Style.Faint(" (updated)")
+	}
+	return strings.Join(append([]string{heading}, r.details(printer)...), "\n    ") + "\n"
+}
+
+func (r *Result) details(printer diag.Printer) (lines []string) {
+	add := func(place diag.Place, headline string, more []string) {
+		at, _ := place.Range()
+		where := fmt.Sprintf("%s:%d:%d", printer.Relative(place.Path()), at.Line, at.Column)
+		lines = append(lines, printer.Style.Bold(diag.Printable(where))+": "+diag.Printable(headline))
+		for _, line := range more {
+			lines = append(lines, "  "+printer.Style.DiffLine(diag.Printable(diag.Shorten(line, maxLineLength))))
+		}
+	}
+	for _, failure := range r.Failures {
+		if failure.isThrow {
+			headline, rest, _ := strings.Cut(failure.Message, "\n")
+			add(failure.Place, diag.Shorten(headline, maxLineLength), firstLines(strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })))
+			continue
+		}
+		add(failure.Place, failure.summary(), diff(failure.Difference))
+		if failure.CallError != "" {
+			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
+		}
+	}
+	for _, recording := range r.Recordings() {
+		added := firstLines(strings.Split(diag.Indent(document.Indent(recording.Value), "+ "), "\n"))
+		add(recording.Place, Failure{Step: recording.Step, Message: `recorded as "expected"`}.summary(), added)
+	}
+	return lines
+}
+
+func (f Failure) summary() string {
+	if f.Step == "" {
+		return f.Message
+	}
+	return f.Step + ": " + f.Message
+}
+
+// diff shows two short values one above the other, and longer ones as a unified diff.
+func diff(d scenario.Difference) []string {
+	if d.Expected == nil {
+		return nil
+	}
+	narrowed := scenario.Narrow(d.Expected, d.Actual)
+	expected, actual := document.Compact(d.Expected), "nothing"
+	if d.Actual != nil {
+		actual = document.Compact(narrowed)
+	}
+	bothText := d.Expected.Is(document.String) && d.Actual.Is(document.String)
+	switch {
+	case len(expected) <= 70 && len(actual) <= 70:
+	case bothText && strings.Contains(d.Expected.Text+d.Actual.Text, "\n"):
+		return unified(d.Expected.Text, d.Actual.Text)
+	case !bothText && d.Actual != nil && !scenario.IsMatcher(d.Expected):
+		return unified(document.Indent(d.Expected), document.Indent(narrowed))
+	default:
+		expected, actual = fromNearTheDifference(expected, actual)
+	}
+	return []string{"- expected " + expected, "+ got      " + actual}
+}
+
+func fromNearTheDifference(a, b string) (string, string) {
+	const context = 40 // characters
+	x, y, same := []rune(a), []rune(b), 0
+	for same < min(len(x), len(y)) && x[same] == y[same] {
+		same++
+	}
+	if same <= 2*context {
+		return a, b
+	}
+	return "…" + string(x[same-context:]), "…" + string(y[same-context:])
+}
+
+func unified(expected, actual string) []string {
+	text := udiff.Unified("expected", "got", expected+"\n", actual+"\n")
+	return firstLines(strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
+}
+
+func firstLines(lines []string) []string {
+	if len(lines) > maxDiffLines {
+		return append(lines[:maxDiffLines], "… and "+diag.Count(len(lines)-maxDiffLines, "more line"))
+	}
+	return lines
+}
+
+// Summary counts the results in one line.
+func Summary(results []*Result, style diag.Style) string {
+	return style.Verdict(countFailed(results) == 0) + " " + Tally(results)
+}
+
+// Tally is Summary without the verdict.
+func Tally(results []*Result) string {
+	failed, updated := countFailed(results), 0
+	for _, result := range results {
+		if result.Updated {
+			updated++
+		}
+	}
+	summary := fmt.Sprintf("%s: %d passed", diag.Count(len(results), "test"), len(results)-failed-updated)
+	if updated > 0 {
+		summary += fmt.Sprintf(", %d updated", updated)
+	}
+	if failed > 0 {
+		summary += fmt.Sprintf(", %d failed", failed)
+	}
+	return summary
+}
+
+// allPassed reports whether there are results, and none is a failure.
+func allPassed(results []*Result) bool { return len(results) > 0 && countFailed(results) == 0 }
+
+// Count counts an updated test as passed.
+func Count(results []*Result) (passed, failed int) {
+	failed = countFailed(results)
+	return len(results) - failed, failed
+}
+
+func countFailed(results []*Result) (failed int) {
+	for _, result := range results {
+		if !result.OK() {
+			failed++
+		}
+	}
+	return failed
+}
