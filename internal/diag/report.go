@@ -1,10 +1,10 @@
 package diag
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 )
@@ -40,14 +40,20 @@ func (f *Format) Set(name string) error {
 // A Report is the outcome of one command.
 type Report struct {
 	Findings List
-	Strict   bool           // warnings fail too
-	Summary  string         // for people: one line, or a few; the tally of findings is added to the first
-	Fields   map[string]any // more members for the JSON view
+	Strict   bool // warnings fail too
+	Failed   bool // for a reason that is not among the findings, such as a failed test
+	Skipped  bool // there was nothing to do for this package, which is one of several
+
+	Summary string   // one line for people; the tally of findings is added to it
+	Details []string // lines below the summary
+	Notice  string   // a last line, which is printed once if several packages have it
+	Result  any      // a struct whose JSON members join those of the JSON view
+	Fields  map[string]any
 }
 
 // OK reports whether the command succeeds.
 func (r Report) OK() bool {
-	return !r.Findings.HasErrors() && (!r.Strict || r.Findings.Count(Warning) == 0)
+	return !r.Failed && !r.Findings.HasErrors() && (!r.Strict || r.Findings.Count(Warning) == 0)
 }
 
 // A Printer writes reports to one stream.
@@ -92,6 +98,27 @@ func WriteJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
+// Merged is one JSON object with the members of several values, sorted by name. A nil value adds none.
+type Merged []any
+
+// MarshalJSON lets a later value's member replace an earlier one's.
+func (m Merged) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	members := map[string]json.RawMessage{}
+	for _, value := range m {
+		into := members // null sets it to nil
+		if err := encoder.Encode(value); err != nil {
+			return nil, err
+		} else if err := json.Unmarshal(text.Next(text.Len()), &into); err != nil {
+			return nil, err
+		}
+	}
+	err := encoder.Encode(members)
+	return text.Bytes(), err
+}
+
 type jsonFinding struct {
 	Rule      string `json:"rule"`
 	Severity  string `json:"severity"`
@@ -105,7 +132,7 @@ type jsonFinding struct {
 	Fixable   bool   `json:"fixable,omitempty"`
 }
 
-func (p Printer) jsonView(report Report) map[string]any {
+func (p Printer) jsonView(report Report) Merged {
 	findings := make([]jsonFinding, len(report.Findings))
 	for i, f := range report.Findings {
 		start, end := f.Place.Range()
@@ -115,7 +142,8 @@ func (p Printer) jsonView(report Report) map[string]any {
 			EndLine: end.Line, EndColumn: end.Column, Fixable: len(f.Fix) > 0,
 		}
 	}
-	view := map[string]any{"ok": report.OK(), "diagnostics": findings}
-	maps.Copy(view, report.Fields)
-	return view
+	return Merged{report.Result, struct {
+		OK          bool          `json:"ok"`
+		Diagnostics []jsonFinding `json:"diagnostics"`
+	}{report.OK(), findings}, report.Fields}
 }

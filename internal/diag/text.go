@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,16 +90,18 @@ func (p Printer) writeSummary(out *strings.Builder, report Report) {
 	if report.Summary == "" {
 		return
 	}
-	first, rest, more := strings.Cut(PrintableLines(report.Summary), "\n")
+	first, rest, _ := strings.Cut(PrintableLines(report.Summary), "\n")
 	if tally := report.Findings.Tally(); tally != "" {
 		first += ": " + tally
 	}
-	if !report.OK() && !report.Findings.HasErrors() {
+	if report.Strict && !report.OK() && !report.Findings.HasErrors() {
 		first += " (--strict fails on warnings)"
 	}
 	out.WriteString(p.Wrap(first, p.Style.Verdict(report.OK())+" ", "  "))
-	if more {
-		out.WriteString(p.Wrap(rest, "  ", "  "))
+	for _, line := range slices.Concat([]string{rest}, report.Details, []string{report.Notice}) {
+		if line != "" {
+			out.WriteString(p.Wrap(PrintableLines(line), "  ", "  "))
+		}
 	}
 }
 
