@@ -22,8 +22,8 @@ func Analyse(ctx context.Context, pkg *project.Package) (Sources, diag.List, err
 	table, findings := pkg.Routes()
 	handlers, _ := pkg.Handlers()
 	reportRuntime(pkg, &findings)
-	// Both steps parse the route files, and so report the same syntax errors; Shown keeps one of each.
-	return Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...).Shown(), nil
+	// Both steps parse the route files, and so report the same syntax errors; merging keeps one of each.
+	return Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...), nil
 }
 
 // State says how the package's dist/ stands to its source.

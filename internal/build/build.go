@@ -69,7 +69,7 @@ func (b Builder) withSources(ctx context.Context, pkg *project.Package, next fun
 	defer background.Wait()
 	background.Go(func() { layer.Fingerprint() })
 	background.Go(pkg.RefreshTypes)
-	result = Result{Findings: pkg.Overrides.Apply(append(findings, pkg.Findings...)), Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
+	result = Result{Findings: pkg.Overrides.Merge(findings, pkg.Findings), Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
 	result.Findings = kernel.WithoutTrustNote(result.Findings)
 	if err != nil || result.Findings.HasErrors() {
 		return result, err
@@ -125,7 +125,7 @@ func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Resu
 		return nil, nil, err
 	}
 	// An override can make an error of a warning.
-	if result.Findings = pkg.Overrides.Apply(append(result.Findings, frozenValues(pkg, sources.Program, compiled)...)); result.Findings.HasErrors() {
+	if result.Findings = pkg.Overrides.Merge(result.Findings, frozenValues(pkg, sources.Program, compiled)); result.Findings.HasErrors() {
 		return nil, nil, nil
 	}
 	return program.Source, compiled.Module, nil

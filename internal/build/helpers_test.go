@@ -84,7 +84,7 @@ func mustBuild(t testing.TB, dir string) build.Result {
 
 // describe words each finding as "file:line:column rule: message (hint)".
 func describe(dir string, findings diag.List) (lines []string) {
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		at, _ := finding.Place.Range()
 		file := diag.Printer{Dir: dir}.Relative(finding.Place.Path())
 		lines = append(lines, fmt.Sprintf("%s:%d:%d %s: %s (%s)", file, at.Line, at.Column, finding.Rule.ID, finding.Message, finding.Hint))

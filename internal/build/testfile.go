@@ -15,7 +15,7 @@ func (b Builder) TestFile(ctx context.Context, pkg *project.Package, file string
 	if err != nil {
 		return Result{}, nil, err
 	}
-	result := Result{Findings: pkg.Overrides.Apply(program.Findings), pkg: pkg, program: program}
+	result := Result{Findings: pkg.Overrides.Merge(program.Findings), pkg: pkg, program: program}
 	if !result.Findings.HasErrors() && program.Source != nil {
 		_, result.Module, err = b.compile(ctx, pkg, &result, Sources{Program: program})
 	}

@@ -14,7 +14,7 @@ import (
 // warnings gives the rule and the hint of each warning or error.
 func warnings(findings diag.List) string {
 	var lines []string
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		if finding.Severity >= diag.Warning {
 			lines = append(lines, finding.Rule.Name()+": "+finding.Hint)
 		}

@@ -88,7 +88,7 @@ func LoadAmong(files *vfs.Files, dir string, scope Scope, others Lookup) *Worksp
 		w.checkPublishedSlug()
 		w.Findings = validate(w.Manifest, scope, others, w.unread, w.Findings)
 	}
-	w.Findings = w.Overrides.Apply(w.Findings)
+	w.Findings = w.Overrides.Merge(w.Findings)
 	return w
 }
 

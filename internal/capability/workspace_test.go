@@ -27,7 +27,7 @@ func load(t *testing.T, scope Scope, more files) *Workspace {
 // shown words each finding as "rule file:line text at its place".
 func shown(findings diag.List) []string {
 	var lines []string
-	for _, f := range findings.Shown() {
+	for _, f := range diag.Merge(findings) {
 		start, _ := f.Place.Range()
 		lines = append(lines, fmt.Sprintf("%s %s:%d %s", strings.TrimPrefix(f.Rule.ID, "capability/"), filepath.Base(f.Place.Path()), start.Line, diag.Shorten(f.Place.Text(), 24)))
 	}

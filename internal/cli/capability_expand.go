@@ -63,7 +63,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	}
 	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
 	draftOverrides := project.OverridesFor(files, filepath.Dir(vfs.RealPath(path)), "")
-	findings = draftOverrides.Apply(findings)
+	findings = draftOverrides.Merge(findings)
 	resolve, err := options.resolver(files, &findings)
 	if err != nil {
 		return err
@@ -71,14 +71,13 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	if !findings.HasErrors() {
 		var more diag.List
 		published, more, err = registry.Draft(draft, resolve)
-		findings.Add(draftOverrides.Apply(more)...) // a workspace's findings keep its own overrides
+		findings.Add(draftOverrides.Merge(more)...) // a workspace's findings keep its own overrides
 	}
 	for i, finding := range findings {
 		if previews && registry.IsConstraint(finding) {
 			findings[i].Severity = min(finding.Severity, diag.Warning)
 		}
 	}
-	findings = findings.Shown()
 
 	report := diag.Report{Findings: findings}
 	var output string

@@ -84,8 +84,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 			}
 		}
 		failures := a.printPythonResults(results, options.format)
-		report.Findings.Add(append(failures, trial.MissingMocks(manifest)...)...)
-		report.Findings = workspace.Overrides.Apply(report.Findings)
+		report.Findings = workspace.Overrides.Merge(report.Findings, failures, trial.MissingMocks(manifest))
 		report.Summary = fmt.Sprintf("%s checked, %d of %s passed",
 			diag.Count(len(manifest.Scenarios()), "scenario"), len(results)-len(failures), diag.Count(len(results), "implementation test"))
 	}

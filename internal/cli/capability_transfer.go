@@ -112,7 +112,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 		return err
 	}
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
-	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(options.registry), "").Apply(findings)
+	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(options.registry), "").Merge(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)

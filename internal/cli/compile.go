@@ -71,7 +71,7 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 	if err != nil {
 		return err
 	}
-	if report.Findings = overridesOf(options.source).Apply(append(report.Findings, findings...)); !report.OK() {
+	if report.Findings = overridesOf(options.source).Merge(report.Findings, findings); !report.OK() {
 		return a.reportCompile(report, options.format)
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), safewrite.Write(options.output, result.Module, 0o644)); err != nil {

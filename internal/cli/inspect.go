@@ -30,7 +30,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
 				return err
 			}
-			return a.reportAside(diag.Report{Findings: pkg.Overrides.Apply(findings)})
+			return a.reportAside(diag.Report{Findings: pkg.Overrides.Merge(findings)})
 		},
 	}
 	addTrustFlag(command, &trust)

@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
 )
 
@@ -41,7 +42,7 @@ func TestSARIFIsValid(t *testing.T) {
 	for _, rule := range diag.Rules() {
 		findings.Add(rule.At(place, "found {0} ids[] [x](y)").WithFix(diag.Edit{Start: 0, End: 1}))
 	}
-	for _, report := range []diag.Report{{}, {Findings: findings.ForCheck()}} {
+	for _, report := range []diag.Report{{}, {Findings: new(project.Overrides).ForCheck().Merge(findings)}} {
 		var out strings.Builder
 		testenv.Must(t, diag.Printer{Out: &out, Dir: dir}.Print(report, diag.SARIF))
 		text := out.String()

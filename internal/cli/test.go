@@ -102,7 +102,7 @@ func (t *testCommand) printProgress(result *testrun.Result) {
 }
 
 func (t *testCommand) printLate(run *testrun.TestRun) {
-	if t.format != "json" && len(run.Late.Shown()) > 0 {
+	if t.format != "json" && run.Late.Tally() != "" {
 		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided later
 	}
 }

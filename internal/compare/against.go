@@ -97,7 +97,7 @@ func (e *Earlier) Compare(packages []*project.Package, config string) (findings 
 		held := below[r.root]
 		gone := r.pair(held, paired)
 		if isOnePackage := len(held) == 1 && held[0].Dir == r.root; !isOnePackage {
-			findings.Add(project.OverridesFor(vfs.Disk, r.root, config).ApplyForCheck(r.report(gone))...)
+			findings.Add(project.OverridesFor(vfs.Disk, r.root, config).ForCheck().Merge(r.report(gone))...)
 		}
 	}
 	for _, pkg := range packages {

@@ -34,7 +34,7 @@ func Packages(old *kernel.Package, pkg *project.Package) diag.List {
 	}
 	c.findMentions()
 
-	findings := pkg.Overrides.ApplyForCheck(c.findings)
+	findings := pkg.Overrides.ForCheck().Merge(c.findings)
 	if announcesBreaks(old.Version, pkg.Version) {
 		for i, finding := range findings {
 			if finding.Rule.Area() == "breaking" && finding.Rule.Check == diag.Error {

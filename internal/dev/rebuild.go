@@ -105,20 +105,7 @@ func (r *round) buildUI(ctx context.Context) error {
 // check adds the lints. The loader's findings come with each build too, at other severities; the worst stays.
 func (r *round) check(ctx context.Context) error {
 	linted, err := lint.Package(ctx, r.target.Package)
-	r.findings.Add(slices.DeleteFunc(slices.Clone(linted), isCoveredByBuilds)...)
-	type cause struct {
-		rule    *diag.Rule
-		path    string
-		start   int
-		message string
-	}
-	seen := map[cause]bool{}
-	r.findings = slices.DeleteFunc(r.findings.Shown(), func(f diag.Finding) bool {
-		key := cause{f.Rule, f.Place.Path(), f.Place.Start, f.Message}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
+	r.findings = diag.Merge(r.findings, slices.DeleteFunc(slices.Clone(linted), isCoveredByBuilds))
 	if len(r.summaries) == 0 {
 		r.summaries = []string{fmt.Sprintf("checked %s as %s", diag.Printable(r.pkg.ID), r.pkg.Trust)}
 	}

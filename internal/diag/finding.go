@@ -84,20 +84,22 @@ func (l List) HasErrors() bool {
 	return l.Count(Error) > 0
 }
 
-// ForCheck gives a copy with each rule's severity under `check`.
-func (l List) ForCheck() List {
-	strict := slices.Clone(l)
-	for i := range strict {
-		strict[i].Severity = strict[i].Rule.Check
+// Merge joins lists, drops what is Off, and sorts by place, so that parallel work always prints the same.
+// Of findings that differ only in severity, it keeps the worst.
+func Merge(lists ...List) List {
+	type cause struct {
+		rule          *Rule
+		path, message string
+		start         int
 	}
-	return strict
-}
-
-// Shown gives the findings that are not Off, once each, ordered by place, so that parallel work always prints the same.
-func (l List) Shown() List {
-	shown := slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity == Off })
-	slices.SortStableFunc(shown, compareFindings)
-	return slices.CompactFunc(shown, func(a, b Finding) bool { return compareFindings(a, b) == 0 })
+	merged, seen := slices.Concat(lists...), map[cause]bool{}
+	slices.SortStableFunc(merged, compareFindings)
+	return slices.DeleteFunc(merged, func(f Finding) bool {
+		key := cause{f.Rule, f.Place.Path(), f.Message, f.Place.Start}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated || f.Severity == Off
+	})
 }
 
 func compareFindings(a, b Finding) int {

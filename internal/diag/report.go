@@ -67,7 +67,7 @@ type Printer struct {
 
 // Print writes the report in one view.
 func (p Printer) Print(report Report, format Format) error {
-	report.Findings = report.Findings.Shown()
+	report.Findings = Merge(report.Findings)
 	switch format {
 	case JSON:
 		return WriteJSON(p.Out, p.jsonView(report))

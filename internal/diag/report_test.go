@@ -100,7 +100,7 @@ func TestFindingsAreOrderedAndShownOnce(t *testing.T) {
 	late, early := findingAt(badSyntax, "a", "xy", "y", "late"), findingAt(byteOrderMark, "a", "xy", "x", "early")
 	off := early
 	off.Severity, off.Message = Off, "off"
-	shown := List{late, off, early, late}.Shown()
+	shown := Merge(List{late, off}, List{early, late})
 	if len(shown) != 2 || shown[0].Message != "early" || shown[1].Message != "late" {
 		t.Errorf("got %+v", shown)
 	}

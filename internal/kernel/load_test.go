@@ -185,7 +185,7 @@ func TestLinks(t *testing.T) {
 	}
 	pkg := loadDir(t, filepath.Join(root, "demo"), Declared)
 	var got []string
-	for _, finding := range pkg.Findings.Shown() {
+	for _, finding := range diag.Merge(pkg.Findings) {
 		got = append(got, fmt.Sprint(filepath.Base(finding.Place.Path()), " ", finding.Severity, " ", finding.Rule.ID))
 	}
 	want := []string{

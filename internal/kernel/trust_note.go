@@ -16,7 +16,7 @@ func (r *reader) noteDeclaredTrust(declaration *document.Value) {
 	lowered.readDefinition()
 	refused := r.refusedPlaces()
 	var failures diag.List
-	for _, finding := range lowered.findings.Shown() {
+	for _, finding := range diag.Merge(lowered.findings) {
 		losesAPart := finding.Rule == ruleRuntimeNotRun || finding.Rule == ruleManifestFirstPartyOnly
 		if !refused[finding.Place] && (finding.Severity == diag.Error || losesAPart && r.pkg.Trust == FirstParty) {
 			failures.Add(finding)

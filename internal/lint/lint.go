@@ -139,7 +139,7 @@ func checkTogether(ctx context.Context, subjects []*subject) *Result {
 	for _, s := range subjects {
 		s.checkInstall(subjects)
 		s.checkCardMatches(subjects)
-		for _, finding := range s.Overrides.ApplyForCheck(s.findings) {
+		for _, finding := range s.Overrides.ForCheck().Merge(s.findings) {
 			// A file that is only linked into the package belongs to someone else.
 			if path := finding.Place.Path(); len(finding.Fix) > 0 && path != s.Overrides.Path && !s.Files.ReallyWithin(s.Dir, path) {
 				finding.Fix = nil
@@ -148,7 +148,7 @@ func checkTogether(ctx context.Context, subjects []*subject) *Result {
 		}
 		result.Packages = append(result.Packages, s.Package)
 	}
-	result.Findings = result.Findings.Shown()
+	result.Findings = diag.Merge(result.Findings)
 	return result
 }
 

@@ -58,8 +58,8 @@ func (r Runner) Load(ctx context.Context, files *vfs.Files, dir string) (*Target
 	}
 	var findings diag.List
 	file := scenario.Read(pkg.Package, &findings)
-	if len(findings.Shown()) > 0 {
-		report := diag.Report{Findings: pkg.Overrides.Apply(findings), Summary: "read " + scenario.FileName}
+	if findings.Tally() != "" {
+		report := diag.Report{Findings: pkg.Overrides.Merge(findings), Summary: "read " + scenario.FileName}
 		if !report.OK() {
 			report.Summary = scenario.FileName + " cannot be used"
 		}

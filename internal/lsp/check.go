@@ -69,23 +69,8 @@ func (c *checker) check(ctx context.Context, editor editorState, changed changes
 		}
 		result.findings.Add(lint.CheckTogether(ctx, packages).Findings...)
 	}
-	result.findings = onceEach(result.findings.Shown())
+	result.findings = diag.Merge(result.findings) // a package and a capability workspace may share a file
 	return result
-}
-
-// onceEach keeps the worst of a finding that a package and a workspace both make on a file that they share.
-func onceEach(sorted diag.List) diag.List {
-	type identity struct {
-		path, rule, message string
-		start               int
-	}
-	seen := map[identity]bool{}
-	return slices.DeleteFunc(sorted, func(finding diag.Finding) bool {
-		key := identity{finding.Place.Path(), finding.Rule.ID, finding.Message, finding.Place.Start}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }
 
 func (c *checker) manifestCameOrWent(files *vfs.Files, paths []string) bool {

@@ -3,7 +3,6 @@ package project
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"neuralis/internal/build/bundle"
@@ -65,5 +64,5 @@ func (p *Package) Bundle(ctx context.Context) (_ *bundle.Program, err error) {
 
 // Verdict returns the loader's findings as a command shows them.
 func (p *Package) Verdict() diag.List {
-	return p.Overrides.Apply(slices.Clone(p.Findings))
+	return p.Overrides.Merge(p.Findings)
 }

@@ -13,12 +13,13 @@ import (
 // OverridesFile is the name of a file of overrides.
 const OverridesFile = "neuralis.check.json"
 
-// A Overrides is the overrides of one file. The last one that matches a finding wins.
+// Overrides decide the severity of findings. They come from one file, and the last one that matches a finding wins.
 type Overrides struct {
 	Path string // "" if there is no file
 
 	overrides []override
 	faults    diag.List // of the file itself
+	forCheck  bool
 }
 
 type override struct {
@@ -51,22 +52,36 @@ func nearest(files *vfs.Files, start string) string {
 	return ""
 }
 
-// Apply returns findings as a command other than `check` shows them. Lints stay hidden, whatever their override,
-// and a fault in the file of overrides is at most a warning: it is no reason to refuse a build.
-func (s *Overrides) Apply(findings diag.List) diag.List {
-	findings = s.apply(findings.Shown())
-	for _, fault := range s.faults {
-		if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Rule == fault.Rule && f.Place == fault.Place }) {
-			fault.Severity = min(fault.Severity, diag.Warning)
-			findings.Add(fault)
-		}
-	}
-	return findings.Shown()
+// ForCheck returns the same overrides on top of the severities of `check`.
+func (s *Overrides) ForCheck() *Overrides {
+	strict := *s
+	strict.forCheck = true
+	return &strict
 }
 
-// ApplyForCheck returns findings as `check` shows them.
-func (s *Overrides) ApplyForCheck(findings diag.List) diag.List {
-	return slices.Concat(s.apply(findings.ForCheck()), s.faults.ForCheck()).Shown()
+// Merge turns the findings of a command's stages into the list that it shows and decides on. Outside `check`, lints stay hidden
+// whatever their override, and a fault in the file of overrides is at most a warning: it is no reason to refuse a build.
+func (s *Overrides) Merge(stages ...diag.List) diag.List {
+	findings, faults := slices.Concat(stages...), slices.Clone(s.faults)
+	for i, finding := range findings {
+		if s.forCheck {
+			findings[i].Severity = finding.Rule.Check
+		} else if finding.Severity == diag.Off {
+			continue
+		}
+		for _, o := range s.overrides {
+			if o.rule == finding.Rule && o.covers(filepath.Dir(s.Path), finding.Place.Path()) {
+				findings[i].Severity = o.severity
+			}
+		}
+	}
+	for i, fault := range faults {
+		faults[i].Severity = min(fault.Severity, diag.Warning)
+		if s.forCheck {
+			faults[i].Severity = fault.Rule.Check
+		}
+	}
+	return diag.Merge(findings, faults)
 }
 
 // MakesError reports whether an override raises the rule to an error, in any file.
@@ -77,18 +92,6 @@ func (s *Overrides) MakesError(rule *diag.Rule) bool {
 // Covers reports whether an override sets the rule's severity in a file.
 func (s *Overrides) Covers(rule *diag.Rule, path string) bool {
 	return slices.ContainsFunc(s.overrides, func(o override) bool { return o.rule == rule && o.covers(filepath.Dir(s.Path), path) })
-}
-
-// apply changes the severities in place.
-func (s *Overrides) apply(findings diag.List) diag.List {
-	for i, finding := range findings {
-		for _, o := range s.overrides {
-			if o.rule == finding.Rule && o.covers(filepath.Dir(s.Path), finding.Place.Path()) {
-				findings[i].Severity = o.severity
-			}
-		}
-	}
-	return findings
 }
 
 func (o override) covers(dir, path string) bool {

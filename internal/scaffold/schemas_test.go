@@ -15,6 +15,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/project"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/testenv"
 	"neuralis/internal/vfs"
@@ -84,7 +85,7 @@ func disagreement(t *testing.T, dir, path string, value *document.Value, schema 
 		}
 		if filepath.Base(path) == scenario.FileName {
 			scenario.Check(pkg, pkg.Files, &pkg.Findings)
-			pkg.Findings = pkg.Findings.ForCheck()
+			pkg.Findings = new(project.Overrides).ForCheck().Merge(pkg.Findings)
 		}
 		name, _ := filepath.Rel(dir, path)
 		faults := errorsIn(pkg, name)

@@ -52,7 +52,7 @@ func refusalsAt(ctx context.Context, pkg *project.Package, trust kernel.Trust) (
 		return "", err
 	}
 	var lines strings.Builder
-	for _, finding := range lowered.Findings.Shown() {
+	for _, finding := range diag.Merge(lowered.Findings) {
 		if finding.Severity == diag.Error {
 			start, _ := finding.Place.Range()
 			fmt.Fprintf(&lines, "\n%s:%d: %s", bundler.RelativeName(pkg.Dir, finding.Place.Path()), start.Line, finding.Message)

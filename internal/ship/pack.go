@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, pkg *project.Package, options Options) (*Conte
 	if options.Compiler != nil && !pkg.Findings.HasErrors() {
 		var err error
 		code, err = buildAll(ctx, pkg, options)
-		if findings = pkg.Overrides.ApplyForCheck(code.findings); err != nil || findings.HasErrors() {
+		if findings = pkg.Overrides.ForCheck().Merge(code.findings); err != nil || findings.HasErrors() {
 			return nil, findings, err
 		}
 	}
@@ -90,7 +90,7 @@ func Prepare(ctx context.Context, pkg *project.Package, options Options) (*Conte
 	}
 	judged = slices.Concat(judged, code.withoutReplaced(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), contents.checkModule(pkg.Package),
 		selection.checkSkillFiles(pkg), selection.noteIgnoredAbove(pkg.Package), selection.checkNames(pkg.Package))
-	if findings.Add(pkg.Overrides.ApplyForCheck(judged)...); findings.HasErrors() {
+	if findings.Add(pkg.Overrides.ForCheck().Merge(judged)...); findings.HasErrors() {
 		return nil, findings, nil
 	}
 	// Such a module is left over from a build, in a package that no longer asks for one.

@@ -42,7 +42,7 @@ type order struct {
 // brokenFile returns a failed result that stands for the tests of a file that does not build.
 func brokenFile(name string, place diag.Place, findings diag.List) *Result {
 	result := &Result{Name: name, Place: place}
-	result.addFaults(findings.Shown())
+	result.addFaults(diag.Merge(findings))
 	return result
 }
 

@@ -74,7 +74,7 @@ func newJUnitSuite(printer diag.Printer, packageID string, results []*Result, fi
 		return junitCase{Name: name, Class: packageID, File: printer.Relative(place.Path()), Line: at.Line}
 	}
 	suite := junitSuite{Name: packageID}
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		if finding.Severity == diag.Error {
 			broken := newCase(finding.Rule.ID, finding.Place)
 			broken.Error = &junitProblem{finding.Message, finding.Hint}

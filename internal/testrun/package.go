@@ -84,7 +84,7 @@ func (t *tester) runAll(ctx context.Context) error {
 	pkg := t.Package
 	testFiles := bundle.TestFiles(pkg.Files, pkg.Dir)
 	file := readTests(pkg.Package, len(testFiles) > 0 || t.options.AllowNone, &t.Findings)
-	if t.Findings = pkg.Overrides.Apply(t.Findings); t.Findings.HasErrors() {
+	if t.Findings = pkg.Overrides.Merge(t.Findings); t.Findings.HasErrors() {
 		t.Findings.Add(pkg.Verdict()...)
 		return nil
 	}
@@ -117,7 +117,7 @@ func (t *tester) runAll(ctx context.Context) error {
 	}
 	if t.options.Pattern == "" && !t.hasBrokenFile {
 		t.Uncalled = t.suite.Uncalled(pkg.Package, built.Routes)
-		t.addLate(pkg.Overrides.Apply(t.suite.UnusedMocks()))
+		t.addLate(pkg.Overrides.Merge(t.suite.UnusedMocks()))
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 	for name, text := range run.Texts {
 		p.Hashes[name] = abi.Hash([]byte(text))
 	}
-	if p.Findings = p.Findings.Shown(); !run.Failed() {
+	if !run.Failed() {
 		p.text = sourceOf(run)
 		p.reportLacking(run)
 	}

@@ -167,7 +167,7 @@ func TestALiteralIsRefusedAtItsLine(t *testing.T) {
 	}
 	source += `"text: /(?i:a)/", () => { try { return new RegExp("(?m:a)", "v"); } catch {} }];`
 	program := bundleOf(t, map[string]string{"src/tools/a.ts": source})
-	wantTranscript(t, describeFindings(program.Findings.Shown()), transcript)
+	wantTranscript(t, describeFindings(diag.Merge(program.Findings)), transcript)
 	if program.Source != nil {
 		t.Error("the bundle can be built")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
@@ -41,9 +42,9 @@ func Make(ctx context.Context, pkg *project.Package, options Options) (Result, e
 		return result, err
 	}
 	findings := append(loaderFindings(pkg.Package), a.findings...)
-	result.Findings, result.Record = kernel.WithoutTrustNote(pkg.Overrides.Apply(findings)), a.record
+	result.Findings, result.Record = kernel.WithoutTrustNote(pkg.Overrides.Merge(findings)), a.record
 	if a.files == nil && !result.Findings.HasErrors() {
-		result.Findings = findings.Shown() // no override can pass a build that has no output
+		result.Findings = diag.Merge(findings) // no override can pass a build that has no output
 	}
 	if result.Findings.HasErrors() {
 		return result, nil

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"neuralis/internal/diag"
 )
 
 func placed(t *testing.T, dir string) []string {
 	var got []string
-	for _, finding := range build(t, dir, Options{}).Findings.Shown() {
+	for _, finding := range diag.Merge(build(t, dir, Options{}).Findings) {
 		at, _ := finding.Place.Range()
 		got = append(got, fmt.Sprintf("%d %s %s", at.Line, finding.Rule.Name(), finding.Place.Text()))
 	}

@@ -61,7 +61,7 @@ func build(t *testing.T, dir string, options Options) Result {
 func mustBuild(t *testing.T, dir string) Result {
 	t.Helper()
 	result := build(t, dir, Options{})
-	if len(result.Findings.Shown()) > 0 {
+	if len(diag.Merge(result.Findings)) > 0 {
 		t.Fatalf("findings: %s", describe(dir, result.Findings))
 	}
 	return result
@@ -69,7 +69,7 @@ func mustBuild(t *testing.T, dir string) Result {
 
 func describe(dir string, findings diag.List) string {
 	var lines []string
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		at, _ := finding.Place.Range()
 		path := diag.Printer{Dir: vfs.RealPath(dir)}.Relative(vfs.RealPath(finding.Place.Path()))
 		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", path, at.Line, finding.Severity, finding.Rule.ID, finding.Message))
@@ -303,7 +303,7 @@ func TestWhatCannotRunOnTheHostsPage(t *testing.T) {
 		`export default <p />;`:               `set "jsx" to "react-jsx"`,
 	} {
 		dir := workspace(t, source, files{"app/a.wasm": "", "tsconfig.json": `{"compilerOptions": {"jsx": "react-jsxdev"}}`})
-		if findings := build(t, dir, Options{}).Findings.Shown(); len(findings) != 1 || !strings.Contains(findings[0].Hint, hint) {
+		if findings := diag.Merge(build(t, dir, Options{}).Findings); len(findings) != 1 || !strings.Contains(findings[0].Hint, hint) {
 			t.Errorf("%s gives %+v", source, findings)
 		}
 	}

@@ -45,7 +45,7 @@ func read(t testing.TB, files map[string]string) (routes.Table, []string) {
 	var findings diag.List
 	table := routes.Read(vfs.Disk, dir, routes.ListHandlers(vfs.Disk, dir, &findings).Routes, &findings)
 	var lines []string
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		at, _ := finding.Place.Range()
 		lines = append(lines, fmt.Sprintf("%s:%d %s: %s", filepath.Base(finding.Place.Path()), at.Line, finding.Rule.ID, finding.Message))
 	}

@@ -35,7 +35,7 @@ func Read(pkg *kernel.Package, findings *diag.List) *File {
 
 // claimFaults gives each test the errors that lie within it, and returns the other findings.
 func (f *File) claimFaults(findings diag.List) (rest diag.List) {
-	for _, finding := range findings.Shown() {
+	for _, finding := range diag.Merge(findings) {
 		if test := f.testAt(finding.Place); test != nil && finding.Severity == diag.Error {
 			test.Faults.Add(finding)
 		} else {
