@@ -31,7 +31,7 @@ func (v *Verified) Extract(ctx context.Context, dir string) error {
 // VerifyFile is Verify for an archive on disk.
 func VerifyFile(path, kind string, trusted []ed25519.PublicKey) (*Verified, error) {
 	if vfs.IsFolder(path) {
-		return nil, fmt.Errorf("%s is a folder; name the signed .tgz file", diag.Quote(path))
+		return nil, fmt.Errorf("%s is a folder; name the signed .tgz file", diag.QuotePath(path))
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -23,7 +23,7 @@ func Analyse(ctx context.Context, pkg *project.Package) (Sources, diag.List, err
 	handlers, _ := pkg.Handlers()
 	reportRuntime(pkg, &findings)
 	// Both steps parse the route files, and so report the same syntax errors; merging keeps one of each.
-	return Sources{Program: program, Handlers: handlers, Routes: table}, append(findings, program.Findings...), nil
+	return Sources{Program: program, Handlers: handlers, Routes: table, Kit: pkg.Kit}, append(findings, program.Findings...), nil
 }
 
 // State says how the package's dist/ stands to its source.

@@ -57,6 +57,7 @@ type Sources struct {
 	Program  *bundle.Program
 	Handlers routes.Handlers
 	Routes   routes.Table
+	Kit      *hostkit.Kit // the installed kernel, or nil
 }
 
 // Portable is the same code, for the host's builder.

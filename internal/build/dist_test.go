@@ -25,7 +25,7 @@ func sourcesOf(t *testing.T, dir string) Sources {
 	handlers := routes.ListHandlers(vfs.Disk, dir, &findings)
 	program, err := bundle.New(t.Context(), vfs.Disk, dir, handlers, bundle.Options{})
 	testenv.Must(t, err)
-	return Sources{program, handlers, routes.Read(vfs.Disk, dir, handlers.Routes, &findings)}
+	return Sources{program, handlers, routes.Read(vfs.Disk, dir, handlers.Routes, &findings), nil}
 }
 
 func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {

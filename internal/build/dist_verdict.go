@@ -9,7 +9,6 @@ import (
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/diag"
 	"neuralis/internal/hostkit"
-	"neuralis/internal/vfs"
 )
 
 // A Freshness is how dist/ stands to the source.
@@ -74,7 +73,7 @@ func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 	}
 	if stamp.Host != nil {
 		// Where none is installed, as in CI, the one that built it may well be current.
-		if kernel, _ := hostkit.Find(vfs.Disk, dir); kernel != nil && kernel.Version != stamp.Host.Kernel {
+		if s.Kit != nil && s.Kit.Version != stamp.Host.Kernel {
 			return "another version of " + hostkit.Name + " built it"
 		}
 	}

@@ -164,9 +164,8 @@ func kernelFor(builder string, pkg *project.Package) (*hostkit.Kit, error) {
 	if builder == string(build.LocalBuilder) {
 		return nil, nil
 	}
-	found, err := hostkit.Find(pkg.Files, pkg.Dir)
-	if err == nil && found == nil && builder == string(build.HostBuilder) {
+	if pkg.Kit == nil && builder == string(build.HostBuilder) {
 		return nil, fmt.Errorf("the host's builder is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s`, or name its folder with --kernel", hostkit.Name)
 	}
-	return found, err
+	return pkg.Kit, nil
 }

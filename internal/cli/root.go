@@ -94,12 +94,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       versionWithEngine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
-			if kernelDir != "" {
-				if err := os.Setenv(hostkit.Variable, kernelDir); err != nil {
-					return err
-				}
-			}
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			command.SetContext(hostkit.WithFolder(command.Context(), cmp.Or(kernelDir, os.Getenv(hostkit.Variable))))
 			if dir == "" {
 				return nil
 			}

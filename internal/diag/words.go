@@ -14,6 +14,9 @@ func Quote(value string) string {
 	return `"` + Printable(strings.ReplaceAll(Shorten(value, longestQuote), `"`, `\"`)) + `"`
 }
 
+// QuotePath is Quote for a path, which is not shortened, since its end matters most.
+func QuotePath(path string) string { return `"` + Printable(strings.ReplaceAll(path, `"`, `\"`)) + `"` }
+
 // Shorten cuts text to a number of characters, and marks the cut.
 func Shorten(text string, characters int) string {
 	for offset := range text {

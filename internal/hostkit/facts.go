@@ -26,7 +26,7 @@ var (
 	uiQuestion string
 )
 
-// A Facts asks one kernel. A nil Reader stands for no kernel, and knows nothing. It is not safe for concurrent use.
+// A Facts asks one kernel. A nil one stands for no kernel, and knows nothing. It is not safe for concurrent use.
 type Facts struct {
 	files   *vfs.Files
 	kernel  *Kit
@@ -36,14 +36,13 @@ type Facts struct {
 	lacksEngine bool
 }
 
-// OpenFacts returns the facts of the kernel of the package in dir, or nil if there is none. The error is Find's.
-func OpenFacts(files *vfs.Files, dir string) (*Facts, error) {
-	kernel, err := Find(files, dir)
-	if kernel == nil {
-		return nil, err
+// Facts returns the kernel's facts, or nil for a nil Kit.
+func (k *Kit) Facts(files *vfs.Files) *Facts {
+	if k == nil {
+		return nil
 	}
-	manifest := document.ReadJSON(files, kernel.Path("package.json"), new(diag.List))
-	return &Facts{files: files, kernel: kernel, exports: manifest.Get("exports")}, nil
+	manifest := document.ReadJSON(files, k.Path("package.json"), new(diag.List))
+	return &Facts{files: files, kernel: k, exports: manifest.Get("exports")}
 }
 
 // Icons returns the library's names and aliases, with those of the used spellings that it accepts; nil if unknown.

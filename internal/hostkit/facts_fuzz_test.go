@@ -20,12 +20,13 @@ func FuzzAKernelGivesAnAnswerOrOneNote(f *testing.F) {
 	dir := f.TempDir()
 	f.Setenv(cache.Variable, f.TempDir())
 	f.Setenv(pinned.Variable, filepath.Join(testenv.Root(), "node_modules"))
-	f.Setenv(Variable, dir)
 	f.Fuzz(func(t *testing.T, exports, code string) {
-		reader, _ := OpenFacts(vfs.New(vfs.Overlay{
+		files := vfs.New(vfs.Overlay{
 			filepath.Join(dir, "package.json"):    `{"name": "` + Name + `", "exports": ` + exports + `}`,
 			filepath.Join(dir, SharedModulesFile): code,
-		}), dir)
+		})
+		kit, _ := Find(WithFolder(t.Context(), dir), files, dir)
+		reader := kit.Facts(files)
 		if reader == nil {
 			t.Skip()
 		}

@@ -3,9 +3,9 @@ package hostkit
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -17,7 +17,7 @@ import (
 const (
 	// Name is the kernel's npm name.
 	Name = "@neuralis/package-system"
-	// Variable names the kernel's folder in the environment. The command line's --kernel sets it.
+	// Variable names the kernel's folder in the environment. It is the default of --kernel.
 	Variable = "NEURALIS_KERNEL"
 
 	maxManifestBytes = 1 << 20
@@ -29,13 +29,20 @@ type Kit struct {
 	Version string // "" if its package.json has none
 }
 
-// Find gives the kernel that Variable names, or else the one that Node would resolve from the package in dir, or nil.
-// An error means that Variable names something else.
-func Find(files *vfs.Files, dir string) (*Kit, error) {
-	if named := os.Getenv(Variable); named != "" {
+type folderKey struct{}
+
+// WithFolder returns a context under which every package has the kernel in folder. "" names none.
+func WithFolder(ctx context.Context, folder string) context.Context {
+	return context.WithValue(ctx, folderKey{}, folder)
+}
+
+// Find returns the kernel that WithFolder named, or else the one that Node would resolve from the package in dir, or nil.
+// An error means that the named folder holds something else.
+func Find(ctx context.Context, files *vfs.Files, dir string) (*Kit, error) {
+	if named, _ := ctx.Value(folderKey{}).(string); named != "" {
 		kernel, name := read(files, named)
 		if name != Name {
-			return nil, fmt.Errorf("%s is not the folder of %s; give --kernel or %s the folder that holds its package.json", diag.Quote(named), Name, Variable)
+			return nil, fmt.Errorf("%s is not the folder of %s; give --kernel or %s the folder that holds its package.json", diag.QuotePath(named), Name, Variable)
 		}
 		return kernel, nil
 	}

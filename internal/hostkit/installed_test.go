@@ -13,21 +13,21 @@ import (
 func TestFind(t *testing.T) {
 	workspace := testenv.Dir(t, map[string]string{"packages/a/package.json": `{"name": "a"}`})
 	pkg := filepath.Join(workspace, "packages", "a")
-	t.Setenv(hostkit.Variable, "")
-	if kernel, err := hostkit.Find(vfs.Disk, pkg); kernel != nil || err != nil {
+	ctx := t.Context()
+	if kernel, err := hostkit.Find(ctx, vfs.Disk, pkg); kernel != nil || err != nil {
 		t.Fatalf("with none installed: %v, %v", kernel, err)
 	}
 	hoisted := testenv.InstallKernel(t, workspace)
-	if kernel, err := hostkit.Find(vfs.Disk, pkg); err != nil || kernel.Dir != hoisted || kernel.Version != "0.0.0-stand-in" {
+	if kernel, err := hostkit.Find(ctx, vfs.Disk, pkg); err != nil || kernel.Dir != hoisted || kernel.Version != "0.0.0-stand-in" {
 		t.Fatalf("in a folder above: %v, %v", kernel, err)
 	}
 	elsewhere := testenv.InstallKernel(t, t.TempDir())
-	t.Setenv(hostkit.Variable, elsewhere)
-	if kernel, err := hostkit.Find(vfs.Disk, pkg); err != nil || kernel.Dir != elsewhere {
+	ctx = hostkit.WithFolder(ctx, elsewhere)
+	if kernel, err := hostkit.Find(ctx, vfs.Disk, pkg); err != nil || kernel.Dir != elsewhere {
 		t.Fatalf("named: %v, %v", kernel, err)
 	}
-	t.Setenv(hostkit.Variable, pkg)
-	if _, err := hostkit.Find(vfs.Disk, pkg); err == nil || !strings.Contains(err.Error(), "is not the folder of") {
+	ctx = hostkit.WithFolder(ctx, pkg)
+	if _, err := hostkit.Find(ctx, vfs.Disk, pkg); err == nil || !strings.Contains(err.Error(), "is not the folder of") {
 		t.Fatalf("another package, named: %v", err)
 	}
 }

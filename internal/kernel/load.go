@@ -26,11 +26,12 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
-	host, err := hostkit.OpenFacts(files, absolute)
+	kit, err := hostkit.Find(ctx, files, absolute)
 	if err != nil {
 		return nil, err
 	}
-	pkg := &Package{Dir: absolute, Files: files, HostUI: host.UI(ctx)}
+	host := kit.Facts(files)
+	pkg := &Package{Dir: absolute, Files: files, Kit: kit, HostUI: host.UI(ctx)}
 	r := &reader{pkg: pkg, tree: folder}
 	r.readManifest(trust)
 	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)

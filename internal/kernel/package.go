@@ -47,6 +47,7 @@ type Package struct {
 	IconUses      []Named
 
 	HostIcons IconList        // what the icons were judged by; nil if the host's list is unknown
+	Kit       *hostkit.Kit    // the installed kernel, or nil
 	HostUI    hostkit.UIFacts // from the installed kernel; zero without one
 
 	code code

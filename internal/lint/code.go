@@ -168,12 +168,12 @@ func (s *subject) checkDist(sources build.Sources) {
 // buildAdvice says how to get a current module, without putting a local one where a host's is wanted.
 func (s *subject) buildAdvice(state build.Freshness) string {
 	shipped := build.IsShipped(s.Files, s.Dir)
-	switch found, _ := hostkit.Find(s.Files, s.Dir); {
+	switch {
 	case shipped && state == build.Missing:
 		return build.BuildThere
 	case shipped:
 		return "deploy it again from its source"
-	case found != nil:
+	case s.Kit != nil:
 		return "run `neuralis build`"
 	case build.CheckLocalFits(s.Package) != nil:
 		return "install " + hostkit.Name + ", and then run `neuralis build`"

@@ -39,10 +39,7 @@ var askScript []byte
 // CheckAdmission returns a finding for each of the host's errors. An error means that the host gave no verdict.
 // onStart is told what runs, before it does.
 func CheckAdmission(ctx context.Context, pkg *kernel.Package, timeout time.Duration, onStart func(command string)) (diag.List, error) {
-	host, err := hostkit.Find(pkg.Files, pkg.Dir)
-	if err != nil {
-		return nil, err
-	}
+	host := pkg.Kit
 	if host == nil {
 		return nil, fmt.Errorf("the host's admission check is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s %[2]s`, or name its folder with --kernel",
 			hostkit.Name, usualProvider)

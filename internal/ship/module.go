@@ -28,10 +28,7 @@ type builtCode struct {
 
 // buildHandlers makes portable source and, where the kernel is found, has its builder make the module.
 func buildHandlers(ctx context.Context, pkg *project.Package, options Options) (code builtCode, err error) {
-	builder := build.Builder{Compiler: options.Compiler, OnStep: options.OnStep, OnStart: options.OnStart}
-	if builder.Kernel, err = hostkit.Find(pkg.Files, pkg.Dir); err != nil {
-		return code, err
-	}
+	builder := build.Builder{Compiler: options.Compiler, Kernel: pkg.Kit, OnStep: options.OnStep, OnStart: options.OnStart}
 	// The kernel is found by its folder's name, so a checkout can put any script there.
 	if builder.Kernel != nil && options.DryRun {
 		skipped := build.HostBuild{Kernel: builder.Kernel}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -34,7 +35,8 @@ type bundled struct {
 }
 
 // browserOptions are those of any bundle for the host's page. The mode is NODE_ENV.
-func browserOptions(files *vfs.Files, dir, mode string, options Options) api.BuildOptions {
+func browserOptions(files *vfs.Files, pkg *kernel.Package, mode string, options Options) api.BuildOptions {
+	dir := vfs.RealPath(pkg.Dir)
 	loaders := map[string]api.Loader{".js": api.LoaderJSX}
 	for _, extension := range inlined {
 		loaders[extension], loaders[strings.ToUpper(extension)] = api.LoaderDataURL, api.LoaderDataURL
@@ -48,7 +50,7 @@ func browserOptions(files *vfs.Files, dir, mode string, options Options) api.Bui
 		JSX:           api.JSXAutomatic,
 		Loader:        loaders,
 		Define:        map[string]string{"process.env.NODE_ENV": document.QuoteJSON(mode), "global": "globalThis"},
-		Plugins:       []api.Plugin{tablePlugin(files, sharedGlobal(files, dir, options.SharedGlobal))},
+		Plugins:       []api.Plugin{tablePlugin(files, sharedGlobal(files, dir, cmp.Or(options.SharedGlobal, pkg.HostUI.SharedGlobal)))},
 		LogLevel:      api.LogLevelSilent,
 	}
 }
@@ -56,7 +58,7 @@ func browserOptions(files *vfs.Files, dir, mode string, options Options) api.Bui
 // bundleModule minifies the module, unless it is to be readable: then each file has a source map beside it.
 func bundleModule(ctx context.Context, pkg *kernel.Package, source string, options Options, readable bool) (bundled, error) {
 	dir := vfs.RealPath(pkg.Dir)
-	settings := browserOptions(pkg.Files, dir, "production", options)
+	settings := browserOptions(pkg.Files, pkg, "production", options)
 	settings.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "./" + source, OutputPath: "host"}}
 	settings.Outdir, settings.ChunkNames = Dir, "chunks/[name]-[hash]"
 	settings.Splitting, settings.Metafile = true, true

@@ -11,13 +11,14 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/kernel"
 	"neuralis/internal/vfs"
 )
 
-// HostScript bundles what a page needs to play the host for the package at dir: a module that publishes the package's
+// HostScript bundles what a page needs to play the host for a package: a module that publishes the package's
 // own installed React, in its development build, and exports the table's readSharedModule. Its error is for the author.
-func HostScript(dir string, options Options) ([]byte, error) {
-	dir = vfs.RealPath(dir)
+func HostScript(pkg *kernel.Package, options Options) ([]byte, error) {
+	dir := vfs.RealPath(pkg.Dir)
 	if installed(vfs.Disk, dir, "react") == nil || installed(vfs.Disk, dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
 			"run `npm install --save-dev react@%d react-dom@%[1]d`", HostReactMajor)
@@ -31,7 +32,7 @@ func HostScript(dir string, options Options) ([]byte, error) {
 		}
 		fmt.Fprintf(&source, "import * as module%d from %s;\npublishSharedModule(%s, module%[1]d);\n", i, document.QuoteJSON(specifier), document.QuoteJSON(id))
 	}
-	settings := browserOptions(vfs.Disk, dir, "development", options)
+	settings := browserOptions(vfs.Disk, pkg, "development", options)
 	settings.Stdin = &api.StdinOptions{Contents: source.String(), ResolveDir: dir}
 	output, special := bundler.BuildGuarded(vfs.Disk, dir, settings)
 	if len(special) > 0 {

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"strings"
 
@@ -23,11 +22,9 @@ const (
 	platformTableFile = hostkit.SharedModulesFile
 )
 
-// sharedGlobal gives the table's name: the one asked for, else the installed platform library's, else the guess.
-func sharedGlobal(files *vfs.Files, dir, asked string) string {
-	// Loading the package has reported a kernel that cannot be found or read, and has cached the answer.
-	host, _ := hostkit.OpenFacts(files, dir)
-	known, platform := cmp.Or(asked, host.UI(context.Background()).SharedGlobal), installed(files, dir, platformPackage)
+// sharedGlobal gives the table's name: the known one, else the installed platform library's, else the guess.
+func sharedGlobal(files *vfs.Files, dir, known string) string {
+	platform := installed(files, dir, platformPackage)
 	if known != "" || platform == nil {
 		return cmp.Or(known, DefaultSharedGlobal)
 	}

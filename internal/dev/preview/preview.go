@@ -129,7 +129,7 @@ func (s *Preview) serveLibrary(w http.ResponseWriter, r *http.Request) {
 
 // serveHostScript bundles at each load of the page, so that it follows `npm install`.
 func (s *Preview) serveHostScript(scene *scene, w http.ResponseWriter, _ *http.Request) {
-	script, err := ui.HostScript(scene.pkg.Dir, s.options.UI)
+	script, err := ui.HostScript(scene.pkg, s.options.UI)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
