@@ -10,9 +10,9 @@ import (
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 )
 
 // locate gives the stack of a fault, also where the engine has none or a misleading one.
@@ -43,8 +43,15 @@ func (b Builder) stackOf(ctx context.Context, probe compiler.Program) []compiler
 func (b Builder) findThrow(ctx context.Context, program compiler.Program) []compiler.Frame {
 	program.Setup = append(program.Setup, "var __thrown;"...)
 	for i, stage := range program.Stages {
-		marked := bytes.ReplaceAll(stage, []byte("\nthrow "), []byte("\nthrow __thrown = new Error(), "))
-		marked = bytes.ReplaceAll(marked, []byte(" throw "), []byte(" throw __thrown = new Error(), "))
+		var marked []byte
+		copied := 0
+		for token := range jsast.Tokens(stage) {
+			// A key or a method of that name has no space after it.
+			if token.Is("throw") && stage[token.End()] == ' ' {
+				marked, copied = fmt.Appendf(marked, "%s __thrown = new Error(),", stage[copied:token.End()]), token.End()
+			}
+		}
+		marked = append(marked, stage[copied:]...)
 		program.Stages[i] = fmt.Appendf(nil, "((...earlier) => { try { return (%s)(...earlier) } catch { throw __thrown } })", marked)
 	}
 	return b.stackOf(ctx, program)
@@ -53,33 +60,18 @@ func (b Builder) findThrow(ctx context.Context, program compiler.Program) []comp
 // findBadRegExp places the one syntax error that esbuild lets through and the engine reports without a place.
 // It has the engine construct each regular expression of the source on a line of its own, and sees which line throws.
 func (b Builder) findBadRegExp(ctx context.Context, source []byte) []compiler.Frame {
-	script, err := bundler.ParseScript(string(source))
-	if err != nil {
-		return nil
-	}
-	var literals regExpLiterals
-	js.Walk(&literals, script.Tree)
+	var offsets []int
 	var probe []byte
-	for _, literal := range literals {
-		end := bytes.LastIndexByte(literal, '/')
-		probe = fmt.Appendf(probe, "new RegExp(%s, %q);\n", document.QuoteJSON(string(literal[1:end])), literal[end+1:])
+	for token := range jsast.Tokens(source) {
+		if token.Kind == js.RegExpToken {
+			end := bytes.LastIndexByte(token.Text, '/')
+			probe = fmt.Appendf(probe, "new RegExp(%s, %q);\n", document.QuoteJSON(string(token.Text[1:end])), token.Text[end+1:])
+			offsets = append(offsets, token.Start)
+		}
 	}
 	frames := b.stackOf(ctx, compiler.Program{Source: probe, Interface: []byte(abi.Interface)})
-	if len(frames) == 0 || frames[0].Line > len(literals) {
+	if len(frames) == 0 || frames[0].Line > len(offsets) {
 		return nil
 	}
-	offset, _ := script.Offset(literals[frames[0].Line-1])
-	before := source[:offset]
-	return []compiler.Frame{{Line: bytes.Count(before, []byte("\n")) + 1, Column: offset - bytes.LastIndexByte(before, '\n')}}
+	return []compiler.Frame{bundle.FrameAt(source, offsets[frames[0].Line-1])}
 }
-
-type regExpLiterals [][]byte
-
-func (l *regExpLiterals) Enter(node js.INode) js.IVisitor {
-	if literal, ok := node.(*js.LiteralExpr); ok && literal.TokenType == js.RegExpToken {
-		*l = append(*l, literal.Data)
-	}
-	return l
-}
-
-func (*regExpLiterals) Exit(js.INode) {}

@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
@@ -61,8 +62,8 @@ func (m browserModule) checkRegistrations() {
 	complete := !slices.ContainsFunc(m.Imports, func(id string) bool { return !ui.IsHostID(id) })
 	for _, name := range slices.Sorted(maps.Keys(m.Files)) {
 		if code := m.Files[name]; path.Ext(name) == ".js" && bytes.Contains(code, []byte("componentImport")) {
-			if script, err := bundler.ParseScript(string(code)); err == nil {
-				js.Walk(&found, script.Tree)
+			if script, err := jsast.Parse(code); err == nil {
+				jsast.Walk(script.Tree, found.visit)
 			} else {
 				complete = false
 			}
@@ -133,27 +134,22 @@ type registrations struct {
 	constants map[*js.Var]js.IExpr  // nil for a variable that is assigned again
 }
 
-func (r *registrations) Enter(node js.INode) js.IVisitor {
+func (r *registrations) visit(node js.INode, _ []js.INode) bool {
+	for _, variable := range jsast.Assigned(node) {
+		r.constants[jsast.Binding(variable)] = nil
+	}
 	switch node := node.(type) {
 	case *js.VarDecl:
-		for _, element := range node.List {
-			if variable, ok := element.Binding.(*js.Var); ok {
-				if _, known := r.constants[declaration(variable)]; known {
-					element.Default = nil
-				}
-				r.constants[declaration(variable)] = element.Default
+		for _, declared := range jsast.Declarations(node) {
+			if _, known := r.constants[jsast.Binding(declared.Name)]; known {
+				declared.Value = nil
 			}
-		}
-	case *js.BinaryExpr:
-		if variable, ok := node.X.(*js.Var); ok && (node.Op == js.EqToken || node.Op == js.AddEqToken) {
-			r.constants[declaration(variable)] = nil
+			r.constants[jsast.Binding(declared.Name)] = declared.Value
 		}
 	case *js.ObjectExpr:
 		members := map[string]js.IExpr{}
 		for _, property := range node.List {
-			if property.Name != nil && !property.Name.IsComputed() {
-				members[string(property.Name.Literal.Data)] = property.Value
-			}
+			members[jsast.Unquote(jsast.Key(property.Name))] = property.Value
 		}
 		// Without a Component, the object may be a query for another package's registration.
 		for key, value := range members {
@@ -162,10 +158,8 @@ func (r *registrations) Enter(node js.INode) js.IVisitor {
 			}
 		}
 	}
-	return r
+	return true
 }
-
-func (*registrations) Exit(js.INode) {}
 
 // strings returns the values of a member that are constant, and whether all are.
 func (r *registrations) strings(member string) (known []string, all bool) {
@@ -185,9 +179,9 @@ func (r *registrations) evaluate(expression js.IExpr, steps *int) (string, bool)
 	}
 	switch node := expression.(type) {
 	case *js.LiteralExpr:
-		return unquoted(node.Data), node.TokenType == js.StringToken && !bytes.ContainsRune(node.Data, '\\')
+		return jsast.String(node)
 	case *js.Var:
-		return r.evaluate(r.constants[declaration(node)], steps)
+		return r.evaluate(r.constants[jsast.Binding(node)], steps)
 	case *js.BinaryExpr:
 		left, leftKnown := r.evaluate(node.X, steps)
 		right, rightKnown := r.evaluate(node.Y, steps)
@@ -199,10 +193,10 @@ func (r *registrations) evaluate(expression js.IExpr, steps *int) (string, bool)
 			if !known {
 				return "", false
 			}
-			text.WriteString(unquoted(part.Value) + value)
+			text.WriteString(jsast.Unquote(part.Value) + value)
 		}
-		text.WriteString(unquoted(node.Tail))
-		return text.String(), node.Tag == nil && !strings.Contains(text.String(), `\`)
+		text.WriteString(jsast.Unquote(node.Tail))
+		return text.String(), node.Tag == nil
 	}
 	return "", false
 }

@@ -11,9 +11,9 @@ import (
 	htmllexer "github.com/tdewolff/parse/v2/html"
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 )
 
@@ -99,41 +99,36 @@ func (p *page) checkMarkup(place diag.Place) {
 }
 
 func (p *page) checkScript(place diag.Place) {
-	if script, err := bundler.ParseScript(place.Text()); err == nil {
-		// A minified library holds fallbacks that it may never reach.
-		isLibrary := strings.Contains(path.Base(place.Path()), ".min.")
-		js.Walk(frameScript{page: p, script: script, place: place, guarded: isLibrary, seen: map[string]bool{}}, script.Tree)
+	script, err := jsast.Parse(place.Text())
+	if err != nil {
+		return
+	}
+	f := frameScript{page: p, script: script, place: place, seen: map[string]bool{}}
+	// A minified library holds fallbacks that it may never reach.
+	isLibrary := strings.Contains(path.Base(place.Path()), ".min.")
+	for node, parents := range jsast.All[js.IExpr](script.Tree) {
+		f.guarded = isLibrary || slices.ContainsFunc(parents, jsast.Is[*js.TryStmt])
+		switch node := node.(type) {
+		case *js.CallExpr:
+			f.checkCall(node.X, node.Args.List)
+		case *js.NewExpr:
+			if node.Args != nil {
+				f.checkCall(node.X, node.Args.List)
+			}
+		case *js.Var, *js.DotExpr:
+			f.checkGlobal(node, blockedValues)
+		}
 	}
 }
 
-// A frameScript visits the code of one script.
+// A frameScript is the state of the check of one script.
 type frameScript struct {
 	*page
-	script  *bundler.Script
+	script  *jsast.Script
 	place   diag.Place
 	guarded bool            // the code expects to fail, as within try
 	seen    map[string]bool // each global is reported once
 }
-
-func (f frameScript) Enter(node js.INode) js.IVisitor {
-	switch node := node.(type) {
-	case *js.TryStmt:
-		f.guarded = true
-	case *js.CallExpr:
-		f.checkCall(node.X, node.Args.List)
-	case *js.NewExpr:
-		if node.Args != nil {
-			f.checkCall(node.X, node.Args.List)
-		}
-	case *js.Var:
-		f.checkGlobal(node, blockedValues)
-	case *js.DotExpr:
-		f.checkGlobal(node, blockedValues)
-	}
-	return f
-}
-
-func (frameScript) Exit(js.INode) {}
 
 func (f frameScript) checkGlobal(expression js.IExpr, blocked map[string]frameLimit) {
 	name := globalName(expression)
@@ -153,17 +148,17 @@ func (f frameScript) checkCall(callee js.IExpr, arguments []js.Arg) {
 	if len(arguments) == 0 {
 		return
 	}
-	first := leadingString(arguments[0].Value)
+	first := jsast.LeadingString(arguments[0].Value)
 	// Libraries find the global object this way, after they have tried the ways that work.
-	if unquoted(first) != "return this" {
+	if jsast.Unquote(first) != "return this" {
 		f.checkGlobal(callee, blockedCalls)
 	}
 	switch {
 	case slices.Contains(requestFunctions, name):
 		f.checkRequest(first)
 	case string(lastToken(callee)) == "open" && name != "open" && len(arguments) > 1: // XMLHttpRequest
-		f.checkRequest(leadingString(arguments[1].Value))
-	case name == "addEventListener" && unquoted(first) == "message" && f.surface.Kind == kernel.Widget && !f.guarded:
+		f.checkRequest(jsast.LeadingString(arguments[1].Value))
+	case name == "addEventListener" && jsast.Unquote(first) == "message" && f.surface.Kind == kernel.Widget && !f.guarded:
 		f.findings.Add(ruleFrameBlocked.At(f.placeOf(first), "the host sends an iframe widget no messages").
 			WithHint(`a card gets a tool's result; a first-party package can use the "direct" renderer`))
 	}
@@ -171,7 +166,7 @@ func (f frameScript) checkCall(callee js.IExpr, arguments []js.Arg) {
 
 func (f frameScript) checkRequest(token []byte) {
 	const hint = `a card gets a tool's result; a first-party package can call its routes from a "direct" widget`
-	switch address := unquoted(token); {
+	switch address := jsast.Unquote(token); {
 	case strings.HasPrefix(address, "/api/"):
 		f.findings.Add(ruleFrameBlocked.At(f.placeOf(token), "the frame has no session, and cannot read %s or anything else under /api/", diag.Quote(address)).WithHint(hint))
 	case remoteAddress().MatchString(address):
@@ -189,75 +184,27 @@ func (f frameScript) placeOf(token []byte) diag.Place {
 
 // globalName returns the dotted name of an undeclared variable or its member, without a leading "window."; otherwise "".
 func globalName(expression js.IExpr) string {
-	switch node := expression.(type) {
-	case *js.Var:
-		if declaration(node).Decl == js.NoDecl {
-			return string(node.Name())
-		}
-	case *js.DotExpr:
-		switch object := globalName(node.X); object {
-		case "":
-		case "window", "self", "globalThis":
-			return string(lastToken(node))
-		default:
-			return object + "." + string(lastToken(node))
-		}
+	dot, ok := expression.(*js.DotExpr)
+	if !ok {
+		return jsast.Global(expression)
 	}
-	return ""
-}
-
-// declaration follows a use of a variable in an inner scope to the variable itself.
-func declaration(variable *js.Var) *js.Var {
-	for variable.Link != nil {
-		variable = variable.Link
+	switch object := globalName(dot.X); object {
+	case "":
+		return ""
+	case "window", "self", "globalThis":
+		return string(lastToken(dot))
+	default:
+		return object + "." + string(lastToken(dot))
 	}
-	return variable
 }
 
 // lastToken returns a variable's name, or the member's name in a.b.
 func lastToken(expression js.IExpr) []byte {
-	switch node := expression.(type) {
-	case *js.Var:
-		return node.Data
-	case *js.DotExpr:
-		return lastToken(node.Y)
-	case js.LiteralExpr:
-		return node.Data
-	case *js.LiteralExpr:
-		return node.Data
+	if variable, ok := expression.(*js.Var); ok {
+		return variable.Data
 	}
-	return nil
-}
-
-// leadingString returns the token of the literal that a string expression starts with, or nil.
-func leadingString(expression js.IExpr) []byte {
-	switch node := expression.(type) {
-	case *js.LiteralExpr:
-		if node.TokenType == js.StringToken {
-			return node.Data
-		}
-	case *js.TemplateExpr:
-		if len(node.List) > 0 {
-			return node.List[0].Value
-		}
-		return node.Tail
-	case *js.BinaryExpr:
-		if node.Op == js.AddToken {
-			return leadingString(node.X)
-		}
-	}
-	return nil
-}
-
-// unquoted strips the delimiters of a string token or of a part of a template. Escapes stay as written.
-func unquoted(token []byte) string {
-	if len(token) < 2 {
-		return ""
-	}
-	if text, interpolates := strings.CutSuffix(string(token[1:]), "${"); interpolates {
-		return text
-	}
-	return string(token[1 : len(token)-1])
+	_, key := jsast.Member(expression)
+	return jsast.Literal(key)
 }
 
 var (

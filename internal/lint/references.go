@@ -10,8 +10,8 @@ import (
 	htmllexer "github.com/tdewolff/parse/v2/html"
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 )
 
@@ -118,40 +118,33 @@ func cssReferences(place diag.Place) []kernel.Named {
 }
 
 func moduleReferences(place diag.Place) []kernel.Named {
-	script, err := bundler.ParseScript(place.Text())
+	script, err := jsast.Parse(place.Text())
 	if err != nil {
 		return nil
 	}
-	var imports importedModules
-	js.Walk(&imports, script.Tree)
 	var references []kernel.Named
-	for _, quoted := range imports {
+	for node := range jsast.All[js.INode](script.Tree) {
+		quoted := importedBy(node)
 		start, found := script.Offset(quoted)
 		// A bare name is for an import map to resolve.
-		if address := strings.Trim(string(quoted), `"'`); found && (strings.ContainsAny(address[:min(len(address), 1)], "./") || strings.Contains(address, "://")) {
+		if address := jsast.Unquote(quoted); found && (strings.IndexAny(address, "./") == 0 || strings.Contains(address, "://")) {
 			references = append(references, kernel.Named{Name: address, Place: place.Source.Span(place.Start+start, place.Start+start+len(quoted))})
 		}
 	}
 	return references
 }
 
-// importedModules collects the quoted names in a script's imports, static and dynamic.
-type importedModules [][]byte
-
-func (m *importedModules) Enter(node js.INode) js.IVisitor {
+// importedBy returns the quoted name in an import, static or dynamic, and nil for any other node.
+func importedBy(node js.INode) []byte {
 	switch node := node.(type) {
 	case *js.ImportStmt:
-		*m = append(*m, node.Module)
+		return node.Module
 	case *js.ExportStmt:
-		*m = append(*m, node.Module)
+		return node.Module
 	case *js.CallExpr:
-		if callee, ok := node.X.(*js.LiteralExpr); ok && callee.TokenType == js.ImportToken && len(node.Args.List) > 0 {
-			if name, ok := node.Args.List[0].Value.(*js.LiteralExpr); ok && name.TokenType == js.StringToken {
-				*m = append(*m, name.Data)
-			}
+		if string(jsast.Literal(node.X)) == "import" && len(node.Args.List) > 0 && jsast.IsQuoted(jsast.Literal(node.Args.List[0].Value)) {
+			return jsast.Literal(node.Args.List[0].Value)
 		}
 	}
-	return m
+	return nil
 }
-
-func (*importedModules) Exit(js.INode) {}

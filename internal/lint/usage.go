@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 )
 
 // A globalUse is one place that reads a path.
@@ -55,22 +55,25 @@ func findMentions(program *bundle.Program, paths []string) []mention {
 	if len(paths) == 0 {
 		return nil
 	}
-	script, err := bundler.ParseScript(string(text))
+	script, err := jsast.Parse(text)
 	if err != nil {
 		// A template literal can hold a line that looks like the start of another file.
 		text = program.Text()
-		if script, err = bundler.ParseScript(string(text)); err != nil {
+		if script, err = jsast.Parse(text); err != nil {
 			return nil
 		}
 	}
-	globals := map[string]bool{}
+	free, globals := map[string]bool{}, map[string]bool{}
+	for _, variable := range script.Tree.Undeclared {
+		free[jsast.Global(variable)] = true
+	}
 	for _, path := range paths {
-		if name, _, _ := strings.Cut(path, "."); name != contextPath && !program.Declares(name) {
+		if name, _, _ := strings.Cut(path, "."); name != contextPath && free[name] && !program.Declares(name) {
 			globals[name] = true
 		}
 	}
 	bare := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !globals[path] })
-	mentions := append(bareGlobals(script.Tree, text, bare), members(script, paths, globals)...)
+	mentions := append(bareGlobals(script, text, bare), members(script, paths, globals)...)
 	slices.SortFunc(mentions, func(a, b mention) int {
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.path, b.path))
 	})

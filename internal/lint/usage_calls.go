@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/jsast"
 )
 
 // spreadLength is how many items of a spread list are followed into a call.
@@ -66,7 +68,7 @@ func (a *analysis) evalFunction(scope function, params js.Params, body *js.Block
 	if params.Rest != nil {
 		a.bind(params.Rest, a.list(inputs[len(params.List):]))
 	}
-	js.Walk(a, body)
+	jsast.Walk(body, a.visit)
 	a.function = outer
 	return a.holding(&value{onCall: func(c call) {
 		for i, arg := range c.args[:min(len(c.args), len(inputs))] {
@@ -112,7 +114,7 @@ func (a *analysis) evalArgs(args *js.Args) []*cell {
 
 func (a *analysis) evalNew(node *js.NewExpr) *cell {
 	class, c := a.eval(node.X), call{args: a.evalArgs(node.Args), result: new(cell)}
-	switch nameOf(node.X) {
+	switch jsast.Name(node.X) {
 	case "Map", "WeakMap":
 		return a.list([]*cell{a.get(a.get(c.arg(0), anyField), "1")})
 	case "Set":
@@ -149,8 +151,7 @@ func (a *analysis) evalCall(node *js.CallExpr) *cell {
 }
 
 func isSuper(expression js.IExpr) bool {
-	literal, ok := expression.(*js.LiteralExpr)
-	return ok && literal.TokenType == js.SuperToken
+	return string(jsast.Literal(expression)) == "super"
 }
 
 // callForeign assumes that a dependency which is given a function wraps it, and passes the same arguments on.

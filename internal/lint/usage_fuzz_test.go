@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 )
 
 func FuzzMentions(f *testing.F) {
@@ -16,11 +16,11 @@ func FuzzMentions(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		script, err := bundler.ParseScript(text)
+		script, err := jsast.Parse(text)
 		if err != nil {
 			t.Skip()
 		}
-		for _, found := range bareGlobals(script.Tree, []byte(text), []string{"fetch"}) {
+		for _, found := range bareGlobals(script, []byte(text), []string{"fetch"}) {
 			if !strings.HasPrefix(text[found.offset:], "fetch") {
 				t.Fatalf("%+v is not at the name", found)
 			}

@@ -5,21 +5,9 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel/routes"
 )
-
-// nameOf returns "name" for a variable, "name.member" for a member of one, and otherwise "".
-func nameOf(expression js.IExpr) string {
-	switch node := expression.(type) {
-	case *js.Var:
-		return string(node.Data)
-	case *js.DotExpr:
-		if object, ok := node.X.(*js.Var); ok {
-			return string(object.Data) + "." + keyOf(node.Y).name
-		}
-	}
-	return ""
-}
 
 // callKnown models the functions whose code is not read: the dispatcher's, esbuild's helpers and a few of the language's.
 func (a *analysis) callKnown(node *js.CallExpr, c call) bool {
@@ -27,7 +15,7 @@ func (a *analysis) callKnown(node *js.CallExpr, c call) bool {
 	if len(node.Args.List) > 1 {
 		member = node.Args.List[1].Value
 	}
-	switch name := nameOf(node.X); name {
+	switch name := jsast.Name(node.X); name {
 	case "Object.freeze", "Object.seal", "Promise.resolve", "__toCommonJS":
 		a.flow(c.arg(0), c.result)
 	case "Object.create":
@@ -54,10 +42,10 @@ func (a *analysis) callKnown(node *js.CallExpr, c call) bool {
 	case "__publicField":
 		a.set(c.arg(0), keyOf(member).name, c.arg(2))
 	case "__privateAdd", "__privateSet":
-		a.set(c.arg(0), "#"+nameOf(member), c.arg(2))
+		a.set(c.arg(0), "#"+jsast.Name(member), c.arg(2))
 		a.flow(c.arg(2), c.result)
 	case "__privateGet":
-		a.flow(a.get(c.arg(0), "#"+nameOf(member)), c.result)
+		a.flow(a.get(c.arg(0), "#"+jsast.Name(member)), c.result)
 		a.apply(c.arg(2), call{this: c.arg(0), result: c.result})
 	case "__privateMethod":
 		a.flow(c.arg(2), c.result)
@@ -69,12 +57,8 @@ func (a *analysis) callKnown(node *js.CallExpr, c call) bool {
 
 // register calls a handler as guest/pdk/dispatch.ts does. It returns false unless callee is the dispatcher's.
 func (a *analysis) register(callee js.IExpr, c call) bool {
-	v, ok := callee.(*js.Var)
-	if !ok {
-		return false
-	}
-	name := string(v.Data)
-	if binding(v).Decl == js.NoDecl {
+	name := jsast.Name(callee)
+	if jsast.Global(callee) != "" {
 		name = strings.TrimRight(name, "0123456789") // esbuild numbers a name that a global has taken
 	}
 	switch name {

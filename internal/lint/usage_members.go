@@ -1,12 +1,11 @@
 package lint
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 // An analysis builds the graph of a script, and collects the reads of the wanted paths.
 type analysis struct {
 	graph
-	script    *bundler.Script
+	script    *jsast.Script
 	wanted    map[string]bool   // a global's path starts with globalThis here
 	owners    map[string]*value // the objects on the way to a wanted path
 	globals   map[string]bool
@@ -35,7 +34,7 @@ type analysis struct {
 }
 
 // members finds the paths that are read as a member of an object.
-func members(script *bundler.Script, paths []string, globals map[string]bool) []mention {
+func members(script *jsast.Script, paths []string, globals map[string]bool) []mention {
 	a := &analysis{
 		graph:  graph{known: map[membership]bool{}, budget: baseBudget},
 		script: script, globals: globals, function: &function{}, state: new(cell),
@@ -54,7 +53,7 @@ func members(script *bundler.Script, paths []string, globals map[string]bool) []
 			}
 		}
 	}
-	js.Walk(a, script.Tree)
+	jsast.Walk(script.Tree, a.visit)
 	a.solve()
 	return a.mentions
 }
@@ -66,11 +65,8 @@ type key struct {
 }
 
 func keyOf(expression js.IExpr) key {
-	switch literal := expression.(type) {
-	case js.LiteralExpr:
-		return keyOf(&literal)
-	case *js.LiteralExpr:
-		return key{string(bytes.Trim(literal.Data, `"'`)), literal.Data}
+	if token := jsast.Literal(expression); token != nil {
+		return key{jsast.Unquote(token), token}
 	}
 	return key{name: anyField}
 }
@@ -85,14 +81,13 @@ func (a *analysis) propertyKey(name *js.PropertyName) key {
 
 // access splits object.name and object[name], and evaluates the object.
 func (a *analysis) access(expression js.IExpr) (object *cell, member key, ok bool) {
-	switch access := expression.(type) {
-	case *js.DotExpr:
-		return a.eval(access.X), keyOf(access.Y), true
-	case *js.IndexExpr:
-		a.eval(access.Y)
-		return a.eval(access.X), keyOf(access.Y), true
+	owner, name := jsast.Member(expression)
+	if owner == nil {
+		return nil, key{}, false
+	} else if jsast.Is[*js.IndexExpr](expression) {
+		a.eval(name)
 	}
-	return nil, key{}, false
+	return a.eval(owner), keyOf(name), true
 }
 
 func (a *analysis) read(from *cell, member key) *cell {
@@ -131,7 +126,7 @@ func (a *analysis) set(objects *cell, name string, from *cell) {
 }
 
 func (a *analysis) variable(v *js.Var) *cell {
-	v = binding(v)
+	v = jsast.Binding(v)
 	if a.variables[v] != nil {
 		return a.variables[v]
 	}

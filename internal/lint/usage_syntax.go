@@ -4,25 +4,25 @@ import (
 	"strconv"
 
 	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/jsast"
 )
 
-// Enter walks statements, and leaves expressions to eval.
-func (a *analysis) Enter(node js.INode) js.IVisitor {
+// visit walks statements, and leaves expressions to eval.
+func (a *analysis) visit(node js.INode, _ []js.INode) bool {
 	switch node := node.(type) {
 	case *js.ReturnStmt:
 		a.flow(a.eval(node.Value), a.function.result)
 	case *js.ForOfStmt:
 		a.assign(node.Init, a.get(a.eval(node.Value), anyField))
-		js.Walk(a, node.Body)
+		jsast.Walk(node.Body, a.visit)
 	case js.IExpr:
 		a.eval(node)
 	default:
-		return a
+		return true
 	}
-	return nil
+	return false
 }
-
-func (*analysis) Exit(js.INode) {}
 
 // eval adds an expression to the graph, and returns its values. A promise counts as its result.
 func (a *analysis) eval(expression js.IExpr) *cell {

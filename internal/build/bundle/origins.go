@@ -28,6 +28,12 @@ func (p *Program) readOrigins(run *bundler.Run) origins {
 	return origins{bundler.NewSourceMap(string(p.text), outputOf(run, compiler.SourceName+".map")), run.Metafile}
 }
 
+// FrameAt returns the line and column of an offset in a script.
+func FrameAt(script []byte, offset int) compiler.Frame {
+	before := script[:offset]
+	return compiler.Frame{Line: bytes.Count(before, []byte("\n")) + 1, Column: offset - bytes.LastIndexByte(before, '\n')}
+}
+
 func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 	if frame.Line > bytes.Count(p.text, []byte("\n")) {
 		return bundler.Origin{File: layerName}, true

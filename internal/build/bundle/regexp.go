@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 )
 
 // A refusedRegExp is a literal in the bundle that a host cannot run.
@@ -147,7 +148,7 @@ func stringAt(text []byte) (value string, rest []byte) {
 
 // literalOffsets returns where the script's regular expressions start.
 func literalOffsets(text []byte) map[int]bool {
-	script, err := bundler.ParseScript(string(text))
+	script, err := jsast.Parse(text)
 	if err != nil {
 		return nil // the compiler reports it
 	}
@@ -157,7 +158,7 @@ func literalOffsets(text []byte) map[int]bool {
 }
 
 type literalFinder struct {
-	script  *bundler.Script
+	script  *jsast.Script
 	offsets map[int]bool
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 )
 
 const sloppyList = "__sloppyFiles"
@@ -32,7 +32,7 @@ type sloppyFile struct {
 }
 
 // sloppyFilesIn looks through top-level statements of a bundle. The script was parsed from text.
-func sloppyFilesIn(script *bundler.Script, text []byte, statements []js.IStmt) (files []sloppyFile) {
+func sloppyFilesIn(script *jsast.Script, text []byte, statements []js.IStmt) (files []sloppyFile) {
 	for _, statement := range statements {
 		variable, method := commonJSWrapper(statement)
 		if method == nil || isStrict(method.Body) {
@@ -89,7 +89,7 @@ func isStrict(body js.BlockStmt) bool {
 
 // wrapperEnd finds the closing brace, for which the parser keeps no position. esbuild indents all within a wrapper,
 // so the first such line is the one, unless it is the text of a template literal.
-func wrapperEnd(script *bundler.Script, text []byte, start int, method *js.MethodDecl) int {
+func wrapperEnd(script *jsast.Script, text []byte, start int, method *js.MethodDecl) int {
 	const brace, closing = "\n  }", "\n  }\n});\n"
 	var templates templateParts
 	js.Walk(&templates, method)

@@ -6,13 +6,14 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 )
 
 // mentions are the names that code may look up. A member or a whole string may
 // name a global too, since the global object goes by many names: `root.setTimeout`.
 type mentions struct {
 	Globals, Members map[string]bool
+	Modules          map[string]bool // those of the layer that it reads
 	// AnyGlobal is true if the code can find a global without spelling its name: through eval or Function,
 	// or by using the global object in any way other than to read a fixed property.
 	AnyGlobal bool
@@ -20,92 +21,58 @@ type mentions struct {
 
 // findMentions looks for the wanted names. A script that cannot be parsed may use those in its text in any way.
 func findMentions(source []byte, wanted map[string]bool) mentions {
-	finder := &mentionFinder{wanted: wanted, mentions: mentions{Globals: map[string]bool{}, Members: map[string]bool{}}}
-	script, err := bundler.ParseScript(string(source))
+	m := &mentionFinder{wanted: wanted, mentions: mentions{Globals: map[string]bool{}, Members: map[string]bool{}, Modules: map[string]bool{}}}
+	script, err := jsast.Parse(source)
 	if err != nil {
 		for name := range wanted {
 			if bytes.Contains(source, []byte(name)) {
-				finder.noteMember(name)
+				m.noteMember(name)
+				m.Modules[name] = bytes.Contains(source, []byte(moduleExpression(name)))
 			}
 		}
-		finder.AnyGlobal = true
-		return finder.mentions
+		m.AnyGlobal = true
+		return m.mentions
 	}
-	js.Walk(finder, script.Tree)
+	jsast.Walk(script.Tree, m.visit)
 	// A var at the top level of a script is the global of that name: `var URL = URL || fallback`.
 	for _, variable := range slices.Concat(script.Tree.Undeclared, script.Tree.Declared) {
 		if name := string(variable.Data); wanted[name] && (variable.Decl == js.NoDecl || variable.Decl == js.VariableDecl) {
-			finder.Globals[name] = true
+			m.Globals[name] = true
 		}
 	}
-	return finder.mentions
+	return m.mentions
 }
 
 type mentionFinder struct {
 	mentions
 	wanted map[string]bool
-	depth  int // of the functions and classes that have their own "this"
 }
 
-func (m *mentionFinder) Exit(node js.INode) {
-	if bindsThis(node) {
-		m.depth--
-	}
-}
-
-// Enter returns nil where the node's children need no visit.
-func (m *mentionFinder) Enter(node js.INode) js.IVisitor {
-	if bindsThis(node) {
-		m.depth++
-	}
+func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
 	switch n := node.(type) {
 	case *js.Var:
-		m.AnyGlobal = m.AnyGlobal || isGateway(n)
+		m.AnyGlobal = m.AnyGlobal || isGatewayName(jsast.Global(n)) && !isHarmless(n, parents[len(parents)-1])
 	case *js.LiteralExpr:
-		if n.TokenType == js.StringToken {
-			m.noteMember(literalText(n))
-		}
-		m.AnyGlobal = m.AnyGlobal || n.TokenType == js.ThisToken && m.depth == 0
+		m.AnyGlobal = m.AnyGlobal || n.TokenType == js.ThisToken && !slices.ContainsFunc(parents, jsast.BindsThis)
 	case *js.DotExpr:
-		return m.member(n.X, n.Y)
+		m.noteMember(string(jsast.Literal(n.Y)))
 	case *js.IndexExpr:
-		return m.member(n.X, n.Y)
-	case *js.UnaryExpr:
-		if n.Op == js.TypeofToken && isGateway(n.X) {
-			return nil
+		if module, ok := jsast.String(n.Y); ok && jsast.Name(n.X) == sharedGlobal+".modules" {
+			m.Modules[module] = true
 		}
-	case *js.BindingObject:
-		for _, item := range n.List {
-			m.noteKey(item.Key)
-		}
+	case *js.BindingObjectItem:
+		m.noteMember(string(jsast.Key(n.Key)))
 	case *js.BinaryExpr:
-		if n.Op == js.InstanceofToken && isGateway(n.Y) {
-			js.Walk(m, n.X)
-			return nil
-		}
 		if pattern, ok := n.X.(*js.ObjectExpr); ok && n.Op == js.EqToken {
 			for _, property := range pattern.List {
-				m.noteKey(property.Name)
+				m.noteMember(string(jsast.Key(property.Name)))
 			}
 		}
 	}
-	return m
-}
-
-// member passes over the harmless use of a gateway: `globalThis.URL`, `Function.prototype`.
-func (m *mentionFinder) member(object, key js.IExpr) js.IVisitor {
-	name := literalText(key)
-	m.noteMember(name)
-	if name == "" || !isGateway(object) || isGatewayName(name) || name == "call" || name == "apply" {
-		return m
+	if text, ok := jsast.String(node); ok {
+		m.noteMember(text)
 	}
-	return nil
-}
-
-func (m *mentionFinder) noteKey(key *js.PropertyName) {
-	if key != nil && !key.IsComputed() {
-		m.noteMember(literalText(key.Literal))
-	}
+	return true
 }
 
 func (m *mentionFinder) noteMember(name string) {
@@ -114,39 +81,24 @@ func (m *mentionFinder) noteMember(name string) {
 	}
 }
 
-func bindsThis(node js.INode) bool {
-	switch node.(type) {
-	case *js.FuncDecl, *js.MethodDecl, *js.ClassDecl:
-		return true
+// isHarmless reports whether a use of a gateway leads to no global that it does not name: `globalThis.URL`, `typeof self`.
+func isHarmless(gateway *js.Var, parent js.INode) bool {
+	switch parent := parent.(type) {
+	case *js.UnaryExpr:
+		return parent.Op == js.TypeofToken
+	case *js.BinaryExpr:
+		return parent.Op == js.InstanceofToken && parent.Y == js.IExpr(gateway)
 	}
-	return false
+	_, key := jsast.Member(parent)
+	name := jsast.Unquote(jsast.Literal(key))
+	return name != "" && !isGatewayName(name) && name != "call" && name != "apply"
 }
 
-// isGateway reports whether an expression is a built-in that leads to every global.
-func isGateway(expression js.IExpr) bool {
-	v, ok := expression.(*js.Var)
-	for ok && v.Link != nil {
-		v = v.Link
-	}
-	return ok && v.Decl == js.NoDecl && isGatewayName(string(v.Data))
-}
-
+// isGatewayName reports whether a built-in leads to every global.
 func isGatewayName(name string) bool {
 	switch name {
 	case "globalThis", "global", "self", "eval", "Function":
 		return true
 	}
 	return false
-}
-
-// literalText gives a property's name, or a string without its quotes. Any other expression gives "".
-func literalText(expression js.IExpr) string {
-	literal, ok := expression.(js.LiteralExpr)
-	if pointer, isPointer := expression.(*js.LiteralExpr); isPointer {
-		literal, ok = *pointer, true
-	}
-	if ok && literal.TokenType == js.StringToken {
-		return string(literal.Data[1 : len(literal.Data)-1])
-	}
-	return string(literal.Data)
 }

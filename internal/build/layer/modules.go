@@ -11,6 +11,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
@@ -88,41 +89,22 @@ func loadModules(build api.PluginBuild) {
 // fallback for browsers, which is a safer choice than a module that has only a part of Node's.
 func isOptional(file, specifier string) bool {
 	text, _ := os.ReadFile(file) // esbuild has read it; what cannot be parsed here counts as needing the module
-	script, err := bundler.ParseScript(string(text))
+	script, err := jsast.Parse(text)
 	if err != nil {
 		return false
 	}
-	calls := requireCalls{specifier: specifier}
-	js.Walk(&calls, script.Tree)
-	return calls.all > 0 && calls.all == calls.guarded
-}
-
-type requireCalls struct {
-	specifier    string
-	all, guarded int
-	tryBlocks    []*js.BlockStmt
-	depth        int // of the try blocks around the node
-}
-
-func (c *requireCalls) Enter(node js.INode) js.IVisitor {
-	switch n := node.(type) {
-	case *js.TryStmt:
-		c.tryBlocks = append(c.tryBlocks, n.Body)
-	case *js.BlockStmt:
-		if slices.Contains(c.tryBlocks, n) {
-			c.depth++
+	guarded := false
+	for call, parents := range jsast.All[*js.CallExpr](script.Tree) {
+		if jsast.Name(call.X) != "require" || len(call.Args.List) != 1 || jsast.Unquote(jsast.Literal(call.Args.List[0].Value)) != specifier {
+			continue
 		}
-	case *js.CallExpr:
-		if callee, ok := n.X.(*js.Var); ok && string(callee.Name()) == "require" && len(n.Args.List) == 1 && literalText(n.Args.List[0].Value) == c.specifier {
-			c.all++
-			c.guarded += min(c.depth, 1)
+		guarded = slices.ContainsFunc(parents, func(parent js.INode) bool {
+			try, ok := parent.(*js.TryStmt)
+			return ok && slices.Contains(parents, js.INode(try.Body))
+		})
+		if !guarded {
+			break
 		}
 	}
-	return c
-}
-
-func (c *requireCalls) Exit(node js.INode) {
-	if block, ok := node.(*js.BlockStmt); ok && slices.Contains(c.tryBlocks, block) {
-		c.depth--
-	}
+	return guarded
 }

@@ -25,7 +25,7 @@ func (t table) reachedBy(scripts ...[]byte) []string {
 func (t table) mentionsIn(script []byte) mentions {
 	wanted := map[string]bool{}
 	for _, feature := range t {
-		for _, use := range slices.Concat(feature.Globals, feature.Uses) {
+		for _, use := range slices.Concat(feature.Globals, feature.Uses, feature.Modules) {
 			global, member, _ := strings.Cut(use, ".")
 			wanted[global], wanted[member] = true, true
 		}
@@ -37,9 +37,9 @@ func (t table) matching(scripts [][]byte, found []mentions) (names []string) {
 	contains := func(text string) bool {
 		return slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(text)) })
 	}
-	hasModules := contains(sharedGlobal + ".modules")
-	// esbuild writes a key that is a name after a dot only when it minifies.
-	isImported := func(module string) bool { return hasModules && contains(moduleExpression(module)) }
+	isImported := func(module string) bool {
+		return slices.ContainsFunc(found, func(m mentions) bool { return m.Modules[module] })
+	}
 	isUsed := func(use string) bool {
 		global, member, _ := strings.Cut(use, ".")
 		return (global == "" || slices.ContainsFunc(found, func(m mentions) bool { return m.Globals[global] })) &&

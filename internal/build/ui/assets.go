@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
@@ -39,54 +40,26 @@ func rewritePlugin(texts map[string]string) api.Plugin {
 	}}
 }
 
-// An assetAddress is the first argument of a `new URL(…, import.meta.url)`.
-type assetAddress struct {
-	literal  []byte // the string that it is, or starts with
-	computed bool
-}
-
-type assetAddresses []assetAddress
-
-func (a *assetAddresses) Enter(node js.INode) js.IVisitor {
-	call, ok := node.(*js.NewExpr)
-	if !ok || call.Args == nil || len(call.Args.List) != 2 {
-		return a
+// assetAddress returns the first argument of a `new URL(…, import.meta.url)`, and nil for any other call.
+func assetAddress(call *js.NewExpr) js.IExpr {
+	if call.Args != nil && len(call.Args.List) == 2 && jsast.Name(call.X) == "URL" && probeIn(call.Args.List[1].Value) == "import.meta.url" {
+		return call.Args.List[0].Value
 	}
-	callee, _ := call.X.(*js.Var)
-	if base, _ := probeIn(call.Args.List[1].Value); callee != nil && string(callee.Data) == "URL" && base == "import.meta.url" {
-		a.add(call.Args.List[0].Value, false)
-	}
-	return a
-}
-
-func (*assetAddresses) Exit(js.INode) {}
-
-func (a *assetAddresses) add(argument js.IExpr, computed bool) {
-	switch argument := argument.(type) {
-	case *js.LiteralExpr:
-		if argument.TokenType == js.StringToken {
-			*a = append(*a, assetAddress{argument.Data, computed})
-		}
-	case *js.TemplateExpr:
-		if len(argument.List) == 0 {
-			*a = append(*a, assetAddress{argument.Tail, computed})
-		} else {
-			*a = append(*a, assetAddress{argument.List[0].Value, true})
-		}
-	case *js.BinaryExpr:
-		a.add(argument.X, true)
-	}
+	return nil
 }
 
 // inlineAssets returns the script with an import in place of each image's or font's address, and reports the other files.
 // The imports go last and each name is padded, so that esbuild's messages keep their places.
 func (s *scanned) inlineAssets(files *vfs.Files, findings *diag.List) string {
-	var addresses assetAddresses
-	js.Walk(&addresses, s.script.Tree)
 	var edits []diag.Edit
 	var imports strings.Builder
-	for _, address := range addresses {
-		start := s.offsetOf(address.literal, 0)
+	for call := range jsast.All[*js.NewExpr](s.script.Tree) {
+		address := assetAddress(call)
+		literal := jsast.LeadingString(address)
+		if literal == nil {
+			continue
+		}
+		start := s.offsetOf(literal, 0)
 		rest := s.source.Text[start:]
 		if rest == "" || !strings.ContainsAny(rest[:1], "\"'`") {
 			continue
@@ -98,7 +71,7 @@ func (s *scanned) inlineAssets(files *vfs.Files, findings *diag.List) string {
 			continue
 		}
 		switch extension := strings.ToLower(path.Ext(parsed.Path)); {
-		case address.computed:
+		case jsast.Literal(address) == nil:
 			s.reportLost(findings, place, "its name is computed", "write one `new URL` or import for each file, and choose among those")
 		case parsed.Path == "" || extension == "." || strings.HasSuffix(parsed.Path, "/"): // a folder, or the module itself
 		case !slices.Contains(inlined, extension):

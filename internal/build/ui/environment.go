@@ -7,39 +7,24 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 )
 
 // checkEnvironment finds reads of what Node or Vite provides and a browser does not.
 // A dependency's functions may be meant for Node alone, so only its top level counts.
-func (s *scanned) checkEnvironment() diag.List {
-	reads := environmentReads{scanned: s, tested: map[string]bool{}}
-	js.Walk(&reads, s.script.Tree)
-	return reads.findings
-}
-
-type environmentReads struct {
-	*scanned
-	findings diag.List
-	path     []js.INode      // from the root to the current node
-	tested   map[string]bool // the names whose presence the script has tested so far
-}
-
-func (e *environmentReads) Enter(node js.INode) js.IVisitor {
-	if name, token := probeIn(node); name != "" && name != "import.meta.url" {
-		if tests(e.path[len(e.path)-1], node, name) {
-			e.tested[name] = true
-		} else if e.mayThrow(name) {
-			e.report(name, e.offsetOf(token, len(probe+".")))
+func (s *scanned) checkEnvironment() (findings diag.List) {
+	tested := map[string]bool{} // the names whose presence the script has tested so far
+	for read, parents := range jsast.All[*js.DotExpr](s.script.Tree) {
+		switch name := probeIn(read); {
+		case name == "" || name == "import.meta.url":
+		case tests(parents[len(parents)-1], read, name):
+			tested[name] = true
+		case mayThrow(parents, tested[name] || s.isDependency):
+			findings.Add(s.missingName(name, s.offsetOf(jsast.Literal(read.Y), len(probe+"."))))
 		}
 	}
-	if condition, ok := node.(*js.IfStmt); ok { // the walk comes to the condition last
-		js.Walk(&environmentReads{scanned: e.scanned, tested: e.tested, path: []js.INode{node}}, condition.Cond)
-	}
-	e.path = append(e.path, node)
-	return e
+	return findings
 }
-
-func (e *environmentReads) Exit(js.INode) { e.path = e.path[:len(e.path)-1] }
 
 // tests reports whether parent only asks if the name is there. A missing variable throws everywhere but after typeof.
 func tests(parent, node js.INode, name string) bool {
@@ -65,29 +50,30 @@ func tests(parent, node js.INode, name string) bool {
 	}
 }
 
-func (e *environmentReads) mayThrow(name string) bool {
-	return !slices.ContainsFunc(e.path, func(outer js.INode) bool {
+// mayThrow reports whether a read is unguarded. If trustsConditions is set, any condition or function counts as a guard.
+func mayThrow(parents []js.INode, trustsConditions bool) bool {
+	return !slices.ContainsFunc(parents, func(outer js.INode) bool {
 		switch outer := outer.(type) {
 		case *js.TryStmt:
 			return outer.Catch != nil
 		case *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl, *js.IfStmt, *js.CondExpr:
-			return e.tested[name] || e.isDependency
+			return trustsConditions
 		case *js.BinaryExpr:
-			return (e.tested[name] || e.isDependency) && (outer.Op == js.AndToken || outer.Op == js.OrToken)
+			return trustsConditions && (outer.Op == js.AndToken || outer.Op == js.OrToken)
 		default:
 			return false
 		}
 	})
 }
 
-func (e *environmentReads) report(name string, offset int) {
+func (s *scanned) missingName(name string, offset int) diag.Finding {
 	hint := "write the value in the source, or fetch it from a route; only process.env.NODE_ENV is filled in"
-	if e.isDependency {
+	if s.isDependency {
 		hint = "import the dependency's build for browsers, or use another"
 	} else if name == "Buffer" {
 		hint = "use Uint8Array, TextEncoder, atob and btoa"
 	}
-	e.findings.Add(ruleUIEnvironment.At(e.source.Span(offset, offset+len(name)), "a browser has no %s, so this throws when it runs", name).WithHint("%s", hint))
+	return ruleUIEnvironment.At(s.source.Span(offset, offset+len(name)), "a browser has no %s, so this throws when it runs", name).WithHint("%s", hint)
 }
 
 var ruleUIEnvironment = diag.Define(diag.Rule{

@@ -5,14 +5,14 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 )
 
 // exportedNames lists what an ES module exports. The list is not known if the parser
-// cannot read the code, or if `export *` or a destructuring could hide a name.
+// cannot read the code, or if `export *` could hide a name.
 func exportedNames(code string) (names []string, known bool) {
-	script, err := bundler.ParseScript(strings.TrimPrefix(code, diag.BOM))
+	script, err := jsast.Parse(strings.TrimPrefix(code, diag.BOM))
 	if err != nil {
 		return nil, false
 	}
@@ -29,22 +29,11 @@ func exportedNames(code string) (names []string, known bool) {
 			if name := string(alias.Binding); name == "*" {
 				return nil, false
 			} else if name != "" {
-				names = append(names, strings.Trim(name, `"'`))
+				names = append(names, jsast.Unquote(alias.Binding))
 			}
 		}
-		switch declaration := export.Decl.(type) {
-		case *js.FuncDecl:
-			names = append(names, string(declaration.Name.Name()))
-		case *js.ClassDecl:
-			names = append(names, string(declaration.Name.Name()))
-		case *js.VarDecl:
-			for _, element := range declaration.List {
-				variable, ok := element.Binding.(*js.Var)
-				if !ok {
-					return nil, false
-				}
-				names = append(names, string(variable.Name()))
-			}
+		for _, declared := range jsast.Declarations(export) {
+			names = append(names, jsast.Name(declared.Name))
 		}
 	}
 	return names, true

@@ -3,12 +3,9 @@ package ui
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
-
-	"neuralis/internal/bundler"
 	"neuralis/internal/hostkit"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 	"neuralis/internal/vfs"
 )
@@ -40,23 +37,14 @@ func apiVersion(pkg *kernel.Package) int {
 
 // stringConstant gives the plain string that a module's top level assigns to a name, or "".
 func stringConstant(code, name string) string {
-	script, err := bundler.ParseScript(code)
+	script, err := jsast.Parse(code)
 	if err != nil {
 		return ""
 	}
 	for _, statement := range script.Tree.List {
-		declaration, _ := statement.(*js.VarDecl)
-		if export, ok := statement.(*js.ExportStmt); ok {
-			declaration, _ = export.Decl.(*js.VarDecl)
-		}
-		if declaration == nil {
-			continue
-		}
-		for _, element := range declaration.List {
-			variable, _ := element.Binding.(*js.Var)
-			literal, _ := element.Default.(*js.LiteralExpr)
-			if variable != nil && string(variable.Name()) == name && literal != nil && literal.TokenType == js.StringToken {
-				return strings.Trim(string(literal.Data), `"'`)
+		for _, declared := range jsast.Declarations(statement) {
+			if value, ok := jsast.String(declared.Value); ok && jsast.Name(declared.Name) == name {
+				return value
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 )
 
 // probe is the object whose members esbuild writes in place of the names that a scan looks for.
@@ -34,7 +35,7 @@ var nodeNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 type scanned struct {
 	source       *diag.Source
 	isDependency bool
-	script       *bundler.Script
+	script       *jsast.Script
 	origins      bundler.SourceMap
 }
 
@@ -57,7 +58,7 @@ func (m *metafile) scan(input string) *scanned {
 		Loader: loader, Target: api.ES2022, Define: define, Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 	})
 	var err error
-	if file.script, err = bundler.ParseScript(string(output.Code)); err != nil || len(output.Errors) > 0 {
+	if file.script, err = jsast.Parse(output.Code); err != nil || len(output.Errors) > 0 {
 		return nil // it was bundled, so the fault is not the file's
 	}
 	file.origins = bundler.NewSourceMap(string(output.Code), output.Map)
@@ -71,17 +72,12 @@ func (s *scanned) offsetOf(token []byte, before int) int {
 	return origin.Offset(s.source)
 }
 
-// probeIn returns the name that an expression stands for, if it is a member of the probe, and the member's token.
-func probeIn(expression js.INode) (name string, token []byte) {
-	dot, isDot := expression.(*js.DotExpr)
-	if !isDot {
-		return "", nil
+// probeIn returns the name that an expression stands for if it is a member of the probe, and otherwise "".
+func probeIn(expression js.INode) string {
+	if object, key := jsast.Member(expression); jsast.Global(object) == probe {
+		return probed[string(jsast.Literal(key))]
 	}
-	if object, isVariable := dot.X.(*js.Var); !isVariable || string(object.Data) != probe {
-		return "", nil
-	}
-	member, _ := dot.Y.(js.LiteralExpr)
-	return probed[string(member.Data)], member.Data
+	return ""
 }
 
 // checkScripts scans the inputs that outlived tree shaking. It returns their findings, and by path the new text of those that name assets.

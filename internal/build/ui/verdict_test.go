@@ -67,7 +67,8 @@ func TestEntries(t *testing.T) {
 		`export { installAHostComponents } from "./a.js"`:       "",
 		`let a; export { a as "installAHostComponents" }`:       "",
 		// What cannot be known passes.
-		`export * from "./a.js"`: "", `export const { a } = b`: "",
+		`export * from "./a.js"`: "", "export const { a } = b": "no-install-export",
+		"export const { installDemoHostComponents } = b": "",
 
 		``: none, `export function HostComponents() {}`: none, `export * as all from "./a.js"; export class A {}`: none,
 		`export default function installAHostComponents() {}`:                         none,

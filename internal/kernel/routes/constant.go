@@ -6,6 +6,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 )
 
 // A tracer follows the names of one route from module to module. It is not safe for concurrent use.
@@ -90,18 +91,13 @@ func (t *tracer) follow(m *module, ref reference) constant {
 	if !local.constant {
 		return fail("is not declared with const, so it could change", local.at)
 	}
-	switch value := ungrouped(local.value).(type) {
-	case *js.Var:
-		return t.follow(m, reference{name: string(value.Data), at: local.at})
-	case *js.LiteralExpr:
-		if value.TokenType != js.StringToken {
-			return fail("is not a string", value.Data)
-		}
-		return m.literal(local.at, value.Data)
-	case *js.TemplateExpr:
-		if value.Tag == nil && len(value.List) == 0 {
-			return m.literal(local.at, value.Tail)
-		}
+	value := ungrouped(local.value)
+	if variable, ok := value.(*js.Var); ok {
+		return t.follow(m, reference{name: string(variable.Data), at: local.at})
+	} else if text := jsast.Literal(value); jsast.IsQuoted(text) {
+		return m.literal(local.at, text)
+	} else if text != nil {
+		return fail("is not a string", text)
 	}
 	return fail("is computed", local.at)
 }

@@ -1,11 +1,10 @@
 package routes
 
 import (
-	"iter"
+	"bytes"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/js"
+	"neuralis/internal/jsast"
 )
 
 // literal gives a name's string, if the author wrote that string and no more: esbuild folds "a" + "b",
@@ -19,7 +18,7 @@ func (m *module) literal(name, text token) constant {
 	if !isPlainString(place.Text()) || endsInOperator(m.source.Text[start:place.Start]) || goesOn(m.source.Text[place.End:]) {
 		return constant{problem: "is computed", place: place}
 	}
-	return constant{value: unquote(text), place: place}
+	return constant{value: jsast.Unquote(text), place: place}
 }
 
 func isPlainString(written string) bool {
@@ -28,9 +27,9 @@ func isPlainString(written string) bool {
 
 // endsInOperator reports whether a declaration's start leads to its string by more than "=" or a <Type>, and parentheses.
 func endsInOperator(head string) (operator bool) {
-	for next := range lexemes(head) {
-		if next.text != "(" {
-			operator = !strings.HasSuffix(next.text, "=") && next.text != ">"
+	for next := range jsast.Tokens([]byte(head)) {
+		if !next.Is("(") {
+			operator = !bytes.HasSuffix(next.Text, []byte("=")) && !next.Is(">")
 		}
 	}
 	return operator
@@ -38,39 +37,13 @@ func endsInOperator(head string) (operator bool) {
 
 // goesOn reports whether the expression before tail is an operand. No type holds the operators that esbuild folds.
 func goesOn(tail string) bool {
-	for next := range lexemes(tail) {
+	for next := range jsast.Tokens([]byte(tail)) {
 		switch {
-		case next.text == "+" || next.text == "||" || next.text == "&&" || next.text == "??":
+		case next.Is("+") || next.Is("||") || next.Is("&&") || next.Is("??"):
 			return true
-		case next.text == ";" || next.text == "," || next.startsLine && next.text != ")":
+		case next.Is(";") || next.Is(",") || next.StartsLine && !next.Is(")"):
 			return false
 		}
 	}
 	return false
-}
-
-type lexeme struct {
-	text       string
-	startsLine bool
-}
-
-// lexemes yields the tokens of some TypeScript, without white space and comments.
-func lexemes(code string) iter.Seq[lexeme] {
-	return func(yield func(lexeme) bool) {
-		lexer := js.NewLexer(parse.NewInputString(code))
-		for startsLine := false; ; {
-			switch kind, text := lexer.Next(); kind {
-			case js.ErrorToken:
-				return
-			case js.WhitespaceToken, js.CommentToken:
-			case js.LineTerminatorToken, js.CommentLineTerminatorToken:
-				startsLine = true
-			default:
-				if !yield(lexeme{string(text), startsLine}) {
-					return
-				}
-				startsLine = false
-			}
-		}
-	}
 }

@@ -2,10 +2,6 @@ package routes
 
 import (
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -14,13 +10,14 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
 // A module is the top level of one source file. esbuild strips its types, and the parser reads what is left.
 type module struct {
 	source    *diag.Source
-	script    *bundler.Script
+	script    *jsast.Script
 	sourceMap bundler.SourceMap
 
 	exports  map[string]reference
@@ -62,8 +59,8 @@ func parseModule(files *vfs.Files, path string, findings *diag.List) *module {
 		}
 		return nil
 	}
-	code := usingAsConst(string(stripped.Code))
-	script, err := bundler.ParseScript(code)
+	code := string(stripped.Code)
+	script, err := jsast.Parse(code)
 	if err != nil {
 		findings.Add(ruleRouteNotStatic.At(source.Span(0, 0), "the exports of this file cannot be read: %s", diag.Shorten(err.Error(), 120)).
 			WithHint("keep pattern and feature here, and import the handlers from another file"))
@@ -102,19 +99,10 @@ func stripTypes(source *diag.Source) api.TransformResult {
 	return result
 }
 
-// usingAsConst respells each `using` declaration of esbuild's output, which the parser does not know. No offset changes.
-func usingAsConst(code string) string {
-	if !strings.Contains(code, "using ") {
-		return code
-	}
-	declaration := regexp.MustCompile(`(?m)(^ *|for (await )?\()(await )?using \S+ (=|of) `)
-	return declaration.ReplaceAllStringFunc(code, strings.NewReplacer("await using ", "      const ", "using ", "const ").Replace)
-}
-
 func (m *module) addStatement(statement js.IStmt) {
 	switch statement := statement.(type) {
 	case *js.ImportStmt:
-		from := unquote(statement.Module)
+		from := jsast.Unquote(statement.Module)
 		if statement.Default != nil {
 			m.imports[string(statement.Default)] = reference{"default", from, statement.Default}
 		}
@@ -137,12 +125,12 @@ func (m *module) addExport(statement *js.ExportStmt) {
 	for _, name := range m.declare(statement.Decl) {
 		m.exports[string(name)] = reference{name: string(name), at: name}
 	}
-	from := unquote(statement.Module)
+	from := jsast.Unquote(statement.Module)
 	for _, alias := range statement.List {
 		if string(alias.Binding) == namespace {
 			m.stars = append(m.stars, reference{namespace, from, statement.Module})
 		} else if alias.Binding != nil {
-			m.exports[unquote(alias.Binding)] = aliased(alias, from)
+			m.exports[jsast.Unquote(alias.Binding)] = aliased(alias, from)
 		}
 	}
 }
@@ -150,54 +138,37 @@ func (m *module) addExport(statement *js.ExportStmt) {
 // aliased reads `name as binding`, or a lone `binding`.
 func aliased(alias js.Alias, from string) reference {
 	if alias.Name == nil {
-		return reference{unquote(alias.Binding), from, alias.Binding}
+		return reference{jsast.Unquote(alias.Binding), from, alias.Binding}
 	}
-	return reference{unquote(alias.Name), from, alias.Binding}
+	return reference{jsast.Unquote(alias.Name), from, alias.Binding}
 }
 
 // declare records the names that a statement declares, and lists them.
 func (m *module) declare(node js.INode) (names []token) {
-	add := func(name *js.Var, constant bool, value js.IExpr) {
-		m.locals[string(name.Data)] = declaration{name.Data, constant, value}
-		names = append(names, name.Data)
-	}
-	switch node := node.(type) {
-	case *js.FuncDecl:
-		add(node.Name, true, nil)
-	case *js.ClassDecl:
-		add(node.Name, true, nil)
-	case *js.VarDecl:
-		for _, element := range node.List {
-			if name, ok := element.Binding.(*js.Var); ok {
-				add(name, node.TokenType == js.ConstToken, element.Default)
-				continue
-			}
-			for _, name := range boundNames(element.Binding) {
-				add(name, true, nil)
-			}
-		}
+	for _, declared := range jsast.Declarations(node) {
+		m.locals[jsast.Name(declared.Name)] = declaration{declared.Name.Data, !declared.Mutable, declared.Value}
+		names = append(names, declared.Name.Data)
 	}
 	return names
 }
 
-func boundNames(binding js.IBinding) (names []*js.Var) {
-	switch binding := binding.(type) {
-	case *js.Var:
-		if binding != nil {
-			names = append(names, binding)
+// findCommonJS returns a use of `module` or `exports`, or nil. An ES module that asks with typeof learns
+// that it has neither, so its uses are for another platform.
+func (m *module) findCommonJS() (use token) {
+	isCommonJS := func(node js.INode) bool { return jsast.Name(node) == "module" || jsast.Name(node) == "exports" }
+	for _, global := range m.script.Tree.Undeclared {
+		if isCommonJS(global) && m.imports[string(global.Data)].at == nil {
+			use = global.Data
 		}
-	case *js.BindingArray:
-		for _, element := range binding.List {
-			names = append(names, boundNames(element.Binding)...)
-		}
-		names = append(names, boundNames(binding.Rest)...)
-	case *js.BindingObject:
-		for _, item := range binding.List {
-			names = append(names, boundNames(item.Value.Binding)...)
-		}
-		names = append(names, boundNames(binding.Rest)...)
 	}
-	return names
+	if use != nil && len(m.exports)+len(m.stars) > 0 {
+		for unary := range jsast.All[*js.UnaryExpr](m.script.Tree) {
+			if unary.Op == js.TypeofToken && isCommonJS(unary.X) {
+				return nil
+			}
+		}
+	}
+	return use
 }
 
 // place finds a token in the author's text. It spans the first token there.
@@ -210,24 +181,4 @@ func (m *module) place(at token) diag.Place {
 	start := origin.Offset(m.source)
 	_, text := js.NewLexer(parse.NewInputString(m.source.Text[start:])).Next()
 	return m.source.Span(start, start+len(text))
-}
-
-// unquote gives the value of a string or a plain template. A name is its own value.
-func unquote(literal []byte) string {
-	if len(literal) < 2 || !slices.Contains([]byte("\"'`"), literal[0]) {
-		return string(literal)
-	}
-	var value []rune
-	for rest := string(literal[1 : len(literal)-1]); rest != ""; {
-		if tail, ok := strings.CutPrefix(rest, `\0`); ok {
-			rest = `\x00` + tail
-		}
-		r, _, tail, err := strconv.UnquoteChar(rest, 0)
-		if err != nil { // an escape that only JavaScript has, such as that of a quote
-			rest = rest[1:]
-			continue
-		}
-		value, rest = append(value, r), tail
-	}
-	return string(value)
 }

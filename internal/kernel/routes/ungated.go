@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 )
 
 // reportUnseenFeature looks, in a route that has no gate, for what was meant to be one.
@@ -40,8 +40,8 @@ func reportUnseenFeature(m *module, findings *diag.List) {
 func featureKey(value js.IExpr) token {
 	if object, ok := value.(*js.ObjectExpr); ok {
 		for _, property := range object.List {
-			if property.Name != nil && string(property.Name.Literal.Data) == "feature" {
-				return property.Name.Literal.Data
+			if key := jsast.Key(property.Name); jsast.Unquote(key) == "feature" {
+				return key
 			}
 		}
 	}
@@ -50,22 +50,14 @@ func featureKey(value js.IExpr) token {
 
 // ambientFeature finds `export declare const feature`, of which nothing is left once the types are stripped.
 func ambientFeature(source *diag.Source) (diag.Place, bool) {
-	input := parse.NewInputString(source.Text)
-	lexer := js.NewLexer(input)
-	var last [4]string
-	for {
-		kind, text := lexer.Next()
-		switch kind {
-		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
-			continue
-		case js.ErrorToken:
-			return diag.Place{}, false
+	var last [3]string
+	for next := range jsast.Tokens([]byte(source.Text)) {
+		if next.Is("feature") && last[0] == "export" && last[1] == "declare" && slices.Contains([]string{"const", "let", "var"}, last[2]) {
+			return source.Span(next.Start, next.End()), true
 		}
-		last = [4]string{last[1], last[2], last[3], string(text)}
-		if last[0] == "export" && last[1] == "declare" && slices.Contains([]string{"const", "let", "var"}, last[2]) && last[3] == "feature" {
-			return source.Span(input.Offset()-len(text), input.Offset()), true
-		}
+		last = [3]string{last[1], last[2], string(next.Text)}
 	}
+	return diag.Place{}, false
 }
 
 var (
