@@ -13,7 +13,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     tags: [embedengine]
     flags: [-trimpath]
-    ldflags: ["-s -w -X neuralis/internal/cli.releaseVersion={{ .Version }}"]
+    ldflags: ["-s -w -X neuralis/internal/self.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post: go run ./internal/release package {{ .Version }} {{ .Os }}_{{ .Arch }} "{{ .Path }}"

@@ -61,7 +61,7 @@ func loneScript(t *testing.T, script []byte, exports []string) (compiler.Result,
 	for _, name := range exports {
 		fmt.Fprintf(&declarations, "export function %s(): I32;\n", name)
 	}
-	setup, _, err := layer.ForLoneScript(t.Context(), script)
+	setup, err := layer.ForLoneScript(t.Context(), script)
 	testenv.Must(t, err)
 	built, err := embedded(t).Compile(t.Context(), compiler.Program{
 		Source: script, Setup: setup, Interface: fmt.Appendf(nil, "declare module \"main\" {\n%s}\n", &declarations),

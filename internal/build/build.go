@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"neuralis/internal/build/layer"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/hostkit"
@@ -67,7 +66,6 @@ func (b Builder) withSources(ctx context.Context, pkg *project.Package, next fun
 	// Compiling leaves a core idle.
 	var background sync.WaitGroup
 	defer background.Wait()
-	background.Go(func() { layer.Fingerprint() })
 	background.Go(pkg.RefreshTypes)
 	result = Result{Findings: pkg.Overrides.Merge(findings, pkg.Findings), Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
 	result.Findings = kernel.WithoutTrustNote(result.Findings)
@@ -111,12 +109,12 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
 func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Result, sources Sources) (script, module []byte, err error) {
 	b.step("compiling")
-	program, shortfall, err := sources.Program.ForCompiler(ctx)
+	program, err := sources.Program.ForCompiler(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	compiled, err := b.Compiler.Compile(ctx, program)
-	result.Logs = withShortfall(shortfall, compiled.Logs)
+	result.Logs = compiled.Logs
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		fault.Frames = b.locate(ctx, sources.Program, fault)
 		result.Findings.Add(loadFailure(pkg, sources.Program, fault))

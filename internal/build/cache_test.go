@@ -41,7 +41,7 @@ func stagesOf(t *testing.T, dir string) int {
 	t.Helper()
 	bundled, err := loadDir(t, dir).Bundle(t.Context())
 	testenv.Must(t, err)
-	program, _, err := bundled.ForCompiler(t.Context())
+	program, err := bundled.ForCompiler(t.Context())
 	testenv.Must(t, err)
 	return len(program.Stages)
 }

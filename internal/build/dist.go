@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 	"neuralis/internal/vfs"
 )
 
@@ -95,8 +96,8 @@ func (s Sources) StampHosts(built Artifacts, source []safewrite.File, by compile
 }
 
 func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compiler, stamp abi.Stamp) Artifacts {
-	stamp.Compiler, stamp.Fingerprint = by.Name(), by.Fingerprint()
-	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, s.Program.Identity(), artifacts.companionHashes()
+	stamp.Compiler, stamp.Fingerprint = by.Name(), self.Identity
+	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, abi.Hash(s.Program.Source), artifacts.companionHashes()
 	artifacts[ModuleFile] = stamp.Apply(module)
 	return artifacts
 }

@@ -89,7 +89,7 @@ func TestVerdict(t *testing.T) {
 		"another routes.json":  {write: files{"dist/routes.json": "[]\n"}, want: Stale, reason: "routes.json"},
 		"another compiler":     {restamp: func(s *abi.Stamp) { s.Fingerprint += "x" }, want: Stale, reason: "another version"},
 		"another wire format":  {restamp: func(s *abi.Stamp) { s.Wire++ }, want: Stale, reason: "another version"},
-		"built by extism-js":   {restamp: func(s *abi.Stamp) { s.Compiler, s.Fingerprint = compiler.ExtismJS, compiler.ExtismJS }, want: Fresh},
+		"built by extism-js":   {restamp: func(s *abi.Stamp) { s.Compiler = compiler.ExtismJS }, want: Fresh},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.restamp == nil {

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"neuralis/internal/build/abi"
-	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/diag"
 	"neuralis/internal/hostkit"
+	"neuralis/internal/self"
 )
 
 // A Freshness is how dist/ stands to the source.
@@ -61,8 +61,7 @@ func (s Sources) JudgeIn(dir, folder string) Verdict {
 }
 
 func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
-	builtBy, err := compiler.New(stamp.Compiler)
-	if err != nil || stamp.Host == nil && stamp.Wire != abi.WireVersion || stamp.Fingerprint != builtBy.Fingerprint() {
+	if stamp.Fingerprint != self.Identity || stamp.Host == nil && stamp.Wire != abi.WireVersion {
 		return "another version of neuralis built it"
 	}
 	if s.Program.Text() == nil {
@@ -101,7 +100,7 @@ func (s Sources) changeSince(stamp abi.Stamp) string {
 
 // made reports whether the stamp is that of a module made from this bundle and these routes.
 func (s Sources) made(stamp abi.Stamp) bool {
-	if !s.Program.HasIdentity(stamp.Program) {
+	if stamp.Program != abi.Hash(s.Program.Source) {
 		return false
 	}
 	if stamp.Host != nil {

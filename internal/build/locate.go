@@ -23,7 +23,7 @@ func (b Builder) locate(ctx context.Context, bundled *bundle.Program, fault *com
 	case fault.Fault == compiler.BadSyntax && len(fault.Frames) == 0:
 		return b.findBadRegExp(ctx, bundled.Source)
 	case fault.Fault == compiler.Threw && len(fault.Frames) == 0:
-		program, _, _ := bundled.ForCompiler(ctx) // it has been made once already
+		program, _ := bundled.ForCompiler(ctx) // it has been made once already
 		return b.findThrow(ctx, program)
 	}
 	return fault.Frames

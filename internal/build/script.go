@@ -15,12 +15,11 @@ import (
 
 // Script compiles a lone script with its interface file, as extism-js does. There is no module if the findings have an error.
 func (b Builder) Script(ctx context.Context, source, declarations *diag.Source) (compiler.Result, diag.List, error) {
-	setup, shortfall, err := layer.ForLoneScript(ctx, programText(source))
+	setup, err := layer.ForLoneScript(ctx, programText(source))
 	if err != nil {
 		return compiler.Result{}, nil, err
 	}
 	result, err := b.Compiler.Compile(ctx, compiler.Program{Source: programText(source), Interface: programText(declarations), Setup: setup})
-	result.Logs = withShortfall(shortfall, result.Logs)
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
 		return result, diag.List{scriptFailure(fault, source, declarations)}, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 )
 
 // Variable names the environment variable that replaces the folder.
@@ -60,9 +61,9 @@ func Write(kind, key string, data []byte) {
 }
 
 // Derive gives what produce gives, from the cache if it has been made before.
-// The input must name all that decides the outcome, the code of produce included.
+// The input must name all that decides the outcome, apart from the build of neuralis.
 func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) {
-	key := Key([]byte(input))
+	key := Key([]byte(self.Identity), []byte(input))
 	if data, ok := Read(kind, key); ok {
 		return data, nil
 	}

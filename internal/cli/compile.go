@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 )
 
 type compileOptions struct {
@@ -29,7 +30,7 @@ func (a *app) compileCommand() *cobra.Command {
 		Long: "Compile a CommonJS script and its interface file to an Extism module.\n\n" +
 			"It takes the arguments of extism-js, and runs under that name too. For a package, use `neuralis build`.",
 		Example: "  neuralis compile index.js -i index.d.ts -o plugin.wasm",
-		Version: fmt.Sprintf("%s (%s)", version(), compiler.EngineVersion),
+		Version: fmt.Sprintf("%s (%s)", self.Version(), compiler.EngineVersion),
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			options.source = args[0]

@@ -8,11 +8,12 @@ import (
 
 	"neuralis/internal/lsp"
 	"neuralis/internal/project"
+	"neuralis/internal/self"
 )
 
 func (a *app) lspCommand() *cobra.Command {
 	var check checkOptions
-	options := lsp.Options{Version: version()}
+	options := lsp.Options{Version: self.Version()}
 	command := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve findings, fixes and completion to an editor",

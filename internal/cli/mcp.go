@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/live"
 	"neuralis/internal/mcp"
+	"neuralis/internal/self"
 	"neuralis/internal/vfs"
 )
 
@@ -58,7 +59,7 @@ func distinctPackageDirs(args []string) (dirs []string, err error) {
 func (a *app) mcpOptions() mcp.Options {
 	style := styleFor(a.stderr)
 	return mcp.Options{
-		Version: version(),
+		Version: self.Version(),
 		Warn:    func(text string) { a.warn("%s", text) },
 		Called: func(tool string, failed bool, took time.Duration) {
 			outcome := style.Good("ok")

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/self"
 )
 
 // terminalWidth is 0 for a stream that is not a terminal.
@@ -30,7 +31,7 @@ func styleFor(stream io.Writer) diag.Style {
 
 func printerFor(stream io.Writer) diag.Printer {
 	dir, _ := os.Getwd() // without it, paths stay absolute
-	return diag.Printer{Out: stream, Dir: dir, Style: styleFor(stream), Width: terminalWidth(stream), Version: version()}
+	return diag.Printer{Out: stream, Dir: dir, Style: styleFor(stream), Width: terminalWidth(stream), Version: self.Version()}
 }
 
 func completeFlag(command *cobra.Command, flag string, values []string) {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/compiler"
 	"neuralis/internal/hostkit"
+	"neuralis/internal/self"
 	"neuralis/templates"
 )
 
@@ -91,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "neuralis",
 		Short:         "Check, build, test and deploy Neuralis packages",
-		Version:       versionWithEngine(),
+		Version:       self.Version() + " (engine " + compiler.EngineVersion + ")",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {

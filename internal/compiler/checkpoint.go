@@ -11,6 +11,7 @@ import (
 
 	"neuralis/internal/cache"
 	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/self"
 )
 
 const (
@@ -32,7 +33,7 @@ type checkpoint struct {
 
 // checkpointKeys returns the key for the state after the prelude, and then for that after each stage.
 func checkpointKeys(declared pluginInterface, setup []byte, stages [][]byte) []string {
-	keys := []string{cache.Key([]byte(cacheKey()), layoutJSON(declared), setup)}
+	keys := []string{cache.Key([]byte(self.Identity), layoutJSON(declared), setup)}
 	for i, stage := range stages {
 		keys = append(keys, cache.Key([]byte(keys[i]), stage))
 	}

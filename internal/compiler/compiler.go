@@ -67,9 +67,6 @@ type Log struct {
 type Compiler interface {
 	// Name is the name that New takes.
 	Name() string
-	// Fingerprint changes whenever the output for a program could. It is cheap
-	// and needs no engine.
-	Fingerprint() string
 	// Warm starts, in the background, the work that does not depend on the
 	// program. Calling it is optional; Compile reports its errors.
 	Warm(ctx context.Context)

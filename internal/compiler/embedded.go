@@ -22,8 +22,6 @@ type embedded struct {
 
 func (*embedded) Name() string { return Embedded }
 
-func (*embedded) Fingerprint() string { return fingerprint() }
-
 // Warm leaves fetching to Compile: npm should not outlive a build that fails early.
 func (c *embedded) Warm(ctx context.Context) {
 	go func() {

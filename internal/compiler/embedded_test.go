@@ -44,7 +44,7 @@ func newEmbedded(options ...compiler.Option) compiler.Compiler {
 var shared = newEmbedded()
 
 func program(source, declarations string) compiler.Program {
-	setup, _, err := layer.ForLoneScript(context.Background(), []byte(source))
+	setup, err := layer.ForLoneScript(context.Background(), []byte(source))
 	if err != nil {
 		panic(err)
 	}
@@ -242,18 +242,6 @@ func TestFirstReadingIsPlaced(t *testing.T) {
 	clock, random := result.ClockFrames, result.RandomFrames
 	if len(clock) != 2 || clock[0].Line != 1 || clock[1].Line != 2 || len(random) != 1 || random[0].Line != 4 {
 		t.Errorf("the clock was read at %v, and randomness at %v", clock, random)
-	}
-}
-
-func TestFingerprintNeedsNoEngine(t *testing.T) {
-	t.Setenv("NEURALIS_ENGINE", filepath.Join(t.TempDir(), "absent.wasm"))
-	c := newEmbedded()
-	c.Warm(t.Context())
-	if got := c.Fingerprint(); len(got) != 64 {
-		t.Errorf("the fingerprint is %q", got)
-	}
-	if _, err := c.Compile(t.Context(), program(echoSource, runInterface)); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("without an engine, Compile gives %v", err)
 	}
 }
 

@@ -15,12 +15,8 @@ const (
 	moduleFile = "quickjs.wasm"
 )
 
-var (
-	// enginePackage is the npm package and its version.
-	enginePackage = pinned.Engine.String()
-	// engineHash stands for the engine's bytes.
-	engineHash = pinned.Engine.Digest
-)
+// enginePackage is the npm package and its version.
+var enginePackage = pinned.Engine.String()
 
 // localEngine gives the engine that NEURALIS_ENGINE names, else the pinned package's. It never uses the network.
 func localEngine() ([]byte, error) {

@@ -27,9 +27,6 @@ const (
 
 func (extismJS) Name() string { return ExtismJS }
 
-// Fingerprint leaves out the program's version, which only running it would tell.
-func (extismJS) Fingerprint() string { return ExtismJS }
-
 func (extismJS) Warm(context.Context) {}
 
 func (c extismJS) Compile(ctx context.Context, program Program) (Result, error) {

@@ -16,9 +16,6 @@ import (
 // preludeName is the prelude's file name in stack traces; guest/web/thrown.ts knows it.
 const preludeName = "<prelude>"
 
-// preludeFolders are the folders of guest.FS that the prelude imports from.
-var preludeFolders = []string{"extism", "web"}
-
 const builtins = "Array,ArrayBuffer,BigInt,BigUint64Array,Boolean,DataView,Date,Error,Float32Array,Float64Array," +
 	"Int32Array,JSON,Map,Math,Number,Object,Promise,RangeError,Reflect,RegExp,Set,SharedArrayBuffer,String,Symbol," +
 	"SyntaxError,TypeError,Uint16Array,Uint32Array,Uint8Array,WeakMap,WeakSet"
@@ -32,7 +29,7 @@ func WithOwnBuiltins(statements []byte) []byte {
 
 // prelude returns the bytecode that runs before the program: Extism's API, and then setup.
 func (t *toolchain) prelude(ctx context.Context, setup []byte) ([]byte, error) {
-	return cache.Derive("prelude", cacheKey()+string(setup), func() ([]byte, error) {
+	return cache.Derive("prelude", string(setup), func() ([]byte, error) {
 		script, err := bundlePrelude(guest.FS)
 		if err != nil {
 			return nil, err
@@ -51,10 +48,6 @@ func bundlePrelude(files fs.FS) ([]byte, error) {
 		MinifySyntax:     true,
 		LogLevel:         api.LogLevelSilent,
 		Plugins:          []api.Plugin{{Name: "guest", Setup: func(build api.PluginBuild) { loadFrom(files, build) }}},
-
-		// The fingerprint leaves out comments, so none may change the bundle.
-		IgnoreAnnotations: true,
-		LegalComments:     api.LegalCommentsNone,
 	})
 	if len(result.Errors) > 0 {
 		return nil, fmt.Errorf("cannot bundle the prelude: %s", result.Errors[0].Text)

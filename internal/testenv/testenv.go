@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"neuralis/internal/self"
 )
 
 // Tests start in their package's folder, and some leave it.
@@ -39,6 +41,7 @@ func Env() map[string]string {
 	return map[string]string{
 		"NEURALIS_ENGINE":   filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
 		"NEURALIS_PACKAGES": modules,
+		identityVariable:    self.Identity,
 		"NEURALIS_CACHE":    filepath.Join(modules, ".cache", "neuralis"),
 	}
 }

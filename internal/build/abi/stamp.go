@@ -16,7 +16,7 @@ const stampSection = "neuralis.stamp"
 type Stamp struct {
 	Wire        int    `json:"wire"`
 	Compiler    string `json:"compiler"`
-	Fingerprint string `json:"fingerprint"` // the compiler's
+	Fingerprint string `json:"fingerprint"` // the identity of the neuralis that built it
 	// Inputs has the hash of each bundled file of the author's, by its path within the package.
 	Inputs map[string]string `json:"inputs"`
 	// Artifacts has the hash of each of the module's companions in dist/, by name.

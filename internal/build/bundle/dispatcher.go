@@ -6,7 +6,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"neuralis/internal/build/layer"
 	"neuralis/internal/bundler"
 	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
@@ -19,7 +18,7 @@ const (
 
 // addDispatcher makes a program speak our wire format. The bundle stays as a host's builder gets it.
 func addDispatcher(program *compiler.Program) error {
-	dispatcher, err := cache.Derive("pdk", compiler.ExecutableID()+layer.Fingerprint(), bundleDispatcher)
+	dispatcher, err := cache.Derive("dispatcher", "", bundleDispatcher)
 	program.Source = slices.Concat(program.Source, dispatcher, []byte(startServing))
 	program.Setup = slices.Concat(program.Setup, dispatcher)
 	last := &program.Stages[len(program.Stages)-1]

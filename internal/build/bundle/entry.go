@@ -9,8 +9,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
-	"neuralis/internal/cache"
-	"neuralis/internal/compiler"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
 )
@@ -81,21 +79,8 @@ func (e entry) ownFile(name string) (string, error) {
 	case pdkImport:
 		return "export {};", nil // it holds only types
 	}
-	return guestCode("pdk/" + name)
-}
-
-// guestCode returns a file without its comments: esbuild would keep some, and editing one would make dist/ stale.
-// It is cached because the first pass with other settings makes esbuild parse its helpers again.
-func guestCode(name string) (string, error) {
-	source, err := fs.ReadFile(guest.FS, name)
-	if err != nil {
-		return "", err
-	}
-	code, err := cache.Derive("pdk", compiler.ExecutableID()+string(source), func() ([]byte, error) {
-		code, err := guest.Code(guest.FS, name)
-		return []byte(code), err
-	})
-	return string(code), err
+	source, err := fs.ReadFile(guest.FS, "pdk/"+name)
+	return string(source), err
 }
 
 func isOwnFile(name string) bool {

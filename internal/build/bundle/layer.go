@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"context"
-	"strings"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/layer"
@@ -20,29 +19,13 @@ func (p *Program) Script(ctx context.Context) ([]byte, error) {
 }
 
 // ForCompiler returns Script and our own dispatcher, whole and in stages.
-// It leaves out what a machine with no network may do without; Identity tells the two apart.
-func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, layer.Shortfall, error) {
+func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, error) {
 	parts := p.outline()
 	stages := parts.stages()
-	statements, shortfall, err := layer.Available(ctx, stages...)
-	p.leftOut = shortfall.Features
+	statements, err := layer.For(ctx, stages...)
 	program := compiler.Program{Source: statements.AddTo(parts.script()), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
 	if err == nil && !p.IsTest() { // a test file has its dispatcher within
 		err = addDispatcher(&program)
 	}
-	return program, shortfall, err
-}
-
-// Identity changes whenever the script would, and needs no pinned package.
-func (p *Program) Identity() string {
-	return p.identityWithout(p.leftOut)
-}
-
-// HasIdentity reports whether an identity is that of the whole script, or of all that this machine can make of it.
-func (p *Program) HasIdentity(identity string) bool {
-	return identity == p.identityWithout(nil) || identity == p.identityWithout(layer.Dispensable(p.Source))
-}
-
-func (p *Program) identityWithout(features []string) string {
-	return abi.Hash([]byte(abi.Hash(p.Source) + layer.Fingerprint() + strings.Join(features, ",")))
+	return program, err
 }

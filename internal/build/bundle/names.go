@@ -7,7 +7,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/cache"
-	"neuralis/internal/compiler"
 	"neuralis/internal/jsast"
 )
 
@@ -28,7 +27,7 @@ func namesIn(statements []byte, mayRecur bool) names {
 	if !mayRecur {
 		return scan()
 	}
-	return cache.Scan("names", compiler.ExecutableID(), statements, scan)
+	return cache.Scan("names", "", statements, scan)
 }
 
 func scanNames(statements []byte) names {

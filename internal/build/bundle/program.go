@@ -42,7 +42,6 @@ type Program struct {
 	entry   entry
 	text    []byte // Source, or else the code without the uninstalled dependencies; nil if that fails too
 	origins func() origins
-	leftOut []string // the features of the layer that ForCompiler went without
 }
 
 // Options are the choices for one bundle.

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"neuralis/guest"
 	"neuralis/internal/cache"
@@ -52,18 +51,21 @@ func (s Statements) Script() []byte {
 }
 
 // ForLoneScript returns what must run before a script that was written for extism-js: the web globals that it can reach.
-func ForLoneScript(ctx context.Context, source []byte) ([]byte, Shortfall, error) {
+func ForLoneScript(ctx context.Context, source []byte) ([]byte, error) {
 	features := table(webGlobals)
 	if !bytes.Contains(source, []byte(sharedGlobal)) { // a package's bundle has its own
 		features = append(slices.Clip(features), urlPattern)
 	}
-	statements, shortfall, err := features.available(ctx, source)
-	return compiler.WithOwnBuiltins(statements), shortfall, err
+	statements, err := features.statementsFor(ctx, guest.FS, source)
+	return compiler.WithOwnBuiltins(statements), err
 }
 
 func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte) (Statements, error) {
 	reached := t.reachedBy(scripts...)
-	return cache.Derive("layer", fmt.Sprint(exactKey(files), t, reached), func() ([]byte, error) {
+	if files != guest.FS { // the identity of neuralis stands only for its own files
+		return t.bundleWithBasics(ctx, files, reached)
+	}
+	return cache.Derive("layer", fmt.Sprint(t, reached), func() ([]byte, error) {
 		return t.bundleWithBasics(ctx, files, reached)
 	})
 }
@@ -124,14 +126,3 @@ func (t table) withNeeds(names []string) (table, error) {
 	err := visit(names)
 	return ordered, err
 }
-
-// Fingerprint hashes all that decides what Add adds to a given source. It needs no pinned package.
-var Fingerprint = sync.OnceValue(func() string {
-	var digests []string
-	for _, feature := range Features {
-		for _, pkg := range feature.Packages {
-			digests = append(digests, pkg.Digest)
-		}
-	}
-	return cache.Key(fmt.Append(nil, Features, digests), codeDigest(guest.FS))
-})

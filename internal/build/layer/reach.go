@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"neuralis/internal/cache"
-	"neuralis/internal/compiler"
 )
 
 // reachedBy names the features that a bundle's code can reach. The bundle may come in stages.
@@ -15,8 +14,7 @@ func (t table) reachedBy(scripts ...[]byte) []string {
 	last := len(scripts) - 1 // the one that changes with each edit
 	found := []mentions{t.mentionsIn(scripts[last])}
 	for _, script := range scripts[:last] {
-		version := fmt.Sprint(compiler.ExecutableID(), t)
-		found = append(found, cache.Scan("mentions", version, script, func() mentions { return t.mentionsIn(script) }))
+		found = append(found, cache.Scan("mentions", fmt.Sprint(t), script, func() mentions { return t.mentionsIn(script) }))
 	}
 	return t.matching(scripts, found)
 }

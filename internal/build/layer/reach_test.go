@@ -47,7 +47,7 @@ func TestEveryGlobalIsInstalledWithItsOwnName(t *testing.T) {
 	for _, feature := range webGlobals {
 		for _, name := range feature.Globals {
 			source := []byte(`if (/\d$/.test(` + name + `.name)) throw "renamed by the bundler";`)
-			setup, _, err := ForLoneScript(t.Context(), source)
+			setup, err := ForLoneScript(t.Context(), source)
 			if err == nil {
 				_, err = embedded.Compile(t.Context(), compiler.Program{Source: source, Setup: setup, Interface: []byte(`declare module "main" {}`)})
 			}
