@@ -3,7 +3,6 @@ package scenario
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"neuralis/internal/document"
 )
@@ -34,25 +33,6 @@ func FuzzExpectation(f *testing.F) {
 		}
 		if !matched && covers(wide, narrow) && Matches(narrow, actual) && !strings.Contains(document.Compact(actual), `"$`) {
 			t.Fatal("the wide expectation covers the narrow one, and matches less")
-		}
-	})
-}
-
-// Go's parser reads a pattern for the index of mocks, and regexp2 matches it.
-func FuzzRequiredTexts(f *testing.F) {
-	for _, seed := range [][2]string{{`^a(?:bc)+d?\.`, "abcbc."}, {`[x]{2}|y`, "y"}, {`é\b[^a-c]{1,}\t`, "éz\t"}} {
-		f.Add(seed[0], seed[1])
-	}
-	f.Fuzz(func(t *testing.T, pattern, text string) {
-		if len(pattern) > 40 || len(text) > 20 || !utf8.ValidString(pattern+" "+text) {
-			t.Skip()
-		}
-		expected := document.NewObject()
-		document.SetMember(expected, matches, document.NewString(pattern))
-		for _, required := range requiredTexts(expected) {
-			if !strings.Contains(text, required) && Matches(expected, document.NewString(text)) {
-				t.Fatalf("%q matches %q, which lacks %q", pattern, text, required)
-			}
 		}
 	})
 }

@@ -105,7 +105,7 @@ func matchesAnything(value *document.Value) bool {
 	return len(value.Members()) == 1 && value.Get(anyValue).IsTrue()
 }
 
-// covers is AlwaysCovers for values that have no matcher's key themselves, such as text.
+// covers is alwaysCovers for values that have no matcher's key themselves, such as text.
 func covers(wide, narrow *document.Value) bool {
 	if IsMatcher(wide) {
 		return !slices.ContainsFunc(wide.Members(), func(member *document.Value) bool { return !implies(narrow, member) })

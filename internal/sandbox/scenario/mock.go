@@ -16,12 +16,17 @@ type Mock struct {
 	// spelling the address otherwise, or by having a matcher's key in its body.
 	Rival *Mock
 
+	endpoint
+	address *document.Value // a string or a matcher
+	normal  string          // a string address in its normal form
+	when    *document.Value // nil for any body
+	headers *document.Value // an object with lower-case keys
+}
+
+// An endpoint is the part of a request that a mock cannot give as a matcher.
+type endpoint struct {
 	isRoute           bool
 	packageID, method string
-	address           *document.Value // a string or a matcher
-	when              *document.Value // nil for any body
-	headers           *document.Value // an object with lower-case keys
-	position          int             // in its scenario
 }
 
 // A Response is one answer of a mock.
@@ -53,28 +58,36 @@ func (r Response) Text() string {
 // Find returns the first mock that matches a request, or nil.
 func (s *Scenario) Find(request Request) *Mock {
 	address, headers, body := document.NewString(request.Address), request.headers(nil), request.parseBody()
-	at := endpoint{request.IsRoute, request.Package, request.Method, normalAddress(request.IsRoute, request.Address)}
-	return s.index.first(at, address, headers, []*document.Value{body.parsed, body.text}, func(mock *Mock) bool {
+	at, normal := endpoint{request.IsRoute, request.Package, request.Method}, normalAddress(request.IsRoute, request.Address)
+	return s.first(at, normal, func(mock *Mock) bool {
 		return (mock.address.Is(document.String) || Matches(mock.address, address)) &&
 			Matches(mock.headers, headers) &&
 			(mock.when == nil || Matches(mock.when, body.view(mock.when)))
 	})
 }
 
-// add appends a mock, and notes whether an earlier one hides it.
-func (s *Scenario) add(mock *Mock) {
-	mock.position = len(s.Mocks)
-	earliest := func(fits func(earlier *Mock) bool) *Mock {
-		return s.index.first(mock.endpoint(), mock.address, mock.headers, []*document.Value{mock.when}, fits)
+// first returns the earliest mock of an endpoint that fits, or nil. It skips those whose address is a different string.
+func (s *Scenario) first(at endpoint, normal string, fits func(*Mock) bool) *Mock {
+	for _, mock := range s.Mocks {
+		if (mock.normal == normal || !mock.address.Is(document.String)) && mock.endpoint == at && fits(mock) {
+			return mock
+		}
 	}
-	if mock.Rival = earliest(mock.losesTo); mock.Rival != nil {
-		mock.HiddenBy = earliest(mock.alwaysLosesTo)
-	}
-	s.Mocks = append(s.Mocks, mock)
-	s.index.add(mock)
+	return nil
 }
 
-// losesTo takes a mock that the index has offered, so one with the same address unless that is a matcher.
+// add appends a mock, and notes whether an earlier one hides it.
+func (s *Scenario) add(mock *Mock) {
+	if mock.address.Is(document.String) {
+		mock.normal = normalAddress(mock.isRoute, mock.address.Text)
+	}
+	if mock.Rival = s.first(mock.endpoint, mock.normal, mock.losesTo); mock.Rival != nil {
+		mock.HiddenBy = s.first(mock.endpoint, mock.normal, mock.alwaysLosesTo)
+	}
+	s.Mocks = append(s.Mocks, mock)
+}
+
+// losesTo takes a mock with the same address, unless that is a matcher.
 func (m *Mock) losesTo(earlier *Mock) bool {
 	return (earlier.address.Is(document.String) || covers(earlier.address, m.address)) &&
 		covers(earlier.headers, m.headers) &&
@@ -85,12 +98,4 @@ func (m *Mock) alwaysLosesTo(earlier *Mock) bool {
 	// A plain address answers to every spelling, and a matcher sees only the one that was sent.
 	spellingMatters := m.address.Is(document.String) && IsMatcher(earlier.address) && !matchesAnything(earlier.address)
 	return !spellingMatters && m.losesTo(earlier) && (earlier.when == nil || alwaysCovers(earlier.when, m.when))
-}
-
-func (m *Mock) endpoint() endpoint {
-	at := endpoint{isRoute: m.isRoute, packageID: m.packageID, method: m.method}
-	if m.address.Is(document.String) {
-		at.address = normalAddress(m.isRoute, m.address.Text)
-	}
-	return at
 }

@@ -50,7 +50,7 @@ func (r reader) addMock(s *Scenario, mock *Mock) {
 // mock reads what both kinds have. The keys are those of one answer.
 func (r reader) mock(value *document.Value, answerKeys ...string) *Mock {
 	method := cmp.Or(strings.ToUpper(r.must.Member(value, "method", document.String).Str()), http.MethodGet)
-	mock := &Mock{Value: value, method: method, when: r.expectation(value.Get("when")), headers: document.NewObject()}
+	mock := &Mock{Value: value, endpoint: endpoint{method: method}, when: r.expectation(value.Get("when")), headers: document.NewObject()}
 	if responses := r.must.Member(value, "responses", document.Array); responses != nil {
 		for _, key := range answerKeys {
 			if beside := value.Get(key); beside != nil {

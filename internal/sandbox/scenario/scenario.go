@@ -47,8 +47,6 @@ type Scenario struct {
 	Now     time.Time         // zero for the real clock
 	Seed    string            // "" for real randomness
 	Mocks   []*Mock
-
-	index index
 }
 
 // A Session is who calls. An empty id and nil Features are unset.
