@@ -49,7 +49,7 @@ func MisspeltKeys(object *document.Value, known ...string) diag.List {
 			continue
 		}
 		finding := ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
-			WithHint("did you mean %s?", diag.Quote(near))
+			Suggest(member.Key, near)
 		finding.Severity = severity
 		findings.Add(finding)
 	}
@@ -97,7 +97,7 @@ func (w *Workspace) checkFileNames() {
 		// Notes on a section, such as testing.md, are not that section.
 		if file := files[slices.Index(stems, near)]; path.Ext(name) != ".md" || file == promptFile {
 			w.Findings.Add(ruleCapabilityMisnamedFile.At(diag.InFile(w.path(entry.Name())), "%s is not a file of a workspace, so its content is left out", diag.Quote(entry.Name())).
-				WithHint("did you mean %s?", diag.Quote(file)))
+				WithHint("did you mean %s?", diag.Quote(file)).WithSuggestion(diag.Suggestion{Title: "Rename the file to " + diag.Quote(file), RenameTo: file}))
 		}
 	}
 }

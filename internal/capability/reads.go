@@ -92,12 +92,12 @@ func (v *validator) checkReads() {
 			continue
 		}
 		finding := RuleCapabilityOutsideVariable.At(read.Place, "the variable %s is not declared by this capability or one that it requires", diag.Quote(name)).
-			WithHint(`%sdeclare it in variables.json, or add the capability that declares it to "requires"`, visible.suggest(name))
+			WithHint(`declare it in variables.json, or add the capability that declares it to "requires"`).SuggestNearest(name, visible.suggestible())
 		if owner := builtinDeclaring(name); owner != "" {
 			finding = RuleCapabilityOutsideVariable.At(read.Place, "the variable %s is set only where the built-in %s is enabled", diag.Quote(name), diag.Quote(owner)).
 				WithHint(`add %s to "requires" in constraints.json`, diag.Quote(owner))
 			finding.Severity = diag.Note
-		} else if len(unseen) > 0 && visible.suggest(name) == "" {
+		} else if len(unseen) > 0 && finding.Suggestions == nil {
 			finding = RuleCapabilityOutsideVariable.At(read.Place, "the variable %s must come from %s, whose manifest is not at hand", diag.Quote(name), diag.OneOf(unseen)).
 				WithHint("`neuralis capability validate --registry REG` looks it up, and `expand` checks it against a draft")
 			finding.Severity = diag.Note

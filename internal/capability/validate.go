@@ -92,17 +92,18 @@ func (d declarations) lacks(name string) bool { return !d.partial && d.byName[na
 // MaxSuggestible keeps thousands of unknown names from each being compared with thousands of known ones.
 const MaxSuggestible = 500
 
-func (d declarations) suggest(name string) string {
+// suggestible returns the names to suggest from, or none if there are too many.
+func (d declarations) suggestible() []string {
 	if len(d.byName) > MaxSuggestible {
-		return ""
+		return nil
 	}
-	return diag.DidYouMean(name, slices.Collect(maps.Keys(d.byName)))
+	return slices.Collect(maps.Keys(d.byName))
 }
 
 func (v *validator) useTool(name string, at diag.Place) {
 	if v.tools.lacks(name) {
 		v.add(ruleCapabilityUnknownTool.At(at, "the tool %s is not declared", diag.Quote(name)).
-			WithHint("%sdeclare it in tools.json", v.tools.suggest(name)))
+			WithHint("declare it in tools.json").SuggestNearest(name, v.tools.suggestible()))
 	}
 }
 

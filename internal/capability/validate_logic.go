@@ -83,7 +83,7 @@ func (v *validator) parseExpression(text *document.Value) []ExpressionName {
 func (v *validator) writeVariable(name string, at diag.Place) {
 	if v.variables.lacks(name) {
 		v.add(ruleCapabilityUnknownVariable.At(at, "the captured variable %s is not declared", diag.Quote(name)).
-			WithHint("%sdeclare it in variables.json", v.variables.suggest(name)))
+			WithHint("declare it in variables.json").SuggestNearest(name, v.variables.suggestible()))
 	}
 }
 
@@ -94,7 +94,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 	for _, binding := range bind.Members() {
 		if tool.Value != nil && tool.IsInline() && !tool.isOpaque() && tool.Parameter(binding.Key) == nil {
 			v.add(ruleCapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
-				WithHint(`%sdeclare it in the tool's "parameters"`, diag.DidYouMean(binding.Key, tool.ParameterNames())))
+				WithHint(`declare it in the tool's "parameters"`).SuggestNearest(binding.Key, tool.ParameterNames()))
 		}
 		v.checkKeys(binding, "literal", "variable")
 		if literal := binding.Get("literal"); document.Present(literal) && configPlaceholders(literal.Str()) == nil {

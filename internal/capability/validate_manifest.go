@@ -58,7 +58,7 @@ func (v *validator) useConfig(key string, at diag.Place) {
 	field, _, _ := strings.Cut(key, ".")
 	if v.configKnown && properties.Get(key) == nil && properties.Get(field) == nil {
 		v.add(ruleCapabilityUnknownConfig.At(at, "capability_config.%s is not a field of the configuration's schema", diag.Printable(key)).
-			WithHint(`%sadd it to "properties" in config-schema.json`, diag.DidYouMean(field, properties.Keys())))
+			WithHint(`add it to "properties" in config-schema.json`).SuggestNearest(field, properties.Keys()))
 	}
 }
 

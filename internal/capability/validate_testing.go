@@ -74,7 +74,7 @@ func (v *validator) useEntry(name, collection *document.Value, noun, home string
 		names = append(names, entry.Name)
 	}
 	v.add(RuleCapabilityTestingReference.At(name.Place, "there is no %s %s in %s", noun, name.Describe(), home).
-		WithHint("%sadd it there, or name one that exists", diag.DidYouMean(name.Text, names)))
+		WithHint("add it there, or name one that exists").SuggestNearest(name.Text, names))
 }
 
 func (v *validator) useVariant(tool string, name *document.Value) {
@@ -164,7 +164,7 @@ func (v *validator) checkRuntimeResponses(responses *document.Value) {
 	for _, response := range responses.Members() {
 		if !slices.Contains(runtimes, strings.ToLower(response.Key)) {
 			v.add(ruleCapabilityRuntimeResponse.At(response.KeyPlace, "a scenario cannot answer for the runtime %s", diag.Quote(response.Key)).
-				WithHint("%suse %s", diag.DidYouMean(response.Key, runtimes), diag.OneOf(runtimes)))
+				WithHint("use %s", diag.OneOf(runtimes)).SuggestNearest(response.Key, runtimes))
 		} else if response.Is(document.Number) || response.Is(document.Bool) {
 			v.add(ruleCapabilityRuntimeResponse.At(response.Place, "%s is not a response of the runtime %s", response.Describe(), diag.Quote(response.Key)).
 				WithHint("write an object or a text, or an array of them"))

@@ -27,7 +27,7 @@ func (v *validator) checkTools() {
 		for _, use := range integrationUses(tool) {
 			if v.must.Is(use, document.String) && v.integrations.lacks(use.Text) {
 				v.add(ruleCapabilityUnknownIntegration.At(use.Place, "the integration requirement %s is not declared", use.Describe()).
-					WithHint(`%sadd it to "integration_requirements" in capability.json`, v.integrations.suggest(use.Text)))
+					WithHint(`add it to "integration_requirements" in capability.json`).SuggestNearest(use.Text, v.integrations.suggestible()))
 			}
 		}
 	}
@@ -172,7 +172,7 @@ func (v *validator) checkParameterPlaceholders(tool Tool) {
 			for _, placeholder := range ParameterPlaceholders(text.Text) {
 				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
 					v.add(ruleCapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).
-						WithHint(`%sdeclare it in "parameters"`, declared.suggest(placeholder.Name)))
+						WithHint(`declare it in "parameters"`).SuggestNearest(placeholder.Name, declared.suggestible()))
 				}
 			}
 		}

@@ -153,7 +153,7 @@ func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
 	}
 	if fault != "" {
 		w.Findings.Add(ruleCapabilitySourceFile.At(name.Place, `the "source_file" %s %s`, name.Describe(), fault).
-			WithHint("%sname an ordinary file as tools/NAME.py", diag.DidYouMean(file, w.pythonFiles())))
+			WithHint("name an ordinary file as tools/NAME.py").Suggest(name.Text, diag.Nearest(file, w.pythonFiles(), 1)...))
 	} else if code := w.readText(file); code != nil {
 		document.DeleteMember(tool.Value, "code")
 		document.SetMember(tool.Get("config"), "code", code)

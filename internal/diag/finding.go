@@ -40,6 +40,8 @@ type Finding struct {
 	Message  string // what was found, quoting the bad value
 	Hint     string // what would pass
 	Fix      []Edit // the one right answer, in the file of Place; never a change of who has access
+
+	Suggestions []Suggestion // the likeliest first
 }
 
 // An Edit replaces a range of bytes.

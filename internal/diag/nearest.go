@@ -50,24 +50,28 @@ func Nearest(word string, candidates []string, limit int) []string {
 	return names
 }
 
-// DidYouMean starts a hint: `did you mean "x"? `, or "" if no candidate is near.
+// DidYouMean starts the advice in an error: `did you mean "x"? `, or "" if no candidate is near. A finding has SuggestNearest.
 func DidYouMean(word string, candidates []string) string {
-	if nearest := Nearest(word, candidates, 1); len(nearest) > 0 {
-		return "did you mean " + Quote(nearest[0]) + "? "
-	}
-	return ""
+	return didYouMean(Nearest(word, candidates, 1))
 }
 
-// A Speller is DidYouMean for input that may hold thousands of both words and candidates.
-// After a fixed amount of work it suggests nothing more.
+func didYouMean(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "did you mean " + OneOf(names) + "? "
+}
+
+// A Speller finds near names in input that may hold thousands of both words and candidates.
+// After a fixed amount of work it finds no more.
 type Speller struct{ compared int }
 
-// DidYouMean is like the function of that name.
-func (s *Speller) DidYouMean(word string, candidates iter.Seq[string]) string {
+// Nearest returns the nearest candidate, or none.
+func (s *Speller) Nearest(word string, candidates iter.Seq[string]) []string {
 	if s.compared >= maxComparisons {
-		return ""
+		return nil
 	}
 	all := slices.Collect(candidates)
 	s.compared += len(all)
-	return DidYouMean(word, all)
+	return Nearest(word, all, 1)
 }

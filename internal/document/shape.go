@@ -109,15 +109,18 @@ func (s Shape) Need(object *Value, key, example string) *Value {
 	if member != nil || !object.Is(Object) {
 		return member
 	}
-	hint := `add "` + key + `": ` + example
-	if misspelt := diag.Nearest(key, object.Keys(), 1); misspelt != nil && misspelt[0] != key && len(key) > 3 {
-		hint += " (is " + diag.Quote(misspelt[0]) + " meant for it?)"
-	}
 	place := object.Place
 	if !s.MarkWholeObject {
 		place = object.Opening()
 	}
-	s.Fault(place, hint, "%q is missing", key)
+	finding := s.Rule.At(place, "%q is missing", key).WithHint(`add "%s": %s`, key, example)
+	if near := diag.Nearest(key, object.Keys(), 1); near != nil && near[0] != key && len(key) > 3 {
+		written := diag.Quote(near[0])
+		finding = finding.WithHint("%s (is %s meant for it?)", finding.Hint, written).WithSuggestion(diag.Suggestion{
+			Title: "Change " + written + " to " + diag.Quote(key), Edits: object.Get(near[0]).KeyPlace.ReplaceWord(near[0], key),
+		})
+	}
+	s.Findings.Add(finding)
 	return nil
 }
 
@@ -141,8 +144,8 @@ func (s Shape) Text(value *Value) bool {
 func (s Shape) OneOf(value *Value, choices ...string) bool {
 	known := slices.Contains(choices, value.Str())
 	if value != nil && !known {
-		hint := diag.DidYouMean(value.Str(), choices) + "use " + diag.OneOf(choices)
-		s.Fault(value.Place, hint, "%s cannot be %s", Label(value), value.Describe())
+		s.Findings.Add(s.Rule.At(value.Place, "%s cannot be %s", Label(value), value.Describe()).
+			WithHint("use %s", diag.OneOf(choices)).SuggestNearest(value.Str(), choices))
 	}
 	return known
 }
@@ -175,10 +178,10 @@ func (s Shape) Closed(object *Value, known ...string) {
 
 // UnknownKey reports one member's key, and lists the known ones.
 func (s Shape) UnknownKey(member *Value, known []string) {
-	s.Fault(member.KeyPlace, KeyHint(member.Key, known), "unknown key %s", Label(member))
+	s.Findings.Add(WithKnownKeys(s.Rule.At(member.KeyPlace, "unknown key %s", Label(member)), member.Key, known))
 }
 
-// KeyHint is the hint for a key that is not among the known ones.
-func KeyHint(key string, known []string) string {
-	return diag.DidYouMean(key, known) + "a key here is " + diag.OneOf(known)
+// WithKnownKeys gives a finding on an unknown key its hint and its suggestion.
+func WithKnownKeys(finding diag.Finding, key string, known []string) diag.Finding {
+	return finding.WithHint("a key here is %s", diag.OneOf(known)).SuggestNearest(key, known)
 }

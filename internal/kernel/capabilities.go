@@ -55,8 +55,8 @@ func (r *reader) readProvides(provides *document.Value) {
 	should.Distinct(contracts, "service contract")
 	for _, contract := range contracts {
 		if prefix, isCallback := strings.CutPrefix(contract.Text, OAuthCallback); !slices.Contains(serviceContracts, contract.Text) && (!isCallback || prefix == "") {
-			should.Fault(contract.Place, diag.DidYouMean(contract.Text, serviceContracts)+"use "+diag.OneOf(slices.Concat(serviceContracts, []string{OAuthCallback + "PREFIX"})),
-				"the host has no service contract %s", contract.Describe())
+			r.findings.Add(should.Rule.At(contract.Place, "the host has no service contract %s", contract.Describe()).
+				WithHint("use %s", diag.OneOf(slices.Concat(serviceContracts, []string{OAuthCallback + "PREFIX"}))).SuggestNearest(contract.Text, serviceContracts))
 		}
 	}
 }

@@ -84,7 +84,7 @@ func unknown(use iconUse, candidates []string) diag.Finding {
 	}
 	for _, bare := range []string{strings.TrimPrefix(written, "lucide"), strings.TrimSuffix(written, "icon"), written} {
 		if nearest := diag.Nearest(bare, candidates, 3); nearest != nil {
-			return finding.WithHint("did you mean %s?", diag.OneOf(nearest))
+			return finding.Suggest(use.Name, nearest...)
 		}
 	}
 	return finding.WithHint(`use a lucide name, written as "ChartLine" or "chart-line"`)

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"neuralis/internal/diag"
@@ -84,7 +83,7 @@ func (r *reader) readMetadata(definition *document.Value) {
 	// An unlisted key may be one that the host knows. Only a near miss is worth a word.
 	for _, member := range definition.MembersExcept(definitionKeys...) {
 		if nearest := diag.Nearest(member.Key, definitionKeys, 1); nearest != nil {
-			r.under(ruleManifestMisspeltKey).Fault(member.KeyPlace, fmt.Sprintf("did you mean %q?", nearest[0]), "the key %s is not known to be read", document.Label(member))
+			r.findings.Add(ruleManifestMisspeltKey.At(member.KeyPlace, "the key %s is not known to be read", document.Label(member)).Suggest(member.Key, nearest...))
 		}
 	}
 }

@@ -133,7 +133,7 @@ func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
 		const message = "the host does not read %s in frontmatter, so the file is visible to everyone"
 		if misspelt {
-			unread.Fault(member.KeyPlace, `did you mean "requiredFeatures"? `+hint, message, document.Label(member))
+			r.findings.Add(unread.Rule.At(member.KeyPlace, message, document.Label(member)).WithHint(hint).Suggest(member.Key, "requiredFeatures"))
 		} else if member.Key == "requires" && member.Get("features") != nil {
 			unread.Fault(member.KeyPlace, hint, message, document.Label(member))
 		}

@@ -58,8 +58,8 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 			if _, isOwn := slices.BinarySearch(provided, id.Text); isOwn {
 				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
 			} else {
-				skipped.Fault(id.Place, r.speller.DidYouMean(id.Text, slices.Values(provided))+`a package grants only what its own "providesFeatures" lists`,
-					"the host skips the grant of %s", id.Describe())
+				r.findings.Add(skipped.Rule.At(id.Place, "the host skips the grant of %s", id.Describe()).
+					WithHint(`a package grants only what its own "providesFeatures" lists`).Suggest(id.Text, r.speller.Nearest(id.Text, slices.Values(provided))...))
 			}
 		}
 	}

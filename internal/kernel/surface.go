@@ -168,8 +168,8 @@ func (r *reader) checkSurfacesTogether() {
 	}
 	for _, target := range each(each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
-			r.under(RuleSurfaceForeignWidget).Fault(target.Place, diag.DidYouMean(target.Text, declared)+`name a widget's "type", unless another package declares this one`,
-				"this package has no widget of the type %s", target.Describe())
+			r.findings.Add(RuleSurfaceForeignWidget.At(target.Place, "this package has no widget of the type %s", target.Describe()).
+				WithHint(`name a widget's "type", unless another package declares this one`).SuggestNearest(target.Text, declared))
 		}
 	}
 }

@@ -80,7 +80,8 @@ func (r *reader) checkAskOnKeys(tool *Tool, list, annotations *document.Value) {
 		if slices.Contains(ReservedInputKeys, key.Text) {
 			must.Fault(key.Place, "name one of the tool's own inputs", `"askOnKeys" cannot name %s, which is session context`, key.Describe())
 		} else if properties.Get(key.Text) == nil {
-			must.Fault(key.Place, diag.DidYouMean(key.Text, properties.Keys())+`name a key of the top-level "properties"`, `"askOnKeys" names %s, which is not a root property`, key.Describe())
+			r.findings.Add(must.Rule.At(key.Place, `"askOnKeys" names %s, which is not a root property`, key.Describe()).
+				WithHint(`name a key of the top-level "properties"`).SuggestNearest(key.Text, properties.Keys()))
 		}
 	}
 	if lacksHint(annotations, "destructiveHint") {

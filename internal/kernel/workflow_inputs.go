@@ -67,8 +67,8 @@ func (r *reader) checkPlaceholders(instruction *document.Value, known []string) 
 			start += at
 			key := strings.TrimSpace(text[start+len("{{") : end-len("}}")])
 			if !used[key] && madeOf(key, toolNameCharacters) && !slices.Contains(known, key) {
-				r.under(ruleWorkflowPlaceholder).Fault(document.Within(instruction.Place, start, end), r.speller.DidYouMean(key, slices.Values(known))+`declare it under "inputs"`,
-					"nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80))
+				r.findings.Add(ruleWorkflowPlaceholder.At(document.Within(instruction.Place, start, end), "nothing fills in the placeholder {{%s}}", diag.Shorten(key, 80)).
+					WithHint(`declare it under "inputs"`).Suggest(key, r.speller.Nearest(key, slices.Values(known))...))
 			}
 			used[key] = true
 		}

@@ -64,7 +64,7 @@ func (s *subject) assetSize(file, root string, limit int64, namedAt diag.Place) 
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 		s.findings.Add(ruleAssetMissing.At(namedAt, "the file %s does not exist", diag.Quote(file)).
-			WithHint("%screate it, or correct the path", s.suggestFile(s.Abs(file))))
+			WithHint("create it, or correct the path").Suggest(path.Base(file), s.nearestFile(s.Abs(file))...))
 	case !s.Files.ReallyWithin(s.Abs(root), s.Abs(file)):
 		s.findings.Add(ruleAssetNotServed.At(namedAt, "%s is a link that leaves %s, which the host does not follow", diag.Quote(file), diag.Quote(root)).
 			WithHint("put a copy in its place"))

@@ -56,13 +56,13 @@ func (s *subject) checkContent() {
 }
 
 func (s *subject) checkDescription(skill *kernel.Markdown) {
-	place, suggestion := firstLine(skill), ""
+	place, misspelt, near := firstLine(skill), "", []string(nil)
 	if written := skill.Frontmatter.Get("description"); written != nil {
 		place = written.KeyPlace
 	} else {
 		for _, member := range skill.Frontmatter.Members() {
-			if suggestion = diag.DidYouMean(member.Key, []string{"description"}); suggestion != "" {
-				place = member.KeyPlace
+			if near = diag.Nearest(member.Key, []string{"description"}, 1); near != nil {
+				place, misspelt = member.KeyPlace, member.Key
 				break
 			}
 		}
@@ -70,7 +70,7 @@ func (s *subject) checkDescription(skill *kernel.Markdown) {
 	switch length := utf8.RuneCountInString(strings.TrimSpace(skill.Description)); {
 	case length == 0 && !s.hasUnclosedFrontmatter(skill):
 		s.findings.Add(ruleContentNoDescription.At(place, "the skill %s has no description, so the model cannot tell when to use it", diag.Quote(skill.ID)).
-			WithHint("%sadd `description:` to the frontmatter: what the skill achieves, and which requests call for it", suggestion))
+			WithHint("add `description:` to the frontmatter: what the skill achieves, and which requests call for it").Suggest(misspelt, near...))
 	case length > maxDescription:
 		s.findings.Add(ruleContentLongDescription.At(place, "the description has %d characters, and the limit is %d", length, maxDescription).
 			WithHint("say what and when within 1,024 characters, and move the procedure to the body"))

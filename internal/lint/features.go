@@ -77,11 +77,12 @@ func (s *subject) reportUnprovided(use kernel.FeatureUse, known iter.Seq[string]
 	case retired:
 		s.findings.Add(ruleFeatureRetired.At(use.Place, "the host has retired the feature %s for %s", diag.Quote(use.ID), diag.Quote(successor)).
 			WithHint("write %s; only an owner holds the old id", diag.Quote(successor)))
-	case strings.HasPrefix(use.ID, "platform.") && diag.DidYouMean(use.ID, hostFeatures) == "":
+	case strings.HasPrefix(use.ID, "platform.") && diag.Nearest(use.ID, hostFeatures, 1) == nil:
 		// The host has more of these than are public.
 	default:
 		s.findings.Add(ruleFeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
-			WithHint("%sif it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run", s.speller.DidYouMean(use.ID, known)))
+			WithHint("if it is the package's own, add it to requires.providesFeatures; if another package's, check both in one run").
+			Suggest(use.ID, s.speller.Nearest(use.ID, known)...))
 	}
 }
 

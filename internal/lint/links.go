@@ -2,6 +2,7 @@ package lint
 
 import (
 	"net/url"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -39,8 +40,8 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leaves the package", diag.Quote(link.Name)).
 					WithHint("copy the file into the skill's folder, or link to it by its URL"))
 			case !s.Files.Exists(target):
-				s.findings.Add(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
-					WithHint("%sa link is relative to the file that holds it", s.suggestFile(target)))
+				s.findings.Add(s.suggestLink(ruleContentBrokenLink.At(link.Place, "the link to %s leads to no file", diag.Quote(link.Name)).
+					WithHint("a link is relative to the file that holds it"), target))
 			case filepath.Ext(target) == ".md" && vfs.Within(folder, target) && !seen[target]:
 				seen[target] = true
 				if linked := s.readInside(target); linked != nil {
@@ -77,17 +78,31 @@ func (s *subject) checkNamedFiles(folder string, source *diag.Source, found ment
 			seen[name] = true
 			if !slices.ContainsFunc([]string{folder, filepath.Dir(source.Path), s.Dir}, func(dir string) bool { return s.Files.Exists(filepath.Join(dir, name)) }) {
 				s.findings.Add(ruleContentMissingFile.At(source.Span(span.Place.Start+match[2], span.Place.Start+match[3]), "the skill has no file %s", diag.Quote(name)).
-					WithHint("%sadd the file, unless the path is an example or lies in the user's project", s.suggestFile(filepath.Join(folder, name))))
+					WithHint("add the file, unless the path is an example or lies in the user's project").
+					Suggest(filepath.Base(name), s.nearestFile(filepath.Join(folder, name))...))
 			}
 		}
 	}
 }
 
-// suggestFile starts a hint with the neighbour that a missing file's name is closest to.
-func (s *subject) suggestFile(missing string) string {
-	return s.speller.DidYouMean(filepath.Base(missing), func(yield func(string) bool) {
+// nearestFile returns the neighbour whose name is nearest to that of a missing file, or none.
+func (s *subject) nearestFile(missing string) []string {
+	return s.speller.Nearest(filepath.Base(missing), func(yield func(string) bool) {
 		slices.Values(s.namesIn(filepath.Dir(missing)))(yield)
 	})
+}
+
+// suggestLink offers the nearest file for a finding on a link's destination, in which a name is escaped.
+func (s *subject) suggestLink(finding diag.Finding, missing string) diag.Finding {
+	written, _, _ := strings.Cut(finding.Place.Text(), "#")
+	written, _, _ = strings.Cut(written, "?")
+	finding = finding.Suggest(path.Base(written), s.nearestFile(missing)...)
+	for _, suggestion := range finding.Suggestions {
+		for i, edit := range suggestion.Edits {
+			suggestion.Edits[i].Text = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(edit.Text)
+		}
+	}
+	return finding
 }
 
 // readInside gives a file's text, or nil if it is no text or a link takes it out of the package.

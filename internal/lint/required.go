@@ -43,7 +43,8 @@ func (s *subject) checkRequired(node *schema.Node, tool *declarations) {
 	for _, name := range required {
 		if name.Is(document.String) && !declared.has(name.Text) {
 			s.findings.Add(rulePortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
-				WithHint(`%sdeclare it in "properties", or take it out of "required"`, s.speller.DidYouMean(name.Text, declared.all)))
+				WithHint(`declare it in "properties", or take it out of "required"`).
+				Suggest(name.Text, s.speller.Nearest(name.Text, declared.all)...))
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (s *subject) checkCardMatches(siblings []*subject) {
 			}
 			if nearest := diag.Nearest(name.Text, s.ToolNames(), 1); nearest != nil {
 				s.findings.Add(ruleSurfaceUnknownTool.At(name.Place, "the card matches %s, and the package has no such tool", name.Describe()).
-					WithHint("did you mean %s?", diag.Quote(nearest[0])))
+					Suggest(name.Text, nearest...))
 			}
 		}
 	}

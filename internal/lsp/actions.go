@@ -93,14 +93,11 @@ func (f *openFile) quickFixes(finding diag.Finding, at protocol.Range) (actions 
 		add("Fix "+finding.Rule.ID+": "+diag.Printable(finding.Hint), f.edit(finding.Fix), true)
 		return actions
 	}
-	if key, wanted := finding.MisspeltKey(); key != "" {
-		add("Change "+diag.Quote(key)+" to "+diag.Quote(wanted), f.edit(renameKey(finding.Place, key, wanted)), false)
-	}
-	for _, name := range finding.Suggestions() {
-		if finding.Place.Source.Text == "" {
-			add("Rename the file to "+diag.Quote(name), f.rename(name), false)
+	for _, suggestion := range finding.Suggestions {
+		if suggestion.RenameTo != "" {
+			add(suggestion.Title, f.rename(suggestion.RenameTo), false)
 		} else {
-			add("Change to "+diag.Quote(name), f.edit(respell(finding, name)), false)
+			add(suggestion.Title, f.edit(suggestion.Edits), false)
 		}
 	}
 	return actions

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -98,4 +99,8 @@ func toolCalls(source *diag.Source) (names []diag.Place) {
 // cursorInCode treats a word as the value of a key, so that the table of references applies.
 func cursorInCode(key string, word diag.Place) *cursor {
 	return &cursor{trail: []*document.Value{{Kind: document.Object}, {Kind: document.String, Key: key, Text: word.Text()}}, word: word}
+}
+
+func inName(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
 }

@@ -43,17 +43,18 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 		return o
 	}
 	must.Closed(entry, "rule", "paths", "severity", "reason")
-	fault := func(key, problem, hint string) {
+	fault := func(key, problem, hint string, near ...string) {
 		place := entry.Place
 		if value := entry.Get(key); value != nil {
 			place = value.Place
 		}
-		must.Fault(place, hint, "%q is %s: %s", key, entry.Get(key).Describe(), problem)
+		faults.Add(ruleCheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).
+			WithHint("%s", hint).Suggest(entry.Get(key).Str(), near...))
 	}
 
 	id := entry.Get("rule").Str()
 	if o.rule = diag.Lookup(id); o.rule == nil {
-		fault("rule", "an override needs the id of a rule", diag.DidYouMean(id, diag.RuleIDs())+"`neuralis explain` lists the rules")
+		fault("rule", "an override needs the id of a rule", "`neuralis explain` lists the rules", diag.Nearest(id, diag.RuleIDs(), 1)...)
 	} else if o.rule.Validate == diag.Error {
 		fault("rule", "that is an error under every command, and cannot be overridden", "repair what the rule reports, and remove this override")
 	}

@@ -155,7 +155,7 @@ func (m metaschema) types(keyword *document.Value) {
 	for _, name := range names {
 		if !slices.Contains(simpleTypes, name.Str()) {
 			m.findings.Add(ruleSchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
-				WithHint("%suse %s", diag.DidYouMean(name.Str(), simpleTypes), diag.OneOf(simpleTypes)))
+				WithHint("use %s", diag.OneOf(simpleTypes)).SuggestNearest(name.Str(), simpleTypes))
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (s *Schema) checkReferences(findings *diag.List) {
 				WithHint(`copy that schema under "definitions", and refer to it as "#/definitions/NAME"`))
 		case errors.Is(err, errDangling):
 			findings.Add(ruleSchemaDanglingRef.At(ref.Place, "the $ref %s leads to no schema", ref.Describe()).
-				WithHint(`%sname one under "definitions", as "#/definitions/NAME"`, speller.DidYouMean(ref.Text, slices.Values(known))))
+				WithHint(`name one under "definitions", as "#/definitions/NAME"`).
+				Suggest(ref.Text, speller.Nearest(ref.Text, slices.Values(known))...))
 		}
 		search.visit(schema)
 	}

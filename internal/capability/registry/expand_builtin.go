@@ -34,9 +34,9 @@ func (e *expander) checkBuiltin(s *stage, ref *document.Value) {
 		e.findings.Add(finding)
 		return
 	default:
-		if hint := diag.DidYouMean(slug, capability.BuiltinSlugs()); hint != "" {
+		if near := diag.Nearest(slug, capability.BuiltinSlugs(), 1); near != nil {
 			e.findings.Add(ruleCapabilityUnknownBuiltin.At(ref.Place, "no built-in %s is known", diag.Quote(slug)).
-				WithHint("%sif the host has it, publish its manifest with --scope shared", hint))
+				WithHint("if the host has it, publish its manifest with --scope shared").Suggest(slug, near...))
 		}
 		return
 	}

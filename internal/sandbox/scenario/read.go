@@ -129,8 +129,7 @@ func (r reader) strictObject(value *document.Value, name string, keys ...string)
 
 func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string, keys []string) bool {
 	for _, member := range value.MembersExcept(slices.Concat(keys, remarks)...) {
-		r.findings.Add(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name).
-			WithHint("%s", document.KeyHint(member.Key, keys)))
+		r.findings.Add(document.WithKnownKeys(rule.At(member.KeyPlace, "%s is not a key of %s", diag.Quote(member.Key), name), member.Key, keys))
 	}
 	return r.must.Expect(value, document.Object, name)
 }
@@ -148,7 +147,8 @@ func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scen
 	}
 	found := r.file.Scenario(name.Text)
 	if found == nil {
-		r.findings.Add(ruleTestingUnknownScenario.At(name.Place, "no scenario is named %s", name.Describe()).WithHint("%s", r.file.ScenarioHint(name.Text)))
+		r.findings.Add(ruleTestingUnknownScenario.At(name.Place, "no scenario is named %s", name.Describe()).
+			WithHint("%s", r.file.scenarioChoices()).SuggestNearest(name.Text, r.file.Root.Get("scenarios").Keys()))
 	}
 	return found
 }

@@ -7,16 +7,16 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/guard"
 )
 
 func (r reader) scenario(value *document.Value) *Scenario {
 	r.object(value, "a scenario", "trust", "session", "data", "routes", "http", "now", "seed")
 	s := &Scenario{Name: value.Key, Session: r.session(value), Data: r.data(r.must.Member(value, "data", document.Object))}
-	if trust := r.must.Member(value, "trust", document.String); trust != nil {
-		if err := s.Trust.Set(trust.Text); err != nil {
-			r.must.Fault(trust.Place, err.Error(), "%s is not a tier of trust", trust.Describe())
-		}
+	if trust := r.must.Member(value, "trust", document.String); trust != nil && s.Trust.Set(trust.Text) != nil {
+		r.findings.Add(ruleTestingInvalid.At(trust.Place, "%s is not a tier of trust", trust.Describe()).
+			WithHint("use %s", diag.OneOf(kernel.TrustNames)).SuggestNearest(trust.Text, kernel.TrustNames))
 	}
 	s.Now, s.Seed = r.now(r.must.Member(value, "now", document.String)), r.seed(value.Get("seed"))
 	r.mocks(s, value)

@@ -80,7 +80,7 @@ func (r reader) payload(step *document.Value, callee, key, otherKey string) *doc
 func (r reader) toolName(name *document.Value) string {
 	if name != nil && r.pkg.Tool(name.Text) == nil {
 		r.findings.Add(ruleTestingUnknownTool.At(name.Place, "the package has no tool %s", name.Describe()).
-			WithHint("%sa tool is named after its file in tools/", diag.DidYouMean(name.Text, r.pkg.ToolNames())))
+			WithHint("a tool is named after its file in tools/").SuggestNearest(name.Text, r.pkg.ToolNames()))
 	}
 	return name.Str()
 }

@@ -29,13 +29,16 @@ func (f *File) Scenario(name string) *Scenario {
 	return f.byName[name]
 }
 
-// ScenarioHint words what could stand in place of a name that no scenario has.
+// ScenarioHint returns the advice for a name that no scenario has.
 func (f *File) ScenarioHint(name string) string {
-	names := f.Root.Get("scenarios").Keys()
-	if len(names) == 0 {
-		return `define it under "scenarios" in ` + FileName
+	return diag.DidYouMean(name, f.Root.Get("scenarios").Keys()) + f.scenarioChoices()
+}
+
+func (f *File) scenarioChoices() string {
+	if names := f.Root.Get("scenarios").Keys(); len(names) > 0 {
+		return "use " + diag.OneOf(names)
 	}
-	return diag.DidYouMean(name, names) + "use " + diag.OneOf(names)
+	return `define it under "scenarios" in ` + FileName
 }
 
 // A Scenario stands in for the world around a package. Under one, even the zero one, nothing reaches the network.
