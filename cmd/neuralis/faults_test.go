@@ -120,7 +120,7 @@ func copyOf(t *testing.T, dir string) string {
 	return copied
 }
 
-func TestAKillOrAFailedWriteLeavesTheOldStateOrTheNew(t *testing.T) {
+func TestSlowAKillOrAFailedWriteLeavesTheOldStateOrTheNew(t *testing.T) {
 	for _, w := range writers {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()

@@ -123,7 +123,7 @@ export default {
 	} } },
 };`
 
-func TestTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
+func TestSlowTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
 	type call struct{ export, input, want string }
 	text := func(text string) string { return `["done",{"content":[{"type":"text","text":"` + text + `"}]}]` }
 	tutorial := slices.DeleteFunc(shownBlocks(testenv.Read(t, testenv.Root(), "docs", "tutorial.md")), func(block string) bool {

@@ -27,7 +27,7 @@ func TestDistIsJudgedWithoutPinnedPackages(t *testing.T) {
 	}
 }
 
-func TestBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
+func TestSlowBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
 	source := files{
 		probe:                          "import a from 'turndown'; import b from 'other';\n" + says("[a, b]"),
 		"node_modules/parser/index.js": "module.exports = 'parser';",

@@ -96,7 +96,7 @@ func TestEveryHostGetsTheSameAnswers(t *testing.T) {
 	}
 }
 
-func TestWorkerModeArenaDoesNotFill(t *testing.T) {
+func TestSlowWorkerModeArenaDoesNotFill(t *testing.T) {
 	worker := probeInWorker(t)
 	repeat := func(times int, export string, input []byte, want string) {
 		t.Helper()
@@ -168,7 +168,7 @@ func TestWorkerModeSpendsFewBlockNumbers(t *testing.T) {
 }
 
 // A number lies in the top 16 bits of an i64, which reaches js-sdk with a sign.
-func TestWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
+func TestSlowWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
 	worker := guesttest.StartInJSSDKWith(t, compile(t, `exports.run = () => {
 		for (let i = Number(Host.inputString()); i > 0; i--) Memory.fromString("").free();
 		Host.outputString("done");

@@ -41,7 +41,7 @@ func workspace(t *testing.T) string {
 	return dir
 }
 
-func TestBrowserLoadsModulesBesideAHost(t *testing.T) {
+func TestSlowBrowserLoadsModulesBesideAHost(t *testing.T) {
 	chromium, dir := needChromium(t), workspace(t)
 	run(t, "build", "ui", filepath.Join(dir, "consumer"))
 	host := esbuild.Build(esbuild.BuildOptions{
@@ -61,7 +61,7 @@ func TestBrowserLoadsModulesBesideAHost(t *testing.T) {
 	browse(t, chromium, "module.mjs", server.URL)
 }
 
-func TestBrowserShowsThePreview(t *testing.T) {
+func TestSlowBrowserShowsThePreview(t *testing.T) {
 	chromium, dir := needChromium(t), workspace(t)
 	dev := startDev(t, filepath.Join(dir, "consumer"))
 	browse(t, chromium, "preview.mjs", dev.url, filepath.Join(dir, "consumer"), filepath.Join(testenv.Root(), "node_modules"))

@@ -27,13 +27,16 @@ type command struct {
 	stop func() int
 	url  string
 
+	// wrote gets a value when there is new output.
+	wrote chan struct{}
+
 	mutex  sync.Mutex
 	output bytes.Buffer
 	read   int
 }
 
 func start(t *testing.T, args ...string) *command {
-	c := &command{t: t}
+	c := &command{t: t, wrote: make(chan struct{}, 1)}
 	ctx, cancel := context.WithCancel(t.Context())
 	status := make(chan int, 1)
 	go func() { status <- cli.Run(ctx, append([]string{"neuralis"}, args...), nil, c, c) }()
@@ -55,6 +58,10 @@ func startDev(t *testing.T, dir string, flags ...string) *command {
 func (c *command) Write(data []byte) (int, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	select {
+	case c.wrote <- struct{}{}:
+	default:
+	}
 	return c.output.Write(data)
 }
 
@@ -73,10 +80,13 @@ func (c *command) await(text string) string {
 	return before + text
 }
 
+// eventually checks a condition now, and again whenever the command prints.
 func (c *command) eventually(what string, holds func() bool) {
 	c.t.Helper()
-	for giveUp := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(giveUp) {
+	for giveUp := time.After(patience); !holds(); {
+		select {
+		case <-c.wrote:
+		case <-giveUp:
 			c.t.Fatalf("it never %s; it printed:\n%s", what, c.printed())
 		}
 	}

@@ -19,13 +19,13 @@ func studioPackage(t *testing.T) string {
 	return dir
 }
 
-func TestBrowserSwitchesThePreviewsCaller(t *testing.T) {
+func TestSlowBrowserSwitchesThePreviewsCaller(t *testing.T) {
 	chromium, dir := needChromium(t), studioPackage(t)
 	testenv.Write(t, dir, files{"testing.json": `{"scenarios": {"guest": {"trust": "untrusted", "session": {"userId": "gus", "features": []}}}}`})
 	browse(t, chromium, "caller.mjs", startDev(t, dir).url, dir)
 }
 
-func TestBrowserPlaysTheHost(t *testing.T) {
+func TestSlowBrowserPlaysTheHost(t *testing.T) {
 	chromium, dir := needChromium(t), studioPackage(t)
 	dev := startDev(t, dir, "--user", "ada", "--project", "apollo", "--feature", "studio.read")
 	browse(t, chromium, "stage.mjs", dev.url+"/_preview/stage/")

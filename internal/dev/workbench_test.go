@@ -24,7 +24,7 @@ func testingText(t *testing.T, dir string) string {
 	return string(text)
 }
 
-func TestBrowserUsesTheWorkbench(t *testing.T) {
+func TestSlowBrowserUsesTheWorkbench(t *testing.T) {
 	chromium, dir := needChromium(t), notesPackage(t)
 	before := testingText(t, dir)
 	dev := startDev(t, dir)

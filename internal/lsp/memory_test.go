@@ -22,7 +22,7 @@ func liveHeap() int64 {
 }
 
 // The benchmark makes 5,000 edits. Fewer are enough to see one text kept for each.
-func TestMemoryStaysFlat(t *testing.T) {
+func TestSlowMemoryStaysFlat(t *testing.T) {
 	const warmUp, edits, allowedPerEdit = 20, 200, 400
 	e := startEditor(t, notes(t))
 	var heap int64

@@ -68,7 +68,7 @@ func withSuiteURIs(t *testing.T, server *url.URL) string {
 	return proxy.URL
 }
 
-func TestConformance(t *testing.T) {
+func TestSlowConformance(t *testing.T) {
 	suite := filepath.Join(testenv.NodeModule(t, "@modelcontextprotocol/conformance"), "dist", "index.js")
 	dev := exec.CommandContext(t.Context(), os.Args[0], "dev", conformancePackage(t), "--port", "0")
 	stdout, err := dev.StdoutPipe()

@@ -18,7 +18,7 @@ import (
 // hostStandIn is a stand-in for the host's command line. It succeeds at everything, and leaves a mark when it is run.
 const hostStandIn = "#!/bin/sh\n: >\"$0.ran\"\necho 'neuralis version 0.4.2'\n"
 
-func TestTheExtensionFindsOurBinary(t *testing.T) {
+func TestSlowTheExtensionFindsOurBinary(t *testing.T) {
 	t.Chdir(testenv.Root())
 	bundle, err := bundleForNode(extensionFolder + "/src/find.ts")
 	testenv.Must(t, err)

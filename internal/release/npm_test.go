@@ -77,7 +77,7 @@ func namesIn(t *testing.T, path ...string) string {
 	return strings.Join(names, " ")
 }
 
-func TestNPMPackages(t *testing.T) {
+func TestSlowNPMPackages(t *testing.T) {
 	t.Chdir(testenv.Root())
 	t.Setenv("npm_config_cache", t.TempDir())
 	t.Setenv("npm_config_update_notifier", "false")

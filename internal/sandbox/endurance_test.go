@@ -25,7 +25,7 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-func TestMemoryStaysFlatInGoSDK(t *testing.T) {
+func TestSlowMemoryStaysFlatInGoSDK(t *testing.T) {
 	t.Parallel() // with the next test alone, which allocates next to nothing here
 	l := openLab(t, Settings{})
 	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // go-sdk makes a new stack for each call
@@ -51,7 +51,7 @@ func TestMemoryStaysFlatInGoSDK(t *testing.T) {
 	}
 }
 
-func TestMemoryStaysFlatInJSSDKWorkerMode(t *testing.T) {
+func TestSlowMemoryStaysFlatInJSSDKWorkerMode(t *testing.T) {
 	t.Parallel()
 	// A small young generation keeps V8's own appetite out of the reading.
 	args := []string{"--no-warnings", "--max-semi-space-size=1", filepath.Join("testdata", "endurance.mjs"), fmt.Sprint(enduranceCalls)}

@@ -9,29 +9,37 @@ import (
 	"neuralis/internal/testenv"
 )
 
-// sameAsNode runs each group of testdata/cases.js in the sandbox, and ten times as often in Node with the layer's Intl.
-func sameAsNode(t *testing.T, groups string) {
+// seededCases returns a program that prints that many cases of each group of testdata/cases.js.
+func seededCases(t *testing.T, groups string, count int) []byte {
 	t.Helper()
+	if groups == "exact" {
+		version := inNode(t, program(t, "", "console.log(process.versions.cldr)"))[0]
+		if !strings.Contains(testenv.Read(t, "data", "dates.ts"), "CLDR "+version+".") {
+			t.Skipf("this Node has CLDR %s, and the tables are from another version", version)
+		}
+	}
 	zones := inNode(t, program(t, "", "console.log(JSON.stringify(Intl.supportedValuesOf('timeZone')))"))[0]
-	cases := func(count int) []byte {
-		return program(t, fmt.Sprintf("import { %s as groups } from './testdata/cases.js'; const zones = %s;", groups, zones),
-			fmt.Sprintf("for (const group of Object.values(groups)) for (let i = 0; i < %d; i++) console.log(group(zones));", count))
-	}
-	few, many := cases(200), cases(2000)
-	compare(t, inSandbox(t, few), inNode(t, few))
-	compare(t, inNode(t, withLayer(t, many)), inNode(t, many))
+	return program(t, fmt.Sprintf("import { %s as groups } from './testdata/cases.js'; const zones = %s;", groups, zones),
+		fmt.Sprintf("for (const group of Object.values(groups)) for (let i = 0; i < %d; i++) console.log(group(zones));", count))
 }
 
-func TestSameAsAnyNode(t *testing.T) {
-	sameAsNode(t, "stable")
+// eachGroups runs a test on the cases that any Node agrees on, and on those of the Node that made the tables.
+func eachGroups(t *testing.T, count int, test func(t *testing.T, cases []byte)) {
+	for _, groups := range []string{"stable", "exact"} {
+		t.Run(groups, func(t *testing.T) {
+			t.Parallel()
+			test(t, seededCases(t, groups, count))
+		})
+	}
 }
 
-func TestSameAsTheNodeThatMadeTheTables(t *testing.T) {
-	version := inNode(t, program(t, "", "console.log(process.versions.cldr)"))[0]
-	if !strings.Contains(testenv.Read(t, "data", "dates.ts"), "CLDR "+version+".") {
-		t.Skipf("this Node has CLDR %s, and the tables are from another version", version)
-	}
-	sameAsNode(t, "exact")
+func TestSameAsNode(t *testing.T) {
+	eachGroups(t, 200, func(t *testing.T, cases []byte) { compare(t, inSandbox(t, cases), inNode(t, cases)) })
+}
+
+// The layer's Intl runs in Node here, which has time for ten times as many cases.
+func TestSlowSameAsNodeInManyCases(t *testing.T) {
+	eachGroups(t, 2000, func(t *testing.T, cases []byte) { compare(t, inNode(t, withLayer(t, cases)), inNode(t, cases)) })
 }
 
 func printEach(expressions []string) (body string) {
@@ -89,7 +97,7 @@ func TestZoneDataNeedsTheWordTimeZone(t *testing.T) {
 }
 
 // Each refusal names imports, and with only those the same code gives Node's answer.
-func TestFormatJSProvidesWhatIsRefused(t *testing.T) {
+func TestSlowFormatJSProvidesWhatIsRefused(t *testing.T) {
 	cases := [][2]string{
 		{`(12345.5).toLocaleString("pl", { style: "currency", currency: "PLN" })`, "12\u00a0345,50\u00a0zł"},
 		{`new Date(Date.UTC(2026, 2, 3, 23, 30)).toLocaleDateString("pl", { dateStyle: "long", timeZone: "Asia/Tokyo" })`, "4 marca 2026"},

@@ -3,7 +3,7 @@ package intl_test
 import "testing"
 
 // The layer's data is moment-timezone's with the repeats taken out, so moment-timezone itself says what must be left.
-func TestEveryChangeOfTheClocksIsKept(t *testing.T) {
+func TestSlowEveryChangeOfTheClocksIsKept(t *testing.T) {
 	const body = `
 		let [changes, wrong] = [0, 0];
 		for (const name of moment.tz.names()) {

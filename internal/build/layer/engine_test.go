@@ -81,17 +81,17 @@ func TestRecentBuiltIns(t *testing.T) {
 }
 
 func TestDeepDataIsAnError(t *testing.T) {
-	script := engineProgram(t, "depth")
-	underEachEngine(t, script, testenv.Read(t, "testdata", "engine", "depth.txt"))
-	// Under js-sdk, the stack of Node's worker runs out before the module's own.
-	t.Run("js-sdk", func(t *testing.T) {
-		quiet := fmt.Appendf(nil, "const console = { log(line) { if (/stack size/.test(line)) throw line; } };\n%s", script)
-		guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
-			answer, err := guesttest.StartInJSSDK(t, guesttest.Compile(t, with, quiet).Module, nil).Call(t.Context(), "run", []byte("finish"))
-			if string(answer) != "done" {
-				t.Errorf("got %q and %v", answer, err)
-			}
-		})
+	underEachEngine(t, engineProgram(t, "depth"), testenv.Read(t, "testdata", "engine", "depth.txt"))
+}
+
+// Under js-sdk, the stack of Node's worker runs out before the module's own.
+func TestSlowDeepDataIsAnErrorInJSSDK(t *testing.T) {
+	quiet := fmt.Appendf(nil, "const console = { log(line) { if (/stack size/.test(line)) throw line; } };\n%s", engineProgram(t, "depth"))
+	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
+		answer, err := guesttest.StartInJSSDK(t, guesttest.Compile(t, with, quiet).Module, nil).Call(t.Context(), "run", []byte("finish"))
+		if string(answer) != "done" {
+			t.Errorf("got %q and %v", answer, err)
+		}
 	})
 }
 

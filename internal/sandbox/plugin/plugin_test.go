@@ -179,7 +179,7 @@ func TestDamagedModuleIsAnError(t *testing.T) {
 	}
 }
 
-func TestMemoryStaysFlatOver50000Calls(t *testing.T) {
+func TestSlowMemoryStaysFlatOver50000Calls(t *testing.T) {
 	module := open(t, build(t, `exports.run = async () => {
 		const cycle = { text: Host.inputString(), random: Math.random() };
 		cycle.self = cycle;
