@@ -12,7 +12,6 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/cache"
 	"neuralis/internal/project"
 	"neuralis/internal/testenv"
 	"neuralis/internal/vfs"
@@ -60,10 +59,10 @@ func filesIn(t *testing.T, dir string) (paths []string) {
 // makeWith builds with that cache folder, and with a source map as `dev` does if mapped is set.
 func makeWith(t *testing.T, dir, cacheDir string, mapped bool) build.Result {
 	t.Helper()
-	t.Setenv(cache.Variable, cacheDir)
-	pkg, err := project.Load(t.Context(), vfs.New(nil), dir, project.Options{Bundle: bundle.Options{SourceMap: mapped}})
+	ctx := testenv.WithCache(t, cacheDir)
+	pkg, err := project.Load(ctx, vfs.New(nil), dir, project.Options{Bundle: bundle.Options{SourceMap: mapped}})
 	testenv.Must(t, err)
-	result, err := build.Builder{Compiler: embedded()}.Build(t.Context(), pkg)
+	result, err := build.Builder{Compiler: embedded()}.Build(ctx, pkg)
 	if testenv.Must(t, err); result.Module == nil {
 		t.Fatalf("the build gave %q", describe(dir, result.Findings))
 	}

@@ -130,7 +130,7 @@ func (b HostBuild) run(ctx context.Context, root string) (string, error) {
 	cmd.Stdout, cmd.Stderr = &output, &output
 	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
 	if b.OwnCompiler {
-		remove, err := lendCompiler(cmd)
+		remove, err := lendCompiler(ctx, cmd)
 		if err != nil {
 			return "", fmt.Errorf("cannot give the host's builder this program as %s: %w", compiler.ExtismJS, err)
 		}

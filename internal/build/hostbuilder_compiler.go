@@ -1,21 +1,22 @@
 package build
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 
-	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 	"neuralis/internal/vfs"
 )
 
 // lendCompiler puts this program first on cmd's PATH, under the name at which it acts as extism-js.
 // The folder is a temporary one, because the package's path may hold the PATH's separator.
-func lendCompiler(cmd *exec.Cmd) (remove func(), err error) {
-	self, err := os.Executable()
+func lendCompiler(ctx context.Context, cmd *exec.Cmd) (remove func(), err error) {
+	program, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
@@ -23,17 +24,12 @@ func lendCompiler(cmd *exec.Cmd) (remove func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := alias(self, filepath.Join(folder, compiler.ExtismJS)); err != nil {
+	if err := alias(program, filepath.Join(folder, compiler.ExtismJS)); err != nil {
 		remove()
 		return nil, err
 	}
 	cmd.Env = append(cmd.Environ(), "PATH="+vfs.RealPath(folder)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	// The compiler starts in another folder, where a relative path would lead elsewhere.
-	for _, variable := range []string{compiler.EngineVariable, cache.Variable} {
-		if path := os.Getenv(variable); path != "" {
-			cmd.Env = append(cmd.Env, variable+"="+vfs.RealPath(path))
-		}
-	}
+	cmd.Env = append(cmd.Env, self.PathsOf(ctx).Environ()...)
 	return remove, nil
 }
 

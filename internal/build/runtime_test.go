@@ -4,8 +4,7 @@ import (
 	"testing"
 
 	"neuralis/internal/build"
-	"neuralis/internal/cache"
-	"neuralis/internal/pinned"
+	"neuralis/internal/self"
 )
 
 func TestAPackageThatReachesNoFeatureStaysSmall(t *testing.T) {
@@ -20,9 +19,8 @@ func TestDistIsJudgedWithoutPinnedPackages(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	t.Setenv("PATH", "")
-	t.Setenv(pinned.Variable, "")
-	t.Setenv(cache.Variable, t.TempDir())
-	if state, err := build.State(t.Context(), loadDir(t, dir)); state != build.Fresh {
+	ctx := self.WithPaths(t.Context(), self.Paths{})
+	if state, err := build.State(ctx, loadDir(t, dir)); state != build.Fresh {
 		t.Errorf("the state is %v, %v", state, err)
 	}
 }

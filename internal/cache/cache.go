@@ -1,97 +1,97 @@
-// Package cache keeps what is slow to make and safe to lose.
+// Package cache keeps what is slow to make and safe to lose, in the folder that self.PathsOf gives for a context.
 //
-// A cache that is missing, damaged or unwritable only costs
-// time. Any number of processes may use it at once.
+// A cache that is missing, damaged or unwritable only costs time. Any number of processes may use it at once.
 package cache
 
 import (
 	"bytes"
+	"context"
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
 	"hash/crc32"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"neuralis/internal/safewrite"
 	"neuralis/internal/self"
 )
 
-// Variable names the environment variable that replaces the folder.
-const Variable = "NEURALIS_CACHE"
-
-// maxEntries is how many entries of one kind are kept.
-const maxEntries = 48
-
-// abandonedAfter is the age at which an unfinished write must be that of a killed process.
-const abandonedAfter = time.Hour
-
-// folder gives the place for one kind of entry, or false if the user has no cache.
-func folder(kind string) (string, bool) {
-	if root := os.Getenv(Variable); root != "" {
-		return filepath.Join(root, kind), true
+// Key hashes everything that an entry depends on.
+func Key(parts ...[]byte) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write(binary.AppendUvarint(nil, uint64(len(part))))
+		hash.Write(part)
 	}
-	root, err := os.UserCacheDir()
-	return filepath.Join(root, "neuralis", kind), err == nil
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Read gives what Write stored, if it is there and whole. The key is a hash in hex.
-func Read(kind, key string) ([]byte, bool) {
-	dir, ok := folder(kind)
-	if !ok {
-		return nil, false
+// locate returns the path of an entry, or "" if there is no cache, and marks the entry as used.
+func locate(ctx context.Context, key string) string {
+	root := self.PathsOf(ctx).Cache
+	if root == "" {
+		return ""
 	}
-	stored, err := os.ReadFile(filepath.Join(dir, key))
+	path := filepath.Join(root, "entries", key)
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // it may not exist yet
+	return path
+}
+
+// Read returns what Write stored under a Key, if it is there and whole.
+func Read(ctx context.Context, key string) ([]byte, bool) {
+	stored, err := os.ReadFile(locate(ctx, key))
 	if err != nil || len(stored) < crc32.Size {
 		return nil, false
 	}
 	data := stored[crc32.Size:]
-	return data, bytes.Equal(stored[:crc32.Size], checksum(crc32.ChecksumIEEE(data)))
+	return data, bytes.Equal(stored[:crc32.Size], checksum(data))
 }
 
 // Write stores data, if it can.
-func Write(kind, key string, data []byte) {
-	dir, ok := folder(kind)
-	if !ok || os.MkdirAll(dir, 0o700) != nil {
-		return
+func Write(ctx context.Context, key string, data []byte) {
+	if path := locate(ctx, key); path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = safewrite.Write(path, append(checksum(data), data...), 0o600)
+		trim(filepath.Dir(path), budget)
 	}
-	_ = safewrite.Write(filepath.Join(dir, key), append(checksum(crc32.ChecksumIEEE(data)), data...), 0o600)
-	prune(dir)
 }
 
-// Derive gives what produce gives, from the cache if it has been made before.
-// The input must name all that decides the outcome, apart from the build of neuralis.
-func Derive(kind, input string, produce func() ([]byte, error)) ([]byte, error) {
-	key := Key([]byte(self.Identity), []byte(input))
-	if data, ok := Read(kind, key); ok {
+// Derive returns what produce returns, from the cache if this build of neuralis has made it before.
+// The kind names produce, and the input is all else that decides the outcome.
+func Derive(ctx context.Context, kind, input string, produce func() ([]byte, error)) ([]byte, error) {
+	key := Key([]byte(self.Identity), []byte(kind), []byte(input))
+	if data, ok := Read(ctx, key); ok {
 		return data, nil
 	}
 	data, err := produce()
 	if err == nil {
-		Write(kind, key, data)
+		Write(ctx, key, data)
 	}
 	return data, err
 }
 
-func checksum(sum uint32) []byte { return binary.BigEndian.AppendUint32(nil, sum) }
+// worthCaching is the size, in bytes, from which reading an entry is faster than parsing a script.
+const worthCaching = 16 << 10
 
-// prune removes the oldest entries beyond maxEntries, and abandoned writes.
-// It leaves alone any other name, since the folder may be one that the user chose.
-func prune(dir string) {
-	entries, _ := os.ReadDir(dir)
-	var infos []fs.FileInfo
-	for _, entry := range entries {
-		switch info, err := entry.Info(); {
-		case err != nil:
-		case isKey(entry.Name()):
-			infos = append(infos, info)
-		case safewrite.IsTempName(entry.Name()) && time.Since(info.ModTime()) > abandonedAfter:
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
+// Scan returns what scan finds in a text, from the cache if the text is long and has been scanned before.
+// The kind names scan and all else that decides the outcome. T must survive JSON.
+func Scan[T any](ctx context.Context, kind string, text []byte, scan func() T) (found T) {
+	if len(text) < worthCaching {
+		return scan()
 	}
-	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, old := range infos[min(maxEntries, len(infos)):] {
-		_ = os.RemoveAll(filepath.Join(dir, old.Name()))
+	key := Key([]byte(self.Identity), []byte(kind), text)
+	if stored, ok := Read(ctx, key); ok && json.Unmarshal(stored, &found) == nil {
+		return found
 	}
+	found = scan()
+	if encoded, err := json.Marshal(found); err == nil {
+		Write(ctx, key, encoded)
+	}
+	return found
+}
+
+func checksum(data []byte) []byte {
+	return binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data))
 }

@@ -2,10 +2,9 @@ package cache
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,15 +16,9 @@ import (
 // oneFunction is a module that exports an empty function, f.
 const oneFunction = "\x00asm\x01\x00\x00\x00\x01\x04\x01\x60\x00\x00\x03\x02\x01\x00\x07\x05\x01\x01f\x00\x00\x0a\x04\x01\x02\x00\x0b"
 
-func useCache(t *testing.T, files map[string]string) string {
-	dir := testenv.Dir(t, files)
-	t.Setenv(Variable, dir)
-	return dir
-}
-
-func compileAndRun(t *testing.T) {
+func compileAndRun(t *testing.T, dir string) {
 	t.Helper()
-	err := Compile(t.Context(), []byte(oneFunction), func(ctx context.Context, config wazero.RuntimeConfig) error {
+	err := Compile(testenv.WithCache(t, dir), []byte(oneFunction), func(ctx context.Context, config wazero.RuntimeConfig) error {
 		module, err := wazero.NewRuntimeWithConfig(ctx, config).Instantiate(ctx, []byte(oneFunction))
 		if err == nil {
 			_, err = module.ExportedFunction("f").Call(ctx)
@@ -38,33 +31,38 @@ func compileAndRun(t *testing.T) {
 }
 
 func TestDamagedEntryIsAbsent(t *testing.T) {
-	dir, key := useCache(t, nil), Key([]byte("a"))
-	Write("kind", key, []byte("content"))
-	if data, ok := Read("kind", key); !ok || string(data) != "content" {
+	t.Parallel()
+	dir, key := t.TempDir(), Key([]byte("a"))
+	ctx := testenv.WithCache(t, dir)
+	Write(ctx, key, []byte("content"))
+	if data, ok := Read(ctx, key); !ok || string(data) != "content" {
 		t.Fatalf("read %q, %v", data, ok)
 	}
-	stored := testenv.Read(t, dir, "kind", key)
+	stored := testenv.Read(t, dir, "entries", key)
 	for _, damaged := range []string{"", stored[:len(stored)-1], stored + "x"} {
-		testenv.Write(t, dir, map[string]string{"kind/" + key: damaged})
-		if data, ok := Read("kind", key); ok {
+		testenv.Write(t, dir, map[string]string{"entries/" + key: damaged})
+		if data, ok := Read(ctx, key); ok {
 			t.Errorf("read %q", data)
 		}
 	}
 }
 
 func TestUnusableFolderOnlyCostsTime(t *testing.T) {
-	t.Setenv(Variable, filepath.Join(useCache(t, map[string]string{"file": ""}), "file"))
-	Write("kind", Key(), []byte("content"))
-	if _, ok := Read("kind", Key()); ok {
+	t.Parallel()
+	dir := filepath.Join(testenv.Dir(t, map[string]string{"file": ""}), "file")
+	ctx := testenv.WithCache(t, dir)
+	Write(ctx, Key(), []byte("content"))
+	if _, ok := Read(ctx, Key()); ok {
 		t.Error("read from a folder that cannot exist")
 	}
-	compileAndRun(t)
+	compileAndRun(t, dir)
 }
 
 func TestDamagedMachineCodeIsReplaced(t *testing.T) {
-	dir := useCache(t, nil)
-	compileAndRun(t)
-	entries, _ := filepath.Glob(filepath.Join(dir, "code", "*"))
+	t.Parallel()
+	dir := t.TempDir()
+	compileAndRun(t, dir)
+	entries, _ := filepath.Glob(filepath.Join(dir, "entries", "[0-9a-f]*"))
 	if len(entries) != 1 || len(codeFiles(entries[0])) == 0 {
 		testenv.Skip(t, "wazero has no compiler for this platform")
 	}
@@ -74,36 +72,43 @@ func TestDamagedMachineCodeIsReplaced(t *testing.T) {
 		if err := os.WriteFile(path, []byte(whole[:at]+"\xaa"+whole[at+1:]), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		compileAndRun(t)
+		compileAndRun(t, dir)
 		if testenv.Read(t, path) != whole {
 			t.Fatalf("damage at byte %d remains", at)
 		}
 	}
 }
 
-func TestOnlyOldEntriesArePruned(t *testing.T) {
-	dir := useCache(t, map[string]string{"kind/notes.txt": "mine"})
-	for i := range maxEntries + 5 {
-		Write("kind", Key(fmt.Append(nil, i)), nil)
+func backdate(t *testing.T, path string, age time.Duration) {
+	testenv.Must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-age)))
+}
+
+func TestTheLeastRecentlyUsedEntriesGoFirst(t *testing.T) {
+	t.Parallel()
+	old, unused, code, recent := Key([]byte("old")), Key([]byte("unused")), Key([]byte("code")), Key([]byte("recent"))
+	root := testenv.Dir(t, map[string]string{"entries/notes.txt": "mine", "entries/" + code + "/v1/" + code: strings.Repeat("x", 100)})
+	ctx, dir := testenv.WithCache(t, root), filepath.Join(root, "entries")
+	for _, key := range []string{old, unused, recent} {
+		Write(ctx, key, make([]byte, 96))
 	}
-	entries, _ := os.ReadDir(filepath.Join(dir, "kind"))
-	if len(entries) != maxEntries+1 || testenv.Read(t, dir, "kind", "notes.txt") != "mine" {
-		t.Errorf("%d entries remain", len(entries))
+	for i, name := range []string{trimMark, recent, code, unused, old, "notes.txt"} {
+		backdate(t, filepath.Join(dir, name), time.Duration(i+1)*time.Hour)
+	}
+	Read(ctx, old)
+	trim(dir, 350)
+	for name, stays := range map[string]bool{old: true, recent: true, code: true, unused: false, "notes.txt": true} {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != stays {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 
 func TestAWriteRemovesWhatAKilledOneLeft(t *testing.T) {
-	root := t.TempDir()
-	t.Setenv(Variable, root)
-	Write("kind", Key([]byte("a")), nil)
-	for name, age := range map[string]time.Duration{".neuralis-killed.tmp": 2 * abandonedAfter, ".neuralis-running.tmp": 0} {
-		path, then := filepath.Join(root, "kind", name), time.Now().Add(-age)
-		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, then, then)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	Write("kind", Key([]byte("b")), nil)
-	if left, _ := filepath.Glob(filepath.Join(root, "kind", "*.tmp")); len(left) != 1 || filepath.Base(left[0]) != ".neuralis-running.tmp" {
+	t.Parallel()
+	root := testenv.Dir(t, map[string]string{"entries/.neuralis-killed.tmp": "", "entries/.neuralis-running.tmp": ""})
+	backdate(t, filepath.Join(root, "entries", ".neuralis-killed.tmp"), 2*abandonedAfter)
+	Write(testenv.WithCache(t, root), Key(), nil)
+	if left, _ := filepath.Glob(filepath.Join(root, "entries", "*.tmp")); len(left) != 1 || filepath.Base(left[0]) != ".neuralis-running.tmp" {
 		t.Errorf("left: %v", left)
 	}
 }

@@ -26,12 +26,11 @@ const sealSuffix = ".crc"
 func Compile(ctx context.Context, module []byte, compile func(context.Context, wazero.RuntimeConfig) error) error {
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
-	parent, ok := folder("code")
-	if !ok {
+	// wazero's own key tells apart the modules that share a folder, so a fast hash will do.
+	dir := locate(ctx, Key(checksum(module)))
+	if dir == "" {
 		return compile(ctx, config)
 	}
-	// wazero's own key tells apart the modules that share a folder, so a fast hash will do.
-	dir := filepath.Join(parent, Key(checksum(crc32.ChecksumIEEE(module))))
 	whole := removeDamaged(dir)
 	if len(whole) == 0 {
 		compilationCaches.Delete(dir) // with the code in memory, wazero would not write its file again
@@ -43,7 +42,7 @@ func Compile(ctx context.Context, module []byte, compile func(context.Context, w
 	for _, path := range codeFiles(dir) {
 		if !whole[path] {
 			_ = os.WriteFile(path+sealSuffix, fileChecksum(path), 0o600)
-			prune(parent)
+			trim(filepath.Dir(dir), budget)
 		}
 	}
 	return nil

@@ -59,9 +59,9 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 		return err
 	}
 	settings := dev.Options{Runner: runner, UI: options.ui, MCP: a.mcpOptions(), Log: a.stderr, Style: styleFor(a.stderr)}
-	server, err := dev.Listen(options.port, settings)
+	server, err := dev.Listen(ctx, options.port, settings)
 	if err != nil && !options.portGiven {
-		server, err = dev.Listen(0, settings) // another package is being developed
+		server, err = dev.Listen(ctx, 0, settings) // another package is being developed
 	}
 	if err != nil {
 		return err

@@ -83,7 +83,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetArgs(args)
 	help := &checkedWriter{Writer: stdout}
 	root.SetOut(help)
-	command, err := root.ExecuteContextC(ctx)
+	command, err := root.ExecuteContextC(self.WithPaths(ctx, self.PathsFromEnv()))
 	return a.exitStatus(ctx, command, cmp.Or(err, help.err))
 }
 

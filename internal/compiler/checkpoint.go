@@ -14,11 +14,8 @@ import (
 	"neuralis/internal/self"
 )
 
-const (
-	checkpointKind = "checkpoint"
-	// maxCheckpoint is the most memory, in bytes, that is worth a place in the cache.
-	maxCheckpoint = 32 << 20
-)
+// maxCheckpoint is the most memory, in bytes, that is worth a place in the cache.
+const maxCheckpoint = 32 << 20
 
 // A checkpoint is the whole state of a loader between two stages. The engine is deterministic,
 // so a loader that resumes from one writes the same module as the loader that saved it.
@@ -41,9 +38,9 @@ func checkpointKeys(declared pluginInterface, setup []byte, stages [][]byte) []s
 }
 
 // latestCheckpoint returns the last one that the cache has, or nil, and how many stages it has behind it.
-func latestCheckpoint(keys []string) (saved *checkpoint, stagesDone int) {
+func latestCheckpoint(ctx context.Context, keys []string) (saved *checkpoint, stagesDone int) {
 	for i, key := range slices.Backward(keys) {
-		stored, ok := cache.Read(checkpointKind, key)
+		stored, ok := cache.Read(ctx, key)
 		header, heap, _ := bytes.Cut(stored, []byte("\n"))
 		if saved = (&checkpoint{heap: heap}); ok && json.Unmarshal(header, saved) == nil {
 			return saved, i
@@ -66,7 +63,7 @@ func (l *loader) saveCheckpoint(key string) {
 	// Neither can fail on these types.
 	random, _ := l.world.random.MarshalBinary()
 	header, _ := json.Marshal(checkpoint{progress: l.progress, Scratch: l.scratch, Now: l.world.now, Random: random, GlueState: memory[:glueStateEnd]})
-	cache.Write(checkpointKind, key, slices.Concat(header, []byte("\n"), memory[stackEnd:]))
+	cache.Write(l.ctx, key, slices.Concat(header, []byte("\n"), memory[stackEnd:]))
 }
 
 func (t *toolchain) resume(ctx context.Context, saved *checkpoint, declared pluginInterface, sourceSize int) (*loader, error) {

@@ -24,9 +24,7 @@ func (*embedded) Name() string { return Embedded }
 
 // Warm leaves fetching to Compile: npm should not outlive a build that fails early.
 func (c *embedded) Warm(ctx context.Context) {
-	go func() {
-		_, _ = c.toolchain(ctx, func(context.Context) ([]byte, error) { return localEngine() })
-	}()
+	go func() { _, _ = c.toolchain(ctx, localEngine) }()
 }
 
 func (c *embedded) toolchain(ctx context.Context, findEngine func(context.Context) ([]byte, error)) (*toolchain, error) {

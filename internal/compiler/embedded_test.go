@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"neuralis/internal/build/layer"
-	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/sandbox/plugin"
@@ -116,14 +115,13 @@ func TestScatteredDataKeepsTheSegmentsFew(t *testing.T) {
 func TestSameBytesWhateverTheCacheHolds(t *testing.T) {
 	source := `const frozen = [Date.now(), Math.random(), new Map([[{}, 1]]), new TextEncoder()];` + echoSource
 	want := compile(t, source, runInterface).Module
+	cacheDir := t.TempDir()
 	expectSame := func(state string) {
-		result, err := newEmbedded().Compile(t.Context(), program(source, runInterface))
+		result, err := newEmbedded().Compile(testenv.WithCache(t, cacheDir), program(source, runInterface))
 		if err != nil || !bytes.Equal(result.Module, want) {
 			t.Errorf("with %s cacheDir, the module differs (%v)", state, err)
 		}
 	}
-	cacheDir := t.TempDir()
-	t.Setenv(cache.Variable, cacheDir)
 	var builds sync.WaitGroup
 	for range 2 {
 		builds.Go(func() { expectSame("an empty") })

@@ -6,39 +6,36 @@ import (
 	"os"
 
 	"neuralis/internal/pinned"
+	"neuralis/internal/self"
 )
 
-const (
-	// EngineVariable names the environment variable for a local copy.
-	EngineVariable = "NEURALIS_ENGINE"
-
-	moduleFile = "quickjs.wasm"
-)
+const moduleFile = "quickjs.wasm"
 
 // enginePackage is the npm package and its version.
 var enginePackage = pinned.Engine.String()
 
 // localEngine gives the engine that NEURALIS_ENGINE names, else the pinned package's. It never uses the network.
-func localEngine() ([]byte, error) {
-	if path := os.Getenv(EngineVariable); path != "" {
+func localEngine(ctx context.Context) ([]byte, error) {
+	if path := self.PathsOf(ctx).Engine; path != "" {
 		module, err := readCopy(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w; get it elsewhere with `npm pack %s`, and set %[1]s to that file or to the %[4]s in it", EngineVariable, err, enginePackage, moduleFile)
+			return nil, fmt.Errorf("%s: %w; get it elsewhere with `npm pack %s`, and set %[1]s to that file or to the %[4]s in it",
+				self.EngineVariable, err, enginePackage, moduleFile)
 		}
 		return module, nil
 	}
-	files, err := pinned.Engine.Local()
+	files, err := pinned.Engine.Local(ctx)
 	return files[moduleFile], err
 }
 
-// loadEngine is Local, but fetches an absent engine and keeps it in the cache.
+// loadEngine is localEngine, but fetches an absent engine and keeps it in the cache.
 func loadEngine(ctx context.Context) ([]byte, error) {
-	if os.Getenv(EngineVariable) != "" {
-		return localEngine()
+	if self.PathsOf(ctx).Engine != "" {
+		return localEngine(ctx)
 	}
 	files, err := pinned.Engine.Load(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("the JavaScript engine is missing: %w, or %s to the file", err, EngineVariable)
+		return nil, fmt.Errorf("the JavaScript engine is missing: %w, or %s to the file", err, self.EngineVariable)
 	}
 	return files[moduleFile], nil
 }

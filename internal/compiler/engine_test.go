@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/cache"
 	"neuralis/internal/pinned"
+	"neuralis/internal/self"
 	"neuralis/internal/testenv"
 )
 
@@ -18,11 +18,9 @@ func tarball(t *testing.T, module string) string {
 }
 
 func TestFailedFetchGivesAWayOut(t *testing.T) {
-	for _, name := range []string{"PATH", EngineVariable, pinned.Variable} {
-		t.Setenv(name, "")
-	}
-	t.Setenv(cache.Variable, t.TempDir())
-	if _, err := loadEngine(t.Context()); err == nil || !strings.Contains(err.Error(), "npm is not on the PATH") || !strings.Contains(err.Error(), EngineVariable) {
+	t.Setenv("PATH", "")
+	ctx := self.WithPaths(t.Context(), self.Paths{Cache: t.TempDir()})
+	if _, err := loadEngine(ctx); err == nil || !strings.Contains(err.Error(), "npm is not on the PATH") || !strings.Contains(err.Error(), self.EngineVariable) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -35,8 +33,7 @@ func TestLocalCopy(t *testing.T) {
 		tarball(t, "other"):                 false,
 		testenv.NodeModule(t, "quickjs-wasi/LICENSE"): false,
 	} {
-		t.Setenv(EngineVariable, path)
-		if _, err := localEngine(); (err == nil) != isPinned {
+		if _, err := localEngine(self.WithPaths(t.Context(), self.Paths{Engine: path})); (err == nil) != isPinned {
 			t.Errorf("%s gives %v", path, err)
 		}
 	}

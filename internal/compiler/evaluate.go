@@ -13,7 +13,7 @@ var evaluator = sync.OnceValue(func() *embedded { return new(embedded) })
 // Evaluate runs a script in the bare engine, with the language's globals alone, and returns its last value as text.
 // It never fetches the engine. When the script is at fault the error is a *ProgramError.
 func Evaluate(ctx context.Context, script string, timeout time.Duration) (string, error) {
-	tools, err := evaluator().toolchain(ctx, func(context.Context) ([]byte, error) { return localEngine() })
+	tools, err := evaluator().toolchain(ctx, localEngine)
 	if err != nil {
 		return "", err
 	}

@@ -19,7 +19,7 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 	startParsing(last)
 	shipped := start(func() (wasm.Prepared, error) { return t.prepareShipping(declared) })
 	keys := checkpointKeys(declared, p.Setup, scripts[:last])
-	saved, done := latestCheckpoint(keys)
+	saved, done := latestCheckpoint(ctx, keys)
 	for i := done; i < last; i++ {
 		startParsing(i)
 	}

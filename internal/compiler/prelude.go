@@ -29,7 +29,7 @@ func WithOwnBuiltins(statements []byte) []byte {
 
 // prelude returns the bytecode that runs before the program: Extism's API, and then setup.
 func (t *toolchain) prelude(ctx context.Context, setup []byte) ([]byte, error) {
-	return cache.Derive("prelude", string(setup), func() ([]byte, error) {
+	return cache.Derive(ctx, "prelude", string(setup), func() ([]byte, error) {
 		script, err := bundlePrelude(guest.FS)
 		if err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ type toolchain struct {
 func newToolchain(ctx context.Context, engineBinary []byte) (*toolchain, error) {
 	t := &toolchain{linker: start(func() (*linker, error) { return newLinker(engineBinary) })}
 	// With this in the cache, wazero need not wait for the engine to be decoded.
-	binary, err := cache.Derive("builder", "", func() ([]byte, error) {
+	binary, err := cache.Derive(ctx, "builder", "", func() ([]byte, error) {
 		linker, err := t.linker()
 		if err != nil {
 			return nil, err

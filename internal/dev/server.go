@@ -56,7 +56,7 @@ type Server struct {
 }
 
 // Listen takes a port of the loopback address, or any free one for 0. Connections wait until Serve.
-func Listen(port int, options Options) (*Server, error) {
+func Listen(ctx context.Context, port int, options Options) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		err = failure.Err
@@ -69,7 +69,7 @@ func Listen(port int, options Options) (*Server, error) {
 	options.Runner.Settings.Log = protocol.Tee(options.Runner.Settings.Log)
 	s := &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
 	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), newWorkbench(options.Runner)
-	s.lifetime, s.end = context.WithCancel(context.Background())
+	s.lifetime, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	s.stage = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{
 		Handler:           refuseForeign(s.handler()),

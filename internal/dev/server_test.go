@@ -14,7 +14,7 @@ import (
 )
 
 func TestOnlyUnusedConnectionsCloseWhenTheServerEnds(t *testing.T) {
-	server, err := Listen(0, Options{Log: io.Discard})
+	server, err := Listen(t.Context(), 0, Options{Log: io.Discard})
 	testenv.Must(t, err)
 	defer server.Close()
 	server.http.ReadHeaderTimeout = 0 // it would close the connection too

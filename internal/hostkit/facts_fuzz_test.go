@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"neuralis/internal/cache"
-	"neuralis/internal/pinned"
 	"neuralis/internal/testenv"
 	"neuralis/internal/vfs"
 )
@@ -18,8 +16,7 @@ func FuzzAKernelGivesAnAnswerOrOneNote(f *testing.F) {
 	f.Add(`null`, sound+`JSON.stringify = () => "{}";`)
 	f.Add(`[]`, `import "node:fs";`)
 	dir := f.TempDir()
-	f.Setenv(cache.Variable, f.TempDir())
-	f.Setenv(pinned.Variable, filepath.Join(testenv.Root(), "node_modules"))
+	cacheDir := f.TempDir()
 	f.Fuzz(func(t *testing.T, exports, code string) {
 		files := vfs.New(vfs.Overlay{
 			filepath.Join(dir, "package.json"):    `{"name": "` + Name + `", "exports": ` + exports + `}`,
@@ -33,7 +30,7 @@ func FuzzAKernelGivesAnAnswerOrOneNote(f *testing.F) {
 		if file := reader.locate(leaf{subpath: "./client/shared-modules", file: SharedModulesFile}); !filepath.IsLocal(file) {
 			t.Fatalf("%s lies outside the kernel", file)
 		}
-		ui, findings := reader.UI(t.Context()), reader.Findings()
+		ui, findings := reader.UI(testenv.WithCache(t, cacheDir)), reader.Findings()
 		if len(findings) > 0 && (ui != UIFacts{} || strings.ContainsAny(findings[0].Message, "\x1b\n")) {
 			t.Fatalf("%+v comes with the note %q", ui, findings[0].Message)
 		}

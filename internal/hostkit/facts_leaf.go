@@ -92,7 +92,7 @@ func (r *Facts) outcomeOf(ctx context.Context, file, question string, input []st
 	}
 	argument, _ := json.Marshal(append([]string{}, input...)) // strings always encode
 	call := fmt.Sprintf("(%s)(module.exports, %s)", question, argument)
-	stored, err := cache.Derive("kernel-facts", cache.Key([]byte(code), []byte(call)), func() ([]byte, error) {
+	stored, err := cache.Derive(ctx, "kernel-facts", cache.Key([]byte(code), []byte(call)), func() ([]byte, error) {
 		result, err := evaluate(ctx, code, call)
 		if err != nil {
 			return nil, err

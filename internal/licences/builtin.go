@@ -69,7 +69,7 @@ func OfPinned(ctx context.Context, packages ...pinned.Package) (Texts, error) {
 		return Texts{}, nil
 	}
 	// Unpacking them would slow every build.
-	formatted, err := cache.Derive("licences", fmt.Sprint(packages), func() ([]byte, error) {
+	formatted, err := cache.Derive(ctx, "licences", fmt.Sprint(packages), func() ([]byte, error) {
 		texts := Texts{}
 		for _, pkg := range packages {
 			files, err := pkg.Load(ctx)

@@ -14,12 +14,8 @@ import (
 	"strings"
 
 	"neuralis/internal/cache"
+	"neuralis/internal/self"
 )
-
-// Variable names the environment variable for a folder of local copies: a node_modules, or what `npm pack` wrote.
-const Variable = "NEURALIS_PACKAGES"
-
-const cacheKind = "pinned"
 
 // ErrAbsent says that a package has yet to be fetched.
 var ErrAbsent = errors.New("it has not been fetched")
@@ -45,19 +41,19 @@ func (p Package) Tarball() string {
 
 // Local gives the copy in the folder that NEURALIS_PACKAGES names, else the one in this
 // binary, else the one in the cache. It never uses the network.
-func (p Package) Local() (Files, error) {
-	if folder := os.Getenv(Variable); folder != "" {
+func (p Package) Local(ctx context.Context) (Files, error) {
+	if folder := self.PathsOf(ctx).Packages; folder != "" {
 		files, err := p.readCopy(folder)
 		if err == nil {
 			return files, nil
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: cannot use its copy of %s: %w", Variable, p, err)
+			return nil, fmt.Errorf("%s: cannot use its copy of %s: %w", self.PackagesVariable, p, err)
 		}
 	}
 	if tarball, err := embedded.ReadFile("fetched/" + p.Tarball()); err == nil {
 		return p.read(tarball) // checked when it was fetched
 	}
-	if tarball, ok := cache.Read(cacheKind, p.Digest); ok {
+	if tarball, ok := cache.Read(ctx, p.Digest); ok {
 		if files, err := p.Unpack(tarball); err == nil {
 			return files, nil
 		}
@@ -67,15 +63,15 @@ func (p Package) Local() (Files, error) {
 
 // Load is Local, but fetches an absent package and keeps it in the cache.
 func (p Package) Load(ctx context.Context) (Files, error) {
-	files, err := p.Local()
+	files, err := p.Local(ctx)
 	if !errors.Is(err, ErrAbsent) {
 		return files, err
 	}
 	if files, err = p.Fetch(ctx); err != nil {
 		return nil, fmt.Errorf("cannot fetch %s: %w\nTo build without fetching, get it elsewhere with `npm pack %[1]s`, and set %[3]s to the folder of that file",
-			p, err, Variable)
+			p, err, self.PackagesVariable)
 	}
-	cache.Write(cacheKind, p.Digest, files.Pack())
+	cache.Write(ctx, p.Digest, files.Pack())
 	return files, nil
 }
 

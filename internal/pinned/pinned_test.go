@@ -3,6 +3,7 @@
 package pinned
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"neuralis/internal/cache"
+	"neuralis/internal/self"
 	"neuralis/internal/testenv"
 )
 
@@ -35,24 +37,23 @@ var (
 const packScript = `[ "$1 $2" = "pack @scope/sample@1.0.0" ] && cp "$TARBALL" scope-sample-1.0.0.tgz`
 
 // useStandIn empties the cache, and makes a shell script stand in for npm. With no script there is no npm.
-func useStandIn(t *testing.T, script string, served Files) {
+func useStandIn(t *testing.T, script string, served Files) context.Context {
 	dir := testenv.Dir(t, map[string]string{"served.tgz": string(served.Pack())})
 	if script != "" {
 		testenv.Must(t, os.WriteFile(filepath.Join(dir, "npm"), []byte("#!/bin/sh\nPATH=/usr/bin:/bin\n"+script), 0o700))
 	}
 	t.Setenv("PATH", dir)
 	t.Setenv("TARBALL", filepath.Join(dir, "served.tgz"))
-	t.Setenv(Variable, "")
-	t.Setenv(cache.Variable, t.TempDir())
+	return self.WithPaths(t.Context(), self.Paths{Cache: t.TempDir()})
 }
 
 func TestPackageIsFetchedOnce(t *testing.T) {
-	useStandIn(t, packScript, sampleFiles)
-	if _, err := sample.Local(); !errors.Is(err, ErrAbsent) {
+	ctx := useStandIn(t, packScript, sampleFiles)
+	if _, err := sample.Local(ctx); !errors.Is(err, ErrAbsent) {
 		t.Fatalf("before the fetch, Local gives %v", err)
 	}
 	for range 2 {
-		if files, err := sample.Load(t.Context()); len(files) != 2 || string(files["lib/a.js"]) != "a" || string(files["LICENSE"]) != "terms" {
+		if files, err := sample.Load(ctx); len(files) != 2 || string(files["lib/a.js"]) != "a" || string(files["LICENSE"]) != "terms" {
 			t.Fatalf("got %q, %v", files, err)
 		}
 		t.Setenv("PATH", "")
@@ -67,23 +68,22 @@ func TestFailedFetchGivesAWayOut(t *testing.T) {
 		"echo >scope-sample-1.0.0.tgz": "damaged",
 		packScript:                     "not the pinned one",
 	} {
-		useStandIn(t, script, Files{"lib/a.js": []byte("a"), "lib/added.js": nil})
-		if _, err := sample.Load(t.Context()); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), Variable) {
+		ctx := useStandIn(t, script, Files{"lib/a.js": []byte("a"), "lib/added.js": nil})
+		if _, err := sample.Load(ctx); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), self.PackagesVariable) {
 			t.Errorf("%q gives %v", script, err)
 		}
 	}
 }
 
 func TestLocalCopies(t *testing.T) {
-	useStandIn(t, "", nil)
 	for _, c := range []struct{ path, content, wantError string }{
 		{"scope-sample-1.0.0.tgz", string(sampleFiles.Pack()), ""},
 		{"@scope/sample/lib/a.js", "a", ""},
 		{"@scope/sample/lib/a.js", "edited", "not the pinned one"},
 		{"other/lib/a.js", "a", "has not been fetched"},
 	} {
-		t.Setenv(Variable, testenv.Dir(t, map[string]string{c.path: c.content}))
-		if _, err := sample.Local(); (err == nil) != (c.wantError == "") || err != nil && !strings.Contains(err.Error(), c.wantError) {
+		ctx := self.WithPaths(t.Context(), self.Paths{Packages: testenv.Dir(t, map[string]string{c.path: c.content})})
+		if _, err := sample.Local(ctx); (err == nil) != (c.wantError == "") || err != nil && !strings.Contains(err.Error(), c.wantError) {
 			t.Errorf("%s gives %v", c.path, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"neuralis/internal/licences"
 	"neuralis/internal/pinned"
+	"neuralis/internal/self"
 )
 
 func thirdPartyLicences() ([]byte, error) {
@@ -26,7 +27,7 @@ func thirdPartyLicences() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ofPinned, err := licences.OfPinned(context.Background(), pinned.All...)
+	ofPinned, err := licences.OfPinned(self.WithPaths(context.Background(), self.PathsFromEnv()), pinned.All...)
 	return licences.Join(ofGo, ofPinned, licences.OfEngine(true)).Format("The neuralis binary"), err
 }
 

@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -34,15 +35,32 @@ func NodeModule(t testing.TB, name string) string {
 	return path
 }
 
-// Env is the environment that keeps the compiler off the network and out of the user's cache.
+// Paths keep the compiler off the network and out of the user's cache. They hold for any context that has no others.
 // The cache is shared between tests, so that the engine's code is compiled once.
-func Env() map[string]string {
+func Paths() self.Paths {
 	modules := filepath.Join(Root(), "node_modules")
+	return self.Paths{
+		Cache:    filepath.Join(modules, ".cache", "neuralis"),
+		Engine:   filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
+		Packages: modules,
+	}
+}
+
+func init() { self.Fallback = Paths() }
+
+// WithCache returns the test's context, with another folder as its cache.
+func WithCache(t testing.TB, dir string) context.Context {
+	paths := Paths()
+	paths.Cache = dir
+	return self.WithPaths(t.Context(), paths)
+}
+
+// Env is the environment that gives a command line the same Paths and identity.
+func Env() map[string]string {
+	paths := Paths()
 	return map[string]string{
-		"NEURALIS_ENGINE":   filepath.Join(modules, "quickjs-wasi", "quickjs.wasm"),
-		"NEURALIS_PACKAGES": modules,
-		identityVariable:    self.Identity,
-		"NEURALIS_CACHE":    filepath.Join(modules, ".cache", "neuralis"),
+		self.CacheVariable: paths.Cache, self.EngineVariable: paths.Engine, self.PackagesVariable: paths.Packages,
+		identityVariable: self.Identity,
 	}
 }
 

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -17,8 +18,8 @@ const (
 )
 
 // addDispatcher makes a program speak our wire format. The bundle stays as a host's builder gets it.
-func addDispatcher(program *compiler.Program) error {
-	dispatcher, err := cache.Derive("dispatcher", "", bundleDispatcher)
+func addDispatcher(ctx context.Context, program *compiler.Program) error {
+	dispatcher, err := cache.Derive(ctx, "dispatcher", "", bundleDispatcher)
 	program.Source = slices.Concat(program.Source, dispatcher, []byte(startServing))
 	program.Setup = slices.Concat(program.Setup, dispatcher)
 	last := &program.Stages[len(program.Stages)-1]

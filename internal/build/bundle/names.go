@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -22,12 +23,12 @@ type names struct {
 	Unparsed bool
 }
 
-func namesIn(statements []byte, mayRecur bool) names {
+func namesIn(ctx context.Context, statements []byte, mayRecur bool) names {
 	scan := func() names { return scanNames(statements) }
 	if !mayRecur {
 		return scan()
 	}
-	return cache.Scan("names", "", statements, scan)
+	return cache.Scan(ctx, "names", statements, scan)
 }
 
 func scanNames(statements []byte) names {

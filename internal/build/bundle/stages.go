@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ type piece struct {
 }
 
 // outline cuts where the author's code follows much of others', so that an edit leaves the stages before it as they were.
-func (p *Program) outline() outline {
+func (p *Program) outline(ctx context.Context) outline {
 	var cuts []int
 	others := 0
 	for _, file := range p.sections() {
@@ -39,11 +40,11 @@ func (p *Program) outline() outline {
 			cuts, others = append(cuts, file.start), 0
 		}
 	}
-	return newOutline(p.text, cuts)
+	return newOutline(ctx, p.text, cuts)
 }
 
 // newOutline cuts a bundle at those of the offsets where that leaves its meaning as it is. Each offset follows an empty line.
-func newOutline(source []byte, cuts []int) outline {
+func newOutline(ctx context.Context, source []byte, cuts []int) outline {
 	bounds := slices.Concat([]int{len(scopeStart)}, cuts, []int{bytes.LastIndex(source, []byte(scopeEnd))})
 	o := outline{source: source}
 	var pieces []piece
@@ -51,10 +52,10 @@ func newOutline(source []byte, cuts []int) outline {
 	for i, start := range bounds[:len(bounds)-1] {
 		next := piece{start: start, end: bounds[i+1]}
 		if len(cuts) > 0 || bytes.Contains(source, []byte("__commonJS(")) {
-			next.names = namesIn(source[start:next.end], i < len(cuts))
+			next.names = namesIn(ctx, source[start:next.end], i < len(cuts))
 		}
 		if next.Unparsed && len(cuts) > 0 {
-			return newOutline(source, nil)
+			return newOutline(ctx, source, nil)
 		}
 		pieces, o.sloppy = append(pieces, next), append(o.sloppy, shifted(next.Sloppy, start)...)
 		addTo(declared, next.Declared)

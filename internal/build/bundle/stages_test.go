@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"context"
 	"strings"
 	"testing"
 )
@@ -15,7 +16,7 @@ func cutAtComments(files ...string) (source []byte, stages [][]byte) {
 		source = append(source, "\n// file\n"+file+"\n"...)
 	}
 	source = append(source, scopeEnd+"\n"...)
-	return source, newOutline(source, cuts).stages()
+	return source, newOutline(context.Background(), source, cuts).stages()
 }
 
 func TestOnlySafeCutsAreMade(t *testing.T) {

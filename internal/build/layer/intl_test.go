@@ -13,7 +13,7 @@ func TestEachPartOfIntlIsReachedAlone(t *testing.T) {
 		"const { NumberFormat } = Intl; f({ timeZone: 1 })": "Intl, numbers",
 		"class DateTimeFormat {}; f({ timeZone: 1 })":       "",
 	} {
-		if got := strings.Join(table(intlFeatures).reachedBy([]byte(source)), ", "); got != want {
+		if got := strings.Join(table(intlFeatures).reachedBy(t.Context(), []byte(source)), ", "); got != want {
 			t.Errorf("%s reaches %q", source, got)
 		}
 	}

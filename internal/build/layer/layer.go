@@ -61,11 +61,11 @@ func ForLoneScript(ctx context.Context, source []byte) ([]byte, error) {
 }
 
 func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte) (Statements, error) {
-	reached := t.reachedBy(scripts...)
+	reached := t.reachedBy(ctx, scripts...)
 	if files != guest.FS { // the identity of neuralis stands only for its own files
 		return t.bundleWithBasics(ctx, files, reached)
 	}
-	return cache.Derive("layer", fmt.Sprint(t, reached), func() ([]byte, error) {
+	return cache.Derive(ctx, "layer", fmt.Sprint(t, reached), func() ([]byte, error) {
 		return t.bundleWithBasics(ctx, files, reached)
 	})
 }

@@ -43,7 +43,7 @@ func TestReach(t *testing.T) {
 		"class Top {}; new Top()":              "",
 		"f({ shout: 1 }, 'the Top') // Top":    "",
 	} {
-		if got := strings.Join(sample.reachedBy([]byte(source)), " "); got != want {
+		if got := strings.Join(sample.reachedBy(t.Context(), []byte(source)), " "); got != want {
 			t.Errorf("%s reaches %q", source, got)
 		}
 	}

@@ -2,6 +2,7 @@ package layer
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,11 +11,11 @@ import (
 )
 
 // reachedBy names the features that a bundle's code can reach. The bundle may come in stages.
-func (t table) reachedBy(scripts ...[]byte) []string {
+func (t table) reachedBy(ctx context.Context, scripts ...[]byte) []string {
 	last := len(scripts) - 1 // the one that changes with each edit
 	found := []mentions{t.mentionsIn(scripts[last])}
 	for _, script := range scripts[:last] {
-		found = append(found, cache.Scan("mentions", fmt.Sprint(t), script, func() mentions { return t.mentionsIn(script) }))
+		found = append(found, cache.Scan(ctx, fmt.Sprint("mentions", t), script, func() mentions { return t.mentionsIn(script) }))
 	}
 	return t.matching(scripts, found)
 }

@@ -35,7 +35,7 @@ func TestReachOfBasicGlobals(t *testing.T) {
 		`function f() {}; (() => this[name])()`:                            all,
 		`let let let`:                                                      all,
 	} {
-		if got := strings.Join(basics.reachedBy([]byte(source)), " "); got != want {
+		if got := strings.Join(basics.reachedBy(t.Context(), []byte(source)), " "); got != want {
 			t.Errorf("%s reaches %q, want %q", source, got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/pinned"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 )
 
 const folder = "internal/pinned/fetched"
@@ -23,7 +24,7 @@ func main() {
 func fetch() error {
 	var tarballs []safewrite.File
 	for _, pkg := range pinned.All {
-		files, err := pkg.Load(context.Background())
+		files, err := pkg.Load(self.WithPaths(context.Background(), self.PathsFromEnv()))
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -14,7 +13,6 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"neuralis/internal/cache"
 	"neuralis/internal/compiler"
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/testenv"
@@ -154,10 +152,13 @@ func TestANewSnapshotIsNotCompiledAgain(t *testing.T) {
 	small := build(t, `exports.run = () => void Host.outputString("small");`)
 	large := build(t, `const table = new Uint8Array(3e6).fill(7); exports.run = () => void Host.outputString(String(table.at(-1)));`)
 	cacheDir := t.TempDir()
-	t.Setenv(cache.Variable, cacheDir)
-	expect(t, start(t, open(t, small, Options{})), "", "small")
-	expect(t, start(t, open(t, wasm.WithCustomSection(large, "stamp", []byte("1")), Options{})), "", "7")
-	if entries, _ := os.ReadDir(filepath.Join(cacheDir, "code")); len(entries) != 1 {
+	for want, binary := range map[string][]byte{"small": small, "7": wasm.WithCustomSection(large, "stamp", []byte("1"))} {
+		module, err := Open(testenv.WithCache(t, cacheDir), binary, Options{})
+		must(t, err)
+		t.Cleanup(module.Close)
+		expect(t, start(t, module), "", want)
+	}
+	if entries, _ := filepath.Glob(filepath.Join(cacheDir, "entries", "[0-9a-f]*")); len(entries) != 1 {
 		t.Errorf("the cache has %d entries", len(entries))
 	}
 }
