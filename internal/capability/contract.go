@@ -14,22 +14,7 @@ var valueTypes = []string{"string", "number", "integer", "boolean", "array", "ob
 
 // hasType reports whether a value is of a JSON Schema type. Any value is of a type that is not known.
 func hasType(value *document.Value, valueType string) bool {
-	switch valueType {
-	case "string":
-		return value.Is(document.String)
-	case "number":
-		return value.Is(document.Number)
-	case "integer":
-		return document.IsInteger(value)
-	case "boolean":
-		return value.Is(document.Bool)
-	case "array":
-		return value.Is(document.Array)
-	case "object":
-		return value.Is(document.Object)
-	default:
-		return true
-	}
+	return !slices.Contains(valueTypes, valueType) || schema.HasType(value, []string{valueType})
 }
 
 // A Mismatch is one way in which a value breaks a contract.
@@ -71,9 +56,13 @@ func (m Manifest) CheckSomeConfig(values *document.Value) []Mismatch {
 		return nil
 	}
 	document.DeleteMember(root, "required")
-	var mismatches []Mismatch
-	for _, mismatch := range schema.New(root).Check(root, values) {
-		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe("the configuration")})
+	return checkAgainst(root, values, "the configuration")
+}
+
+// checkAgainst holds a value to a schema. The messages call the whole value name.
+func checkAgainst(root, value *document.Value, name string) (mismatches []Mismatch) {
+	for _, mismatch := range schema.New(root).Check(root, value) {
+		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe(name)})
 	}
 	return mismatches
 }
@@ -107,11 +96,7 @@ func (m Manifest) checkResult(tool Tool, result *document.Value) []Mismatch {
 	if data := result.Get("data"); tool.Kind() == Manual && data != nil && !DescribesEnvelope(root) {
 		result = data
 	}
-	var mismatches []Mismatch
-	for _, mismatch := range schema.New(root).Check(root, result) {
-		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe("the result")})
-	}
-	return mismatches
+	return checkAgainst(root, result, "the result")
 }
 
 // DescribesEnvelope reports whether an output schema is that of a whole result {status, data}.

@@ -54,7 +54,7 @@ func Schemas() map[string]json.RawMessage {
 
 // copyDefinitions gives root those definitions of the whole schema that a part refers to, directly or not.
 func copyDefinitions(whole, part, root *document.Value) {
-	for text := range document.NewStrings(part) {
+	for text := range document.AllStrings(part) {
 		if name, ok := strings.CutPrefix(text.Text, "#/definitions/"); ok && root.Get("definitions", name) == nil {
 			document.SetMember(document.EnsureMember(root, "definitions", document.Object), name, whole.Get("definitions", name))
 			copyDefinitions(whole, whole.Get("definitions", name), root)

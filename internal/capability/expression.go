@@ -26,7 +26,7 @@ type Expression struct {
 	root  node
 }
 
-// A ExpressionName is a dotted name, split at the dots, with its byte offsets in the text.
+// An ExpressionName is a dotted name, split at the dots, with its byte offsets in the text.
 type ExpressionName struct {
 	Parts      []string
 	Start, End int

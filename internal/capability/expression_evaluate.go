@@ -9,7 +9,7 @@ import (
 	"neuralis/internal/document"
 )
 
-// A ExpressionScope gives the value of a dotted name. A nil value reads as null.
+// An ExpressionScope gives the value of a dotted name. A nil value reads as null.
 type ExpressionScope func(parts []string) *document.Value
 
 // Holds reports whether the expression is true. False, null, zero and whatever is empty count as false.

@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/diag"
 )
 
-// A ExpressionError says where a text leaves the grammar. Start and End are byte offsets.
+// An ExpressionError says where a text leaves the grammar. Start and End are byte offsets.
 type ExpressionError struct {
 	Start, End    int
 	Message, Hint string

@@ -42,7 +42,7 @@ func (m Manifest) ToolLogic() []LogicField {
 		if len(own.Members()) == 0 {
 			continue
 		}
-		if inLogic := captures[tool.Name()]; inLogic.Is(document.Object) && !sharesKey(inLogic, own) {
+		if inLogic := captures[tool.Name()]; inLogic.Is(document.Object) && len(own.MembersExcept(inLogic.Keys()...)) == len(own.Members()) {
 			inLogic.Children = append(inLogic.Children, own.Children...)
 		} else {
 			fields = append(fields, LogicField{tool.Name(), own})
@@ -68,15 +68,6 @@ func logicFields(entry *document.Value) []*document.Value {
 		fields = append(fields, field)
 	}
 	return fields
-}
-
-func sharesKey(a, b *document.Value) bool {
-	for _, key := range a.Keys() {
-		if b.Get(key) != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // Captures lists, by tool, what is taken from its result. Each is a JSONPath whose Key is the variable.
@@ -108,13 +99,7 @@ func (m Manifest) BindLiterals(tool Tool, arguments *document.Value) *document.V
 
 // Triggers lists the logic entries that are the host's own rules, and pass through unread.
 func (m Manifest) Triggers() []*document.Value {
-	var triggers []*document.Value
-	for _, entry := range m.Get("logic").Items() {
-		if isTrigger(entry) {
-			triggers = append(triggers, entry)
-		}
-	}
-	return triggers
+	return slices.DeleteFunc(slices.Clone(m.Get("logic").Items()), func(entry *document.Value) bool { return !isTrigger(entry) })
 }
 
 // isTrigger takes "logic_trigger" and "LogicTrigger" too: the host does not publish its spelling.

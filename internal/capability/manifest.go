@@ -101,7 +101,7 @@ type Check struct {
 // Checks lists the expressions among the constraints.
 func (m Manifest) Checks() []Check {
 	var checks []Check
-	for _, item := range document.First(m.Get("constraints"), "expressions", "checks").Items() {
+	for _, item := range m.Expressions().Items() {
 		checks = append(checks, Check{Expression: cmp.Or(item.Get("expression"), item), Message: item.Get("message").Str()})
 	}
 	return checks
@@ -136,4 +136,23 @@ func named(items []*document.Value, name string) *document.Value {
 		return items[i]
 	}
 	return nil
+}
+
+// oldKeys lists the other spellings of a key that a stored manifest may have. A stored manifest never changes.
+var oldKeys = map[string][]string{
+	"expressions":  {"checks"},
+	"dependencies": {"dependency_fixtures", "fixtures"},
+	"response":     {"result", "output"},
+	"name":         {"id"},
+	"id":           {"name", "tool"},
+}
+
+// memberOrOld returns an object's member under its key or an old one. Null counts as missing.
+func memberOrOld(object *document.Value, key string) *document.Value {
+	return document.First(object, append([]string{key}, oldKeys[key]...)...)
+}
+
+// Expressions returns the constraints' list of expressions, or nil.
+func (m Manifest) Expressions() *document.Value {
+	return memberOrOld(m.Get("constraints"), "expressions")
 }

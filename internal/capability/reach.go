@@ -30,7 +30,7 @@ func (t Tool) Hosts() []string {
 			hosts = append(hosts, url[:placeholder.End])
 		}
 	}
-	for _, text := range slices.Concat(slices.Collect(document.NewStrings(t.Get("config"))), slices.Collect(document.NewStrings(t.Get("code")))) {
+	for _, text := range slices.Concat(slices.Collect(document.AllStrings(t.Get("config"))), slices.Collect(document.AllStrings(t.Get("code")))) {
 		pattern := urlPattern
 		if text == t.Code() {
 			pattern = urlInCodePattern

@@ -35,7 +35,7 @@ func FindEntry(collection *document.Value, name string) *document.Value {
 	return collection.Get(name)
 }
 
-func itemName(item *document.Value) string { return document.First(item, "id", "name", "tool").Str() }
+func itemName(item *document.Value) string { return memberOrOld(item, "id").Str() }
 
 // Mocks gives a tool's entry in the testing section, or nil.
 func (m Manifest) Mocks(tool string) *document.Value {
@@ -56,9 +56,9 @@ func (m Manifest) OutputSchema(tool Tool) *document.Value {
 	return nil
 }
 
-// response is the result that a variant stands for.
+// response is the result that a variant stands for. It may be null.
 func response(variant *document.Value) *document.Value {
-	return cmp.Or(variant.Get("response"), variant.Get("result"), variant.Get("output"), variant)
+	return cmp.Or(variant.Get("response"), memberOrOld(variant, "response"), variant)
 }
 
 // An ImplementationTest runs a Python tool's own code.
@@ -74,14 +74,14 @@ func (t ImplementationTest) Input() *document.Value {
 
 // Dependencies lists the fixtures that replace what the code calls. It is nil if there are none.
 func (t ImplementationTest) Dependencies() *document.Value {
-	return document.First(t.Value, "dependencies", "dependency_fixtures", "fixtures")
+	return memberOrOld(t.Value, "dependencies")
 }
 
 // ImplementationTests lists the tests of the Python tools.
 func (m Manifest) ImplementationTests() []ImplementationTest {
 	var tests []ImplementationTest
 	for i, item := range m.Get("testing", "implementation_tests").Items() {
-		name := cmp.Or(document.First(item, "name", "id").Str(), fmt.Sprintf("%s #%d", item.Get("tool").Str(), i+1))
+		name := cmp.Or(memberOrOld(item, "name").Str(), fmt.Sprintf("%s #%d", item.Get("tool").Str(), i+1))
 		tests = append(tests, ImplementationTest{name, item})
 	}
 	return tests

@@ -64,7 +64,7 @@ func (v *validator) checkCredentials() {
 			v.checkSecretMembers(member)
 		}
 	}
-	for text := range document.NewStrings(v.manifest.Value) {
+	for text := range document.AllStrings(v.manifest.Value) {
 		for _, secret := range find(issuedSecretPattern(), text.Text) {
 			v.credential(text, secret.Start, secret.End, "this text")
 		}

@@ -16,9 +16,7 @@ func (v *validator) checkIdentity() {
 		v.checkSlug(slug.Text, slug)
 	}
 	v.checkShadowing()
-	for _, key := range []string{"name", "description", "category", "icon", "tenant_settings_key"} {
-		v.must.Member(root, key, document.String)
-	}
+	v.must.Fields(root, document.String, "name", "description", "category", "icon", "tenant_settings_key")
 	v.checkKeys(root, "slug", "name", "description", "category", "icon", "tools", "integration_requirements", "prompt", "variables",
 		"logic", "action_capture", "config_schema", "constraints", "egress_domains", "tenant_settings_key", "runtime", "testing")
 	if runtime := document.First(root, "runtime"); runtime != nil {

@@ -70,7 +70,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 	if kind != nil && !v.must.OneOf(kind, Manual, Python, OpenAPI, Knowledge) || config == nil && document.Present(tool.Get("config")) {
 		return
 	}
-	for text := range document.NewStrings(config) {
+	for text := range document.AllStrings(config) {
 		v.checkConfigPlaceholders(text)
 	}
 	switch tool.Kind() {
@@ -168,7 +168,7 @@ func (v *validator) checkParameterPlaceholders(tool Tool) {
 	}
 	used := map[string]bool{}
 	for _, key := range []string{"url", "headers", "body_template"} {
-		for text := range document.NewStrings(tool.Get("config", key)) {
+		for text := range document.AllStrings(tool.Get("config", key)) {
 			for _, placeholder := range ParameterPlaceholders(text.Text) {
 				if used[placeholder.Name] = true; declared.lacks(placeholder.Name) {
 					v.add(ruleCapabilityUnknownParameter.At(placeWithin(text, placeholder.Start, placeholder.End), "{%s} is not a parameter of %s, so the braces are sent as they are", placeholder.Name, diag.Quote(tool.Name())).

@@ -107,7 +107,7 @@ func (c *comparison) findMentions() {
 	for _, workflow := range c.pkg.Workflows {
 		var passages []passage
 		if workflow.Document != nil {
-			for value := range document.NewStrings(workflow.Document) {
+			for value := range document.AllStrings(workflow.Document) {
 				passages = append(passages, passage{value.Text, func(start, end int) diag.Place { return document.Within(value.Place, start, end) }})
 			}
 		}

@@ -40,7 +40,7 @@ type narrowing struct {
 	Place   diag.Place // in the new schema
 	Message string     // goes after the value's name: "no longer takes null"
 
-	Property string // the name of one that is Removed or Dropped
+	Property string // the name of one that is removed or dropped
 }
 
 // findNarrowings returns the changes from one schema document to another. A change in a shared definition comes once.
@@ -48,7 +48,7 @@ func findNarrowings(before, after *document.Value) []narrowing {
 	c := &schemaComparison{
 		before: schema.New(before), after: schema.New(after),
 		verdicts: map[string]*verdict{}, equal: map[pair]bool{},
-		indexes: map[*document.Value]map[string]*document.Value{}, patterns: map[string]*document.Value{},
+		index: document.Index{}, patterns: map[string]*document.Value{},
 	}
 	found := c.compare(schemas{before}, schemas{after}, anyType, "")
 	if c.steps > maxSteps {
@@ -68,7 +68,7 @@ type schemaComparison struct {
 	verdicts map[string]*verdict // by question
 	proofs   []string            // the questions that gave no change, in order
 	equal    map[pair]bool
-	indexes  map[*document.Value]map[string]*document.Value
+	index    document.Index
 	patterns map[string]*document.Value // a schema of just that pattern
 }
 

@@ -53,7 +53,7 @@ func (c *schemaComparison) compareProperties(q question) (found changes) {
 		switch inner := c.compare(olds, news, anyType, path); {
 		case before[name] == nil && len(inner) > 0 && len(olds) == 0:
 			found = append(found, newChange(kindDoubt, path, after[name].KeyPlace, "is new in an open object, where it could hold anything before"))
-		case before[name] != nil && slices.ContainsFunc(news, isFalse):
+		case before[name] != nil && slices.ContainsFunc(news, (*document.Value).IsFalse):
 			found = append(found, q.gone(kindRemoved, name))
 		case after[name] == nil && len(after) > 0 && len(news) == 0 && !hasBranches:
 			found = append(found, q.gone(kindDropped, name))
@@ -89,7 +89,7 @@ func (list schemas) declared() map[string]*document.Value {
 func (c *schemaComparison) property(list schemas, name string) (found schemas) {
 	for _, part := range list {
 		count := len(found)
-		if property := c.get(part.Get("properties"), name); property != nil {
+		if property := c.index.Get(part.Get("properties"), name); property != nil {
 			found = append(found, property)
 		}
 		for _, patterned := range part.Get("patternProperties").Members() {
@@ -124,10 +124,10 @@ func (c *schemaComparison) compareOtherNames(q question, part *document.Value) (
 		olds, certain := schemas{}, true
 		for _, old := range q.olds {
 			earlier := old.Get("patternProperties")
-			mayMatch := func(pattern *document.Value) bool { return isPattern || c.get(patterns, pattern.Key) == nil }
+			mayMatch := func(pattern *document.Value) bool { return isPattern || c.index.Get(patterns, pattern.Key) == nil }
 			switch {
-			case isPattern && c.get(earlier, rule.Key) != nil:
-				olds = append(olds, c.get(earlier, rule.Key))
+			case isPattern && c.index.Get(earlier, rule.Key) != nil:
+				olds = append(olds, c.index.Get(earlier, rule.Key))
 			case slices.ContainsFunc(earlier.Members(), mayMatch):
 				certain = false
 			default:
@@ -137,7 +137,7 @@ func (c *schemaComparison) compareOtherNames(q question, part *document.Value) (
 		switch inner := c.compare(olds, schemas{rule}, anyType, q.member("*")); {
 		case len(inner) > 0 && !certain:
 			found = append(found, q.change(kindDoubt, rule.KeyPlace, `has other "patternProperties", which may refuse more than before`))
-		case len(inner) > 0 && isFalse(rule) && !isPattern:
+		case len(inner) > 0 && rule.IsFalse() && !isPattern:
 			found = append(found, q.change(kindNarrowed, rule.KeyPlace, "no longer takes properties that it does not list"))
 		default:
 			found = append(found, inner...)
@@ -147,7 +147,7 @@ func (c *schemaComparison) compareOtherNames(q question, part *document.Value) (
 }
 
 func isClosed(part *document.Value) bool {
-	return isFalse(part.Get("additionalProperties")) && len(part.Get("patternProperties").Members()) == 0
+	return part.Get("additionalProperties").IsFalse() && len(part.Get("patternProperties").Members()) == 0
 }
 
 func (list schemas) required() map[string]bool {
@@ -181,7 +181,7 @@ func (c *schemaComparison) compareDependencies(q question, keyword *document.Val
 		}
 		present, olds := []string{dependency.Key}, q.olds
 		for _, earlier := range q.olds.all("dependencies") {
-			if before := c.get(earlier, dependency.Key); before.Is(document.Array) {
+			if before := c.index.Get(earlier, dependency.Key); before.Is(document.Array) {
 				present = append(present, before.Strings()...)
 			} else {
 				olds = olds.and(before)

@@ -109,7 +109,7 @@ func (list schemas) most(keyword string) float64 {
 		if keyword == "maxProperties" && isClosed(part) {
 			size = min(size, float64(len(part.Get("properties").Members())))
 		}
-		if keyword == "maxItems" && part.Get("items").Is(document.Array) && isFalse(part.Get("additionalItems")) {
+		if keyword == "maxItems" && part.Get("items").Is(document.Array) && part.Get("additionalItems").IsFalse() {
 			size = min(size, float64(len(part.Get("items").Items())))
 		}
 	}

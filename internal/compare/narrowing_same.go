@@ -87,7 +87,7 @@ func (c *schemaComparison) pairUp(before, after *document.Value) (pairs []pair, 
 	switch after.Key {
 	case "properties", "patternProperties", "dependencies":
 		for _, member := range after.Members() {
-			pairs = append(pairs, pair{c.get(before, member.Key), member})
+			pairs = append(pairs, pair{c.index.Get(before, member.Key), member})
 		}
 		return pairs, len(before.Members()) == len(pairs)
 	case "allOf", "anyOf", "oneOf", "items", "additionalItems", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else":

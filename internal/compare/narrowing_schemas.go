@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/schema"
 )
@@ -13,15 +14,9 @@ import (
 type schemas []*document.Value
 
 // flatten adds the schemas that "$ref" and "allOf" lead to, and drops missing ones.
-func (c *schemaComparison) flatten(within *schema.Schema, list schemas) (flat schemas) {
-	seen := map[*document.Value]bool{nil: true}
-	for pending := slices.Clone(list); len(pending) > 0; pending = pending[1:] {
-		if part := pending[0]; !seen[part] {
-			c.steps++
-			seen[part], flat = true, append(flat, part)
-			pending = append(append(pending, within.Resolve(part)), part.Get("allOf").Items()...)
-		}
-	}
+func (c *schemaComparison) flatten(within *schema.Schema, list schemas) schemas {
+	flat := within.Parts(schema.Named("allOf"), list...)
+	c.steps += len(flat)
 	return flat
 }
 
@@ -43,14 +38,7 @@ func (list schemas) key(within *schema.Schema) string {
 }
 
 // all returns a keyword from each schema that has it.
-func (list schemas) all(keyword string) (found schemas) {
-	for _, part := range list {
-		if value := part.Get(keyword); value != nil {
-			found = append(found, value)
-		}
-	}
-	return found
-}
+func (list schemas) all(keyword string) schemas { return document.Each(list, keyword) }
 
 // unsplitUnion returns the branches of the first "anyOf" or "oneOf" of which no branch is in the list yet.
 func (list schemas) unsplitUnion() schemas {
@@ -60,21 +48,6 @@ func (list schemas) unsplitUnion() schemas {
 		}
 	}
 	return nil
-}
-
-func isFalse(part *document.Value) bool {
-	return part.Is(document.Bool) && !part.IsTrue()
-}
-
-// get is Value.Get for an object that may have thousands of members.
-func (c *schemaComparison) get(container *document.Value, key string) *document.Value {
-	if c.indexes[container] == nil {
-		c.indexes[container] = map[string]*document.Value{}
-		for _, member := range container.Members() {
-			c.indexes[container][member.Key] = member
-		}
-	}
-	return c.indexes[container][key]
 }
 
 // A typeSet is a set of JSON types, in which a number is an integer or a fraction.
@@ -104,7 +77,7 @@ func (list schemas) types() typeSet {
 		for _, name := range schema.AllowedTypes(part) {
 			named |= typesByName[name]
 		}
-		if named != 0 || isFalse(part) {
+		if named != 0 || part.IsFalse() {
 			types &= named
 		}
 	}
@@ -134,14 +107,7 @@ func (t typeSet) describe() string {
 			names, t = append(names, kind.name), t&^kind.types
 		}
 	}
-	return joinWithOr(names)
-}
-
-func joinWithOr(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return strings.Join(words, "")
+	return diag.Or(names)
 }
 
 func (q question) compareTypes() (found changes) {
@@ -151,7 +117,7 @@ func (q question) compareTypes() (found changes) {
 	for _, part := range q.news {
 		switch lost := q.types &^ (schemas{part}).types(); {
 		case lost == 0:
-		case isFalse(part):
+		case part.IsFalse():
 			return changes{q.change(kindNarrowed, part.Place, "no longer takes any value")}
 		default:
 			found = append(found, q.change(kindNarrowed, part.Get("type").Place, "no longer takes %s", lost.describe()))

@@ -136,5 +136,5 @@ func describeAll(values []*document.Value) string {
 	if len(values) > shown {
 		words = append(words, fmt.Sprint(len(values)-shown, " more"))
 	}
-	return joinWithOr(words)
+	return diag.Or(words)
 }

@@ -92,8 +92,13 @@ func OneOf(values []string) string {
 	for i, value := range values {
 		quoted[i] = Quote(value)
 	}
-	if len(quoted) < 2 {
-		return strings.Join(quoted, "")
+	return Or(quoted)
+}
+
+// Or joins words as a choice: a, b or c.
+func Or(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " or " + words[last]
 	}
-	return strings.Join(quoted[:len(quoted)-1], ", ") + " or " + quoted[len(quoted)-1]
+	return strings.Join(words, "")
 }

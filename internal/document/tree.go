@@ -91,19 +91,48 @@ func Clone(value *Value) *Value {
 	return &clone
 }
 
-// NewStrings visits every string at or below a value. Keys are not visited.
-func NewStrings(value *Value) iter.Seq[*Value] {
-	return func(yield func(*Value) bool) { visitStrings(value, yield) }
+// All visits a value and every value within it, parents first.
+func All(value *Value) iter.Seq[*Value] {
+	return func(yield func(*Value) bool) { visit(value, yield) }
 }
 
-func visitStrings(value *Value, yield func(*Value) bool) bool {
-	if value == nil {
-		return true
+// AllStrings is All for strings alone. Keys are not visited.
+func AllStrings(value *Value) iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		visit(value, func(v *Value) bool { return v.Kind != String || yield(v) })
 	}
-	if value.Kind == String {
-		return yield(value)
+}
+
+func visit(value *Value, yield func(*Value) bool) bool {
+	return value == nil || yield(value) && !slices.ContainsFunc(value.Children, func(child *Value) bool { return !visit(child, yield) })
+}
+
+// Each returns one member of each object that has it.
+func Each(objects []*Value, key string) (members []*Value) {
+	for _, object := range objects {
+		if member := object.Get(key); member != nil {
+			members = append(members, member)
+		}
 	}
-	return !slices.ContainsFunc(value.Children, func(child *Value) bool { return !visitStrings(child, yield) })
+	return members
+}
+
+// An Index finds the children of containers that may have thousands. It reads each container once.
+type Index map[*Value]map[string]*Value
+
+// Get returns an object's member by its key, an array's item by its number, or nil.
+func (x Index) Get(container *Value, key string) *Value {
+	if container != nil && x[container] == nil {
+		x[container] = make(map[string]*Value, len(container.Children))
+		for i, child := range container.Children {
+			if container.Kind == Array {
+				x[container][strconv.Itoa(i)] = child
+			} else {
+				x[container][child.Key] = child
+			}
+		}
+	}
+	return x[container][key]
 }
 
 // Depth counts the containers that lie within one another.

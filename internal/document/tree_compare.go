@@ -21,11 +21,6 @@ func Digest(value *Value) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// IsInteger reports whether a value is a number without a fraction, as 3 and 3.0 are.
-func IsInteger(value *Value) bool {
-	return value.Is(Number) && !strings.Contains(canonicalNumber(value.Text), "e-")
-}
-
 // Repeats returns the values that equal an earlier one in JavaScript, which rounds numbers to float64. Equal does not.
 func Repeats(values []*Value) []*Value {
 	var repeated []*Value

@@ -122,6 +122,11 @@ func (v *Value) IsTrue() bool {
 	return v.Is(Bool) && v.Text == "true"
 }
 
+// IsFalse reports whether the value is the boolean false.
+func (v *Value) IsFalse() bool {
+	return v.Is(Bool) && v.Text == "false"
+}
+
 // Float gives a number as JavaScript reads it.
 func (v *Value) Float() (float64, bool) {
 	if !v.Is(Number) {
@@ -164,19 +169,25 @@ func (v *Value) Any() any {
 		return json.Number(v.Text)
 	case v.Kind == String:
 		return v.Text
-	case v.Kind == Array:
-		items := make([]any, len(v.Children))
-		for i, item := range v.Children {
-			items[i] = item.Any()
+	default:
+		return ConvertChildren(v, (*Value).Any)
+	}
+}
+
+// ConvertChildren makes a slice of an array, or a map of an object.
+func ConvertChildren(container *Value, convert func(*Value) any) any {
+	if container.Kind == Array {
+		items := make([]any, len(container.Children))
+		for i, item := range container.Children {
+			items[i] = convert(item)
 		}
 		return items
-	default:
-		members := make(map[string]any, len(v.Children))
-		for _, member := range v.Children {
-			members[member.Key] = member.Any()
-		}
-		return members
 	}
+	members := make(map[string]any, len(container.Children))
+	for _, member := range container.Children {
+		members[member.Key] = convert(member)
+	}
+	return members
 }
 
 // MarshalJSON writes the value compactly, with its keys in the author's order.

@@ -63,7 +63,7 @@ func (r *reader) readProvides(provides *document.Value) {
 
 func (r *reader) readCommands(commands []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.Distinct(each(commands, "id"), "command id")
+	should.Distinct(document.Each(commands, "id"), "command id")
 	for _, command := range commands {
 		should.Need(command, "id", `"summarise"`)
 		must.Fields(command, document.String, "id", "name", "kind")
@@ -73,7 +73,7 @@ func (r *reader) readCommands(commands []*document.Value) {
 
 func (r *reader) readEvents(events []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.Distinct(each(events, "id"), "event id")
+	should.Distinct(document.Each(events, "id"), "event id")
 	for _, event := range events {
 		should.Need(event, "id", `"note.created"`)
 		must.Fields(event, document.String, "id", "title", "dock")
@@ -88,7 +88,7 @@ func (r *reader) readEvents(events []*document.Value) {
 
 func (r *reader) readSources(sources []*document.Value) {
 	must, should := r.under(ruleManifestShape), r.under(ruleManifestDoubtful)
-	should.Distinct(each(sources, "source"), "source")
+	should.Distinct(document.Each(sources, "source"), "source")
 	for _, source := range sources {
 		must.Fields(source, document.String, "source", "kind", "root", "description")
 		should.Need(source, "source", `"notes"`)
@@ -133,16 +133,16 @@ func (r *reader) readURIPolicies(wrapper *document.Value) {
 	if wrapper != nil && !wrapper.Is(document.Object) {
 		r.under(ruleManifestShape).Is(wrapper, document.Array)
 	}
-	visit(wrapper, func(value *document.Value) {
+	for value := range document.All(wrapper) {
 		pattern := value.Get("pattern")
 		if pattern == nil {
-			return
+			continue
 		}
 		r.checkPathRule(value)
 		if strings.Contains(pattern.Str(), "://") && !r.isOwnURI(pattern.Text) {
 			r.under(ruleManifestURIPolicy).Fault(pattern.Place, `start it with "packages://<self>/" or "data://<self>/"`, "the policy %s reaches beyond the package's own files", pattern.Describe())
 		}
-	})
+	}
 }
 
 func (r *reader) isOwnURI(uri string) bool {
@@ -152,16 +152,6 @@ func (r *reader) isOwnURI(uri string) bool {
 	owners := []string{"<self>", id, cleanID(id), id[strings.LastIndexByte(id, '/')+1:]}
 	return (scheme == "packages" || scheme == "data") && !slices.Contains(strings.Split(rest, "/"), "..") &&
 		slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(rest+"/", owner+"/") })
-}
-
-// visit calls do for a value and all within it.
-func visit(value *document.Value, do func(*document.Value)) {
-	if value != nil {
-		do(value)
-		for _, child := range value.Children {
-			visit(child, do)
-		}
-	}
 }
 
 var (

@@ -29,7 +29,7 @@ func (r *reader) readConfigSettings(list *document.Value) {
 	if len(settings) > 0 {
 		r.onlyFirstParty(list, `"configSettings"`)
 	}
-	must.Distinct(each(settings, "key"), "setting")
+	must.Distinct(document.Each(settings, "key"), "setting")
 	for _, setting := range settings {
 		must.Fields(setting, document.String, "label", "description", "category", "envFallback")
 		must.Fields(setting, document.Bool, "editable")

@@ -16,7 +16,7 @@ var retiredCredentialFields = []string{"description", "isSecret", "isRequired", 
 func (r *reader) readCredentials(list *document.Value) {
 	must := r.under(ruleCredentialInvalid)
 	credentials := must.Items(list, document.Object)
-	must.Distinct(each(credentials, "id"), "credential id")
+	must.Distinct(document.Each(credentials, "id"), "credential id")
 	for _, credential := range credentials {
 		id, label := must.Need(credential, "id", `"NOTES_API_KEY"`), must.Need(credential, "label", `"Notes API key"`)
 		must.Text(label)

@@ -21,7 +21,7 @@ func (r *reader) readDataLayout(layout *document.Value) {
 		}
 	}
 	rows := must.Items(layout.Get("machineWritten"), document.Object)
-	r.under(ruleManifestDoubtful).Distinct(each(rows, "path"), "path")
+	r.under(ruleManifestDoubtful).Distinct(document.Each(rows, "path"), "path")
 	for _, row := range rows {
 		must.Closed(row, "path", "class")
 		must.OneOf(must.Need(row, "class", `"metrics", "log" or "runtime-text"`), "metrics", "log", "runtime-text")

@@ -42,11 +42,11 @@ func TestAnyValueMayBeOfAnyType(t *testing.T) {
 	for _, c := range markedCases() {
 		for _, file := range fuzzedFiles[:3] {
 			text := unmarked(c.files[file])
-			visit(document.ParseJSON(diag.NewSource(file, text), &diag.List{}), func(value *document.Value) {
+			for value := range document.All(document.ParseJSON(diag.NewSource(file, text), &diag.List{})) {
 				for _, other := range []string{`null`, `""`, `"\u001b"`, `[{}]`, `{}`} {
 					loadAnything(t, dir, file, document.Apply(text, value.Replace(other)), c.trust)
 				}
-			})
+			}
 		}
 	}
 }

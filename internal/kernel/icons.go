@@ -37,15 +37,9 @@ var confirmed = []string{
 	"Shield", "Smile", "Sparkles", "Square", "Star", "Store", "Target", "User",
 }
 
-// A iconUse is an icon's name, at the JSON string that holds it.
-type iconUse struct {
-	Name  string
-	Place diag.Place
-}
-
 // judgeIcons gives the findings on the uses. With a nil list it goes by what is known: the confirmed names pass,
 // lucide's others are unconfirmed, and the rest are unknown.
-func judgeIcons(uses []iconUse, list IconList) diag.List {
+func judgeIcons(uses []Named, list IconList) diag.List {
 	var findings diag.List
 	var candidates []string
 	sure := list
@@ -68,7 +62,7 @@ func judgeIcons(uses []iconUse, list IconList) diag.List {
 	return findings
 }
 
-func unconfirmed(use iconUse, name string) diag.Finding {
+func unconfirmed(use Named, name string) diag.Finding {
 	finding := ruleIconUnconfirmed.At(use.Place, "%s is a lucide icon, and it is not known whether the host's library has it", diag.Quote(use.Name))
 	if i := slices.IndexFunc(confirmed, func(other string) bool { return lucide()[other] == lucide()[name] }); i >= 0 {
 		return finding.WithHint("%q is the same icon, and is known to be there", confirmed[i])
@@ -76,7 +70,7 @@ func unconfirmed(use iconUse, name string) diag.Finding {
 	return finding.WithHint("look for it in the host's icon picker, or install @neuralis/package-system, which has the list")
 }
 
-func unknown(use iconUse, candidates []string) diag.Finding {
+func unknown(use Named, candidates []string) diag.Finding {
 	finding := ruleIconUnknown.At(use.Place, "the icon %s is not in the host's library, so a fallback is shown", diag.Quote(use.Name))
 	written := letters(use.Name)
 	if i := slices.IndexFunc(candidates, func(name string) bool { return letters(name) == written }); i >= 0 {

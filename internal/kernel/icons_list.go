@@ -11,7 +11,7 @@ import (
 	"neuralis/internal/document"
 )
 
-// A IconList is the host's whole library: its names, and its aliases.
+// An IconList is the host's whole library: its names, and its aliases.
 type IconList []string
 
 // ParseIconList reads names that are separated by white space or commas, with # for comments. It also reads JSON:

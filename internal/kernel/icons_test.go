@@ -10,7 +10,7 @@ import (
 
 func verdict(name string, list IconList) string {
 	var words []string
-	for _, finding := range judgeIcons([]iconUse{{Name: name}}, list) {
+	for _, finding := range judgeIcons([]Named{{Name: name}}, list) {
 		words = append(words, finding.Rule.ID, finding.Hint)
 		for _, edit := range finding.Fix {
 			words = append(words, "fix", edit.Text)
@@ -37,7 +37,7 @@ func TestJudge(t *testing.T) {
 
 func TestEveryLucideFileNameIsKnown(t *testing.T) {
 	for _, drawing := range lucide() {
-		if findings := judgeIcons([]iconUse{{Name: drawing}}, nil); len(findings) > 0 && findings[0].Rule == ruleIconUnknown {
+		if findings := judgeIcons([]Named{{Name: drawing}}, nil); len(findings) > 0 && findings[0].Rule == ruleIconUnknown {
 			t.Errorf("%s is unknown", drawing)
 		}
 	}

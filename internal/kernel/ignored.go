@@ -12,7 +12,7 @@ import (
 // These checks find declarations that the host loads and then ignores.
 
 func (r *reader) checkPolicies(policies *document.Value) {
-	for _, kind := range each(policies.Items(), "kind") {
+	for _, kind := range document.Each(policies.Items(), "kind") {
 		if kind.Str() == "access" {
 			r.under(ruleManifestAccessPolicy).Fault(kind.Place, `remove it, and put "requires": {"features": [...]} in each tool's "x-neuralis"`,
 				`a policy of kind "access" gates nothing: only a tool's own "requires" does`)

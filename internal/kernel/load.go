@@ -16,7 +16,7 @@ import (
 )
 
 // Load reads the package in dir and judges it at a tier. Whatever is wrong with the package is in its Findings.
-// An error means that dir is not a folder that can be read, that the named kernel is none, or that the context has ended.
+// An error means that dir is not a folder that can be read, that the folder named for hostkit holds none, or that the context has ended.
 func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Package, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -54,7 +54,7 @@ func (p *Package) JudgeIcons(list IconList) {
 	p.Findings = slices.DeleteFunc(p.Findings, func(f diag.Finding) bool {
 		return f.Rule == ruleIconUnknown || f.Rule == ruleIconUnconfirmed
 	})
-	p.Findings.Add(judgeIcons(mapped(p.IconUses, func(use Named) iconUse { return iconUse(use) }), list)...)
+	p.Findings.Add(judgeIcons(p.IconUses, list)...)
 }
 
 // A reader collects what one goroutine finds.
@@ -101,15 +101,4 @@ func inParallel[Item, Result any](r *reader, items []Item, read func(*reader, It
 
 func (r *reader) under(rule *diag.Rule) document.Shape {
 	return document.Under(rule, &r.findings)
-}
-
-// each returns one member of each object that has it.
-func each(objects []*document.Value, key string) []*document.Value {
-	var members []*document.Value
-	for _, object := range objects {
-		if member := object.Get(key); member != nil {
-			members = append(members, member)
-		}
-	}
-	return members
 }

@@ -38,7 +38,7 @@ func (r *reader) readManifest(trust Trust) {
 	}
 
 	declaration := pkg.Definition.Get("access", "trust")
-	declared, _ := parseTrust(declaration.Str())
+	declared := parseTrust(declaration.Str())
 	pkg.ManifestTrust = cmp.Or(declared, Untrusted)
 	pkg.Trust, pkg.TrustFromManifest = cmp.Or(trust, pkg.ManifestTrust), trust == Declared && declared != Declared
 	r.readDefinition()

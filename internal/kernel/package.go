@@ -47,8 +47,8 @@ type Package struct {
 	IconUses      []Named
 
 	HostIcons IconList        // what the icons were judged by; nil if the host's list is unknown
-	Kit       *hostkit.Kit    // the installed kernel, or nil
-	HostUI    hostkit.UIFacts // from the installed kernel; zero without one
+	Kit       *hostkit.Kit    // the host's installed npm package, or nil
+	HostUI    hostkit.UIFacts // from the host's npm package; zero without it
 
 	code code
 }
@@ -190,9 +190,5 @@ func (p *Package) Tool(name string) *Tool {
 
 // ToolNames lists the name of each tool.
 func (p *Package) ToolNames() []string {
-	names := make([]string, len(p.Tools))
-	for i, tool := range p.Tools {
-		names[i] = tool.Name
-	}
-	return names
+	return mapped(p.Tools, func(tool *Tool) string { return tool.Name })
 }

@@ -157,16 +157,16 @@ func (r *reader) checkSurfacesTogether() {
 	for _, surface := range r.pkg.Surfaces {
 		byKind[surface.Kind] = append(byKind[surface.Kind], surface.Value)
 	}
-	widgetTypes, duplicates := each(byKind[Widget], "type"), r.under(ruleSurfaceDuplicate)
+	widgetTypes, duplicates := document.Each(byKind[Widget], "type"), r.under(ruleSurfaceDuplicate)
 	duplicates.Distinct(widgetTypes, "widget type")
-	duplicates.Distinct(each(byKind[Card], "id"), "card id")
-	duplicates.Distinct(each(byKind[Dock], "id"), "dock id")
+	duplicates.Distinct(document.Each(byKind[Card], "id"), "card id")
+	duplicates.Distinct(document.Each(byKind[Dock], "id"), "dock id")
 
 	var declared []string
 	for _, widgetType := range widgetTypes {
 		declared = append(declared, widgetType.Str())
 	}
-	for _, target := range each(each(byKind[Dock], "action"), "widget") {
+	for _, target := range document.Each(document.Each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
 			r.findings.Add(RuleSurfaceForeignWidget.At(target.Place, "this package has no widget of the type %s", target.Describe()).
 				WithHint(`name a widget's "type", unless another package declares this one`).SuggestNearest(target.Text, declared))

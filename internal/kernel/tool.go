@@ -99,7 +99,7 @@ func (r *reader) readTool(file entry) *Tool {
 	return tool
 }
 
-// checkToolNames goes by the installed kernel's verdict, or without one by the model providers' usual rule.
+// checkToolNames goes by hostkit's verdict, or without one by the model providers' usual rule.
 func (r *reader) checkToolNames(verdict *hostkit.ToolNameVerdict) {
 	if verdict == nil {
 		for _, tool := range r.pkg.Tools {
@@ -140,7 +140,7 @@ func (r *reader) checkToolRoot(tool *Tool) {
 	if kind := must.Need(root, "type", `"object"`); kind != nil && kind.Str() != "object" {
 		must.Fault(kind.Place, `write "object", and put the input under "properties"`, `the root "type" must be "object", not %s`, kind.Describe())
 	}
-	if others := must.Need(root, "additionalProperties", "false"); others != nil && (!others.Is(document.Bool) || others.IsTrue()) {
+	if others := must.Need(root, "additionalProperties", "false"); others != nil && !others.IsFalse() {
 		must.Fault(others.Place, "write false, without quotes; a nested object may be open", `the root "additionalProperties" must be false, not %s`, others.Describe())
 	}
 	r.checkLegacyExtensions(root)

@@ -108,7 +108,7 @@ func (r *reader) checkConcurrencySafe(extension, annotations *document.Value) {
 // lacksHint is false where the annotations or the hint are malformed, which has its own finding.
 func lacksHint(annotations *document.Value, key string) bool {
 	hint := annotations.Get(key)
-	return annotations != nil && (hint == nil || hint.Is(document.Bool) && !hint.IsTrue())
+	return annotations != nil && (hint == nil || hint.IsFalse())
 }
 
 var (

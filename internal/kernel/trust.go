@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"slices"
 
 	"neuralis/internal/diag"
 )
@@ -21,17 +22,12 @@ const (
 // TrustNames lists the tiers, lowest first.
 var TrustNames = []string{"untrusted", "trusted", "first-party"}
 
-// parseTrust reads a tier's name. "native" is the host's newer word for "first-party".
-func parseTrust(name string) (Trust, bool) {
-	for trust := Untrusted; trust <= FirstParty; trust++ {
-		if trust.String() == name {
-			return trust, true
-		}
-	}
+// parseTrust reads a tier's name, and returns Declared for any other. "native" is the host's newer word for "first-party".
+func parseTrust(name string) Trust {
 	if name == "native" {
-		return FirstParty, true
+		return FirstParty
 	}
-	return Declared, false
+	return Trust(slices.Index(TrustNames, name) + 1)
 }
 
 func (t Trust) String() string {
@@ -49,8 +45,8 @@ func (t *Trust) Type() string { return "tier" }
 
 // Set takes the flag's value.
 func (t *Trust) Set(name string) error {
-	trust, ok := parseTrust(name)
-	if !ok {
+	trust := parseTrust(name)
+	if trust == Declared {
 		return fmt.Errorf("%suse %s", diag.DidYouMean(name, TrustNames), diag.OneOf(TrustNames))
 	}
 	*t = trust

@@ -95,12 +95,12 @@ func (r *reader) checkSessionSetup(setup *document.Value) {
 func (r *reader) refuseNulls(root *document.Value) {
 	var nulls diag.List
 	places := map[diag.Place]bool{}
-	visit(root, func(value *document.Value) {
+	for value := range document.All(root) {
 		if value.Is(document.Null) {
 			places[value.Place] = true
 			nulls.Add(ruleWorkflowNull.At(value.Place, "%s is null, which a template cannot hold", document.Label(value)).WithHint("give it a value, or leave it out to inherit the agent's"))
 		}
-	})
+	}
 	r.findings = append(slices.DeleteFunc(r.findings, func(f diag.Finding) bool { return places[f.Place] }), nulls...)
 }
 

@@ -20,7 +20,7 @@ func (r *reader) refuseEngineField(member *document.Value) {
 func (r *reader) checkTriggers(list *document.Value) {
 	must, should := r.under(ruleWorkflowShape), r.under(ruleWorkflowDoubtful)
 	triggers := must.Items(list, document.Object)
-	should.Distinct(each(triggers, "id"), "trigger id")
+	should.Distinct(document.Each(triggers, "id"), "trigger id")
 	for _, trigger := range triggers {
 		for _, member := range slices.Concat(trigger.Members(), trigger.Get("schedule").Members()) {
 			if slices.Contains(engineFields, member.Key) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -31,8 +30,8 @@ func (s *subject) checkPortability() {
 				WithHint(`add "description": what it does, and when to choose it`))
 		}
 		s.checkRootCombinators(root)
-		resolved := sync.OnceValue(func() *schema.Schema { return schema.New(root) })
-		declared := &declarations{resolved: resolved, byOwner: map[*document.Value]*propertyNames{}, indexes: map[*document.Value]map[string]bool{}}
+		resolved := schema.New(root)
+		declared := propertyFinder{resolved, map[*document.Value]declaredProperties{}, document.Index{}}
 		schema.Walk(root, func(node *schema.Node) {
 			s.checkValues(node)
 			s.checkArray(node)
@@ -77,20 +76,14 @@ func onlyTests(node *schema.Node) bool {
 }
 
 func (s *subject) checkLookaround(node *document.Value) {
-	check := func(pattern string, place diag.Place) {
+	schema.EachPattern(node, func(pattern string, place diag.Place) {
 		if parsed, fault := schema.ParsePattern(pattern); fault == nil && len(parsed.Lookarounds) > 0 {
 			first := parsed.Lookarounds[0]
 			s.findings.Add(rulePortabilityLookaround.At(document.Within(place, first.Start, first.End), "providers refuse the lookaround %s in the pattern %s",
 				diag.Quote(pattern[first.Start:first.End]), diag.Quote(pattern)).
 				WithHint("use character classes and length limits, and check the rest in the handler"))
 		}
-	}
-	if pattern := node.Get("pattern"); pattern.Is(document.String) {
-		check(pattern.Text, pattern.Place)
-	}
-	for _, member := range node.Get("patternProperties").Members() {
-		check(member.Key, member.KeyPlace)
-	}
+	})
 }
 
 func (s *subject) checkPropertyKeys(node *document.Value) {
@@ -107,12 +100,12 @@ func (s *subject) checkPropertyKeys(node *document.Value) {
 	}
 }
 
-func (s *subject) checkDefault(node *document.Value, resolved func() *schema.Schema) {
+func (s *subject) checkDefault(node *document.Value, resolved *schema.Schema) {
 	value := node.Get("default")
-	if value == nil || resolved().Compiled() > maxDefaultWork {
+	if value == nil || resolved.Compiled() > maxDefaultWork {
 		return
 	}
-	if mismatches := resolved().Check(node, value); resolved().Compiled() > maxDefaultWork {
+	if mismatches := resolved.Check(node, value); resolved.Compiled() > maxDefaultWork {
 		s.findings.Add(rulePortabilityDefaultsUnchecked.At(value.Place, "defaults are not checked from here on: they involve more than %d schemas", maxDefaultWork).
 			WithHint("split the tool"))
 	} else if len(mismatches) > 0 {

@@ -5,17 +5,18 @@ import (
 	"strings"
 
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
 
 // A guide is the parts of a JSON Schema that apply to one value.
 type guide struct {
-	root  *document.Value
+	root  *schema.Schema
 	parts []*document.Value
 }
 
 // guideTo gives the guide to the last value of a trail. The first value has the schema start, which lies in root.
 func guideTo(root, start *document.Value, trail []*document.Value) guide {
-	g := guide{root: root}
+	g := guide{root: schema.New(root)}
 	g.add(start, trail[0])
 	for i, value := range trail[1:] {
 		g = g.child(trail[i], value)
@@ -39,24 +40,15 @@ func (g guide) child(parent, value *document.Value) guide {
 }
 
 // add takes in every branch that the value may yet come to match.
-func (g *guide) add(part, value *document.Value) {
-	if !part.Is(document.Object) || slices.Contains(g.parts, part) {
-		return
-	}
-	g.parts = append(g.parts, part)
-	if pointer, isLocal := strings.CutPrefix(part.Get("$ref").Str(), "#"); isLocal {
-		g.add(g.root.Get(strings.Split(pointer, "/")[1:]...), value)
-	}
-	for _, branch := range slices.Concat(part.Get("allOf").Items(), part.Get("anyOf").Items(), part.Get("oneOf").Items()) {
-		g.add(branch, value)
-	}
-	holds, known := judge(part.Get("if"), value)
-	if holds || !known {
-		g.add(part.Get("then"), value)
-	}
-	if !holds || !known {
-		g.add(part.Get("else"), value)
-	}
+func (g *guide) add(start, value *document.Value) {
+	parts := g.root.Parts(func(part, keyword *document.Value) bool {
+		if keyword.Key == "then" || keyword.Key == "else" {
+			holds, known := judge(part.Get("if"), value)
+			return !known || holds == (keyword.Key == "then")
+		}
+		return keyword.Key == "allOf" || keyword.Key == "anyOf" || keyword.Key == "oneOf"
+	}, start)
+	g.parts = append(g.parts, slices.DeleteFunc(parts, func(part *document.Value) bool { return slices.Contains(g.parts, part) })...)
 }
 
 // judge decides a condition that only requires members and fixes their values, as those that choose a kind do.
@@ -77,15 +69,8 @@ func judge(condition, value *document.Value) (holds, known bool) {
 	return true, known
 }
 
-// each gives a keyword's value in each part that has it.
-func (g guide) each(keyword string) (values []*document.Value) {
-	for _, part := range g.parts {
-		if value := part.Get(keyword); value != nil {
-			values = append(values, value)
-		}
-	}
-	return values
-}
+// each returns a keyword's value in each part that has it.
+func (g guide) each(keyword string) []*document.Value { return document.Each(g.parts, keyword) }
 
 // keys lists the members that an object may have, the required ones first.
 func (g guide) keys() []string {
@@ -120,7 +105,7 @@ func (g guide) values() (values []*document.Value, closed bool) {
 			values = append(values, list.Items()...)
 		}
 		if slices.Contains(g.types(), "boolean") {
-			values = append(values, &document.Value{Kind: document.Bool, Text: "true"}, &document.Value{Kind: document.Bool, Text: "false"})
+			values = append(values, document.NewBool(true), document.NewBool(false))
 		}
 		values = append(values, g.each("default")...)
 	}
@@ -133,10 +118,8 @@ func (g guide) values() (values []*document.Value, closed bool) {
 }
 
 func (g guide) types() (types []string) {
-	for _, named := range g.each("type") {
-		if types = append(types, named.Strings()...); named.Is(document.String) {
-			types = append(types, named.Text)
-		}
+	for _, part := range g.parts {
+		types = append(types, schema.Types(part)...)
 	}
 	slices.Sort(types)
 	return slices.Compact(types)

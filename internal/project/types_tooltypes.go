@@ -40,7 +40,7 @@ type typeWriter struct {
 }
 
 func (w *typeWriter) typeOf(node *document.Value) string {
-	if node.Is(document.Bool) && !node.IsTrue() {
+	if node.IsFalse() {
 		return nothing
 	}
 	parts := []string{w.ownType(node)}
@@ -100,10 +100,8 @@ func (w *typeWriter) ownType(node *document.Value) string {
 		}
 		return union(choices)
 	}
-	names := schema.Types(node)
+	names := schema.AllowedTypes(node)
 	switch {
-	case len(names) > 0 && node.Get("nullable").IsTrue():
-		names = append(names, "null")
 	case len(names) == 0 && node.Get("properties") != nil:
 		names = []string{"object"} // what the author meant, though the schema lets other types by
 	case len(names) == 0:

@@ -28,7 +28,7 @@ func (p *plan) conform(root *document.Value) error {
 	if take(root, "$schema").Str() != schema.Draft07 {
 		p.note(`set "$schema" to draft-07`)
 	}
-	if open := root.Get("additionalProperties"); !open.Is(document.Bool) || open.IsTrue() {
+	if open := root.Get("additionalProperties"); !open.IsFalse() {
 		p.note(`set "additionalProperties" to false at the root: arguments that it does not list are refused`)
 	}
 	for _, key := range []string{"x-tool", "x-output", "x-validation", "x-neuralis"} {
@@ -39,7 +39,7 @@ func (p *plan) conform(root *document.Value) error {
 	schema.Walk(root, func(node *schema.Node) { p.toDraft07(node.Value) })
 	p.mendForAJV(root)
 	p.dropNullDefaults(root)
-	parts := rootParts(root)
+	parts := schema.New(root).Parts(schema.Named(schema.InPlace...), root)
 	p.listAtRoot(root, parts)
 	for _, key := range root.Get("properties").Keys() {
 		if slices.Contains(kernel.ReservedInputKeys, key) || slices.Contains(kernel.LikelyReservedInputKeys, key) {
@@ -62,24 +62,6 @@ func (p *plan) dropNullDefaults(root *document.Value) {
 			p.rewrote(take(node.Value, "default"), "was null, which the type refuses, and is dropped")
 		}
 	})
-}
-
-// rootParts gives the schemas that describe the arguments object itself: the root, and the branches that apply to it.
-func rootParts(root *document.Value) []*document.Value {
-	resolver := schema.New(root)
-	parts := []*document.Value{root}
-	for i := 0; i < len(parts); i++ {
-		part := parts[i]
-		for _, branch := range slices.Concat(
-			part.Get("allOf").Items(), part.Get("anyOf").Items(), part.Get("oneOf").Items(), part.Get("dependencies").Members(),
-			[]*document.Value{part.Get("not"), part.Get("if"), part.Get("then"), part.Get("else"), resolver.Resolve(part)},
-		) {
-			if branch.Is(document.Object) && !slices.Contains(parts, branch) {
-				parts = append(parts, branch)
-			}
-		}
-	}
-	return parts
 }
 
 // listAtRoot declares the arguments that only a branch or "required" names, which the closed root would refuse.

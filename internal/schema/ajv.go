@@ -14,7 +14,8 @@ import (
 
 // CheckForAJV adds what draft-07 allows and AJV, the host's validator, cannot compile.
 func CheckForAJV(root *document.Value, findings *diag.List) {
-	for _, schema := range New(root).compiledByAJV() {
+	// AJV generates code for these schemas alone. A fault in any other goes unnoticed.
+	for _, schema := range New(root).Parts(canMatter, root) {
 		checkNullable(schema, findings)
 		if id := schema.Get("id"); id != nil {
 			findings.Add(RuleSchemaUncompilable.At(id.KeyPlace, `AJV refuses "id", which is a keyword of draft-04`).
@@ -57,29 +58,6 @@ func isTruthy(value *document.Value) bool {
 	return value.IsTrue() || value.Str() != "" || value.Is(document.Array) || value.Is(document.Object)
 }
 
-// compiledByAJV lists the schemas that AJV generates code for. A fault in any other goes unnoticed.
-func (s *Schema) compiledByAJV() []*document.Value {
-	compiled, seen := []*document.Value{s.root}, map[*document.Value]bool{s.root: true}
-	add := func(schemas ...*document.Value) {
-		for _, schema := range schemas {
-			if schema.Is(document.Object) && !seen[schema] {
-				compiled, seen[schema] = append(compiled, schema), true
-			}
-		}
-	}
-	for done := 0; done < len(compiled); { // the list grows meanwhile
-		schema := compiled[done]
-		done++
-		add(s.Resolve(schema))
-		for _, keyword := range schema.Members() {
-			if canMatter(schema, keyword) {
-				add(subschemas(keyword)...)
-			}
-		}
-	}
-	return compiled
-}
-
 // canMatter reports whether the schemas under a keyword could change the verdict on a value.
 func canMatter(schema, keyword *document.Value) bool {
 	switch keyword.Key {
@@ -100,7 +78,7 @@ func canMatter(schema, keyword *document.Value) bool {
 
 // hasRules reports whether a schema is false, or has a keyword that AJV acts on.
 func hasRules(schema *document.Value) bool {
-	return schema.Is(document.Bool) && !schema.IsTrue() || slices.ContainsFunc(schema.Members(), func(keyword *document.Value) bool {
+	return schema.IsFalse() || slices.ContainsFunc(schema.Members(), func(keyword *document.Value) bool {
 		switch keyword.Key {
 		case "const", "nullable", "id":
 			return true

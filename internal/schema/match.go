@@ -157,7 +157,7 @@ func (c *copier) copy(schema *document.Value) any {
 	if c.copied++; !schema.Is(document.Object) {
 		return plain(schema)
 	}
-	eachPattern(schema, func(pattern string, _ diag.Place) {
+	EachPattern(schema, func(pattern string, _ diag.Place) {
 		if _, fault := ParsePattern(pattern); fault != nil {
 			c.err = fmt.Errorf("the schema's pattern %s is not valid: %s", diag.Quote(pattern), fault.Message)
 		}
@@ -191,7 +191,7 @@ func (c *copier) copyKeyword(keyword *document.Value) any {
 	case children[0] == keyword:
 		return c.copy(keyword)
 	default:
-		return convertChildren(keyword, c.copy)
+		return document.ConvertChildren(keyword, c.copy)
 	}
 }
 
@@ -215,22 +215,7 @@ func plain(value *document.Value) any {
 		return max(-math.MaxFloat64, min(number, math.MaxFloat64))
 	}
 	if value.Is(document.Array) || value.Is(document.Object) {
-		return convertChildren(value, plain)
+		return document.ConvertChildren(value, plain)
 	}
 	return value.Any()
-}
-
-func convertChildren(container *document.Value, convert func(*document.Value) any) any {
-	if container.Kind == document.Array {
-		items := make([]any, len(container.Children))
-		for i, item := range container.Children {
-			items[i] = convert(item)
-		}
-		return items
-	}
-	members := make(map[string]any, len(container.Children))
-	for _, member := range container.Children {
-		members[member.Key] = convert(member)
-	}
-	return members
 }

@@ -161,7 +161,7 @@ func (m metaschema) types(keyword *document.Value) {
 }
 
 func checkPatterns(schema *document.Value, findings *diag.List) {
-	eachPattern(schema, func(pattern string, place diag.Place) {
+	EachPattern(schema, func(pattern string, place diag.Place) {
 		if _, fault := ParsePattern(pattern); fault != nil {
 			findings.Add(ruleSchemaBadPattern.At(document.Within(place, fault.Start, fault.End),
 				"the pattern %s is not a JavaScript regular expression: %s", diag.Quote(pattern), fault.Message).WithHint("%s", fault.Hint))
@@ -169,7 +169,8 @@ func checkPatterns(schema *document.Value, findings *diag.List) {
 	})
 }
 
-func eachPattern(schema *document.Value, visit func(pattern string, place diag.Place)) {
+// EachPattern visits the "pattern" of one schema, and the keys of its "patternProperties".
+func EachPattern(schema *document.Value, visit func(pattern string, place diag.Place)) {
 	if pattern := schema.Get("pattern"); pattern.Is(document.String) {
 		visit(pattern.Text, pattern.Place)
 	}

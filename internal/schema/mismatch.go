@@ -33,7 +33,7 @@ func (m Mismatch) Describe(whole string) string {
 }
 
 func explain(failure *jsonschema.ValidationError, root *document.Value) []Mismatch {
-	mismatches := explainer{root, children{}}.explain(failure)
+	mismatches := explainer{root, document.Index{}}.explain(failure)
 	slices.SortFunc(mismatches, inOrder)
 	mismatches = slices.Compact(mismatches)
 	return mismatches[:min(len(mismatches), maxMismatches)]
@@ -46,7 +46,7 @@ func inOrder(a, b Mismatch) int {
 
 type explainer struct {
 	root     *document.Value
-	children children
+	children document.Index
 }
 
 func (e explainer) explain(failure *jsonschema.ValidationError) []Mismatch {
@@ -54,7 +54,7 @@ func (e explainer) explain(failure *jsonschema.ValidationError) []Mismatch {
 	ofKeys := func(keys []string, message string) (mismatches []Mismatch) {
 		for _, key := range keys {
 			place := value.Place
-			if member := e.children.get(value, key); member != nil {
+			if member := e.children.Get(value, key); member != nil {
 				place = member.KeyPlace
 			}
 			mismatches = append(mismatches, Mismatch{joinPath(path, key), place, message})
@@ -104,7 +104,7 @@ func (e explainer) noChoice(failure *jsonschema.ValidationError, path string) st
 func (e explainer) locate(tokens []string) (value *document.Value, path string) {
 	value = e.root
 	for _, token := range tokens {
-		child := e.children.get(value, token)
+		child := e.children.Get(value, token)
 		switch {
 		case child == nil:
 			return value, path

@@ -3,7 +3,7 @@ package schema
 import (
 	"errors"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -57,12 +57,47 @@ func (s *Schema) Resolve(schema *document.Value) *document.Value {
 	return s.targets[schema].schema
 }
 
+// Parts returns the schemas that are given, and all that those lead to through "$ref" and the keywords that follows accepts.
+// Each comes once, the nearest first.
+func (s *Schema) Parts(follows Keywords, schemas ...*document.Value) (parts []*document.Value) {
+	seen := map[*document.Value]bool{nil: true}
+	for pending := slices.Clone(schemas); len(pending) > 0; pending = pending[1:] {
+		if part := pending[0]; !seen[part] {
+			seen[part], parts = true, append(parts, part)
+			pending = append(pending, s.branches(follows, part)...)
+		}
+	}
+	return parts
+}
+
+// branches is one step of Parts. The target of "$ref" comes first, and may be nil.
+func (s *Schema) branches(follows Keywords, schema *document.Value) []*document.Value {
+	branches := []*document.Value{s.Resolve(schema)}
+	for _, keyword := range schema.Members() {
+		if follows(schema, keyword) {
+			branches = append(branches, subschemas(keyword)...)
+		}
+	}
+	return branches
+}
+
+// Keywords chooses the keywords of a schema that Parts follows.
+type Keywords func(schema, keyword *document.Value) bool
+
+// Named chooses keywords by name.
+func Named(names ...string) Keywords {
+	return func(_, keyword *document.Value) bool { return slices.Contains(names, keyword.Key) }
+}
+
+// InPlace lists the keywords whose schemas describe the same value as their parent does.
+var InPlace = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependencies"}
+
 // A resolver knows the address of each schema. "$id" gives one an address of its own, against which those within it resolve.
 type resolver struct {
 	schemas   []*document.Value
 	bases     map[*document.Value]*url.URL
 	addressed map[string]*document.Value
-	children  children
+	children  document.Index
 }
 
 func (s *Schema) resolveAll() {
@@ -70,7 +105,7 @@ func (s *Schema) resolveAll() {
 	r := resolver{
 		bases:     map[*document.Value]*url.URL{},
 		addressed: map[string]*document.Value{start.String(): s.root},
-		children:  children{},
+		children:  document.Index{},
 	}
 	r.add(s.root, start)
 	s.targets = map[*document.Value]target{}
@@ -141,7 +176,7 @@ func (r *resolver) resolve(base *url.URL, reference string) (*document.Value, er
 	case fragment == "" || fragment == "/":
 	case fragment[0] == '/':
 		for token := range strings.SplitSeq(fragment[1:], "/") {
-			found = r.children.get(found, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+			found = r.children.Get(found, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
 		}
 	default:
 		found = r.addressed[address.String()+"#"+fragment]
@@ -150,22 +185,4 @@ func (r *resolver) resolve(base *url.URL, reference string) (*document.Value, er
 		return nil, errDangling
 	}
 	return found, nil
-}
-
-// children finds a container's child by its JSON pointer token. It indexes each container once,
-// so that many look-ups in a large one stay linear.
-type children map[*document.Value]map[string]*document.Value
-
-func (c children) get(container *document.Value, token string) *document.Value {
-	if container != nil && c[container] == nil {
-		c[container] = make(map[string]*document.Value, len(container.Children))
-		for i, child := range container.Children {
-			if container.Kind == document.Array {
-				c[container][strconv.Itoa(i)] = child
-			} else {
-				c[container][child.Key] = child
-			}
-		}
-	}
-	return c[container][token]
 }

@@ -38,6 +38,8 @@ func (s *Schema) checkReferences(findings *diag.List) {
 // maxCycles bounds the work on a tangle, which has as many circles as references, each as long as it is.
 const maxCycles = 20
 
+var alwaysApplied = Named("allOf", "anyOf", "oneOf", "not", "if")
+
 // A cycleSearch looks for references that come back to their start without moving into the value.
 type cycleSearch struct {
 	*Schema
@@ -57,13 +59,8 @@ func (c *cycleSearch) visit(schema *document.Value) {
 	}
 	c.path = append(c.path, schema)
 	c.depths[schema] = len(c.path)
-	c.visit(c.Resolve(schema))
-	for _, keyword := range schema.Members() {
-		if slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if"}, keyword.Key) {
-			for _, child := range subschemas(keyword) {
-				c.visit(child)
-			}
-		}
+	for _, branch := range c.branches(alwaysApplied, schema) {
+		c.visit(branch)
 	}
 	c.path = c.path[:len(c.path)-1]
 	c.depths[schema] = -1

@@ -98,7 +98,7 @@ func markConstraint(change Change, name, field string) string {
 	case "stage_types":
 		allowed, allows := change.Old.Strings(), change.New.Strings()
 		loosened = len(allowed) > 0 && (len(allows) == 0 || slices.ContainsFunc(allows, func(kind string) bool { return !slices.Contains(allowed, kind) }))
-	case "requires", "expressions", "checks":
+	case "requires", "expressions":
 		loosened = change.Kind == removed && field == ""
 	}
 	if loosened {

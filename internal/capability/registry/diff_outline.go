@@ -31,8 +31,11 @@ func outline(manifest capability.Manifest) *document.Value {
 			document.SetMember(root, section, keyed(list.Items(), key))
 		}
 	}
-	for _, key := range []string{"requires", "expressions", "checks"} {
-		if list := root.Get("constraints", key); list.Is(document.Array) {
+	for key, list := range map[string]*document.Value{"requires": root.Get("constraints", "requires"), "expressions": manifest.Expressions()} {
+		if list.Is(document.Array) {
+			if list.Key != key {
+				document.DeleteMember(root.Get("constraints"), list.Key)
+			}
 			document.SetMember(root.Get("constraints"), key, keyed(list.Items(), "expression"))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 const provenanceKey = "_capability_provenance"
 
-// A Resolver finds a capability by slug. For one that does not exist, its error is a *registry.Refusal.
+// A Resolver finds a capability by slug. For one that does not exist, its error is a *Refusal.
 type Resolver func(slug string) (Record, error)
 
 // Draft expands a copy of a draft. The result counts only if no finding is an error.

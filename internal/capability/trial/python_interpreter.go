@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// An Python is a Python, and the way to start it.
+// A Python is an interpreter, and the way to start it.
 type Python struct {
 	command []string
 }
@@ -26,7 +26,7 @@ type installation struct {
 const describeInstallation = `import json, sys; assert sys.version_info >= (3, 8), "Python 3.8 or later is needed"; ` +
 	`print(json.dumps({"Executable": sys.executable, "Prefixes": [sys.prefix, sys.base_prefix, sys.base_exec_prefix]}))`
 
-// FindPython locates Python on the PATH. If it is to be isolated, Find also proves that bubblewrap can do that here.
+// FindPython locates Python on the PATH. If it is to be isolated, it also proves that bubblewrap can do that here.
 func FindPython(ctx context.Context, isolated bool) (*Python, error) {
 	var jail string
 	if isolated {
