@@ -7,6 +7,7 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
 	"neuralis/internal/testenv/guesttest"
 )
@@ -55,6 +56,25 @@ func TestStrictModeIsDecidedForEachFile(t *testing.T) {
 	underEachCompiler(t, source, func(t *testing.T, call func(any) string) {
 		want := value(`["strict","sloppy","sloppy","strict","8sloppy",14,"strict","strict","sloppy","sloppy"]`)
 		if got := call(tool("probe", "{}")); got != want {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestStrictModeHoldsWhateverTheParserRefusesAndAFileIsCalled(t *testing.T) {
+	t.Parallel()
+	const mode = `(function () { return this === undefined ? "strict" : "sloppy" })()`
+	const oddName = "a\"b`${c}'.cjs"
+	source := files{
+		probe: `import twice from "../twice.cjs"; import long from "../long.cjs"; import odd from ` + document.QuoteJSON("../"+oddName) + `; import declared from "../declared.cjs";
+			` + says(`[`+mode+`, twice, long, odd, declared]`),
+		"src/twice.cjs":    "function f(a, a) { return a }\nmodule.exports = f(1, 2) + " + mode + ";",
+		"src/long.cjs":     "var n = 1; module.exports = n" + strings.Repeat(" + n", 1100) + " + require('./twice.cjs') + " + mode + ";",
+		"src/declared.cjs": "'use client'; 'use strict'; module.exports = " + mode + ";",
+		"src/" + oddName:   "module.exports = " + mode + ";",
+	}
+	underEachCompiler(t, source, func(t *testing.T, call func(any) string) {
+		if got := call(tool("probe", "{}")); got != value(`["strict","2sloppy","11012sloppysloppy","sloppy","strict"]`) {
 			t.Errorf("got %s", got)
 		}
 	})

@@ -4,6 +4,7 @@ package jsast
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/tdewolff/parse/v2"
@@ -22,7 +23,7 @@ type Script struct {
 }
 
 // Parse parses JavaScript, such as esbuild's output. It refuses some valid code, such as a chain of over
-// 1,000 operators, so a caller that must not miss anything falls back on Tokens.
+// 1,000 operators, so a caller that must not miss anything falls back on Tokens. After an error, the tree is empty.
 func Parse[Text string | []byte](text Text) (*Script, error) {
 	// The spare byte is for the parser's end mark. Without it, the parser would work on a copy.
 	code := append(make([]byte, 0, len(text)+1), text...)
@@ -30,7 +31,7 @@ func Parse[Text string | []byte](text Text) (*Script, error) {
 	if err != nil && respell(code) {
 		tree, err = js.Parse(parse.NewInputBytes(code), js.Options{})
 	}
-	return &Script{tree, code}, err
+	return &Script{cmp.Or(tree, new(js.AST)), code}, err
 }
 
 // respell rewrites two things that the parser does not know, and reports whether it found any: `using` becomes const,

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,10 +26,7 @@ var extismGlobals = strings.Fields(`Buffer DOMException Event EventTarget Header
 // checkHostBuild notes what the host's own builder lacks: it has neither Node's modules nor the runtime layer.
 func (s *subject) checkHostBuild(program *bundle.Program) {
 	const hint = "get it to the host with `neuralis deploy`, which hands over source that has all this bundled"
-	modules := layer.Imported(program.Text())
-	for _, lacking := range layer.Lacking(program.Text()) {
-		modules = append(modules, lacking...)
-	}
+	modules := slices.Concat(slices.Collect(maps.Values(program.NodeModules()))...)
 	if slices.Sort(modules); len(modules) > 0 {
 		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host cannot build this source, which needs Node's %s",
 			strings.Join(slices.Compact(modules), ", ")).WithHint(hint))

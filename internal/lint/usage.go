@@ -6,10 +6,10 @@ package lint
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/diag"
@@ -28,10 +28,6 @@ type mention struct {
 	offset int
 }
 
-var leadingName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL\pN_$]*`)
-})
-
 // findUses returns the uses of paths, in the bundle's order. A path starts with ctx or a global, and may end in * for any
 // named member: "fetch", "ctx.fs.read", "process.env.*". The operand of typeof is not a use.
 // The source map is made only if there is a use.
@@ -39,7 +35,8 @@ func findUses(program *bundle.Program, paths ...string) []globalUse {
 	var uses []globalUse
 	for _, found := range findMentions(program, paths) {
 		if place, ok := program.PlaceOf(found.offset); ok {
-			place.End += len(leadingName().FindString(place.Source.Text[place.Start:]))
+			rest := place.Source.Text[place.Start:]
+			place.End += len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return js.IsIdentifierContinue([]byte(string(r))) }))
 			uses = append(uses, globalUse{found.path, place})
 		}
 	}
@@ -47,33 +44,28 @@ func findUses(program *bundle.Program, paths ...string) []globalUse {
 }
 
 func findMentions(program *bundle.Program, paths []string) []mention {
-	text := program.AuthorsText()
+	code := program.AuthorsCode()
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		path = strings.TrimSuffix(path, ".*")
-		return !bytes.Contains(text, []byte(path[strings.LastIndex(path, ".")+1:]))
+		last := []byte(path[strings.LastIndex(path, ".")+1:])
+		return !bytes.Contains(code.Text, last) && !bytes.Contains(code.Refused, last)
 	})
 	if len(paths) == 0 {
 		return nil
 	}
-	script, err := jsast.Parse(text)
-	if err != nil {
-		// A template literal can hold a line that looks like the start of another file.
-		text = program.Text()
-		if script, err = jsast.Parse(text); err != nil {
-			return nil
-		}
-	}
-	free, globals := map[string]bool{}, map[string]bool{}
-	for _, variable := range script.Tree.Undeclared {
-		free[jsast.Global(variable)] = true
-	}
+	globals := map[string]bool{}
 	for _, path := range paths {
-		if name, _, _ := strings.Cut(path, "."); name != contextPath && free[name] && !program.Declares(name) {
-			globals[name] = true
-		}
+		name, _, _ := strings.Cut(path, ".")
+		isFree := slices.ContainsFunc(code.Script.Tree.Undeclared, func(v *js.Var) bool { return jsast.Global(v) == name })
+		globals[name] = globals[name] || name != contextPath && (isFree || code.Refused != nil) && !program.Declares(name)
 	}
 	bare := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !globals[path] })
-	mentions := append(bareGlobals(script, text, bare), members(script, paths, globals)...)
+	mentions := append(bareGlobals(code.Script, code.Text, bare), members(code.Script, paths, globals)...)
+	for _, found := range spelledPaths(code.Refused, paths) {
+		if name, _, _ := strings.Cut(found.path, "."); globals[name] || name == contextPath {
+			mentions = append(mentions, found)
+		}
+	}
 	slices.SortFunc(mentions, func(a, b mention) int {
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.path, b.path))
 	})

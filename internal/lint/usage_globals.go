@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -12,7 +13,10 @@ import (
 // bareGlobals finds the globals that are used as variables, and not as members of globalThis.
 // The parser gives all the uses of a variable one node, so their places come from the tokens. Each name that is no key
 // is a use, since esbuild renames any variable that has the name of a global in use.
-func bareGlobals(script *jsast.Script, text []byte, names []string) (mentions []mention) {
+func bareGlobals(script *jsast.Script, text []byte, names []string) []mention {
+	if len(names) == 0 {
+		return nil
+	}
 	keys := map[int]bool{}
 	for name := range jsast.All[*js.PropertyName](script.Tree) {
 		if offset, ok := script.Offset(name.Literal.Data); ok { // the key of { name } is a copy, which has no offset
@@ -33,7 +37,7 @@ func spelledPaths(text []byte, paths []string) (mentions []mention) {
 		}
 		tested = nil
 		switch {
-		case token.IsName():
+		case token.IsName() && !bytes.HasPrefix(text[token.End():], []byte(":")): // not a key or a label
 			path = string(token.Text)
 		case token.IsMember:
 			path += "." + string(token.Text)

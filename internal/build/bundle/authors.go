@@ -2,76 +2,57 @@ package bundle
 
 import (
 	"bytes"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
 )
 
-// AuthorsText is Text with spaces in place of the dependencies, the dispatcher and esbuild's helpers, so that its
-// offsets suit PlaceOf. The entry's calls, which register the handlers, stay. It needs no source map.
-func (p *Program) AuthorsText() []byte {
-	text := bytes.Repeat([]byte(" "), len(p.text))
-	copy(text, p.text[:bytes.IndexByte(p.text, '\n')+1]) // the first line opens the bundle's scope
-	for _, file := range p.sections() {
-		if file.isAuthors {
-			copy(text[file.start:], p.text[file.start:file.end])
-		}
+// AuthorsCode is the bundle with spaces in place of the dependencies, the dispatcher and esbuild's helpers, so that its
+// offsets suit PlaceOf. The entry's calls, which register the handlers, stay.
+type AuthorsCode struct {
+	Text   []byte
+	Script *jsast.Script // parsed from Text
+	// Refused has the files that the parser refuses, in the same form. They are not in Text. It is nil if there are none.
+	Refused []byte
+}
+
+// AuthorsCode returns the code for a lint to read. Unlike Source, it is there when only uninstalled dependencies are missing.
+func (p *Program) AuthorsCode() AuthorsCode { return p.authorsCode() }
+
+func (l layout) parseAuthorsCode() AuthorsCode {
+	authors := slices.DeleteFunc(slices.Clone(l.sections), func(file section) bool { return !file.isAuthors() })
+	code := AuthorsCode{Text: l.only(authors)}
+	var err error
+	if code.Script, err = jsast.Parse(code.Text); err == nil {
+		return code
+	}
+	refused := slices.DeleteFunc(slices.Clone(authors), func(file section) bool { return !namesIn(l.text[file.start:file.end]).Guessed })
+	code.Text, code.Refused = l.only(slices.DeleteFunc(authors, func(file section) bool { return slices.Contains(refused, file) })), l.only(refused)
+	code.Script, _ = jsast.Parse(code.Text) // each of these files parses
+	return code
+}
+
+// only returns the text with spaces in place of all other sections.
+func (l layout) only(sections []section) []byte {
+	text := bytes.Repeat([]byte(" "), len(l.text))
+	for _, file := range sections {
+		copy(text[file.start:], l.text[file.start:file.end])
 	}
 	return text
 }
 
-// A section is one file's code in the bundle. The entry counts as the author's.
-type section struct {
-	start, end int
-	isAuthors  bool
+// isAuthors is true for the entry too. It is false for what esbuild makes up, such as "(disabled):fs" and "<define:global>".
+func (s section) isAuthors() bool {
+	return s.name == entryName || strings.IndexAny(s.name, "(<") != 0 && s.name != "" && !isOwnFile(s.name) && !bundler.IsDependency(s.name)
 }
-
-func (p *Program) sections() []section {
-	// esbuild writes an empty line and the file's name before each file's code.
-	const mark = "\n\n// "
-	var sections []section
-	for current := (section{}); ; {
-		next := bytes.Index(p.text[current.start:], []byte(mark))
-		if next < 0 {
-			current.end = len(p.text)
-			return append(sections, current)
-		}
-		current.end = current.start + next + len("\n\n")
-		sections = append(sections, current)
-		name, _, _ := bytes.Cut(p.text[current.end+len("// "):], []byte("\n"))
-		current = section{start: current.end, isAuthors: p.keepsCodeAfter(string(name), current.isAuthors)}
-	}
-}
-
-// keepsCodeAfter returns current for a comment that names no file, such as a line of a template literal.
-func (p *Program) keepsCodeAfter(comment string, current bool) bool {
-	withoutQuery, _, _ := strings.Cut(comment, "?")
-	switch {
-	case comment == entryName:
-		return true
-	case isOwnFile(comment), bundler.IsDependency(comment):
-		return false
-	}
-	return current || bundler.IsOutside(comment) || p.Hashes[comment] != "" || p.Hashes[withoutQuery] != ""
-}
-
-// topLevelBindings matches what a declaration binds. esbuild starts each top-level one at the margin.
-var topLevelBindings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:async )?function\*? [\w$]+|var (?:[{[]\n(?: .*\n)*|[{[].*[}\]] =|[\w$, ]+))`)
-})
 
 // Declares reports whether a file, perhaps a dependency's, declares name at the top level of the bundle.
 // If so, no code uses the global of that name: esbuild would have renamed the declaration.
 func (p *Program) Declares(name string) bool {
-	bound := regexp.MustCompile(`[ [](?:\.\.\.)?` + regexp.QuoteMeta(name) + `(?:[^\w$:]|$)`)
-	offset := 0
-	for line := range bytes.Lines(p.text) {
-		if line[0] != ' ' && bound.Match(topLevelBindings().Find(p.text[offset:])) {
-			return true
-		}
-		offset += len(line)
-	}
-	return false
+	return slices.ContainsFunc(p.sections, func(file section) bool {
+		code := p.text[file.start:file.end]
+		return !file.isCommonJS && bytes.Contains(code, []byte(name)) && slices.Contains(namesIn(code).Declared, name)
+	})
 }

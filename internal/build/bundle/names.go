@@ -1,13 +1,11 @@
 package bundle
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"neuralis/internal/cache"
 	"neuralis/internal/jsast"
 )
 
@@ -15,50 +13,60 @@ import (
 // esbuild renames an inner variable that has the name of a top-level one.
 type names struct {
 	Declared            []string // at the top level
-	Used                []string // or declared, anywhere
+	Used                []string // those, and the ones that the statements do not declare
 	AssignedAtTop       []string
 	AssignedInFunctions []string
-	Sloppy              []sloppyFile
-	// Unparsed is true if the text is not whole statements.
-	Unparsed bool
+	// Guessed is true if the parser refused the statements. Used then has too many names, and the other lists too few.
+	Guessed bool
 }
 
-func namesIn(ctx context.Context, statements []byte, mayRecur bool) names {
-	scan := func() names { return scanNames(statements) }
-	if !mayRecur {
-		return scan()
-	}
-	return cache.Scan(ctx, "names", statements, scan)
+func (n *names) add(more names) {
+	n.Declared, n.Used, n.Guessed = append(n.Declared, more.Declared...), append(n.Used, more.Used...), n.Guessed || more.Guessed
+	n.AssignedAtTop = append(n.AssignedAtTop, more.AssignedAtTop...)
+	n.AssignedInFunctions = append(n.AssignedInFunctions, more.AssignedInFunctions...)
 }
 
-func scanNames(statements []byte) names {
-	const opening = "function f() {\n"
-	text := slices.Concat([]byte(opening), statements, []byte("}"))
-	script, err := jsast.Parse(text)
-	if err != nil || len(script.Tree.List) != 1 {
-		return names{Unparsed: true}
+func namesIn(statements []byte) (found names) {
+	script, err := jsast.Parse(statements)
+	if err != nil {
+		return guessNames(statements)
 	}
-	body := &script.Tree.List[0].(*js.FuncDecl).Body
-	used, atTop, inFunctions := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	jsast.Walk(body, func(node js.INode, parents []js.INode) bool {
-		if variable, ok := node.(*js.Var); ok {
-			used[string(variable.Data)] = true
-		}
+	used := map[string]bool{}
+	for _, variable := range script.Tree.Declared {
+		found.Declared, used[jsast.Name(variable)] = append(found.Declared, jsast.Name(variable)), true
+	}
+	for _, variable := range script.Tree.Undeclared {
+		used[jsast.Name(variable)] = true
+	}
+	jsast.Walk(script.Tree, func(node js.INode, parents []js.INode) bool {
 		for _, variable := range jsast.Assigned(node) {
-			if slices.ContainsFunc(parents, jsast.BindsThis) || slices.ContainsFunc(parents, jsast.Is[*js.ArrowFunc]) {
-				inFunctions[string(variable.Data)] = true
-			} else {
-				atTop[string(variable.Data)] = true
+			switch name := jsast.Name(variable); {
+			case !used[name]:
+			case slices.ContainsFunc(parents, jsast.BindsThis), slices.ContainsFunc(parents, jsast.Is[*js.ArrowFunc]):
+				found.AssignedInFunctions = append(found.AssignedInFunctions, name)
+			default:
+				found.AssignedAtTop = append(found.AssignedAtTop, name)
 			}
 		}
 		return true
 	})
-	found := names{Used: sorted(used), AssignedAtTop: sorted(atTop), AssignedInFunctions: sorted(inFunctions)}
-	found.Sloppy = shifted(sloppyFilesIn(script, text, body.List), -len(opening))
-	for _, variable := range body.Declared {
-		found.Declared = append(found.Declared, string(variable.Data))
-	}
+	found.Used = slices.Sorted(maps.Keys(used))
 	return found
 }
 
-func sorted(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }
+// guessNames reads the tokens. It finds each declaration that esbuild itself writes, which is all that a sloppy file can need.
+func guessNames(statements []byte) names {
+	found, used := names{Guessed: true}, map[string]bool{}
+	var previous jsast.Token
+	for token := range jsast.Tokens(statements) {
+		if token.IsName() {
+			used[string(token.Text)] = true
+			if token.Depth == 0 && (previous.Is("var") || previous.Is("function")) {
+				found.Declared = append(found.Declared, string(token.Text))
+			}
+		}
+		previous = token
+	}
+	found.Used = slices.Sorted(maps.Keys(used))
+	return found
+}

@@ -36,9 +36,22 @@ func insteadOfNode(specifier string) string {
 	return "use an npm package that also runs in browsers"
 }
 
+// NodeModules lists the modules of Node in the bundle, sorted. Those that the runtime layer has are under "",
+// and each other one is under the dependency that imports it.
+func (p *Program) NodeModules() map[string][]string {
+	modules := map[string][]string{}
+	for _, file := range p.sections {
+		if module, lackedBy, ok := layer.ModuleOf(file.name); ok {
+			modules[lackedBy] = slices.Compact(slices.Sorted(slices.Values(append(modules[lackedBy], module))))
+		}
+	}
+	return modules
+}
+
 // reportLacking adds one finding for each dependency that imports such modules.
 func (p *Program) reportLacking(run *bundler.Run) {
-	lacking := layer.Lacking(p.text)
+	lacking := p.NodeModules()
+	delete(lacking, "")
 	for _, dependency := range slices.Sorted(maps.Keys(lacking)) {
 		p.Findings.Add(ruleBuildDependencyNeedsNode.At(p.placeOfImport(run, dependency), "the dependency %s imports modules of Node that throw in the sandbox when they are used: %s",
 			diag.Quote(dependency), diag.Printable(strings.Join(lacking[dependency], ", "))).

@@ -22,7 +22,7 @@ type origins struct {
 
 // readOrigins gives nothing if the run made another program than p, as it does after an edit.
 func (p *Program) readOrigins(run *bundler.Run) origins {
-	if p.text == nil || !bytes.Equal(sourceOf(run), p.text) {
+	if p.text == nil || !bytes.Equal(outputOf(run, compiler.SourceName), p.output) {
 		return origins{}
 	}
 	return origins{bundler.NewSourceMap(string(p.text), outputOf(run, compiler.SourceName+".map")), run.Metafile}
@@ -41,7 +41,7 @@ func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 	return unescaped(p.origins().sourceMap.At(frame.Line, frame.Column))
 }
 
-// PlaceOf finds where the author wrote the byte at an offset of Text. It gives false for a dependency's code, and for ours.
+// PlaceOf finds where the author wrote the byte at an offset of the bundle. It gives false for a dependency's code, and for ours.
 func (p *Program) PlaceOf(offset int) (diag.Place, bool) {
 	origin, ok := unescaped(p.origins().sourceMap.AtOffset(offset))
 	if !ok || isOwnFile(origin.File) || bundler.IsDependency(origin.File) {

@@ -36,12 +36,14 @@ type Program struct {
 	// Uninstalled lists the imports of dependencies that are declared and not installed. Each is an error in Findings too.
 	Uninstalled []Uninstalled
 
-	files   *vfs.Files
-	dir     string
-	loaded  map[string]bool // as in bundler.Run
-	entry   entry
-	text    []byte // Source, or else the code without the uninstalled dependencies; nil if that fails too
-	origins func() origins
+	files       *vfs.Files
+	dir         string
+	loaded      map[string]bool // as in bundler.Run
+	entry       entry
+	output      []byte // esbuild's
+	layout             // of Source, or else of the code without the uninstalled dependencies; empty if that fails too
+	authorsCode func() AuthorsCode
+	origins     func() origins
 }
 
 // Options are the choices for one bundle.
@@ -73,9 +75,11 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 		p.Hashes[name] = abi.Hash([]byte(text))
 	}
 	if !run.Failed() {
-		p.text = sourceOf(run)
+		p.output = outputOf(run, compiler.SourceName)
+		p.layout = newLayout(p.output, portableNames(run.Root))
 		p.reportLacking(run)
 	}
+	p.authorsCode = sync.OnceValue(p.parseAuthorsCode)
 	if options.SourceMap {
 		p.origins = sync.OnceValue(func() origins { return p.readOrigins(run) })
 	} else {
@@ -91,10 +95,8 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 	return p, nil
 }
 
-// Text is the code for a lint to read. Unlike Source, it is there when only uninstalled dependencies are missing.
-func (p *Program) Text() []byte {
-	return p.text
-}
+// Text is the bundle. Unlike Source, it is there when only uninstalled dependencies are missing.
+func (p *Program) Text() []byte { return p.text }
 
 func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, error) {
 	options := bundler.GuestOptions(p.dir)
@@ -130,8 +132,4 @@ func outputOf(run *bundler.Run, name string) []byte {
 		return run.OutputFiles[i].Contents
 	}
 	return nil
-}
-
-func sourceOf(run *bundler.Run) []byte {
-	return withPortableNames(outputOf(run, compiler.SourceName), run.Root, run.Loaded)
 }

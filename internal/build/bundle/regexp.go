@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -14,38 +13,27 @@ import (
 	"neuralis/internal/jsast"
 )
 
-// A refusedRegExp is a literal in the bundle that a host cannot run.
-type refusedRegExp struct {
-	offset           int
-	pattern, refusal string
-	// isCall is true for `new RegExp("…", "v")`, which is how esbuild writes a literal with the flag d or v.
-	isCall bool
-}
-
 // reportRegExps adds a finding for each literal that a host cannot run. The runtime layer refuses the other patterns.
 func (p *Program) reportRegExps() {
-	suspects := slices.Concat(suspectLiterals(p.text), suspectCalls(p.text))
-	if len(suspects) == 0 {
-		return
-	}
-	literals := literalOffsets(p.text)
-	reporter := bundler.NewReporter(p.files, p.dir)
-	for _, suspect := range suspects {
-		if !suspect.isCall && !literals[suspect.offset] {
+	for _, offset := range p.regExps {
+		pattern, flags, isCall := regExpAt(p.text[offset:])
+		if !strings.ContainsAny(pattern, "({") {
 			continue
 		}
-		before := p.text[:suspect.offset]
-		frame := compiler.Frame{Line: bytes.Count(before, []byte("\n")) + 1, Column: len(before) - bytes.LastIndexByte(before, '\n')}
+		refusal := diag.Printable(patternRefusal(pattern, flags))
+		if refusal == "" {
+			continue
+		}
+		frame := FrameAt(p.text, offset)
 		origin, _ := p.originOf(frame)
 		// A call that someone wrote may be a test for the feature, inside a try.
-		if suspect.isCall && !strings.Contains(reporter.Source(origin.File).Text, "/"+suspect.pattern+"/") {
+		if isCall && !strings.Contains(bundler.NewReporter(p.files, p.dir).Source(origin.File).Text, "/"+pattern+"/") {
 			continue
 		}
 		culprit, ok := p.Blame([]compiler.Frame{frame})
 		if !ok {
 			culprit.Place = diag.InFile(p.dir)
 		}
-		refusal := diag.Printable(suspect.refusal)
 		if culprit.Dependency == "" {
 			p.Findings.Add(ruleBuildRegExp.At(culprit.Place, "a host's engine cannot run a regular expression with %s", refusal).WithHint("%s", insteadOfPattern(refusal)))
 			continue
@@ -69,108 +57,23 @@ func insteadOfPattern(refusal string) string {
 	return "split it into smaller patterns"
 }
 
-// suspectLiterals judges the text between each slash and the next as a pattern, so that a sound bundle needs no parse.
-func suspectLiterals(text []byte) (suspects []refusedRegExp) {
-	for start := 0; ; start++ {
-		next := bytes.IndexByte(text[start:], '/')
-		if next < 0 {
-			return suspects
-		}
-		start += next
-		pattern, closed := patternAt(text[start+1:])
-		if !closed || !bytes.Contains(pattern, []byte("(")) && !bytes.Contains(pattern, []byte("{")) {
-			continue
-		}
-		if refusal := patternRefusal(string(pattern), flagsAt(text[start+len(pattern)+2:])); refusal != "" {
-			suspects = append(suspects, refusedRegExp{offset: start, pattern: string(pattern), refusal: refusal})
+// regExpAt reads the literal that code starts with, or the `new RegExp("…", "v")` that esbuild writes for one with the flag d or v.
+func regExpAt(code []byte) (pattern, flags string, isCall bool) {
+	line, _, _ := bytes.Cut(code, []byte("\n"))
+	var arguments []string
+	for token := range jsast.Tokens(line) {
+		if token.Kind == js.RegExpToken && token.Start == 0 {
+			end := bytes.LastIndexByte(token.Text, '/')
+			return string(token.Text[1:end]), string(token.Text[end+1:]), false
+		} else if jsast.IsQuoted(token.Text) {
+			arguments = append(arguments, jsast.Unquote(token.Text))
+		} else if token.Start > len("new RegExp") && !token.Is(",") {
+			break
 		}
 	}
+	arguments = append(arguments, "", "")
+	return arguments[0], arguments[1], true
 }
-
-// maxLiteralLength bounds the work for each slash in a long line of data.
-const maxLiteralLength = 1 << 16
-
-// patternAt returns the text up to the slash that would end a literal.
-func patternAt(text []byte) (pattern []byte, closed bool) {
-	inClass := false
-	for at := 0; at < min(len(text), maxLiteralLength) && text[at] != '\n'; at++ {
-		switch text[at] {
-		case '\\':
-			at++
-		case '[', ']':
-			inClass = text[at] == '['
-		case '/':
-			if !inClass {
-				return text[:at], true
-			}
-		}
-	}
-	return nil, false
-}
-
-func flagsAt(text []byte) string {
-	return string(text[:len(text)-len(bytes.TrimLeft(text, "dgimsuvy"))])
-}
-
-func suspectCalls(text []byte) (suspects []refusedRegExp) {
-	const call = "new RegExp("
-	for start := 0; ; start += len(call) {
-		next := bytes.Index(text[start:], []byte(call))
-		if next < 0 {
-			return suspects
-		}
-		start += next
-		pattern, rest := stringAt(text[start+len(call):])
-		flags, _ := stringAt(bytes.TrimPrefix(rest, []byte(", ")))
-		if refusal := patternRefusal(pattern, flags); refusal != "" {
-			suspects = append(suspects, refusedRegExp{offset: start, pattern: pattern, refusal: refusal, isCall: true})
-		}
-	}
-}
-
-// stringAt reads the string literal that text starts with, if any. In a pattern, esbuild escapes only quotes and backslashes.
-func stringAt(text []byte) (value string, rest []byte) {
-	if len(text) == 0 || strings.IndexByte("\"'`", text[0]) < 0 {
-		return "", nil
-	}
-	var plain []byte
-	for at := 1; at < len(text)-1; at++ {
-		switch text[at] {
-		case text[0]:
-			return string(plain), text[at+1:]
-		case '\\':
-			at++
-		}
-		plain = append(plain, text[at])
-	}
-	return "", nil
-}
-
-// literalOffsets returns where the script's regular expressions start.
-func literalOffsets(text []byte) map[int]bool {
-	script, err := jsast.Parse(text)
-	if err != nil {
-		return nil // the compiler reports it
-	}
-	finder := literalFinder{script, map[int]bool{}}
-	js.Walk(finder, script.Tree)
-	return finder.offsets
-}
-
-type literalFinder struct {
-	script  *jsast.Script
-	offsets map[int]bool
-}
-
-func (f literalFinder) Enter(node js.INode) js.IVisitor {
-	if literal, ok := node.(*js.LiteralExpr); ok && literal.TokenType == js.RegExpToken {
-		offset, _ := f.script.Offset(literal.Data)
-		f.offsets[offset] = true
-	}
-	return f
-}
-
-func (literalFinder) Exit(js.INode) {}
 
 var ruleBuildRegExp = diag.Define(diag.Rule{
 	ID: "build/regexp", Basis: diag.HostSource, Validate: diag.Error, Check: diag.Error, Command: "build",

@@ -6,7 +6,6 @@ package bundle
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -20,120 +19,42 @@ import (
 
 const sloppyList = "__sloppyFiles"
 
-// A sloppyFile is the method in which esbuild wraps one: `"lib/a.js"(exports, module) { … }`. Its numbers are offsets.
+// A sloppyFile is the section of one, which is only its wrapper.
 type sloppyFile struct {
-	Start  int // of the quoted name
-	Params int // after the opening parenthesis
-	End    int // after the closing brace
-	// Free are the variables that it does not declare.
-	Free []string
-	// needs are those of Free that the bundle declares. They are all set before any file is required.
-	needs []string
+	section
+	// needs are the bundle's variables that it uses. They are all set before any file is required.
+	needs   []string
+	globals []string // the others that it does not declare
 }
 
-// sloppyFilesIn looks through top-level statements of a bundle. The script was parsed from text.
-func sloppyFilesIn(script *jsast.Script, text []byte, statements []js.IStmt) (files []sloppyFile) {
-	for _, statement := range statements {
-		variable, method := commonJSWrapper(statement)
-		if method == nil || isStrict(method.Body) {
-			continue
-		}
-		label := method.Name.Literal.Data
-		start, _ := script.Offset(label)
-		var name string
-		_ = json.Unmarshal(label, &name) // a name that is not read matches no comment
-		// A dependency that was itself bundled has such wrappers too, but without esbuild's comment before them.
-		isOurs := bytes.HasSuffix(text[:start], fmt.Appendf(nil, "\n// %s\nvar %s = __commonJS({\n  ", name, variable))
-		if !isOurs || isOwnFile(name) || path.Ext(name) == ".json" {
-			continue
-		}
-		file := sloppyFile{Start: start, Params: start + len(label) + len("("), End: wrapperEnd(script, text, start, method)}
-		for _, used := range method.Body.Undeclared {
-			file.Free = append(file.Free, string(used.Data))
-		}
-		files = append(files, file)
+func (l layout) isSloppy(file section) bool {
+	if !file.isCommonJS || isOwnFile(file.name) || path.Ext(file.name) == ".json" {
+		return false
 	}
-	return files
-}
-
-// shifted returns the files with their offsets moved.
-func shifted(files []sloppyFile, by int) (moved []sloppyFile) {
-	for _, file := range files {
-		moved = append(moved, sloppyFile{Start: file.Start + by, Params: file.Params + by, End: file.End + by, Free: file.Free})
-	}
-	return moved
-}
-
-// commonJSWrapper matches `var variable = __commonJS({ method })`.
-func commonJSWrapper(statement js.IStmt) (variable string, method *js.MethodDecl) {
-	declaration, ok := statement.(*js.VarDecl)
-	if !ok || len(declaration.List) != 1 {
-		return "", nil
-	}
-	call, ok := declaration.List[0].Default.(*js.CallExpr)
-	if !ok || len(call.Args.List) != 1 {
-		return "", nil
-	}
-	if object, ok := call.Args.List[0].Value.(*js.ObjectExpr); ok && len(object.List) == 1 {
-		method, _ = object.List[0].Value.(*js.MethodDecl)
-	}
-	return declaration.List[0].Binding.String(), method
-}
-
-func isStrict(body js.BlockStmt) bool {
-	return slices.ContainsFunc(body.List, func(statement js.IStmt) bool {
-		directive, ok := statement.(*js.DirectivePrologueStmt)
-		return ok && string(directive.Value) == `"use strict"`
-	})
-}
-
-// wrapperEnd finds the closing brace, for which the parser keeps no position. esbuild indents all within a wrapper,
-// so the first such line is the one, unless it is the text of a template literal.
-func wrapperEnd(script *jsast.Script, text []byte, start int, method *js.MethodDecl) int {
-	const brace, closing = "\n  }", "\n  }\n});\n"
-	var templates templateParts
-	js.Walk(&templates, method)
-	for at := start; ; at++ {
-		at += bytes.Index(text[at:], []byte(closing))
-		isText := slices.ContainsFunc(templates, func(part []byte) bool {
-			offset, _ := script.Offset(part)
-			return offset < at && at < offset+len(part)
-		})
-		if !isText {
-			return at + len(brace)
+	for token := range jsast.Tokens(l.text[file.labelEnd:file.wrapperEnd]) {
+		if token.StartsLine && token.Is(`"use strict"`) {
+			return false
+		} else if token.Depth > 0 && token.StartsLine && token.Kind != js.StringToken { // past the directives
+			break
 		}
 	}
+	return true
 }
-
-// templateParts collects the pieces of text in template literals.
-type templateParts [][]byte
-
-func (t *templateParts) Enter(node js.INode) js.IVisitor {
-	if template, ok := node.(*js.TemplateExpr); ok {
-		for _, part := range template.List {
-			*t = append(*t, part.Value)
-		}
-		*t = append(*t, template.Tail)
-	}
-	return t
-}
-
-func (*templateParts) Exit(js.INode) {}
 
 // takeSloppyFiles parts source[start:end] into the strict code and an array literal with the files that lie there.
 // In both, each line keeps its number and its columns. The array is nil if there is no such file.
 func takeSloppyFiles(source []byte, start, end int, files []sloppyFile) (strict, array []byte) {
 	count, copied := 0, 0
 	for _, file := range files {
-		if file.Start < start || file.Start >= end {
+		if file.label < start || file.label >= end {
 			continue
 		}
 		needs := strings.Join(append(slices.Clip(file.needs), ""), ", ")
 		// esbuild's helper reads the property at the first require.
-		strict = fmt.Appendf(strict, "%sget %s) { return %s[%d].bind(void 0, %s); }%s",
-			source[start:file.Start], source[file.Start:file.Params], sloppyList, count, needs, lineBreaks(source[file.Start:file.End]))
-		array = fmt.Appendf(array, "%sfunction (%s%s,", lineBreaks(source[copied:file.Start]), needs, source[file.Params:file.End])
-		count, start, copied = count+1, file.End, file.End
+		strict = fmt.Appendf(strict, "%sget %s() { return %s[%d].bind(void 0, %s); }%s",
+			source[start:file.label], source[file.label:file.labelEnd], sloppyList, count, needs, lineBreaks(source[file.label:file.wrapperEnd]))
+		array = fmt.Appendf(array, "%sfunction (%s%s,", lineBreaks(source[copied:file.label]), needs, source[file.labelEnd+len("("):file.wrapperEnd])
+		count, start, copied = count+1, file.wrapperEnd, file.wrapperEnd
 	}
 	if array != nil {
 		array = slices.Concat([]byte("["), array, []byte("]"))
@@ -149,17 +70,16 @@ var templateEscapes = strings.NewReplacer(`\`, `\\`, "`", "\\`", "${", `\${`)
 
 // script returns the bundle as one script, which may run as strict. No strict code moves to another line.
 func (o outline) script() []byte {
-	strict, array := takeSloppyFiles(o.source, 0, len(o.source), o.sloppy)
+	strict, array := takeSloppyFiles(o.text, 0, len(o.text), o.sloppy)
 	if array == nil {
 		return strict
 	}
 	// A host's bundler cannot see into the string. Naming its globals keeps that bundler's own variables from taking their names.
 	var globals []string
 	for _, file := range o.sloppy {
-		globals = append(globals, slices.DeleteFunc(slices.Clone(file.Free), func(name string) bool {
-			return slices.Contains(file.needs, name) || slices.Contains(notForStrictCode, name)
-		})...)
+		globals = append(globals, file.globals...)
 	}
+	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(notForStrictCode, name) })
 	slices.Sort(globals)
 	const load = "__loadSloppyFiles"
 	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn (0, eval)(`%[4]s`);\n[%s];\n}\n",

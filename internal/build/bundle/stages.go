@@ -1,11 +1,12 @@
 package bundle
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+
+	"neuralis/internal/cache"
 )
 
 // A run of others' code gets a stage if it has this many bytes, and this share of the bundle.
@@ -18,53 +19,73 @@ const stageEnd = "})"
 
 // An outline is a bundle with the places where it comes apart.
 type outline struct {
-	source []byte
+	layout
 	pieces []piece // between the cuts that are safe
 	sloppy []sloppyFile
 }
 
-// A piece is some of a bundle's top-level statements. It starts with a file.
+// A piece is some sections in a row.
 type piece struct {
 	start, end int // offsets in the bundle
 	names
 }
 
-// outline cuts where the author's code follows much of others', so that an edit leaves the stages before it as they were.
-func (p *Program) outline(ctx context.Context) outline {
-	var cuts []int
+// cuts lists the sections where the author's code follows much of others', so that an edit leaves the stages before it as they were.
+func (l layout) cuts() (cuts []int) {
 	others := 0
-	for _, file := range p.sections() {
-		if !file.isAuthors {
+	for i, file := range l.sections {
+		if !file.isAuthors() {
 			others += file.end - file.start
-		} else if others >= max(minStageSize, len(p.text)/maxStages) {
-			cuts, others = append(cuts, file.start), 0
+		} else if others >= max(minStageSize, len(l.text)/maxStages) {
+			cuts, others = append(cuts, i), 0
 		}
 	}
-	return newOutline(ctx, p.text, cuts)
+	return cuts
 }
 
-// newOutline cuts a bundle at those of the offsets where that leaves its meaning as it is. Each offset follows an empty line.
-func newOutline(ctx context.Context, source []byte, cuts []int) outline {
-	bounds := slices.Concat([]int{len(scopeStart)}, cuts, []int{bytes.LastIndex(source, []byte(scopeEnd))})
-	o := outline{source: source}
-	var pieces []piece
+// outline cuts a bundle before those of the sections where that leaves its meaning as it is.
+func (l layout) outline(ctx context.Context, cuts []int) outline {
+	o := outline{layout: l}
+	if len(cuts) == 0 && !slices.ContainsFunc(l.sections, l.isSloppy) { // no names are needed
+		o.pieces = []piece{{start: l.sections[0].start, end: l.sections[len(l.sections)-1].end}}
+		return o
+	}
+	var ofSections []names
 	declared := map[string]bool{}
-	for i, start := range bounds[:len(bounds)-1] {
-		next := piece{start: start, end: bounds[i+1]}
-		if len(cuts) > 0 || bytes.Contains(source, []byte("__commonJS(")) {
-			next.names = namesIn(ctx, source[start:next.end], i < len(cuts))
+	bounds := slices.Concat([]int{0}, cuts, []int{len(l.sections)})
+	for i, first := range bounds[:len(bounds)-1] {
+		files := l.sections[first:bounds[i+1]]
+		next := piece{start: files[0].start, end: files[len(files)-1].end}
+		found := l.namesOf(ctx, files, i < len(cuts))
+		for _, inFile := range found {
+			next.add(inFile)
 		}
-		if next.Unparsed && len(cuts) > 0 {
-			return newOutline(ctx, source, nil)
-		}
-		pieces, o.sloppy = append(pieces, next), append(o.sloppy, shifted(next.Sloppy, start)...)
 		addTo(declared, next.Declared)
+		o.pieces, ofSections = append(o.pieces, next), append(ofSections, found...)
 	}
-	for i, file := range o.sloppy {
-		o.sloppy[i].needs = slices.DeleteFunc(slices.Clone(file.Free), func(name string) bool { return !declared[name] })
+	for i, file := range l.sections {
+		if l.isSloppy(file) {
+			needs := slices.DeleteFunc(slices.Clone(ofSections[i].Used), func(name string) bool { return !declared[name] })
+			globals := slices.DeleteFunc(ofSections[i].Used, func(name string) bool { return declared[name] })
+			o.sloppy = append(o.sloppy, sloppyFile{file, needs, globals})
+		}
 	}
-	o.pieces = joinAtUnsafeCuts(pieces)
+	o.pieces = joinAtUnsafeCuts(o.pieces)
 	return o
+}
+
+// namesOf scans each of some sections in a row. It caches the answer for those that later builds will have too.
+func (l layout) namesOf(ctx context.Context, files []section, mayRecur bool) []names {
+	scan := func() (found []names) {
+		for _, file := range files {
+			found = append(found, namesIn(l.text[file.start:file.end]))
+		}
+		return found
+	}
+	if !mayRecur {
+		return scan()
+	}
+	return cache.Scan(ctx, "names", l.text[files[0].start:files[len(files)-1].end], scan)
 }
 
 // stages returns the bundle as compiler.Program's stages. No code moves to another line or column, so the bundle's
@@ -76,19 +97,19 @@ func (o outline) stages() (stages [][]byte) {
 	type origin struct{ stage, index int }
 	origins := map[string]origin{} // of the names so far
 	for i, piece := range o.pieces {
-		code, array := takeSloppyFiles(o.source, piece.start, piece.end, o.sloppy)
+		code, array := takeSloppyFiles(o.text, piece.start, piece.end, o.sloppy)
 		opening := []byte(scopeStart + ` "use strict";`)
 		if array != nil {
 			opening = fmt.Appendf(opening, " var %s = arguments[%d];", sloppyList, len(stages))
 			stages = append(stages, slices.Concat([]byte("(function () { return "), array, []byte(stageEnd)))
 		}
-		for _, name := range piece.Used {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(piece.Used))) {
 			if from, ok := origins[name]; ok {
 				opening = fmt.Appendf(opening, " var %s = arguments[%d][%d];", name, from.stage, from.index)
 			}
 		}
 		if i > 0 { // the opening takes the empty line
-			opening = slices.Concat(lineBreaks(o.source[:piece.start])[1:], opening, []byte("\n"))
+			opening = slices.Concat(lineBreaks(o.text[:piece.start])[1:], opening, []byte("\n"))
 		}
 		if i < len(o.pieces)-1 {
 			code = fmt.Appendf(code, "return [%s];\n", strings.Join(piece.Declared, ", "))
@@ -103,15 +124,15 @@ func (o outline) stages() (stages [][]byte) {
 
 func joinAtUnsafeCuts(pieces []piece) []piece {
 	// An eval can reach any variable.
-	hasEval := slices.ContainsFunc(pieces, func(p piece) bool { return slices.Contains(p.Used, "eval") })
+	isOpaque := slices.ContainsFunc(pieces, func(p piece) bool { return p.Guessed || slices.Contains(p.Used, "eval") })
 	safe := []piece{pieces[0]}
 	for i := 1; i < len(pieces); i++ {
-		if !hasEval && isSafeCut(pieces[:i], pieces[i:]) {
+		if !isOpaque && isSafeCut(pieces[:i], pieces[i:]) {
 			safe = append(safe, pieces[i])
 		} else {
 			last := &safe[len(safe)-1]
 			last.end = pieces[i].end
-			last.Declared, last.Used = slices.Concat(last.Declared, pieces[i].Declared), slices.Concat(last.Used, pieces[i].Used)
+			last.add(pieces[i].names)
 		}
 	}
 	return safe

@@ -12,11 +12,12 @@ func cutAtComments(files ...string) (source []byte, stages [][]byte) {
 	source = []byte(scopeStart + "\n" + files[0] + "\n")
 	var cuts []int
 	for _, file := range files[1:] {
-		cuts = append(cuts, len(source)+1)
+		cuts = append(cuts, len(cuts)+1)
 		source = append(source, "\n// file\n"+file+"\n"...)
 	}
 	source = append(source, scopeEnd+"\n"...)
-	return source, newOutline(context.Background(), source, cuts).stages()
+	l := newLayout(source, portableNames("."))
+	return source, l.outline(context.Background(), cuts[:len(l.sections)-1]).stages()
 }
 
 func TestOnlySafeCutsAreMade(t *testing.T) {

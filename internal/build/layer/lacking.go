@@ -2,11 +2,8 @@ package layer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 )
 
 // lackingFeature makes what a dependency gets for a module that the layer lacks. No import can have this name.
@@ -30,32 +27,10 @@ func lackingExpression(module, dependency string, isDynamic bool) string {
 	return fmt.Sprintf("%s(%q, %q, %t)", moduleExpression(lackingFeature), module, dependency, isDynamic)
 }
 
-var (
-	lackingCall = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(regexp.QuoteMeta(moduleExpression(lackingFeature)) + `\(("[^"]+"), ("[^"]*")`)
-	})
-	moduleRead = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(regexp.QuoteMeta(sharedGlobal+".modules[") + `"([a-z_/]+)"\]`)
-	})
-)
-
-// Lacking lists the modules that a bundle imports and the layer lacks, sorted, by the dependency that imports them.
-func Lacking(source []byte) map[string][]string {
-	lacking := map[string][]string{}
-	for _, match := range lackingCall().FindAllSubmatch(source, -1) {
-		module, _ := strconv.Unquote(string(match[1]))
-		dependency, _ := strconv.Unquote(string(match[2]))
-		lacking[dependency] = slices.Compact(slices.Sorted(slices.Values(append(lacking[dependency], module))))
-	}
-	return lacking
-}
-
-// Imported lists the layer's modules that a bundle imports, sorted.
-func Imported(source []byte) []string {
-	var modules []string
-	for _, match := range moduleRead().FindAllSubmatch(source, -1) {
-		modules = append(modules, string(match[1]))
-	}
-	slices.Sort(modules)
-	return slices.Compact(modules)
+// ModuleOf returns the module that a file of a bundle stands for, and the dependency that imports it if the layer lacks it.
+func ModuleOf(file string) (module, lackedBy string, ok bool) {
+	file, ok = strings.CutPrefix(file, ModuleNamespace+":")
+	module, query, _ := strings.Cut(file, "?for=")
+	lackedBy, _, _ = strings.Cut(query, "&")
+	return module, lackedBy, ok
 }
