@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
 
 // A Scope says who may see a capability, and so what it may use.
@@ -90,6 +91,19 @@ func (m Manifest) ToolNames() []string {
 // Variable finds a variable's declaration, or gives nil.
 func (m Manifest) Variable(name string) *document.Value {
 	return named(m.Get("variables").Items(), name)
+}
+
+// IntegrationFields lists the schemas of the configuration's fields in which an installer picks an integration.
+func (m Manifest) IntegrationFields() []*document.Value {
+	var fields []*document.Value
+	if root := m.Get("config_schema"); root.Is(document.Object) {
+		schema.Walk(root, func(node *schema.Node) {
+			if node.Value.Get("format").Str() == "trueserve:integration" {
+				fields = append(fields, node.Value)
+			}
+		})
+	}
+	return fields
 }
 
 // A Check is a condition that a stage must meet to use the capability.

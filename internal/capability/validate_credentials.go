@@ -127,9 +127,8 @@ func (v *validator) checkQuotedPairs(text *document.Value) {
 }
 
 func (v *validator) checkSecretMembers(value *document.Value) {
-	v.checkSecretValue(value.Key, value)
-	for _, child := range value.Children {
-		v.checkSecretMembers(child)
+	for member := range document.All(value) {
+		v.checkSecretValue(member.Key, member)
 	}
 }
 

@@ -1,14 +1,17 @@
 package capability
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/project"
+	"neuralis/internal/safewrite"
 	"neuralis/internal/vfs"
 )
 
@@ -172,6 +175,74 @@ func (w *Workspace) pythonFiles() []string {
 	return files
 }
 
+func (w *Workspace) path(file string) string { return filepath.Join(w.Dir, filepath.FromSlash(file)) }
+
+// leadsOutside is false of a broken link, which is reported when it is read.
+func (w *Workspace) leadsOutside(file string) bool {
+	return !vfs.Within(vfs.RealPath(w.Dir), vfs.RealPath(w.path(file))) && w.files.Exists(w.path(file))
+}
+
+func (w *Workspace) read(file string) *diag.Source {
+	if w.leadsOutside(file) {
+		w.Findings.Add(ruleCapabilitySourceFile.At(diag.InFile(w.path(file)), "this is a link to a file outside the workspace").
+			WithHint("copy the file in: only what lies in the workspace is published"))
+		return nil
+	}
+	return document.Read(w.files, w.path(file), &w.Findings)
+}
+
+func (w *Workspace) readJSON(file string) *document.Value {
+	source := w.read(file)
+	if source == nil {
+		return nil
+	}
+	return ParseJSON(source, &w.Findings)
+}
+
+// ParseJSON is document.ParseJSON for a file that the host never reads, where a BOM does no harm.
+func ParseJSON(source *diag.Source, findings *diag.List) *document.Value {
+	value := document.ParseJSON(source, findings)
+	*findings = slices.DeleteFunc(*findings, func(f diag.Finding) bool { return f.Rule == document.RuleJSONBOM })
+	return value
+}
+
+// readText gives a file as a string value. A BOM and CRLF go, so that a checkout on Windows is not a new version.
+func (w *Workspace) readText(file string) *document.Value {
+	source := w.read(file)
+	if source == nil {
+		return nil
+	}
+	text := document.NewString(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(source.Text, diag.BOM), "\r\n", "\n"), "\uFFFD"))
+	text.Place = source.Span(0, len(source.Text))
+	return text
+}
+
+// identityFile holds the slug under which a workspace was first published.
+const identityFile = ".published.json"
+
+// RememberSlug records that the workspace is published, after which its slug may not change.
+func (w *Workspace) RememberSlug() error {
+	if vfs.Present(w.path(identityFile)) {
+		return nil
+	}
+	return safewrite.Write(w.path(identityFile), identityText(w.Manifest.Slug()), 0o666)
+}
+
+func identityText(slug string) []byte {
+	return fmt.Appendf(nil, "{\n  \"format\": 1,\n  \"slug\": %s\n}\n", document.QuoteJSON(slug))
+}
+
+func (w *Workspace) checkPublishedSlug() {
+	if !w.files.Present(w.path(identityFile)) {
+		return
+	}
+	published, slug := w.readJSON(identityFile).Get("slug"), w.Manifest.Get("slug")
+	if published.Is(document.String) && slug.Is(document.String) && published.Text != slug.Text {
+		w.Findings.Add(ruleCapabilitySlugChanged.At(slug.Place, "the slug is immutable: this workspace was published as %s, not %s", published.Describe(), slug.Describe()).
+			WithHint("change it back; or, to start a new capability from these files, delete %s", identityFile))
+	}
+}
+
 var (
 	ruleCapabilitySourceFile = diag.Define(diag.Rule{
 		ID: "capability/source-file", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
@@ -179,5 +250,12 @@ var (
 		Explanation: "A Python tool's \"source_file\" is a .py file below tools/. Nothing outside the workspace is read, by a path or through a link.",
 		Failing:     example.PythonTool("../total.py"),
 		Passing:     example.PythonTool("tools/total.py"),
+	})
+	ruleCapabilitySlugChanged = diag.Define(diag.Rule{
+		ID: "capability/slug-changed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+		Summary:     "The slug differs from the one that was published",
+		Explanation: "Drafts refer to a capability by its slug, so it is immutable. The first publish records it in .published.json.",
+		Failing:     example.Workspace("").And(example.File(".published.json", `{"format": 1, "slug": "order-status"}`)),
+		Passing:     example.Workspace("").And(example.File(".published.json", `{"format": 1, "slug": "orders"}`)),
 	})
 )

@@ -37,7 +37,7 @@ func declaredID(pkg *kernel.Package) *document.Value {
 
 func idOf(entry *document.Value) string { return entry.Get("id").Str() }
 
-// inManifest is nearest, in the definition.
+// inManifest returns the place of the deepest of the keys that the manifest has.
 func (c *comparison) inManifest(keys ...string) diag.Place {
 	if c.pkg.Definition == nil {
 		return c.versionPlace()

@@ -154,6 +154,15 @@ func (r *reader) isOwnURI(uri string) bool {
 		slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(rest+"/", owner+"/") })
 }
 
+func (r *reader) checkPolicies(policies *document.Value) {
+	for _, kind := range document.Each(policies.Items(), "kind") {
+		if kind.Str() == "access" {
+			r.under(ruleManifestAccessPolicy).Fault(kind.Place, `remove it, and put "requires": {"features": [...]} in each tool's "x-neuralis"`,
+				`a policy of kind "access" gates nothing: only a tool's own "requires" does`)
+		}
+	}
+}
+
 var (
 	ruleManifestUnknownService = diag.Define(diag.Rule{
 		ID: "manifest/unknown-service", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error,
@@ -168,5 +177,12 @@ var (
 		Explanation: "A package sets baselines only under packages://<self>/ and data://<self>/.",
 		Failing:     example.Manifest(`"uriPolicies": [{"pattern": "data://other/**", "permissions": {"read": true}}]`),
 		Passing:     example.Manifest(`"uriPolicies": [{"pattern": "data://<self>/**", "permissions": {"read": true}}]`),
+	})
+	ruleManifestAccessPolicy = diag.Define(diag.Rule{
+		ID: "manifest/access-policy", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A legacy access policy gates nothing",
+		Explanation: "The host does not read it, so the tools that it names are open to every caller. A tool declares its own \"requires\".",
+		Failing:     example.Manifest(`"policies": [{"id": "gate", "kind": "access"}]`).And(example.Tool("", "")),
+		Passing:     example.Tool("", `"requires": {"features": ["files.read"]}`),
 	})
 )

@@ -66,14 +66,14 @@ func TestLayoutBesideAManifest(t *testing.T) {
 func TestBundleOrderAndCap(t *testing.T) {
 	want := []string{skillFile, "scripts/z.sh", "references/Z.md", "references/a.md", "references/a/b.md", "references/😀", "references/Ａ", "assets/a", "A.md"}
 	files := map[string]string{"skills/a/.DS_Store": "", "skills/a/A.md~": "", "skills/a/node_modules/x": ""}
-	for i := range MaxBundleFiles {
+	for i := range maxBundleFiles {
 		want = append(want, fmt.Sprintf("more/%02d", i))
 	}
 	for _, name := range want {
 		files["skills/a/"+name] = ""
 	}
 	skill := load(t, files, Declared).Skills[0]
-	if !slices.Equal(skill.Files, want[:MaxBundleFiles]) || skill.FilesLeftOut != len(want)-MaxBundleFiles {
+	if !slices.Equal(skill.Files, want[:maxBundleFiles]) || skill.FilesLeftOut != len(want)-maxBundleFiles {
 		t.Errorf("got %q and %d more", skill.Files, skill.FilesLeftOut)
 	}
 }

@@ -65,6 +65,30 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 	}
 }
 
+// readRequires reads the "requires" of any contribution, and gives the features that gate it.
+func (r *reader) readRequires(owner *document.Value, by Referrer) []string {
+	requires := r.under(ruleRequiresShape).Object(owner.Get("requires"))
+	r.under(ruleRequiresUnknownKey).Closed(requires, "features", "escalations")
+	r.useFeatures(requires.Get("escalations"), ByEscalation)
+	return r.useFeatures(requires.Get("features"), by)
+}
+
+func (r *reader) useFeatures(list *document.Value, by Referrer) (ids []string) {
+	must := r.under(ruleRequiresShape)
+	for _, id := range must.Items(list, document.String) {
+		if must.Text(id) {
+			ids, r.features = append(ids, id.Text), append(r.features, FeatureUse{id.Text, id.Place, by})
+		}
+	}
+	return ids
+}
+
+func (r *reader) useIcon(must document.Shape, icon *document.Value) {
+	if must.Is(icon, document.String) {
+		r.icons = append(r.icons, Named{icon.Text, icon.Place})
+	}
+}
+
 var (
 	ruleRequiresShape = diag.Define(diag.Rule{
 		ID: "requires/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
@@ -80,5 +104,12 @@ var (
 		Explanation: "It silently skips \"*\", a feature that the package does not provide, a grant to owner, and below first-party a grant to admin.",
 		Failing:     example.Manifest(`"requires": {"providesFeatures": ["demo.read"], "defaultRoleGrants": {"member": ["*"]}}`),
 		Passing:     example.Manifest(`"requires": {"providesFeatures": ["demo.read"], "defaultRoleGrants": {"member": ["demo.read"]}}`),
+	})
+	ruleRequiresUnknownKey = diag.Define(diag.Rule{
+		ID: "requires/unknown-key", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A \"requires\" has a key that is not known to be read",
+		Explanation: "A gate under a wrong key gates nothing.",
+		Failing:     example.Tool("", `"requires": {"feature": ["files.read"]}`),
+		Passing:     example.Tool("", `"requires": {"features": ["files.read"]}`),
 	})
 )

@@ -174,6 +174,34 @@ func (r *reader) checkSurfacesTogether() {
 	}
 }
 
+// checkBridge needs the card's view to have been read.
+func (r *reader) checkBridge(card *Surface) {
+	bridge := card.Value.Get("bridge", "enabled")
+	if !bridge.IsTrue() || r.pkg.Trust == Untrusted || !slices.Contains([]string{"iframe", "direct"}, card.Renderer) {
+		return
+	}
+	if card.Renderer != "iframe" || !strings.HasPrefix(strings.ToLower(card.URL), "https://") {
+		r.under(ruleSurfaceNoBridge).Fault(bridge.Place, `remove "bridge", or frame a page at an https:// url`,
+			"the card gets no bridge: that is only for an iframe with a remote https url")
+	}
+}
+
+// What the host's asset route serves. Past a cap, it answers 404.
+const (
+	MaxAssetSize = 2 << 20
+	MaxPageSize  = 8 << 20
+	MaxPageFiles = 64
+	MaxDockImage = 256 << 10
+)
+
+// SubresourceTypes are the extensions that a bundle's page can load. HTML is served only as the entry.
+var SubresourceTypes = []string{"css", "js", "mjs", "map", "json", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "woff", "woff2", "ttf", "otf", "txt"}
+
+// IsSubresource reports whether a file has one of SubresourceTypes, in any case.
+func IsSubresource(file string) bool {
+	return slices.Contains(SubresourceTypes, strings.TrimPrefix(strings.ToLower(path.Ext(file)), "."))
+}
+
 var (
 	ruleSurfaceShape = diag.Define(diag.Rule{
 		ID: "surface/shape", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
@@ -230,5 +258,13 @@ var (
 		Explanation: "The entry stays visible, and opens nothing unless another package declares that type.",
 		Failing:     example.WithBoard(example.DockJSON).Replacing(`"widget": "board"`, `"widget": "boards"`),
 		Passing:     example.WithBoard(example.DockJSON),
+	})
+	ruleSurfaceNoBridge = diag.Define(diag.Rule{
+		ID: "surface/no-bridge", Basis: diag.HostSource, Validate: diag.Warning, Check: diag.Warning,
+		Summary:     "A card asks for a bridge that it never gets",
+		Explanation: "The bridge is for a trusted iframe card at a remote https url. A page from the package gets only the card's data.",
+		Command:     "validate --trust trusted",
+		Failing:     example.ResultCard(`"bridge": {"enabled": true},`, example.CardPage),
+		Passing:     example.ResultCard("", example.CardPage),
 	})
 )

@@ -14,7 +14,7 @@ const maxAskOnKeys = 8
 // The closed lists of "x-neuralis".
 var (
 	ToolCategories = []string{"read", "write", "execute", "network", "machine", "credential", "admin", "unknown"}
-	Transports     = []string{"embedded", "mcp", "http", "stdio", "remote"}
+	transports     = []string{"embedded", "mcp", "http", "stdio", "remote"}
 
 	extensionKeys = []string{"operation", "transport", "family", "annotations", "ui", "defaults", "requires", "askOnKeys", "concurrencySafe"}
 	// In any other category, either no call asks or every call does.
@@ -36,7 +36,7 @@ func (r *reader) readExtension(tool *Tool) {
 		}
 	}
 	r.checkOperation(must.Need(extension, "operation", `"notes.get"`))
-	must.OneOf(must.Need(extension, "transport", `"embedded"`), Transports...)
+	must.OneOf(must.Need(extension, "transport", `"embedded"`), transports...)
 	must.Is(extension.Get("family"), document.String)
 	must.Is(extension.Get("defaults"), document.Object)
 	tool.Features = r.readRequires(extension, ByTool)

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -17,10 +18,10 @@ import (
 )
 
 const (
-	// MaxEntries is how many files and folders are looked at in one package.
-	MaxEntries = 200_000
-	// MaxJSONFiles is how many tools, or workflows, a package may have.
-	MaxJSONFiles = 10_000
+	// maxEntries is how many files and folders are looked at in one package.
+	maxEntries = 200_000
+	// maxJSONFiles is how many tools, or workflows, a package may have.
+	maxJSONFiles = 10_000
 )
 
 // A tree is a package's folder. No link that leaves it is followed.
@@ -45,8 +46,8 @@ func openTree(ctx context.Context, files *vfs.Files, dir string) (*tree, error) 
 
 // list gives a folder's entries by name. It stops reading once the package is past its limit.
 func (t *tree) list(folder string) ([]fs.DirEntry, error) {
-	entries, err := t.files.ReadDirUpTo(folder, max(MaxEntries-t.entries, 0)+1)
-	if t.entries += len(entries); t.entries > MaxEntries {
+	entries, err := t.files.ReadDirUpTo(folder, max(maxEntries-t.entries, 0)+1)
+	if t.entries += len(entries); t.entries > maxEntries {
 		return nil, errTooMany
 	}
 	return entries, err
@@ -111,12 +112,12 @@ func (r *reader) peekJSON(file entry) *document.Value {
 
 // list is tree.list, with its failure as a finding.
 func (r *reader) list(folder string) []fs.DirEntry {
-	if r.tree.entries > MaxEntries || r.tree.cancelled() {
+	if r.tree.entries > maxEntries || r.tree.cancelled() {
 		return nil
 	}
 	entries, err := r.tree.list(r.pkg.Abs(folder))
 	if errors.Is(err, errTooMany) {
-		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", MaxEntries).
+		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", maxEntries).
 			WithHint("name the package's own folder, or move bulk data out of it"))
 	} else if err != nil {
 		r.findings.Add(document.Unreadable(r.pkg.Abs(folder), err))
@@ -140,8 +141,8 @@ func (r *reader) jsonFiles(folder string) []entry {
 			files = append(files, entry{folder + "/" + name, listed.Type()&fs.ModeSymlink != 0})
 		}
 	}
-	if len(files) > MaxJSONFiles {
-		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(dir), "%s holds %d JSON files, and the limit is %d", folder, len(files), MaxJSONFiles).
+	if len(files) > maxJSONFiles {
+		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(dir), "%s holds %d JSON files, and the limit is %d", folder, len(files), maxJSONFiles).
 			WithHint("split the package"))
 		return nil
 	}
@@ -198,6 +199,26 @@ func (r *reader) tolerate(read func()) {
 	}
 }
 
+// Without these, folders that each link twice to the next would double the walk at every step.
+const (
+	maxLinksInPath = 8  // links to folders, one within the other
+	maxLinkVisits  = 16 // paths by which one such link is reached
+)
+
+// mayFollow counts a visit to a link to a folder, and warns of the first that is past a limit.
+func (r *reader) mayFollow(link, realLink string) bool {
+	t := r.tree
+	if t.linkVisits[realLink]++; t.linkVisits[realLink] <= maxLinkVisits && t.linksEntered < maxLinksInPath {
+		return true
+	}
+	if !t.tangled {
+		t.tangled = true
+		r.findings.Add(ruleFileTangledLinks.At(diag.InFile(r.pkg.Abs(link)), "this link is not followed: too many links to folders lead to it").
+			WithHint("link straight to the folder that is meant, or put a copy in its place"))
+	}
+	return false
+}
+
 var (
 	rulePackageTooManyFiles = diag.Define(diag.Rule{
 		ID: "package/too-many-files", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
@@ -214,4 +235,20 @@ var (
 		Failing: example.Link("tools/echo.json", "../.."),
 		Passing: example.Tool("", ""),
 	})
+	ruleFileTangledLinks = diag.Define(diag.Rule{
+		ID: "file/tangled-links", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning,
+		Summary: "Links to folders lead on to one another too often",
+		Explanation: fmt.Sprintf("A path may pass through %d links to folders, and one link is followed by at most %d paths. "+
+			"What lies past that is not read under that name. Only the first such link is reported.", maxLinksInPath, maxLinkVisits),
+		Failing: chainOfLinks(maxLinksInPath + 1),
+		Passing: chainOfLinks(1),
+	})
 )
+
+func chainOfLinks(links int) diag.Example {
+	chain := example.File(fmt.Sprintf("d%d/notes.txt", links), "Notes.")
+	for i := range links {
+		chain = chain.And(example.Link(fmt.Sprintf("d%d/next", i), fmt.Sprintf("../d%d", i+1)))
+	}
+	return chain
+}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/project"
 )
 
 const sharedAssetsDir = "app/shared"
@@ -181,6 +183,13 @@ func (p *page) load(reference kernel.Named, address string) {
 			p.follow(file, address)
 		}
 	}
+}
+
+// PageAssets returns the files that the package's pages and dock entries load, by path within the package.
+func PageAssets(pkg *project.Package) []string {
+	s := &subject{Package: pkg}
+	s.checkAssets()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.referencedAssets)), func(name string) bool { return !pkg.Files.Exists(pkg.Abs(name)) })
 }
 
 var (

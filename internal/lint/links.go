@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
@@ -126,6 +127,15 @@ func relativeFile(destination string) (string, bool) {
 	}
 	// A bare word, as in [title](url), is a template for the agent to fill in.
 	return file, strings.ContainsAny(file, "./")
+}
+
+// LinkedFiles returns, by absolute path, the package's files and folders that a skill's links lead to.
+func LinkedFiles(pkg *project.Package, skill *kernel.Markdown) []kernel.Named {
+	s := &subject{Package: pkg}
+	s.checkLinks(skill)
+	return slices.DeleteFunc(s.linkTargets, func(target kernel.Named) bool {
+		return !vfs.Within(pkg.Dir, target.Name) || !pkg.Files.Exists(target.Name)
+	})
 }
 
 var (

@@ -1,12 +1,16 @@
 package project
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
 	"neuralis/internal/vfs"
 )
 
@@ -105,3 +109,79 @@ func (o override) covers(dir, path string) bool {
 			doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative)
 	})
 }
+
+const configVersion = "1"
+
+func read(files *vfs.Files, path string, findings *diag.List) (overrides []override) {
+	root := document.ReadJSON(files, path, findings)
+	must := document.Under(ruleCheckConfig, findings)
+	if !must.Expect(root, document.Object, OverridesFile) {
+		return nil
+	}
+	if version := root.Get("schema_version"); version != nil && version.Text != configVersion {
+		findings.Add(ruleCheckConfig.At(version.Place, "schema_version is %s, and this release reads version %s", version.Describe(), configVersion).
+			WithHint("upgrade neuralis, or write %s", configVersion))
+		return nil
+	}
+	must.Closed(root, "$schema", "schema_version", "overrides")
+	for _, entry := range must.Member(root, "overrides", document.Array).Items() {
+		var faults diag.List
+		if o := readOverride(entry, &faults); len(faults) == 0 {
+			overrides = append(overrides, o)
+		}
+		findings.Add(faults...)
+	}
+	return overrides
+}
+
+func readOverride(entry *document.Value, faults *diag.List) override {
+	var o override
+	must := document.Under(ruleCheckConfig, faults)
+	if !must.Expect(entry, document.Object, "an override") {
+		return o
+	}
+	must.Closed(entry, "rule", "paths", "severity", "reason")
+	fault := func(key, problem, hint string, near ...string) {
+		place := entry.Place
+		if value := entry.Get(key); value != nil {
+			place = value.Place
+		}
+		faults.Add(ruleCheckConfig.At(place, "%q is %s: %s", key, entry.Get(key).Describe(), problem).
+			WithHint("%s", hint).Suggest(entry.Get(key).Str(), near...))
+	}
+
+	id := entry.Get("rule").Str()
+	if o.rule = diag.Lookup(id); o.rule == nil {
+		fault("rule", "an override needs the id of a rule", "`neuralis explain` lists the rules", diag.Nearest(id, diag.RuleIDs(), 1)...)
+	} else if o.rule.Validate == diag.Error {
+		fault("rule", "that is an error under every command, and cannot be overridden", "repair what the rule reports, and remove this override")
+	}
+	var known bool
+	if o.severity, known = diag.ParseSeverity(entry.Get("severity").Str()); !known {
+		fault("severity", "an override needs one of the four severities", `write "off", "note", "warning" or "error"`)
+	}
+	if strings.TrimSpace(entry.Get("reason").Str()) == "" {
+		fault("reason", "an override must say why it is there", `add "reason": "..." for the next reader`)
+	}
+	if paths := entry.Get("paths"); must.Is(paths, document.Array) && len(paths.Items()) == 0 {
+		fault("paths", "an empty list matches nothing", "name a path, or leave the key out to match every path")
+	}
+	for _, pattern := range entry.Get("paths").Items() {
+		if pattern.Str() == "" || !doublestar.ValidatePattern(pattern.Text) {
+			faults.Add(ruleCheckConfig.At(pattern.Place, "%s is not a path pattern", pattern.Describe()).
+				WithHint(`write a file, a folder or a glob, such as "skills/**/*.md"`))
+		}
+		o.paths = append(o.paths, strings.TrimPrefix(path.Clean(pattern.Text), "/"))
+	}
+	return o
+}
+
+var (
+	ruleCheckConfig = diag.Define(diag.Rule{
+		ID: "check/config", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary:     "An override in neuralis.check.json is wrong",
+		Explanation: "An override names a rule, a severity and a reason, and may name paths. An error of validate cannot be overridden: the host would still refuse the package.",
+		Failing:     example.File("neuralis.check.json", `{"overrides": [{"rule": "code/open-route", "severity": "off"}]}`),
+		Passing:     example.File("neuralis.check.json", `{"overrides": [{"rule": "code/open-route", "severity": "off", "reason": "All of it is public."}]}`),
+	})
+)

@@ -1,11 +1,12 @@
 package registry
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"neuralis/internal/capability"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -14,14 +15,14 @@ import (
 func DiffText(changes []Change, style diag.Style) string {
 	var out strings.Builder
 	for _, change := range changes {
-		path := capability.Visible(strings.Join(change.Path, "."))
+		path := visible(strings.Join(change.Path, "."))
 		if change.Mark != "" {
 			out.WriteString("  " + style.Severity(diag.Warning, "! "+change.Mark) + ": " + path + "\n")
 		} else {
 			out.WriteString("  " + change.Kind + ": " + path + "\n")
 		}
 		for _, line := range valueLines(change) {
-			out.WriteString("      " + style.DiffLine(capability.Visible(line)) + "\n")
+			out.WriteString("      " + style.DiffLine(visible(line)) + "\n")
 		}
 	}
 	return out.String()
@@ -56,4 +57,18 @@ func lines(value *document.Value) string {
 		return ""
 	}
 	return strings.TrimSuffix(document.TextOf(value), "\n") + "\n"
+}
+
+// visible writes as escapes what a terminal would act on, and also what a model reads but a
+// person does not see, such as tag characters. The two joiners stay: ordinary Persian needs them.
+func visible(text string) string {
+	var out strings.Builder
+	for _, r := range diag.Printable(text) {
+		if (unicode.Is(unicode.Cf, r) && r != '\u200c' && r != '\u200d') || r >= '\U000e0000' && r <= '\U000e0fff' {
+			fmt.Fprintf(&out, `\u{%x}`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

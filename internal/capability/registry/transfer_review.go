@@ -20,7 +20,7 @@ func PackReview(record Record, others capability.Lookup, style diag.Style) strin
 	if record.Scope != "" {
 		title += fmt.Sprintf(" (%s)", record.Scope)
 	}
-	r.WriteString(style.Bold(capability.Visible(title+": "+manifest.Name())) + "\n")
+	r.WriteString(style.Bold(visible(title+": "+manifest.Name())) + "\n")
 	r.quote("  ", manifest.Get("description").Str())
 
 	r.section("Prompt", func() { r.quote("    ", manifest.Fragment().Str()) })
@@ -58,7 +58,7 @@ func (r *review) section(title string, body func()) {
 	}
 }
 
-func (r *review) line(indent, text string) { r.WriteString(indent + capability.Visible(text) + "\n") }
+func (r *review) line(indent, text string) { r.WriteString(indent + visible(text) + "\n") }
 
 func (r *review) quote(indent, text string) {
 	for line := range strings.Lines(text) {
@@ -73,13 +73,7 @@ func (r *review) items(array *document.Value) {
 }
 
 func (r *review) members(indent string, object *document.Value, except ...string) {
-	if object = document.Clone(object); object == nil {
-		return
-	}
-	for _, key := range except {
-		document.DeleteMember(object, key)
-	}
-	for _, member := range object.Members() {
+	for _, member := range object.MembersExcept(except...) {
 		r.line(indent, member.Key+": "+document.TextOf(member))
 	}
 }

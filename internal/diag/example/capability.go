@@ -8,8 +8,6 @@ const (
 	ExpandDraft        = "capability expand draft.json --workspace . --check"
 )
 
-// The workspaces and drafts from which the capability rules build their examples.
-
 func afterComma(members string) string {
 	if members == "" {
 		return ""

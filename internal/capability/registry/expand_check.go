@@ -2,7 +2,10 @@ package registry
 
 import (
 	"cmp"
+	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
@@ -98,6 +101,77 @@ func (e *expander) checkConfigurations(s *stage, uses []*use) {
 	}
 }
 
+// declare records a list of variables, or an object of them by name.
+func (e *expander) declare(variables *document.Value) {
+	for _, variable := range variables.Items() {
+		e.variables[variable.Get("name").Str()] = true
+	}
+	for _, name := range variables.Keys() {
+		e.variables[name] = true
+	}
+}
+
+// checkReads reports logic that reads a variable which nothing in the expanded draft declares or captures.
+// Variables belong to the session, so any stage may declare one.
+func (e *expander) checkReads(root *document.Value) {
+	e.declare(root.Get("variables"))
+	for _, stage := range root.Get("stages").Items() {
+		e.declare(stage.Get("config", "variables"))
+		for _, logic := range stage.Get("config", "tool_logic").Members() {
+			e.declare(logic.Get("capture"))
+		}
+	}
+	var names []string
+	if len(e.variables) <= capability.MaxSuggestible {
+		names = slices.Collect(maps.Keys(e.variables))
+	}
+	for _, used := range e.order {
+		reported := map[string]bool{}
+		for _, read := range used.Manifest.Reads() {
+			if name := read.Root(); !e.variables[read.Name] && !e.variables[name] && !reported[name] {
+				reported[name] = true
+				e.findings.Add(capability.RuleCapabilityOutsideVariable.At(used.ref.Place, "the logic of %s reads the variable %s, which nothing in the draft declares", diag.Quote(used.Slug), diag.Quote(name)).
+					WithHint(`%senable the capability that declares it, or add it to the stage's "variables"`, diag.DidYouMean(name, names)))
+			}
+		}
+	}
+}
+
+// checkBuiltin holds a builtin: ref to its constraints. The ref stays, and nothing is merged: the host has the code.
+func (e *expander) checkBuiltin(s *stage, ref *document.Value) {
+	slug := strings.TrimPrefix(ref.Text, capability.BuiltinPrefix)
+	record, err := e.resolve(slug)
+	if _, missing := errors.AsType[*Refusal](err); err != nil && !missing {
+		e.err = err
+		return
+	}
+	manifest, known := capability.Builtin(slug)
+	switch {
+	case err == nil && record.Scope == capability.Shared:
+		manifest = record.Manifest
+	case known:
+		if !document.Present(s.Get("type")) { // the host's default type is not known
+			document.DeleteMember(manifest.Get("constraints"), "stage_types")
+		}
+	case err == nil:
+		finding := ruleCapabilityUnknownBuiltin.At(ref.Place, "this ref brings in nothing of the registry's tenant capability %s", diag.Quote(slug)).
+			WithHint("write %s, unless the host has a built-in of that name", diag.Quote(capability.RefPrefix+slug))
+		finding.Severity = diag.Note
+		e.findings.Add(finding)
+		return
+	default:
+		if near := diag.Nearest(slug, capability.BuiltinSlugs(), 1); near != nil {
+			e.findings.Add(ruleCapabilityUnknownBuiltin.At(ref.Place, "no built-in %s is known", diag.Quote(slug)).
+				WithHint("if the host has it, publish its manifest with --scope shared").Suggest(slug, near...))
+		}
+		return
+	}
+	values := cmp.Or(document.First(s.config.Get("builtin_tool_configs"), slug), document.First(s.config.Get("capability_configs"), slug))
+	u := &use{e, s, ref, diag.Quote(slug), manifest, &capability.Configuration{Values: values}}
+	u.checkConstraints()
+	e.declare(manifest.Get("variables"))
+}
+
 var (
 	ruleCapabilityStageType = diag.Define(diag.Rule{
 		ID: "capability/stage-type", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
@@ -140,6 +214,13 @@ var (
 		Explanation: "It stays in the published text. A placeholder that is a whole string drops its key instead.",
 		Failing:     example.Configurable().And(example.Draft("")),
 		Passing:     example.Configurable().And(example.Draft(`"capability_configs": {"orders": {"shop": "Acme"}}`)),
+	})
+	ruleCapabilityUnknownBuiltin = diag.Define(diag.Rule{
+		ID: "capability/unknown-builtin", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
+		Summary:     "A builtin: ref misspells a built-in, or names a tenant capability",
+		Explanation: "Such a ref resolves only through the registry's shared rows. Other unknown names pass, since the host may have more built-ins than its specification names.",
+		Failing:     example.Workspace("").And(example.Draft("")).Replacing(`:orders"`, `:orders", "builtin:payment"`),
+		Passing:     example.Workspace("").And(example.Draft("")).Replacing(`:orders"`, `:orders", "builtin:payments"`),
 	})
 )
 

@@ -74,6 +74,29 @@ func allows(domains []string, host string) bool {
 	})
 }
 
+// Hosts lists the hosts of the addresses in a tool's config and code, once each.
+// A URL that starts with a placeholder counts by that placeholder.
+func (t Tool) Hosts() []string {
+	var hosts []string
+	url := t.Get("config", "url").Str()
+	for _, placeholder := range slices.Concat(configPlaceholders(url), ParameterPlaceholders(url)) {
+		if placeholder.Start == 0 {
+			hosts = append(hosts, url[:placeholder.End])
+		}
+	}
+	for _, text := range slices.Concat(slices.Collect(document.AllStrings(t.Get("config"))), slices.Collect(document.AllStrings(t.Get("code")))) {
+		pattern := urlPattern
+		if text == t.Code() {
+			pattern = urlInCodePattern
+		}
+		for _, address := range find(pattern(), text.Text) {
+			hosts = append(hosts, hostOf(address.Name))
+		}
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
 var (
 	RuleCapabilityEgress = diag.Define(diag.Rule{
 		ID: "capability/egress", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
