@@ -1,7 +1,6 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"neuralis/internal/build/abi"
@@ -93,7 +91,7 @@ func (b HostBuild) Build(ctx context.Context, dir string, files []safewrite.File
 	}
 	artifacts, lack := readArtifacts(root)
 	if lack != "" {
-		return nil, failure(root, "the host's builder reported success, but "+lack, output)
+		return nil, &hostFailure{Message: process.WithOutput("the host's builder reported success, but "+lack, output), Folder: root}
 	}
 	return artifacts, nil
 }
@@ -109,26 +107,13 @@ func layOut(work string, files []safewrite.File) (string, error) {
 		return "", err
 	}
 	// Without this, the builder's esbuild would take the author's, from a folder above.
-	files = append([]safewrite.File{{Path: "tsconfig.json", Data: []byte("{}\n")}}, files...)
-	for _, file := range files {
-		path := filepath.Join(root, filepath.FromSlash(file.Path))
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
-			return "", err
-		}
-	}
-	return root, nil
+	return root, safewrite.Fill(root, append([]safewrite.File{{Path: "tsconfig.json", Data: []byte("{}\n")}}, files...))
 }
 
 // run gives what the builder printed. Nothing that it started outlives it.
 func (b HostBuild) run(ctx context.Context, root string) (string, error) {
-	timeout := cmp.Or(b.Timeout, hostBuildTimeout)
-	capped, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	var output bytes.Buffer
-	cmd := exec.CommandContext(capped, "node", b.Kernel.Path(builderFile), ".")
+	cmd := exec.Command("node", b.Kernel.Path(builderFile), ".")
 	cmd.Dir = root
-	cmd.Stdout, cmd.Stderr = &output, &output
-	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
 	if b.OwnCompiler {
 		remove, err := lendCompiler(ctx, cmd)
 		if err != nil {
@@ -139,19 +124,11 @@ func (b HostBuild) run(ctx context.Context, root string) (string, error) {
 	if b.OnStart != nil {
 		b.OnStart(b.Command())
 	}
-	err := process.RunGroup(cmd)
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return output.String(), nil
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case capped.Err() != nil:
-		return "", failure(root, fmt.Sprintf("the host's builder timed out after %s", timeout), output.String())
-	case exited:
-		return "", failure(root, fmt.Sprintf("the host's builder failed (%s)", exit), output.String())
+	output, err := process.Run(ctx, cmp.Or(b.Timeout, hostBuildTimeout), cmd)
+	if failure, ok := errors.AsType[*process.Failure](err); ok {
+		return "", &hostFailure{Message: "the host's builder " + failure.Error(), Folder: root}
 	}
-	return "", fmt.Errorf("cannot run node: %w", err)
+	return output, err
 }
 
 // readArtifacts gives all four, or else a clause that says what is wrong.
@@ -168,11 +145,4 @@ func readArtifacts(root string) (artifacts Artifacts, lack string) {
 		return nil, diag.Quote(ModuleFile) + " is not a WebAssembly module"
 	}
 	return artifacts, ""
-}
-
-func failure(root, message, output string) *hostFailure {
-	if output = strings.TrimSpace(output); output != "" {
-		message += ":\n" + output
-	}
-	return &hostFailure{Message: message, Folder: root}
 }

@@ -113,7 +113,7 @@ func nextObject(answers []byte) (id, kind string, content, rest []byte) {
 }
 
 func (r *revision) git(ctx context.Context, input string, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", args...)
+	command := exec.Command("git", args...)
 	command.Dir, command.Stdin = r.dir, strings.NewReader(input)
 	if os.Getenv("GIT_WORK_TREE") == "" {
 		// A hook sets GIT_DIR alone, with which git would take the package's folder for the repository's root.
@@ -121,7 +121,7 @@ func (r *revision) git(ctx context.Context, input string, args ...string) ([]byt
 	}
 	stdout, stderr := &limitedBuffer{left: &r.bytesLeft}, &strings.Builder{}
 	command.Stdout, command.Stderr = stdout, stderr
-	switch err := process.RunGroup(command); {
+	switch _, err := process.Run(ctx, 0, command); {
 	case r.bytesLeft < 0:
 		return nil, errTooLarge
 	case err != nil && stderr.Len() > 0:

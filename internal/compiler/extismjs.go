@@ -1,18 +1,15 @@
 package compiler
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"neuralis/internal/compiler/wasm"
 	"neuralis/internal/process"
+	"neuralis/internal/safewrite"
 )
 
 // extismJS is the back end that runs the extism-js program.
@@ -34,25 +31,32 @@ func (c extismJS) Compile(ctx context.Context, program Program) (Result, error) 
 	if err != nil {
 		return Result{}, errors.New("extism-js is not on the PATH: install it with Binaryen's wasm-merge and wasm-opt, or use --compiler embedded, which needs none of them")
 	}
-	staging, err := os.MkdirTemp("", "neuralis-extism-js-")
+	staging, remove, err := safewrite.TempDir(ExtismJS)
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { _ = os.RemoveAll(staging) }()
-	err = errors.Join(
-		os.WriteFile(filepath.Join(staging, SourceName), program.Source, 0o600),
-		os.WriteFile(filepath.Join(staging, interfaceName), program.Interface, 0o600),
-	)
-	if err != nil {
+	defer remove()
+	if err := safewrite.Fill(staging, []safewrite.File{{Path: SourceName, Data: program.Source}, {Path: interfaceName, Data: program.Interface}}); err != nil {
 		return Result{}, err
 	}
-	output, err := c.run(ctx, executable, staging)
-	if err != nil {
+	cmd := exec.Command(executable, SourceName, "-i", interfaceName, "-o", moduleName)
+	cmd.Dir = staging
+	if c.skipOptimizer {
+		cmd.Args = append(cmd.Args, "--skip-opt")
+	}
+	output, err := process.Run(ctx, c.timeout, cmd)
+	if failure, ok := errors.AsType[*process.Failure](err); ok {
+		fault := &ProgramError{Fault: Rejected, Message: ExtismJS + " " + failure.Error()}
+		if failure.TimedOut {
+			fault.Fault, fault.Hint = TimedOut, "look for an endless loop at the top level, or a very large dependency"
+		}
+		return Result{}, fault
+	} else if err != nil {
 		return Result{}, err
 	}
 	module, err := os.ReadFile(filepath.Join(staging, moduleName))
 	if err != nil || !wasm.IsModule(module) {
-		return Result{}, errors.New(withOutput(executable+" reported success but wrote no WebAssembly module; reinstall it, or use --compiler embedded", output))
+		return Result{}, errors.New(process.WithOutput(executable+" reported success but wrote no WebAssembly module; reinstall it, or use --compiler embedded", output))
 	}
 	if _, isOurs := wasm.CustomSection(module, wasm.SnapshotSection); isOurs {
 		warning := executable + " is the compiler of neuralis under another name, so this shows nothing about the real extism-js"
@@ -60,43 +64,4 @@ func (c extismJS) Compile(ctx context.Context, program Program) (Result, error) 
 	}
 	// It is a snapshot too, so the sandbox can keep its machine code from one build to the next.
 	return Result{Module: wasm.AppendCustomSection(module, wasm.SnapshotSection, []byte(ExtismJS))}, nil
-}
-
-// run gives what the program printed. Nothing that it started outlives it.
-func (c extismJS) run(ctx context.Context, executable, staging string) (string, error) {
-	capped, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	var output bytes.Buffer
-	cmd := exec.CommandContext(capped, executable, SourceName, "-i", interfaceName, "-o", moduleName)
-	if c.skipOptimizer {
-		cmd.Args = append(cmd.Args, "--skip-opt")
-	}
-	cmd.Dir = staging
-	cmd.Stdout, cmd.Stderr = &output, &output
-	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
-	err := process.RunGroup(cmd)
-
-	var exit *exec.ExitError
-	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return output.String(), nil
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case capped.Err() != nil:
-		return "", &ProgramError{
-			Fault:   TimedOut,
-			Message: withOutput(fmt.Sprintf("extism-js timed out after %s", c.timeout), output.String()),
-			Hint:    "look for an endless loop at the top level, or a very large dependency",
-		}
-	case errors.As(err, &exit):
-		return "", &ProgramError{Fault: Rejected, Message: withOutput(fmt.Sprintf("extism-js failed (%s)", exit), output.String())}
-	}
-	return "", fmt.Errorf("cannot run %s: %w", executable, err)
-}
-
-func withOutput(message, output string) string {
-	if output = strings.TrimSpace(output); output == "" {
-		return message
-	}
-	return message + ":\n" + output
 }

@@ -1,7 +1,6 @@
 package pinned
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"neuralis/internal/process"
 	"neuralis/internal/safewrite"
 )
 
@@ -28,15 +28,12 @@ func (p Package) Fetch(ctx context.Context) (Files, error) {
 	}
 	defer remove()
 
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
 	// The first flags undo settings that an enclosing npm script passes down. With no network, npm's own retries take over a minute.
-	cmd := exec.CommandContext(ctx, npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error",
+	cmd := exec.Command(npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error",
 		"--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000")
 	cmd.Dir = dir
-	cmd.WaitDelay = time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("npm pack failed: %w\n%s", errors.Join(err, ctx.Err()), bytes.TrimSpace(output))
+	if _, err := process.Run(ctx, fetchTimeout, cmd); err != nil {
+		return nil, fmt.Errorf("npm pack: %w", err)
 	}
 	tarball, err := os.ReadFile(filepath.Join(dir, p.Tarball()))
 	if err != nil {

@@ -1,14 +1,19 @@
 package process
 
 import (
+	"context"
 	"os/exec"
 	"strconv"
 )
 
-// RunGroup runs cmd, and ends it with all its descendants when its context is done.
-func RunGroup(cmd *exec.Cmd) error {
-	cmd.Cancel = func() error {
-		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
+// runGroup runs cmd, and ends it with all its descendants when ctx is done.
+func runGroup(ctx context.Context, cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
 	}
-	return cmd.Run()
+	defer context.AfterFunc(ctx, func() {
+		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
+		_ = cmd.Process.Kill() // in case there is no taskkill
+	})()
+	return cmd.Wait()
 }

@@ -13,9 +13,9 @@ import (
 func TestAChildEndsWhenItsParentIsKilled(t *testing.T) {
 	const asParent = "NEURALIS_TEST_AS_PARENT"
 	if os.Getenv(asParent) != "" {
-		child := exec.CommandContext(t.Context(), "sh", "-c", "echo started; read line; echo survived")
+		child := exec.Command("sh", "-c", "echo started; read line; echo survived")
 		child.Stdin, child.Stdout = os.Stdin, os.Stdout
-		testenv.Must(t, RunGroup(child))
+		testenv.Must(t, runGroup(t.Context(), child))
 		return
 	}
 	parent := exec.Command(os.Args[0], "-test.run", t.Name())

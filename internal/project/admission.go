@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -91,19 +90,11 @@ func ask(ctx context.Context, timeout time.Duration, registry, provider, dir str
 	if err := os.WriteFile(script, askScript, 0o600); err != nil {
 		return nil, err
 	}
-	capped, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	var output bytes.Buffer
-	cmd := exec.CommandContext(capped, "node", script, registry, provider, dir, verdictFile)
-	cmd.Stdout, cmd.Stderr = &output, &output
-	cmd.WaitDelay = time.Second // a stray child may hold the pipe open
-	switch err := process.RunGroup(cmd); {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case capped.Err() != nil:
-		return nil, fmt.Errorf("the host's admission check timed out after %s", timeout)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return nil, fmt.Errorf("the host's admission check failed (%w):\n%s", err, diag.PrintableLines(strings.TrimSpace(output.String())))
+	_, err = process.Run(ctx, timeout, exec.Command("node", script, registry, provider, dir, verdictFile))
+	if failure, ok := errors.AsType[*process.Failure](err); ok {
+		return nil, errors.New("the host's admission check " + diag.PrintableLines(failure.Error()))
+	} else if err != nil {
+		return nil, err
 	}
 	var verdict struct{ Errors []string }
 	text, _ := os.ReadFile(verdictFile) // no file is no verdict

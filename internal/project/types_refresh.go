@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 
 	"neuralis/internal/kernel"
 	"neuralis/internal/safewrite"
@@ -30,7 +29,7 @@ func refreshTypes(pkg *kernel.Package) (err error) {
 		outdated[path.Join(TypesFolder, file.Path)] = file
 	}
 	err = fs.WalkDir(root.FS(), TypesFolder, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !entry.Type().IsRegular() {
+		if err != nil || !entry.Type().IsRegular() || safewrite.IsTempName(entry.Name()) { // another build may be writing
 			return err
 		}
 		content, _ := root.ReadFile(name) // an unreadable file counts as different
@@ -43,17 +42,7 @@ func refreshTypes(pkg *kernel.Package) (err error) {
 		return nil
 	})
 	for name, file := range outdated {
-		err = cmp.Or(err, replace(root, name, file))
+		err = cmp.Or(err, safewrite.WriteIn(root, name, file.Data, file.Mode(), safewrite.Disposable))
 	}
 	return err
-}
-
-func replace(root *os.Root, name string, file safewrite.File) error {
-	// Staged beside Folder, where another build's walk cannot remove it.
-	staged := safewrite.TempName(TypesFolder)
-	defer func() { _ = root.Remove(staged) }() // gone already after the rename
-	if err := cmp.Or(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(staged, file.Data, file.Mode())); err != nil {
-		return err
-	}
-	return root.Rename(staged, name)
 }

@@ -36,11 +36,11 @@ func (s staging) pack(command ...string) error {
 		}
 		files = append(files, safewrite.File{Path: name, Data: data, Executable: name == s.program})
 	}
-	dir, err := os.MkdirTemp("", "neuralis-release-")
+	dir, remove, err := safewrite.TempDir("release")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
+	defer remove()
 	if _, err := safewrite.CreateAll(dir, files); err != nil {
 		return err
 	}

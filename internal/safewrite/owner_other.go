@@ -4,5 +4,5 @@ package safewrite
 
 import "io/fs"
 
-// KeepOwner does nothing where files have no numeric owner.
-func KeepOwner(func(name string, uid, gid int) error, string, fs.FileInfo) {}
+// keepOwner does nothing where files have no numeric owner.
+func keepOwner(func(name string, uid, gid int) error, string, fs.FileInfo) {}

@@ -28,7 +28,7 @@ func TestAReplacedFileKeepsItsOwner(t *testing.T) {
 	}
 
 	var asked []int
-	KeepOwner(func(_ string, uid, gid int) error {
+	keepOwner(func(_ string, uid, gid int) error {
 		asked = append(asked, uid, gid)
 		return fs.ErrPermission
 	}, path, info)

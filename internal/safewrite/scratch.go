@@ -25,7 +25,7 @@ func TempDir(kind string) (dir string, remove func(), err error) {
 	lock := flock.New(filepath.Join(root, lockFile))
 	remove = func() {
 		_ = lock.Unlock()
-		_ = os.RemoveAll(root) // if this fails, a later New does it
+		_ = os.RemoveAll(root) // if this fails, a later TempDir does it
 	}
 	dir = filepath.Join(root, workFolder)
 	if err = lock.Lock(); err == nil {

@@ -1,11 +1,10 @@
 package safewrite
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -52,32 +51,19 @@ func (s Set) publish(ctx context.Context, rename func(from, to string) error) er
 			return err
 		}
 	}
-	if err := errors.Join(os.MkdirAll(s.Dir, 0o777), os.MkdirAll(filepath.Dir(s.Lock), 0o777)); err != nil {
+	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return err
 	}
-	unlock, err := Lock(ctx, s.Lock)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-
-	// Staging happens under the lock, so whatever is there now was left by a writer that was killed.
-	staging := filepath.Join(s.Dir, stagingFolder)
-	if err := os.RemoveAll(staging); err != nil {
-		return err
-	}
-	// New times on the same bytes would make whoever watches reload for nothing.
-	if s.isPublished() {
-		return nil
-	}
-	defer func() { _ = os.RemoveAll(staging) }() // if this fails, the next writer does it
-	if err := s.stage(staging); err != nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return s.swap(staging, rename)
+	return Staging(ctx, s.Lock, filepath.Join(s.Dir, stagingFolder), func(staging string) error {
+		// New times on the same bytes would make whoever watches reload for nothing.
+		if s.isPublished() {
+			return nil
+		}
+		if err := cmp.Or(s.stage(staging), ctx.Err()); err != nil {
+			return err
+		}
+		return s.swap(staging, rename)
+	})
 }
 
 func (s Set) isPublished() bool {
@@ -87,8 +73,7 @@ func (s Set) isPublished() bool {
 			if err != nil || found.IsDir() {
 				return nil // what is missing goes uncounted
 			}
-			// Opening a pipe would wait for ever.
-			if wanted, ok := s.Files[name]; ok && found.Type().IsRegular() && holds(folder, name, wanted) {
+			if wanted, ok := s.Files[name]; ok && (File{Data: wanted}).IsAt(filepath.Join(s.Dir, name)) {
 				matched++
 				return nil
 			}
@@ -99,39 +84,17 @@ func (s Set) isPublished() bool {
 	return same && matched == len(s.Files)
 }
 
-// holds reads no further than the first difference, since a module has megabytes.
-func holds(folder fs.FS, name string, wanted []byte) bool {
-	file, err := folder.Open(name)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	buffer := make([]byte, 64<<10)
-	for {
-		n, err := file.Read(buffer)
-		var same bool
-		if wanted, same = bytes.CutPrefix(wanted, buffer[:n]); !same || err != nil {
-			return same && errors.Is(err, io.EOF) && len(wanted) == 0
-		}
-	}
-}
-
 func (s Set) stage(staging string) error {
 	for _, entry := range s.Entries {
 		if info, err := os.Lstat(filepath.Join(s.Dir, entry)); err == nil && info.IsDir() && !strings.HasSuffix(entry, "/") {
 			return fmt.Errorf("%s is a folder; move it away", entry)
 		}
 	}
+	var files []File
 	for name, content := range s.Files {
-		staged := filepath.Join(staging, name)
-		if err := os.MkdirAll(filepath.Dir(staged), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(staged, content, 0o666); err != nil {
-			return err
-		}
+		files = append(files, File{Path: name, Data: content})
 	}
-	return nil
+	return Fill(staging, files)
 }
 
 func (s Set) swap(staging string, rename func(from, to string) error) error {

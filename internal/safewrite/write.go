@@ -2,6 +2,7 @@
 package safewrite
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -32,33 +33,32 @@ func WriteFrom(path string, perm fs.FileMode, produce func(io.Writer) error) err
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return stage(path, perm, produce, func(staged string) error {
-		if old, err := os.Stat(path); err == nil {
-			// Renaming over /dev/null, say, would replace the device.
-			if !old.Mode().IsRegular() {
-				return errors.New("it is not an ordinary file")
-			}
-			KeepOwner(os.Chown, staged, old)
-			if err := os.Chmod(staged, old.Mode().Perm()); err != nil {
-				return err
-			}
-		}
-		return os.Rename(staged, path)
+	return inParent(path, func(root *os.Root, name string) error {
+		return stage(root, name, perm, Durable, produce, replace)
 	})
+}
+
+// Durability is whether a write must outlast a power cut, which takes milliseconds.
+type Durability bool
+
+// The two choices.
+const (
+	Durable    Durability = true
+	Disposable Durability = false
+)
+
+// WriteIn is Write within a root, out of which no link leads. It makes the file's folder, and replaces a link at name.
+func WriteIn(root *os.Root, name string, data []byte, perm fs.FileMode, durability Durability) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return stage(root, name, perm, durability, writeAll(data), replace)
 }
 
 // Create writes a new file. If the name is taken, its error is fs.ErrExist and nothing changes.
 func Create(path string, data []byte, perm fs.FileMode) error {
-	return stage(path, perm, writeAll(data), func(staged string) error {
-		err := os.Link(staged, path)
-		if err == nil || errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		// The file system has no hard links, so looking and renaming are two steps.
-		if _, err := os.Lstat(path); err == nil {
-			return fs.ErrExist
-		}
-		return os.Rename(staged, path)
+	return inParent(path, func(root *os.Root, name string) error {
+		return stage(root, name, perm, Durable, writeAll(data), add)
 	})
 }
 
@@ -79,34 +79,64 @@ func writeAll(data []byte) func(io.Writer) error {
 	}
 }
 
-func stage(path string, perm fs.FileMode, produce func(io.Writer) error, commit func(staged string) error) error {
-	staged := TempName(path)
-	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+// stage writes a file under a temporary name, and then has commit give it its own. Every write of one file comes here.
+func stage(root *os.Root, name string, perm fs.FileMode, durability Durability, produce func(io.Writer) error,
+	commit func(root *os.Root, staged, name string) error,
+) error {
+	staged := TempName(name)
+	file, err := root.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
-		return writeError(path, staged, err)
+		return err
 	}
-	defer func() { _ = os.Remove(staged) }() // gone already after a rename
-	if err = produce(file); err == nil {
+	defer func() { _ = root.Remove(staged) }() // gone already after a rename
+	if err = produce(file); err == nil && durability == Durable {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
 	}
-	if err == nil {
-		err = commit(staged)
-	}
-	return writeError(path, staged, err)
+	return commit(root, staged, name)
 }
 
-// writeError names the file that the user asked for, not the temporary one.
-func writeError(path, staged string, err error) error {
-	if err == nil {
-		return nil
+func replace(root *os.Root, staged, name string) error {
+	if old, err := root.Stat(name); err == nil {
+		// Renaming over /dev/null, say, would replace the device.
+		if !old.Mode().IsRegular() {
+			return errors.New("it is not an ordinary file")
+		}
+		keepOwner(root.Chown, staged, old)
+		if err := root.Chmod(staged, old.Mode().Perm()); err != nil {
+			return err
+		}
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok && pathError.Path == staged {
+	return root.Rename(staged, name)
+}
+
+func add(root *os.Root, staged, name string) error {
+	if err := root.Link(staged, name); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// The file system has no hard links, so looking and renaming are two steps.
+	if _, err := root.Lstat(name); err == nil {
+		return fs.ErrExist
+	}
+	return root.Rename(staged, name)
+}
+
+// inParent calls write with the folder of path. Its error names that path, not the folder or a temporary file.
+func inParent(path string, write func(root *os.Root, name string) error) error {
+	dir, name := filepath.Split(path)
+	root, err := os.OpenRoot(dir + ".") // with the dot, opening a named pipe fails and does not wait
+	if err == nil {
+		err = cmp.Or(write(root, cmp.Or(name, ".")), root.Close())
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok && (root == nil || IsTempName(filepath.Base(pathError.Path))) {
 		err = pathError.Err
 	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkError.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }

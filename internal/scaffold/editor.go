@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // SchemasFolder is where the JSON Schemas lie within a package.
@@ -94,27 +96,15 @@ func readIfRegular(path string) (string, error) {
 	return string(data), err
 }
 
-// replaceFolder swaps in a generated folder. It works through a root, so that no link can turn its removal on another folder.
-func replaceFolder(pkg *kernel.Package, folder string, files []safewrite.File) (err error) {
-	root, err := os.OpenRoot(pkg.Dir)
+// replaceFolder swaps in a generated folder. No link may turn the removal of the old one on a folder outside the package.
+func replaceFolder(pkg *kernel.Package, folder string, files []safewrite.File) error {
+	target := pkg.Abs(folder)
+	err := vfs.CheckStaysIn(pkg.Dir, filepath.Dir(target))
+	if err == nil {
+		err = safewrite.ReplaceFolder(context.Background(), target, safewrite.TempName(target), files, safewrite.Disposable)
+	}
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write %s: %w", folder, err)
 	}
-	staged := safewrite.TempName(folder)
-	defer func() {
-		_ = root.RemoveAll(staged) // gone already after the rename
-		if err = cmp.Or(err, root.Close()); err != nil {
-			err = fmt.Errorf("cannot write %s: %w", folder, err)
-		}
-	}()
-	for _, file := range files {
-		path := filepath.Join(staged, file.Path)
-		if err := cmp.Or(root.MkdirAll(filepath.Dir(path), 0o755), root.WriteFile(path, file.Data, file.Mode())); err != nil {
-			return err
-		}
-	}
-	if err := root.RemoveAll(folder); err != nil {
-		return err
-	}
-	return root.Rename(staged, folder)
+	return nil
 }

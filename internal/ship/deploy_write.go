@@ -1,19 +1,16 @@
 package ship
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"neuralis/internal/build"
 	"neuralis/internal/safewrite"
-	"neuralis/internal/vfs"
 )
 
 // workFolder lies beside the target, on the same file system. The host ignores its dot-name.
@@ -25,54 +22,18 @@ func (p *Deployment) Write(ctx context.Context) (changed bool, err error) {
 	if err := os.MkdirAll(work, 0o777); err != nil {
 		return false, fmt.Errorf("cannot write %s: %w", p.Target, err)
 	}
-	unlock, err := safewrite.Lock(ctx, filepath.Join(work, "lock"))
-	if err != nil {
-		return false, err
-	}
-	defer unlock()
-	if err := p.checkReplaceable(); err != nil { // the build took time
-		return false, err
-	}
-	// Staging happens under the lock, so whatever is there now was left by a deploy that was killed.
-	staging := filepath.Join(work, "staging")
-	if err := os.RemoveAll(staging); err != nil {
-		return false, err
-	}
-	files := append(slices.Clone(p.Files), p.markFile())
-	if p.holds(files) {
-		return false, nil
-	}
-	defer func() { _ = os.RemoveAll(staging) }() // if this fails, the next deploy does it
-	staged := filepath.Join(staging, "package")
-	if _, err = safewrite.CreateAll(staged, files); err == nil {
-		err = ctx.Err()
-	}
-	if err == nil {
-		err = replace(p.Target, staged)
-	}
-	if err != nil {
-		return false, fmt.Errorf("%s is as it was: %w", p.Target, err)
-	}
-	return true, nil
-}
-
-// replace puts staged in target's place, and leaves what was there beside staged or in its place.
-func replace(target, staged string) error {
-	if !vfs.Present(target) {
-		return os.Rename(staged, target)
-	}
-	if exchange(staged, target) == nil {
+	err = safewrite.Staging(ctx, filepath.Join(work, "lock"), filepath.Join(work, "staging"), func(staging string) error {
+		files := append(slices.Clone(p.Files), p.markFile())
+		if err := p.checkReplaceable(); err != nil || p.holds(files) { // checked again, since the build took time
+			return err
+		}
+		if err := safewrite.ReplaceFolder(ctx, p.Target, staging, files, safewrite.Durable); err != nil {
+			return fmt.Errorf("%s is as it was: %w", p.Target, err)
+		}
+		changed = true
 		return nil
-	}
-	// The system cannot exchange two names, so for a moment there is no target.
-	old := staged + ".old"
-	if err := os.Rename(target, old); err != nil {
-		return err
-	}
-	if err := os.Rename(staged, target); err != nil {
-		return errors.Join(err, os.Rename(old, target))
-	}
-	return nil
+	})
+	return changed, err
 }
 
 // holds reports whether the target has the files and no others, apart from what the host built of them.
@@ -95,20 +56,11 @@ func (p *Deployment) holds(files []safewrite.File) bool {
 		case entry.IsDir(), builtOnHost && build.IsArtifact(name):
 			return nil
 		}
-		if file, ok := wanted[name]; !ok || !isSame(folder, entry, file) {
+		if file, ok := wanted[name]; !ok || !file.IsAt(filepath.Join(p.Target, name)) {
 			return differs
 		}
 		delete(wanted, name)
 		return nil
 	})
 	return err == nil && len(wanted) == 0
-}
-
-func isSame(folder fs.FS, entry fs.DirEntry, file safewrite.File) bool {
-	info, err := entry.Info()
-	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(file.Data)) {
-		return false
-	}
-	content, err := fs.ReadFile(folder, file.Path)
-	return err == nil && bytes.Equal(content, file.Data) && (runtime.GOOS == "windows" || info.Mode()&0o100 == file.Mode()&0o100)
 }

@@ -79,8 +79,7 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 		}
 		credits += fmt.Sprintf("// Includes code of the npm package %s, under its licence.\n", pkg)
 	}
-	_, err = safewrite.CreateAll(dir, tree)
-	return credits, err
+	return credits, safewrite.Fill(dir, tree)
 }
 
 func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"neuralis/internal/process"
 )
 
 // A Python is an interpreter, and the way to start it.
@@ -45,8 +47,8 @@ func FindPython(ctx context.Context, isolated bool) (*Python, error) {
 		return interpreter, nil
 	}
 	interpreter.command = append(jailCommand(jail, python), interpreter.command...)
-	if output, err := interpreter.prepare(ctx, "pass").CombinedOutput(); err != nil {
-		return nil, noIsolation(fmt.Sprintf("bubblewrap failed (%v): %s", err, strings.TrimSpace(string(output))))
+	if _, err := process.Run(ctx, 0, interpreter.prepare("pass")); err != nil {
+		return nil, noIsolation("bubblewrap " + strings.Replace(err.Error(), ":\n", ": ", 1))
 	}
 	return interpreter, nil
 }
@@ -98,8 +100,8 @@ func jailCommand(bwrap string, python installation) []string {
 }
 
 // prepare makes the command that runs a program without the user's environment.
-func (i *Python) prepare(ctx context.Context, program string) *exec.Cmd {
-	command := exec.CommandContext(ctx, i.command[0], i.command[1:]...)
+func (i *Python) prepare(program string) *exec.Cmd {
+	command := exec.Command(i.command[0], i.command[1:]...)
 	command.Args = append(command.Args, "-c", program)
 	command.Env = []string{}
 	if runtime.GOOS == "windows" {

@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"runtime"
 	"strings"
 	"time"
@@ -20,6 +18,7 @@ import (
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 	"neuralis/internal/process"
+	"neuralis/internal/safewrite"
 )
 
 //go:embed harness.py
@@ -111,27 +110,20 @@ type call struct {
 }
 
 func (i *Python) call(ctx context.Context, job string, limit time.Duration) (call, error) {
-	scratch, err := os.MkdirTemp("", "neuralis-python-")
+	scratch, remove, err := safewrite.TempDir("python")
 	if err != nil {
 		return call{}, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-
+	defer remove()
 	answer, output := &cappedBuffer{limit: maxAnswer}, &cappedBuffer{limit: maxOutput}
-	command := i.prepare(limited, harness)
+	command := i.prepare(harness)
 	command.Dir, command.WaitDelay = scratch, pipePatience
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(job), answer, output
-	err = process.RunGroup(command)
-	_, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	case ctx.Err() != nil:
-		return call{}, ctx.Err()
-	case err != nil && limited.Err() != nil:
+	_, err = process.Run(ctx, limit, command)
+	if failure, ok := errors.AsType[*process.Failure](err); ok && failure.TimedOut {
 		return call{timedOut: true, output: string(output.data)}, nil
-	case err != nil && !exited && !errors.Is(err, exec.ErrWaitDelay):
-		return call{}, fmt.Errorf("cannot run Python: %w", err)
+	} else if !ok && err != nil {
+		return call{}, err
 	}
 	ending := command.ProcessState.String()
 	if len(answer.data) == maxAnswer {

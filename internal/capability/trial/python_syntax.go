@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/process"
 )
 
 //go:embed syntax.py
@@ -38,15 +39,15 @@ func CheckPython(ctx context.Context, manifests ...capability.Manifest) (diag.Li
 		return nil, err
 	}
 	input, _ := json.Marshal(sources) // strings always encode
-	command := interpreter.prepare(ctx, syntaxChecker)
-	command.Stdin = bytes.NewReader(input)
-	output, err := command.Output()
-	if err != nil {
+	command := interpreter.prepare(syntaxChecker)
+	var output bytes.Buffer
+	command.Stdin, command.Stdout = bytes.NewReader(input), &output
+	if _, err := process.Run(ctx, 0, command); err != nil {
 		return nil, fmt.Errorf("cannot run Python: %w", err)
 	}
-	faults := document.ParseValue("", output).Items()
+	faults := document.ParseValue("", output.Bytes()).Items()
 	if len(faults) != len(tools) {
-		return nil, fmt.Errorf("cannot read Python's answer, %s", diag.Quote(string(output)))
+		return nil, fmt.Errorf("cannot read Python's answer, %s", diag.Quote(output.String()))
 	}
 	var findings diag.List
 	for i, fault := range faults {

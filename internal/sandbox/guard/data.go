@@ -118,33 +118,8 @@ func (d DataDir) Write(name, content string) error {
 		case !d.Ledger.reserve(root, name, len(content), old):
 			return abi.TooLarge
 		}
-		if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
-			return err
-		}
-		staged := safewrite.TempName(filepath.FromSlash(name))
-		if err = d.create(root, staged, content); err == nil && old != nil {
-			safewrite.KeepOwner(root.Chown, staged, old)
-			err = root.Chmod(staged, old.Mode().Perm())
-		}
-		if err == nil {
-			err = root.Rename(staged, name)
-		}
-		if err != nil {
-			_ = root.Remove(staged) // it may never have been made
-		}
-		return err
+		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o666, safewrite.Durability(!d.Scratch))
 	})
-}
-
-func (d DataDir) create(root *os.Root, name, content string) error {
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	if _, err = file.WriteString(content); err == nil && !d.Scratch {
-		err = file.Sync()
-	}
-	return errors.Join(err, file.Close())
 }
 
 // at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.

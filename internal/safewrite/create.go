@@ -56,7 +56,7 @@ func CreateAll(dir string, files []File) (undo func(), err error) {
 	return CreateAllContext(context.Background(), dir, files)
 }
 
-// CreateAllContext is Create, and takes away what it has made if the context ends first.
+// CreateAllContext is CreateAll, and takes away what it has made if the context ends first.
 func CreateAllContext(ctx context.Context, dir string, files []File) (undo func(), err error) {
 	dir = filepath.Clean(dir)
 	made := creation{interrupted: ctx.Err}
@@ -116,7 +116,7 @@ func (c *creation) files(dir string, files []File) error {
 		}
 		if err := Create(path, file.Data, file.Mode()); err == nil {
 			c.paths = append(c.paths, path)
-		} else if !file.isAt(path) || c.madeSameFile(path) {
+		} else if !file.IsAt(path) || c.madeSameFile(path) {
 			return err // otherwise a second run of the same command was first
 		}
 	}
@@ -177,7 +177,7 @@ func findMissing(dir string, files []File) (missing []File, err error) {
 		path := filepath.Join(dir, name)
 		switch _, err := root.Lstat(name); {
 		case err == nil:
-			taken.Paths, taken.Whole = append(taken.Paths, path), taken.Whole && file.isAt(path)
+			taken.Paths, taken.Whole = append(taken.Paths, path), taken.Whole && file.IsAt(path)
 		case errors.Is(err, fs.ErrNotExist):
 			missing = append(missing, file)
 		default:
@@ -190,8 +190,8 @@ func findMissing(dir string, files []File) (missing []File, err error) {
 	return missing, nil
 }
 
-// isAt reports whether path is an ordinary file with this content and run bit.
-func (f File) isAt(path string) bool {
+// IsAt reports whether path is an ordinary file with this content and run bit.
+func (f File) IsAt(path string) bool {
 	info, err := os.Lstat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(f.Data)) {
 		return false

@@ -1,4 +1,4 @@
-package ship
+package safewrite
 
 import "golang.org/x/sys/unix"
 

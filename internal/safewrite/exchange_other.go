@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package ship
+package safewrite
 
 import "errors"
 
