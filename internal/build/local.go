@@ -27,3 +27,17 @@ func CheckLocalFits(pkg *project.Package) error {
 		"For a host's module, install %s or name it with --kernel. `run` and `test` need no build. To write it anyway, give --builder local",
 		diag.Quote(pkg.Dir), harm, hostkit.Name)
 }
+
+// KernelFor returns the kernel whose builder makes a package's dist/, or nil for the local builder.
+// Unless one of the two is asked for, it is the host's builder where it is installed.
+func KernelFor(asked Maker, pkg *project.Package) (*hostkit.Kit, error) {
+	switch {
+	case asked == LocalBuilder:
+		return nil, nil
+	case pkg.Kit == nil && asked == HostBuilder:
+		return nil, fmt.Errorf("the host's builder is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s`, or name its folder with --kernel", hostkit.Name)
+	case pkg.Kit == nil && pkg.HasHandlers():
+		return nil, CheckLocalFits(pkg)
+	}
+	return pkg.Kit, nil
+}

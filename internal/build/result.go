@@ -50,32 +50,18 @@ func (r Result) MapStack(text string) string {
 	return r.program.MapStack(text)
 }
 
-// NeedsNoBuild reports whether the package has no code, and does not ask for the WASM runtime.
-func (r Result) NeedsNoBuild() bool {
-	return r.pkg.Runtime.Type != kernel.WASM && slices.ContainsFunc(r.Findings, isNoSource)
-}
-
-// ReportWithoutBuild is the outcome for a package that needs no build, where that is no fault.
-func (r Result) ReportWithoutBuild() diag.Report {
-	return diag.Report{
-		Findings: slices.DeleteFunc(slices.Clone(r.Findings), isNoSource),
-		Summary:  diag.Printable(r.pkg.ID) + " has no code to build",
-		Fields:   map[string]any{"id": r.pkg.ID, "skipped": true},
-	}
-}
-
 func isNoSource(f diag.Finding) bool { return f.Rule == ruleBuildNoSource }
 
 // Summary words the outcome in one line.
 func (r Result) Summary() string {
 	if r.Module == nil {
-		return r.UntimedSummary()
+		return r.untimedSummary()
 	}
-	return fmt.Sprintf("%s in %s", r.UntimedSummary(), r.Elapsed.Round(time.Millisecond))
+	return fmt.Sprintf("%s in %s", r.untimedSummary(), r.Elapsed.Round(time.Millisecond))
 }
 
-// UntimedSummary is Summary without the time that the build took.
-func (r Result) UntimedSummary() string {
+// untimedSummary is Summary without the time that the build took.
+func (r Result) untimedSummary() string {
 	if r.Module == nil {
 		return fmt.Sprintf("%s as %s was not built", r.pkg.ID, r.pkg.Trust)
 	}
@@ -87,20 +73,37 @@ func (r Result) UntimedSummary() string {
 		diag.Size(int64(len(r.Module))))
 }
 
-// Report is the outcome as `neuralis build` prints it.
-func (r Result) Report() diag.Report {
+type jsonResult struct {
+	ID           string       `json:"id"`
+	Trust        kernel.Trust `json:"trust,omitzero"`
+	Module       string       `json:"module,omitzero"`
+	Bytes        int          `json:"bytes,omitzero"`
+	Builder      Maker        `json:"builder,omitzero"`
+	Tools        []string     `json:"tools,omitzero"`
+	Routes       routes.Table `json:"routes,omitzero"`
+	Milliseconds *int64       `json:"milliseconds,omitzero"`
+}
+
+// Report is the outcome as `neuralis build` prints it. Among several packages it has no time, and one that needs no build is skipped.
+func (r Result) Report(amongSeveral bool) diag.Report {
 	report := diag.Report{Findings: r.Findings, Summary: r.Summary()}
+	if amongSeveral && r.pkg.Runtime.Type != kernel.WASM && slices.ContainsFunc(r.Findings, isNoSource) {
+		report.Findings, report.Skipped = slices.DeleteFunc(slices.Clone(r.Findings), isNoSource), true
+		report.Summary, report.Result = diag.Printable(r.pkg.ID)+" has no code to build", jsonResult{ID: r.pkg.ID}
+	}
 	if r.Module == nil {
 		return report
+	}
+	if amongSeveral {
+		report.Summary = r.untimedSummary()
 	}
 	builder, notice := LocalBuilder, localNotice
 	if r.Kernel != nil {
 		builder, notice = HostBuilder, fmt.Sprintf("The host's builder made the module: %s.", r.Kernel)
 	}
-	report.Summary += "\n" + notice
-	report.Fields = map[string]any{
-		"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "module": DistFolder + "/" + ModuleFile, "bytes": len(r.Module), "builder": builder,
-		"tools": append([]string{}, r.Tools...), "routes": append(routes.Table{}, r.Routes...), "milliseconds": r.Elapsed.Milliseconds(),
+	report.Notice, report.Result = notice, jsonResult{
+		ID: r.pkg.ID, Trust: r.pkg.Trust, Module: DistFolder + "/" + ModuleFile, Bytes: len(r.Module), Builder: builder,
+		Tools: append([]string{}, r.Tools...), Routes: append(routes.Table{}, r.Routes...), Milliseconds: new(r.Elapsed.Milliseconds()),
 	}
 	return report
 }

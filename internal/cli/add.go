@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -45,7 +44,7 @@ func (a *app) addCommand() *cobra.Command {
 			if err := checkAddFlags(command, part.Kind); err != nil {
 				return err
 			}
-			dir, err := packageDir(vfs.Disk, nil)
+			dir, err := a.onePackage("add", nil)
 			if err != nil {
 				return err
 			}
@@ -79,7 +78,7 @@ func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
 	if wasFresh && distState(ctx, dir) == build.Stale {
 		changes.Notes = append(changes.Notes, "dist/ is now stale; run `neuralis build`")
 	}
-	return a.printChanges(dir, "added a "+part.Kind, changes)
+	return a.report(diag.Report{Summary: "added a " + part.Kind, Details: a.listChanges(dir, changes)}, diag.Text)
 }
 
 func distState(ctx context.Context, dir string) build.Freshness {
@@ -129,20 +128,16 @@ func (a *app) readToolList(path string) (*diag.Source, error) {
 	return nil, fmt.Errorf("--from: %s; %s", findings[0].Message, findings[0].Hint)
 }
 
-func (a *app) printChanges(dir, summary string, changes scaffold.Changes) error {
-	printer := printerFor(a.stdout)
-	var out strings.Builder
-	fmt.Fprintln(&out, printer.Style.Verdict(true), summary)
+func (a *app) listChanges(dir string, changes scaffold.Changes) (lines []string) {
 	list := func(label string, paths []string) {
 		for _, path := range paths {
-			fmt.Fprintf(&out, "  %s %s\n", printer.Style.Faint(label), diag.Printable(printer.Relative(filepath.Join(dir, path))))
+			lines = append(lines, label+diag.Printable(a.printer(a.stdout).Relative(filepath.Join(dir, path))))
 		}
 	}
-	list("created", changes.Created)
-	list("edited ", changes.Edited)
+	list("created ", changes.Created)
+	list("edited  ", changes.Edited)
 	for _, note := range changes.Notes {
-		fmt.Fprintf(&out, "  %s    %s\n", printer.Style.Severity(diag.Note, "note"), diag.Printable(note))
+		lines = append(lines, "note    "+diag.Printable(note))
 	}
-	_, err := io.WriteString(a.stdout, out.String())
-	return err
+	return lines
 }

@@ -28,7 +28,11 @@ func (a *app) buildUICommand() *cobra.Command {
 		Example: "  neuralis build ui\n  neuralis build ui examples/checklist --watch",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.onceOrWatch(command.Context(), args, watch, func(ctx context.Context, files *vfs.Files, dir string) error {
+			dir, err := a.onePackage("build ui", args)
+			if err != nil {
+				return err
+			}
+			return a.runOn(command.Context(), []string{dir}, watch, func(ctx context.Context, files *vfs.Files) error {
 				pkg, err := project.Load(ctx, files, dir, project.Options{Trust: trust})
 				if err != nil {
 					return err
@@ -44,7 +48,7 @@ func (a *app) buildUICommand() *cobra.Command {
 	addUIFlags(command, &options)
 	addTrustFlag(command, &trust)
 	addFormatFlag(command, &format)
-	addWatchFlag(command, &watch)
+	addWatchFlag(command, &watch, "build")
 	return command
 }
 

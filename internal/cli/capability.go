@@ -11,6 +11,7 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
+	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
@@ -62,15 +63,16 @@ func addRegistryFlag(command *cobra.Command, dir *string) {
 }
 
 // loadWorkspace loads the workspace that a command's optional DIR argument stands for.
-func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope, others capability.Lookup) (*capability.Workspace, error) {
+func (a *app) loadWorkspace(args []string, scope capability.Scope, others capability.Lookup) (*capability.Workspace, error) {
+	files := vfs.New(nil)
 	if len(args) == 0 {
-		dir, ok := capability.Find(files, ".")
+		dir, ok := capability.Find(files, a.dir.Abs("."))
 		if !ok {
 			return nil, fmt.Errorf("no %s is at or above this folder; name a workspace, or start one with `neuralis capability init`", capability.ManifestFile)
 		}
 		args = []string{dir}
 	}
-	dir, err := packageDir(files, args)
+	dir, err := project.Folder(a.dir, args[0])
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +80,11 @@ func loadWorkspace(files *vfs.Files, args []string, scope capability.Scope, othe
 }
 
 // lookupIn finds capabilities in a registry, or nowhere if its folder is "".
-func lookupIn(registryDir string) (capability.Lookup, error) {
+func (a *app) lookupIn(registryDir string) (capability.Lookup, error) {
 	if registryDir == "" {
 		return nil, nil
 	}
-	opened, err := registry.Open(registryDir)
+	opened, err := registry.Open(a.dir.Path(registryDir))
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +102,11 @@ func (a *app) checkPython(ctx context.Context, manifests ...capability.Manifest)
 
 // loadCheckedWorkspace is loadWorkspace, with the registry's capabilities at hand and the Python compiled.
 func (a *app) loadCheckedWorkspace(ctx context.Context, args []string, scope capability.Scope, registryDir string) (*capability.Workspace, error) {
-	others, err := lookupIn(registryDir)
+	others, err := a.lookupIn(registryDir)
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := loadWorkspace(vfs.New(nil), args, scope, others)
+	workspace, err := a.loadWorkspace(args, scope, others)
 	if err != nil {
 		return nil, err
 	}

@@ -3,13 +3,20 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/capability"
+	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 )
+
+type checkoutResult struct {
+	Slug    string   `json:"slug"`
+	Version int      `json:"version"`
+	Dir     string   `json:"dir"`
+	Files   []string `json:"files"`
+}
 
 func (a *app) capabilityCheckoutCommand() *cobra.Command {
 	var registryDir string
@@ -22,7 +29,7 @@ func (a *app) capabilityCheckoutCommand() *cobra.Command {
 		Example: "  neuralis capability checkout orders@1 orders-1 --registry registry",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			records, err := readRecords(registryDir, args[:1])
+			records, err := a.readRecords(registryDir, args[:1])
 			if err != nil {
 				return err
 			}
@@ -30,11 +37,11 @@ func (a *app) capabilityCheckoutCommand() *cobra.Command {
 			if len(args) > 1 {
 				dir = args[1]
 			}
-			files, err := capability.Checkout(dir, record.Manifest)
+			files, err := capability.Checkout(a.dir.Path(dir), record.Manifest)
 			if err != nil {
 				return err
 			}
-			lines, paths := []string{"checked out " + nameVersions(records)}, []string{}
+			lines, paths := []string{}, []string{}
 			for _, file := range files {
 				lines, paths = append(lines, diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path)))), append(paths, file.Path)
 			}
@@ -43,8 +50,8 @@ func (a *app) capabilityCheckoutCommand() *cobra.Command {
 			} else if record.Scope == capability.Shared {
 				lines = append(lines, fmt.Sprintf("Validate and publish it with --scope %s.", record.Scope))
 			}
-			fields := map[string]any{"slug": record.Slug, "version": record.Version, "dir": dir, "files": paths}
-			return a.report(diag.Report{Summary: strings.Join(lines, "\n"), Fields: fields}, format)
+			result := checkoutResult{record.Slug, record.Version, dir, paths}
+			return a.report(diag.Report{Summary: "checked out " + registry.NameVersions(records), Details: lines, Result: result}, format)
 		},
 	}
 	addRegistryFlag(command, &registryDir)

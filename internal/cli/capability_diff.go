@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -38,9 +37,12 @@ func (a *app) capabilityDiffCommand() *cobra.Command {
 			changes := registry.Diff(old, updated)
 			ok := !strict || registry.Marked(changes) == 0
 			if format == diag.JSON {
-				err = diag.WriteJSON(a.stdout, map[string]any{"ok": ok, "changes": changes})
+				err = diag.WriteJSON(a.stdout, struct {
+					Changes []registry.Change `json:"changes"`
+					OK      bool              `json:"ok"`
+				}{changes, ok})
 			} else {
-				_, err = io.WriteString(a.stdout, describeChanges(args[0], args[1], changes, styleFor(a.stdout)))
+				_, err = io.WriteString(a.stdout, registry.DescribeChanges(args[0], args[1], changes, styleFor(a.stdout)))
 			}
 			if err == nil && !ok {
 				return errReported
@@ -57,17 +59,17 @@ func (a *app) capabilityDiffCommand() *cobra.Command {
 // readDiffSide takes a workspace with errors too, unless a file of it cannot be read.
 func (a *app) readDiffSide(arg, registryDir string) (capability.Manifest, error) {
 	slug, _, _ := strings.Cut(strings.TrimPrefix(arg, capability.RefPrefix), "@")
-	if capability.ValidSlug(slug) && !vfs.Present(filepath.Join(arg, capability.ManifestFile)) {
+	if capability.ValidSlug(slug) && !vfs.Present(filepath.Join(a.dir.Path(arg), capability.ManifestFile)) {
 		if registryDir == "" {
 			return capability.Manifest{}, usageErrorf("%s is not a workspace; for a published version, name the registry's folder with --registry", diag.Quote(arg))
 		}
-		records, err := readRecords(registryDir, []string{arg})
+		records, err := a.readRecords(registryDir, []string{arg})
 		if err != nil {
 			return capability.Manifest{}, err
 		}
 		return records[0].Manifest, nil
 	}
-	workspace, err := loadWorkspace(vfs.New(nil), []string{arg}, capability.Shared, nil)
+	workspace, err := a.loadWorkspace([]string{arg}, capability.Shared, nil)
 	if err != nil {
 		return capability.Manifest{}, err
 	}
@@ -75,23 +77,4 @@ func (a *app) readDiffSide(arg, registryDir string) (capability.Manifest, error)
 		return capability.Manifest{}, cmp.Or(a.reportAside(diag.Report{Findings: workspace.Findings}), errReported)
 	}
 	return workspace.Manifest, nil
-}
-
-func describeChanges(old, updated string, changes []registry.Change, style diag.Style) string {
-	tally := "no changes"
-	if len(changes) > 0 {
-		tally = fmt.Sprintf("%s, %d marked", diag.Count(len(changes), "change"), registry.Marked(changes))
-	}
-	return style.Bold(diag.Printable(fmt.Sprintf("From %s to %s: %s", old, updated, tally))) + "\n" + registry.DiffText(changes, style)
-}
-
-// changesSince compares a record with the version that the registry has before it. It gives none for a first version.
-func changesSince(opened *registry.Registry, record registry.Record, style diag.Style) (changes []registry.Change, text string, err error) {
-	previous, found, err := opened.Before(record.Slug, record.Version)
-	if err != nil || !found {
-		return []registry.Change{}, "", err
-	}
-	changes = registry.Diff(previous.Manifest, record.Manifest)
-	name := func(record registry.Record) string { return fmt.Sprintf("%s@%d", record.Slug, record.Version) }
-	return changes, describeChanges(name(previous), name(record), changes, style), nil
 }

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"os"
 	"strings"
 	"sync"
 
@@ -13,7 +14,6 @@ import (
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
@@ -52,8 +52,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		return usageErrorf("--registry is needed: name the registry's folder")
 	}
 	var findings diag.List
-	files := vfs.New(nil)
-	source, err := a.readDraft(files, path, &findings)
+	source, err := a.readDraft(path, &findings)
 	if err != nil {
 		return err
 	}
@@ -62,9 +61,9 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		draft = capability.ParseJSON(source, &findings)
 	}
 	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
-	draftOverrides := project.OverridesFor(files, filepath.Dir(vfs.RealPath(path)), "")
+	draftOverrides := a.overridesOf(path)
 	findings = draftOverrides.Merge(findings)
-	resolve, err := options.resolver(files, &findings)
+	resolve, err := a.resolver(options, &findings)
 	if err != nil {
 		return err
 	}
@@ -103,7 +102,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 		return a.report(report, options.format)
 	}
 	if len(findings) > 0 {
-		if err := printReport(a.stderr, report, options.format); err != nil {
+		if err := a.reportTo(a.stderr, report, options.format); err != nil {
 			return err
 		}
 	}
@@ -111,7 +110,7 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	return err
 }
 
-func (a *app) readDraft(files *vfs.Files, path string, findings *diag.List) (*diag.Source, error) {
+func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) {
 	if path == "-" {
 		text, err := a.flagText(path)
 		if err != nil {
@@ -119,17 +118,17 @@ func (a *app) readDraft(files *vfs.Files, path string, findings *diag.List) (*di
 		}
 		return document.Decode("<stdin>", text, findings), nil
 	}
-	if _, err := files.Stat(path); err != nil {
+	if _, err := os.Stat(a.dir.Path(path)); err != nil {
 		return nil, fmt.Errorf("cannot read the draft: %w", err)
 	}
-	return document.Read(files, path, findings), nil
+	return document.Read(vfs.Disk, a.dir.Path(path), findings), nil
 }
 
 // resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.
-func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (registry.Resolver, error) {
+func (a *app) resolver(o expandOptions, findings *diag.List) (registry.Resolver, error) {
 	unpublished := map[string]registry.Record{}
 	for _, dir := range o.workspaces {
-		workspace, err := loadWorkspace(files, []string{dir}, o.scope, nil)
+		workspace, err := a.loadWorkspace([]string{dir}, o.scope, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -139,7 +138,7 @@ func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (registry
 		slug := workspace.Manifest.Slug()
 		unpublished[slug] = registry.Record{Slug: slug, DefinitionID: "unpublished", Scope: o.scope, Manifest: workspace.Manifest}
 	}
-	open := sync.OnceValues(func() (*registry.Registry, error) { return registry.Open(o.registry) })
+	open := sync.OnceValues(func() (*registry.Registry, error) { return registry.Open(a.dir.Path(o.registry)) })
 	return func(slug string) (registry.Record, error) {
 		if record, ok := unpublished[slug]; ok {
 			return record, nil
@@ -151,6 +150,10 @@ func (o expandOptions) resolver(files *vfs.Files, findings *diag.List) (registry
 		if err != nil {
 			return registry.Record{}, err
 		}
-		return opened.Get(slug, registry.Latest)
+		record, err := opened.Get(slug, registry.Latest)
+		if refusal, refused := errors.AsType[*registry.Refusal](err); refused {
+			refusal.Message = a.dir.AsTyped(refusal.Message) // it becomes a finding
+		}
+		return record, err
 	}, nil
 }

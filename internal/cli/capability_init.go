@@ -2,7 +2,6 @@ package cli
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,16 +28,16 @@ func (a *app) capabilityInitCommand() *cobra.Command {
 				return usageErrorf("%s is not a valid slug; use %s", diag.Quote(metadata.Slug), capability.SlugForm)
 			}
 			metadata.Command = a.invocation
-			files, err := capability.Init(dir, metadata)
+			files, err := capability.Init(a.dir.Path(dir), metadata)
 			if err != nil {
 				return err
 			}
-			lines := []string{"created the capability " + metadata.Slug}
+			var lines []string
 			for _, file := range files {
 				lines = append(lines, diag.Printable(filepath.ToSlash(filepath.Join(dir, file.Path))))
 			}
 			lines = append(lines, a.invocation.Rewrite("Declare its tools in tools.json and write prompt.md; then run `neuralis capability validate`."))
-			return a.report(diag.Report{Summary: strings.Join(lines, "\n")}, diag.Text)
+			return a.report(diag.Report{Summary: "created the capability " + metadata.Slug, Details: lines}, diag.Text)
 		},
 	}
 	flags := command.Flags()

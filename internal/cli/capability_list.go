@@ -14,28 +14,6 @@ import (
 	"neuralis/internal/diag"
 )
 
-// A capabilityView is a record as `list` and `show` print it.
-type capabilityView struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Category    string `json:"category"`
-	registry.Record
-}
-
-func viewCapability(record registry.Record) capabilityView {
-	manifest := record.Manifest
-	return capabilityView{manifest.Name(), manifest.Get("description").Str(), manifest.Get("category").Str(), record}
-}
-
-func withoutManifests(records []registry.Record) []capabilityView {
-	views := make([]capabilityView, len(records))
-	for i, record := range records {
-		views[i] = viewCapability(record)
-		views[i].Manifest = capability.Manifest{}
-	}
-	return views
-}
-
 func (a *app) capabilityListCommand() *cobra.Command {
 	var registryDir string
 	var format diag.Format
@@ -45,7 +23,7 @@ func (a *app) capabilityListCommand() *cobra.Command {
 		Example: "  neuralis capability list --registry registry",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			opened, err := registry.Open(registryDir)
+			opened, err := registry.Open(a.dir.Path(registryDir))
 			if err != nil {
 				return err
 			}
@@ -53,9 +31,11 @@ func (a *app) capabilityListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			views := withoutManifests(records)
+			views := registry.Listings(records)
 			if format == diag.JSON {
-				return diag.WriteJSON(a.stdout, map[string]any{"capabilities": views})
+				return diag.WriteJSON(a.stdout, struct {
+					Capabilities []registry.Listing `json:"capabilities"`
+				}{views})
 			}
 			if len(views) == 0 {
 				fmt.Fprintf(a.stderr, "Nothing is published in %s.\n", diag.Printable(registryDir))
@@ -87,15 +67,15 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 			if command.Flags().Changed("version") {
 				args = []string{fmt.Sprintf("%s@%d", args[0], number)}
 			}
-			records, err := readRecords(registryDir, args)
+			records, err := a.readRecords(registryDir, args)
 			if err != nil {
 				return err
 			}
 			record := records[0]
 			if format == diag.JSON {
-				return diag.WriteJSON(a.stdout, viewCapability(record))
+				return diag.WriteJSON(a.stdout, registry.NewListing(record))
 			}
-			others, err := lookupIn(registryDir)
+			others, err := a.lookupIn(registryDir)
 			if err != nil {
 				return err
 			}
@@ -114,8 +94,8 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 }
 
 // readRecords reads the capabilities that arguments of the form SLUG or SLUG@VERSION name, once each.
-func readRecords(registryDir string, args []string) ([]registry.Record, error) {
-	opened, err := registry.Open(registryDir)
+func (a *app) readRecords(registryDir string, args []string) ([]registry.Record, error) {
+	opened, err := registry.Open(a.dir.Path(registryDir))
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,15 @@ import (
 	"neuralis/internal/diag/example"
 )
 
+type publishResult struct {
+	Slug         string            `json:"slug"`
+	DefinitionID string            `json:"definition_id"`
+	Version      int               `json:"version"`
+	Scope        capability.Scope  `json:"scope"`
+	Changed      bool              `json:"changed"`
+	Changes      []registry.Change `json:"changes"`
+}
+
 func (a *app) capabilityPublishCommand() *cobra.Command {
 	var registryDir string
 	var scope capability.Scope
@@ -32,9 +41,9 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			if !report.OK() {
 				return a.report(report, format)
 			}
-			record, changed, err := registry.Publish(command.Context(), registryDir, workspace.Manifest, scope)
+			record, changed, err := registry.Publish(command.Context(), a.dir.Path(registryDir), workspace.Manifest, scope)
 			if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
-				report.Findings.Add(ruleCapabilitySlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", refusal.Message).WithHint("%s", refusal.Hint))
+				report.Findings.Add(ruleCapabilitySlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", a.dir.AsTyped(refusal.Message)).WithHint("%s", refusal.Hint))
 				return a.report(report, format)
 			} else if err != nil {
 				return err
@@ -49,7 +58,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			} else {
 				report.Summary = fmt.Sprintf("%s is unchanged, at version %d", record.Slug, record.Version)
 			}
-			report.Fields = map[string]any{"slug": record.Slug, "definition_id": record.DefinitionID, "version": record.Version, "scope": record.Scope, "changed": changed, "changes": changes}
+			report.Result = publishResult{record.Slug, record.DefinitionID, record.Version, record.Scope, changed, changes}
 			return a.report(report, format)
 		},
 	}
@@ -61,11 +70,11 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 
 // showPublishedChanges only warns of a failure, since the version is published by then.
 func (a *app) showPublishedChanges(registryDir string, record registry.Record, format diag.Format) []registry.Change {
-	stream := a.reviewStream(format)
+	stream := a.streamForPeople(format)
 	changes, text := []registry.Change{}, ""
-	opened, err := registry.Open(registryDir)
+	opened, err := registry.Open(a.dir.Path(registryDir))
 	if err == nil {
-		changes, text, err = changesSince(opened, record, styleFor(stream))
+		changes, text, err = opened.ChangesSince(record, styleFor(stream))
 	}
 	if err != nil {
 		a.warn("cannot show the changes: %v", err)

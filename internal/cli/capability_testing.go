@@ -47,7 +47,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	if options.timeout <= 0 {
 		return usageErrorf("--timeout must be more than zero, such as 10s")
 	}
-	workspace, err := loadWorkspace(vfs.New(nil), args, options.scope, nil)
+	workspace, err := a.loadWorkspace(args, options.scope, nil)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,10 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 		report.Summary = fmt.Sprintf("%s checked, %d of %s passed",
 			diag.Count(len(manifest.Scenarios()), "scenario"), len(results)-len(failures), diag.Count(len(results), "implementation test"))
 	}
-	report.Fields = map[string]any{"tests": results, "generated": generated}
+	report.Result = struct {
+		Tests     []trial.PythonResult `json:"tests"`
+		Generated []string             `json:"generated"`
+	}{results, generated}
 	return a.report(report, options.format)
 }
 

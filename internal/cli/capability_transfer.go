@@ -17,8 +17,17 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/ship"
 	"neuralis/internal/vfs"
 )
+
+// A transferResult is that of `export` or of `import`.
+type transferResult struct {
+	Capabilities []registry.Listing           `json:"capabilities"`
+	File         string                       `json:"file,omitzero"`
+	Signer       string                       `json:"signer,omitzero"`
+	Changes      map[string][]registry.Change `json:"changes,omitzero"` // by slug
+}
 
 func (a *app) capabilityExportCommand() *cobra.Command {
 	var registryDir, keyPath, output string
@@ -32,25 +41,25 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 			if keyPath == "" {
 				return usageErrorf("--key is needed: name the private key that signs; `neuralis keygen` makes one")
 			}
-			key, err := archive.ReadPrivateKey(keyPath)
+			key, err := archive.ReadPrivateKey(a.dir.Path(keyPath))
 			if err != nil {
 				return err
 			}
-			records, err := readRecords(registryDir, args)
+			records, err := a.readRecords(registryDir, args)
 			if err != nil {
 				return err
 			}
 			if output == "" {
 				output = records[0].Slug + ".tgz"
 			}
-			if err := checkArchivePath(output); err != nil {
+			if err := ship.CheckArchivePath(a.dir, output); err != nil {
 				return err
 			}
-			if err := safewrite.WriteFrom(output, 0o666, func(out io.Writer) error { return registry.WritePack(out, records, key) }); err != nil {
+			if err := safewrite.WriteFrom(a.dir.Path(output), 0o666, func(out io.Writer) error { return registry.WritePack(out, records, key) }); err != nil {
 				return blameRefusal(err)
 			}
-			summary := fmt.Sprintf("exported %s to %s", nameVersions(records), output)
-			return a.report(diag.Report{Summary: summary, Fields: map[string]any{"file": output, "capabilities": withoutManifests(records)}}, format)
+			summary := fmt.Sprintf("exported %s to %s", registry.NameVersions(records), output)
+			return a.report(diag.Report{Summary: summary, Result: transferResult{File: output, Capabilities: registry.Listings(records)}}, format)
 		},
 	}
 	addRegistryFlag(command, &registryDir)
@@ -95,15 +104,15 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 	if len(options.keys) == 0 {
 		return usageErrorf("--key is needed: name each public key that may sign for this registry")
 	}
-	trusted, err := archive.ReadPublicKeys(options.keys...)
+	trusted, err := a.readPublicKeys(options.keys)
 	if err != nil {
 		return err
 	}
-	pack, err := registry.ReadPack(path, trusted, options.scope)
+	pack, err := registry.ReadPack(a.dir.Path(path), trusted, options.scope)
 	if err != nil {
 		return err
 	}
-	opened, err := registry.Open(options.registry)
+	opened, err := registry.Open(a.dir.Path(options.registry))
 	if err != nil {
 		return err
 	}
@@ -112,7 +121,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 		return err
 	}
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
-	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(options.registry), "").Merge(findings)
+	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(a.dir.Path(options.registry)), "").Merge(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)
@@ -132,32 +141,24 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 				return err
 			}
 		}
-		if added, err = registry.Import(ctx, options.registry, pack.Records, options.signers); err != nil {
+		if added, err = registry.Import(ctx, a.dir.Path(options.registry), pack.Records, options.signers); err != nil {
 			return err
 		}
 	}
-	report.Summary = "imported " + nameVersions(added)
+	report.Summary = "imported " + registry.NameVersions(added)
 	if len(added) == 0 {
-		report.Summary = "unchanged: the registry already has " + nameVersions(pack.Records)
+		report.Summary = "unchanged: the registry already has " + registry.NameVersions(pack.Records)
 	}
-	report.Fields = map[string]any{"signer": pack.Signer, "capabilities": withoutManifests(added), "changes": changes}
+	report.Result = transferResult{Signer: pack.Signer, Capabilities: registry.Listings(added), Changes: changes}
 	return a.report(report, options.format)
-}
-
-// reviewStream keeps standard output free for a format that programs read.
-func (a *app) reviewStream(format diag.Format) io.Writer {
-	if format != diag.Text {
-		return a.stderr
-	}
-	return a.stdout
 }
 
 // printReview shows the pack and then, next to the question, what each new version changes. It returns those changes by slug.
 func (a *app) printReview(pack *registry.Pack, opened *registry.Registry, added []registry.Record, format diag.Format) (map[string][]registry.Change, error) {
-	stream := a.reviewStream(format)
-	review, bySlug := reviewPack(pack, opened.Lookup, styleFor(stream)), map[string][]registry.Change{}
+	stream := a.streamForPeople(format)
+	review, bySlug := pack.Review(opened.Lookup, styleFor(stream)), map[string][]registry.Change{}
 	for _, record := range added {
-		changes, text, err := changesSince(opened, record, styleFor(stream))
+		changes, text, err := opened.ChangesSince(record, styleFor(stream))
 		if err != nil {
 			return nil, err
 		}
@@ -169,16 +170,8 @@ func (a *app) printReview(pack *registry.Pack, opened *registry.Registry, added 
 	return bySlug, err
 }
 
-func reviewPack(pack *registry.Pack, others capability.Lookup, style diag.Style) string {
-	parts := []string{"Signed by " + pack.Signer + "\n"}
-	for _, record := range pack.Records {
-		parts = append(parts, registry.PackReview(record, pack.Among(others), style))
-	}
-	return strings.Join(parts, "\n")
-}
-
 func (a *app) confirmImport(records []registry.Record) error {
-	fmt.Fprintf(a.stderr, "Import %s? [y/N] ", nameVersions(records))
+	fmt.Fprintf(a.stderr, "Import %s? [y/N] ", registry.NameVersions(records))
 	const longestAnswer = 1024
 	answer, _ := bufio.NewReader(io.LimitReader(a.stdin, longestAnswer)).ReadString('\n') // an answer need not end its line
 	if !strings.HasSuffix(answer, "\n") || terminalWidth(a.stderr) == 0 {
@@ -192,12 +185,4 @@ func (a *app) confirmImport(records []registry.Record) error {
 	default:
 		return packageFault{errors.New("declined, so nothing is imported")}
 	}
-}
-
-func nameVersions(records []registry.Record) string {
-	names := make([]string, len(records))
-	for i, record := range records {
-		names[i] = fmt.Sprintf("%s (version %d)", record.Slug, record.Version)
-	}
-	return strings.Join(names, ", ")
 }

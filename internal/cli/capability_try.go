@@ -12,7 +12,6 @@ import (
 	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
-	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityTryCommand() *cobra.Command {
@@ -33,7 +32,7 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			workspace, err := loadWorkspace(vfs.New(nil), args[1:], scope, nil)
+			workspace, err := a.loadWorkspace(args[1:], scope, nil)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,6 +28,12 @@ type checkOptions struct {
 	strict, fix, dryRun bool
 }
 
+type checkResult struct {
+	Compared []compare.Pairing `json:"compared,omitzero"`
+	Fixed    []string          `json:"fixed,omitzero"`
+	WouldFix []string          `json:"wouldFix,omitzero"`
+}
+
 func (a *app) checkCommand() *cobra.Command {
 	var options checkOptions
 	command := &cobra.Command{
@@ -49,11 +54,16 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&options.fix, "fix", false, "repair what has one right answer")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
 	flags.StringVar(&options.against, "against", "", "say what breaks since `OLD`: a folder, an archive or a git revision")
-	flags.StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
-	flags.StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+project.OverridesFile+")")
-	addTrustFlag(command, &options.Trust)
+	addLintFlags(command, &options)
 	addFormatFlag(command, &options.format)
 	return command
+}
+
+// addLintFlags adds the flags that `check` and `lsp` share.
+func addLintFlags(command *cobra.Command, options *checkOptions) {
+	command.Flags().StringVar(&options.iconFile, "icons", "", "read the host's icon names from `FILE`: a JSON list, or one name to a line")
+	command.Flags().StringVar(&options.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+project.OverridesFile+")")
+	addTrustFlag(command, &options.Trust)
 }
 
 func (a *app) check(ctx context.Context, args []string, options checkOptions) error {
@@ -61,77 +71,79 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 		return usageErrorf("--dry-run goes with --fix")
 	}
 	files := vfs.New(nil)
-	roots, dirs, err := packagesToCheck(files, args)
+	selected, err := a.allPackages(files, args)
 	if err != nil {
 		return err
 	}
-	if err := options.readFiles(); err != nil {
+	if err := options.readFiles(a.dir); err != nil {
 		return err
 	}
 	var earlier *compare.Earlier
 	if options.against != "" {
-		if earlier, err = compare.Open(ctx, options.against, roots); err != nil {
+		if earlier, err = compare.Open(ctx, options.against, a.dir, selected.Roots); err != nil {
 			return fmt.Errorf("--against: %w", err)
 		}
 	}
 	var result *lint.Result
 	var changes []lint.Change
 	if options.fix {
-		if result, changes, err = lint.Fix(ctx, files, dirs, options.Options); err != nil {
+		if result, changes, err = lint.Fix(ctx, files, selected.Dirs, options.Options); err != nil {
 			return err
 		}
 	}
 	// A dry run leaves the files as they are, so it reports on them as they are.
 	if !options.fix || options.dryRun && len(changes) > 0 {
-		if result, err = lint.Check(ctx, files, dirs, options.Options); err != nil {
+		if result, err = lint.Check(ctx, files, selected.Dirs, options.Options); err != nil {
 			return err
 		}
 	}
-	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages), Fields: map[string]any{}}
+	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages)}
+	var more checkResult
 	if earlier != nil {
-		if err := addComparison(&report, earlier, result.Packages, options); err != nil {
+		if more.Compared, err = addComparison(&report, earlier, result.Packages, options); err != nil {
 			return err
 		}
 	}
 	if options.fix {
-		if err := a.settle(changes, options, &report); err != nil {
+		if more.Fixed, err = a.settle(changes, options, &report); err != nil {
 			return err
 		}
 	}
+	if options.dryRun {
+		more.WouldFix, more.Fixed = more.Fixed, nil
+	}
+	report.Result = more
 	return a.report(report, options.format)
 }
 
-func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*project.Package, options checkOptions) error {
+func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*project.Package, options checkOptions) ([]compare.Pairing, error) {
 	findings, pairings := earlier.Compare(packages, options.Config)
 	if len(findings) == 0 && !slices.ContainsFunc(pairings, func(p compare.Pairing) bool { return !p.New }) {
-		return fmt.Errorf("--against: no package in %s has the id or the folder of one here", diag.Quote(options.against))
+		return nil, fmt.Errorf("--against: no package in %s has the id or the folder of one here", diag.Quote(options.against))
 	}
 	report.Findings.Add(findings...)
-	report.Fields["compared"] = pairings
 	for _, p := range pairings {
 		outcome := "is new since"
 		if !p.New {
 			outcome = "was compared with " + cmp.Or(p.OldVersion, "its files") + " in"
 		}
-		report.Summary += "\n" + diag.Printable(fmt.Sprint(strings.TrimSpace(p.ID+" "+p.Version), " ", outcome, " ", options.against))
+		report.Details = append(report.Details, diag.Printable(strings.TrimSpace(p.ID+" "+p.Version)+" "+outcome+" "+options.against))
 	}
-	return nil
+	return pairings, nil
 }
 
-func (o *checkOptions) readFiles() (err error) {
+func (o *checkOptions) readFiles(dir vfs.WorkDir) (err error) {
 	if o.Config != "" {
-		if _, err := os.Stat(o.Config); err != nil {
+		if _, err := os.Stat(dir.Path(o.Config)); err != nil {
 			return fmt.Errorf("--config: %w", err)
 		}
-		if o.Config, err = filepath.Abs(o.Config); err != nil {
-			return err
-		}
+		o.Config = dir.Abs(o.Config)
 	}
 	if o.iconFile == "" {
 		return nil
 	}
 	var faults diag.List
-	source := document.Read(vfs.Disk, o.iconFile, &faults)
+	source := document.Read(vfs.Disk, dir.Path(o.iconFile), &faults)
 	if source == nil {
 		return fmt.Errorf("--icons %s: %s; %s", o.iconFile, faults[0].Message, faults[0].Hint)
 	}
@@ -141,53 +153,22 @@ func (o *checkOptions) readFiles() (err error) {
 	return nil
 }
 
-// packagesToCheck gives the folders that the arguments name, and each package once, however many of them lead to it.
-func packagesToCheck(files *vfs.Files, args []string) (roots, dirs []string, err error) {
-	if _, found := kernel.Find(files, "."); len(args) == 0 && !found {
-		if here, _ := filepath.Abs("."); !slices.Equal(lint.Discover(files, here), []string{here}) {
-			args = []string{"."}
-		}
-	}
-	seen := map[string]bool{}
-	for i := range max(len(args), 1) {
-		dir, err := packageDir(files, args[i:])
-		if err != nil {
-			return nil, nil, err
-		}
-		roots = append(roots, dir)
-		for _, dir := range lint.Discover(files, dir) {
-			if resolved, _ := filepath.EvalSymlinks(dir); !seen[resolved] {
-				seen[resolved] = true
-				dirs = append(dirs, dir)
-			}
-		}
-	}
-	return roots, dirs, nil
-}
-
-// settle writes the changes, or shows them, and adds them to the report.
-func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.Report) error {
-	out := a.stdout
-	if options.format != diag.Text {
-		out = a.stderr
-	}
-	field, verb := "fixed", "fixed "
+// settle writes the changes, or shows them, adds them to the report, and returns the files' names.
+func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.Report) ([]string, error) {
+	out, verb, names := a.streamForPeople(options.format), "fixed ", []string{}
 	if options.dryRun {
-		field, verb = "wouldFix", "--fix would change "
+		verb = "--fix would change "
 	}
-	names := []string{}
 	for _, change := range changes {
-		name := printerFor(out).Relative(change.Path)
+		name := a.printer(out).Relative(change.Path)
 		if options.dryRun {
 			printDiff(out, udiff.Unified("a/"+diag.Printable(name), "b/"+diag.Printable(name), change.Before, change.After))
 		} else if err := change.Write(); err != nil {
-			return fmt.Errorf("%w; --fix stopped there, after %d of %s", err, len(names), diag.Count(len(changes), "file"))
+			return nil, fmt.Errorf("%w; --fix stopped there, after %d of %s", err, len(names), diag.Count(len(changes), "file"))
 		}
-		names = append(names, name)
-		report.Summary += "\n" + verb + diag.Printable(name)
+		names, report.Details = append(names, name), append(report.Details, verb+diag.Printable(name))
 	}
-	report.Fields[field] = names
-	return nil
+	return names, nil
 }
 
 // printDiff keeps the bytes for a pipe, so that `git apply` takes them, and makes them safe for a terminal.

@@ -13,8 +13,10 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/self"
+	"neuralis/internal/vfs"
 )
 
 type compileOptions struct {
@@ -48,16 +50,17 @@ func (a *app) compileCommand() *cobra.Command {
 }
 
 func (a *app) compile(ctx context.Context, options compileOptions) error {
-	builder, err := embeddedBuilder()
+	backEnd, err := compiler.New(compiler.Embedded)
 	if err != nil {
 		return err
 	}
 	var report diag.Report
-	source, err := readCompileInput(options.source, options.output, &report.Findings)
+	output := a.dir.Path(options.output)
+	source, err := readCompileInput(a.dir.Path(options.source), output, &report.Findings)
 	if err != nil {
 		return err
 	}
-	declarations, err := readCompileInput(options.interfaceFile, options.output, &report.Findings)
+	declarations, err := readCompileInput(a.dir.Path(options.interfaceFile), output, &report.Findings)
 	if err != nil {
 		return err
 	}
@@ -65,17 +68,17 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 		return a.reportCompile(report, options.format)
 	}
 
-	result, findings, err := builder.Script(ctx, source, declarations)
+	result, findings, err := build.Builder{Compiler: backEnd}.Script(ctx, source, declarations)
 	for _, log := range result.Logs {
 		fmt.Fprintf(a.stderr, "%s: %s\n", log.Level, diag.PrintableLines(log.Text))
 	}
 	if err != nil {
 		return err
 	}
-	if report.Findings = overridesOf(options.source).Merge(report.Findings, findings); !report.OK() {
+	if report.Findings = a.overridesOf(options.source).Merge(report.Findings, findings); !report.OK() {
 		return a.reportCompile(report, options.format)
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(options.output), 0o755), safewrite.Write(options.output, result.Module, 0o644)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(output), 0o755), safewrite.Write(output, result.Module, 0o644)); err != nil {
 		return fmt.Errorf("cannot write the module: %w", err)
 	}
 	report.Summary = fmt.Sprintf("%s, %s", options.output, diag.Size(int64(len(result.Module))))
@@ -97,12 +100,12 @@ func readCompileInput(path, output string, findings *diag.List) (*diag.Source, e
 	}
 	input, _ := os.Stat(path)
 	if target, err := os.Stat(output); err == nil && os.SameFile(input, target) {
-		return nil, usageErrorf("the module would overwrite %s; give -o another name", diag.Quote(path))
+		return nil, usageErrorf("the module would overwrite %s; give -o another name", diag.QuotePath(path))
 	}
 	return document.Decode(path, string(data), findings), nil
 }
 
-func embeddedBuilder() (build.Builder, error) {
-	backEnd, err := compiler.New(compiler.Embedded)
-	return build.Builder{Compiler: backEnd}, err
+// overridesOf finds the overrides for a file that is not loaded as part of a package.
+func (a *app) overridesOf(file string) *project.Overrides {
+	return project.OverridesFor(vfs.Disk, filepath.Dir(vfs.RealPath(a.dir.Path(file))), "")
 }

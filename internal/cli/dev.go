@@ -39,7 +39,7 @@ func (a *app) devCommand() *cobra.Command {
 			if options.port < 0 || options.port > math.MaxUint16 {
 				return usageErrorf("--port must be 1 to %d, or 0 for any free one", math.MaxUint16)
 			}
-			dir, err := packageDir(vfs.Disk, args)
+			dir, err := a.onePackage("dev", args)
 			if err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ func (a *app) runDev(ctx context.Context, dir string, options devOptions) error 
 	defer server.Close()
 
 	serving := false
-	return a.watch(ctx, options.sandbox.watched(dir), func(ctx context.Context, files *vfs.Files, dir string) error {
+	return a.watch(ctx, watched(runner, dir), func(ctx context.Context, files *vfs.Files) error {
 		report, err := server.Rebuild(ctx, files, dir)
 		if err == nil {
 			err = a.reportAside(report)

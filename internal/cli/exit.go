@@ -41,7 +41,7 @@ func (a *app) exitStatus(ctx context.Context, command *cobra.Command, err error)
 	case errors.Is(err, errReported):
 		return exitPackageFault
 	}
-	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Error, "error:"), diag.PrintableLines(err.Error()))
+	a.complain(diag.Error, err.Error())
 	if _, ok := errors.AsType[packageFault](err); ok {
 		return exitPackageFault
 	}

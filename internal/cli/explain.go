@@ -23,7 +23,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if len(rules) == 0 {
 				return usageErrorf("no rule has the id %s; %s`neuralis explain` lists them", diag.Quote(args[0]), diag.DidYouMean(args[0], diag.RuleIDs()))
 			}
-			printer := printerFor(a.stdout)
+			printer := a.printer(a.stdout)
 			text := printer.ListRules(rules)
 			if len(rules) == 1 {
 				text = printer.Explain(rules[0])

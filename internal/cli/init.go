@@ -31,7 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 			if dir == "" {
 				return usageErrorf(`DIR is empty; write "." for this folder`)
 			}
-			pkg, err := scaffold.Init(command.Context(), dir, template, id, a.invocation)
+			pkg, err := scaffold.Init(command.Context(), a.dir.Path(dir), template, id, a.invocation)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Example: "  neuralis inspect | jq '.skills[].id'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			pkg, err := loadPackageOrSource(command.Context(), args, trust)
+			pkg, err := a.loadToInspect(command.Context(), args, trust)
 			if err != nil {
 				return err
 			}
@@ -37,13 +38,28 @@ func (a *app) inspectCommand() *cobra.Command {
 	return command
 }
 
-// loadPackageOrSource is loadPackage, which falls back on the working directory if that holds markdown for the host.
-func loadPackageOrSource(ctx context.Context, args []string, trust kernel.Trust) (*project.Package, error) {
-	pkg, err := loadPackage(ctx, args, trust)
-	if err != nil && len(args) == 0 {
-		if here, unread := project.Load(ctx, vfs.New(nil), ".", project.Options{Trust: trust}); unread == nil && here.IsSource() {
-			return here, nil
+// loadToInspect loads one package. It also takes a folder that the host would read whole, as a source of markdown.
+func (a *app) loadToInspect(ctx context.Context, args []string, trust kernel.Trust) (*project.Package, error) {
+	files, options := vfs.New(nil), project.Options{Trust: trust}
+	selected, err := project.Find(files, a.dir, args)
+	if err != nil {
+		if len(args) == 0 {
+			if here, unread := project.Load(ctx, files, a.dir.Abs("."), options); unread == nil && here.IsSource() {
+				return here, nil
+			}
 		}
+		return nil, err
 	}
-	return pkg, err
+	root := selected.Roots[0]
+	pkg, err := project.Load(ctx, files, root, options)
+	if err != nil || !selected.Several {
+		return pkg, err
+	}
+	standsAlone := func(dir string) bool { return kernel.HasManifest(files, dir) || build.InDropFolder(dir) }
+	others := slices.DeleteFunc(slices.Clone(selected.Dirs), func(dir string) bool { return dir == root })
+	if !slices.Contains(selected.Dirs, root) && (!pkg.IsSource() || slices.ContainsFunc(others, standsAlone)) {
+		return nil, needsOne("inspect", selected)
+	}
+	a.warn("the folder is read as a whole; name one of its packages to inspect that:%s", selected.List(others))
+	return pkg, nil
 }

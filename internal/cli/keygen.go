@@ -24,7 +24,7 @@ func (a *app) keygenCommand() *cobra.Command {
 			if len(args) > 0 || name == "" || os.IsPathSeparator(name[len(name)-1]) {
 				return usageErrorf("name the pair with -o NAME, which writes NAME.key and NAME.pub")
 			}
-			public, err := archive.CreateKeyPair(name+".key", name+".pub")
+			public, err := archive.CreateKeyPair(a.dir.Path(name+".key"), a.dir.Path(name+".pub"))
 			if err != nil {
 				return err
 			}

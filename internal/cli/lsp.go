@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/lsp"
-	"neuralis/internal/project"
 	"neuralis/internal/self"
 )
 
@@ -22,7 +21,7 @@ func (a *app) lspCommand() *cobra.Command {
 		Example: "  neuralis lsp\n  neuralis lsp --trust trusted",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := check.readFiles(); err != nil {
+			if err := check.readFiles(a.dir); err != nil {
 				return err
 			}
 			options.Check = check.Options
@@ -34,11 +33,8 @@ func (a *app) lspCommand() *cobra.Command {
 			return err
 		},
 	}
-	flags := command.Flags()
-	flags.Bool("stdio", true, "use standard input and output, the only transport; some editors pass this")
-	flags.StringVar(&check.iconFile, "icons", "", "read the host's icon names from `FILE`, as check does")
-	flags.StringVar(&check.Config, "config", "", "read overrides from `FILE` (default: each package's nearest "+project.OverridesFile+")")
-	addTrustFlag(command, &check.Trust)
+	command.Flags().Bool("stdio", true, "use standard input and output, the only transport; some editors pass this")
+	addLintFlags(command, &check)
 	addScopeFlag(command, &options.Scope)
 	return command
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/live"
 	"neuralis/internal/mcp"
+	"neuralis/internal/project"
 	"neuralis/internal/self"
 	"neuralis/internal/vfs"
 )
@@ -25,34 +25,24 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve packages to an MCP client on standard input and output",
 		Long: "Serve packages to an MCP client on standard input and output, and rebuild them at each change.\n\n" +
 			"Tools run in the sandbox, as with `neuralis run`. Skills and commands are prompts; docs, rules\n" +
-			"and skills' files are resources. What the caller's features do not admit is not listed.",
+			"and skills' files are resources. What the caller's features do not admit is not listed.\n" + workspaceHelp,
 		Example: "  claude mcp add notes -- neuralis mcp \"$PWD\"\n  neuralis mcp notes calendar --feature notes.read",
 		RunE: func(command *cobra.Command, args []string) error {
-			dirs, err := distinctPackageDirs(args)
+			selected, err := a.listedPackages(args)
 			if err != nil {
 				return err
 			}
-			if len(dirs) > 1 && flags.dataDir != "" {
-				return usageErrorf("--data-dir is one package's folder; leave it out, or serve one package")
+			if len(selected.Dirs) > 1 && flags.dataDir != "" {
+				return usageErrorf("--data-dir is one package's folder; leave it out, or serve one of these:%s", selected.List(selected.Dirs))
 			}
-			return a.runMCP(command.Context(), dirs, flags)
+			for _, skipped := range selected.Skipped {
+				a.warn("%sskipped: %s", selected.Prefix(skipped.Dir), skipped.Reason)
+			}
+			return a.runMCP(command.Context(), selected, flags)
 		},
 	}
 	flags = addSandboxFlags(command)
 	return command
-}
-
-func distinctPackageDirs(args []string) (dirs []string, err error) {
-	for i := range max(len(args), 1) {
-		dir, err := packageDir(vfs.Disk, args[i:])
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(dirs, func(other string) bool { return vfs.RealPath(other) == vfs.RealPath(dir) }) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs, nil
 }
 
 // mcpOptions make a server report on standard error.
@@ -71,17 +61,18 @@ func (a *app) mcpOptions() mcp.Options {
 	}
 }
 
-func (a *app) runMCP(ctx context.Context, dirs []string, flags *sandboxFlags) error {
+func (a *app) runMCP(ctx context.Context, selected *project.Selection, flags *sandboxFlags) error {
 	server, queue := mcp.NewServer(a.mcpOptions()), live.NewQueue()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	var firstRounds sync.WaitGroup
-	for _, dir := range dirs {
+	for _, dir := range selected.Dirs {
 		runner, err := a.runner(flags)
 		if err != nil {
 			return err
 		}
+		runner = runner.Without(dir)
 		runner.Settings.Log = server.Tee(runner.Settings.Log)
 		firstRounds.Add(1)
 		ready, box := sync.OnceFunc(firstRounds.Done), live.NewSandbox(queue)
@@ -89,7 +80,7 @@ func (a *app) runMCP(ctx context.Context, dirs []string, flags *sandboxFlags) er
 			defer box.Close()
 			defer ready()
 			defer stop()
-			return a.watch(ctx, flags.watched(dir), func(ctx context.Context, files *vfs.Files, dir string) error {
+			return a.watch(ctx, watched(runner, dir), func(ctx context.Context, files *vfs.Files) error {
 				report, err := server.Rebuild(ctx, runner, box, files, dir)
 				if err == nil {
 					err = a.reportAside(report)
@@ -97,7 +88,7 @@ func (a *app) runMCP(ctx context.Context, dirs []string, flags *sandboxFlags) er
 				if err == nil || errors.Is(err, errReported) {
 					ready()
 				}
-				return err
+				return selected.Blame(dir, err)
 			})
 		})
 	}

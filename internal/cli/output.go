@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"neuralis/internal/diag"
@@ -29,28 +28,22 @@ func styleFor(stream io.Writer) diag.Style {
 	return diag.Style{Colour: terminalWidth(stream) > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
-func printerFor(stream io.Writer) diag.Printer {
-	dir, _ := os.Getwd() // without it, paths stay absolute
-	return diag.Printer{Out: stream, Dir: dir, Style: styleFor(stream), Width: terminalWidth(stream), Version: self.Version()}
-}
-
-func completeFlag(command *cobra.Command, flag string, values []string) {
-	// This fails only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+func (a *app) printer(stream io.Writer) diag.Printer {
+	return diag.Printer{Out: stream, Dir: a.dir.Abs("."), Style: styleFor(stream), Width: terminalWidth(stream), Version: self.Version()}
 }
 
 // report prints a report to standard output, and gives errReported unless it is OK.
 func (a *app) report(report diag.Report, format diag.Format) error {
-	return printReport(a.stdout, report, format)
+	return a.reportTo(a.stdout, report, format)
 }
 
 // reportAside is report for a command whose standard output is its result.
 func (a *app) reportAside(report diag.Report) error {
-	return printReport(a.stderr, report, diag.Text)
+	return a.reportTo(a.stderr, report, diag.Text)
 }
 
-func printReport(stream io.Writer, report diag.Report, format diag.Format) error {
-	if err := printerFor(stream).Print(report, format); err != nil {
+func (a *app) reportTo(stream io.Writer, report diag.Report, format diag.Format) error {
+	if err := a.printer(stream).Print(report, format); err != nil {
 		return err
 	}
 	if !report.OK() {
@@ -59,9 +52,21 @@ func printReport(stream io.Writer, report diag.Report, format diag.Format) error
 	return nil
 }
 
+// streamForPeople keeps standard output free for a format that programs read.
+func (a *app) streamForPeople(format diag.Format) io.Writer {
+	if format != diag.Text {
+		return a.stderr
+	}
+	return a.stdout
+}
+
 // warn prints a warning that is not about a place in a package.
 func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(diag.Warning, "warning:"), diag.PrintableLines(fmt.Sprintf(format, args...)))
+	a.complain(diag.Warning, fmt.Sprintf(format, args...))
+}
+
+func (a *app) complain(severity diag.Severity, message string) {
+	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(severity, severity.String()+":"), diag.PrintableLines(a.dir.AsTyped(message)))
 }
 
 // A checkedWriter keeps the error that cobra drops when it cannot print the help.

@@ -40,14 +40,17 @@ func (p *progress) show(step string) {
 
 const eraseLine = "\r\x1b[K"
 
-// announce says which program is about to start. Unlike a step, the line stays, on any stream.
-func (p *progress) announce(command string) {
+// announce says which program is about to start.
+func (p *progress) announce(command string) { p.print(styleFor(p.out).Faint("running " + command)) }
+
+// print prints a line that stays, on any stream.
+func (p *progress) print(words ...any) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.drawn {
 		fmt.Fprint(p.out, eraseLine)
 	}
-	fmt.Fprintln(p.out, styleFor(p.out).Faint("running "+command))
+	fmt.Fprintln(p.out, words...)
 }
 
 func (p *progress) draw() {

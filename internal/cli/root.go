@@ -13,8 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/compiler"
+	"neuralis/internal/diag"
 	"neuralis/internal/hostkit"
 	"neuralis/internal/self"
+	"neuralis/internal/vfs"
 	"neuralis/templates"
 )
 
@@ -23,7 +25,10 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	invocation     templates.Command
+	dir            vfs.WorkDir // from -C
 }
+
+func init() { cobra.EnableCommandSorting = false }
 
 // commands lists the commands in the order of the help text.
 func (a *app) commands() []*cobra.Command {
@@ -70,6 +75,22 @@ var commandByProgramName = map[string]string{
 	"extism-js":      "compile",
 }
 
+// AuthorName is the name of our npm package and of its command. On npm, "neuralis" is the host.
+const AuthorName = "neuralis-author"
+
+// invocation says how new packages should spell this program, given the name at which it was started.
+func invocation(program string) templates.Command {
+	switch {
+	case program != AuthorName:
+		return templates.Command{}
+	case os.Getenv("NEURALIS_LAUNCHER") == "npm":
+		// Where it is not installed, plain npx would download and run whatever has this name.
+		return templates.Command{Name: AuthorName, Runner: "npx --no-install "}
+	default:
+		return templates.Command{Name: AuthorName}
+	}
+}
+
 // Run runs a command line, whose first word is the program's name, and gives its exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
@@ -88,7 +109,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (a *app) rootCommand() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	var dir, kernelDir string
 	root := &cobra.Command{
 		Use:           "neuralis",
@@ -97,13 +117,13 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			command.SetContext(hostkit.WithFolder(command.Context(), cmp.Or(kernelDir, os.Getenv(hostkit.Variable))))
-			if dir == "" {
-				return nil
+			if dir != "" {
+				if !vfs.IsFolder(dir) {
+					return fmt.Errorf("-C: there is no folder %s", diag.QuotePath(dir))
+				}
+				a.dir = vfs.WorkDir(vfs.RealPath(dir))
 			}
-			if err := os.Chdir(dir); err != nil {
-				return fmt.Errorf("-C: %w", err)
-			}
+			command.SetContext(hostkit.WithFolder(command.Context(), a.dir.Path(cmp.Or(kernelDir, os.Getenv(hostkit.Variable)))))
 			return nil
 		},
 	}

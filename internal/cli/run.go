@@ -37,8 +37,10 @@ func (a *app) runToolCommand() *cobra.Command {
 		Example: "  neuralis run tool note_get --args '{\"id\": \"ideas\"}'\n  neuralis run tool note_save --args @note.json --feature notes.write",
 		Args:    exactWords("NAME"),
 		ValidArgsFunction: func(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if pkg, err := loadPackage(command.Context(), nil, kernel.Declared); err == nil && len(args) == 0 {
-				return pkg.ToolNames(), cobra.ShellCompDirectiveNoFileComp
+			if dir, err := a.onePackage("run", nil); err == nil && len(args) == 0 {
+				if pkg, err := kernel.Load(command.Context(), vfs.Disk, dir, kernel.Declared); err == nil {
+					return pkg.ToolNames(), cobra.ShellCompDirectiveNoFileComp
+				}
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -117,8 +119,7 @@ func exactWords(names ...string) cobra.PositionalArgs {
 
 // loadNearest loads the package at or above the working directory.
 func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (live.Runner, *live.Target, error) {
-	files := vfs.New(nil)
-	dir, err := packageDir(files, nil)
+	dir, err := a.onePackage("run", nil)
 	if err != nil {
 		return live.Runner{}, nil, err
 	}
@@ -126,7 +127,7 @@ func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (live.Runner
 	if err != nil {
 		return runner, nil, err
 	}
-	target, err := runner.Load(ctx, files, dir)
+	target, err := runner.Load(ctx, vfs.New(nil), dir)
 	return runner, target, err
 }
 

@@ -8,12 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/compiler"
-	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/guard"
-	"neuralis/internal/vfs"
 )
 
 // sandboxFlags are what run, test and dev share.
@@ -57,7 +55,7 @@ func (f *sandboxFlags) withModuleChoice(command *cobra.Command) *sandboxFlags {
 func (a *app) runner(f *sandboxFlags) (live.Runner, error) {
 	style := styleFor(a.stderr)
 	runner := live.Runner{Scenario: f.scenario, NoBuild: f.noBuild, Observer: &terminalObserver{app: a}, Settings: sandbox.Settings{
-		Trust: f.trust, Session: f.session, DataDir: f.dataDir, DataLimit: int64(f.dataMiB) << 20, Timeout: f.timeout,
+		Trust: f.trust, Session: f.session, DataDir: a.dir.Path(f.dataDir), DataLimit: int64(f.dataMiB) << 20, Timeout: f.timeout,
 		Log: func(line sandbox.Line) { _, _ = io.WriteString(a.stderr, line.Format(style)) },
 	}}
 	if f.trace {
@@ -77,34 +75,11 @@ func (a *app) runner(f *sandboxFlags) (live.Runner, error) {
 		return runner, usageErrorf("--data-limit must be more than zero, such as 1024")
 	}
 	for _, named := range f.with {
-		dir, err := packageDir(vfs.Disk, []string{named})
+		selected, err := a.listedPackages([]string{named})
 		if err != nil {
 			return runner, fmt.Errorf("--with: %w", err)
 		}
-		runner.With = append(runner.With, dir)
+		runner.With = append(runner.With, selected.Dirs...)
 	}
 	return runner, nil
-}
-
-// A terminalObserver shows a runner's progress, warnings and reports on standard error.
-type terminalObserver struct {
-	*app
-	progress *progress // nil between builds
-}
-
-func (o *terminalObserver) Step(name string) {
-	switch {
-	case name != "" && o.progress == nil:
-		o.progress = newProgress(o.stderr)
-		fallthrough
-	case name != "":
-		o.progress.show(name)
-	case o.progress != nil:
-		o.progress.clear()
-		o.progress = nil
-	}
-}
-
-func (o *terminalObserver) Report(report diag.Report) error {
-	return o.reportAside(report)
 }

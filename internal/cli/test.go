@@ -10,7 +10,8 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/diag"
-	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/live"
+	"neuralis/internal/project"
 	"neuralis/internal/testrun"
 	"neuralis/internal/vfs"
 )
@@ -45,7 +46,7 @@ func (a *app) testCommand() *cobra.Command {
 	command.Flags().StringVar(&t.options.Pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
 	command.Flags().StringVar(&t.format, "format", "text", "print the results in `FORMAT`: text, json or junit")
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
-	command.Flags().BoolVarP(&t.watching, "watch", "w", false, "run again at each change, until interrupted")
+	addWatchFlag(command, &t.watching, "run")
 	completeFlag(command, "format", testFormats)
 	t.flags = addSandboxFlags(command).withModuleChoice(command)
 	return command
@@ -55,73 +56,98 @@ func (t *testCommand) start(ctx context.Context, args []string) error {
 	if t.watching && t.options.Update {
 		return usageErrorf("--watch cannot go with --update, which would record every mistake as what is expected; run --update once")
 	}
-	selected, err := selectPackages(vfs.New(nil), args)
+	selected, err := t.listedPackages(args)
 	if err != nil {
 		return err
 	}
-	run := t.run
-	if selected.several {
-		run = func(ctx context.Context, files *vfs.Files, _ string) error { return t.runSeveral(ctx, files, selected) }
-	}
-	return t.runOn(ctx, selected, t.flags.with, t.watching, run)
-}
-
-func (t *testCommand) run(ctx context.Context, files *vfs.Files, dir string) error {
 	runner, err := t.runner(t.flags)
 	if err != nil {
 		return err
 	}
-	t.options.OnBuilt, t.options.OnResult = t.printWarnings, t.printProgress
-	run, err := testrun.Test(ctx, runner, files, dir, t.options)
-	if err != nil && !errors.Is(err, errReported) {
+	testrun.SkipLibraries(vfs.Disk, selected)
+	t.options.AllowNone = selected.Several
+	return t.runOn(ctx, slices.Concat(selected.Dirs, runner.With), t.watching, func(ctx context.Context, files *vfs.Files) error {
+		return t.run(ctx, runner, files, selected)
+	})
+}
+
+func (t *testCommand) run(ctx context.Context, runner live.Runner, files *vfs.Files, selected *project.Selection) error {
+	outputs, declared := map[string]*heldOutput{}, 0
+	for _, dir := range selected.Dirs {
+		outputs[dir] = &heldOutput{Observer: runner.Observer, holds: selected.Several}
+	}
+	runs, err := project.Each(ctx, selected, func(ctx context.Context, dir string) (*testrun.TestRun, error) {
+		return t.runOne(ctx, runner.Without(dir), files, dir, outputs[dir])
+	}, func(dir string, run *testrun.TestRun) {
+		declared += run.Declared
+		t.printPackage(selected, dir, run, outputs[dir])
+	})
+	if err != nil {
 		return err
 	}
-	return t.print(run)
-}
-
-func (t *testCommand) printWarnings(run *testrun.TestRun, result build.Result) {
-	if report, ok := t.warnings(run, result); ok {
-		_ = t.reportAside(report) // there is no error among them
+	printer := t.printer(t.stdout)
+	report := testrun.Report(selected, runs, printer)
+	noneRan := selected.Several && !slices.ContainsFunc(runs, func(run *testrun.TestRun) bool { return !run.Skipped() })
+	switch {
+	case noneRan && declared > 0:
+		return usageErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(declared, "test"))
+	case t.format == "json":
+		err = printer.Print(report, diag.JSON)
+	case t.format == "junit":
+		for _, skipped := range selected.Skipped {
+			t.warn("%sskipped: %s", selected.Prefix(skipped.Dir), skipped.Reason)
+		}
+		err = testrun.WriteJUnit(printer, runs)
+	case selected.Several: // the findings are printed already
+		err = printer.Print(diag.Report{Failed: report.Failed, Summary: report.Summary, Details: report.Details}, diag.Text)
+	case len(runs[0].Results) == 0:
+		err = printer.Print(diag.Report{Findings: report.Findings, Summary: "no test ran"}, diag.Text)
+	default:
+		_, err = fmt.Fprintf(t.stdout, "\n%s %s\n%s", printer.Style.Verdict(report.OK()), report.Summary, runs[0].Uncalled.Line())
 	}
-}
-
-// warnings returns those of testing.json each time, and the package's when it has just been built.
-func (t *testCommand) warnings(run *testrun.TestRun, result build.Result) (report diag.Report, shown bool) {
-	report = diag.Report{Findings: run.Findings, Summary: result.Summary()}
-	if !result.Built {
-		isElsewhere := func(f diag.Finding) bool { return f.Place.Path() != run.Package.Abs(scenario.FileName) }
-		report = diag.Report{Findings: slices.DeleteFunc(slices.Clone(run.Findings), isElsewhere), Summary: "read " + scenario.FileName}
+	switch {
+	case err != nil || report.OK():
+		return err
+	case noneRan:
+		return packageFault{errors.New("no package has tests; run `neuralis test` in one to see how to add them")}
 	}
-	return report, t.format != "json" && (result.Built || len(report.Findings) > 0)
+	return errReported
 }
 
-func (t *testCommand) printProgress(result *testrun.Result) {
-	if t.format == "text" {
-		fmt.Fprint(t.stdout, result.Text(printerFor(t.stdout)))
+func (t *testCommand) runOne(ctx context.Context, runner live.Runner, files *vfs.Files, dir string, output *heldOutput) (*testrun.TestRun, error) {
+	options := t.options
+	options.OnResult = func(result *testrun.Result) {
+		if t.format == "text" {
+			output.do(func() { fmt.Fprint(t.stdout, result.Text(t.printer(t.stdout))) })
+		}
 	}
+	options.OnBuilt = func(run *testrun.TestRun, result build.Result) {
+		if report := run.Warnings(result); t.format != "json" && (result.Built || len(report.Findings) > 0) {
+			_ = output.Report(report) // there is no error among them
+		}
+	}
+	run, err := testrun.Test(ctx, output.observe(runner), files, dir, options)
+	if errors.Is(err, errReported) {
+		run.Aborted, err = true, nil
+	}
+	return run, err
 }
 
-func (t *testCommand) printLate(run *testrun.TestRun) {
+// printPackage prints what follows a package's tests. Among several, it first prints a heading and what was held.
+func (t *testCommand) printPackage(selected *project.Selection, dir string, run *testrun.TestRun, output *heldOutput) {
+	printer := t.printer(t.stdout)
+	hasSection := selected.Several && t.format == "text" && !run.Skipped()
+	if hasSection {
+		fmt.Fprintln(t.stdout, printer.Style.Bold(diag.Printable(selected.Shown(dir))))
+	}
+	output.release()
 	if t.format != "json" && run.Late.Tally() != "" {
 		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided later
 	}
-}
-
-func (t *testCommand) print(run *testrun.TestRun) (err error) {
-	printer := printerFor(t.stdout)
-	t.printLate(run)
-	switch {
-	case t.format == "json":
-		err = printer.Print(diag.Report{Findings: run.Findings, Fields: run.Fields(printer)}, diag.JSON)
-	case t.format == "junit":
-		err = testrun.WriteJUnit(printer, testrun.Package{ID: run.Package.ID, Results: run.Results, Findings: run.Findings})
-	case len(run.Results) == 0:
-		err = printer.Print(diag.Report{Findings: run.Findings, Summary: "no test ran"}, diag.Text)
-	default:
-		_, err = fmt.Fprintf(t.stdout, "\n%s\n%s", testrun.Summary(run.Results, printer.Style), run.Uncalled.Line())
+	if hasSection && len(run.Results) == 0 {
+		_ = printer.Print(diag.Report{Findings: run.Findings}, diag.Text) // the summary meets the same error
 	}
-	if err == nil && !run.OK() {
-		return errReported
+	if hasSection {
+		fmt.Fprintln(t.stdout, run.Uncalled.Line())
 	}
-	return err
 }

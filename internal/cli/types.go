@@ -3,12 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel"
 	"neuralis/internal/project"
 	"neuralis/internal/scaffold"
 	"neuralis/internal/vfs"
@@ -29,62 +27,29 @@ func (a *app) typesCommand() *cobra.Command {
 	}
 }
 
-// typesOutcome is what `types` did in one package.
-type typesOutcome struct {
-	report  diag.Report
-	changes scaffold.Changes
-}
-
 func (a *app) types(ctx context.Context, args []string) error {
-	files := vfs.New(nil)
-	selected, err := selectPackages(files, args)
+	selected, err := a.listedPackages(args)
 	if err != nil {
 		return err
 	}
-	if selected.several {
-		return a.typesOfSeveral(ctx, files, selected)
-	}
-	outcome, err := writeTypes(ctx, files, selected.dirs[0])
+	files := vfs.New(nil)
+	report, err := selected.Report(ctx, "wrote the types of", func(ctx context.Context, dir string) (diag.Report, error) {
+		pkg, err := project.Load(ctx, files, dir, project.Options{})
+		if err != nil {
+			return diag.Report{}, err
+		}
+		if faults := project.TypeFaults(pkg.Package); len(faults) > 0 {
+			return diag.Report{Findings: faults, Summary: "no types were written"}, nil
+		}
+		changes, err := scaffold.WriteEditorFiles(pkg.Package)
+		summary := fmt.Sprintf("wrote %s, for %s, and %s", project.TypesFolder, diag.Count(len(pkg.Tools), "tool"), scaffold.SchemasFolder)
+		return diag.Report{Summary: summary, Details: a.listChanges(dir, changes)}, err
+	})
 	switch {
 	case err != nil:
 		return err
-	case len(outcome.report.Findings) > 0:
-		return a.reportAside(outcome.report)
+	case !selected.Several && len(report.Findings) > 0:
+		return a.reportAside(report)
 	}
-	return a.printChanges(selected.dirs[0], outcome.report.Summary, outcome.changes)
-}
-
-func (a *app) typesOfSeveral(ctx context.Context, files *vfs.Files, selected selection) error {
-	var all combinedReport
-	err := eachPackage(ctx, selected, func(ctx context.Context, dir string) (typesOutcome, error) {
-		return writeTypes(ctx, files, dir)
-	}, func(dir string, outcome typesOutcome) {
-		all.add(dir, outcome.report)
-		for _, path := range outcome.changes.Created {
-			all.lines = append(all.lines, "  created "+diag.Printable(shownPath(filepath.Join(dir, path))))
-		}
-		for _, path := range outcome.changes.Edited {
-			all.lines = append(all.lines, "  edited  "+diag.Printable(shownPath(filepath.Join(dir, path))))
-		}
-		for _, note := range outcome.changes.Notes {
-			all.lines = append(all.lines, "  note    "+diag.Printable(note))
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return a.report(all.report("wrote the types of"), diag.Text)
-}
-
-func writeTypes(ctx context.Context, files *vfs.Files, dir string) (typesOutcome, error) {
-	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: kernel.Declared})
-	if err != nil {
-		return typesOutcome{}, err
-	}
-	if faults := project.TypeFaults(pkg.Package); len(faults) > 0 {
-		return typesOutcome{report: diag.Report{Findings: faults, Summary: "no types were written"}}, nil
-	}
-	changes, err := scaffold.WriteEditorFiles(pkg.Package)
-	summary := fmt.Sprintf("wrote %s, for %s, and %s", project.TypesFolder, diag.Count(len(pkg.Tools), "tool"), scaffold.SchemasFolder)
-	return typesOutcome{diag.Report{Summary: summary}, changes}, err
+	return a.report(report, diag.Text)
 }

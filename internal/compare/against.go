@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/lint"
 	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
@@ -34,12 +33,12 @@ type release struct {
 }
 
 // Open loads the release that name stands for: a folder, an archive, or each of the roots in a git revision.
-func Open(ctx context.Context, name string, roots []string) (_ *Earlier, err error) {
+func Open(ctx context.Context, name string, workDir vfs.WorkDir, roots []string) (_ *Earlier, err error) {
 	earlier, count := &Earlier{}, 0
 	var old *release
 	for _, root := range roots {
 		if old == nil || old.fromGit { // a folder or an archive is the same for every root
-			if old, err = openRelease(ctx, name, root); err != nil {
+			if old, err = openRelease(ctx, name, workDir.Abs(name), root); err != nil {
 				return nil, err
 			}
 		}
@@ -53,13 +52,13 @@ func Open(ctx context.Context, name string, roots []string) (_ *Earlier, err err
 	return earlier, nil
 }
 
-func openRelease(ctx context.Context, name, root string) (*release, error) {
-	tree, err := openBaseline(ctx, name, root)
+func openRelease(ctx context.Context, name, path, root string) (*release, error) {
+	tree, err := openBaseline(ctx, name, path, root)
 	if err != nil {
 		return nil, err
 	}
 	r := &release{byID: map[string][]*kernel.Package{}, byFolder: map[string]*kernel.Package{}, fromGit: tree.FromGit}
-	for _, dir := range lint.Discover(tree.Files, tree.Dir) {
+	for _, dir := range project.Search(tree.Files, tree.Dir) {
 		if !kernel.IsPackage(tree.Files, dir) {
 			continue
 		}

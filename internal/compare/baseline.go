@@ -20,9 +20,9 @@ type baselineTree struct {
 	FromGit bool
 }
 
-// openBaseline returns the folder or archive of that name or, if there is none, dir as it is in the git revision of that name.
-func openBaseline(ctx context.Context, name, dir string) (baselineTree, error) {
-	info, err := os.Stat(name)
+// openBaseline returns the folder or archive at path or, if there is none, dir as it is in the git revision of that name.
+func openBaseline(ctx context.Context, name, path, dir string) (baselineTree, error) {
+	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		files, err := readRevision(ctx, name, dir)
@@ -30,12 +30,11 @@ func openBaseline(ctx context.Context, name, dir string) (baselineTree, error) {
 		tree.FromGit = true
 		return tree, err
 	case info.IsDir():
-		absolute, err := filepath.Abs(name)
-		return baselineTree{Files: vfs.New(nil), Dir: absolute}, err
+		return baselineTree{Files: vfs.New(nil), Dir: path}, nil
 	case !info.Mode().IsRegular():
 		return baselineTree{}, fmt.Errorf("%s is neither a folder nor an ordinary file", diag.Quote(name))
 	}
-	file, err := os.Open(name)
+	file, err := os.Open(path)
 	if err != nil {
 		return baselineTree{}, err
 	}

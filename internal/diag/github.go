@@ -25,7 +25,7 @@ func (p Printer) githubView(report Report) string {
 	}
 	// The summary holds users' text too. It stays on one line behind the verdict, and the
 	// runner's older "##[command]" form, which counts anywhere in a line, is broken up.
-	report.Summary, _, _ = strings.Cut(strings.ReplaceAll(report.Summary, "##[", "## ["), "\n")
+	report.Summary = strings.ReplaceAll(report.Summary, "##[", "## [")
 	report.Details, report.Notice = nil, ""
 	Printer{}.writeSummary(&out, report)
 	return out.String()

@@ -48,7 +48,6 @@ type Report struct {
 	Details []string // lines below the summary
 	Notice  string   // a last line, which is printed once if several packages have it
 	Result  any      // a struct whose JSON members join those of the JSON view
-	Fields  map[string]any
 }
 
 // OK reports whether the command succeeds.
@@ -145,5 +144,5 @@ func (p Printer) jsonView(report Report) Merged {
 	return Merged{report.Result, struct {
 		OK          bool          `json:"ok"`
 		Diagnostics []jsonFinding `json:"diagnostics"`
-	}{report.OK(), findings}, report.Fields}
+	}{report.OK(), findings}}
 }

@@ -90,7 +90,7 @@ func (p Printer) writeSummary(out *strings.Builder, report Report) {
 	if report.Summary == "" {
 		return
 	}
-	first, rest, _ := strings.Cut(PrintableLines(report.Summary), "\n")
+	first := Printable(report.Summary)
 	if tally := report.Findings.Tally(); tally != "" {
 		first += ": " + tally
 	}
@@ -98,7 +98,7 @@ func (p Printer) writeSummary(out *strings.Builder, report Report) {
 		first += " (--strict fails on warnings)"
 	}
 	out.WriteString(p.Wrap(first, p.Style.Verdict(report.OK())+" ", "  "))
-	for _, line := range slices.Concat([]string{rest}, report.Details, []string{report.Notice}) {
+	for _, line := range append(slices.Clip(report.Details), report.Notice) {
 		if line != "" {
 			out.WriteString(p.Wrap(PrintableLines(line), "  ", "  "))
 		}

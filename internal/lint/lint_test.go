@@ -33,7 +33,7 @@ func with(base files, more files) files {
 
 func checkFiles(t *testing.T, tree files) diag.List {
 	t.Helper()
-	result, err := Check(t.Context(), vfs.New(nil), Discover(vfs.Disk, testenv.Dir(t, tree)), Options{})
+	result, err := Check(t.Context(), vfs.New(nil), project.Search(vfs.Disk, testenv.Dir(t, tree)), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestDiscover(t *testing.T) {
 	} {
 		root := testenv.Dir(t, c.tree)
 		var got []string
-		for _, dir := range Discover(vfs.Disk, root) {
+		for _, dir := range project.Search(vfs.Disk, root) {
 			relative, _ := filepath.Rel(root, dir)
 			got = append(got, filepath.ToSlash(relative))
 		}

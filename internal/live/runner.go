@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/compiler"
@@ -48,6 +49,12 @@ func OptionErrorf(format string, args ...any) error {
 type Target struct {
 	*project.Package
 	Settings sandbox.Settings
+}
+
+// Without returns a runner whose With lacks the package in dir, for a command that runs each of several packages.
+func (r Runner) Without(dir string) Runner {
+	r.With = slices.DeleteFunc(slices.Clone(r.With), func(sibling string) bool { return vfs.RealPath(sibling) == vfs.RealPath(dir) })
+	return r
 }
 
 // Load loads the package in dir, and applies the scenario. The caller decides what to do about the package's findings.

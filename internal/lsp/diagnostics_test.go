@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/lint"
+	"neuralis/internal/project"
 	"neuralis/internal/testenv"
 	"neuralis/internal/vfs"
 )
@@ -148,7 +149,7 @@ func TestFindingsAreThoseOfCheck(t *testing.T) {
 		"b/package.json": manifest, "b/skills/x/SKILL.md": "---\nname: x\n---\n[a](gone.md)\n", "b/workflows/w.json": "{",
 	})
 	files := vfs.New(nil)
-	result, err := lint.Check(t.Context(), files, lint.Discover(files, dir), lint.Options{})
+	result, err := lint.Check(t.Context(), files, project.Search(files, dir), lint.Options{})
 	testenv.Must(t, err)
 	e := startEditor(t, dir)
 	var got, want []string

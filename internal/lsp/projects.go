@@ -8,7 +8,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/kernel"
-	"neuralis/internal/lint"
+	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
@@ -44,7 +44,7 @@ func findProjects(files *vfs.Files, editor editorState) (runs [][]subject) {
 	}
 	// In this order a folder comes before those inside it.
 	for _, folder := range slices.Sorted(slices.Values(editor.folders)) {
-		addRun(slices.Concat(projectsAround(files, folder), packagesUnder(files, folder), workspacesUnder(files, folder, lint.SearchDepth)))
+		addRun(slices.Concat(projectsAround(files, folder), packagesUnder(files, folder), workspacesUnder(files, folder, project.SearchDepth)))
 	}
 	for _, key := range slices.Sorted(maps.Keys(editor.buffers)) {
 		if path := editor.buffers[key].path; !liesIn(path, "node_modules") {
@@ -67,12 +67,12 @@ func projectsAround(files *vfs.Files, start string) (found []subject) {
 // packagesUnder leaves out what `check` takes for a package only because it was asked to, such as a plain npm project.
 func packagesUnder(files *vfs.Files, folder string) (found []subject) {
 	around := projectsAround(files, folder)
-	for _, dir := range lint.Discover(files, folder) {
+	for _, dir := range project.Search(files, folder) {
 		switch {
 		case kernel.HasManifest(files, dir):
 			found = append(found, subject{dir, withManifest})
 		case len(around) > 0: // a part of that project, such as one of its skills
-		case lint.HasContributions(files, dir) || filepath.Base(filepath.Dir(dir)) == kernel.DropFolder:
+		case project.HasContributions(files, dir) || filepath.Base(filepath.Dir(dir)) == kernel.DropFolder:
 			found = append(found, subject{dir, withoutManifest})
 		}
 	}

@@ -35,8 +35,8 @@ func (p pattern) matcher() func(relative string) bool {
 	}
 }
 
-// IsWorkspaceRoot reports whether a folder lists the members of a workspace, and is not a package with a manifest.
-func IsWorkspaceRoot(files *vfs.Files, dir string) bool {
+// isWorkspaceRoot reports whether a folder lists the members of a workspace, and is not a package with a manifest.
+func isWorkspaceRoot(files *vfs.Files, dir string) bool {
 	patterns, err := readPatterns(files, dir)
 	return (err != nil || len(patterns) > 0) && !kernel.HasManifest(files, dir)
 }

@@ -10,12 +10,8 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// Packages returns the Neuralis packages among the members of a workspace at root, sorted by path.
-// It returns none for any other folder, and for a root with a manifest, which is one package.
-func Packages(files *vfs.Files, root string) ([]string, error) {
-	if kernel.HasManifest(files, root) {
-		return nil, nil
-	}
+// workspacePackages returns the Neuralis packages among the members of a workspace at root, by path, and none for any other folder.
+func workspacePackages(files *vfs.Files, root string) ([]string, error) {
 	var packages []string
 	seen := map[string]bool{vfs.RealPath(root): true}
 	for roots := []string{root}; len(roots) > 0; roots = roots[1:] {
@@ -31,6 +27,12 @@ func Packages(files *vfs.Files, root string) ([]string, error) {
 				packages = append(packages, dir)
 			case files.Exists(filepath.Join(dir, kernel.NPMManifest)):
 				roots = append(roots, dir) // Yarn lets a member have workspaces of its own
+				fallthrough
+			default:
+				// With **, a pattern also matches each skill of a package.
+				if hasMarkdownContributions(files, dir) && !slices.ContainsFunc(packages, func(outer string) bool { return vfs.Within(outer, dir) }) {
+					packages = append(packages, dir)
+				}
 			}
 			seen[resolved] = true
 		}

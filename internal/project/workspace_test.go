@@ -28,7 +28,7 @@ func repository(t *testing.T, more map[string]string) string {
 
 func listed(t *testing.T, root string) string {
 	t.Helper()
-	dirs, err := Packages(vfs.New(nil), root)
+	_, dirs, err := search(vfs.New(nil), root)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestAnUnusableListIsAnError(t *testing.T) {
 		{"package.json", `{"workspaces": {"packages": ["a", 1]}}`, "must be a list"},
 		{"package.json", `{"workspaces": ["{1..5000}"]}`, "too large"},
 	} {
-		_, err := Packages(vfs.Disk, repository(t, map[string]string{c.file: c.text}))
+		_, err := Find(vfs.Disk, "", []string{repository(t, map[string]string{c.file: c.text})})
 		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), c.file) {
 			t.Errorf("%q gives %v, want %q", c.text, err, c.want)
 		}
@@ -110,18 +110,15 @@ func TestLinksNeitherLoopNorRepeat(t *testing.T) {
 func TestEachWorksInParallelAndCollectsInOrder(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	lastStarted, got := make(chan struct{}), ""
-	err := Each(t.Context(), []string{"a", "b", "c"}, func(_ context.Context, dir string) string {
+	_, err := Each(t.Context(), &Selection{Dirs: []string{"a", "b", "c"}}, func(_ context.Context, dir string) (string, error) {
 		switch dir {
 		case "a":
 			<-lastStarted
 		case "c":
 			close(lastStarted)
 		}
-		return strings.ToUpper(dir)
-	}, func(dir, outcome string) error {
-		got += dir + outcome
-		return nil
-	})
+		return strings.ToUpper(dir), nil
+	}, func(dir, outcome string) { got += dir + outcome })
 	if err != nil || got != "aAbBcC" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -129,13 +126,13 @@ func TestEachWorksInParallelAndCollectsInOrder(t *testing.T) {
 
 func TestEachCancelsTheRestAfterAnError(t *testing.T) {
 	failure := errors.New("failed")
-	err := Each(t.Context(), []string{"a", "b", "c"}, func(ctx context.Context, dir string) error {
+	_, err := Each(t.Context(), &Selection{Dirs: []string{"a", "b", "c"}}, func(ctx context.Context, dir string) (int, error) {
 		if dir == "a" {
-			return failure
+			return 0, failure
 		}
 		<-ctx.Done()
-		return ctx.Err()
-	}, func(_ string, err error) error { return err })
+		return 0, ctx.Err()
+	}, nil)
 	if !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}

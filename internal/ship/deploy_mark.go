@@ -40,11 +40,11 @@ func (p *Deployment) checkReplaceable() error {
 	text, _ := vfs.Disk.ReadFile(filepath.Join(p.Target, build.DeployMark), maxMarkBytes) // no mark is no JSON
 	switch err := json.Unmarshal([]byte(strings.TrimPrefix(text, diag.BOM)), &found); {
 	case err != nil || !info.IsDir() || found.Version < 1:
-		return fmt.Errorf("%s already exists, and deploy did not write it; move it away, or replace it with --force", diag.Quote(p.Target))
+		return fmt.Errorf("%s already exists, and deploy did not write it; move it away, or replace it with --force", diag.QuotePath(p.Target))
 	case found.Version > markVersion:
-		return fmt.Errorf("a newer neuralis wrote %s; install that, or replace the folder with --force", diag.Quote(p.Target))
+		return fmt.Errorf("a newer neuralis wrote %s; install that, or replace the folder with --force", diag.QuotePath(p.Target))
 	case found.ID != p.id:
-		return fmt.Errorf("%s holds another package, %s; move it away, or replace it with --force", diag.Quote(p.Target), diag.Quote(found.ID))
+		return fmt.Errorf("%s holds another package, %s; move it away, or replace it with --force", diag.QuotePath(p.Target), diag.Quote(found.ID))
 	}
 	return nil
 }

@@ -13,10 +13,11 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// stepsIn lists what is left to do once the folder is written.
-func (p *Deployment) stepsIn(ctx context.Context, pkg *project.Package) ([]string, error) {
-	var steps []string
-	if marker := filepath.Join(filepath.Dir(p.Target), pkg.ID); kernel.IsMarker(pkg.ID) && vfs.Present(marker) {
+// stepsAfter lists what is left to do once the folder is written.
+func (s *shipment) stepsAfter(ctx context.Context, plan *Deployment) ([]string, error) {
+	steps, pkg := []string{}, s.pkg
+	if kernel.IsMarker(pkg.ID) && vfs.Present(filepath.Join(filepath.Dir(plan.Target), pkg.ID)) {
+		marker := filepath.Join(filepath.Dir(s.output), pkg.ID)
 		steps = append(steps, fmt.Sprintf("Remove %s, which makes the host load all of its parent folder as one package.", diag.Printable(marker)))
 	}
 	trust, err := trustSteps(ctx, pkg)

@@ -1,12 +1,14 @@
-// Package ship makes the files of a package that ship, and writes them as a folder or a signed archive.
 package ship
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,14 +16,11 @@ import (
 	"strings"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/build"
-	"neuralis/internal/build/ui"
-	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
-	"neuralis/internal/lint"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // ArchiveKind is the kind of a package's archive.
@@ -33,94 +32,50 @@ type metadata struct {
 	Version string `json:"version,omitempty"`
 }
 
-// Options are the choices of one run.
-type Options struct {
-	Compiler compiler.Compiler // nil takes the source and dist/ as they are
-	Output   string            // the archive or folder that will be written, which is never part of itself
-	DryRun   bool              // do not start the host's builder
-	// TakesOtherModule ships a module that another builder left in dist/ as it is, with its source.
-	TakesOtherModule bool
-
-	OnStep  func(step string)    // as build.Builder's
-	OnStart func(command string) // as build.Builder's
+// PackOptions are the choices of one `pack`. Its paths are as the user typed them.
+type PackOptions struct {
+	Options
+	Key    ed25519.PrivateKey // may be nil for a dry run
+	Output string             // the archive of the only package; "" for ID-VERSION.tgz in OutDir
+	OutDir string
 }
 
-// Contents are a package as it ships: what `pack` signs, and what `deploy` writes.
-type Contents struct {
-	Files  []archive.File
-	Module build.Maker // Nobody if there is none among the files
-	// NeedsBuild is set for a WASM package that goes without a module, which the host must then build.
-	NeedsBuild bool
-	// Skipped is the command line of the host's builder, if a dry run did not start it. Its artifacts are then empty files.
-	Skipped string
+type packed struct {
+	shipped
+	Archive string `json:"archive,omitempty"`
+	SHA256  string `json:"sha256,omitempty"`
+	Signer  string `json:"signer,omitempty"`
 }
 
-// Prepare builds and checks a package. There are no contents if the findings have errors.
-func Prepare(ctx context.Context, pkg *project.Package, options Options) (*Contents, diag.List, error) {
-	if options.Compiler != nil {
-		pkg.RefreshTypes() // also where neither builder has work
+// Pack checks, builds and signs each package as an archive.
+func Pack(ctx context.Context, files *vfs.Files, selected *project.Selection, options PackOptions) (diag.Report, error) {
+	if dir := selected.WorkDir.Path(options.OutDir); vfs.Present(dir) && !vfs.IsFolder(dir) {
+		return diag.Report{}, fmt.Errorf("%s is not a folder; --out-dir takes one", diag.QuotePath(options.OutDir))
 	}
-	// The build comes first, so that the check judges the dist/ that is packed.
-	var findings diag.List
-	var code builtCode
-	if options.Compiler != nil && !pkg.Findings.HasErrors() {
-		var err error
-		code, err = buildAll(ctx, pkg, options)
-		if findings = pkg.Overrides.ForCheck().Merge(code.findings); err != nil || findings.HasErrors() {
-			return nil, findings, err
-		}
-	}
-	checked, err := lint.Package(ctx, pkg)
-	if findings.Add(code.withoutReplaced(pkg, checked)...); err != nil || findings.HasErrors() {
-		return nil, findings, err
-	}
-	selection, err := selectFiles(pkg.Package, options.Output)
-	if err != nil {
-		return nil, findings, err
-	}
-	selection.Files = code.replace(selection.Files)
-	contents := &Contents{Module: moduleMaker(pkg.Package, selection.Files), Skipped: code.skipped}
-	if code.skipped != "" {
-		contents.Module = build.HostBuilder
-	}
-	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == build.NoBuilder && code.files != nil
-	judged, err := selection.checkBundled(ctx, pkg)
-	if err != nil {
-		return nil, findings, err
-	}
-	judged = slices.Concat(judged, code.withoutReplaced(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), contents.checkModule(pkg.Package),
-		selection.checkSkillFiles(pkg), selection.noteIgnoredAbove(pkg.Package), selection.checkNames(pkg.Package))
-	if findings.Add(pkg.Overrides.ForCheck().Merge(judged)...); findings.HasErrors() {
-		return nil, findings, nil
-	}
-	// Such a module is left over from a build, in a package that no longer asks for one.
-	contents.Files = slices.DeleteFunc(selection.Files, func(file archive.File) bool { return build.MakerOf(file.Data) == build.LocalBuilder })
-	return contents, findings, nil
-}
-
-// buildAll builds what the package has the source of. Its findings leave out the loader's, which the check reports.
-func buildAll(ctx context.Context, pkg *project.Package, options Options) (code builtCode, err error) {
-	isBuilt := options.TakesOtherModule && build.MakerIn(pkg.Dir) == build.OtherBuilder
-	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() && !isBuilt {
-		if code, err = buildHandlers(ctx, pkg, options); err != nil {
-			return code, err
-		}
-	}
-	if ui.Buildable(pkg.Package) {
-		result, err := ui.Build(ctx, pkg, ui.Options{})
-		if err != nil {
-			return code, err
-		}
-		code.findings.Add(result.Findings...)
-	}
-	code.findings = slices.DeleteFunc(code.findings, func(f diag.Finding) bool {
-		return f.Severity != diag.Error && slices.ContainsFunc(pkg.Findings, func(loader diag.Finding) bool { return loader.Rule == f.Rule && loader.Place == f.Place })
+	options.takesOtherModule = true // a first-party package has no other way to a module without the kernel
+	return shipAll(ctx, files, *selected, options.Options, "pack", "packed", func(s *shipment) error {
+		s.output = cmp.Or(options.Output, filepath.Join(options.OutDir, archiveName(s.pkg.Package)))
+		s.write = func(context.Context) error { return s.pack(selected.WorkDir.Path(s.output), options) }
+		return CheckArchivePath(selected.WorkDir, s.output)
 	})
-	return code, nil
 }
 
-// WriteArchive signs the files and writes the archive. It gives the archive's SHA-256, in hex.
-func WriteArchive(path string, pkg *kernel.Package, files []archive.File, key ed25519.PrivateKey) (string, error) {
+func (s *shipment) pack(path string, options PackOptions) error {
+	result, subject, size := s.describe()
+	if options.DryRun {
+		s.report.Summary, s.report.Result = "would pack "+subject+": "+size, result
+		s.report.Details = slices.Concat(result.Files, s.aboutModule(s.pkg))
+		return nil
+	}
+	sum, err := writeArchive(path, s.pkg.Package, s.Files, options.Key)
+	signer := archive.Fingerprint(options.Key.Public().(ed25519.PublicKey))
+	s.report.Summary, s.report.Result = "packed "+subject+" into "+s.output+": "+size, packed{result, s.output, sum, signer}
+	s.report.Details = append([]string{"sha256 " + sum, "signer " + signer}, s.aboutModule(s.pkg)...)
+	return err
+}
+
+// writeArchive signs the files and writes the archive. It gives the archive's SHA-256, in hex.
+func writeArchive(path string, pkg *kernel.Package, files []archive.File, key ed25519.PrivateKey) (string, error) {
 	described, err := json.Marshal(metadata{ID: pkg.ID, Version: pkg.Version})
 	if err != nil {
 		return "", err
@@ -135,9 +90,35 @@ func WriteArchive(path string, pkg *kernel.Package, files []archive.File, key ed
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// ArchiveName is the archive's name as npm would make it: @scope/notes 1.0.0 gives scope-notes-1.0.0.tgz.
-func ArchiveName(pkg *kernel.Package) string {
+// archiveName is the archive's name as npm would make it: @scope/notes 1.0.0 gives scope-notes-1.0.0.tgz.
+func archiveName(pkg *kernel.Package) string {
 	return strings.Join(strings.FieldsFunc(pkg.ID+"/"+pkg.Version, func(r rune) bool {
 		return r < ' ' || strings.ContainsRune(`@/\:*?"<>| `, r)
 	}), "-") + ".tgz"
+}
+
+// CheckArchivePath keeps a slip such as `-o release.key` from costing a file.
+func CheckArchivePath(workDir vfs.WorkDir, path string) error {
+	info, err := os.Stat(workDir.Path(path))
+	switch {
+	case path == "-":
+		return errors.New("the archive cannot go to standard output; -o takes its name, such as notes.tgz")
+	case err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1]):
+		return fmt.Errorf("%s is a folder; -o takes the archive's name, such as notes.tgz", diag.Quote(path))
+	case err != nil: // nothing is there, or the write will say what is wrong
+		return nil
+	case info.Mode().IsRegular() && (info.Size() == 0 || isSignedArchive(workDir.Path(path))):
+		return nil
+	default:
+		return fmt.Errorf("%s already exists, and only an earlier signed archive is replaced; remove it, or choose another name with -o", diag.Quote(path))
+	}
+}
+
+func isSignedArchive(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	return archive.IsSigned(file)
 }

@@ -48,8 +48,8 @@ type Route struct {
 	Feature string   `json:"feature"` // "" if anyone may call it
 }
 
-// Inspect reviews a verified archive. It writes no file, and runs none.
-func Inspect(ctx context.Context, verified *archive.Verified) (*Review, error) {
+// inspect reviews a verified archive. It writes no file, and runs none.
+func inspect(ctx context.Context, verified *archive.Verified) (*Review, error) {
 	// The folder exists only in the overlay, where its dot-file keeps it even if the archive is empty.
 	dir := vfs.RealPath(filepath.Join(string(filepath.Separator), "neuralis-"+rand.Text(), folderName(verified)))
 	overlay := vfs.Overlay{filepath.Join(dir, ".neuralis-verified"): ""}

@@ -12,15 +12,15 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// A Row is one heading of a review as people read it. Its lines hold the author's text as it is.
-type Row struct {
+// A row is one heading of a review as people read it. Its lines hold the author's text as it is.
+type row struct {
 	Label string
 	Lines []string
 }
 
-// Rows words a review.
-func (r *Review) Rows() []Row {
-	rows := []Row{
+// rows words a review.
+func (r *Review) rows() []row {
+	rows := []row{
 		{"trust", []string{r.Trust.String()}},
 		{"runtime", []string{cmp.Or(r.Runtime, "none")}},
 		{"tools", grouped(r.Tools)},
@@ -32,13 +32,13 @@ func (r *Review) Rows() []Row {
 		{"programs", r.Programs},
 	}
 	if r.Builder == build.LocalBuilder {
-		rows = append(rows, Row{"warning", []string{ownFormat}})
+		rows = append(rows, row{"warning", []string{ownFormat}})
 	} else if r.Builder == build.NoBuilder && r.Runtime == kernel.WASM {
-		rows = append(rows, Row{"note", []string{"there is no module, so its code runs only once it is built"}})
+		rows = append(rows, row{"note", []string{"there is no module, so its code runs only once it is built"}})
 	}
 	if r.Errors > 0 {
 		warning := fmt.Sprintf("the host would refuse it at this tier, for %s; run `neuralis validate` on its files", diag.Count(r.Errors, "error"))
-		rows = append(rows, Row{"warning", []string{warning}})
+		rows = append(rows, row{"warning", []string{warning}})
 	}
 	return rows
 }
@@ -63,4 +63,18 @@ func grouped(groups map[string][]string) []string {
 		}
 	}
 	return lines
+}
+
+func reviewTable(rows []row, style diag.Style) string {
+	var table strings.Builder
+	for _, row := range rows {
+		if len(row.Lines) == 0 {
+			row.Lines = []string{"none"}
+		}
+		for _, line := range row.Lines {
+			fmt.Fprintf(&table, "  %s %s\n", style.Faint(fmt.Sprintf("%-12s", row.Label)), diag.Printable(line))
+			row.Label = ""
+		}
+	}
+	return table.String()
 }

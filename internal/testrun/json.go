@@ -39,8 +39,19 @@ type jsonLine struct {
 	Text  string `json:"text"`
 }
 
-// Fields are what the JSON view of a report holds beside the findings.
-func Fields(results []*Result, printer diag.Printer) map[string]any {
+type jsonCounts struct {
+	ID       string     `json:"id,omitzero"`
+	Passed   int        `json:"passed"` // an updated test too
+	Failed   int        `json:"failed"`
+	Tests    []jsonTest `json:"tests,omitzero"`
+	Uncalled *Uncalled  `json:"uncalled,omitzero"`
+}
+
+func countsOf(results []*Result) jsonCounts {
+	return jsonCounts{Passed: len(results) - countFailed(results), Failed: countFailed(results)}
+}
+
+func jsonTests(results []*Result, printer diag.Printer) []jsonTest {
 	tests := make([]jsonTest, len(results))
 	for i, result := range results {
 		start, _ := result.Place.Range()
@@ -60,6 +71,5 @@ func Fields(results []*Result, printer diag.Printer) map[string]any {
 		}
 		tests[i] = test
 	}
-	passed, failed := Count(results)
-	return map[string]any{"ok": allPassed(results), "passed": passed, "failed": failed, "tests": tests}
+	return tests
 }

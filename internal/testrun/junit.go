@@ -42,20 +42,16 @@ type junitProblem struct {
 	Details string `xml:",chardata"`
 }
 
-// A Package is the outcome of one package's tests.
-type Package struct {
-	ID       string
-	Results  []*Result
-	Findings diag.List
-}
-
 // WriteJUnit prints one suite for each package as JUnit XML. Each error that kept the tests
 // from running is a case too, so that a CI page does not show an empty success.
-func WriteJUnit(printer diag.Printer, packages ...Package) error {
+func WriteJUnit(printer diag.Printer, runs []*TestRun) error {
 	printer.Style = diag.Style{}
 	var all junitSuites
-	for _, pkg := range packages {
-		suite := newJUnitSuite(printer, pkg.ID, pkg.Results, pkg.Findings)
+	for _, run := range runs {
+		if run.Skipped() && run.amongSeveral {
+			continue
+		}
+		suite := newJUnitSuite(printer, run.Package.ID, run.Results, run.Findings)
 		all.Suites = append(all.Suites, suite)
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures

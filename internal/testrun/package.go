@@ -39,18 +39,20 @@ type TestRun struct {
 	Declared int
 	// Uncalled is nil unless all the tests ran.
 	Uncalled *Uncalled
+	// Aborted means that a package of --with kept the tests from running. Its findings went to the runner's Observer.
+	Aborted bool
+
+	amongSeveral bool
 }
 
 // OK reports whether tests ran, none failed, and no finding is an error.
 func (t *TestRun) OK() bool { return allPassed(t.Results) && !t.Findings.HasErrors() }
 
-// Fields are what the JSON view of the run holds beside the findings.
-func (t *TestRun) Fields(printer diag.Printer) map[string]any {
-	fields := Fields(t.Results, printer)
-	if fields["ok"] = t.OK(); t.Uncalled != nil {
-		fields["uncalled"] = t.Uncalled
+func (t *TestRun) keep(result *Result) {
+	if t.amongSeveral {
+		result.Package = t.Package.ID
 	}
-	return fields
+	t.Results = append(t.Results, result)
 }
 
 func (t *TestRun) addLate(findings diag.List) {
@@ -76,7 +78,7 @@ func Test(ctx context.Context, r live.Runner, files *vfs.Files, dir string, opti
 	if err != nil {
 		return nil, err
 	}
-	t := &tester{Runner: r, TestRun: &TestRun{Package: pkg}, options: options, selects: selector(options.Pattern)}
+	t := &tester{Runner: r, TestRun: &TestRun{Package: pkg, amongSeveral: options.AllowNone}, options: options, selects: selector(options.Pattern)}
 	return t.TestRun, t.runAll(ctx)
 }
 
@@ -173,7 +175,7 @@ func (t *tester) runListed(ctx context.Context, tests []*scenario.Test) error {
 		if err != nil {
 			return err
 		}
-		if t.Results = append(t.Results, result); !t.options.Update {
+		if t.keep(result); !t.options.Update {
 			t.options.OnResult(result)
 		}
 	}

@@ -57,6 +57,6 @@ func (t *tester) runFile(ctx context.Context, builder build.Builder, name string
 }
 
 func (t *tester) addResult(result *Result) {
-	t.Results = append(t.Results, result)
+	t.keep(result)
 	t.options.OnResult(result)
 }

@@ -107,13 +107,8 @@ func firstLines(lines []string) []string {
 	return lines
 }
 
-// Summary counts the results in one line.
-func Summary(results []*Result, style diag.Style) string {
-	return style.Verdict(countFailed(results) == 0) + " " + Tally(results)
-}
-
-// Tally is Summary without the verdict.
-func Tally(results []*Result) string {
+// tally counts the results in one line.
+func tally(results []*Result) string {
 	failed, updated := countFailed(results), 0
 	for _, result := range results {
 		if result.Updated {
@@ -132,12 +127,6 @@ func Tally(results []*Result) string {
 
 // allPassed reports whether there are results, and none is a failure.
 func allPassed(results []*Result) bool { return len(results) > 0 && countFailed(results) == 0 }
-
-// Count counts an updated test as passed.
-func Count(results []*Result) (passed, failed int) {
-	failed = countFailed(results)
-	return len(results) - failed, failed
-}
 
 func countFailed(results []*Result) (failed int) {
 	for _, result := range results {

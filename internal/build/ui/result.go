@@ -46,10 +46,14 @@ func (r Result) Report() diag.Report {
 		return report
 	}
 	if len(r.Record.Imports) > 0 {
-		report.Summary += "\nFrom the host it reads " + diag.Printable(strings.Join(r.Record.Imports, ", ")) + "."
+		report.Notice = "From the host it reads " + diag.Printable(strings.Join(r.Record.Imports, ", ")) + "."
 	}
-	report.Fields = map[string]any{
-		"id": r.pkg.ID, "trust": r.pkg.Trust.String(), "files": r.Files, "sharedImports": r.Record.Imports, "milliseconds": r.Elapsed.Milliseconds(),
-	}
+	report.Result = struct {
+		ID            string       `json:"id"`
+		Trust         kernel.Trust `json:"trust"`
+		Files         []File       `json:"files"`
+		SharedImports []string     `json:"sharedImports"`
+		Milliseconds  int64        `json:"milliseconds"`
+	}{r.pkg.ID, r.pkg.Trust, r.Files, r.Record.Imports, r.Elapsed.Milliseconds()}
 	return report
 }

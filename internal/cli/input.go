@@ -46,7 +46,7 @@ func (a *app) jsonFlag(flag, value string) (json.RawMessage, error) {
 func (a *app) flagText(value string) (string, error) {
 	input := a.stdin
 	if path, isFile := strings.CutPrefix(value, "@"); isFile {
-		file, err := os.Open(path)
+		file, err := os.Open(a.dir.Path(path))
 		if err != nil {
 			return "", err
 		}

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
 )
 
 func addFormatFlag(command *cobra.Command, format *diag.Format) {
@@ -33,4 +35,23 @@ func (f *resultFormat) Set(name string) error {
 	}
 	*f = resultFormat(name)
 	return nil
+}
+
+func completeFlag(command *cobra.Command, flag string, values []string) {
+	// This fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func addTrustFlag(command *cobra.Command, trust *kernel.Trust) {
+	command.Flags().Var(trust, "trust", "the `TIER` that the host would assign: untrusted, trusted or first-party (default: the manifest's, else untrusted)")
+	completeFlag(command, "trust", kernel.TrustNames)
+}
+
+func addCompilerFlag(command *cobra.Command, name *string) {
+	command.Flags().StringVar(name, "compiler", compiler.Embedded, "the compiler's `NAME`: embedded, or extism-js from the PATH, which a host uses")
+	completeFlag(command, "compiler", []string{compiler.Embedded, compiler.ExtismJS})
+}
+
+func addWatchFlag(command *cobra.Command, watching *bool, verb string) {
+	command.Flags().BoolVarP(watching, "watch", "w", false, verb+" again at each change, until interrupted")
 }

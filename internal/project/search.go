@@ -1,4 +1,4 @@
-package lint
+package project
 
 import (
 	"path/filepath"
@@ -6,29 +6,30 @@ import (
 	"strings"
 
 	"neuralis/internal/kernel"
-	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
 // SearchDepth is how many folders down a search for packages goes.
 const SearchDepth = 6
 
-// Discover gives the packages that a folder stands for: itself, or the packages that it holds.
-func Discover(files *vfs.Files, dir string) []string {
-	found := discover(files, dir, SearchDepth)
-	// A workspace may list packages that the search passes by. If its list is unreadable, the search stands.
-	members, _ := project.Packages(files, dir)
-	if len(members) == 0 {
-		return found
+// Search returns the packages that a folder stands for, by path: itself, or those that it holds.
+// It goes on without a workspace's list that cannot be read, which Find reports.
+func Search(files *vfs.Files, dir string) []string {
+	dirs, _, _ := search(files, dir)
+	return dirs
+}
+
+// search also returns those of the packages that a workspace at root lists.
+func search(files *vfs.Files, root string) (dirs, members []string, err error) {
+	if kernel.HasManifest(files, root) {
+		return []string{root}, nil, nil
 	}
-	if found[0] == dir && !HasContributions(files, dir) {
-		found = found[1:]
+	dirs = discover(files, root, SearchDepth)
+	members, err = workspacePackages(files, root)
+	if len(members) > 0 && dirs[0] == root && !HasContributions(files, root) {
+		dirs = dirs[1:]
 	}
-	known := map[string]bool{}
-	for _, dir := range found {
-		known[dir] = true
-	}
-	return append(found, slices.DeleteFunc(members, func(dir string) bool { return known[dir] })...)
+	return slices.Compact(slices.Sorted(slices.Values(append(dirs, members...)))), members, err
 }
 
 func discover(files *vfs.Files, dir string, depth int) []string {
@@ -71,9 +72,21 @@ func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []str
 	return found
 }
 
+var contributions = []string{"SKILL.md", "skills", "agents", "rules", "commands"}
+
 // HasContributions reports whether a folder holds skills, agents, rules or commands.
 func HasContributions(files *vfs.Files, dir string) bool {
-	return slices.ContainsFunc([]string{"SKILL.md", "skills", "agents", "rules", "commands"}, func(name string) bool {
-		return files.Exists(filepath.Join(dir, name))
-	})
+	return slices.ContainsFunc(contributions, func(name string) bool { return files.Exists(filepath.Join(dir, name)) })
+}
+
+// hasMarkdownContributions is HasContributions for a workspace's member, which may be a library with a commands/ of code.
+func hasMarkdownContributions(files *vfs.Files, dir string) bool {
+	for _, name := range contributions[1:] {
+		for path := range files.Walk(filepath.Join(dir, name)) {
+			if filepath.Ext(path) == ".md" && filepath.Base(path) != "README.md" {
+				return true
+			}
+		}
+	}
+	return files.Exists(filepath.Join(dir, contributions[0]))
 }

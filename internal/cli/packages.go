@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"neuralis/internal/diag"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
+)
+
+const workspaceHelp = "A folder that holds several packages, such as a workspace's root, stands for them all."
+
+// allPackages returns the packages that a command's DIR arguments stand for.
+func (a *app) allPackages(files *vfs.Files, args []string) (*project.Selection, error) {
+	selected, err := project.Find(files, a.dir, args)
+	if err == nil && len(selected.Hidden) > 0 {
+		a.warn("a workspace's root with a manifest is one package; name its members to take them too:%s", selected.List(selected.Hidden))
+	}
+	return selected, err
+}
+
+// listedPackages is allPackages for a command that writes or runs code.
+func (a *app) listedPackages(args []string) (*project.Selection, error) {
+	selected, err := a.allPackages(vfs.Disk, args)
+	if err != nil {
+		return nil, err
+	}
+	return selected, selected.SkipUnlisted()
+}
+
+// onePackage returns the folder for a command that cannot take several, which lists them instead.
+func (a *app) onePackage(command string, args []string) (string, error) {
+	selected, err := project.Find(vfs.Disk, a.dir, args)
+	if err != nil {
+		return "", err
+	}
+	if selected.Several {
+		return "", needsOne(command, selected)
+	}
+	return selected.Dirs[0], nil
+}
+
+func needsOne(command string, selected *project.Selection) error {
+	return usageErrorf("%s takes one package, and %s holds %s; choose one, for example with -C:%s",
+		command, diag.QuotePath(selected.Shown(selected.Roots[0])), diag.Count(len(selected.Dirs), "package"), selected.List(selected.Dirs))
+}

@@ -1,0 +1,93 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
+)
+
+// Find returns the packages that a command's DIR arguments stand for, each once. Every command finds its packages here.
+// Without arguments it takes the nearest package or workspace, or else the packages below the working directory.
+func Find(files *vfs.Files, workDir vfs.WorkDir, args []string) (*Selection, error) {
+	s := &Selection{WorkDir: workDir, Several: len(args) > 1, unlisted: map[string]bool{}}
+	if len(args) == 0 {
+		root, found := nearestRoot(files, workDir.Abs("."))
+		if !found {
+			return nil, errors.New("no package is at or above this folder; name one, or start one with `neuralis init`")
+		}
+		args = []string{root}
+	}
+	seen, listed := map[string]bool{}, map[string]bool{}
+	for _, arg := range args {
+		root, err := Folder(workDir, arg)
+		if err != nil {
+			return nil, err
+		}
+		dirs, members, err := search(files, root)
+		if err != nil {
+			return nil, err
+		}
+		isWorkspace, isAlone := isWorkspaceRoot(files, root), slices.Equal(dirs, []string{root})
+		if isWorkspace && isAlone && !hasOwnContent(files, root) {
+			return nil, fmt.Errorf(`%s is the root of a workspace, and no member is a Neuralis package; check its patterns, or add "neuralis": {} to a member's %s`,
+				diag.QuotePath(s.Shown(root)), kernel.NPMManifest)
+		}
+		s.Roots, s.Several = append(s.Roots, root), s.Several || !isAlone
+		for _, dir := range members {
+			listed[vfs.RealPath(dir)] = true
+		}
+		for _, dir := range dirs {
+			resolved := vfs.RealPath(dir)
+			if !seen[resolved] {
+				s.Dirs = append(s.Dirs, dir)
+			}
+			seen[resolved], listed[resolved] = true, listed[resolved] || !isWorkspace || dir == root
+		}
+	}
+	for _, dir := range s.Dirs {
+		s.unlisted[dir] = !listed[vfs.RealPath(dir)]
+	}
+	for _, root := range s.Roots {
+		if kernel.HasManifest(files, root) {
+			members, _ := workspacePackages(files, root) // npm reports a broken list
+			s.Hidden = append(s.Hidden, slices.DeleteFunc(members, func(dir string) bool { return seen[vfs.RealPath(dir)] })...)
+		}
+	}
+	return s, nil
+}
+
+// Folder returns the absolute path of a DIR argument, which must be a folder.
+func Folder(workDir vfs.WorkDir, arg string) (string, error) {
+	switch info, err := vfs.Disk.Stat(workDir.Path(arg)); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("the folder %s does not exist", diag.QuotePath(arg))
+	case err != nil:
+		return "", err
+	case !info.IsDir():
+		return "", fmt.Errorf("%s is a file; name the package's folder", diag.QuotePath(arg))
+	}
+	return workDir.Abs(arg), nil
+}
+
+func nearestRoot(files *vfs.Files, start string) (string, bool) {
+	dir, _ := kernel.Find(files, start)
+	for above := range vfs.Upwards(start) { // pnpm's root needs no package.json, so kernel.Find may pass it by
+		if above == dir || isWorkspaceRoot(files, above) {
+			return above, true
+		}
+	}
+	return start, !slices.Equal(Search(files, start), []string{start})
+}
+
+// hasOwnContent reports whether a host would load anything from a folder that has no manifest.
+func hasOwnContent(files *vfs.Files, dir string) bool {
+	return HasContributions(files, dir) || slices.ContainsFunc([]string{"tools", "workflows", "instructions"}, func(name string) bool {
+		return files.IsFolder(filepath.Join(dir, name))
+	})
+}

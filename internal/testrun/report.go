@@ -1,0 +1,92 @@
+package testrun
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"neuralis/internal/build"
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/project"
+	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/vfs"
+)
+
+// Skipped reports whether the package had no test to run, and no fault.
+func (t *TestRun) Skipped() bool { return len(t.Results) == 0 && !t.Findings.HasErrors() && !t.Aborted }
+
+// report is the outcome of one package, without its tests.
+func (t *TestRun) report() diag.Report {
+	counts := countsOf(t.Results)
+	counts.ID, counts.Uncalled = t.Package.ID, t.Uncalled
+	report := diag.Report{Findings: t.Findings, Failed: !t.OK() && !t.Skipped(), Skipped: t.Skipped(), Summary: tally(t.Results), Result: counts}
+	switch {
+	case t.Skipped() && t.Declared > 0:
+		report.Summary = "no test matches"
+	case t.Skipped():
+		report.Summary = "has no tests"
+	case len(t.Results) == 0:
+		report.Summary = "failed before any test ran"
+	case t.Findings.HasErrors():
+		report.Summary += "; " + diag.Count(t.Findings.Count(diag.Error), "error")
+	}
+	return report
+}
+
+// Report is the outcome of the runs of the selected packages. It fails if no test ran.
+func Report(selected *project.Selection, runs []*TestRun, printer diag.Printer) diag.Report {
+	var reports []diag.Report
+	var results []*Result
+	failed := 0
+	for _, run := range runs {
+		reports, results = append(reports, run.report()), append(results, run.Results...)
+		if !run.OK() && !run.Skipped() {
+			failed++
+		}
+	}
+	report, counts := selected.Combine("tested", reports), countsOf(results)
+	counts.Tests, report.Summary, report.Failed = jsonTests(results, printer), tally(results), failed > 0 || len(results) == 0
+	if !selected.Several {
+		counts.Uncalled, report.Result = runs[0].Uncalled, nil
+	} else if report.Summary += ", in " + diag.Count(len(runs), "package"); failed > 0 {
+		report.Summary += fmt.Sprintf(", of which %d failed", failed)
+	}
+	report.Result = diag.Merged{report.Result, counts}
+	return report
+}
+
+// SkipLibraries adds to a selection's Skipped each folder that has test files outside every package, such as a shared library.
+func SkipLibraries(files *vfs.Files, selected *project.Selection) {
+	packages, counts := slices.Clone(selected.Dirs), map[string]int{}
+	for _, root := range slices.Compact(slices.Sorted(slices.Values(selected.Roots))) {
+		if slices.Contains(packages, root) {
+			continue
+		}
+		for _, name := range bundle.TestFiles(files, root) {
+			for dir := range vfs.Upwards(filepath.Dir(filepath.Join(root, name))) {
+				if slices.Contains(packages, dir) {
+					break
+				} else if dir == root || files.Exists(filepath.Join(dir, kernel.NPMManifest)) {
+					counts[dir]++
+					break
+				}
+			}
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(counts)) {
+		reason := "it is no Neuralis package; to run its " + diag.Count(counts[dir], "test file") + ", move the tests into a package that imports it"
+		selected.Skipped = append(selected.Skipped, project.Skipped{Dir: dir, Reason: reason})
+	}
+}
+
+// Warnings returns those of testing.json each time, and the package's when it has just been built.
+func (t *TestRun) Warnings(result build.Result) diag.Report {
+	if result.Built {
+		return diag.Report{Findings: t.Findings, Summary: result.Summary()}
+	}
+	isElsewhere := func(f diag.Finding) bool { return f.Place.Path() != t.Package.Abs(scenario.FileName) }
+	return diag.Report{Findings: slices.DeleteFunc(slices.Clone(t.Findings), isElsewhere), Summary: "read " + scenario.FileName}
+}

@@ -1,0 +1,35 @@
+package vfs
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A WorkDir is the folder in which a command's relative paths start: an absolute path without links, or "" for the process's own.
+type WorkDir string
+
+// Path returns a path that the user typed in a form that can be opened. It is not cleaned, so that AsTyped can restore it.
+func (w WorkDir) Path(typed string) string {
+	if w == "" || typed == "" || os.IsPathSeparator(typed[0]) || filepath.VolumeName(typed) != "" {
+		return typed
+	}
+	return string(w) + string(filepath.Separator) + typed
+}
+
+// Abs is Path, absolute and clean. The result stays relative only if the process's own folder is gone.
+func (w WorkDir) Abs(typed string) string {
+	if path, err := filepath.Abs(w.Path(typed)); err == nil {
+		return path
+	}
+	return typed
+}
+
+// AsTyped undoes Path for each word of a message.
+func (w WorkDir) AsTyped(message string) string {
+	if w == "" {
+		return message
+	}
+	prefix := string(w) + string(filepath.Separator)
+	return strings.NewReplacer(" "+prefix, " ", `"`+prefix, `"`).Replace(" " + message)[1:]
+}
