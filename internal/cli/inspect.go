@@ -57,7 +57,7 @@ func (a *app) loadToInspect(ctx context.Context, args []string, trust kernel.Tru
 	}
 	standsAlone := func(dir string) bool { return kernel.HasManifest(files, dir) || build.InDropFolder(dir) }
 	others := slices.DeleteFunc(slices.Clone(selected.Dirs), func(dir string) bool { return dir == root })
-	if !slices.Contains(selected.Dirs, root) && (!pkg.IsSource() || slices.ContainsFunc(others, standsAlone)) {
+	if !slices.Contains(selected.Dirs, root) && (len(pkg.Groups) == 0 || slices.ContainsFunc(others, standsAlone)) {
 		return nil, needsOne("inspect", selected)
 	}
 	a.warn("the folder is read as a whole; name one of its packages to inspect that:%s", selected.List(others))
