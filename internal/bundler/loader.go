@@ -14,14 +14,15 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
 // maxImportSize is the limit, in bytes, on an imported file other than the package's own text files.
 const maxImportSize = 256 << 20
 
-// textExtensions are the kinds of file that esbuild parses as text.
-var textExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".css", ".txt"}
+// textExtensions are the kinds of file that esbuild parses as text, besides scripts.
+var textExtensions = []string{".json", ".css", ".txt"}
 
 // loaderByType is what an import's `with { type }` selects. esbuild applies that only to the files that it reads itself.
 var loaderByType = map[string]api.Loader{"": api.LoaderDefault, "json": api.LoaderJSON, "text": api.LoaderText, "bytes": api.LoaderBinary}
@@ -122,7 +123,7 @@ func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (st
 			return "", true
 		}
 	}
-	isText := kind == "text" || kind == "json" || kind == "" && slices.Contains(textExtensions, filepath.Ext(name))
+	isText := kind == "text" || kind == "json" || kind == "" && (jsast.IsScript(name) || slices.Contains(textExtensions, filepath.Ext(name)))
 	if isText && IsAuthors(name) {
 		if source := document.Read(l.files, path, findings); source != nil {
 			return source.Text, true

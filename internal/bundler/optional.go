@@ -13,32 +13,23 @@ import (
 
 const absentNamespace = "neuralis:absent"
 
-// asksForOptional marks the plugin's own question to esbuild's resolver.
-type asksForOptional struct{}
-
 // OptionalDependencies lets a dependency import a package that it declares optional and that is not installed.
 // As in Node, the import throws if it ever runs, and the dependency can catch that.
 func OptionalDependencies() api.Plugin {
 	return api.Plugin{Name: "optional", Setup: func(build api.PluginBuild) {
 		var byManifest sync.Map
-		build.OnResolve(api.OnResolveOptions{Filter: "^[@a-zA-Z0-9]", Namespace: "file"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		OnResolve(build, api.OnResolveOptions{Filter: "^[@a-zA-Z0-9]", Namespace: "file"}, func(args api.OnResolveArgs, usual func() api.ResolveResult) api.OnResolveResult {
 			dependency := DependencyOf(args.Importer)
-			if dependency == "" || args.PluginData == (asksForOptional{}) {
-				return api.OnResolveResult{}, nil
+			if dependency == "" {
+				return api.OnResolveResult{}
 			}
 			folder := filepath.Join("node_modules", dependency)
 			manifest := filepath.Join(args.Importer[:max(strings.LastIndex(args.Importer, folder), 0)], folder, "package.json")
 			optional, _ := byManifest.LoadOrStore(manifest, sync.OnceValue(func() map[string]bool { return optionalIn(manifest) }))
-			if !optional.(func() map[string]bool)()[PackageName(args.Path)] {
-				return api.OnResolveResult{}, nil
+			if !optional.(func() map[string]bool)()[PackageName(args.Path)] || len(usual().Errors) == 0 {
+				return api.OnResolveResult{}
 			}
-			installed := build.Resolve(args.Path, api.ResolveOptions{
-				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: asksForOptional{},
-			})
-			if len(installed.Errors) == 0 {
-				return api.OnResolveResult{}, nil
-			}
-			return api.OnResolveResult{Namespace: absentNamespace, Path: args.Path}, nil
+			return api.OnResolveResult{Namespace: absentNamespace, Path: args.Path}
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: absentNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			message, err := json.Marshal(fmt.Sprintf("Cannot find module '%s'; it is an optional dependency, so install it to use it", args.Path))

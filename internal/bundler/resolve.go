@@ -48,6 +48,21 @@ func Resolve(files *vfs.Files, dir, importingFolder, specifier string) (path str
 	return pathOf(dir, RelativeName(vfs.RealPath(dir), resolved.Path)), resolved.Namespace == "file" && !resolved.External && len(resolved.Errors) == 0
 }
 
+// askedAgain marks a plugin's own question to esbuild's resolver.
+type askedAgain struct{}
+
+// OnResolve is build.OnResolve for a plugin that needs esbuild's own answer, which usual returns.
+// No such plugin sees that question. A result with no path leaves the import to the next plugin.
+func OnResolve(build api.PluginBuild, options api.OnResolveOptions, resolve func(args api.OnResolveArgs, usual func() api.ResolveResult) api.OnResolveResult) {
+	build.OnResolve(options, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if args.PluginData == (askedAgain{}) {
+			return api.OnResolveResult{}, nil
+		}
+		from := api.ResolveOptions{Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, With: args.With, PluginData: askedAgain{}}
+		return resolve(args, func() api.ResolveResult { return build.Resolve(args.Path, from) }), nil
+	})
+}
+
 // askResolver makes a build with no entry resolve one import.
 func askResolver(specifier string, from api.ResolveOptions, answer *api.ResolveResult) api.Plugin {
 	return api.Plugin{Name: "resolve", Setup: func(build api.PluginBuild) {

@@ -14,6 +14,7 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 	"neuralis/internal/process"
 )
 
@@ -91,10 +92,8 @@ func isCompared(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".md", ".mdc":
 		return true
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
-		return strings.Contains("/"+name, "/src/") // a route may import its pattern or its methods
 	}
-	return false
+	return jsast.IsScript(strings.ToLower(name)) && strings.Contains("/"+name, "/src/") // a route may import its pattern or its methods
 }
 
 // nextObject splits one answer off the output of `git cat-file --batch`: "ID KIND SIZE", or for a link that

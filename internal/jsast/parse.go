@@ -5,6 +5,7 @@ package jsast
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/tdewolff/parse/v2"
@@ -13,8 +14,10 @@ import (
 	"neuralis/internal/document"
 )
 
-// Extensions are those of JavaScript and TypeScript files.
-var Extensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
+// IsScript reports whether a file is JavaScript or TypeScript, by its extension.
+func IsScript(name string) bool {
+	return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, path.Ext(name))
+}
 
 // A Script is parsed JavaScript whose tokens can be found in its text.
 type Script struct {

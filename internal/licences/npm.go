@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 	"neuralis/internal/pinned"
 	"neuralis/internal/vfs"
 )
@@ -80,5 +81,5 @@ func InFolder(work, folder string) Texts {
 
 // isCode tells a file such as attributes.js or licenses.json from a notice.
 func isCode(name string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json", ".map", ".go"}, path.Ext(name))
+	return jsast.IsScript(name) || slices.Contains([]string{".json", ".map", ".go"}, path.Ext(name))
 }

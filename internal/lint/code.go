@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/hostkit"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 )
@@ -184,8 +185,6 @@ func (s *subject) buildAdvice(state build.Freshness) string {
 	return "run `neuralis build`, or remove dist/, which `run` and `test` do not use"
 }
 
-var otherScriptExtensions = []string{".js", ".mjs", ".cjs", ".jsx", ".tsx", ".mts", ".cts"}
-
 // noteNonHandlers notes each script that only its extension keeps from being a handler. The program is nil without handlers.
 func (s *subject) noteNonHandlers(program *bundle.Program) {
 	var imported map[string]string
@@ -196,7 +195,7 @@ func (s *subject) noteNonHandlers(program *bundle.Program) {
 		entries, _ := s.Files.ReadDir(s.Abs(folder)) // the list of handlers reports a folder that cannot be read
 		for _, entry := range entries {
 			file, extension := path.Join(folder, entry.Name()), path.Ext(entry.Name())
-			if _, isImported := imported[file]; isImported || entry.IsDir() || !slices.Contains(otherScriptExtensions, extension) {
+			if _, isImported := imported[file]; isImported || entry.IsDir() || !jsast.IsScript(file) || extension == ".ts" {
 				continue
 			}
 			handler := strings.TrimSuffix(file, extension) + ".ts"

@@ -40,7 +40,7 @@ func (s *subject) checkComponents(ctx context.Context) error {
 	m, root := browserModule{s, output, map[string]*diag.Source{}}, vfs.RealPath(s.Dir)
 	for _, file := range output.Sources {
 		name := bundler.RelativeName(root, file)
-		if bundler.IsDependency(name) || !slices.Contains([]string{".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs"}, path.Ext(name)) {
+		if bundler.IsDependency(name) || !jsast.IsScript(name) {
 			continue
 		}
 		if !bundler.IsOutside(name) {

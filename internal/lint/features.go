@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 )
 
@@ -146,7 +146,7 @@ func (s *subject) hostCodeNames(id string) bool {
 	}
 	for _, folder := range []string{"src", "app"} {
 		for path := range s.Files.Walk(s.Abs(folder)) {
-			if !slices.Contains([]string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs"}, filepath.Ext(path)) {
+			if !jsast.IsScript(path) {
 				continue
 			}
 			source := document.Read(s.Files, path, new(diag.List))

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdewolff/parse/v2"
-	htmllexer "github.com/tdewolff/parse/v2/html"
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/diag"
@@ -63,37 +61,16 @@ func (p *page) checkAnnouncement(namedAt diag.Place) {
 }
 
 func (p *page) checkMarkup(place diag.Place) {
-	input := parse.NewInputString(place.Text())
-	lexer := htmllexer.NewLexer(input)
-	var element, scriptType string
-	for {
-		token, data := lexer.Next()
-		end := place.Start + input.Offset()
-		switch token {
-		case htmllexer.ErrorToken:
-			return
-		case htmllexer.StartTagToken:
-			element, scriptType = strings.ToLower(string(lexer.Text())), ""
-		case htmllexer.EndTagToken:
-			element = ""
-		case htmllexer.AttributeToken:
-			name, written := strings.ToLower(string(lexer.Text())), string(lexer.AttrVal())
-			value := place.Source.Span(end-len(written), end)
-			if len(written) >= 2 && (written[0] == '"' || written[0] == '\'') {
-				value = place.Source.Span(value.Start+1, value.End-1)
+	for _, element := range htmlElements(place) {
+		for name, value := range element.attributes {
+			if strings.HasPrefix(name, "on") {
+				p.checkScript(value.Place)
+			} else if element.name == "form" && name == "action" && strings.Trim(value.Name, "# ") != "" {
+				p.findings.Add(ruleFrameBlocked.At(value.Place, "the frame's policy blocks the submission of a form").WithHint("handle the submit event in a script"))
 			}
-			switch {
-			case name == "type":
-				scriptType = value.Text()
-			case strings.HasPrefix(name, "on"):
-				p.checkScript(value)
-			case element == "form" && name == "action" && strings.Trim(value.Text(), "# ") != "":
-				p.findings.Add(ruleFrameBlocked.At(value, "the frame's policy blocks the submission of a form").WithHint("handle the submit event in a script"))
-			}
-		case htmllexer.TextToken:
-			if element == "script" && slices.Contains(scriptTypes, scriptType) {
-				p.checkScript(place.Source.Span(end-len(data), end))
-			}
+		}
+		if element.isScript() {
+			p.checkScript(element.content)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
-	htmllexer "github.com/tdewolff/parse/v2/html"
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/diag"
@@ -20,46 +19,16 @@ import (
 // loadedRelations are the kinds of <link> that load their target.
 var loadedRelations = []string{"stylesheet", "icon", "preload", "modulepreload"}
 
-// scriptTypes are the kinds of <script> that hold code, and not data or a template.
-var scriptTypes = []string{"", "module", "text/javascript"}
-
-func htmlReferences(place diag.Place) []kernel.Named {
-	// The lexer would skip a whole <svg>. Under another name of the same length, its children are read as tags.
-	input := parse.NewInputString(strings.ReplaceAll(place.Text(), "<svg", "<box"))
-	lexer := htmllexer.NewLexer(input)
-	var references []kernel.Named
-	var element string
-	var attributes map[string]kernel.Named
-	for {
-		token, data := lexer.Next()
-		end := place.Start + input.Offset()
-		switch token {
-		case htmllexer.ErrorToken:
-			return references
-		case htmllexer.StartTagToken:
-			element, attributes = strings.ToLower(string(lexer.Text())), map[string]kernel.Named{}
-		case htmllexer.AttributeToken:
-			written := string(lexer.AttrVal())
-			start, value := end-len(written), written
-			if len(written) >= 2 && (written[0] == '"' || written[0] == '\'') {
-				start, value = start+1, written[1:len(written)-1]
-			}
-			attributes[strings.ToLower(string(lexer.Text()))] = kernel.Named{
-				Name: strings.TrimSpace(html.UnescapeString(value)), Place: place.Source.Span(start, start+len(value)),
-			}
-		case htmllexer.StartTagCloseToken, htmllexer.StartTagVoidToken:
-			references = append(references, elementReferences(element, attributes)...)
-		case htmllexer.EndTagToken:
-			element = ""
-		case htmllexer.TextToken:
-			content := place.Source.Span(end-len(data), end)
-			if element == "style" {
-				references = append(references, cssReferences(content)...)
-			} else if element == "script" && slices.Contains(scriptTypes, attributes["type"].Name) {
-				references = append(references, moduleReferences(content)...)
-			}
+func htmlReferences(place diag.Place) (references []kernel.Named) {
+	for _, element := range htmlElements(place) {
+		references = append(references, elementReferences(element.name, element.attributes)...)
+		if element.name == "style" {
+			references = append(references, cssReferences(element.content)...)
+		} else if element.isScript() {
+			references = append(references, moduleReferences(element.content)...)
 		}
 	}
+	return references
 }
 
 func elementReferences(element string, attributes map[string]kernel.Named) []kernel.Named {

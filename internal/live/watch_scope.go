@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
 
@@ -148,7 +149,7 @@ func (s *scope) counts(path string) bool {
 		return false
 	}
 	extension := strings.ToLower(filepath.Ext(path))
-	isScript := slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, extension)
+	isScript := jsast.IsScript(extension)
 	switch s.folders[filepath.Dir(path)] {
 	case content:
 		return true

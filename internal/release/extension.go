@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/cli"
 	"neuralis/internal/safewrite"
 )
@@ -60,13 +61,8 @@ var packageFolder = regexp.MustCompile(`^.*?node_modules/((?:.*/node_modules/)?(
 
 // bundledLicences gathers the licences of the npm packages that esbuild's metafile lists.
 func bundledLicences(metafile string) ([]byte, error) {
-	var bundled struct{ Inputs map[string]any }
-	err := json.Unmarshal([]byte(metafile), &bundled)
-	if err != nil {
-		return nil, err
-	}
 	folders := map[string]string{}
-	for file := range bundled.Inputs {
+	for file := range bundler.ParseMetafile(metafile).Inputs {
 		if match := packageFolder.FindStringSubmatch(file); match != nil {
 			folders[match[1]] = match[0]
 		}

@@ -3,7 +3,6 @@ package ship
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"neuralis/internal/archive"
@@ -11,6 +10,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 	"neuralis/internal/project"
 )
@@ -58,7 +58,7 @@ func (s *fileSelection) checkBundled(ctx context.Context, pkg *project.Package) 
 
 // isExcludedData passes over code and src/, which authors exclude because the build stands in for them.
 func (s *fileSelection) isExcludedData(name string) bool {
-	isCode := slices.Contains([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".css"}, path.Ext(name))
+	isCode := jsast.IsScript(name) || path.Ext(name) == ".css"
 	if isCode || bundler.IsOutside(name) {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"neuralis/internal/archive"
+	"neuralis/internal/jsast"
 )
 
 // clutter is what no archive takes and nobody misses.
@@ -43,8 +44,8 @@ var (
 		".kube/config", ".docker/config.json", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", "gh/hosts.yml", ".config/gcloud",
 		".terraform.d/credentials.tfrc.json",
 	}
-	// sourceExtensions mark a name such as process.env.md as no environment file.
-	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".map", ".md", ".mdx", ".html", ".css", ".py"}
+	// sourceExtensions, like those of scripts, mark a name such as process.env.md as no environment file.
+	sourceExtensions = []string{".json", ".map", ".md", ".mdx", ".html", ".css", ".py"}
 )
 
 // sshKeyName takes in the names that people give a second key, such as id_ed25519_github.
@@ -67,7 +68,7 @@ func privateByName(name string) string {
 		_, stage, _ := strings.Cut(base, ".env.")
 		switch {
 		case strings.HasPrefix(base, ".env") || path.Ext(base) == ".env" || strings.HasPrefix(base, ".dev.vars") || base == ".flaskenv",
-			stage != "" && !slices.Contains(sourceExtensions, path.Ext(base)):
+			stage != "" && !jsast.IsScript(base) && !slices.Contains(sourceExtensions, path.Ext(base)):
 			return "it is an environment file"
 		case slices.Contains(keyExtensions, path.Ext(base)) || slices.Contains(keyNames, base) || sshKeyName().MatchString(base):
 			return "it is named like a key"

@@ -63,7 +63,7 @@ func (p *Program) reportLacking(run *bundler.Run) {
 func (p *Program) placeOfImport(run *bundler.Run, name string) diag.Place {
 	reporter := bundler.NewReporter(p.files, p.dir)
 	for _, file := range slices.Sorted(maps.Keys(run.Texts)) {
-		if own := quotedIn(reporter.Source(file), name); own.Text() != "" && filepath.Ext(file) != ".json" {
+		if own, found := reporter.PlaceOfImport(file, name); found && filepath.Ext(file) != ".json" {
 			return own
 		}
 	}

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -17,7 +16,7 @@ import (
 // origins says where the program's code came from. The zero value knows nothing.
 type origins struct {
 	sourceMap bundler.SourceMap
-	metafile  string
+	metafile  bundler.Metafile
 }
 
 // readOrigins gives nothing if the run made another program than p, as it does after an edit.
@@ -25,7 +24,7 @@ func (p *Program) readOrigins(run *bundler.Run) origins {
 	if p.text == nil || !bytes.Equal(outputOf(run, compiler.SourceName), p.output) {
 		return origins{}
 	}
-	return origins{bundler.NewSourceMap(string(p.text), outputOf(run, compiler.SourceName+".map")), run.Metafile}
+	return origins{bundler.NewSourceMap(string(p.text), outputOf(run, compiler.SourceName+".map")), bundler.ParseMetafile(run.Metafile)}
 }
 
 // FrameAt returns the line and column of an offset in a script.
@@ -35,28 +34,45 @@ func FrameAt(script []byte, offset int) compiler.Frame {
 }
 
 func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
-	if frame.Line > bytes.Count(p.text, []byte("\n")) {
+	if frame.Line > p.lines {
 		return bundler.Origin{File: layerName}, true
 	}
-	return unescaped(p.origins().sourceMap.At(frame.Line, frame.Column))
-}
-
-// PlaceOf finds where the author wrote the byte at an offset of the bundle. It gives false for a dependency's code, and for ours.
-func (p *Program) PlaceOf(offset int) (diag.Place, bool) {
-	origin, ok := unescaped(p.origins().sourceMap.AtOffset(offset))
-	if !ok || isOwnFile(origin.File) || bundler.IsDependency(origin.File) {
-		return diag.Place{}, false
-	}
-	source := bundler.NewReporter(p.files, p.dir).Source(origin.File)
-	start := origin.Offset(source)
-	return source.Span(start, start), true
-}
-
-func unescaped(origin bundler.Origin, ok bool) (bundler.Origin, bool) {
+	origin, ok := p.origins().sourceMap.At(frame.Line, frame.Column)
 	if file, err := url.PathUnescape(origin.File); err == nil {
 		origin.File = file // a source map holds URLs
 	}
 	return origin, ok
+}
+
+// PlaceOf finds where the author wrote the byte at an offset of the bundle. It gives false for a dependency's code, and for ours.
+func (p *Program) PlaceOf(offset int) (diag.Place, bool) {
+	return p.placeOf(bundler.NewReporter(p.files, p.dir), FrameAt(p.text, offset))
+}
+
+func (p *Program) placeOf(reporter *bundler.Reporter, frame compiler.Frame) (diag.Place, bool) {
+	origin, ok := p.originOf(frame)
+	if !ok || isOwnFile(origin.File) || bundler.IsDependency(origin.File) {
+		return diag.Place{}, false
+	}
+	source := reporter.Source(origin.File)
+	start := origin.Offset(source)
+	return source.Span(start, start), true
+}
+
+// Locator returns a function that finds the innermost place in a guest's stack that is the author's.
+// Unlike Blame, it reads each source once for all its calls. It is not safe for concurrent use.
+func (p *Program) Locator() func(stack string) (diag.Place, bool) {
+	reporter := bundler.NewReporter(p.files, p.dir)
+	return func(stack string) (diag.Place, bool) {
+		for line := range strings.SplitSeq(stack, "\n") {
+			if frame, ok := compiler.ParseFrame(line); ok && frame.File == compiler.SourceName {
+				if place, ok := p.placeOf(reporter, frame); ok {
+					return place, true
+				}
+			}
+		}
+		return diag.Place{}, false
+	}
 }
 
 // MapStack rewrites the program's frames in a guest's error to the source, with paths from the package's folder.
@@ -102,9 +118,8 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 			return Culprit{Place: reporter.Source(p.entry.fileByLine[origin.Line]).Span(0, 0), Handler: true}, true
 		case isOwnFile(origin.File):
 		case !bundler.IsDependency(origin.File):
-			source := reporter.Source(origin.File)
-			start := origin.Offset(source)
-			return Culprit{Place: source.Span(start, start), Dependency: bundler.DependencyOf(innermostDependency)}, true
+			place, _ := p.placeOf(reporter, frame)
+			return Culprit{Place: place, Dependency: bundler.DependencyOf(innermostDependency)}, true
 		case innermostDependency == "":
 			innermostDependency = origin.File
 		}
@@ -118,12 +133,7 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 
 // importOf finds the author's import that leads, by the fewest steps, to an installed package.
 func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.Place {
-	var graph struct {
-		Inputs map[string]struct {
-			Imports []struct{ Path, Original string }
-		}
-	}
-	_ = json.Unmarshal([]byte(p.origins().metafile), &graph) // without it, the place is the package
+	graph := p.origins().metafile
 	files := slices.Sorted(maps.Keys(graph.Inputs))
 	leadsThere := map[string]bool{}
 	for _, file := range files {
@@ -137,7 +147,8 @@ func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.P
 					continue
 				}
 				if !bundler.IsDependency(file) {
-					return quotedIn(reporter.Source(file), imported.Original)
+					place, _ := reporter.PlaceOfImport(file, imported.Original)
+					return place
 				}
 				leadsThere[file], grew = true, true
 			}
@@ -146,16 +157,7 @@ func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.P
 	return diag.InFile(p.dir)
 }
 
-func quotedIn(source *diag.Source, text string) diag.Place {
-	for _, quote := range []string{`'`, `"`} {
-		if start := strings.Index(source.Text, quote+text+quote); start >= 0 {
-			return source.Span(start, start+len(text)+2)
-		}
-	}
-	return source.Span(0, 0)
-}
-
 // Imports lists the imports that the program is bundled from.
 func (p *Program) Imports() []bundler.Import {
-	return bundler.Imports(p.files, p.dir, p.origins().metafile)
+	return bundler.NewReporter(p.files, p.dir).Imports(p.origins().metafile)
 }

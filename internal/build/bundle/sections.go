@@ -23,6 +23,7 @@ const (
 // A layout is a bundle with the offsets of its parts. They come from its tokens, so no string or template can fake one.
 type layout struct {
 	text     []byte
+	lines    int
 	sections []section // the first has esbuild's helpers; together they are the body of the bundle's function
 	regExps  []int     // each literal, and each `new RegExp`
 }
@@ -82,7 +83,7 @@ func newLayout(output []byte, rename func(string) string) layout {
 		previous = token
 	}
 	l.text = append(l.text, output[copied:]...)
-	file.end = bytes.LastIndex(l.text, []byte(scopeEnd))
+	file.end, l.lines = bytes.LastIndex(l.text, []byte(scopeEnd)), bytes.Count(l.text, []byte("\n"))
 	return l
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/jsast"
 )
 
@@ -89,24 +90,19 @@ func (o outline) script() []byte {
 // notForStrictCode are the names that strict code, or a bundler, does not take for plain variables.
 var notForStrictCode = strings.Fields("arguments await eval implements interface let package private protected public require static yield")
 
-// asksForPath marks the plugin's own question to esbuild's resolver.
-type asksForPath struct{}
-
 // keepCJSSloppy stops a tsconfig.json from making the .cjs files beside it strict, which Node would not.
 // esbuild applies no tsconfig.json to a path that a plugin returns.
 func keepCJSSloppy() api.Plugin {
 	return api.Plugin{Name: "cjs", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `^\..*\.cjs$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if args.PluginData == (asksForPath{}) || strings.Contains(args.Importer, "node_modules") {
-				return api.OnResolveResult{}, nil
+		bundler.OnResolve(build, api.OnResolveOptions{Filter: `^\..*\.cjs$`}, func(args api.OnResolveArgs, usual func() api.ResolveResult) api.OnResolveResult {
+			if strings.Contains(args.Importer, "node_modules") {
+				return api.OnResolveResult{}
 			}
-			found := build.Resolve(args.Path, api.ResolveOptions{
-				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, With: args.With, PluginData: asksForPath{},
-			})
+			found := usual()
 			if len(found.Errors) > 0 || found.External || path.Ext(found.Path) != ".cjs" { // it may stand for a .cts file
-				return api.OnResolveResult{}, nil
+				return api.OnResolveResult{}
 			}
-			return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace}, nil
+			return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace}
 		})
 	}}
 }

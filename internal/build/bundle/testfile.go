@@ -12,7 +12,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/internal/bundler"
-	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
@@ -84,23 +83,4 @@ func (e entry) resolveTestModule() api.OnResolveResult {
 		Notes:  []api.Note{{Text: "import it in a *.test.ts file, and in what only such files import"}},
 		Detail: bundler.RuleBuildUnresolvedImport,
 	}}}
-}
-
-// Locator returns a function that finds the innermost place in a guest's stack that is the author's.
-// Unlike Blame, it reads each source once for all its calls. It is not safe for concurrent use.
-func (p *Program) Locator() func(stack string) (diag.Place, bool) {
-	reporter, lines := bundler.NewReporter(p.files, p.dir), strings.Count(string(p.text), "\n")
-	return func(stack string) (diag.Place, bool) {
-		for line := range strings.SplitSeq(stack, "\n") {
-			frame, ok := compiler.ParseFrame(line)
-			if !ok || frame.File != compiler.SourceName || frame.Line > lines {
-				continue
-			}
-			if origin, ok := unescaped(p.origins().sourceMap.At(frame.Line, frame.Column)); ok && !isOwnFile(origin.File) && !bundler.IsDependency(origin.File) {
-				source := reporter.Source(origin.File)
-				return source.Span(origin.Offset(source), origin.Offset(source)), true
-			}
-		}
-		return diag.Place{}, false
-	}
 }

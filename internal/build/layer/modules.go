@@ -45,14 +45,11 @@ func Plugin() api.Plugin {
 	return table(Features).plugin()
 }
 
-// asksForInstalled marks the plugin's own question to esbuild's resolver.
-type asksForInstalled struct{}
-
 func (t table) plugin() api.Plugin {
 	return api.Plugin{Name: folder, Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: "^[a-z_]"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if !IsNodeModule(args.Path) || args.PluginData == (asksForInstalled{}) {
-				return api.OnResolveResult{}, nil
+		bundler.OnResolve(build, api.OnResolveOptions{Filter: "^[a-z_]"}, func(args api.OnResolveArgs, usual func() api.ResolveResult) api.OnResolveResult {
+			if !IsNodeModule(args.Path) {
+				return api.OnResolveResult{}
 			}
 			name := strings.TrimPrefix(args.Path, nodePrefix)
 			module := api.OnResolveResult{Namespace: ModuleNamespace, Path: name, PluginData: moduleExpression(name), SideEffects: api.SideEffectsFalse}
@@ -60,19 +57,16 @@ func (t table) plugin() api.Plugin {
 				dependency := bundler.DependencyOf(bundler.RelativeName(vfs.RealPath(build.InitialOptions.AbsWorkingDir), args.Importer))
 				isDynamic := args.Kind == api.ResolveJSDynamicImport
 				if dependency == "" {
-					return api.OnResolveResult{}, nil
+					return api.OnResolveResult{}
 				}
 				module.Path += fmt.Sprintf("?for=%s&dynamic=%t", dependency, isDynamic)
 				module.PluginData = lackingExpression(name, dependency, isDynamic)
 			}
 			// An installed package of that name wins, and so does a "browser" field that replaces the module.
-			installed := build.Resolve(args.Path, api.ResolveOptions{
-				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: asksForInstalled{},
-			})
-			if len(installed.Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
-				return api.OnResolveResult{}, nil
+			if len(usual().Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
+				return api.OnResolveResult{}
 			}
-			return module, nil
+			return module
 		})
 		loadModules(build)
 	}}

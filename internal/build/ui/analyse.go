@@ -21,7 +21,7 @@ type analysis struct {
 	uninstalled []bundle.Uninstalled
 	record      Record
 	sources     []string
-	metafile    string
+	metafile    bundler.Metafile
 	files       map[string][]byte // by path within the package; nil if the source cannot be bundled
 }
 
@@ -68,6 +68,18 @@ func CheckSource(ctx context.Context, pkg *project.Package) (diag.List, []bundle
 	return findings, a.uninstalled, nil
 }
 
+// Imports lists the imports that the browser module is bundled from.
+func Imports(ctx context.Context, pkg *project.Package) ([]bundler.Import, error) {
+	if !Buildable(pkg.Package) {
+		return nil, nil
+	}
+	a, err := analysisOf(ctx, pkg, nil)
+	if err != nil {
+		return nil, err
+	}
+	return bundler.NewReporter(pkg.Files, pkg.Dir).Imports(a.metafile), nil
+}
+
 func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analysis, error) {
 	a := &analysis{options: options, findings: checkDeclaration(pkg)}
 	source := Source(pkg)
@@ -82,7 +94,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if a.uninstalled = built.uninstalled; built.meta == nil {
 		return a, nil
 	}
-	a.metafile = built.meta.text
+	a.metafile = built.meta.Metafile
 	a.record = Record{Version: apiVersion(pkg), Imports: built.meta.sharedImports()}
 	if a.record.ReadsReact() {
 		var decidedAt diag.Place

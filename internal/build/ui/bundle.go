@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -90,7 +89,7 @@ func bundleModule(ctx context.Context, pkg *kernel.Package, source string, optio
 	return built, err
 }
 
-// adapt changes the settings for what only a first pass shows, and reports whether it has.
+// adapt updates esbuild's options from the first pass, and reports whether a second is needed.
 func adapt(settings *api.BuildOptions, first bundled, rewritten map[string]string) (changed bool) {
 	if len(rewritten) > 0 {
 		settings.Plugins, changed = append(settings.Plugins, rewritePlugin(rewritten)), true
@@ -122,18 +121,11 @@ func runBundler(ctx context.Context, pkg *kernel.Package, settings api.BuildOpti
 	if built.report(pkg.Files, reporter, output); output.Failed() {
 		return built, nil
 	}
-	meta, err := parseMetafile(pkg.Files, reporter, output)
-	if err != nil {
-		return built, err
-	}
-	built.meta = meta
+	built.meta = &metafile{bundler.ParseMetafile(output.Metafile), output.Root, pkg.Files, reporter}
+	built.meta.dropUnreachableOutputs()
 	for _, file := range output.OutputFiles {
-		name, err := filepath.Rel(output.Root, file.Path)
-		if err != nil {
-			return built, err
-		}
-		name = filepath.ToSlash(name)
-		if _, reachable := meta.Outputs[strings.TrimSuffix(name, ".map")]; reachable {
+		name := bundler.RelativeName(output.Root, file.Path)
+		if _, reachable := built.meta.Outputs[strings.TrimSuffix(name, ".map")]; reachable {
 			built.files[name] = file.Contents
 		}
 	}

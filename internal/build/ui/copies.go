@@ -20,7 +20,7 @@ func findCopies(meta *metafile) diag.List {
 	var findings diag.List
 	// Breadth first, so that each chain is the shortest.
 	seen := map[string]bool{entry: true}
-	for queue := [][]importEdge{{{Path: entry}}}; len(queue) > 0; queue = queue[1:] {
+	for queue := [][]bundler.Edge{{{Path: entry}}}; len(queue) > 0; queue = queue[1:] {
 		reported := map[string]bool{}
 		for _, edge := range meta.Inputs[queue[0][len(queue[0])-1].Path].Imports {
 			chain := append(slices.Clip(queue[0]), edge)
@@ -43,7 +43,7 @@ type copyFinder struct {
 }
 
 // copiedID gives the shared id of which an import's target is a copy, or "".
-func (c copyFinder) copiedID(edge importEdge) string {
+func (c copyFinder) copiedID(edge bundler.Edge) string {
 	file := c.meta.file(edge.Path)
 	if file == "" || slices.Contains([]string{".json", ".css"}, filepath.Ext(file)) {
 		return ""
@@ -109,7 +109,7 @@ func sharedFiles(source *vfs.Files, pkg *npmPackage) map[string]string {
 	return files
 }
 
-func (c copyFinder) report(id string, chain []importEdge) diag.Finding {
+func (c copyFinder) report(id string, chain []bundler.Edge) diag.Finding {
 	paths := make([]string, len(chain))
 	for i, edge := range chain {
 		paths[i] = diag.Printable(edge.Path)
@@ -120,7 +120,8 @@ func (c copyFinder) report(id string, chain []importEdge) diag.Finding {
 	for blamed > 1 && slices.Contains(strings.Split(chain[blamed-1].Path, "/"), "node_modules") {
 		blamed--
 	}
-	finding := ruleUIBundledSharedModule.At(placeOfImport(c.meta.read(chain[blamed-1].Path), chain[blamed].Original),
+	place, _ := c.meta.reporter.PlaceOfImport(c.meta.reporter.FileOf(chain[blamed-1].Path), chain[blamed].Original)
+	finding := ruleUIBundledSharedModule.At(place,
 		"BUNDLED_SHARED_MODULE: this bundles a second copy of %s, which the host shares: %s", diag.Quote(id), strings.Join(paths, " → "))
 	if blamed < last {
 		return finding.WithHint("%s imports %s in place of %s; update, patch or replace that dependency", paths[last-1], diag.Quote(chain[last].Original), diag.Quote(id))
@@ -149,23 +150,6 @@ func reportDeepPath(place diag.Place, specifier string) diag.Finding {
 	id := diag.Quote(idBehind(specifier))
 	return ruleUIBundledSharedModule.At(place, "BUNDLED_SHARED_MODULE: %s asks for a second copy of %s, which the host shares", diag.Quote(specifier), id).
 		WithHint(importByName, id)
-}
-
-// placeOfImport finds a specifier in its file, since the metafile has no positions.
-func placeOfImport(source *diag.Source, specifier string) diag.Place {
-	offset := 0
-	for line := range strings.Lines(source.Text) {
-		code := strings.TrimSpace(line)
-		if !strings.HasPrefix(code, "//") && !strings.HasPrefix(code, "*") {
-			for _, quote := range []string{`"`, `'`, "`"} {
-				if at := strings.Index(line, quote+specifier+quote); at >= 0 {
-					return source.Span(offset+at, offset+at+len(specifier)+2)
-				}
-			}
-		}
-		offset += len(line)
-	}
-	return diag.InFile(source.Path)
 }
 
 var (

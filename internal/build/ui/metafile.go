@@ -1,50 +1,21 @@
 package ui
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/vfs"
 )
 
-// A metafile is esbuild's account of a bundle. Its paths are relative to the package, with forward slashes.
+// A metafile is esbuild's account of the browser module, with the means to read its inputs.
 type metafile struct {
+	bundler.Metafile
 	dir      string // with links followed
 	source   *vfs.Files
 	reporter *bundler.Reporter
-	text     string
-
-	Inputs map[string]struct {
-		Imports []importEdge
-		Format  string // "cjs", "esm" or ""
-	}
-	Outputs map[string]struct {
-		EntryPoint string
-		Imports    []importEdge
-		Exports    []string
-		Inputs     map[string]struct{ BytesInOutput int }
-	}
-}
-
-type importEdge struct {
-	Path     string // the input, or the output, that it resolved to
-	Original string // the specifier as written
-	Kind     string
-}
-
-func parseMetafile(files *vfs.Files, reporter *bundler.Reporter, run *bundler.Run) (*metafile, error) {
-	meta := &metafile{dir: run.Root, source: files, reporter: reporter, text: run.Metafile}
-	if err := json.Unmarshal([]byte(run.Metafile), meta); err != nil {
-		return nil, fmt.Errorf("cannot read esbuild's metafile: %w", err)
-	}
-	meta.dropUnreachableOutputs()
-	return meta, nil
 }
 
 // dropUnreachableOutputs forgets what nothing would load: the chunk of an import() that tree shaking removed,
@@ -84,23 +55,16 @@ func (m *metafile) sharedImports() []string {
 
 // file gives an input's absolute path, or "" for one that is not a file.
 func (m *metafile) file(input string) string {
-	path := filepath.FromSlash(input)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(m.dir, path)
+	name := filepath.FromSlash(m.reporter.FileOf(input))
+	if name == "" || filepath.IsAbs(name) {
+		return name
 	}
-	if m.source.Exists(path) {
-		return path
-	}
-	// esbuild keeps an import's ?query or #fragment in the name.
-	if cut := strings.LastIndexAny(input, "?#"); cut > 0 {
-		return m.file(input[:cut])
-	}
-	return ""
+	return filepath.Join(m.dir, name)
 }
 
 // read gives the text of an input that is a file, as the bundler had it.
 func (m *metafile) read(input string) *diag.Source {
-	return m.reporter.Source(bundler.RelativeName(m.dir, m.file(input)))
+	return m.reporter.Source(m.reporter.FileOf(input))
 }
 
 func (m *metafile) files() []string {
