@@ -100,7 +100,7 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if !ok {
 		return api.OnLoadResult{}, errReported
 	}
-	if IsAuthors(name) {
+	if isAuthors(name) {
 		l.run.Texts[name] = text
 	}
 	// A "browser" field may have turned the file off. Only esbuild knows, and it applies that only to the files that it reads itself.
@@ -124,7 +124,7 @@ func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (st
 		}
 	}
 	isText := kind == "text" || kind == "json" || kind == "" && (jsast.IsScript(name) || slices.Contains(textExtensions, filepath.Ext(name)))
-	if isText && IsAuthors(name) {
+	if isText && isAuthors(name) {
 		if source := document.Read(l.files, path, findings); source != nil {
 			return source.Text, true
 		}
@@ -178,7 +178,7 @@ func IsDependency(name string) bool {
 	return strings.Contains("/"+name, "/node_modules/")
 }
 
-// IsAuthors reports whether esbuild's name for a file is that of one of the package's own.
-func IsAuthors(name string) bool {
+// isAuthors reports whether esbuild's name for a file is that of one of the package's own.
+func isAuthors(name string) bool {
 	return !IsOutside(name) && !IsDependency(name)
 }

@@ -29,7 +29,7 @@ func withOverlay(files *vfs.Files, dir string, options api.BuildOptions) api.Bui
 	}
 	options.Plugins = append(slices.Clip(options.Plugins), api.Plugin{Name: "overlay", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^\.\.?(/|$)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			for _, path := range Candidates(filepath.Join(args.ResolveDir, args.Path)) {
+			for _, path := range candidates(filepath.Join(args.ResolveDir, args.Path)) {
 				if info, err := files.Stat(path); err != nil || info.IsDir() {
 					continue
 				}
@@ -63,8 +63,8 @@ func fromUnsavedFolder(build api.PluginBuild, args api.OnResolveArgs) api.OnReso
 	return api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, External: found.External}
 }
 
-// Candidates lists the files that an import of a path can stand for, the preferred one first.
-func Candidates(path string) []string {
+// candidates lists the files that an import of a path can stand for, the preferred one first.
+func candidates(path string) []string {
 	paths := []string{path}
 	for _, extension := range implicitExtensions {
 		paths = append(paths, path+extension)

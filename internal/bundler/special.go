@@ -31,9 +31,6 @@ type specialGuard struct {
 	findings diag.List
 }
 
-// An alias maps imports to paths from a folder, as "paths" and "exports" do. Either side may hold one *.
-type alias struct{ from, folder, to string }
-
 // BuildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
 func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
 	g := &specialGuard{files: files, dir: dir, root: vfs.RealPath(dir), seen: map[string]bool{}, configs: map[string]bool{}}
@@ -80,17 +77,6 @@ func (g *specialGuard) checkImport(folder, specifier string) {
 	}
 }
 
-// aliased lists the paths that the aliases make of an import.
-func (g *specialGuard) aliased(specifier string) (paths []string) {
-	for _, alias := range g.aliases {
-		prefix, suffix, wild := strings.Cut(alias.from, "*")
-		if rest, ok := strings.CutPrefix(specifier, prefix); ok && (rest == "" || wild && strings.HasSuffix(rest, suffix)) {
-			paths = append(paths, pathFrom(alias.folder, strings.ReplaceAll(alias.to, "*", strings.TrimSuffix(rest, suffix))))
-		}
-	}
-	return paths
-}
-
 // checkPath checks a path, and the configuration in each folder on the way to it. It reports whether the path is a folder.
 func (g *specialGuard) checkPath(path string) bool {
 	if isFolder, seen := g.seen[path]; seen {
@@ -104,7 +90,13 @@ func (g *specialGuard) checkPath(path string) bool {
 		return false
 	}
 	g.seen[path] = true
-	g.checkManifest(path)
+	manifest := g.read(filepath.Join(path, "package.json"))
+	for _, field := range []string{"main", "module", "browser", "exports"} {
+		g.addAliases(manifest.Get("name").Str(), path, manifest.Get(field))
+	}
+	for _, member := range manifest.Get("imports").Members() {
+		g.addAliases(member.Key, path, member)
+	}
 	g.checkTSConfig(filepath.Join(path, tsconfigName))
 	g.checkTSConfig(filepath.Join(path, "jsconfig.json"))
 	for _, name := range yarnFiles {
@@ -114,34 +106,6 @@ func (g *specialGuard) checkPath(path string) bool {
 		g.checkPath(vfs.RealPath(path))
 	}
 	return true
-}
-
-func (g *specialGuard) checkManifest(folder string) {
-	manifest := g.read(filepath.Join(folder, "package.json"))
-	name := manifest.Get("name").Str()
-	for _, field := range []string{"main", "module", "browser", "exports"} {
-		g.addAliases(name, folder, manifest.Get(field))
-	}
-	for _, member := range manifest.Get("imports").Members() {
-		g.addAliases(member.Key, folder, member)
-	}
-}
-
-// addAliases adds each path within targets. A key that starts with a dot is a subpath, and any other a condition.
-func (g *specialGuard) addAliases(from, folder string, targets *document.Value) {
-	if targets.Is(document.String) {
-		g.aliases = append(g.aliases, alias{from, folder, targets.Str()})
-	}
-	for _, item := range targets.Items() {
-		g.addAliases(from, folder, item)
-	}
-	for _, member := range targets.Members() {
-		if subpath, ok := strings.CutPrefix(member.Key, "."); ok {
-			g.addAliases(from+subpath, folder, member)
-		} else {
-			g.addAliases(from, folder, member)
-		}
-	}
 }
 
 func (g *specialGuard) checkTSConfig(path string) {
@@ -187,15 +151,12 @@ func (g *specialGuard) read(path string) *document.Value {
 
 // refuse reports a path that is neither a file nor a folder.
 func (g *specialGuard) refuse(path string) bool {
-	if !isSpecial(path) {
-		return false
+	special := isSpecial(path)
+	if special {
+		g.files.Expect(g.shown(path))
+		g.findings = diag.Merge(g.findings, diag.List{document.Unreadable(g.shown(path), vfs.ErrSpecial)})
 	}
-	path = g.shown(path)
-	if !slices.ContainsFunc(g.findings, func(f diag.Finding) bool { return f.Place.Path() == path }) {
-		g.files.Expect(path)
-		g.findings.Add(document.Unreadable(path, vfs.ErrSpecial))
-	}
-	return true
+	return special
 }
 
 func (g *specialGuard) shown(path string) string {

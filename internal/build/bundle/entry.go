@@ -23,7 +23,7 @@ const (
 )
 
 // An entry is the generated module that gathers the handlers.
-// Each handler has one line, so that a fault on that line can be laid at the handler's file.
+// Each handler has one line, so that an error on that line can be reported in the handler's file.
 type entry struct {
 	text       string
 	fileByLine map[int]string

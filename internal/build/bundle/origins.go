@@ -11,15 +11,16 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
+	"neuralis/internal/jsast"
 )
 
-// origins says where the program's code came from. The zero value knows nothing.
+// origins says where the program's code came from. The zero value finds nothing.
 type origins struct {
 	sourceMap bundler.SourceMap
 	metafile  bundler.Metafile
 }
 
-// readOrigins gives nothing if the run made another program than p, as it does after an edit.
+// readOrigins returns the zero value if the run made another program than p, as it does after an edit.
 func (p *Program) readOrigins(run *bundler.Run) origins {
 	if p.text == nil || !bytes.Equal(outputOf(run, compiler.SourceName), p.output) {
 		return origins{}
@@ -102,7 +103,7 @@ type Culprit struct {
 	Place diag.Place
 	// Dependency names the installed package whose code was running, if Place is only the import that brought it in.
 	Dependency string
-	// Handler tells that the dispatcher was taking on the file's exports.
+	// Handler is true if the dispatcher was registering the file's exports.
 	Handler bool
 }
 
@@ -160,4 +161,33 @@ func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.P
 // Imports lists the imports that the program is bundled from.
 func (p *Program) Imports() []bundler.Import {
 	return bundler.NewReporter(p.files, p.dir).Imports(p.origins().metafile)
+}
+
+// WithStuckLoop corrects the stack of a program that was interrupted in its top level. The engine notes a frame's
+// position only when it makes a call, so a loop that makes none shows as the last call before it, in any file.
+func (p *Program) WithStuckLoop(frames []compiler.Frame) []compiler.Frame {
+	if len(frames) == 0 || frames[0].Function != loadFunction {
+		return frames
+	}
+	loop, runsNow := 0, false // the offset of the statement's first loop, and whether the statement is one that runs its blocks
+	afterFrame := 0
+	for range frames[0].Line {
+		afterFrame += bytes.IndexByte(p.text[afterFrame:], '\n') + 1
+	}
+	for token := range jsast.Tokens(p.text) {
+		isLoop := token.StartsLine && (token.Is("for") || token.Is("while") || token.Is("do")) && p.text[token.End()] == ' '
+		if token.Depth == topDepth && token.StartsLine && !token.Is("}") && p.text[token.Start-1] != ' ' { // a statement starts
+			if loop != 0 && token.Start >= afterFrame {
+				break
+			}
+			loop, runsNow = 0, isLoop || token.Is("if") || token.Is("try") || token.Is("switch") || token.Is("{")
+		}
+		if runsNow && loop == 0 && isLoop {
+			loop = token.Start
+		}
+	}
+	if loop == 0 {
+		return frames
+	}
+	return []compiler.Frame{{Function: loadFunction, File: compiler.SourceName, Line: FrameAt(p.text, loop).Line, Column: 1}}
 }

@@ -16,7 +16,7 @@ import (
 // DependencyKinds are the members of package.json that list dependencies.
 var DependencyKinds = []string{"dependencies", "peerDependencies", "optionalDependencies", "devDependencies"}
 
-// An Uninstalled is an import that `npm install` would mend.
+// An Uninstalled is an import that `npm install` would fix.
 type Uninstalled struct {
 	Package string
 	Place   diag.Place

@@ -88,7 +88,7 @@ func (t table) serve(build api.PluginBuild, files fs.FS, dir string) {
 			return api.OnResolveResult{Namespace: installNamespace, Path: "/" + name}, nil
 		}
 		if name, ok := t.standInFor(args.Path); ok {
-			return api.OnResolveResult{Namespace: ModuleNamespace, Path: args.Path, PluginData: moduleExpression(name)}, nil
+			return api.OnResolveResult{Namespace: moduleNamespace, Path: args.Path, PluginData: moduleExpression(name)}, nil
 		}
 		switch {
 		case args.Namespace == installNamespace:

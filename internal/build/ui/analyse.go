@@ -53,11 +53,8 @@ func Buildable(pkg *kernel.Package) bool {
 // CheckSource returns what Build would report, without the loader's findings, and writes nothing.
 // Each uninstalled dependency has a finding too.
 func CheckSource(ctx context.Context, pkg *project.Package) (diag.List, []bundle.Uninstalled, error) {
-	if !Buildable(pkg.Package) {
-		return nil, nil, nil
-	}
-	a, err := analysisOf(ctx, pkg, nil)
-	if err != nil {
+	a, err := analysisIfBuildable(ctx, pkg)
+	if a == nil {
 		return nil, nil, err
 	}
 	findings := slices.Clone(a.findings)
@@ -70,14 +67,19 @@ func CheckSource(ctx context.Context, pkg *project.Package) (diag.List, []bundle
 
 // Imports lists the imports that the browser module is bundled from.
 func Imports(ctx context.Context, pkg *project.Package) ([]bundler.Import, error) {
-	if !Buildable(pkg.Package) {
-		return nil, nil
-	}
-	a, err := analysisOf(ctx, pkg, nil)
-	if err != nil {
+	a, err := analysisIfBuildable(ctx, pkg)
+	if a == nil {
 		return nil, err
 	}
 	return bundler.NewReporter(pkg.Files, pkg.Dir).Imports(a.metafile), nil
+}
+
+// analysisIfBuildable returns nil for a package that has no module to build.
+func analysisIfBuildable(ctx context.Context, pkg *project.Package) (*analysis, error) {
+	if !Buildable(pkg.Package) {
+		return nil, nil
+	}
+	return analysisOf(ctx, pkg, nil)
 }
 
 func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analysis, error) {
@@ -99,7 +101,7 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 	if a.record.ReadsReact() {
 		var decidedAt diag.Place
 		a.record.ReactMajor, decidedAt = reactMajor(pkg)
-		a.findings.Add(CheckReactMajor(a.record.ReactMajor, decidedAt)...)
+		a.findings.Add(checkReactMajor(a.record.ReactMajor, decidedAt)...)
 	}
 	a.findings.Add(checkBundle(pkg, built, append(loaderFindings(pkg), a.findings...))...)
 	if len(built.external) > 0 {
@@ -131,7 +133,7 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 		entry = declared.Place
 	}
 	if !partial || !exportsAll().Match(built.files[EntryPath]) {
-		findings.Add(CheckExports(built.meta.Outputs[EntryPath].Exports, entry)...)
+		findings.Add(checkExports(built.meta.Outputs[EntryPath].Exports, entry)...)
 	}
 	// The preview, on React's development build, would not show this.
 	if slices.Contains(built.meta.sharedImports(), "react/jsx-dev-runtime") {
@@ -139,7 +141,34 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 			WithHint(`set "jsx" to "react-jsx" in tsconfig.json, or update the dependency that imports it`))
 	}
 	for name, content := range built.files {
-		findings.Add(CheckSize(name, int64(len(content)), entry)...)
+		findings.Add(checkSize(name, int64(len(content)), entry)...)
 	}
 	return findings
+}
+
+// An Output is a browser module as the build would write it. Callers must not change it.
+type Output struct {
+	Files   map[string][]byte // by path within the package
+	Sources []string          // the absolute paths of the files that went into it
+	Imports []string          // shared ids
+}
+
+// OutputOf bundles the module, once for each loaded package. It returns nil if there is no complete bundle.
+func OutputOf(ctx context.Context, pkg *project.Package) (*Output, error) {
+	a, err := analysisIfBuildable(ctx, pkg)
+	if a == nil || a.files == nil {
+		return nil, err
+	}
+	return &Output{Files: a.files, Sources: a.sources, Imports: a.record.Imports}, nil
+}
+
+// Readable bundles the module for a preview: unminified, with a source map beside each file.
+// It returns the files by path within the package, or none if the source cannot be bundled.
+func Readable(ctx context.Context, pkg *kernel.Package, options Options) (map[string][]byte, error) {
+	source := Source(pkg)
+	if source == "" {
+		return nil, nil
+	}
+	built, err := bundleModule(ctx, pkg, source, options, true)
+	return built.files, err
 }

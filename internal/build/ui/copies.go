@@ -60,7 +60,7 @@ func (c copyFinder) copiedID(edge bundler.Edge) string {
 	case name == "react" || name == "react-dom":
 		return reactID(name, filepath.Base(file))
 	case name == platformPackage && isPartOfClient(file, edge.Original):
-		return PlatformClient
+		return platformClient
 	}
 	if _, known := c.entries[pkg.dir]; !known {
 		c.entries[pkg.dir] = sharedFiles(c.meta.source, pkg)
@@ -93,7 +93,7 @@ func isPartOfClient(file, specifier string) bool {
 func sharedFiles(source *vfs.Files, pkg *npmPackage) map[string]string {
 	ids := Provides(pkg.manifest)
 	if pkg.name == platformPackage {
-		ids = append(ids, PlatformClient)
+		ids = append(ids, platformClient)
 	}
 	files := map[string]string{}
 	for _, id := range ids {

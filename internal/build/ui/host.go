@@ -21,13 +21,13 @@ func HostScript(pkg *kernel.Package, options Options) ([]byte, error) {
 	dir := vfs.RealPath(pkg.Dir)
 	if installed(vfs.Disk, dir, "react") == nil || installed(vfs.Disk, dir, "react-dom") == nil {
 		return nil, fmt.Errorf("the preview runs on the package's own React, and react and react-dom are not both installed; "+
-			"run `npm install --save-dev react@%d react-dom@%[1]d`", HostReactMajor)
+			"run `npm install --save-dev react@%d react-dom@%[1]d`", hostReactMajor)
 	}
 	var source strings.Builder
 	fmt.Fprintf(&source, "import { publishSharedModule } from %q;\nexport { readSharedModule } from %[1]q;\n", tableLibrary)
-	for i, id := range append(slices.Clone(ReactIDs), PlatformClient) {
+	for i, id := range append(slices.Clone(reactIDs), platformClient) {
 		specifier := id
-		if id == PlatformClient && !HasPlatformLibrary(dir) {
+		if id == platformClient && !HasPlatformLibrary(dir) {
 			specifier = tableLibrary
 		}
 		fmt.Fprintf(&source, "import * as module%d from %s;\npublishSharedModule(%s, module%[1]d);\n", i, document.QuoteJSON(specifier), document.QuoteJSON(id))
@@ -71,7 +71,7 @@ func (r Result) LoadOrder() []Module {
 		seen[pkg.name] = true
 		var record Record
 		if pkg != own {
-			record = ReadRecord(filepath.Join(pkg.dir, RecordPath), HostAPIVersion, new(diag.List))
+			record = readRecord(filepath.Join(pkg.dir, RecordPath), hostAPIVersion, new(diag.List))
 		} else if r.contents != nil {
 			record = r.Record
 		}

@@ -26,13 +26,13 @@ func sharedGlobal(files *vfs.Files, dir, known string) string {
 		return cmp.Or(known, DefaultSharedGlobal)
 	}
 	// A file that cannot be evaluated may still have the name as a literal.
-	code, _ := files.ReadFile(filepath.Join(platform.dir, platformTableFile), MaxFileSize) // another layout leaves the guess
+	code, _ := files.ReadFile(filepath.Join(platform.dir, platformTableFile), maxFileSize) // another layout leaves the guess
 	return cmp.Or(stringConstant(code, "SHARED_MODULE_GLOBAL_KEY"), DefaultSharedGlobal)
 }
 
 // apiVersion returns the version of the host's API: the installed kernel's, else the last that is known.
 func apiVersion(pkg *kernel.Package) int {
-	return cmp.Or(pkg.HostUI.APIVersion, HostAPIVersion)
+	return cmp.Or(pkg.HostUI.APIVersion, hostAPIVersion)
 }
 
 // stringConstant gives the plain string that a module's top level assigns to a name, or "".

@@ -21,8 +21,8 @@ func TestTheKernelDecidesTheTableAndTheVersion(t *testing.T) {
 	record, err := os.ReadFile(path)
 	testenv.Must(t, err)
 	var withKernel, without diag.List
-	ReadRecord(path, 7, &withKernel)
-	ReadRecord(path, HostAPIVersion, &without)
+	readRecord(path, 7, &withKernel)
+	readRecord(path, hostAPIVersion, &without)
 	if !strings.Contains(string(record), `"version": 7`) || len(withKernel) != 0 || len(without) != 1 {
 		t.Errorf("%s gives %+v and %+v", record, withKernel, without)
 	}

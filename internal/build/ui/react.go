@@ -13,7 +13,7 @@ import (
 // reactMajor gives the React that a package is built for, and the place that decides it:
 // the installed one, else the declared range, else the host's.
 func reactMajor(pkg *kernel.Package) (int, diag.Place) {
-	major, place := HostReactMajor, pkg.AppModule.Value.KeyPlace
+	major, place := hostReactMajor, pkg.AppModule.Value.KeyPlace
 	// Development comes first: it says what an install would bring.
 	for _, section := range []string{"devDependencies", "dependencies", "peerDependencies"} {
 		if declared := pkg.NPM.Get(section, "react"); declared != nil {
@@ -39,8 +39,8 @@ func majorOfRange(versions string) int {
 	best := 0
 	for alternative := range strings.SplitSeq(versions, "||") {
 		lowest, highest := majorBounds(alternative)
-		if lowest <= HostReactMajor && HostReactMajor <= highest {
-			return HostReactMajor
+		if lowest <= hostReactMajor && hostReactMajor <= highest {
+			return hostReactMajor
 		}
 		if highest == unbounded {
 			highest = lowest
@@ -48,7 +48,7 @@ func majorOfRange(versions string) int {
 		best = max(best, highest)
 	}
 	if best == 0 {
-		return HostReactMajor
+		return hostReactMajor
 	}
 	return best
 }

@@ -17,26 +17,26 @@ const (
 	LicencesPath = Dir + "/host.js.LICENSE.txt"
 	EntryPath    = Dir + "/host.js"
 	CSSPath      = Dir + "/host.css"
-	ChunksPath   = Dir + "/chunks"
+	chunksPath   = Dir + "/chunks"
 	RecordPath   = Dir + "/shared-imports.json"
 )
 
 // What the host has and allows, as of its release 0.4.2.
 const (
-	HostAPIVersion = 1
-	HostReactMajor = 19
-	MaxFileSize    = 8 << 20 // bytes, for each file that it serves
+	hostAPIVersion = 1
+	hostReactMajor = 19
+	maxFileSize    = 8 << 20 // bytes, for each file that it serves
 )
 
-// PlatformClient is the id of the platform's client library.
-const PlatformClient = "@neuralis/package-system/client"
+// platformClient is the id of the platform's client library.
+const platformClient = "@neuralis/package-system/client"
 
-// ReactIDs are the ids under which the host shares its React.
-var ReactIDs = []string{"react", "react-dom", "react-dom/client", "react/jsx-runtime", "react/jsx-dev-runtime"}
+// reactIDs are the ids under which the host shares its React.
+var reactIDs = []string{"react", "react-dom", "react-dom/client", "react/jsx-runtime", "react/jsx-dev-runtime"}
 
 // IsHostID reports whether the host itself shares the module. Any other shared id is a package's.
 func IsHostID(id string) bool {
-	return id == PlatformClient || slices.Contains(ReactIDs, id)
+	return id == platformClient || slices.Contains(reactIDs, id)
 }
 
 // A Record is shared-imports.json: what a module needs of the host.
@@ -48,11 +48,11 @@ type Record struct {
 
 // ReadsReact reports whether any import is one of React's.
 func (r Record) ReadsReact() bool {
-	return slices.ContainsFunc(r.Imports, func(id string) bool { return slices.Contains(ReactIDs, id) })
+	return slices.ContainsFunc(r.Imports, func(id string) bool { return slices.Contains(reactIDs, id) })
 }
 
-// ReadRecord reads a record, and adds the reason to findings if a host with that version of the API would refuse it.
-func ReadRecord(path string, hostVersion int, findings *diag.List) Record {
+// readRecord reads a record, and adds the reason to findings if a host with that version of the API would refuse it.
+func readRecord(path string, hostVersion int, findings *diag.List) Record {
 	const rebuild = "run `neuralis build ui`, which writes the record"
 	unreadable := func(place diag.Place, reason string) Record {
 		findings.Add(ruleUIRecordUnreadable.At(place, "the host cannot read the module's record (shared-imports-unreadable): %s", reason).WithHint(rebuild))
@@ -87,7 +87,7 @@ func ReadRecord(path string, hostVersion int, findings *diag.List) Record {
 	case major == nil && record.ReadsReact():
 		findings.Add(ruleUIReactMajor.At(root.Place, `the module reads React, and its record has no "reactMajor" (react-major)`).WithHint(rebuild))
 	case major != nil:
-		findings.Add(CheckReactMajor(record.ReactMajor, major.Place)...)
+		findings.Add(checkReactMajor(record.ReactMajor, major.Place)...)
 	}
 	return record
 }
@@ -100,13 +100,13 @@ func integer(value *document.Value) int {
 	return 0
 }
 
-// CheckReactMajor judges the React that a module is built for.
-func CheckReactMajor(major int, place diag.Place) diag.List {
-	if major == HostReactMajor {
+// checkReactMajor judges the React that a module is built for.
+func checkReactMajor(major int, place diag.Place) diag.List {
+	if major == hostReactMajor {
 		return nil
 	}
-	return diag.List{ruleUIReactMajor.At(place, "the module is built for React %d, and the host, which runs React %d, refuses it (react-major)", major, HostReactMajor).
-		WithHint("run `npm install --save-dev react@%d react-dom@%[1]d`, then `neuralis build ui`", HostReactMajor)}
+	return diag.List{ruleUIReactMajor.At(place, "the module is built for React %d, and the host, which runs React %d, refuses it (react-major)", major, hostReactMajor).
+		WithHint("run `npm install --save-dev react@%d react-dom@%[1]d`, then `neuralis build ui`", hostReactMajor)}
 }
 
 // Provides lists the shared ids that a package.json publishes. The host takes only those under the package's own name.

@@ -16,7 +16,7 @@ func checkFreshness(pkg *kernel.Package, wanted map[string][]byte) diag.List {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if text, err := vfs.Disk.ReadFile(pkg.Abs(name), MaxFileSize); err != nil || text != string(wanted[name]) {
+		if text, err := vfs.Disk.ReadFile(pkg.Abs(name), maxFileSize); err != nil || text != string(wanted[name]) {
 			return diag.List{ruleUIStale.At(diag.InFile(pkg.Abs(EntryPath)), "%s is not what `neuralis build ui` makes of the source", Dir).
 				WithHint("run `neuralis build ui`, unless the module comes from another builder or from --shared-global")}
 		}

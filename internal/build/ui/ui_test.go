@@ -283,7 +283,7 @@ func TestADeepPathThatLeadsNowhere(t *testing.T) {
 	dir := workspace(t, "", files{"node_modules/react/package.json": `{"name": "react", "exports": {".": "./index.js"}}`})
 	for specifier, id := range map[string]string{
 		"react/cjs/react.production.js": "react", "react/index.js": "react", "react/": "react", "react-dom/client.js": "react-dom/client",
-		"../node_modules/react-dom": "react-dom", "@neuralis/package-system/client/index.js": PlatformClient,
+		"../node_modules/react-dom": "react-dom", "@neuralis/package-system/client/index.js": platformClient,
 		"react-dom/server": "", "react-dom/cjs/react-dom-server.js": "", "react/typo": "", "react-is/index.js": "", "./react": "",
 	} {
 		testenv.Write(t, dir, files{"app/host.tsx": fmt.Sprintf("export * as it from %q;", specifier) + install})

@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdewolff/parse/v2/js"
+
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
+	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 	"neuralis/internal/vfs"
 )
@@ -32,7 +35,7 @@ func Check(pkg *kernel.Package) diag.List {
 		findings.Add(ruleUIFileMissing.At(place, "the built module has no %s (%s)", diag.Quote(file), code).WithHint("run `neuralis build ui`"))
 	}
 	if hasRecord {
-		ReadRecord(pkg.Abs(RecordPath), apiVersion(pkg), &findings)
+		readRecord(pkg.Abs(RecordPath), apiVersion(pkg), &findings)
 	} else {
 		missing(entry, RecordPath, "not-built")
 	}
@@ -48,7 +51,7 @@ func Check(pkg *kernel.Package) diag.List {
 }
 
 func checkEntry(file string, declared diag.Place) diag.List {
-	if info, err := os.Stat(file); err == nil && info.Size() > MaxFileSize {
+	if info, err := os.Stat(file); err == nil && info.Size() > maxFileSize {
 		return nil // checkSizes refuses it unread
 	}
 	var findings diag.List
@@ -57,13 +60,13 @@ func checkEntry(file string, declared diag.Place) diag.List {
 		return findings
 	}
 	if names, known := exportedNames(source.Text); known {
-		return CheckExports(names, declared)
+		return checkExports(names, declared)
 	}
 	return nil
 }
 
-// CheckExports judges the names that a module's entry exports.
-func CheckExports(names []string, place diag.Place) diag.List {
+// checkExports judges the names that a module's entry exports.
+func checkExports(names []string, place diag.Place) diag.List {
 	if slices.ContainsFunc(names, func(name string) bool {
 		return strings.HasPrefix(name, "install") && strings.HasSuffix(name, "HostComponents")
 	}) {
@@ -82,19 +85,19 @@ func checkSizes(pkg *kernel.Package, place diag.Place) diag.List {
 	// A folder that cannot be read has no sizes to judge.
 	_ = fs.WalkDir(os.DirFS(pkg.Dir), Dir, func(name string, _ fs.DirEntry, _ error) error {
 		if info, err := os.Stat(pkg.Abs(name)); err == nil && IsServed(name) {
-			findings.Add(CheckSize(name, info.Size(), place)...)
+			findings.Add(checkSize(name, info.Size(), place)...)
 		}
 		return nil
 	})
 	return findings
 }
 
-// CheckSize judges the size of one of a module's files.
-func CheckSize(name string, size int64, place diag.Place) diag.List {
-	if size <= MaxFileSize {
+// checkSize judges the size of one of a module's files.
+func checkSize(name string, size int64, place diag.Place) diag.List {
+	if size <= maxFileSize {
 		return nil
 	}
-	return diag.List{ruleUIFileTooLarge.At(place, "%s is %s (%d bytes), and the host serves at most %s of one file", diag.Quote(name), diag.Size(size), size, diag.Size(MaxFileSize)).
+	return diag.List{ruleUIFileTooLarge.At(place, "%s is %s (%d bytes), and the host serves at most %s of one file", diag.Quote(name), diag.Size(size), size, diag.Size(maxFileSize)).
 		WithHint("load large libraries with import(), and shrink images and fonts, which are inlined")}
 }
 
@@ -105,6 +108,36 @@ func IsServed(name string) bool {
 
 func isInDir(name string) bool {
 	return strings.HasPrefix(name, Dir+"/") && path.Clean(name) == name
+}
+
+// exportedNames lists what an ES module exports. The list is not known if the parser
+// cannot read the code, or if `export *` could hide a name.
+func exportedNames(code string) (names []string, known bool) {
+	script, err := jsast.Parse(strings.TrimPrefix(code, diag.BOM))
+	if err != nil {
+		return nil, false
+	}
+	for _, statement := range script.Tree.List {
+		export, ok := statement.(*js.ExportStmt)
+		if !ok {
+			continue
+		}
+		if export.Default {
+			names = append(names, "default")
+			continue
+		}
+		for _, alias := range export.List {
+			if name := string(alias.Binding); name == "*" {
+				return nil, false
+			} else if name != "" {
+				names = append(names, jsast.Unquote(alias.Binding))
+			}
+		}
+		for _, declared := range jsast.Declarations(export) {
+			names = append(names, jsast.Name(declared.Name))
+		}
+	}
+	return names, true
 }
 
 var (

@@ -76,9 +76,9 @@ func TestEntries(t *testing.T) {
 		"// export function installAHostComponents() {}":                              none,
 		"await a; export const b = `export function installAHostComponents() {}`":     none,
 
-		absent: "file-missing", strings.Repeat(" ", MaxFileSize+1): "file-too-large",
+		absent: "file-missing", strings.Repeat(" ", maxFileSize+1): "file-too-large",
 	})
-	expectVerdicts(t, CSSPath, map[string]string{absent: "file-missing", strings.Repeat(" ", MaxFileSize): ""})
+	expectVerdicts(t, CSSPath, map[string]string{absent: "file-missing", strings.Repeat(" ", maxFileSize): ""})
 }
 
 func TestAnUnbuiltModule(t *testing.T) {
