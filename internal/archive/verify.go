@@ -3,11 +3,13 @@ package archive
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -146,4 +148,16 @@ func matchFiles(signed []record, entries map[string]File) ([]File, error) {
 		return nil, &Refusal{problems}
 	}
 	return files, nil
+}
+
+// InMemory puts files in a folder that exists only in an overlay. Its name is the id of a package without a manifest.
+func InMemory(name string, files []File) (_ *vfs.Files, dir string) {
+	dir = vfs.RealPath(filepath.Join(string(filepath.Separator), "neuralis-"+rand.Text(), name))
+	overlay := vfs.Overlay{filepath.Join(dir, ".neuralis-archive"): ""} // keeps the folder, even if it is empty
+	for _, file := range files {
+		if filepath.IsLocal(file.Path) {
+			overlay[filepath.Join(dir, file.Path)] = string(file.Data)
+		}
+	}
+	return vfs.New(overlay), dir
 }

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/build"
+	"neuralis/internal/build/ui"
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/hostkit"
@@ -16,13 +16,8 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// autoBuilder is the host's where the kernel is found, and else the local one.
-const autoBuilder = "auto"
-
-var builderNames = []string{autoBuilder, string(build.HostBuilder), string(build.LocalBuilder)}
-
 type buildOptions struct {
-	builder  string
+	builder  build.Maker
 	compiler string
 	trust    kernel.Trust
 	format   diag.Format
@@ -41,9 +36,6 @@ func (a *app) buildCommand() *cobra.Command {
 			"A build that fails leaves dist/ as it was. " + workspaceHelp,
 		Example: "  neuralis build\n  neuralis build examples/notes --format json",
 		RunE: func(command *cobra.Command, args []string) error {
-			if !slices.Contains(builderNames, options.builder) {
-				return usageErrorf("unknown builder %s: use %s", diag.Quote(options.builder), diag.OneOf(builderNames))
-			}
 			backEnd, err := compiler.New(options.compiler)
 			if err != nil {
 				return usageError{err}
@@ -57,8 +49,8 @@ func (a *app) buildCommand() *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&options.builder, "builder", autoBuilder, "the builder's `NAME`: host, local, or auto for host where "+hostkit.Name+" is found")
-	completeFlag(command, "builder", builderNames)
+	addChoiceFlag(command, &options.builder, "builder", "the builder's `NAME`: host, local, or auto for host where "+hostkit.Name+" is found",
+		"auto", string(build.HostBuilder), string(build.LocalBuilder))
 	addCompilerFlag(command, &options.compiler)
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)
@@ -77,7 +69,7 @@ func (a *app) build(ctx context.Context, backEnd compiler.Compiler, files *vfs.F
 			return report, err
 		}
 		builder := build.Builder{Compiler: backEnd, OnStep: func(step string) { progress.show(prefix + step) }, OnStart: progress.announce}
-		if builder.Kernel, err = build.KernelFor(build.Maker(options.builder), pkg); err != nil {
+		if builder.Kernel, err = build.KernelFor(options.builder, pkg); err != nil {
 			return report, err
 		}
 		result, err := builder.Build(ctx, pkg)
@@ -95,4 +87,49 @@ func (a *app) build(ctx context.Context, backEnd compiler.Compiler, files *vfs.F
 		return err
 	}
 	return a.report(report, options.format)
+}
+
+func (a *app) buildUICommand() *cobra.Command {
+	var (
+		options ui.Options
+		trust   kernel.Trust
+		format  diag.Format
+		watch   bool
+	)
+	command := &cobra.Command{
+		Use:   "ui [DIR]",
+		Short: "Build a first-party package's browser module into dist/app/",
+		Long: "Bundle app/host.tsx or app/host.ts, and write host.js, chunks/, host.css and shared-imports.json to dist/app/.\n" +
+			"React, the platform's client library and what other packages publish are read from the host, never bundled.\n\n" +
+			"A build that fails leaves dist/ as it was.",
+		Example: "  neuralis build ui\n  neuralis build ui examples/checklist --watch",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			dir, err := a.onePackage("build ui", args)
+			if err != nil {
+				return err
+			}
+			return a.runOn(command.Context(), []string{dir}, watch, func(ctx context.Context, files *vfs.Files) error {
+				pkg, err := project.Load(ctx, files, dir, project.Options{Trust: trust})
+				if err != nil {
+					return err
+				}
+				result, err := ui.Build(ctx, pkg, options)
+				if err != nil {
+					return err
+				}
+				return a.report(result.Report(), format)
+			})
+		},
+	}
+	addUIFlags(command, &options)
+	addTrustFlag(command, &trust)
+	addFormatFlag(command, &format)
+	addWatchFlag(command, &watch, "build")
+	return command
+}
+
+func addUIFlags(command *cobra.Command, options *ui.Options) {
+	command.Flags().StringVar(&options.SharedGlobal, "shared-global", "",
+		"the `NAME` on globalThis of the host's table of shared modules (default: the installed platform library's, else "+ui.DefaultSharedGlobal+")")
 }

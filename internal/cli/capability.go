@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -30,25 +29,12 @@ func (a *app) capabilityCommand() *cobra.Command {
 	return command
 }
 
-// scopeFlag is a capability.Scope as a flag's value.
-type scopeFlag capability.Scope
-
-func (s *scopeFlag) String() string { return string(*s) }
-
-func (s *scopeFlag) Type() string { return "scope" }
-
-func (s *scopeFlag) Set(name string) error {
-	if !slices.Contains(capability.Scopes, name) {
-		return fmt.Errorf("use %s", diag.OneOf(capability.Scopes))
-	}
-	*s = scopeFlag(name)
-	return nil
-}
-
-func addScopeFlag(command *cobra.Command, scope *capability.Scope) {
-	*scope = capability.Tenant
-	command.Flags().Var((*scopeFlag)(scope), "scope", "the `SCOPE`: tenant, or shared for the platform's own capabilities")
-	completeFlag(command, "scope", capability.Scopes)
+// capabilityFlags are the flags that most of these commands have.
+type capabilityFlags struct {
+	registry string
+	scope    capability.Scope
+	format   diag.Format
+	strict   bool
 }
 
 // addRegistryFlag adds --registry, which the command cannot do without.

@@ -18,10 +18,8 @@ import (
 )
 
 type expandOptions struct {
-	registry       string
+	capabilityFlags
 	workspaces     []string
-	scope          capability.Scope
-	format         diag.Format
 	preview, check bool
 }
 

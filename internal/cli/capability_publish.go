@@ -9,7 +9,6 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/diag/example"
 )
 
 type publishResult struct {
@@ -22,9 +21,7 @@ type publishResult struct {
 }
 
 func (a *app) capabilityPublishCommand() *cobra.Command {
-	var registryDir string
-	var scope capability.Scope
-	var format diag.Format
+	var f capabilityFlags
 	command := &cobra.Command{
 		Use:   "publish [DIR] --registry REG",
 		Short: "Validate a workspace and add it to a registry",
@@ -33,18 +30,18 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 		Example: "  neuralis capability publish order-status --registry registry",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			workspace, err := a.loadCheckedWorkspace(command.Context(), args, scope, registryDir)
+			workspace, err := a.loadCheckedWorkspace(command.Context(), args, f.scope, f.registry)
 			if err != nil {
 				return err
 			}
 			report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not published"}
 			if !report.OK() {
-				return a.report(report, format)
+				return a.report(report, f.format)
 			}
-			record, changed, err := registry.Publish(command.Context(), a.dir.Path(registryDir), workspace.Manifest, scope)
+			record, changed, err := registry.Publish(command.Context(), a.dir.Path(f.registry), workspace.Manifest, f.scope)
 			if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
-				report.Findings.Add(ruleCapabilitySlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", a.dir.AsTyped(refusal.Message)).WithHint("%s", refusal.Hint))
-				return a.report(report, format)
+				report.Findings.Add(registry.RuleSlugTaken.At(workspace.Manifest.Get("slug").Place, "%s", a.dir.AsTyped(refusal.Message)).WithHint("%s", refusal.Hint))
+				return a.report(report, f.format)
 			} else if err != nil {
 				return err
 			}
@@ -54,17 +51,17 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			report.Summary = fmt.Sprintf("published %s, version %d", record.Slug, record.Version)
 			changes := []registry.Change{}
 			if changed {
-				changes = a.showPublishedChanges(registryDir, record, format)
+				changes = a.showPublishedChanges(f.registry, record, f.format)
 			} else {
 				report.Summary = fmt.Sprintf("%s is unchanged, at version %d", record.Slug, record.Version)
 			}
 			report.Result = publishResult{record.Slug, record.DefinitionID, record.Version, record.Scope, changed, changes}
-			return a.report(report, format)
+			return a.report(report, f.format)
 		},
 	}
-	addRegistryFlag(command, &registryDir)
-	addScopeFlag(command, &scope)
-	addFormatFlag(command, &format)
+	addRegistryFlag(command, &f.registry)
+	addScopeFlag(command, &f.scope)
+	addFormatFlag(command, &f.format)
 	return command
 }
 
@@ -83,13 +80,3 @@ func (a *app) showPublishedChanges(registryDir string, record registry.Record, f
 	}
 	return changes
 }
-
-var (
-	ruleCapabilitySlugTaken = diag.Define(diag.Rule{
-		ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
-		Summary:     "The registry has the slug in the other scope or from an import, or it is a built-in's",
-		Explanation: "A tenant capability may not shadow a shared one or a built-in, and an imported capability changes only at its origin.",
-		Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
-		Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
-	})
-)

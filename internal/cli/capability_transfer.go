@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/archive"
-	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/project"
@@ -30,8 +29,8 @@ type transferResult struct {
 }
 
 func (a *app) capabilityExportCommand() *cobra.Command {
-	var registryDir, keyPath, output string
-	var format diag.Format
+	var f capabilityFlags
+	var keyPath, output string
 	command := &cobra.Command{
 		Use:     "export SLUG[@VERSION]... --registry REG --key NAME.key",
 		Short:   "Write published capabilities to a signed archive",
@@ -45,7 +44,7 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			records, err := a.readRecords(registryDir, args)
+			records, err := a.readRecords(f.registry, args)
 			if err != nil {
 				return err
 			}
@@ -59,23 +58,21 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 				return blameRefusal(err)
 			}
 			summary := fmt.Sprintf("exported %s to %s", registry.NameVersions(records), output)
-			return a.report(diag.Report{Summary: summary, Result: transferResult{File: output, Capabilities: registry.Listings(records)}}, format)
+			return a.report(diag.Report{Summary: summary, Result: transferResult{File: output, Capabilities: registry.Listings(records)}}, f.format)
 		},
 	}
-	addRegistryFlag(command, &registryDir)
-	addResultFormatFlag(command, &format, diag.Text)
+	addRegistryFlag(command, &f.registry)
+	addResultFormatFlag(command, &f.format)
 	command.Flags().StringVar(&keyPath, "key", "", "sign with the private key in `FILE`")
 	command.Flags().StringVarP(&output, "output", "o", "", "write the archive to `FILE` (default: SLUG.tgz)")
 	return command
 }
 
 type importOptions struct {
-	registry string
-	keys     []string
-	scope    capability.Scope
-	format   diag.Format
-	signers  registry.SignerPolicy
-	yes      bool
+	capabilityFlags
+	keys    []string
+	signers registry.SignerPolicy
+	yes     bool
 }
 
 func (a *app) capabilityImportCommand() *cobra.Command {

@@ -42,3 +42,10 @@ func needsOne(command string, selected *project.Selection) error {
 	return usageErrorf("%s takes one package, and %s holds %s; choose one, for example with -C:%s",
 		command, diag.QuotePath(selected.Shown(selected.Roots[0])), diag.Count(len(selected.Dirs), "package"), selected.List(selected.Dirs))
 }
+
+// warnOfSkipped is for output that has no place for the skipped folders.
+func (a *app) warnOfSkipped(selected *project.Selection) {
+	for _, skipped := range selected.Skipped {
+		a.warn("%sskipped: %s", selected.Prefix(skipped.Dir), skipped.Reason)
+	}
+}

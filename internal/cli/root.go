@@ -1,4 +1,4 @@
-// Package cli is the command line: one file for each command, which takes flags, makes one call and prints.
+// Package cli is the command line: each command takes flags, makes one call and prints.
 package cli
 
 import (

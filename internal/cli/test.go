@@ -16,8 +16,6 @@ import (
 	"neuralis/internal/vfs"
 )
 
-var testFormats = []string{"text", "json", "junit"}
-
 // A testCommand is one `neuralis test`.
 type testCommand struct {
 	*app
@@ -37,17 +35,13 @@ func (a *app) testCommand() *cobra.Command {
 			"--scenario takes the place of default_scenario, and --data-dir is copied as each test's first data.\n" + workspaceHelp,
 		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --watch\n  neuralis test --format junit > report.xml",
 		RunE: func(command *cobra.Command, args []string) error {
-			if !slices.Contains(testFormats, t.format) {
-				return usageErrorf("--format cannot be %s; use %s", diag.Quote(t.format), diag.OneOf(testFormats))
-			}
 			return t.start(command.Context(), args)
 		},
 	}
 	command.Flags().StringVar(&t.options.Pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
-	command.Flags().StringVar(&t.format, "format", "text", "print the results in `FORMAT`: text, json or junit")
+	addChoiceFlag(command, &t.format, "format", "print the results in `FORMAT`: text, json or junit", "text", "json", "junit")
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
 	addWatchFlag(command, &t.watching, "run")
-	completeFlag(command, "format", testFormats)
 	t.flags = addSandboxFlags(command).withModuleChoice(command)
 	return command
 }
@@ -94,9 +88,7 @@ func (t *testCommand) run(ctx context.Context, runner live.Runner, files *vfs.Fi
 	case t.format == "json":
 		err = printer.Print(report, diag.JSON)
 	case t.format == "junit":
-		for _, skipped := range selected.Skipped {
-			t.warn("%sskipped: %s", selected.Prefix(skipped.Dir), skipped.Reason)
-		}
+		t.warnOfSkipped(selected)
 		err = testrun.WriteJUnit(printer, runs)
 	case selected.Several: // the findings are printed already
 		err = printer.Print(diag.Report{Failed: report.Failed, Summary: report.Summary, Details: report.Details}, diag.Text)

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,9 +25,8 @@ func openBaseline(ctx context.Context, name, path, dir string) (baselineTree, er
 	switch {
 	case err != nil:
 		files, err := readRevision(ctx, name, dir)
-		tree := inMemory(filepath.Base(dir), files)
-		tree.FromGit = true
-		return tree, err
+		overlay, folder := archive.InMemory(filepath.Base(dir), files)
+		return baselineTree{Files: overlay, Dir: folder, FromGit: true}, err
 	case info.IsDir():
 		return baselineTree{Files: vfs.New(nil), Dir: path}, nil
 	case !info.Mode().IsRegular():
@@ -43,17 +41,6 @@ func openBaseline(ctx context.Context, name, path, dir string) (baselineTree, er
 	if err != nil {
 		return baselineTree{}, fmt.Errorf("%s: %w", diag.Quote(name), err)
 	}
-	return inMemory(filepath.Base(dir), files), nil
-}
-
-// inMemory puts files in a folder that exists only in an overlay. Its name is the id of a package without a manifest.
-func inMemory(name string, files []archive.File) baselineTree {
-	dir := vfs.RealPath(filepath.Join(string(filepath.Separator), "neuralis-"+rand.Text(), name))
-	overlay := vfs.Overlay{filepath.Join(dir, ".neuralis-baseline"): ""} // keeps the folder, even if it is empty
-	for _, file := range files {
-		if filepath.IsLocal(file.Path) {
-			overlay[filepath.Join(dir, file.Path)] = string(file.Data)
-		}
-	}
-	return baselineTree{Files: vfs.New(overlay), Dir: dir}
+	overlay, folder := archive.InMemory(filepath.Base(dir), files)
+	return baselineTree{Files: overlay, Dir: folder}, nil
 }

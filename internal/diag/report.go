@@ -3,13 +3,11 @@ package diag
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 )
 
-// Format names a view. It is a flag value.
+// Format names a view.
 type Format string
 
 // The views.
@@ -22,20 +20,6 @@ const (
 
 // Formats lists the name of each view.
 var Formats = []string{string(Text), string(JSON), string(SARIF), string(GitHub)}
-
-func (f *Format) String() string { return string(*f) }
-
-// Type names the flag's value in help.
-func (f *Format) Type() string { return "format" }
-
-// Set takes the flag's value.
-func (f *Format) Set(name string) error {
-	if !slices.Contains(Formats, name) {
-		return fmt.Errorf("use %s", OneOf(Formats))
-	}
-	*f = Format(name)
-	return nil
-}
 
 // A Report is the outcome of one command.
 type Report struct {

@@ -21,8 +21,8 @@ type DeployOptions struct {
 	Force bool   // replace a folder that deploy did not write
 }
 
-// A Deployment is a package as the host will have it.
-type Deployment struct {
+// A deployment is a package as the host will have it.
+type deployment struct {
 	*Contents        // without the mark
 	Target    string // the package's folder, below DeployOptions.To
 
@@ -62,7 +62,7 @@ func Deploy(ctx context.Context, files *vfs.Files, selected project.Selection, o
 	}
 	return shipAll(ctx, files, selected, options.Options, "deploy", "deployed", func(s *shipment) error {
 		s.output = filepath.Join(options.To, deployFolderName(s.pkg.ID))
-		plan := &Deployment{Target: selected.WorkDir.Path(s.output), id: s.pkg.ID, force: options.Force}
+		plan := &deployment{Target: selected.WorkDir.Path(s.output), id: s.pkg.ID, force: options.Force}
 		s.write = func(ctx context.Context) error { return s.deploy(ctx, plan, options.DryRun) }
 		switch {
 		case kernel.IsValidID(s.pkg.ID):
@@ -74,7 +74,7 @@ func Deploy(ctx context.Context, files *vfs.Files, selected project.Selection, o
 	})
 }
 
-func (s *shipment) deploy(ctx context.Context, plan *Deployment, dryRun bool) (err error) {
+func (s *shipment) deploy(ctx context.Context, plan *deployment, dryRun bool) (err error) {
 	plan.Contents = s.Contents
 	common, subject, size := s.describe()
 	result := deployed{shipped: common, ID: s.pkg.ID, Folder: s.output}
@@ -103,7 +103,7 @@ func (s *shipment) deploy(ctx context.Context, plan *Deployment, dryRun bool) (e
 	return err
 }
 
-func (p *Deployment) checkTarget(source, to string) error {
+func (p *deployment) checkTarget(source, to string) error {
 	if folder := filepath.Dir(p.Target); vfs.Present(folder) && !vfs.IsFolder(folder) {
 		return fmt.Errorf("%s is not a folder; --to takes one, such as a project's %s", diag.QuotePath(filepath.Clean(to)), kernel.DropFolder)
 	}

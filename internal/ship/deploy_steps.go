@@ -14,7 +14,7 @@ import (
 )
 
 // stepsAfter lists what is left to do once the folder is written.
-func (s *shipment) stepsAfter(ctx context.Context, plan *Deployment) ([]string, error) {
+func (s *shipment) stepsAfter(ctx context.Context, plan *deployment) ([]string, error) {
 	steps, pkg := []string{}, s.pkg
 	if kernel.IsMarker(pkg.ID) && vfs.Present(filepath.Join(filepath.Dir(plan.Target), pkg.ID)) {
 		marker := filepath.Join(filepath.Dir(s.output), pkg.ID)

@@ -2,6 +2,7 @@ package ship
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/x509"
 	"path"
 	"regexp"
@@ -166,10 +167,5 @@ func holdsPrivateKey(data []byte) bool {
 
 // WhyPrivate says why a file is taken for a secret, by its path within the package or by its content, or gives "".
 func WhyPrivate(name string, content []byte) string {
-	for part := name; part != "." && part != "/"; part = path.Dir(part) {
-		if reason := privateByName(part); reason != "" {
-			return reason
-		}
-	}
-	return privateByContent(name, content)
+	return cmp.Or(privateByPath(name), privateByContent(name, content))
 }

@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/diag"
+	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
 )
 
@@ -122,3 +123,12 @@ func newUUID() string {
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
 	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }
+
+// RuleSlugTaken is a Refusal of Publish, as a finding.
+var RuleSlugTaken = diag.Define(diag.Rule{
+	ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
+	Summary:     "The registry has the slug in the other scope or from an import, or it is a built-in's",
+	Explanation: "A tenant capability may not shadow a shared one or a built-in, and an imported capability changes only at its origin.",
+	Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
+	Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
+})

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -12,18 +14,18 @@ import (
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
+	"neuralis/internal/vfs"
 )
 
 func (a *app) capabilityListCommand() *cobra.Command {
-	var registryDir string
-	var format diag.Format
+	var f capabilityFlags
 	command := &cobra.Command{
 		Use:     "list --registry REG",
 		Short:   "List a registry's capabilities",
 		Example: "  neuralis capability list --registry registry",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			opened, err := registry.Open(a.dir.Path(registryDir))
+			opened, err := registry.Open(a.dir.Path(f.registry))
 			if err != nil {
 				return err
 			}
@@ -32,13 +34,13 @@ func (a *app) capabilityListCommand() *cobra.Command {
 				return err
 			}
 			views := registry.Listings(records)
-			if format == diag.JSON {
+			if f.format == diag.JSON {
 				return diag.WriteJSON(a.stdout, struct {
 					Capabilities []registry.Listing `json:"capabilities"`
 				}{views})
 			}
 			if len(views) == 0 {
-				fmt.Fprintf(a.stderr, "Nothing is published in %s.\n", diag.Printable(registryDir))
+				fmt.Fprintf(a.stderr, "Nothing is published in %s.\n", diag.Printable(f.registry))
 				return nil
 			}
 			table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
@@ -49,14 +51,13 @@ func (a *app) capabilityListCommand() *cobra.Command {
 			return table.Flush()
 		},
 	}
-	addRegistryFlag(command, &registryDir)
-	addResultFormatFlag(command, &format, diag.Text)
+	addRegistryFlag(command, &f.registry)
+	addResultFormatFlag(command, &f.format)
 	return command
 }
 
 func (a *app) capabilityShowCommand() *cobra.Command {
-	var registryDir string
-	var format diag.Format
+	var f capabilityFlags
 	var number int
 	command := &cobra.Command{
 		Use:     "show SLUG[@VERSION] --registry REG",
@@ -67,15 +68,15 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 			if command.Flags().Changed("version") {
 				args = []string{fmt.Sprintf("%s@%d", args[0], number)}
 			}
-			records, err := a.readRecords(registryDir, args)
+			records, err := a.readRecords(f.registry, args)
 			if err != nil {
 				return err
 			}
 			record := records[0]
-			if format == diag.JSON {
+			if f.format == diag.JSON {
 				return diag.WriteJSON(a.stdout, registry.NewListing(record))
 			}
-			others, err := a.lookupIn(registryDir)
+			others, err := a.lookupIn(f.registry)
 			if err != nil {
 				return err
 			}
@@ -87,8 +88,8 @@ func (a *app) capabilityShowCommand() *cobra.Command {
 			return err
 		},
 	}
-	addRegistryFlag(command, &registryDir)
-	addResultFormatFlag(command, &format, diag.JSON)
+	addRegistryFlag(command, &f.registry)
+	addChoiceFlag(command, &f.format, "format", "print the result in `FORMAT`: text or json", "json", "text")
 	command.Flags().IntVar(&number, "version", 0, "show version `N` (default: the latest)")
 	return command
 }
@@ -118,4 +119,67 @@ func (a *app) readRecords(registryDir string, args []string) ([]registry.Record,
 		}
 	}
 	return records, nil
+}
+
+func (a *app) capabilityDiffCommand() *cobra.Command {
+	var f capabilityFlags
+	command := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what one version of a capability changes in another",
+		Long: "Show what one version of a capability changes in another. A change that lets it do more, such as\n" +
+			"a gate removed or an address added, is marked with !. Each side is a workspace, or SLUG[@VERSION] in --registry.",
+		Example: "  neuralis capability diff orders@1 orders@2 --registry registry\n  neuralis capability diff orders@2 . --registry registry --strict",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			old, err := a.readDiffSide(args[0], f.registry)
+			if err != nil {
+				return err
+			}
+			updated, err := a.readDiffSide(args[1], f.registry)
+			if err != nil {
+				return err
+			}
+			changes := registry.Diff(old, updated)
+			ok := !f.strict || registry.Marked(changes) == 0
+			if f.format == diag.JSON {
+				err = diag.WriteJSON(a.stdout, struct {
+					Changes []registry.Change `json:"changes"`
+					OK      bool              `json:"ok"`
+				}{changes, ok})
+			} else {
+				_, err = io.WriteString(a.stdout, registry.DescribeChanges(args[0], args[1], changes, styleFor(a.stdout)))
+			}
+			if err == nil && !ok {
+				return errReported
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&f.registry, "registry", "", "the registry's folder, `REG`")
+	command.Flags().BoolVar(&f.strict, "strict", false, "fail if a change is marked")
+	addResultFormatFlag(command, &f.format)
+	return command
+}
+
+// readDiffSide takes a workspace with errors too, unless a file of it cannot be read.
+func (a *app) readDiffSide(arg, registryDir string) (capability.Manifest, error) {
+	slug, _, _ := strings.Cut(strings.TrimPrefix(arg, capability.RefPrefix), "@")
+	if capability.ValidSlug(slug) && !vfs.Present(filepath.Join(a.dir.Path(arg), capability.ManifestFile)) {
+		if registryDir == "" {
+			return capability.Manifest{}, usageErrorf("%s is not a workspace; for a published version, name the registry's folder with --registry", diag.Quote(arg))
+		}
+		records, err := a.readRecords(registryDir, []string{arg})
+		if err != nil {
+			return capability.Manifest{}, err
+		}
+		return records[0].Manifest, nil
+	}
+	workspace, err := a.loadWorkspace([]string{arg}, capability.Shared, nil)
+	if err != nil {
+		return capability.Manifest{}, err
+	}
+	if !workspace.Whole {
+		return capability.Manifest{}, cmp.Or(a.reportAside(diag.Report{Findings: workspace.Findings}), errReported)
+	}
+	return workspace.Manifest, nil
 }
