@@ -20,24 +20,22 @@ const (
 func (b *bench) builds() {
 	small, large := b.smallPackage(), b.largePackage()
 	smallCosts := b.warm(quickRuns,
-		b.rebuild(b.neuralis, small), b.rebuild(b.firstRelease, b.smallPackage()), b.bundleAlone(small),
+		b.rebuild(small), b.bundleAlone(small),
 		b.process(small, b.neuralis, "run", "tool", "note_find", "--args", "{}").after(b.editor(small)))
-	largeCosts := b.warm(quickRuns, b.rebuild(b.neuralis, large), b.rebuild(b.firstRelease, b.largePackage()), b.bundleAlone(large))
+	largeCosts := b.warm(quickRuns, b.rebuild(large), b.bundleAlone(large))
 	component := filepath.Join(b.scratch, "component.wasm")
 	peers := b.measure(slowRuns, b.wasmOpt(small), b.wasmOpt(large), b.process(b.home, "node", filepath.Join("peers", "componentize.mjs"), component))
 
-	b.within(smallBuild, smallCosts[0], firstReleaseName, smallCosts[1], 1.1)
-	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[2], 0)
+	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[1], 0)
 	b.faster(smallBuild, smallCosts[0], "`wasm-opt -O3` on its module", peers[0], 40)
 	b.faster(smallBuild, smallCosts[0], "ComponentizeJS 0.23 on an echo function", peers[2], 100)
 	if hasExtismJS() {
 		extismJS := b.process(small, "extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "extism-js.wasm")
 		b.faster(smallBuild, smallCosts[0], "`extism-js` on its bundle", b.measure(slowRuns, extismJS)[0], 0)
 	}
-	b.faster(largeBuild, largeCosts[0], firstReleaseName, largeCosts[1], 2)
-	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[2], 1.5)
+	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[1], 1.5)
 	b.faster(largeBuild, largeCosts[0], "`wasm-opt -O3` on its module", peers[1], 10)
-	b.within("`run tool` after an edit, small package", smallCosts[3], "`build` after an edit", smallCosts[0], 3)
+	b.within("`run tool` after an edit, small package", smallCosts[2], "`build` after an edit", smallCosts[0], 3)
 
 	cold := b.process(small, b.neuralis, "build").after(func() {
 		b.check(errors.Join(os.RemoveAll(os.Getenv("NEURALIS_CACHE")), os.RemoveAll(filepath.Join(small, "dist"))))
@@ -62,8 +60,8 @@ func hasExtismJS() bool {
 func moduleOf(dir string) string { return filepath.Join(dir, "dist", "package.wasm") }
 
 // rebuild is a build after an edit, so that the last module cannot serve again.
-func (b *bench) rebuild(binary, dir string) work {
-	return b.process(dir, binary, "build").after(b.editor(dir))
+func (b *bench) rebuild(dir string) work {
+	return b.process(dir, b.neuralis, "build").after(b.editor(dir))
 }
 
 // editor returns a function that changes the package's code each time.

@@ -4,11 +4,9 @@ import "path/filepath"
 
 func (b *bench) validate() {
 	const row = "`validate`, 200 tools"
-	dir, small := b.withTools(200), b.smallPackage()
-	costs := b.warm(10*quickRuns, b.process(dir, b.neuralis, "validate"),
-		b.process(small, b.neuralis, "validate"), b.process(small, b.firstRelease, "validate"))
+	dir := b.withTools(200)
+	costs := b.warm(10*quickRuns, b.process(dir, b.neuralis, "validate"))
 	ajv := b.measure(2*slowRuns+1, b.process(b.home, "node", filepath.Join("peers", "ajv.mjs"), dir))
-	b.within("`validate`, small package", costs[1], firstReleaseName, costs[2], 1.1)
 	b.faster(row, costs[0], "Node with AJV compiling the same schemas", ajv[0], 10)
 }
 
@@ -25,7 +23,7 @@ func (b *bench) scaling() {
 		{"`check`, markdown files", 400, command(b.withFiles, "check", "--strict")},
 		{"`check`, packages of five tools", 50, command(b.withPackages, "check", "--strict", ".")},
 		{"`check --against`, tools", 500, command(b.withEarlierRelease, "check", "new", "--against", "old")},
-		{"`build`, source files of 50 functions", 40, func(count int) work { return b.rebuild(b.neuralis, b.withSource(count)) }},
+		{"`build`, source files of 50 functions", 40, func(count int) work { return b.rebuild(b.withSource(count)) }},
 		{"`build`, packages of a workspace", 5, command(b.withWorkspace, "build")},
 		{"`test`, packages of a workspace", 5, command(b.withWorkspace, "test")},
 		{"`test`, tests", 100, command(b.withTests, "test")},

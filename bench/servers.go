@@ -58,7 +58,7 @@ func (b *bench) editsUnderDev(size string, newPackage func() string) {
 		return errors.New("dev never answered from the edited code")
 	})
 	settle := func() { time.Sleep(settleTime) }
-	costs := b.warm(quickRuns, edit.after(settle), b.rebuild(b.neuralis, newPackage()).after(settle))
+	costs := b.warm(quickRuns, edit.after(settle), b.rebuild(newPackage()).after(settle))
 	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1], 1)
 }
 

@@ -12,12 +12,11 @@ import (
 
 // A bench is one run. After its first error, it measures nothing more.
 type bench struct {
-	home         string // the bench folder
-	scratch      string // below home, so that packages in it find its node_modules
-	neuralis     string
-	firstRelease string
-	edits        int
-	err          error
+	home     string // the bench folder
+	scratch  string // below home, so that packages in it find its node_modules
+	neuralis string
+	edits    int
+	err      error
 
 	comparisons []comparison
 	growth      []growth
@@ -28,7 +27,7 @@ func setUp() (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	for program, from := range map[string]string{"wasm-opt": "Binaryen", "wat2wasm": "WABT", "npm": "Node.js", "git": "Git"} {
+	for program, from := range map[string]string{"wasm-opt": "Binaryen", "wat2wasm": "WABT", "npm": "Node.js"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("%s, from %s, must be on the PATH", program, from)
 		}
@@ -38,11 +37,10 @@ func setUp() (*bench, error) {
 		return nil, fmt.Errorf("run this from the repository's root: %w", err)
 	}
 	b := &bench{home: home, scratch: scratch, neuralis: filepath.Join(scratch, "neuralis.exe")}
-	fmt.Fprintln(os.Stderr, "installing the peers, and building neuralis and its first release")
+	fmt.Fprintln(os.Stderr, "installing the peers, and building neuralis")
 	b.output(home, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
 	b.check(os.Setenv("CGO_ENABLED", "0"))
 	b.output(filepath.Dir(home), "go", "build", "-trimpath", "-o", b.neuralis, "./cmd/neuralis")
-	b.firstRelease = b.buildFirstRelease()
 	b.check(os.Setenv("NEURALIS_ENGINE", b.module("quickjs-wasi", "quickjs.wasm")))
 	b.check(os.Setenv("NEURALIS_CACHE", filepath.Join(scratch, "cache")))
 	if b.err != nil {
