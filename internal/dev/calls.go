@@ -102,7 +102,7 @@ func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []b
 
 // serveRoute sends a widget's call to the scenario that the preview shows, and any other to the server's own instance.
 func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
-	widget, scenario := s.stage.WidgetCaller(w, r)
+	widget, scenario := s.preview.WidgetCaller(w, r)
 	s.serveCall(w, r, func(ctx context.Context, own *sandbox.Host, r *http.Request, body []byte) answer {
 		host, err := s.bench.Host(ctx, own, scenario)
 		if err != nil {

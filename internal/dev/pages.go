@@ -16,7 +16,7 @@ func (s *Server) pagesHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", preview.Page(page))
 	mux.Handle("GET /_preview/page/{name}", preview.Page(page))
-	mux.Handle("/_preview/", s.stage)
+	mux.Handle("/_preview/", s.preview)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { notFound().write(w) })
 	mux.HandleFunc("GET /_preview/events", s.streamSnapshots)
 	return mux

@@ -45,8 +45,8 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 	}
 	// A preview stays as it is while its own part is broken, so that the author keeps its state.
 	if isFirst || isValid && !r.uiFailed {
-		err = errors.Join(err, s.stage.Show(ctx, pkg, r.modules, target.Settings.Caller()))
-		next.showStage(pkg)
+		err = errors.Join(err, s.preview.Show(ctx, pkg, r.modules, target.Settings.Caller()))
+		next.showPreview(pkg)
 	}
 	next.showFindings(pkg, r.findings)
 	if err != nil {
@@ -77,10 +77,7 @@ func (r *round) buildSandbox(ctx context.Context) error {
 	if outcome.Summary != "" {
 		r.summaries = append(r.summaries, outcome.Summary)
 	}
-	if outcome.Current || !r.next.hasBuilt {
-		r.next.hasBuilt = outcome.Current
-		r.next.Catalog = newCatalog(r.server.options.Runner, r.target, outcome.Routes)
-	}
+	r.next.Catalog = newCatalog(r.server.options.Runner, outcome.Good.Target, outcome.Good.Routes)
 	return err
 }
 

@@ -48,7 +48,7 @@ type Server struct {
 
 	sandbox *live.Sandbox
 	mcp     *mcp.Server
-	stage   *preview.Preview
+	preview *preview.Preview
 	bench   *workbench
 
 	mutex    sync.Mutex
@@ -70,7 +70,7 @@ func Listen(ctx context.Context, port int, options Options) (*Server, error) {
 	s := &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
 	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), newWorkbench(options.Runner)
 	s.lifetime, s.end = context.WithCancel(context.WithoutCancel(ctx))
-	s.stage = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
+	s.preview = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{
 		Handler:           refuseForeign(s.handler()),
 		ReadHeaderTimeout: headerPatience,

@@ -12,19 +12,18 @@ import (
 // A snapshot is what the page shows after one rebuild. Once published it does not change.
 // Its JSON is State in page/state.ts.
 type snapshot struct {
-	Revision string         `json:"revision"`
-	ID       string         `json:"id"`
-	Name     string         `json:"name"`
-	Version  string         `json:"version"`
-	Findings []shownFinding `json:"findings"`
-	HasStage bool           `json:"hasStage"`
+	Revision   string         `json:"revision"`
+	ID         string         `json:"id"`
+	Name       string         `json:"name"`
+	Version    string         `json:"version"`
+	Findings   []shownFinding `json:"findings"`
+	HasPreview bool           `json:"hasPreview"`
 
 	Catalog catalog         `json:"catalog"`
 	checked *kernel.Package // the one that the findings are about, which may be newer than pkg
 
 	pkg      *kernel.Package // nil until one has loaded
-	hasBuilt bool
-	outdated chan struct{} // closed when the next is published
+	outdated chan struct{}   // closed when the next is published
 }
 
 type shownFinding struct {
@@ -65,9 +64,9 @@ func (s *snapshot) showPackage(pkg *kernel.Package) {
 	s.Name = cmp.Or(pkg.Definition.Get("name").Str(), pkg.Name)
 }
 
-// showStage makes open previews reload.
-func (s *snapshot) showStage(pkg *kernel.Package) {
-	s.Revision, s.HasStage = rand.Text(), pkg.AppModule != nil || len(pkg.Surfaces) > 0
+// showPreview makes open previews reload.
+func (s *snapshot) showPreview(pkg *kernel.Package) {
+	s.Revision, s.HasPreview = rand.Text(), pkg.AppModule != nil || len(pkg.Surfaces) > 0
 }
 
 // showFindings leaves notes to the terminal.

@@ -18,13 +18,13 @@ import (
 // A workbench keeps a host for each scenario that has been called. Its methods take the server's own host,
 // and may be called only during a turn of that host's queue.
 type workbench struct {
-	runner live.Runner
-	parent *sandbox.Host
-	worlds map[string]world // by scenario; "" is the parent
+	runner    live.Runner
+	parent    *sandbox.Host
+	instances map[string]instance // by scenario; "" is the parent
 }
 
-// A world is a host, with an id that tells the page which calls have shared its state.
-type world struct {
+// An instance is a host, with an id that tells the page which calls have shared its state.
+type instance struct {
 	host *sandbox.Host
 	id   string
 }
@@ -36,41 +36,41 @@ func newWorkbench(runner live.Runner) *workbench {
 
 // Host returns the host of a scenario, which for "" is the parent.
 func (b *workbench) Host(ctx context.Context, parent *sandbox.Host, name string) (*sandbox.Host, error) {
-	found, err := b.worldOf(ctx, parent, name)
+	found, err := b.instanceOf(ctx, parent, name)
 	return found.host, err
 }
 
-func (b *workbench) worldOf(ctx context.Context, parent *sandbox.Host, name string) (world, error) {
+func (b *workbench) instanceOf(ctx context.Context, parent *sandbox.Host, name string) (instance, error) {
 	if b.parent != parent { // the old one closes its forks
-		b.parent, b.worlds = parent, map[string]world{"": {parent, rand.Text()}}
+		b.parent, b.instances = parent, map[string]instance{"": {parent, rand.Text()}}
 	}
-	if known, ok := b.worlds[name]; ok {
+	if known, ok := b.instances[name]; ok {
 		return known, nil
 	}
 	testing, err := readTesting(ctx, parent.Package().Dir, nil)
 	if err != nil {
-		return world{}, err
+		return instance{}, err
 	}
 	chosen, err := testing.scenario(name)
 	if err != nil {
-		return world{}, err
+		return instance{}, err
 	}
 	settings := b.runner.Settings
 	settings.Scenario, settings.FreshData, settings.DataDir = chosen, true, ""
 	settings.Trust = cmp.Or(settings.Trust, chosen.Trust, testing.pkg.Trust)
 	host, err := parent.Fork(settings)
 	if err != nil {
-		return world{}, err
+		return instance{}, err
 	}
-	b.worlds[name] = world{host, rand.Text()}
-	return b.worlds[name], nil
+	b.instances[name] = instance{host, rand.Text()}
+	return b.instances[name], nil
 }
 
 // Reset makes the next call under a scenario start from a fresh instance and the scenario's data.
 func (b *workbench) Reset(name string) {
-	if known, ok := b.worlds[name]; ok && name != "" {
+	if known, ok := b.instances[name]; ok && name != "" {
 		known.host.Close()
-		delete(b.worlds, name)
+		delete(b.instances, name)
 	}
 }
 

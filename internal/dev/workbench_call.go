@@ -27,7 +27,7 @@ type workbenchCall struct {
 	Payload  string           `json:"payload"` // the arguments or the body as typed, or ""
 }
 
-// An callOutcome is all that came of a call. Its JSON is Outcome in page/api.ts.
+// A callOutcome is all that came of a call. Its JSON is Outcome in page/api.ts.
 type callOutcome struct {
 	Result       json.RawMessage `json:"result"`
 	Failed       bool            `json:"failed"`
@@ -57,12 +57,12 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 	if (call.Tool == "") == (call.Route == "") {
 		return nil, errors.New(`name either a "tool" or a "route"`)
 	}
-	world, err := b.worldOf(ctx, parent, call.Scenario)
+	instance, err := b.instanceOf(ctx, parent, call.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	outcome, started := &callOutcome{World: world.id}, time.Now()
-	world.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed = call.run(ctx, world.host) })
+	outcome, started := &callOutcome{World: instance.id}, time.Now()
+	instance.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed = call.run(ctx, instance.host) })
 	outcome.Milliseconds = float64(time.Since(started)) / float64(time.Millisecond)
 	return outcome, nil
 }

@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/compiler"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/kernel/routes"
 	"neuralis/internal/sandbox"
 )
 
@@ -44,6 +45,9 @@ type Sandbox struct {
 	host     *sandbox.Host // nil until a module has been built
 	replaced chan struct{}
 	retiring sync.WaitGroup
+
+	good     Good
+	hasBuilt bool
 }
 
 // NewSandbox returns a sandbox with no host yet, whose calls wait in queue.
@@ -70,10 +74,39 @@ type Outcome struct {
 	Current bool
 	// Summary is "" for a package that has no module to build.
 	Summary string
+	// Good is what to offer callers from now on.
+	Good Good
+}
+
+// A Good is the last build that succeeded or, until one has, the last that was tried.
+type Good struct {
+	*Target
+	Routes routes.Table
+	// Failure says why no module has been built, if none has.
+	Failure string
 }
 
 // Rebuild builds the target's module if need be, and sends later calls to a fresh host. After a failure the old host stays.
 func (s *Sandbox) Rebuild(ctx context.Context, runner Runner, target *Target) (Outcome, error) {
+	outcome, err := s.rebuild(ctx, runner, target)
+	if outcome.Current || !s.hasBuilt {
+		s.good, s.hasBuilt = Good{target, outcome.Routes, whyNotBuilt(target.Dir, outcome.Findings)}, outcome.Current
+	}
+	outcome.Good = s.good
+	return outcome, err
+}
+
+func whyNotBuilt(dir string, findings diag.List) string {
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			at, _ := finding.Place.Range()
+			return fmt.Sprintf("no module has been built yet: %s:%d:%d %s", diag.Printer{Dir: dir}.Relative(finding.Place.Path()), at.Line, at.Column, finding.Message)
+		}
+	}
+	return "no module has been built yet; the server's log says why"
+}
+
+func (s *Sandbox) rebuild(ctx context.Context, runner Runner, target *Target) (Outcome, error) {
 	pkg := target.Package.Package
 	if pkg.Runtime.Type != kernel.WASM {
 		// A manifest that is half typed says nothing of the runtime.

@@ -20,7 +20,6 @@ type served struct {
 	// The tools are those of the module that runs, which may be older than the content.
 	content, tools *kernel.Package
 	settings       sandbox.Settings
-	hasBuilt       bool
 	failure        string // why no module has been built
 }
 
@@ -33,10 +32,7 @@ func (s *Server) Publish(target *live.Target, box *live.Sandbox, outcome live.Ou
 	if next.content == nil || contentIsBroken(next.content) || !contentIsBroken(pkg) {
 		next.content = pkg
 	}
-	if outcome.Current || !next.hasBuilt {
-		next.tools, next.settings, next.hasBuilt = pkg, target.Settings, outcome.Current
-		next.failure = whyNotBuilt(pkg, outcome.Findings)
-	}
+	next.tools, next.settings, next.failure = outcome.Good.Package.Package, outcome.Good.Settings, outcome.Good.Failure
 	s.packages[pkg.Dir] = next
 	var notices []func()
 	for _, view := range s.views {
@@ -54,16 +50,6 @@ func contentIsBroken(pkg *kernel.Package) bool {
 		folder, _, _ := strings.Cut(diag.Printer{Dir: pkg.Dir}.Relative(finding.Place.Path()), "/")
 		return finding.Severity == diag.Error && !slices.Contains([]string{"tools", "workflows", "src", "app"}, folder)
 	})
-}
-
-func whyNotBuilt(pkg *kernel.Package, findings diag.List) string {
-	for _, finding := range findings {
-		if finding.Severity == diag.Error {
-			at, _ := finding.Place.Range()
-			return fmt.Sprintf("no module has been built yet: %s:%d:%d %s", diag.Printer{Dir: pkg.Dir}.Relative(finding.Place.Path()), at.Line, at.Column, finding.Message)
-		}
-	}
-	return "no module has been built yet; the server's log says why"
 }
 
 func (p served) describe(caller sandbox.Session) Listing {

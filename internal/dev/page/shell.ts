@@ -56,7 +56,7 @@ export class Shell {
 
   private pages(): Page[] {
     return [
-      ...(this.state.hasStage ? [{ id: "widgets", title: "Widgets" }] : []),
+      ...(this.state.hasPreview ? [{ id: "widgets", title: "Widgets" }] : []),
       { id: "model", title: "What the model sees" },
       { id: "findings", title: "Findings", count: this.state.findings?.length },
     ];
@@ -71,7 +71,7 @@ export class Shell {
   }
 
   private firstId(): string {
-    if (this.state.hasStage) return "widgets";
+    if (this.state.hasPreview) return "widgets";
     return this.endpoints[0]?.id ?? (this.state.findings ? "findings" : "model");
   }
 

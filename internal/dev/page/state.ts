@@ -9,7 +9,7 @@ export interface State {
   version: string;
   findings: Finding[] | null;
   /** Whether the package has a browser module or a surface. */
-  hasStage: boolean;
+  hasPreview: boolean;
   catalog: Catalog;
 }
 

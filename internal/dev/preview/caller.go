@@ -30,7 +30,7 @@ type skill struct {
 	Files     []string `json:"files,omitempty"`
 }
 
-// callerIn reads the caller from the query of the stage's address. The workbench's page/widgets.ts writes it.
+// callerIn reads the caller from the query of the preview's address. The workbench's page/widgets.ts writes it.
 func callerIn(query url.Values) sandbox.Session {
 	caller := sandbox.Session{UserID: query.Get("user"), ProjectID: query.Get("project"), AgentID: query.Get("agent")}
 	if query.Has("feature") {
@@ -65,7 +65,7 @@ func (s *scene) serveView(w http.ResponseWriter, r *http.Request) {
 	sendJSON(w, seen)
 }
 
-// WidgetCaller returns who makes a widget's request to a route, and under which scenario: the stage's caller, with the
+// WidgetCaller returns who makes a widget's request to a route, and under which scenario: the preview's caller, with the
 // project and the agent that the request names. It warns if that names no project. Any other request gets zero values.
 func (s *Preview) WidgetCaller(w http.ResponseWriter, r *http.Request) (caller sandbox.Session, scenario string) {
 	from, err := url.Parse(r.Referer())

@@ -25,7 +25,7 @@ const pagePrefix = "/_preview/stage/"
 //go:embed page/*.html page/*.css page/*.ts
 var page embed.FS
 
-// Options are what a stage is made with.
+// Options are what a preview is made with.
 type Options struct {
 	UI    ui.Options
 	Log   io.Writer // gets the page's errors and warnings, from many goroutines
@@ -40,7 +40,7 @@ type Preview struct {
 	libraries map[string]func() (pinned.Files, error)
 }
 
-// New returns an empty stage. The context bounds its fetches of pinned packages.
+// New returns an empty preview. The context bounds its fetches of pinned packages.
 func New(ctx context.Context, options Options) *Preview {
 	mux := http.NewServeMux()
 	s := &Preview{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}}
@@ -57,7 +57,7 @@ func New(ctx context.Context, options Options) *Preview {
 		})
 	}
 	mux.Handle("GET "+pagePrefix+"{$}", Page(page))
-	// The addresses mirror the folders, so that the stage can import from the workbench's page.
+	// The addresses mirror the folders, so that the preview can import from the workbench's page.
 	mux.Handle("GET "+pagePrefix+"page/{name}", Page(page))
 	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)
 	handle("GET /_preview/scene", (*scene).serveView)
@@ -88,7 +88,7 @@ func loader(ctx context.Context, library pinned.Package) func() (pinned.Files, e
 	}
 }
 
-// Show replaces what the stage shows. The modules are in the order of loading. The caller is for a page that names none.
+// Show replaces what the preview shows. The modules are in the order of loading. The caller is for a page that names none.
 func (s *Preview) Show(ctx context.Context, pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) error {
 	next := newScene(pkg, modules, caller)
 	if last := len(modules) - 1; last >= 0 && modules[last].Built {

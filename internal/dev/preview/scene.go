@@ -17,7 +17,7 @@ import (
 	"neuralis/internal/sandbox"
 )
 
-// A scene is what the stage has of one build, for all callers.
+// A scene is what the preview has of one build, for all callers.
 type scene struct {
 	Name               string    `json:"name"`
 	HasPlatformLibrary bool      `json:"hasPlatformLibrary"`

@@ -56,7 +56,7 @@ func (s *Preview) traceError(scene *scene, w http.ResponseWriter, r *http.Reques
 	sendJSON(w, traced)
 }
 
-// trace leaves out the frames of React and of the stage.
+// trace leaves out the frames of React and of the preview.
 func (s *scene) trace(stack string) trace {
 	traced := trace{Frames: []string{}, Excerpt: []excerptLine{}}
 	maps := map[string]bundler.SourceMap{}
