@@ -58,7 +58,8 @@ function answer(name: string, outcome: Outcome | undefined): number | bigint {
 
 /** Serves one call. Its arguments are in the registers, and so will its result be. */
 export function serve({ name, params, result }: Signature, exports: Record<string, Function>): void {
-  const args = params.map((type, index) => readRegister(index, type));
+  // As in extism-js, an export gets an i64 as a bigint.
+  const args = params.map((type, index) => (type === "i64" ? BigInt(readRegister(index, type)) : readRegister(index, type)));
   output = undefined;
   inputAddress = env("input_offset");
   openArena(inputAddress);

@@ -31,7 +31,7 @@ function finish(...thrown: unknown[]): string {
 }
 
 const extism = { Config, Host, Http, Memory, MemoryHandle, Var };
-const globals = { ...extism, module: commonJs, exports: commonJs.exports, global: globalThis, self: globalThis, __neuralisEngine: native };
+const globals = { ...extism, module: commonJs, global: globalThis, self: globalThis, __neuralisEngine: native };
 for (const [name, value] of Object.entries(globals)) {
   Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
 }

@@ -36,14 +36,6 @@ type Program struct {
 	Stages [][]byte
 }
 
-// scripts returns the stages, or else the source.
-func (p Program) scripts() [][]byte {
-	if len(p.Stages) > 0 {
-		return p.Stages
-	}
-	return [][]byte{p.Source}
-}
-
 // Result is a compiled program.
 type Result struct {
 	Module []byte

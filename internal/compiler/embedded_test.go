@@ -23,7 +23,7 @@ import (
 
 const (
 	runInterface = `declare module "main" { export function run(): I32; }`
-	echoSource   = `exports.run = () => { Host.outputString(Host.inputString()); };`
+	echoSource   = `module.exports.run = () => { Host.outputString(Host.inputString()); };`
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -91,7 +91,7 @@ func TestSizeBudget(t *testing.T) {
 	if small > 760_000 {
 		t.Errorf("the smallest module has %d bytes", small)
 	}
-	if all := len(compile(t, `exports.run = (name) => globalThis[name];`, runInterface).Module); all > 1_100_000 {
+	if all := len(compile(t, `module.exports.run = (name) => globalThis[name];`, runInterface).Module); all > 1_100_000 {
 		t.Errorf("a module with every global has %d bytes", all)
 	}
 	wasteful := "function kept() { /*" + strings.Repeat("a comment ", 50_000) + "*/ }\n" +
@@ -103,7 +103,7 @@ func TestSizeBudget(t *testing.T) {
 
 func TestScatteredDataKeepsTheSegmentsFew(t *testing.T) {
 	result := compile(t, `const table = new Uint8Array(4e6); for (let i = 0; i < 4e6; i += 32) table[i] = 1;
-		exports.run = () => void Host.outputString(String(table.lastIndexOf(1)));`, runInterface)
+		module.exports.run = () => void Host.outputString(String(table.lastIndexOf(1)));`, runInterface)
 	module, err := wasm.Decode(result.Module)
 	must(t, err)
 	if len(module.Data) > 100_000 {
@@ -162,7 +162,9 @@ func TestFaults(t *testing.T) {
 		{"const kept = [];\nfor (;;) kept.push(new ArrayBuffer(3e7));", compiler.OutOfMemory, "256 MiB", 2, 0},
 		{"Promise.resolve().then(() =>\nnew ArrayBuffer(1e9))", compiler.OutOfMemory, "256 MiB", 2, 0},
 		{strings.Repeat("[", 100_000), compiler.BadSyntax, "stack", 0, 0},
-		{"exports.run = 1", compiler.MissingExport, `"run"`, 1, 41},
+		{"module.exports.run = 1", compiler.MissingExport, `"run"`, 1, 41},
+		{"exports.run = () => {}", compiler.Threw, "exports is not defined", 1, 1},
+		{"\nundeclared = 1", compiler.Threw, "undeclared is not defined", 2, 0},
 		{"module.exports = null", compiler.MissingExport, `"run"`, 1, 41},
 		{"", compiler.MissingExport, `"run"`, 1, 41},
 	}

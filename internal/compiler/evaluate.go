@@ -35,7 +35,7 @@ func (t *toolchain) evaluate(ctx context.Context, script string) (string, error)
 		return "", err
 	}
 	defer m.close()
-	bytecode, thrown := m.parse(SourceName, []byte(script))
+	bytecode, thrown := m.parse(SourceName, []byte(script), asWritten)
 	if thrown != 0 {
 		return "", m.describe(thrown).asError(BadSyntax)
 	}

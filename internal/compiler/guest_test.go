@@ -121,7 +121,7 @@ func TestSlowWorkerModeArenaDoesNotFill(t *testing.T) {
 
 // guest/extism/postponed.ts has the reasons. The host function "held" gives the length that the host sees.
 func TestWorkerModePostponesFrees(t *testing.T) {
-	worker := guesttest.StartInJSSDKWith(t, compile(t, `exports.run = () => {
+	worker := guesttest.StartInJSSDKWith(t, compile(t, `module.exports.run = () => {
 		const { held, stall } = Host.getFunctions();
 		const free = (length) => { const block = Memory.fromBuffer(new ArrayBuffer(length)); block.free(); return block.offset; };
 		const many = () => { for (let i = 0; i < 40; i++) free(0); };
@@ -169,7 +169,7 @@ func TestWorkerModeSpendsFewBlockNumbers(t *testing.T) {
 
 // A number lies in the top 16 bits of an i64, which reaches js-sdk with a sign.
 func TestSlowWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
-	worker := guesttest.StartInJSSDKWith(t, compile(t, `exports.run = () => {
+	worker := guesttest.StartInJSSDKWith(t, compile(t, `module.exports.run = () => {
 		for (let i = Number(Host.inputString()); i > 0; i--) Memory.fromString("").free();
 		Host.outputString("done");
 	};`, runInterface).Module, "export default { memory: {} };") // with a cap, each alloc walks every block
@@ -185,7 +185,7 @@ func TestSlowWorkerModeRunsOutOfBlockNumbers(t *testing.T) {
 
 func TestClockAndRandomnessAreRealAtRunTime(t *testing.T) {
 	result := compile(t, `const random = Math.random, t0 = Date.now(); random();
-		exports.run = () => Host.outputString([t0, Date.now(), random(), Math.random()].join(" "));`, runInterface)
+		module.exports.run = () => Host.outputString([t0, Date.now(), random(), Math.random()].join(" "));`, runInterface)
 	var draws []string
 	for range 2 {
 		before := time.Now().UnixMilli()
@@ -206,7 +206,7 @@ func TestClockAndRandomnessAreRealAtRunTime(t *testing.T) {
 
 func TestProgramMayRedefineBuiltins(t *testing.T) {
 	result := compile(t, `var Map = 1, Symbol = 2, JSON = 3; function Uint8Array() {} class URL {}; let Promise;
-		exports.run = async () => { console.log({a: [1]}); Host.outputString(Host.inputString() + Map); };`, runInterface)
+		module.exports.run = async () => { console.log({a: [1]}); Host.outputString(Host.inputString() + Map); };`, runInterface)
 	var logged string
 	options := plugin.Options{Log: func(_ context.Context, level, text string) { logged += level + " " + text }}
 	got := newAnswer(instantiate(t, result.Module, options).Call(t.Context(), "run", []byte("é")))

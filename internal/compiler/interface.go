@@ -1,7 +1,8 @@
 package compiler
 
 import (
-	"slices"
+	"github.com/tdewolff/parse/v2/js"
+
 	"strings"
 
 	"neuralis/internal/compiler/wasm"
@@ -9,8 +10,8 @@ import (
 
 const interfaceHint = `write declare module "main" { export function greet(): I32; } and, for host functions, declare module "extism:host" { interface user { read(key: PTR): PTR; } }`
 
-// handleTypes are TypeScript's own types. Each stands for PTR, though extism-js refuses them.
-var handleTypes = []string{"string", "number", "bigint", "boolean", "object", "any", "unknown"}
+// numberTypes are the types that cross to the host, by their names in lower case.
+var numberTypes = map[string]wasm.ValueType{"i32": wasm.I32, "i64": wasm.I64, "ptr": wasm.I64, "f32": wasm.F32, "f64": wasm.F64}
 
 // pluginInterface is what an interface file declares.
 type pluginInterface struct {
@@ -33,7 +34,7 @@ type interfaceParser struct {
 
 // parseInterface reads the "declare module" blocks of a TypeScript declaration
 // file, and passes over everything else. The module "main" lists the exports.
-// An interface of another module lists the imports from "module/interface".
+// The first interface of another module lists the imports from "module/interface".
 func parseInterface(source []byte) (pluginInterface, error) {
 	p := interfaceParser{tokens: newTokens(source), declared: map[[2]string]bool{}}
 	for p.more() {
@@ -60,24 +61,55 @@ func (p *interfaceParser) module() {
 		return // a shorthand declaration has no body
 	}
 	p.expect("{")
-	for first := true; p.until("}"); {
+	for hasInterface := false; p.until("}"); {
 		switch next := p.peek(); {
-		case isMain && p.accept("function"):
-			p.exports = append(p.exports, p.function(""))
-		case isMain && next.text == "default":
-			p.fail(next, "a module can export only named functions, not %q", next.text)
-		case !isMain && p.accept("interface"):
-			p.hostInterface(name, first)
-			first = false
+		case isMain && p.accept("export"):
+			p.export()
+		case isMain && next.text == "function":
+			p.fail(next, `a function of the module "main" needs "export" before it`)
+		case p.accept("export"):
+			p.skip() // extism-js takes no exported interface
+		case !isMain && !hasInterface && p.accept("interface"):
+			p.hostInterface(name)
+			hasInterface = true
 		default:
 			p.skip()
 		}
 	}
 }
 
-// function reads "name(a: I32): I64" or "name: (a: I32) => I64".
-func (p *interfaceParser) function(namespace string) declaration {
-	name := p.name()
+// export reads what follows that keyword, if it is a function.
+func (p *interfaceParser) export() {
+	p.accept("declare")
+	if next := p.peek(); next.text == "default" {
+		p.fail(next, "a module can export only named functions, not %q", next.text)
+	} else if p.accept("function") {
+		p.exports = append(p.exports, p.function("", p.name()))
+	}
+}
+
+// hostInterface reads the methods of an interface, after its keyword, and passes over its other members.
+func (p *interfaceParser) hostInterface(module string) {
+	namespace := module + "/" + p.name().text
+	for p.more() && p.peek().text != "{" { // type parameters and "extends"
+		p.next()
+	}
+	p.expect("{")
+	for p.until("}") {
+		first := p.peek()
+		p.skip()
+		p.accept("?")
+		if js.IsIdentifierName(first.kind) && p.peek().text == "(" {
+			p.host = append(p.host, p.function(namespace, first))
+		}
+		for last := first.text; last != ";" && last != "," && p.more() && !p.peek().startsLine && p.peek().text != "}"; p.skip() {
+			last = p.peek().text
+		}
+	}
+}
+
+// function reads the "(a: I32): I64" after a function's name.
+func (p *interfaceParser) function(namespace string, name token) declaration {
 	key := [2]string{namespace, name.text}
 	if p.declared[key] {
 		p.fail(name, "%q is declared twice", name.text)
@@ -88,13 +120,9 @@ func (p *interfaceParser) function(namespace string) declaration {
 
 	d := declaration{namespace: namespace, name: name.text}
 	d.line, d.column = p.place(name)
-	beforeResult := ":"
-	if p.accept(":") {
-		beforeResult = "=>"
-	}
-	d.signature.Params = p.params()
-	if p.accept(beforeResult) {
-		d.signature.Results = p.result()
+	d.signature.Params = p.params(namespace == "")
+	if p.accept(":") && !p.accept("void") {
+		d.signature.Results = []wasm.ValueType{p.numberType()}
 	}
 	if next := p.peek().text; next == "|" || next == "&" || next == "[" {
 		p.expect(";")
@@ -102,16 +130,18 @@ func (p *interfaceParser) function(namespace string) declaration {
 	return d
 }
 
-func (p *interfaceParser) params() []wasm.ValueType {
+// params reads a list of parameters. One of an export may lack its type, which is then I64.
+func (p *interfaceParser) params(isExport bool) []wasm.ValueType {
 	var params []wasm.ValueType
 	p.expect("(")
 	for p.until(")") {
 		p.name()
 		p.accept("?")
-		if p.accept(":") {
-			params = append(params, p.numberType())
-		} else {
+		if isExport && p.peek().text != ":" {
 			params = append(params, wasm.I64)
+		} else {
+			p.expect(":")
+			params = append(params, p.numberType())
 		}
 		if p.peek().text != ")" {
 			p.expect(",")
@@ -120,29 +150,11 @@ func (p *interfaceParser) params() []wasm.ValueType {
 	return params
 }
 
-func (p *interfaceParser) result() []wasm.ValueType {
-	if p.accept("Promise") {
-		p.expect("<")
-		defer p.expect(">")
-	}
-	if p.accept("void") || p.accept("undefined") || p.accept("null") {
-		return nil
-	}
-	return []wasm.ValueType{p.numberType()}
-}
-
 func (p *interfaceParser) numberType() wasm.ValueType {
-	name := p.peek()
-	if slices.Contains(handleTypes, name.text) {
-		p.next()
-		return wasm.I64
+	t, ok := numberTypes[strings.ToLower(p.peek().text)]
+	if !ok {
+		p.unexpected("I32, I64, F32, F64 or PTR")
 	}
-	for _, t := range []wasm.ValueType{wasm.I32, wasm.I64, wasm.F32, wasm.F64} {
-		if strings.EqualFold(name.text, t.String()) || t == wasm.I64 && strings.EqualFold(name.text, "PTR") {
-			p.next()
-			return t
-		}
-	}
-	p.unexpected("I32, I64, F32, F64 or PTR")
-	return 0
+	p.next()
+	return t
 }

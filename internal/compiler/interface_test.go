@@ -15,15 +15,15 @@ declare global { interface Window { a(): string } }
 declare module 'main' {
   // export function commented(): I32;
   export function greet(): I32
-  /* } */ export declare function mix(a: i32, b?: PTR, c: F32,): Promise<F64>;
-  function 語();
+  /* } */ export declare function mix(a: i32, b?: PTR, c: F32,): F64;
+  export function 語();
   export function delete(): void;
 }
 declare module "extism:host" {
-  export interface user { read(key: I64): ptr, "odd-name"(): undefined; arrow: (x: F64) => F32 }
-  interface extra {}
+  export interface helper { no(): I32 } interface user { read(key: I64): ptr, tell(): void; arrow: (x: F64) => F32 }
+  interface extra { later(): I32 }
 }
-declare module "acme" { type A = I32; interface db { read(): void; join(a: string, b: number): string } }`
+declare module "acme" { type A = I32; interface db { read(): void; join(a: PTR, b: I64): PTR } }`
 
 func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
 	declared, err := parseInterface([]byte(strings.ReplaceAll(wideInterface, "\n", "\r\n")))
@@ -39,8 +39,7 @@ func TestInterfaceIsReadAsExtismJSDoes(t *testing.T) {
 10  語 {[] []}
 11  delete {[] []}
 14 extism:host/user read {[i64] [i64]}
-14 extism:host/user odd-name {[] []}
-14 extism:host/user arrow {[f64] [f32]}
+14 extism:host/user tell {[] []}
 17 acme/db read {[] []}
 17 acme/db join {[i64 i64] [i64]}
 `
@@ -64,7 +63,7 @@ func TestWhatIsNoFunctionIsPassedOver(t *testing.T) {
 				| "b"
 			onDone: (event: Event) => void
 			[key: string]: unknown
-			ask?(text):
+			ask?(text: PTR):
 				PTR
 			tell(text: PTR)
 		}
@@ -75,7 +74,7 @@ func TestWhatIsNoFunctionIsPassedOver(t *testing.T) {
 	for _, d := range append(declared.exports, declared.host...) {
 		got = append(got, fmt.Sprint(d.namespace, " ", d.name, d.signature))
 	}
-	const want = " run{[i64 i64 f32] [i32]}, extism:host/user ask{[i64] [i64]}, extism:host/user tell{[i64] []}, extism:host/more count{[] [i32]}"
+	const want = " run{[i64 i64 f32] [i32]}, extism:host/user ask{[i64] [i64]}, extism:host/user tell{[i64] []}"
 	if err != nil || strings.Join(got, ", ") != want {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -84,16 +83,20 @@ func TestWhatIsNoFunctionIsPassedOver(t *testing.T) {
 func TestBadInterfaceIsPlaced(t *testing.T) {
 	const main = "declare module \"main\" {\n"
 	for source, want := range map[string]string{
-		"":                              `1:1 the interface file does not declare the module "main"`,
-		main + "function a(): Uint64 }": `2:15 expected I32, I64, F32, F64 or PTR but found "Uint64"`,
+		"":                                      `1:1 the interface file does not declare the module "main"`,
+		main + "export function a(): Uint64 }":  `2:22 expected I32, I64, F32, F64 or PTR but found "Uint64"`,
+		main + "export function a(b: string) }": `2:22 expected I32`,
+		main + "export function a(): Promise<I32> }":                  `2:22 expected I32`,
+		main + "function a(): I32 }":                                  `2:1 a function of the module "main" needs "export"`,
 		main + "}\ndeclare module 'a' { interface b { c(d: Text) } }": `3:41 expected I32`,
-		main + "function a(); function a(); }":                        `2:24 "a" is declared twice`,
-		main + "function memory() }":                                  `2:10 "memory" is the name`,
+		main + "}\ndeclare module 'a' { interface b { c(d) } }":       `3:39 expected ":"`,
+		main + "export function a(); export function a(); }":          `2:38 "a" is declared twice`,
+		main + "export function memory() }":                           `2:17 "memory" is the name`,
 		main + "export default function a() }":                        `2:8 a module can export only named functions`,
-		main + "function a(): I32;\n":                                 `2:19 expected "}" but found the end of the file`,
+		main + "export function a(): I32;\n":                          `2:26 expected "}" but found the end of the file`,
 		main + "}\ndeclare module \"open {}":                          `3:16 this is not TypeScript`,
-		main + "function a(): I32 | string; }":                        `2:19 expected ";" but found "|"`,
-		main + "function a(): I32[]; }":                               `2:18 expected ";" but found "["`,
+		main + "export function a(): I32 | string; }":                 `2:26 expected ";" but found "|"`,
+		main + "export function a(): I32[]; }":                        `2:25 expected ";" but found "["`,
 	} {
 		_, err := parseInterface([]byte(source))
 		fault, ok := errors.AsType[*ProgramError](err)

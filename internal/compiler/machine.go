@@ -148,15 +148,23 @@ func (m *machine) text(v value) string {
 	return string(m.copyOut(address))
 }
 
+// A mode is the engine's flag for how it parses a script.
+type mode = uint32
+
+const (
+	asWritten mode = 0
+	strict    mode = 1 << 3
+)
+
 // parse compiles a script to bytecode that has its line numbers but not its text.
 // On failure it gives the exception.
-func (m *machine) parse(name string, source []byte) (bytecode []byte, thrown value) {
-	const globalScript, stripSource = 0, 1 << 4
+func (m *machine) parse(name string, source []byte, how mode) (bytecode []byte, thrown value) {
+	const stripSource = 1 << 4
 	sourceAddress, releaseSource := m.lend(source)
 	defer releaseSource()
 	nameAddress, releaseName := m.lend([]byte(name))
 	defer releaseName()
-	address := m.call("qjs_compile", sourceAddress, uint32(len(source)), nameAddress, globalScript, stripSource, m.scratch)
+	address := m.call("qjs_compile", sourceAddress, uint32(len(source)), nameAddress, how, stripSource, m.scratch)
 	if address == 0 {
 		return nil, m.call("qjs_get_exception")
 	}

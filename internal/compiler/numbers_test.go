@@ -10,14 +10,14 @@ import (
 // No SDK passes arguments to an export, so this calls the module on V8, with a stand-in host.
 func TestExportsTakeAndGiveEveryNumberType(t *testing.T) {
 	result := compile(t, `module.exports = {
-			sum: (a, b, c, d) => a + b + c + d,
+			sum: (a, b, c, d) => a + Number(b + 0n) + c + d,
 			wide: async (x) => x + 1n,
 			half: (x) => x / 2,
 			status() { return this.half(-14); },
 			nothing: () => "text",
 		};`, `declare module "main" {
 			export function sum(a: I32, b: I64, c: F32, d: F64): F64;
-			export function wide(x: I64): Promise<I64>;
+			export function wide(x: I64): I64;
 			export function half(x: F32): F32;
 			export function status(): I32;
 			export function nothing(): void;

@@ -10,10 +10,13 @@ import (
 // compile parses in machines of their own, so that the snapshot holds neither
 // source text nor the parser's garbage. The loader is readied meanwhile.
 func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface) (Result, error) {
-	scripts := p.scripts()
+	scripts, how := p.Stages, asWritten
+	if len(scripts) == 0 {
+		scripts, how = [][]byte{p.Source}, strict // as in extism-js
+	}
 	bytecode := make([]task[[]byte], len(scripts))
 	startParsing := func(i int) {
-		bytecode[i] = start(func() ([]byte, error) { return t.parse(ctx, SourceName, scripts[i]) })
+		bytecode[i] = start(func() ([]byte, error) { return t.parse(ctx, SourceName, scripts[i], how) })
 	}
 	last := len(scripts) - 1
 	startParsing(last)
@@ -85,13 +88,13 @@ func ship(m *machine, prepared task[wasm.Prepared]) ([]byte, error) {
 	return wasm.AppendCustomSection(module.Encode(pages, data), wasm.SnapshotSection, []byte(EngineVersion)), m.err
 }
 
-func (t *toolchain) parse(ctx context.Context, name string, source []byte) ([]byte, error) {
+func (t *toolchain) parse(ctx context.Context, name string, source []byte, how mode) ([]byte, error) {
 	m, err := t.newMachine(ctx, len(source))
 	if err != nil {
 		return nil, err
 	}
 	defer m.close()
-	bytecode, thrown := m.parse(name, source)
+	bytecode, thrown := m.parse(name, source, how)
 	if thrown != 0 {
 		return nil, m.describe(thrown).asError(BadSyntax)
 	}

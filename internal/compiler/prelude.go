@@ -34,7 +34,7 @@ func (t *toolchain) prelude(ctx context.Context, setup []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		return t.parse(ctx, preludeName, slices.Concat(script, setup))
+		return t.parse(ctx, preludeName, slices.Concat(script, setup), asWritten)
 	})
 }
 

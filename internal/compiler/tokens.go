@@ -105,13 +105,13 @@ func (t *tokens) until(closing string) bool {
 	return !t.accept(closing)
 }
 
-// skip passes over one token, or over a whole pair of braces.
+// skip passes over one token, or over a whole pair of brackets.
 func (t *tokens) skip() {
 	for depth := 0; ; {
 		switch t.next().text {
-		case "{":
+		case "{", "(", "[":
 			depth++
-		case "}":
+		case "}", ")", "]":
 			depth--
 		}
 		if depth <= 0 {

@@ -18,7 +18,7 @@ import (
 	"neuralis/internal/testenv"
 )
 
-const evalSource = `exports.run = async () => void Host.outputString(String(await eval(Host.inputString())));`
+const evalSource = `module.exports.run = async () => void Host.outputString(String(await eval(Host.inputString())));`
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
@@ -128,7 +128,7 @@ func TestInstancesAreFreshAndApart(t *testing.T) {
 		}
 	}}
 	module := open(t, build(t, `let seen = "";
-		exports.run = () => { __neuralisEngine.log("warn", Host.inputString()); Host.outputString(seen += Host.inputString()); };`), options)
+		module.exports.run = () => { __neuralisEngine.log("warn", Host.inputString()); Host.outputString(seen += Host.inputString()); };`), options)
 	var callers sync.WaitGroup
 	for i := range 32 {
 		callers.Go(func() {
@@ -149,8 +149,8 @@ func TestInstancesAreFreshAndApart(t *testing.T) {
 }
 
 func TestANewSnapshotIsNotCompiledAgain(t *testing.T) {
-	small := build(t, `exports.run = () => void Host.outputString("small");`)
-	large := build(t, `const table = new Uint8Array(3e6).fill(7); exports.run = () => void Host.outputString(String(table.at(-1)));`)
+	small := build(t, `module.exports.run = () => void Host.outputString("small");`)
+	large := build(t, `const table = new Uint8Array(3e6).fill(7); module.exports.run = () => void Host.outputString(String(table.at(-1)));`)
 	cacheDir := t.TempDir()
 	for want, binary := range map[string][]byte{"small": small, "7": wasm.WithCustomSection(large, "stamp", []byte("1"))} {
 		module, err := Open(testenv.WithCache(t, cacheDir), binary, Options{})
@@ -181,7 +181,7 @@ func TestDamagedModuleIsAnError(t *testing.T) {
 }
 
 func TestSlowMemoryStaysFlatOver50000Calls(t *testing.T) {
-	module := open(t, build(t, `exports.run = async () => {
+	module := open(t, build(t, `module.exports.run = async () => {
 		const cycle = { text: Host.inputString(), random: Math.random() };
 		cycle.self = cycle;
 		if (cycle.text.endsWith("7")) throw new Error(cycle.text);

@@ -20,8 +20,8 @@ func TestAPoolSharesCodeAndNotData(t *testing.T) {
 		must(t, err)
 		return string(output)
 	}
-	first := open(build(t, `exports.run = () => void Host.outputString("first");`))
-	second := open(build(t, `const large = "x".repeat(1 << 20); exports.run = () => void Host.outputString("second " + large.length);`))
+	first := open(build(t, `module.exports.run = () => void Host.outputString("first");`))
+	second := open(build(t, `const large = "x".repeat(1 << 20); module.exports.run = () => void Host.outputString("second " + large.length);`))
 	if first.compiled != second.compiled {
 		t.Error("the same code was compiled twice")
 	}
@@ -34,7 +34,7 @@ func TestAPoolSharesCodeAndNotData(t *testing.T) {
 	}
 
 	other, err := embedded.Compile(t.Context(), compiler.Program{
-		Source:    []byte(`exports.walk = () => void Host.outputString("other");`),
+		Source:    []byte(`module.exports.walk = () => void Host.outputString("other");`),
 		Interface: []byte(`declare module "main" { export function walk(): I32; }`),
 	})
 	must(t, err)
