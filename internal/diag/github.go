@@ -2,7 +2,11 @@ package diag
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+
+	"neuralis/internal/vfs"
 )
 
 // githubView writes workflow commands, which GitHub Actions shows as annotations.
@@ -36,4 +40,18 @@ func messageWithHint(f Finding) string {
 		return f.Message
 	}
 	return f.Message + "\nhint: " + f.Hint
+}
+
+// fromRepository returns a path as GitHub resolves it: from the root of the file's repository. Outside one, it is Relative.
+func (p Printer) fromRepository(path string) string {
+	if !filepath.IsAbs(path) {
+		return p.Relative(path)
+	}
+	workspace := os.Getenv("GITHUB_WORKSPACE") // a checkout made without git has no .git
+	for folder := range vfs.Upwards(path) {
+		if vfs.Exists(filepath.Join(folder, ".git")) || workspace != "" && vfs.RealPath(folder) == vfs.RealPath(workspace) {
+			return Printer{Dir: folder}.Relative(path)
+		}
+	}
+	return p.Relative(path)
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"slices"
 
 	"neuralis/internal/diag"
@@ -15,29 +16,41 @@ type propertyFinder struct {
 	index   document.Index
 }
 
+// manyProperties is the size from which a "properties" is indexed once, and not copied for each schema that refers to it.
+const manyProperties = 64
+
 // declaredProperties are those that a schema declares for one object, through its branches and references.
 type declaredProperties struct {
-	lists     []*document.Value // each "properties" that is not empty
+	names     map[string]bool
+	large     []*document.Value // the "properties" whose names are not copied
 	byPattern bool              // patternProperties may declare any other
 }
 
 func (f propertyFinder) of(owner *document.Value) declaredProperties {
-	declared, known := f.byOwner[owner]
-	if !known {
-		parts := f.Parts(schema.Named(schema.InPlace...), owner)
-		declared.lists = slices.DeleteFunc(document.Each(parts, "properties"), func(list *document.Value) bool { return len(list.Members()) == 0 })
-		declared.byPattern = document.Each(parts, "patternProperties") != nil
-		f.byOwner[owner] = declared
+	if declared, known := f.byOwner[owner]; known {
+		return declared
 	}
+	parts := f.Parts(schema.Named(schema.InPlace...), owner)
+	declared := declaredProperties{names: map[string]bool{}, byPattern: document.Each(parts, "patternProperties") != nil}
+	for _, list := range document.Each(parts, "properties") {
+		if len(list.Members()) >= manyProperties {
+			declared.large = append(declared.large, list)
+			continue
+		}
+		for _, property := range list.Members() {
+			declared.names[property.Key] = true
+		}
+	}
+	f.byOwner[owner] = declared
 	return declared
 }
 
-func (d declaredProperties) names(yield func(string) bool) {
-	for _, list := range d.lists {
-		if slices.ContainsFunc(list.Keys(), func(name string) bool { return !yield(name) }) {
-			return
-		}
+func (d declaredProperties) all(yield func(string) bool) {
+	names := slices.Collect(maps.Keys(d.names))
+	for _, list := range d.large {
+		names = append(names, list.Keys()...)
 	}
+	slices.Values(names)(yield)
 }
 
 func (s *subject) checkRequired(node *schema.Node, tool propertyFinder) {
@@ -52,15 +65,15 @@ func (s *subject) checkRequired(node *schema.Node, tool propertyFinder) {
 	}
 	declared := tool.of(owner.Value)
 	// A definition without properties may be a condition on whichever object refers to it.
-	if declared.byPattern || len(declared.lists) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
+	if declared.byPattern || len(declared.names)+len(declared.large) == 0 && (owner.Keyword == "definitions" || owner.Keyword == "$defs") {
 		return
 	}
 	for _, name := range required {
 		has := func(list *document.Value) bool { return tool.index.Get(list, name.Text) != nil }
-		if name.Is(document.String) && !has(node.Value.Get("properties")) && !slices.ContainsFunc(declared.lists, has) {
+		if name.Is(document.String) && !declared.names[name.Text] && !slices.ContainsFunc(declared.large, has) {
 			s.findings.Add(rulePortabilityUnknownRequired.At(name.Place, "%s is required, and is not one of the properties", diag.Quote(name.Text)).
 				WithHint(`declare it in "properties", or take it out of "required"`).
-				Suggest(name.Text, s.speller.Nearest(name.Text, declared.names)...))
+				Suggest(name.Text, s.speller.Nearest(name.Text, declared.all)...))
 		}
 	}
 }
