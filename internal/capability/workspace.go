@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -259,3 +260,8 @@ var (
 		Passing:     example.Workspace("").And(example.File(".published.json", `{"format": 1, "slug": "orders"}`)),
 	})
 )
+
+// Name names the capability in a summary.
+func (w *Workspace) Name() string {
+	return diag.Printable(cmp.Or(diag.Shorten(w.Manifest.Slug(), 64), "the capability"))
+}

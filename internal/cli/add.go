@@ -9,13 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/build"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
-	"neuralis/internal/project"
 	"neuralis/internal/scaffold"
-	"neuralis/internal/vfs"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -68,26 +65,13 @@ func (a *app) addCommand() *cobra.Command {
 }
 
 func (a *app) add(ctx context.Context, dir string, part scaffold.Part) error {
-	wasFresh := distState(ctx, dir) == build.Fresh
 	changes, err := scaffold.Add(ctx, dir, part)
 	if broken, ok := errors.AsType[*scaffold.BrokenError](err); ok {
 		return a.reportAside(diag.Report{Findings: broken.Findings, Summary: "nothing was added"})
 	} else if err != nil {
 		return err
 	}
-	if wasFresh && distState(ctx, dir) == build.Stale {
-		changes.Notes = append(changes.Notes, "dist/ is now stale; run `neuralis build`")
-	}
 	return a.report(diag.Report{Summary: "added a " + part.Kind, Details: a.listChanges(dir, changes)}, diag.Text)
-}
-
-func distState(ctx context.Context, dir string) build.Freshness {
-	pkg, err := project.Load(ctx, vfs.New(nil), dir, project.Options{})
-	if err != nil {
-		return build.Missing // adding the part reports the error
-	}
-	state, _ := build.State(ctx, pkg)
-	return state
 }
 
 func checkAddFlags(command *cobra.Command, kind string) error {

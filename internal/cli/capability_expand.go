@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -54,57 +50,34 @@ func (a *app) runExpand(path string, options expandOptions) error {
 	if err != nil {
 		return err
 	}
-	var draft, published *document.Value
-	if source != nil {
-		draft = capability.ParseJSON(source, &findings)
+	expander := registry.Expander{WorkDir: a.dir, Registry: options.registry, Overrides: a.overridesOf(path), Preview: options.preview, Warn: a.warn}
+	for _, dir := range options.workspaces {
+		workspace, err := a.loadWorkspace([]string{dir}, options.scope, nil)
+		if err != nil {
+			return err
+		}
+		expander.Workspaces = append(expander.Workspaces, workspace)
 	}
-	previews := options.preview && !findings.HasErrors() // a draft that is not JSON cannot run as it is
-	draftOverrides := a.overridesOf(path)
-	findings = draftOverrides.Merge(findings)
-	resolve, err := a.resolver(options, &findings)
+	result, err := expander.Expand(source, findings, options.scope)
 	if err != nil {
 		return err
 	}
-	if !findings.HasErrors() {
-		var more diag.List
-		published, more, err = registry.Draft(draft, resolve)
-		findings.Add(draftOverrides.Merge(more)...) // a workspace's findings keep its own overrides
-	}
-	for i, finding := range findings {
-		if previews && registry.IsConstraint(finding) {
-			findings[i].Severity = min(finding.Severity, diag.Warning)
-		}
-	}
-
-	report := diag.Report{Findings: findings}
-	var output string
-	switch failed := err != nil || !report.OK(); {
-	case failed && previews:
-		for i := range findings {
-			findings[i].Severity = min(findings[i].Severity, diag.Warning)
-		}
-		if err != nil {
-			a.warn("%v", err)
-		}
+	if result.Unexpanded {
 		defer a.warn("the draft is not expanded; without --preview this is an error")
-		output = strings.TrimRight(strings.TrimPrefix(source.Text, diag.BOM), "\r\n")
-	case err != nil:
-		return err
-	case !failed:
-		output = document.Indent(published)
 	}
+	report := diag.Report{Findings: result.Findings}
 	if options.check {
 		report.Summary = path
 	}
 	if options.check || !report.OK() && options.format != diag.Text {
 		return a.report(report, options.format)
 	}
-	if len(findings) > 0 {
+	if len(report.Findings) > 0 {
 		if err := a.reportTo(a.stderr, report, options.format); err != nil {
 			return err
 		}
 	}
-	_, err = io.WriteString(a.stdout, output+"\n")
+	_, err = io.WriteString(a.stdout, result.Text+"\n")
 	return err
 }
 
@@ -120,38 +93,4 @@ func (a *app) readDraft(path string, findings *diag.List) (*diag.Source, error) 
 		return nil, fmt.Errorf("cannot read the draft: %w", err)
 	}
 	return document.Read(vfs.Disk, a.dir.Path(path), findings), nil
-}
-
-// resolver looks in the workspaces, whose errors it adds to findings, and then in the registry.
-func (a *app) resolver(o expandOptions, findings *diag.List) (registry.Resolver, error) {
-	unpublished := map[string]registry.Record{}
-	for _, dir := range o.workspaces {
-		workspace, err := a.loadWorkspace([]string{dir}, o.scope, nil)
-		if err != nil {
-			return nil, err
-		}
-		if workspace.Findings.HasErrors() {
-			findings.Add(workspace.Findings...)
-		}
-		slug := workspace.Manifest.Slug()
-		unpublished[slug] = registry.Record{Slug: slug, DefinitionID: "unpublished", Scope: o.scope, Manifest: workspace.Manifest}
-	}
-	open := sync.OnceValues(func() (*registry.Registry, error) { return registry.Open(a.dir.Path(o.registry)) })
-	return func(slug string) (registry.Record, error) {
-		if record, ok := unpublished[slug]; ok {
-			return record, nil
-		}
-		if o.registry == "" {
-			return registry.Record{}, &registry.Refusal{Message: "no workspace holds the capability " + diag.Quote(slug), Hint: "name its folder with --workspace, or pass --registry"}
-		}
-		opened, err := open()
-		if err != nil {
-			return registry.Record{}, err
-		}
-		record, err := opened.Get(slug, registry.Latest)
-		if refusal, refused := errors.AsType[*registry.Refusal](err); refused {
-			refusal.Message = a.dir.AsTyped(refusal.Message) // it becomes a finding
-		}
-		return record, err
-	}, nil
 }

@@ -34,7 +34,7 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not published"}
+			report := diag.Report{Findings: workspace.Findings, Summary: workspace.Name() + " is not published"}
 			if !report.OK() {
 				return a.report(report, f.format)
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -61,34 +60,17 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 		}
 		if len(tools) > 0 {
 			generated, workspace = tools, capability.Load(vfs.New(nil), workspace.Dir, options.scope)
+			fmt.Fprintln(a.stderr, "Generated a mock response for", strings.Join(generated, ", "))
 		}
-	}
-	if len(generated) > 0 {
-		fmt.Fprintln(a.stderr, "Generated a mock response for", strings.Join(generated, ", "))
 	}
 
 	workspace.Findings.Add(a.checkPython(ctx, workspace.Manifest)...)
-	manifest, results := workspace.Manifest, []trial.PythonResult{}
-	report := diag.Report{Findings: workspace.Findings, Summary: workspaceName(workspace) + " is not tested"}
-	for i, finding := range report.Findings {
-		if finding.Rule == capability.RuleCapabilityEgress { // fixtures answer a test's calls, so it needs no egress
-			report.Findings[i].Severity = diag.Warning
-		}
+	report, results, err := trial.Test(ctx, workspace, !options.noIsolation, options.timeout)
+	if err != nil {
+		return err
 	}
-	if report.OK() {
-		if len(manifest.ImplementationTests()) > 0 {
-			interpreter, err := trial.FindPython(ctx, !options.noIsolation)
-			if err != nil {
-				return err
-			}
-			if results, err = interpreter.Run(ctx, manifest, options.timeout); err != nil {
-				return err
-			}
-		}
-		failures := a.printPythonResults(results, options.format)
-		report.Findings = workspace.Overrides.Merge(report.Findings, failures, trial.MissingMocks(manifest))
-		report.Summary = fmt.Sprintf("%s checked, %d of %s passed",
-			diag.Count(len(manifest.Scenarios()), "scenario"), len(results)-len(failures), diag.Count(len(results), "implementation test"))
+	if options.format == diag.Text {
+		a.printPythonResults(results)
 	}
 	report.Result = struct {
 		Tests     []trial.PythonResult `json:"tests"`
@@ -97,21 +79,13 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 	return a.report(report, options.format)
 }
 
-// printPythonResults lists the tests in the text format, and gives the findings of those that failed.
-func (a *app) printPythonResults(results []trial.PythonResult, format diag.Format) (failures diag.List) {
+func (a *app) printPythonResults(results []trial.PythonResult) {
 	for _, result := range results {
-		if !result.OK {
-			failures.Add(result.Finding)
-		}
-		if format != diag.Text {
-			continue
-		}
 		fmt.Fprintln(a.stdout, styleFor(a.stdout).Verdict(result.OK), diag.Printable(result.Name))
 		if output := strings.TrimSpace(result.Output); output != "" && !result.OK {
 			fmt.Fprintln(a.stderr, diag.PrintableLines(output))
 		}
 	}
-	return failures
 }
 
 func (a *app) capabilityTryCommand() *cobra.Command {
@@ -135,11 +109,13 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tool, err := a.soundTool(workspace, args[0])
+			tool, faults, err := trial.FindTool(workspace, args[0])
 			if err != nil {
-				return err
+				return packageFault{err}
+			} else if len(faults) > 0 {
+				return a.reportAside(diag.Report{Findings: faults})
 			}
-			a.warnOfConfig(workspace.Manifest, configValues)
+			trial.CheckConfig(workspace.Manifest, configValues, a.warn)
 			built, err := trial.BuildRequest(tool, workspace.Manifest.BindLiterals(tool, argumentValues), configValues)
 			if err != nil {
 				return packageFault{err}
@@ -154,19 +130,6 @@ func (a *app) capabilityTryCommand() *cobra.Command {
 	return command
 }
 
-// warnOfConfig only warns, as the host does of a stage's configuration.
-func (a *app) warnOfConfig(manifest capability.Manifest, values *document.Value) {
-	for _, mismatch := range manifest.CheckSomeConfig(values) {
-		a.warn("--config does not fit config-schema.json: %s", mismatch.Message)
-	}
-	fields := manifest.Get("config_schema", "properties").Keys()
-	for _, member := range values.MembersExcept(fields...) {
-		if field, _, _ := strings.Cut(member.Key, "."); !slices.Contains(fields, field) {
-			a.warn("--config has %s, which is not a field of the configuration; %sdeclare it in config-schema.json", diag.Quote(member.Key), diag.DidYouMean(member.Key, fields))
-		}
-	}
-}
-
 func (a *app) objectFlag(flag, value string) (*document.Value, error) {
 	data, err := a.jsonFlag(flag, value)
 	if err != nil {
@@ -177,24 +140,6 @@ func (a *app) objectFlag(flag, value string) (*document.Value, error) {
 		return nil, usageErrorf(`--%s must be a JSON object, as {"name": "value"}, at most %d levels deep`, flag, document.MaxDepth)
 	}
 	return object, nil
-}
-
-// soundTool finds a tool whose own definition has no error. The rest of a workspace may be unfinished,
-// and so may its list of egress domains: nothing is sent.
-func (a *app) soundTool(workspace *capability.Workspace, name string) (capability.Tool, error) {
-	tool, found := workspace.Manifest.Tool(name)
-	faults := slices.DeleteFunc(workspace.Findings, func(f diag.Finding) bool {
-		elsewhere := found && (f.Place.Path() != tool.Place.Path() || f.Place.Start < tool.Place.Start || f.Place.Start >= tool.Place.End)
-		return f.Severity != diag.Error || f.Rule == capability.RuleCapabilityEgress || elsewhere
-	})
-	if err := a.reportAside(diag.Report{Findings: faults}); err != nil || found {
-		return tool, err
-	}
-	names := workspace.Manifest.ToolNames()
-	if len(names) == 0 {
-		return tool, packageFault{fmt.Errorf("the capability has no tool %s; declare it in tools.json", diag.Quote(name))}
-	}
-	return tool, packageFault{fmt.Errorf("the capability has no tool %s; %suse %s", diag.Quote(name), diag.DidYouMean(name, names), diag.OneOf(names))}
 }
 
 func (a *app) printRequest(built *trial.Request, format diag.Format) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -113,7 +112,7 @@ func (a *app) capabilityValidateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.report(diag.Report{Findings: workspace.Findings, Strict: f.strict, Summary: fmt.Sprintf("%s in the %s scope", workspaceName(workspace), f.scope)}, f.format)
+			return a.report(diag.Report{Findings: workspace.Findings, Strict: f.strict, Summary: fmt.Sprintf("%s in the %s scope", workspace.Name(), f.scope)}, f.format)
 		},
 	}
 	addScopeFlag(command, &f.scope)
@@ -121,8 +120,4 @@ func (a *app) capabilityValidateCommand() *cobra.Command {
 	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	command.Flags().StringVar(&f.registry, "registry", "", "look up the required capabilities in the registry `REG`")
 	return command
-}
-
-func workspaceName(workspace *capability.Workspace) string {
-	return diag.Printable(cmp.Or(diag.Shorten(workspace.Manifest.Slug(), 64), "the capability"))
 }

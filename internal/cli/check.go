@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -97,11 +95,11 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 			return err
 		}
 	}
-	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: checkedSummary(result.Packages)}
+	report := diag.Report{Findings: result.Findings, Strict: options.strict, Summary: result.Summary()}
 	var more checkResult
 	if earlier != nil {
-		if more.Compared, err = addComparison(&report, earlier, result.Packages, options); err != nil {
-			return err
+		if more.Compared, err = earlier.AddTo(&report, result.Packages, options.Config); err != nil {
+			return fmt.Errorf("--against: %w", err)
 		}
 	}
 	if options.fix {
@@ -114,22 +112,6 @@ func (a *app) check(ctx context.Context, args []string, options checkOptions) er
 	}
 	report.Result = more
 	return a.report(report, options.format)
-}
-
-func addComparison(report *diag.Report, earlier *compare.Earlier, packages []*project.Package, options checkOptions) ([]compare.Pairing, error) {
-	findings, pairings := earlier.Compare(packages, options.Config)
-	if len(findings) == 0 && !slices.ContainsFunc(pairings, func(p compare.Pairing) bool { return !p.New }) {
-		return nil, fmt.Errorf("--against: no package in %s has the id or the folder of one here", diag.Quote(options.against))
-	}
-	report.Findings.Add(findings...)
-	for _, p := range pairings {
-		outcome := "is new since"
-		if !p.New {
-			outcome = "was compared with " + cmp.Or(p.OldVersion, "its files") + " in"
-		}
-		report.Details = append(report.Details, diag.Printable(strings.TrimSpace(p.ID+" "+p.Version)+" "+outcome+" "+options.against))
-	}
-	return pairings, nil
 }
 
 func (o *checkOptions) readFiles(dir vfs.WorkDir) (err error) {
@@ -181,20 +163,4 @@ func printDiff(out io.Writer, diff string) {
 	for line := range strings.SplitSeq(diag.PrintableLines(diff), "\n") {
 		fmt.Fprintln(out, style.DiffLine(line))
 	}
-}
-
-func checkedSummary(packages []*project.Package) string {
-	if len(packages) == 1 {
-		return fmt.Sprintf("%s as %s", diag.Printable(packages[0].ID), packages[0].Trust)
-	}
-	var tiers []string
-	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
-		switch count := len(slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return pkg.Trust != tier })); {
-		case count == len(packages):
-			return fmt.Sprintf("%s as %s", diag.Count(count, "package"), tier)
-		case count > 0:
-			tiers = append(tiers, fmt.Sprint(count, " ", tier))
-		}
-	}
-	return diag.Count(len(packages), "package") + " (" + strings.Join(tiers, ", ") + ")"
 }

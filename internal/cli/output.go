@@ -66,7 +66,7 @@ func (a *app) warn(format string, args ...any) {
 }
 
 func (a *app) complain(severity diag.Severity, message string) {
-	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(severity, severity.String()+":"), diag.PrintableLines(a.dir.AsTyped(message)))
+	fmt.Fprintln(a.stderr, styleFor(a.stderr).Severity(severity, severity.String()+":"), diag.PrintableLines(a.dir.AsTyped(message, a.args...)))
 }
 
 // A checkedWriter keeps the error that cobra drops when it cannot print the help.

@@ -44,6 +44,7 @@ func TestCommandsRunInParallelInTheirOwnFolders(t *testing.T) {
 				{"verify out/a.tgz --key k.pub --extract copy", 0, "extracted to copy"},
 				{"deploy copy --to site", 0, "to " + filepath.Join("site", id) + ":"},
 				{"deploy copy --to .", 2, `error: "ID" already exists`},
+				{"-C DIR/ID init ../k.pub", 2, "error: " + filepath.FromSlash("../k.pub") + " is a file"},
 				{"compile gone.js", 2, "error: open gone.js:"},
 				{"capability init cap --slug ID", 0, "  cap/capability.json"},
 				{"capability publish cap --registry reg", 0, "published ID"},
@@ -54,7 +55,10 @@ func TestCommandsRunInParallelInTheirOwnFolders(t *testing.T) {
 				{"capability expand draft.json --registry reg", 1, "is not in the registry reg"},
 			} {
 				var out strings.Builder
-				args := append([]string{"neuralis", "-C", dir}, strings.Fields(strings.ReplaceAll(step.command, "ID", id))...)
+				args := []string{"neuralis", "-C", dir}
+				for word := range strings.FieldsSeq(step.command) {
+					args = append(args, strings.NewReplacer("DIR", dir, "ID", id).Replace(word))
+				}
 				status := Run(t.Context(), args, strings.NewReader(""), &out, &out)
 				if status != step.status || !strings.Contains(out.String(), strings.ReplaceAll(step.prints, "ID", id)) || strings.Contains(out.String(), dir) {
 					t.Fatalf("%s exits with %d, and prints:\n%s", step.command, status, &out)

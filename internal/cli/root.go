@@ -22,6 +22,7 @@ import (
 
 // An app is what every command is handed.
 type app struct {
+	args           []string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	invocation     templates.Command
@@ -93,7 +94,7 @@ func invocation(program string) templates.Command {
 
 // Run runs a command line, whose first word is the program's name, and gives its exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{args: args[1:], stdin: stdin, stdout: stdout, stderr: stderr}
 	program := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe")
 	a.invocation = invocation(program)
 	args = args[1:]

@@ -1,10 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -14,6 +16,7 @@ import (
 
 // An Earlier is the packages of an earlier release.
 type Earlier struct {
+	name   string
 	byRoot []earlierRoot
 }
 
@@ -34,7 +37,7 @@ type release struct {
 
 // Open loads the release that name stands for: a folder, an archive, or each of the roots in a git revision.
 func Open(ctx context.Context, name string, workDir vfs.WorkDir, roots []string) (_ *Earlier, err error) {
-	earlier, count := &Earlier{}, 0
+	earlier, count := &Earlier{name: name}, 0
 	var old *release
 	for _, root := range roots {
 		if old == nil || old.fromGit { // a folder or an archive is the same for every root
@@ -169,3 +172,20 @@ var rulePackageRemoved = diag.Define(diag.Rule{
 	Failing:     plainManifest.At("old/demo/package.json").And(plainManifest.Replacing("demo", "tasks").At("new/tasks/package.json")),
 	Passing:     plainManifest.At("old/demo/package.json").And(plainManifest.At("new/moved/package.json")),
 })
+
+// AddTo is Compare for a report, which gets the findings and a line for each package.
+func (e *Earlier) AddTo(report *diag.Report, packages []*project.Package, config string) ([]Pairing, error) {
+	findings, pairings := e.Compare(packages, config)
+	if len(findings) == 0 && !slices.ContainsFunc(pairings, func(p Pairing) bool { return !p.New }) {
+		return nil, fmt.Errorf("no package in %s has the id or the folder of one here", diag.Quote(e.name))
+	}
+	report.Findings.Add(findings...)
+	for _, p := range pairings {
+		outcome := "is new since"
+		if !p.New {
+			outcome = "was compared with " + cmp.Or(p.OldVersion, "its files") + " in"
+		}
+		report.Details = append(report.Details, diag.Printable(strings.TrimSpace(p.ID+" "+p.Version)+" "+outcome+" "+e.name))
+	}
+	return pairings, nil
+}

@@ -3,8 +3,10 @@ package lint
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -164,4 +166,22 @@ func (s *subject) namesIn(dir string) []string {
 		names = append(names, entry.Name())
 	}
 	return names
+}
+
+// Summary says what was checked, and at which tiers.
+func (r *Result) Summary() string {
+	packages := r.Packages
+	if len(packages) == 1 {
+		return fmt.Sprintf("%s as %s", diag.Printable(packages[0].ID), packages[0].Trust)
+	}
+	var tiers []string
+	for tier := kernel.Untrusted; tier <= kernel.FirstParty; tier++ {
+		switch count := len(slices.DeleteFunc(slices.Clone(packages), func(pkg *project.Package) bool { return pkg.Trust != tier })); {
+		case count == len(packages):
+			return fmt.Sprintf("%s as %s", diag.Count(count, "package"), tier)
+		case count > 0:
+			tiers = append(tiers, fmt.Sprint(count, " ", tier))
+		}
+	}
+	return diag.Count(len(packages), "package") + " (" + strings.Join(tiers, ", ") + ")"
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuralis/internal/build"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
@@ -63,7 +64,21 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	return p.apply(ctx)
+	wasFresh := distState(ctx, dir) == build.Fresh
+	changes, err := p.apply(ctx)
+	if err == nil && wasFresh && distState(ctx, dir) == build.Stale {
+		changes.Notes = append(changes.Notes, "dist/ is now stale; run `neuralis build`")
+	}
+	return changes, err
+}
+
+func distState(ctx context.Context, dir string) build.Freshness {
+	pkg, err := project.Load(ctx, vfs.New(nil), dir, project.Options{})
+	if err != nil {
+		return build.Missing // adding the part reports the error
+	}
+	state, _ := build.State(ctx, pkg)
+	return state
 }
 
 func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {

@@ -25,11 +25,22 @@ func (w WorkDir) Abs(typed string) string {
 	return typed
 }
 
-// AsTyped undoes Path for each word of a message.
-func (w WorkDir) AsTyped(message string) string {
+// AsTyped undoes Path for each word of a message. Cleaning drops a leading "..", so it also restores as many as the arguments have.
+func (w WorkDir) AsTyped(message string, args ...string) string {
 	if w == "" {
 		return message
 	}
-	prefix := string(w) + string(filepath.Separator)
-	return strings.NewReplacer(" "+prefix, " ", `"`+prefix, `"`).Replace(" " + message)[1:]
+	climbs, up := 0, ""
+	for _, arg := range args {
+		climbs = max(climbs, strings.Count(arg, ".."))
+	}
+	const separator = string(filepath.Separator)
+	var pairs []string
+	for dir := range Upwards(string(w)) {
+		pairs, up = append(pairs, " "+dir+separator, " "+up, `"`+dir+separator, `"`+up), up+".."+separator
+		if climbs--; climbs < 0 {
+			break
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(" " + message)[1:]
 }

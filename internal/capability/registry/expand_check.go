@@ -14,8 +14,8 @@ import (
 	"neuralis/internal/schema"
 )
 
-// IsConstraint reports whether a finding is an unmet constraint, after which the expansion is still complete.
-func IsConstraint(finding diag.Finding) bool {
+// isConstraint reports whether a finding is an unmet constraint, after which the expansion is still complete.
+func isConstraint(finding diag.Finding) bool {
 	return slices.Contains([]*diag.Rule{ruleCapabilityConstraint, ruleCapabilityStageType, ruleCapabilityRequires, ruleCapabilitySingleton}, finding.Rule)
 }
 
