@@ -142,7 +142,7 @@ func TestDeclarations(t *testing.T) {
 }
 
 func FuzzTokens(f *testing.F) {
-	for _, seed := range []string{"a = `${b}` / /[/]/g; // c", "}) / '", "function f(a, a", `"\u{`, "using a ="} {
+	for _, seed := range []string{"a = `${b}` / /[/]/g; // c", "}) / '", "function f(a, a", `"\u{`, "using a =", "function a(-!#"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -38,7 +38,7 @@ func Tokens(text []byte) iter.Seq[Token] {
 		var token Token
 		var previous js.TokenType
 		var openers []js.TokenType // the token before each open bracket
-		for afterOperand := false; ; {
+		for afterOperand := false; input.Offset() < len(text); {
 			kind, data := lexer.Next()
 			switch kind {
 			case js.WhitespaceToken:
@@ -56,7 +56,7 @@ func Tokens(text []byte) iter.Seq[Token] {
 					kind, data = lexer.RegExp()
 				}
 			}
-			if len(data) == 0 {
+			if len(data) == 0 || input.Offset() > len(text) { // after an error, the lexer may pass the end
 				return
 			}
 			token.Kind, token.Text, token.Start, token.Depth = kind, data, input.Offset()-len(data), len(openers)

@@ -65,7 +65,8 @@ func regExpAt(code []byte) (pattern, flags string, isCall bool) {
 		if token.Kind == js.RegExpToken && token.Start == 0 {
 			end := bytes.LastIndexByte(token.Text, '/')
 			return string(token.Text[1:end]), string(token.Text[end+1:]), false
-		} else if jsast.IsQuoted(token.Text) {
+		}
+		if jsast.IsQuoted(token.Text) {
 			arguments = append(arguments, jsast.Unquote(token.Text))
 		} else if token.Start > len("new RegExp") && !token.Is(",") {
 			break
