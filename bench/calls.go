@@ -3,10 +3,13 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	extism "github.com/extism/go-sdk"
 
@@ -96,3 +99,24 @@ func (b *bench) inGoSDK(c call) work {
 type standInHost struct{ abi.Host }
 
 func (standInHost) Context(context.Context) abi.Context { return abi.Context{} }
+
+// inJSSDK makes the calls in turns, in js-sdk's worker, and returns the median cost of each.
+func (b *bench) inJSSDK(runs int, calls ...call) []cost {
+	list, err := json.Marshal(calls)
+	b.check(err)
+	path := filepath.Join(b.scratch, "calls.json")
+	b.write(path, string(list))
+	return b.timedByNode(len(calls), "js-sdk.mjs", path, strconv.Itoa(runs))
+}
+
+// timedByNode runs a peer that prints, as JSON, a list of times in nanoseconds for each of its works.
+func (b *bench) timedByNode(works int, script string, args ...string) []cost {
+	out := b.output(b.home, append([]string{"node", "--no-warnings", filepath.Join("peers", script)}, args...)...)
+	var times [][]time.Duration
+	b.check(json.Unmarshal([]byte(out), &times))
+	costs := make([]cost, works)
+	for i := range times {
+		costs[i].time = median(times[i])
+	}
+	return costs
+}

@@ -70,13 +70,7 @@ func (b HostBuild) Build(ctx context.Context, dir string, files []safewrite.File
 		return nil, err
 	}
 	work := filepath.Join(dir, WorkFolder, "portable")
-	if err := vfs.CheckStaysIn(dir, work+".lock"); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(filepath.Dir(work), 0o777); err != nil {
-		return nil, err
-	}
-	unlock, err := safewrite.Lock(ctx, work+".lock")
+	unlock, err := safewrite.LockWithin(ctx, dir, work+".lock")
 	if err != nil {
 		return nil, err
 	}

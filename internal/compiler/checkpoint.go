@@ -61,8 +61,8 @@ func (l *loader) saveCheckpoint(key string) {
 		return
 	}
 	// Neither can fail on these types.
-	random, _ := l.world.random.MarshalBinary()
-	header, _ := json.Marshal(checkpoint{progress: l.progress, Scratch: l.scratch, Now: l.world.now, Random: random, GlueState: memory[:glueStateEnd]})
+	random, _ := l.system.random.MarshalBinary()
+	header, _ := json.Marshal(checkpoint{progress: l.progress, Scratch: l.scratch, Now: l.system.now, Random: random, GlueState: memory[:glueStateEnd]})
 	cache.Write(l.ctx, key, slices.Concat(header, []byte("\n"), memory[stackEnd:]))
 }
 
@@ -71,14 +71,14 @@ func (t *toolchain) resume(ctx context.Context, saved *checkpoint, declared plug
 	if err != nil {
 		return nil, err
 	}
-	m.scratch, m.world.now, m.world.random = saved.Scratch, saved.Now, new(rand.ChaCha8)
-	m.err = m.world.random.UnmarshalBinary(saved.Random)
+	m.scratch, m.system.now, m.system.random = saved.Scratch, saved.Now, new(rand.ChaCha8)
+	m.err = m.system.random.UnmarshalBinary(saved.Random)
 	memory := m.module.Memory()
 	memory.Grow((uint32(stackEnd+len(saved.heap)) - memory.Size()) / wasm.PageSize)
 	if !memory.Write(0, saved.GlueState) || !memory.Write(stackEnd, saved.heap) {
 		m.err = errors.New("the JavaScript engine has no room for its saved state")
 	}
 	l := &loader{machine: m, progress: saved.progress, declared: declared}
-	l.watchWorld()
+	l.watchSystem()
 	return l, nil
 }

@@ -51,14 +51,14 @@ func (t *toolchain) newLoader(ctx context.Context, prelude []byte, declared plug
 	}
 	l.call("qjs_set_interrupt_handler", 1)
 	l.call("qjs_set_promise_rejection_handler", 1)
-	l.watchWorld()
+	l.watchSystem()
 	return l, nil
 }
 
-// watchWorld notes from now on whether the program reads the clock or randomness.
-func (l *loader) watchWorld() {
-	l.world.onClock = l.noteFirst(&l.Result.ReadClock, &l.Result.ClockFrames)
-	l.world.onRandom = l.noteFirst(&l.Result.ReadRandom, &l.Result.RandomFrames)
+// watchSystem notes from now on whether the program reads the clock or randomness.
+func (l *loader) watchSystem() {
+	l.system.onClock = l.noteFirst(&l.Result.ReadClock, &l.Result.ClockFrames)
+	l.system.onRandom = l.noteFirst(&l.Result.ReadRandom, &l.Result.RandomFrames)
 }
 
 // runStage calls the function that the bytecode evaluates to, and returns what it threw, or 0.

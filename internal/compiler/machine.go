@@ -32,7 +32,7 @@ var machineExports = []string{
 type machine struct {
 	ctx    context.Context
 	module api.Module
-	world  *frozenWorld
+	system *frozenSystem
 	// scratch is a cell for an out-parameter. It is also the first block of the heap.
 	scratch uint32
 	err     error
@@ -48,8 +48,8 @@ func (t *toolchain) blankMachine(ctx context.Context, sourceSize int) (*machine,
 	reserve := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
 		return new(make(wasm.Memory, 0, min(idle+perSourceByte*sourceSize, HeapLimit)))
 	})
-	m := &machine{ctx: ctx, world: newFrozenWorld()}
-	m.module, m.err = t.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, reserve), t.builder, m.world.config())
+	m := &machine{ctx: ctx, system: newFrozenSystem()}
+	m.module, m.err = t.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, reserve), t.builder, m.system.config())
 	return m, m.err
 }
 

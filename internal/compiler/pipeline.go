@@ -63,7 +63,11 @@ func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, 
 	if saved != nil {
 		return t.resume(ctx, saved, declared, len(p.Source))
 	}
-	prelude, err := t.prelude(ctx, p.Setup)
+	script, err := bundlePrelude()
+	if err != nil {
+		return nil, err
+	}
+	prelude, err := t.parse(ctx, preludeName, append(script, p.Setup...), asWritten)
 	if err != nil {
 		return nil, err
 	}

@@ -1,16 +1,13 @@
 package compiler
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"neuralis/guest"
-	"neuralis/internal/cache"
 )
 
 // preludeName is the prelude's file name in stack traces; guest/web/thrown.ts knows it.
@@ -27,18 +24,8 @@ func WithOwnBuiltins(statements []byte) []byte {
 	return fmt.Appendf(nil, `((%s)=>{"use strict";(()=>{%s})()})(%[1]s);`, builtins, statements)
 }
 
-// prelude returns the bytecode that runs before the program: Extism's API, and then setup.
-func (t *toolchain) prelude(ctx context.Context, setup []byte) ([]byte, error) {
-	return cache.Derive(ctx, "prelude", string(setup), func() ([]byte, error) {
-		script, err := bundlePrelude(guest.FS)
-		if err != nil {
-			return nil, err
-		}
-		return t.parse(ctx, preludeName, slices.Concat(script, setup), asWritten)
-	})
-}
-
-func bundlePrelude(files fs.FS) ([]byte, error) {
+// bundlePrelude returns the script that installs Extism's API.
+func bundlePrelude() ([]byte, error) {
 	result := api.Build(api.BuildOptions{
 		Stdin:            &api.StdinOptions{Contents: `import "./extism/start.ts";`},
 		Bundle:           true,
@@ -47,7 +34,7 @@ func bundlePrelude(files fs.FS) ([]byte, error) {
 		MinifyWhitespace: true, // also drops the comments that name each file
 		MinifySyntax:     true,
 		LogLevel:         api.LogLevelSilent,
-		Plugins:          []api.Plugin{{Name: "guest", Setup: func(build api.PluginBuild) { loadFrom(files, build) }}},
+		Plugins:          []api.Plugin{{Name: "guest", Setup: loadGuestFiles}},
 	})
 	if len(result.Errors) > 0 {
 		return nil, fmt.Errorf("cannot bundle the prelude: %s", result.Errors[0].Text)
@@ -55,13 +42,13 @@ func bundlePrelude(files fs.FS) ([]byte, error) {
 	return WithOwnBuiltins(result.OutputFiles[0].Contents), nil
 }
 
-func loadFrom(files fs.FS, build api.PluginBuild) {
+func loadGuestFiles(build api.PluginBuild) {
 	const namespace = "guest"
 	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return api.OnResolveResult{Namespace: namespace, Path: path.Join(path.Dir(args.Importer), args.Path)}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		source, err := fs.ReadFile(files, args.Path)
+		source, err := fs.ReadFile(guest.FS, args.Path)
 		return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
 	})
 }

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"fmt"
 
-	"neuralis/internal/cache"
 	"neuralis/internal/pinned"
 )
 
@@ -65,31 +64,24 @@ func OfLayer(ctx context.Context, script []byte) (Texts, error) {
 
 // OfPinned returns the texts of pinned packages, which it may fetch. One without a licence file is an error.
 func OfPinned(ctx context.Context, packages ...pinned.Package) (Texts, error) {
-	if len(packages) == 0 {
-		return Texts{}, nil
-	}
-	// Unpacking them would slow every build.
-	formatted, err := cache.Derive(ctx, "licences", fmt.Sprint(packages), func() ([]byte, error) {
-		texts := Texts{}
-		for _, pkg := range packages {
-			files, err := pkg.Load(ctx)
-			if err != nil {
-				return nil, err
-			}
-			before := len(texts)
-			for name, text := range files {
-				if pinned.IsLicence(name) {
-					texts[pkg.String()+": "+name] = string(text)
-				}
-			}
-			if len(texts) == before {
-				return nil, fmt.Errorf("the copy of %s has no licence file", pkg)
-			}
-			if pkg.Name == pinned.TimeZones.Name {
-				texts[zonesTitle] = zoneData
+	texts := Texts{}
+	for _, pkg := range packages {
+		files, err := pkg.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		before := len(texts)
+		for name, text := range files {
+			if pinned.IsLicence(name) {
+				texts[pkg.String()+": "+name] = string(text)
 			}
 		}
-		return texts.Format(""), nil
-	})
-	return Parse(string(formatted)), err
+		if len(texts) == before {
+			return nil, fmt.Errorf("the copy of %s has no licence file", pkg)
+		}
+		if pkg.Name == pinned.TimeZones.Name {
+			texts[zonesTitle] = zoneData
+		}
+	}
+	return texts, nil
 }

@@ -68,7 +68,7 @@ func Watch(ctx context.Context, options WatchOptions, round Round) error {
 type watcher struct {
 	options  WatchOptions
 	notifier *fsnotify.Watcher
-	// inputs only grows: a failed round names few files, and the cure may be in any that an earlier one read.
+	// inputs only grows: a failed round reads few files, and the fix may be in any that an earlier one read.
 	inputs  map[string]bool
 	scope   atomic.Pointer[scope]
 	changed chan struct{}

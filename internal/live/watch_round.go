@@ -10,7 +10,7 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// runRound follows a round's inputs while it runs, since the mend of one that never ends may be in any of them.
+// runRound watches a round's inputs while it runs, so that an edit can cancel a hung one.
 func (w *watcher) runRound(ctx context.Context, round Round) error {
 	roundCtx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// A role says which of a watched folder's entries count, beside the inputs. Larger takes in more.
+// A role says which of a watched folder's entries count, beside the inputs. A higher role watches more files.
 type role uint8
 
 const (

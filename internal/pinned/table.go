@@ -29,3 +29,60 @@ var All = []Package{
 	Diff, Events, Inspect, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 	Tailwind, Icons,
 }
+
+// The libraries behind Node's modules. Their own dependencies are not pinned: the layer's modules stand in for those.
+var (
+	Diff = Package{
+		Name: "diff", Version: "9.0.0", Keep: []string{"package.json", "libesm/diff/array.js", "libesm/diff/base.js"},
+		Digest: "4836ab57f8aba9a3eff47a9ca67a99730fff2f9ee4ad0be875e792465667f32f",
+	}
+	Events = Package{
+		Name: "events", Version: "3.3.0", Keep: []string{"events.js"},
+		Digest: "9ae43fccb6ffe7a73c9574289d007e6ee67c464dfdb1d8ff4bb9f82fb2abb734",
+	}
+	Inspect = Package{
+		Name: "node-inspect-extracted", Version: "3.3.3", Keep: []string{"dist/inspect.js"},
+		Digest: "931e770fa649dfc9780fc3f76bcc56ec60c3f487f44990097b24680b59d066a2",
+	}
+	NobleHashes = Package{
+		Name: "@noble/hashes", Version: "2.5.1", Keep: []string{"package.json", "legacy.js", "sha2.js", "utils.js", "_md.js", "_u64.js"},
+		Digest: "62264249b8a3db41e8b7050c11fd9831a1a49f674eebb719a04c2b1c01227b37",
+	}
+	NodeStreams = Package{
+		Name: "readable-stream", Version: "4.8.0", Keep: []string{"lib/"},
+		Digest: "db33ed6239da15fc44c3029945bcb1c10ea20afe0d42820b7c6413e2d4aa0930",
+	}
+	Pako = Package{
+		Name: "pako", Version: "3.0.3", Keep: []string{"package.json", "dist/pako.mjs"},
+		Digest: "86cd44533787f593abe50b92916e2cbb01970ccfb4535d7a604950fa9bf9d30a",
+	}
+	Path = Package{
+		Name: "path-browserify", Version: "1.0.1", Keep: []string{"index.js"},
+		Digest: "5b4647003b4b5c3ea1b08f8a85704b84b6634916d2aa355b6b604b3b9adcc65a",
+	}
+	StringDecoder = Package{
+		Name: "string_decoder", Version: "1.4.0", Keep: []string{"lib/"},
+		Digest: "ca0a2e81715fef19379653346e5e1a6af729b038ae625750e8ec1b35ae0e38b0",
+	}
+	Unenv = Package{
+		Name: "unenv", Version: "2.0.0-rc.24", Keep: []string{
+			"dist/runtime/_internal/utils.mjs", "dist/runtime/node/punycode.mjs", "dist/runtime/node/querystring.mjs", "dist/runtime/node/url.mjs",
+			"dist/runtime/node/internal/punycode/", "dist/runtime/node/internal/querystring/", "dist/runtime/node/internal/url/",
+		},
+		Digest: "a18448f1b6ae7bb3201003d091d1efabd59999e8dfcd75236ebc5e35ca8d1361",
+	}
+)
+
+// What the widget preview runs in the browser. Tailwind's version is the host's.
+var (
+	Tailwind = Package{
+		Name: "tailwindcss", Version: "4.3.5", Keep: []string{
+			"index.css", "dist/lib.mjs", "dist/chunk-3IIMCCN4.mjs", "dist/chunk-DCG7AFIE.mjs", "dist/chunk-JYLR5UAN.mjs",
+		},
+		Digest: "65b70825d581f488e3fab950824eb6c0ba5bad4b69e676aab45e1666497a3522",
+	}
+	Icons = Package{
+		Name: "lucide-static", Version: "1.94.0", Keep: []string{"icon-nodes.json"},
+		Digest: "21c96ba156ea1652bbcf4d354681cc7761f59e544cd91dfda688eae7648b8e62",
+	}
+)

@@ -24,9 +24,6 @@ func Fill(dir string, files []File) error {
 // Staging takes a lock, and calls work with the path of a folder that does not exist and is removed afterwards.
 // Whatever was at that path was left by a writer that was killed.
 func Staging(ctx context.Context, lock, staging string, work func(staging string) error) error {
-	if err := os.MkdirAll(filepath.Dir(lock), 0o777); err != nil {
-		return err
-	}
 	unlock, err := Lock(ctx, lock)
 	if err != nil {
 		return err

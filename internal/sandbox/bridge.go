@@ -84,11 +84,11 @@ func withBody(body []byte) string {
 	return " with the body " + diag.Shorten(string(body), 200)
 }
 
-func placeForMocks(world *scenario.Scenario) string {
-	if world == nil || world.Name == "" {
+func placeForMocks(chosen *scenario.Scenario) string {
+	if chosen == nil || chosen.Name == "" {
 		return "a scenario of " + scenario.FileName + ", and use that scenario"
 	}
-	return "the scenario " + diag.Quote(world.Name)
+	return "the scenario " + diag.Quote(chosen.Name)
 }
 
 // streams recognises the platform's routes that never cross the bridge, whatever a mock says.

@@ -13,15 +13,15 @@ import (
 const readsPerMillisecond = 1000
 
 // surroundings returns the clock and the randomness that a host's instances share.
-func surroundings(world *scenario.Scenario, skipWaits bool) (shared plugin.Surroundings) {
+func surroundings(chosen *scenario.Scenario, skipWaits bool) (shared plugin.Surroundings) {
 	switch {
-	case !world.Now.IsZero():
-		shared.Clock = &fixedClock{start: world.Now, skipWaits: skipWaits}
+	case !chosen.Now.IsZero():
+		shared.Clock = &fixedClock{start: chosen.Now, skipWaits: skipWaits}
 	case skipWaits:
 		shared.Clock = &jumpingClock{start: time.Now()}
 	}
-	if world.Seed != "" {
-		shared.Random = rand.NewChaCha8(sha256.Sum256([]byte(world.Seed)))
+	if chosen.Seed != "" {
+		shared.Random = rand.NewChaCha8(sha256.Sum256([]byte(chosen.Seed)))
 	}
 	return shared
 }

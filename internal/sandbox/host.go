@@ -86,15 +86,15 @@ func Open(ctx context.Context, packages []Built, settings Settings) (*Host, erro
 
 // Start gives a host with fresh instances. Closing it leaves the programs loaded.
 func (p *Programs) Start(settings Settings) (*Host, error) {
-	world := cmp.Or(settings.Scenario, &scenario.Scenario{})
+	chosen := cmp.Or(settings.Scenario, &scenario.Scenario{})
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
 	h := &Host{settings: settings, session: settings.Caller(), turn: make(chan struct{}, 1)}
-	h.surroundings, h.answered = surroundings(world, settings.SkipWaits), map[*scenario.Mock]int{}
+	h.surroundings, h.answered = surroundings(chosen, settings.SkipWaits), map[*scenario.Mock]int{}
 	for _, program := range p.list {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
 	}
-	h.main().trust = cmp.Or(settings.Trust, world.Trust, h.main().trust)
-	if err := h.prepareData(world.Data); err != nil {
+	h.main().trust = cmp.Or(settings.Trust, chosen.Trust, h.main().trust)
+	if err := h.prepareData(chosen.Data); err != nil {
 		h.Close()
 		return nil, err
 	}

@@ -95,8 +95,8 @@ func unreadRequest(trap error) (fault string, ok bool) {
 
 // fetch holds a mocked request to the guard's rules too, so that a mock hides no refusal of the real host.
 func (c *call) fetch(ctx context.Context, request guard.Request, record *HostCall) (guard.Response, *guard.Refusal) {
-	world := c.host.settings.Scenario
-	if world == nil {
+	chosen := c.host.settings.Scenario
+	if chosen == nil {
 		return c.host.settings.Guard.Fetch(ctx, request)
 	}
 	if refusal := guard.Screen(request.Method, request.URL); refusal != nil {
@@ -106,7 +106,7 @@ func (c *call) fetch(ctx context.Context, request guard.Request, record *HostCal
 	if !ok {
 		return guard.Response{}, &guard.Refusal{Status: http.StatusBadGateway, Reason: fmt.Sprintf(
 			"no mock answers it%s. Add this to \"http\" in %s:\n"+`{"method": %q, "url": %s, "status": 200, "body": ""}`,
-			withBody(request.Body), placeForMocks(world), request.Method, document.QuoteJSON(request.URL.String()))}
+			withBody(request.Body), placeForMocks(chosen), request.Method, document.QuoteJSON(request.URL.String()))}
 	}
 	response := guard.Response{Status: mock.Status, Body: []byte(mock.Text())}
 	return response, guard.ScreenAnswer(response)

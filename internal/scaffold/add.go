@@ -52,7 +52,7 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	if _, err := planPart(ctx, dir, part); err != nil && !vfs.Present(filepath.Join(dir, journalFile)) {
 		return Changes{}, err
 	}
-	unlock, err := lockPackage(ctx, dir)
+	unlock, err := safewrite.LockWithin(ctx, dir, filepath.Join(dir, ".neuralis", "add.lock"))
 	if err != nil {
 		return Changes{}, err
 	}
@@ -79,17 +79,6 @@ func distState(ctx context.Context, dir string) build.Freshness {
 	}
 	state, _ := build.State(ctx, pkg)
 	return state
-}
-
-func lockPackage(ctx context.Context, dir string) (unlock func(), err error) {
-	lock := filepath.Join(dir, ".neuralis", "add.lock")
-	if err := vfs.CheckStaysIn(dir, lock); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(filepath.Dir(lock), 0o755); err != nil {
-		return nil, err
-	}
-	return safewrite.Lock(ctx, lock)
 }
 
 // A plan is what adding a part will write.

@@ -7,20 +7,20 @@ import (
 	"github.com/tetratelabs/wazero"
 )
 
-// frozenWorld is the clock and the randomness that a program sees while it
+// frozenSystem is the clock and the randomness that a program sees while it
 // loads. Both are the same in every build, so that the module's bytes are.
-type frozenWorld struct {
+type frozenSystem struct {
 	now    time.Duration // since 1970
 	random *rand.ChaCha8
 	// onClock and onRandom are called at each reading.
 	onClock, onRandom func()
 }
 
-func newFrozenWorld() *frozenWorld {
-	return &frozenWorld{random: rand.NewChaCha8([32]byte{}), onClock: func() {}, onRandom: func() {}}
+func newFrozenSystem() *frozenSystem {
+	return &frozenSystem{random: rand.NewChaCha8([32]byte{}), onClock: func() {}, onRandom: func() {}}
 }
 
-func (w *frozenWorld) config() wazero.ModuleConfig {
+func (w *frozenSystem) config() wazero.ModuleConfig {
 	walltime := func() (int64, int32) {
 		now := w.tick()
 		return int64(now / time.Second), int32(now % time.Second)
@@ -30,13 +30,13 @@ func (w *frozenWorld) config() wazero.ModuleConfig {
 }
 
 // tick reads the clock. It moves at each reading, so that a wait on it ends.
-func (w *frozenWorld) tick() time.Duration {
+func (w *frozenSystem) tick() time.Duration {
 	w.onClock()
 	w.now += time.Millisecond
 	return w.now
 }
 
-func (w *frozenWorld) Read(data []byte) (int, error) {
+func (w *frozenSystem) Read(data []byte) (int, error) {
 	w.onRandom()
 	return w.random.Read(data)
 }
