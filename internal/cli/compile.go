@@ -50,10 +50,6 @@ func (a *app) compileCommand() *cobra.Command {
 }
 
 func (a *app) compile(ctx context.Context, options compileOptions) error {
-	backEnd, err := compiler.New(compiler.Embedded)
-	if err != nil {
-		return err
-	}
 	var report diag.Report
 	output := a.dir.Path(options.output)
 	source, err := readCompileInput(a.dir.Path(options.source), output, &report.Findings)
@@ -68,7 +64,7 @@ func (a *app) compile(ctx context.Context, options compileOptions) error {
 		return a.reportCompile(report, options.format)
 	}
 
-	result, findings, err := build.Builder{Compiler: backEnd}.Script(ctx, source, declarations)
+	result, findings, err := build.Builder{Compiler: compiler.NewEmbedded()}.Script(ctx, source, declarations)
 	for _, log := range result.Logs {
 		fmt.Fprintf(a.stderr, "%s: %s\n", log.Level, diag.PrintableLines(log.Text))
 	}

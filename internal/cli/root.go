@@ -105,7 +105,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetArgs(args)
 	help := &checkedWriter{Writer: stdout}
 	root.SetOut(help)
-	command, err := root.ExecuteContextC(self.WithPaths(ctx, self.PathsFromEnv()))
+	command, err := root.ExecuteContextC(ctx)
 	return a.exitStatus(ctx, command, cmp.Or(err, help.err))
 }
 
@@ -124,7 +124,10 @@ func (a *app) rootCommand() *cobra.Command {
 				}
 				a.dir = vfs.WorkDir(vfs.RealPath(dir))
 			}
-			command.SetContext(hostkit.WithFolder(command.Context(), a.dir.Path(cmp.Or(kernelDir, os.Getenv(hostkit.Variable)))))
+			paths := self.PathsFromEnv()
+			paths = self.Paths{Cache: a.dir.Path(paths.Cache), Engine: a.dir.Path(paths.Engine), Packages: a.dir.Path(paths.Packages)}
+			ctx := self.WithPaths(command.Context(), paths)
+			command.SetContext(hostkit.WithFolder(ctx, a.dir.Path(cmp.Or(kernelDir, os.Getenv(hostkit.Variable)))))
 			return nil
 		},
 	}

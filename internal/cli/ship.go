@@ -32,9 +32,7 @@ func (a *app) deployCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if options.Compiler, err = compiler.New(compiler.Embedded); err != nil {
-				return err
-			}
+			options.Compiler = compiler.NewEmbedded()
 			return a.runOn(command.Context(), selected.Dirs, watching, func(ctx context.Context, files *vfs.Files) error {
 				return a.ship(&options.Options, format, func() (diag.Report, error) { return ship.Deploy(ctx, files, *selected, options) })
 			})
@@ -110,7 +108,7 @@ func (a *app) pack(ctx context.Context, args []string, options packOptions) erro
 		err = usageErrorf("name the signing key with --key NAME.key; `neuralis keygen -o NAME` makes one")
 	}
 	if err == nil && !options.noBuild {
-		options.Compiler, err = compiler.New(compiler.Embedded)
+		options.Compiler = compiler.NewEmbedded()
 	}
 	if err != nil {
 		return err

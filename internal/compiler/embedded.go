@@ -20,6 +20,9 @@ type embedded struct {
 	ready *toolchain // nil until one has been made
 }
 
+// NewEmbedded returns the embedded back end, with the default settings. It does no work yet.
+func NewEmbedded() Compiler { return &embedded{settings: settings{timeout: DefaultTimeout}} }
+
 func (*embedded) Name() string { return Embedded }
 
 // Warm leaves fetching to Compile: npm should not outlive a build that fails early.

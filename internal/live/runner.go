@@ -42,6 +42,7 @@ type Observer interface {
 // An OptionError means that a choice does not fit the package, such as a scenario that it lacks.
 type OptionError struct{ error }
 
+// OptionErrorf formats an OptionError.
 func OptionErrorf(format string, args ...any) error {
 	return OptionError{fmt.Errorf(format, args...)}
 }
@@ -112,20 +113,14 @@ func (r Runner) Build(ctx context.Context, pkg *project.Package) (build.Result, 
 	if r.NoBuild {
 		return build.Existing(pkg)
 	}
-	builder, err := r.Builder()
-	if err != nil {
-		return build.Result{}, err
-	}
-	result, err := builder.Ensure(ctx, pkg)
+	result, err := r.Builder().Ensure(ctx, pkg)
 	r.FinishBuild(pkg, result)
 	return result, err
 }
 
-func (r Runner) Builder() (_ build.Builder, err error) {
-	if r.Compiler == nil {
-		r.Compiler, err = compiler.New(compiler.Embedded)
-	}
-	return build.Builder{Compiler: r.Compiler, OnStep: r.Observer.Step}, err
+// Builder returns a builder that tells the observer of its steps.
+func (r Runner) Builder() build.Builder {
+	return build.Builder{Compiler: cmp.Or(r.Compiler, compiler.NewEmbedded()), OnStep: r.Observer.Step}
 }
 
 // FinishBuild ends the progress line, and passes on what the code printed while it loaded.
@@ -172,6 +167,7 @@ func (r Runner) WithSiblings(ctx context.Context, pkg *project.Package, built bu
 	return packages, nil
 }
 
+// ForSandbox pairs a package with what its build made.
 func ForSandbox(pkg *project.Package, built build.Result) sandbox.Built {
 	return sandbox.Built{Package: pkg.Package, Module: built.Module, Routes: built.Routes, MapStack: built.MapStack}
 }

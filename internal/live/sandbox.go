@@ -52,8 +52,7 @@ type Sandbox struct {
 
 // NewSandbox returns a sandbox with no host yet, whose calls wait in queue.
 func NewSandbox(queue Queue) *Sandbox {
-	backEnd, _ := compiler.New(compiler.Embedded) // only an unknown name fails
-	return &Sandbox{queue: queue, compiler: backEnd, replaced: make(chan struct{})}
+	return &Sandbox{queue: queue, compiler: compiler.NewEmbedded(), replaced: make(chan struct{})}
 }
 
 // Use waits for a turn, then calls work with the newest host, or nil, and a channel that is closed when a newer one

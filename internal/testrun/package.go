@@ -192,13 +192,13 @@ func (t *tester) runListed(ctx context.Context, tests []*scenario.Test) error {
 }
 
 func (t *tester) runFiles(ctx context.Context, names []string) error {
-	builder, err := t.Builder() // one for all the files, since it keeps the engine
+	builder := t.Builder() // one for all the files, since it keeps the engine
 	for _, name := range names {
-		if err == nil {
-			err = t.runFile(ctx, builder, name)
+		if err := t.runFile(ctx, builder, name); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // runFile compiles a file of tests in TypeScript, and runs those that are selected.

@@ -23,7 +23,7 @@ var (
 )
 
 var embedded = sync.OnceValue(func() compiler.Compiler {
-	own, _ := compiler.New(compiler.Embedded) // the name is known
+	own := compiler.NewEmbedded()
 	return own
 })
 
