@@ -76,7 +76,10 @@ func (i Import) Place() diag.Place {
 	if i.importer == "" {
 		return diag.InFile(i.Path)
 	}
-	place, _ := i.reporter.PlaceOfImport(i.importer, i.specifier)
+	place, found := i.reporter.PlaceOfImport(i.importer, i.specifier)
+	if found {
+		return place.Source.Span(place.Start+1, place.End-1) // within the quotes
+	}
 	return place
 }
 
