@@ -37,7 +37,6 @@ func (b *bench) toolCall(dir, args, want string) call {
 func (b *bench) calls() {
 	b.echoes()
 	b.hostCalls()
-	b.hashes()
 }
 
 func (b *bench) echoes() {
@@ -106,15 +105,10 @@ func (b *bench) inJSSDK(runs int, calls ...call) []cost {
 	b.check(err)
 	path := filepath.Join(b.scratch, "calls.json")
 	b.write(path, string(list))
-	return b.timedByNode(len(calls), "js-sdk.mjs", path, strconv.Itoa(runs))
-}
-
-// timedByNode runs a peer that prints, as JSON, a list of times in nanoseconds for each of its works.
-func (b *bench) timedByNode(works int, script string, args ...string) []cost {
-	out := b.output(b.home, append([]string{"node", "--no-warnings", filepath.Join("peers", script)}, args...)...)
+	out := b.output(b.home, "node", "--no-warnings", filepath.Join("peers", "js-sdk.mjs"), path, strconv.Itoa(runs))
 	var times [][]time.Duration
 	b.check(json.Unmarshal([]byte(out), &times))
-	costs := make([]cost, works)
+	costs := make([]cost, len(calls))
 	for i := range times {
 		costs[i].time = median(times[i])
 	}

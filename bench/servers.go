@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const (
@@ -22,14 +19,12 @@ const (
 	patience = 30 * time.Second
 	// settleTime lets a server finish what follows its answer, such as lints, before other work is timed.
 	settleTime = 300 * time.Millisecond
-	callRuns   = 501
 )
 
-// servers measures dev and mcp, each as one long-lived process.
+// servers measures dev, as one long-lived process.
 func (b *bench) servers() {
 	b.editsUnderDev("small", b.smallPackage)
 	b.editsUnderDev("large", b.largePackage)
-	b.mcpCalls()
 }
 
 // editsUnderDev times from saving a handler to the first answer that comes from the new code.
@@ -62,57 +57,20 @@ func (b *bench) editsUnderDev(size string, newPackage func() string) {
 	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1], 1)
 }
 
-func (b *bench) mcpCalls() {
-	dir := b.withSource(0)
-	address, stop := b.startDev(dir)
-	defer stop()
-	server := exec.Command(b.neuralis, "mcp", b.withSource(0))
-	client := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil)
-	session, err := client.Connect(context.Background(), &mcp.CommandTransport{Command: server}, nil)
-	if b.check(err); b.err != nil {
-		return
-	}
-	defer func() { b.check(session.Close()) }()
-	overMCP := b.timed(func() error {
-		result, err := session.CallTool(context.Background(), &mcp.CallToolParams{Name: "tool0", Arguments: map[string]string{"text": "hello"}})
-		if err == nil && result.IsError {
-			return errors.New("the call over MCP failed")
-		}
-		return err
-	})
-	overDev := b.timed(func() error {
-		answer, err := callDev(address)
-		if err == nil && !bytes.Contains(answer, []byte("hello")) {
-			return fmt.Errorf("dev answered %s", answer)
-		}
-		return err
-	})
-	costs := b.warm(callRuns, overMCP, overDev)
-	b.within("an echo through `mcp`, on standard input", costs[0], "the same through `dev`, by HTTP", costs[1], 0)
-}
-
 func (b *bench) startDev(dir string) (address string, stop func()) {
 	server := exec.Command(b.neuralis, "dev", dir, "--port", "0")
-	out, stop := b.start(server)
-	if b.err != nil {
-		return "", stop
+	out, err := server.StdoutPipe()
+	if err = errors.Join(err, server.Start()); err != nil {
+		b.check(err)
+		return "", func() {}
+	}
+	stop = func() {
+		b.check(server.Process.Kill())
+		_ = server.Wait() // its error says that it was killed
 	}
 	line, err := bufio.NewReader(out).ReadString('\n')
 	b.check(err)
 	return strings.TrimSpace(strings.TrimPrefix(line, "Serving on ")), stop
-}
-
-// start runs a server until stop is called, and returns its standard output.
-func (b *bench) start(server *exec.Cmd) (out io.ReadCloser, stop func()) {
-	out, err := server.StdoutPipe()
-	if err = errors.Join(err, server.Start()); err != nil {
-		b.check(err)
-		return nil, func() {}
-	}
-	return out, func() {
-		b.check(server.Process.Kill())
-		_ = server.Wait() // its error says that it was killed
-	}
 }
 
 func callDev(address string) ([]byte, error) {
