@@ -1,8 +1,16 @@
 package build
 
 import (
+	"fmt"
+	"path/filepath"
+
 	"neuralis/internal/build/abi"
 	"neuralis/internal/compiler/wasm"
+	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
+	"neuralis/internal/kernel"
+	"neuralis/internal/project"
+	"neuralis/internal/vfs"
 )
 
 // A Maker is the builder that a module comes from.
@@ -33,4 +41,57 @@ func MakerOf(module []byte) Maker {
 func MakerIn(dir string) Maker {
 	module, _ := read(dir, DistFolder, ModuleFile) // what cannot be read is no module
 	return MakerOf(module)
+}
+
+// DeployMark is the file by which `deploy` knows a folder that it wrote.
+const DeployMark = ".neuralis-deploy.json"
+
+// IsShipped reports whether the package in dir was written by `deploy`, or extracted from an archive of portable source.
+func IsShipped(files *vfs.Files, dir string) bool {
+	return vfs.Exists(filepath.Join(dir, DeployMark)) || hasPortableSource(files, dir)
+}
+
+// InDropFolder reports whether dir lies in a _packages/, by its own path or through a link.
+func InDropFolder(dir string) bool {
+	for _, path := range []string{dir, vfs.RealPath(dir)} {
+		for above := range vfs.Upwards(filepath.Dir(path)) {
+			if filepath.Base(above) == kernel.DropFolder {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// CheckLocalFits returns an error if the package's dist/ is meant for a host. A host cannot load a local module,
+// and does not offer to build a package that has one.
+func CheckLocalFits(pkg *project.Package) error {
+	var harm string
+	switch maker := MakerIn(pkg.Dir); {
+	case maker == HostBuilder || maker == OtherBuilder:
+		harm = "replace the one that another builder made"
+	case InDropFolder(pkg.Dir):
+		harm = "lie in a " + kernel.DropFolder + "/"
+	case IsShipped(pkg.Files, pkg.Dir):
+		harm = "lie in a deployed folder"
+	default:
+		return nil
+	}
+	return fmt.Errorf("did not build %s: a local module, which no host can load, would %s\n"+
+		"For a host's module, install %s or name it with --kernel. `run` and `test` need no build. To write it anyway, give --builder local",
+		diag.Quote(pkg.Dir), harm, hostkit.Name)
+}
+
+// KernelFor returns the kernel whose builder makes a package's dist/, or nil for the local builder.
+// Unless one of the two is asked for, it is the host's builder where it is installed.
+func KernelFor(asked Maker, pkg *project.Package) (*hostkit.Kit, error) {
+	switch {
+	case asked == LocalBuilder:
+		return nil, nil
+	case pkg.Kit == nil && asked == HostBuilder:
+		return nil, fmt.Errorf("the host's builder is part of %[1]s, which is not installed; run `npm install --save-dev %[1]s`, or name its folder with --kernel", hostkit.Name)
+	case pkg.Kit == nil && pkg.HasHandlers():
+		return nil, CheckLocalFits(pkg)
+	}
+	return pkg.Kit, nil
 }

@@ -6,13 +6,17 @@ package build
 import (
 	"context"
 	"fmt"
+	"math"
+	"path/filepath"
 	"strings"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/build/bundle"
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // PortableFolder is what portable source takes the place of.
@@ -96,4 +100,13 @@ func routeText(route routes.Route) string {
 		fmt.Fprintf(&text, methodText, method, document.QuoteJSON(route.File))
 	}
 	return text.String()
+}
+
+// portableLicences is the path, within a package, of the licence texts that ship beside portable source.
+const portableLicences = PortableFolder + "/" + sharedName + ".LICENSE.txt"
+
+// hasPortableSource reports whether the code of the package in dir is portable source.
+func hasPortableSource(files *vfs.Files, dir string) bool {
+	text, _ := files.ReadFile(filepath.Join(dir, PortableFolder, sharedName), math.MaxInt32) // most packages have no such file
+	return strings.HasPrefix(strings.TrimPrefix(text, diag.BOM), strings.TrimSpace(header))
 }

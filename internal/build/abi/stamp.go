@@ -21,7 +21,7 @@ type Stamp struct {
 	Inputs map[string]string `json:"inputs"`
 	// Artifacts has the hash of each of the module's companions in dist/, by name.
 	Artifacts map[string]string `json:"artifacts"`
-	// Program stands for the dependencies, the PDK, the runtime layer and every setting.
+	// Program is the hash of the bundle, and so stands for the dependencies and every setting.
 	Program string `json:"program"`
 	// Host is set if the host's builder made the module. Wire is then 0.
 	Host *HostStamp `json:"host,omitempty"`

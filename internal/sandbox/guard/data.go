@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/safewrite"
@@ -140,4 +141,23 @@ func (d DataDir) at(name string, operate func(root *os.Root, name string) error)
 		err = operate(root, name)
 	}
 	return codeOf(err)
+}
+
+// codeOf keeps only the kind of a failure: the system's own messages name real paths.
+func codeOf(err error) error {
+	if code, ok := errors.AsType[abi.Code](err); ok {
+		return code
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return abi.NotFound
+	case errors.Is(err, syscall.ENOTDIR):
+		return abi.NotDirectory
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return abi.InvalidPath
+	default:
+		return abi.IOError
+	}
 }
