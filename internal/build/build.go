@@ -25,8 +25,6 @@ type Builder struct {
 	OnStep func(step string)
 	// OnStart is told the command line of the host's builder, before it starts.
 	OnStart func(command string)
-	// OnStale is told why Ensure is about to replace the module, or to write it for the first time.
-	OnStale func(Verdict)
 }
 
 // Build builds the package. What is wrong with it is in the result's findings, and leaves dist/ as it was.
@@ -46,14 +44,11 @@ func (b Builder) Ensure(ctx context.Context, pkg *project.Package) (Result, erro
 		if b.Compiler.Name() == compiler.ExtismJS { // nothing tells whether that program has changed, so its module is not kept
 			return b.makeArtifacts(ctx, pkg, result, sources)
 		}
-		verdict := sources.JudgeIn(pkg.Dir, LocalFolder)
+		verdict := sources.judgeIn(pkg.Dir, LocalFolder)
 		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
 		if verdict.State == Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
-		}
-		if b.OnStale != nil {
-			b.OnStale(verdict)
 		}
 		return b.makeAndPublish(ctx, pkg, result, sources, LocalFolder)
 	})
@@ -68,8 +63,8 @@ func (b Builder) withSources(ctx context.Context, pkg *project.Package, next fun
 	var background sync.WaitGroup
 	defer background.Wait()
 	background.Go(pkg.RefreshTypes)
-	result = Result{Findings: pkg.Overrides.Merge(findings, pkg.Findings), Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
-	result.Findings = kernel.WithoutTrustNote(result.Findings)
+	result = Result{Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
+	result.Findings = kernel.WithoutTrustNote(pkg.Overrides.Merge(findings, pkg.Findings))
 	if err != nil || result.Findings.HasErrors() {
 		return result, err
 	}
@@ -102,7 +97,7 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 	}
 	texts, err := codeLicences(ctx, pkg, sources.Program, script)
 	if err == nil {
-		result.setArtifacts(sources.StampLocal(script, b.withLicences(module, texts), b.Compiler))
+		result.setArtifacts(sources.stampLocal(script, b.withLicences(module, texts), b.Compiler))
 	}
 	return err
 }

@@ -283,24 +283,23 @@ func TestConcurrentBuildsOfDifferentSourceLeaveOneWholeSet(t *testing.T) {
 
 func TestEnsureBuildsOnlyWhenItMust(t *testing.T) {
 	dir := newPackage(t, files{probe: says("1")})
-	ensure := func(want ...build.Freshness) build.Result {
+	ensure := func(builds bool) build.Result {
 		t.Helper()
-		var told []build.Freshness
-		result, err := build.Builder{Compiler: embedded(), OnStale: func(v build.Verdict) { told = append(told, v.State) }}.Ensure(t.Context(), loadDir(t, dir))
+		result, err := build.Builder{Compiler: embedded()}.Ensure(t.Context(), loadDir(t, dir))
 		testenv.Must(t, err)
-		if !slices.Equal(told, want) || result.Built != (len(want) > 0) || string(result.Module) != testenv.Read(t, dir, build.LocalFolder, build.ModuleFile) {
-			t.Errorf("told %v, built %v; want %v, and the module of %s", told, result.Built, want, build.LocalFolder)
+		if result.Built != builds || string(result.Module) != testenv.Read(t, dir, build.LocalFolder, build.ModuleFile) {
+			t.Errorf("built is %v; want %v, and the module of %s", result.Built, builds, build.LocalFolder)
 		}
 		if _, err := os.Stat(filepath.Join(dir, build.DistFolder)); err == nil {
 			t.Error("dist/ was written")
 		}
 		return result
 	}
-	ensure(build.Missing)
-	ensure()
+	ensure(true)
+	ensure(false)
 	testenv.Write(t, dir, files{probe: says("2")})
-	ensure(build.Stale)
-	if got := call(t, inGoSDK(t, ensure().Module, newHost()), tool("probe", "{}")); got != value("2") {
+	ensure(true)
+	if got := call(t, inGoSDK(t, ensure(false).Module, newHost()), tool("probe", "{}")); got != value("2") {
 		t.Errorf("got %s", got)
 	}
 }

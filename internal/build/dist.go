@@ -61,44 +61,33 @@ type Sources struct {
 	Kit      *hostkit.Kit // the installed kernel, or nil
 }
 
-// Portable is the same code, for the host's builder.
-func (s Sources) Portable() PortableCode {
-	return PortableCode{Program: s.Program, Handlers: s.Handlers, Routes: s.Routes}
+// hash stands for the bundle, with its dependencies and settings, and for the routes.
+func (s Sources) hash() string {
+	return abi.Hash(s.Program.Source) + abi.Hash(s.Routes.Encode())
 }
 
-// companions are the artifacts beside a local module.
-func (s Sources) companions(script []byte) Artifacts {
-	return Artifacts{SourceFile: script, InterfaceFile: []byte(abi.Interface), RoutesFile: s.Routes.Encode()}
+// stampLocal returns the artifacts of a local build, around the module that a compiler made from the program's script.
+func (s Sources) stampLocal(script, module []byte, by compiler.Compiler) Artifacts {
+	artifacts := Artifacts{ModuleFile: module, SourceFile: script, InterfaceFile: []byte(abi.Interface), RoutesFile: s.Routes.Encode()}
+	return s.stamped(artifacts, by, abi.Stamp{Wire: abi.WireVersion})
 }
 
-func (a Artifacts) companionHashes() map[string]string {
-	hashes := map[string]string{}
-	for name, content := range a {
-		if name != ModuleFile {
-			hashes[name] = abi.Hash(content)
-		}
-	}
-	return hashes
-}
-
-// StampLocal gives the artifacts of a local build, around the module that a compiler made from the program's script.
-func (s Sources) StampLocal(script, module []byte, by compiler.Compiler) Artifacts {
-	return s.stamped(s.companions(script), module, by, abi.Stamp{Wire: abi.WireVersion})
-}
-
-// StampHosts gives what a kernel's builder made of the portable source, with a stamp in the module.
-func (s Sources) StampHosts(built Artifacts, source []safewrite.File, by compiler.Compiler, kernel *hostkit.Kit) Artifacts {
-	host := &abi.HostStamp{Kernel: kernel.Version, Source: s.Portable().Fingerprint(), Files: map[string]string{}}
+// stampHosts returns what a kernel's builder made of the portable source, with a stamp in the module.
+func (s Sources) stampHosts(built Artifacts, source []safewrite.File, by compiler.Compiler, kernel *hostkit.Kit) Artifacts {
+	host := &abi.HostStamp{Kernel: kernel.Version, Files: map[string]string{}}
 	for _, file := range source {
 		host.Files[file.Path] = abi.Hash(file.Data)
 	}
-	return s.stamped(maps.Clone(built), built[ModuleFile], by, abi.Stamp{Host: host})
+	return s.stamped(built, by, abi.Stamp{Host: host})
 }
 
-func (s Sources) stamped(artifacts Artifacts, module []byte, by compiler.Compiler, stamp abi.Stamp) Artifacts {
+func (s Sources) stamped(artifacts Artifacts, by compiler.Compiler, stamp abi.Stamp) Artifacts {
 	stamp.Compiler, stamp.Fingerprint = by.Name(), self.Identity
-	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, abi.Hash(s.Program.Source), artifacts.companionHashes()
-	artifacts[ModuleFile] = stamp.Apply(module)
+	stamp.Inputs, stamp.Program, stamp.Artifacts = s.Program.Hashes, s.hash(), map[string]string{}
+	for _, name := range ArtifactNames[1:] { // all but the module
+		stamp.Artifacts[name] = abi.Hash(artifacts[name])
+	}
+	artifacts[ModuleFile] = stamp.Apply(artifacts[ModuleFile])
 	return artifacts
 }
 

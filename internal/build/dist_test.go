@@ -46,7 +46,7 @@ func builtPackage(t *testing.T, restamp func(*abi.Stamp)) string {
 	sources := sourcesOf(t, dir)
 	backEnd, err := compiler.New(compiler.Embedded)
 	testenv.Must(t, err)
-	artifacts := sources.StampLocal(sources.Program.Source, []byte(standInModule), backEnd)
+	artifacts := sources.stampLocal(sources.Program.Source, []byte(standInModule), backEnd)
 	stamp, _ := abi.ReadStamp(artifacts[ModuleFile])
 	restamp(&stamp)
 	artifacts[ModuleFile] = stamp.Apply(artifacts[ModuleFile])

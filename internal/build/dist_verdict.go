@@ -35,11 +35,11 @@ type Verdict struct {
 // It compares the bundled code, because only the bundler knows all that decides it:
 // a setting that a tsconfig.json inherits, or a new file that wins an import.
 func (s Sources) Judge(dir string) Verdict {
-	return s.JudgeIn(dir, DistFolder)
+	return s.judgeIn(dir, DistFolder)
 }
 
-// JudgeIn is Judge for the artifacts in any folder of the package.
-func (s Sources) JudgeIn(dir, folder string) Verdict {
+// judgeIn is Judge for the artifacts in any folder of the package.
+func (s Sources) judgeIn(dir, folder string) Verdict {
 	module, err := read(dir, folder, ModuleFile)
 	if err != nil {
 		return Verdict{State: Missing, Reason: "there is no " + folder + "/" + ModuleFile}
@@ -70,11 +70,9 @@ func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 	if reason := s.changeSince(stamp); reason != "" {
 		return reason
 	}
-	if stamp.Host != nil {
-		// Where none is installed, as in CI, the one that built it may well be current.
-		if s.Kit != nil && s.Kit.Version != stamp.Host.Kernel {
-			return "another version of " + hostkit.Name + " built it"
-		}
+	// Where none is installed, as in CI, the one that built it may well be current.
+	if stamp.Host != nil && s.Kit != nil && s.Kit.Version != stamp.Host.Kernel {
+		return "another version of " + hostkit.Name + " built it"
 	}
 	// The stamp ties the module to its companions, so no lock is needed to see a mixed set.
 	for _, name := range slices.Sorted(maps.Keys(stamp.Artifacts)) {
@@ -92,23 +90,10 @@ func (s Sources) changeSince(stamp abi.Stamp) string {
 	if reason := changedInput(stamp.Inputs, s.Program.Hashes); reason != "" {
 		return reason
 	}
-	if len(s.Program.Uninstalled) == 0 && !s.made(stamp) {
+	if len(s.Program.Uninstalled) == 0 && stamp.Program != s.hash() {
 		return "a dependency, a setting or neuralis itself has changed"
 	}
 	return ""
-}
-
-// made reports whether the stamp is that of a module made from this bundle and these routes.
-func (s Sources) made(stamp abi.Stamp) bool {
-	if stamp.Program != abi.Hash(s.Program.Source) {
-		return false
-	}
-	if stamp.Host != nil {
-		return stamp.Host.Source == s.Portable().Fingerprint()
-	}
-	wanted := s.companions(nil).companionHashes()
-	wanted[SourceFile] = stamp.Artifacts[SourceFile] // Program stands for it
-	return maps.Equal(stamp.Artifacts, wanted)
 }
 
 func changedInput(then, now map[string]string) string {

@@ -61,7 +61,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *project.Package, result 
 		return nil
 	}
 	artifacts[ModuleFile] = b.withLicences(artifacts[ModuleFile], result.licences)
-	result.setArtifacts(sources.StampHosts(artifacts, result.Portable, b.Compiler, b.Kernel))
+	result.setArtifacts(sources.stampHosts(artifacts, result.Portable, b.Compiler, b.Kernel))
 	return nil
 }
 

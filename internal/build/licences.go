@@ -33,14 +33,11 @@ func (b Builder) withScriptLicences(ctx context.Context, module []byte, scripts 
 
 // makePortable gives the result portable source, and the texts for it.
 func (r *Result) makePortable(ctx context.Context, sources Sources) (err error) {
-	if r.Portable, err = sources.Portable().Source(ctx); err != nil {
+	if r.Portable, err = sources.portable(ctx); err != nil {
 		return err
 	}
-	var script []byte
-	for _, file := range r.Portable {
-		script = append(script, file.Data...)
-	}
-	r.licences, err = codeLicences(ctx, r.pkg, r.program, script)
+	shared := r.Portable[len(r.Portable)-1]
+	r.licences, err = codeLicences(ctx, r.pkg, r.program, shared.Data)
 	return err
 }
 

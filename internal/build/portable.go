@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"neuralis/internal/build/abi"
-	"neuralis/internal/build/bundle"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
@@ -27,45 +25,23 @@ const sharedName = "bundle.cjs"
 
 const header = "// Written by neuralis. Edit the package's source, not this file.\n"
 
-// PortableCode is what portable source is made from.
-type PortableCode struct {
-	Program  *bundle.Program
-	Handlers routes.Handlers
-	Routes   routes.Table
-}
-
-// Source returns the files, by their paths within the package. The code must have passed build.Analyse.
-func (c PortableCode) Source(ctx context.Context) ([]safewrite.File, error) {
-	script, err := c.Program.Script(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return append(c.thinFiles(), safewrite.File{Path: PortableFolder + "/" + sharedName, Data: append([]byte(header), script...)}), nil
-}
-
-// Fingerprint covers all in portable source that a local build's bundle does not, and takes no bundling.
-func (c PortableCode) Fingerprint() string {
-	var all []byte
-	for _, file := range c.thinFiles() {
-		all = append(all, file.Data...)
-	}
-	return abi.Hash(all)
-}
-
-func (c PortableCode) thinFiles() (files []safewrite.File) {
+// portable returns portable source, by its paths within the package, with the shared file last. The code must have passed Analyse.
+func (s Sources) portable(ctx context.Context) (files []safewrite.File, err error) {
 	add := func(path, text string) {
 		files = append(files, safewrite.File{Path: path, Data: []byte(header + text)})
 	}
-	if c.Handlers.Lifecycle != "" {
-		add(c.Handlers.Lifecycle, lifecycleText)
+	if s.Handlers.Lifecycle != "" {
+		add(s.Handlers.Lifecycle, lifecycleText)
 	}
-	for _, file := range c.Handlers.Tools {
+	for _, file := range s.Handlers.Tools {
 		add(file, fmt.Sprintf(toolText, document.QuoteJSON(routes.Name(file))))
 	}
-	for _, route := range c.Routes {
+	for _, route := range s.Routes {
 		add(route.File, routeText(route))
 	}
-	return files
+	script, err := s.Program.Script(ctx)
+	add(PortableFolder+"/"+sharedName, string(script))
+	return files, err
 }
 
 const lifecycleText = `import { callInit } from "./` + sharedName + `";

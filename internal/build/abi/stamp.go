@@ -30,7 +30,6 @@ type Stamp struct {
 // A HostStamp says what the host's builder was, and what it was given.
 type HostStamp struct {
 	Kernel string `json:"kernel"` // its version
-	Source string `json:"source"` // a hash of what portable source has beyond Program
 	// Files is Inputs for a folder that holds the portable source itself, as a deployed one does.
 	Files map[string]string `json:"files"`
 }
