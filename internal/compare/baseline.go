@@ -8,39 +8,60 @@ import (
 
 	"neuralis/internal/archive"
 	"neuralis/internal/diag"
+	"neuralis/internal/kernel"
+	"neuralis/internal/project"
 	"neuralis/internal/vfs"
 )
 
-// A baselineTree is the earlier state of a folder.
-type baselineTree struct {
-	Files *vfs.Files
-	Dir   string
-	// FromGit means that it is the same folder at another time. Any other tree may hold anything.
-	FromGit bool
+// A baseline is the earlier state of a folder.
+type baseline struct {
+	dir      string
+	packages []*kernel.Package
+	// fromGit means that it is the same folder at another time. Any other baseline may hold anything.
+	fromGit bool
 }
 
-// openBaseline returns the folder or archive at path or, if there is none, dir as it is in the git revision of that name.
-func openBaseline(ctx context.Context, name, path, dir string) (baselineTree, error) {
+// openBaseline loads the folder or archive at path or, if there is none, root as it is in the git revision of that name.
+func openBaseline(ctx context.Context, name, path, root string) (*baseline, error) {
+	var content []archive.File
 	info, err := os.Stat(path)
+	b, files := &baseline{dir: path, fromGit: err != nil}, vfs.New(nil)
 	switch {
-	case err != nil:
-		files, err := readRevision(ctx, name, dir)
-		overlay, folder := archive.InMemory(filepath.Base(dir), files)
-		return baselineTree{Files: overlay, Dir: folder, FromGit: true}, err
-	case info.IsDir():
-		return baselineTree{Files: vfs.New(nil), Dir: path}, nil
-	case !info.Mode().IsRegular():
-		return baselineTree{}, fmt.Errorf("%s is neither a folder nor an ordinary file", diag.Quote(name))
+	case b.fromGit:
+		content, err = readRevision(ctx, name, root)
+	case info.Mode().IsRegular():
+		content, err = readArchive(name, path)
+	case !info.IsDir():
+		err = fmt.Errorf("%s is neither a folder nor an ordinary file", diag.Quote(name))
 	}
+	if err != nil {
+		return nil, err
+	}
+	if b.fromGit || !info.IsDir() {
+		files, b.dir = archive.InMemory(filepath.Base(root), content)
+	}
+	for _, dir := range project.Search(files, b.dir) {
+		if !kernel.IsPackage(files, dir) {
+			continue
+		}
+		pkg, err := kernel.Load(ctx, files, dir, kernel.Declared)
+		if err != nil {
+			return nil, err
+		}
+		b.packages = append(b.packages, pkg)
+	}
+	return b, nil
+}
+
+func readArchive(name, path string) ([]archive.File, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return baselineTree{}, err
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	files, err := archive.ReadUnverified(file)
 	if err != nil {
-		return baselineTree{}, fmt.Errorf("%s: %w", diag.Quote(name), err)
+		return nil, fmt.Errorf("%s: %w", diag.Quote(name), err)
 	}
-	overlay, folder := archive.InMemory(filepath.Base(dir), files)
-	return baselineTree{Files: overlay, Dir: folder}, nil
+	return files, nil
 }

@@ -91,7 +91,7 @@ func TestMentions(t *testing.T) {
 	} {
 		c := &comparison{removed: removals{}}
 		for _, name := range []string{"note_add", "search", "名前"} {
-			c.removed.add(name, removal{noun: "tool"})
+			c.removed.add("tool", name, "")
 		}
 		c.findIn("the skill", []passage{{text, func(int, int) diag.Place { return diag.InFile("SKILL.md") }}}, nil)
 		if got := len(c.findings) == 1; got != want {

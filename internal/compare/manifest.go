@@ -18,7 +18,7 @@ func (c *comparison) compareManifests() {
 	c.compareGates("the package", names(before.Get("requires", "accessFeature")), names(after.Get("requires", "accessFeature")), c.inManifest("requires"))
 	for _, feature := range missingFrom(c.pkg.Provided, c.old.Provided, func(feature kernel.Feature) string { return feature.ID }) {
 		c.broke(ruleFeatureRemoved, c.inManifest("requires", "providesFeatures"), "keep it", "the provided feature %s is gone", diag.Quote(feature.ID))
-		c.removed.add(feature.ID, removal{noun: "feature"})
+		c.removed.add("feature", feature.ID, "")
 	}
 	commands := indexBy(before.Get("commands").Items(), idOf)
 	for _, command := range after.Get("commands").Items() {
@@ -60,7 +60,7 @@ func (c *comparison) compareSurfaces() {
 			c.compareGates(surfaceName(old), requiredFeatures(old.Value), requiredFeatures(surface.Value), nearest(surface.Value, "requires", "features"))
 		} else if old.Kind == kernel.Widget {
 			c.broke(ruleWidgetRemoved, c.inManifest("app", "surfaces"), "keep a widget of that type", "%s is gone", surfaceName(old))
-			c.removed.add(old.Type, removal{noun: "widget"})
+			c.removed.add("widget", old.Type, "")
 		}
 	}
 }

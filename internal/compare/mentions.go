@@ -13,20 +13,14 @@ import (
 	"neuralis/internal/kernel"
 )
 
-// A removal is something with a name that the release has lost.
-type removal struct {
-	noun string
-	tool string // whose argument it was
-}
+// removals hold the noun for each thing that the release has lost: by its name, and then by its tool, which is "" for all but arguments.
+type removals map[string]map[string]string
 
-// removals are indexed by name, and then by tool, which is "" for all but arguments.
-type removals map[string]map[string]removal
-
-func (r removals) add(name string, removed removal) {
+func (r removals) add(noun, name, tool string) {
 	if r[name] == nil {
-		r[name] = map[string]removal{}
+		r[name] = map[string]string{}
 	}
-	r[name][removed.tool] = removed
+	r[name][tool] = noun
 }
 
 // A passage is text for a model to read: a markdown file, or a string of a workflow.
@@ -37,23 +31,19 @@ type passage struct {
 
 var (
 	// A word may hold the punctuation of an id or a path, and does not end in a sentence's. Markdown may escape an underscore.
-	wordPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\pL\pN_/](?:(?:[\pL\pM\pN_./:*-]|\\_)*[\pL\pM\pN_*])?`)
-	})
-	asciiWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w/](?:[\w./:*\\-]*[\w*])?`) })
+	wordPattern = lazyPattern(`[\pL\pN_/](?:(?:[\pL\pM\pN_./:*-]|\\_)*[\pL\pM\pN_*])?`)
+	asciiWord   = lazyPattern(`[\w/](?:[\w./:*\\-]*[\w*])?`)
 	// These scripts put no space between a name and the words around it.
-	unspaced = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]`)
-	})
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\p{Ll}\p{Lo}\pM]*$`) })
+	unspaced  = lazyPattern(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]`)
+	plainWord = lazyPattern(`^\pL[\p{Ll}\p{Lo}\pM]*$`)
 	// What stands around a plain word when it is meant as a name.
-	beforeName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?i)(?:[`\"'“‘«„「『]|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
-	})
-	afterName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
-	})
+	beforeName = lazyPattern("(?i)(?:[`\"'“‘«„「『]|\\b(?:calls?|use|run|invoke|pass|tool|argument|parameter|widget|feature|route) )$")
+	afterName  = lazyPattern(`^(?:[(=]| (?:tool|argument|parameter|widget|feature|route)\b)`)
 )
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // A word is a possible name in a passage. Its text lacks markdown's marks, and its offsets are in bytes.
 type word struct {
@@ -106,10 +96,8 @@ func (c *comparison) findMentions() {
 	}
 	for _, workflow := range c.pkg.Workflows {
 		var passages []passage
-		if workflow.Document != nil {
-			for value := range document.AllStrings(workflow.Document) {
-				passages = append(passages, passage{value.Text, func(start, end int) diag.Place { return document.Within(value.Place, start, end) }})
-			}
+		for value := range document.AllStrings(workflow.Document) {
+			passages = append(passages, passage{value.Text, func(start, end int) diag.Place { return document.Within(value.Place, start, end) }})
 		}
 		c.findIn("the workflow "+diag.Quote(workflow.ID), passages, tools)
 	}
@@ -131,9 +119,9 @@ func (c *comparison) findIn(subject string, passages []passage, tools map[string
 				continue
 			}
 			what := ""
-			if removed, ok := c.removed[name][""]; ok && tools[name] == nil {
-				what = "the " + removed.noun + " " + diag.Quote(name)
-			} else if i := slices.IndexFunc(named, func(tool string) bool { return c.removed[name][tool].tool != "" }); i >= 0 && !arguments[name] {
+			if noun := c.removed[name][""]; noun != "" && tools[name] == nil {
+				what = "the " + noun + " " + diag.Quote(name)
+			} else if i := slices.IndexFunc(named, func(tool string) bool { return c.removed[name][tool] != "" }); i >= 0 && !arguments[name] {
 				what = "the argument " + diag.Quote(name) + " of " + diag.Quote(named[i])
 			}
 			if reported[name] = true; what != "" {
@@ -168,7 +156,7 @@ func (c *comparison) removedName(word string) string {
 	const deepestURL = 16
 	segments := strings.SplitN(word, "/", deepestURL)
 	for i := 1; i < len(segments) && (i == 1 && segments[0] == "" || slices.Contains(segments, "api")); i++ {
-		if rest := strings.Join(segments[i:], "/"); c.removed[rest][""].noun == "route" {
+		if rest := strings.Join(segments[i:], "/"); c.removed[rest][""] == "route" {
 			return rest
 		}
 	}

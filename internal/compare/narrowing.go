@@ -54,11 +54,7 @@ func findNarrowings(before, after *document.Value) []narrowing {
 	if c.steps > maxSteps {
 		found = append(found, newChange(kindDoubt, "", after.Opening(), "is too intricate to compare in full"))
 	}
-	var list []narrowing
-	for _, change := range found.distinct() {
-		list = append(list, *change)
-	}
-	return list
+	return found.distinct()
 }
 
 type schemaComparison struct {
@@ -204,13 +200,13 @@ var constraints = map[string]typeSet{
 	"minProperties": object, "maxProperties": object, "dependencies": object, "propertyNames": object,
 }
 
-type changes []*narrowing
+type changes []narrowing
 
-func newChange(kind narrowingKind, path string, place diag.Place, format string, args ...any) *narrowing {
-	return &narrowing{Kind: kind, Path: path, Place: place, Message: fmt.Sprintf(format, args...)}
+func newChange(kind narrowingKind, path string, place diag.Place, format string, args ...any) narrowing {
+	return narrowing{Kind: kind, Path: path, Place: place, Message: fmt.Sprintf(format, args...)}
 }
 
-func (q question) change(kind narrowingKind, place diag.Place, format string, args ...any) *narrowing {
+func (q question) change(kind narrowingKind, place diag.Place, format string, args ...any) narrowing {
 	return newChange(kind, q.path, place, format, args...)
 }
 
@@ -221,19 +217,14 @@ func (q question) member(name string) string {
 func (list changes) distinct() (kept changes) {
 	seen := map[narrowing]bool{}
 	for _, change := range list {
-		if !seen[*change] {
-			seen[*change], kept = true, append(kept, change)
+		if !seen[change] {
+			seen[change], kept = true, append(kept, change)
 		}
 	}
 	return kept
 }
 
 // refusals leaves out the changes under which every value still passes.
-func (list changes) refusals() (kept changes) {
-	for _, change := range list {
-		if change.Kind != kindDropped {
-			kept = append(kept, change)
-		}
-	}
-	return kept
+func (list changes) refusals() changes {
+	return slices.DeleteFunc(slices.Clone(list), func(change narrowing) bool { return change.Kind == kindDropped })
 }

@@ -67,12 +67,12 @@ func (c *schemaComparison) compareProperties(q question) (found changes) {
 	return found
 }
 
-func (q question) gone(kind narrowingKind, name string) *narrowing {
+func (q question) gone(kind narrowingKind, name string) narrowing {
 	place := q.news[0].Opening()
 	if lists := q.news.all("properties"); len(lists) > 0 {
 		place = lists[0].KeyPlace
 	}
-	return &narrowing{Kind: kind, Path: q.member(name), Place: place, Message: "is gone", Property: name}
+	return narrowing{Kind: kind, Path: q.member(name), Place: place, Message: "is gone", Property: name}
 }
 
 func (list schemas) declared() map[string]*document.Value {
@@ -201,15 +201,11 @@ func (c *schemaComparison) compareNames(q question, keyword *document.Value) (fo
 	if c.implies(q.olds.all("propertyNames"), keyword, text, q.path) {
 		return nil
 	}
-	doubt := changes{q.change(kindDoubt, keyword.KeyPlace, "has a new or changed rule on the names of its properties, which may refuse more than before")}
-	closed := slices.IndexFunc(q.olds, isClosed)
-	if closed < 0 {
-		return doubt
+	isRefused := func(name string) bool {
+		return c.check(c.after, schemas{keyword}, document.NewString(name)) != accepted
 	}
-	for _, name := range q.olds[closed].Get("properties").Keys() {
-		if c.check(c.after, schemas{keyword}, document.NewString(name)) != accepted {
-			return doubt
-		}
+	if i := slices.IndexFunc(q.olds, isClosed); i >= 0 && !slices.ContainsFunc(q.olds[i].Get("properties").Keys(), isRefused) {
+		return nil
 	}
-	return nil
+	return changes{q.change(kindDoubt, keyword.KeyPlace, "has a new or changed rule on the names of its properties, which may refuse more than before")}
 }

@@ -89,7 +89,7 @@ func (c *schemaComparison) compareValues(q question, values []*document.Value) (
 }
 
 // unsure is the change for a keyword that is not proved harmless: a narrowing if some sample shows one, else a doubt.
-func (c *schemaComparison) unsure(q question, part, keyword *document.Value) *narrowing {
+func (c *schemaComparison) unsure(q question, part, keyword *document.Value) narrowing {
 	only := document.NewObject()
 	only.Children = []*document.Value{keyword}
 	if keyword.Key == "if" {
@@ -103,7 +103,7 @@ func (c *schemaComparison) unsure(q question, part, keyword *document.Value) *na
 	return q.doubt(keyword)
 }
 
-func (q question) doubt(keyword *document.Value) *narrowing {
+func (q question) doubt(keyword *document.Value) narrowing {
 	return q.change(kindDoubt, keyword.KeyPlace, "has a new or changed %q, which may refuse more than before", keyword.Key)
 }
 
@@ -121,11 +121,8 @@ func (q question) samples() []*document.Value {
 }
 
 func describe(value *document.Value) string {
-	if len(value.Children) > 0 {
-		return diag.Printable(diag.Shorten(document.Compact(value), 60))
-	}
 	if value.Is(document.Array) || value.Is(document.Object) {
-		return document.Compact(value)
+		return diag.Printable(diag.Shorten(document.Compact(value), 60))
 	}
 	return value.Describe()
 }
@@ -181,10 +178,7 @@ func (q question) compareBound(keyword *document.Value) changes {
 
 func (q question) compareMultiple(keyword *document.Value) changes {
 	step := decimal(keyword)
-	if step == nil {
-		return nil
-	}
-	if q.types&fraction == 0 && new(big.Rat).Inv(step).IsInt() {
+	if step == nil || q.types&fraction == 0 && new(big.Rat).Inv(step).IsInt() {
 		return nil
 	}
 	for _, earlier := range q.olds.all("multipleOf") {

@@ -29,9 +29,11 @@ func routesOf(pkg *kernel.Package) (table routes.Table, unread []string) {
 		return table, nil
 	}
 	table = routes.Read(pkg.Files, pkg.Dir, handlers.Routes, new(diag.List))
-	read := indexBy(table, func(route routes.Route) string { return route.File })
+	read := indexBy(table, fileOf)
 	return table, slices.DeleteFunc(slices.Clone(handlers.Routes), func(file string) bool { return read[file].File != "" })
 }
+
+func fileOf(route routes.Route) string { return route.File }
 
 // shapeOf is the same for patterns that match the same paths.
 func shapeOf(route routes.Route) string {
@@ -82,8 +84,8 @@ func (c *comparison) compareRoutes() {
 		case kept || len(lost) < len(old.Methods):
 			c.broke(ruleMethodRemoved, c.routePlace(route), "keep the export", "%s no longer answers %s", subject, diag.Printable(strings.Join(lost, " or ")))
 		default:
-			c.broke(ruleRouteRemoved, c.routePlace(sameFile(table, old)), "keep a route with that pattern", "%s is gone", subject)
-			c.removed.add(strings.Join(routes.Segments(old.Pattern), "/"), removal{noun: "route"})
+			c.broke(ruleRouteRemoved, c.routePlace(indexBy(table, fileOf)[old.File]), "keep a route with that pattern", "%s is gone", subject)
+			c.removed.add("route", strings.Join(routes.Segments(old.Pattern), "/"), "")
 		}
 	}
 }
@@ -97,13 +99,6 @@ func successor(old routes.Route, method string, table routes.Table, earlier map[
 	_, existed := earlier[[2]string{method, shapeOf(match.Route)}]
 	takesRest := func(route routes.Route) bool { return slices.Contains(routes.Segments(route.Pattern), routes.Wildcard) }
 	return match.Route, !existed && (takesRest(match.Route) || !takesRest(old))
-}
-
-func sameFile(table routes.Table, old routes.Route) routes.Route {
-	if i := slices.IndexFunc(table, func(route routes.Route) bool { return route.File == old.File }); i >= 0 {
-		return table[i]
-	}
-	return routes.Route{}
 }
 
 func (c *comparison) routePlace(route routes.Route) diag.Place {

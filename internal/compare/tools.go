@@ -15,7 +15,7 @@ func toolName(tool *kernel.Tool) string { return tool.Name }
 func (c *comparison) compareTools() {
 	for _, old := range missingFrom(c.pkg.Tools, c.old.Tools, toolName) {
 		c.broke(ruleToolRemoved, c.versionPlace(), "keep "+diag.Printable(old.Path), "the tool %s is gone", diag.Quote(old.Name))
-		c.removed.add(old.Name, removal{noun: "tool"})
+		c.removed.add("tool", old.Name, "")
 	}
 	earlier, highestRisk := indexBy(c.old.Tools, toolName), risk("write")
 	for _, old := range c.old.Tools {
@@ -46,7 +46,7 @@ func (c *comparison) compareArguments(old, tool *kernel.Tool) {
 		switch change.Kind {
 		case kindRemoved, kindDropped:
 			c.broke(ruleArgumentRemoved, change.Place, "keep it, beside any new name", "%s", message)
-			c.removed.add(change.Property, removal{noun: "argument", tool: tool.Name})
+			c.removed.add("argument", change.Property, tool.Name)
 		case kindRequired:
 			c.broke(ruleArgumentRequired, change.Place, "make it optional", "%s", message)
 		case kindNarrowed:

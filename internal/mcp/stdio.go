@@ -27,7 +27,10 @@ func (s *Server) ServeStreams(ctx context.Context, in io.Reader, out io.Writer) 
 		fmt.Fprintf(output, `{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", encode(reason))
 	}}
 	defer context.AfterFunc(ctx, s.end)()
-	err := s.viewFor(nil).Run(ctx, streamTransport{lines, output})
+	err := s.viewFor(nil).Run(ctx, &drainingConnection{
+		lines: lines, output: output, changed: make(chan struct{}, 1),
+		unanswered: map[jsonrpc.ID]bool{}, cancelled: map[jsonrpc.ID]bool{},
+	})
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -48,30 +51,24 @@ func (w *lockedWriter) Write(line []byte) (int, error) {
 
 func (*lockedWriter) Close() error { return nil }
 
-type streamTransport struct {
-	lines  *lineFilter
-	output *lockedWriter
-}
-
-func (t streamTransport) Connect(ctx context.Context) (sdk.Connection, error) {
-	const noLimit = -1 // the filter has its own
-	connection, err := (&sdk.IOTransport{Reader: io.NopCloser(t.lines), Writer: t.output, MaxLineLength: noLimit}).Connect(ctx)
-	return &drainingConnection{
-		Connection: connection, lines: t.lines, changed: make(chan struct{}, 1),
-		unanswered: map[jsonrpc.ID]bool{}, cancelled: map[jsonrpc.ID]bool{},
-	}, err
-}
-
 // A drainingConnection holds back the end of the input while requests are unanswered. The SDK would
 // drop them, and so all those of a client that writes its requests and closes the pipe.
 type drainingConnection struct {
 	sdk.Connection
 	lines   *lineFilter
+	output  *lockedWriter
 	changed chan struct{}
 
 	mutex      sync.Mutex
 	unanswered map[jsonrpc.ID]bool
 	cancelled  map[jsonrpc.ID]bool // while they were unanswered
+}
+
+// Connect makes the connection its own sdk.Transport.
+func (c *drainingConnection) Connect(ctx context.Context) (_ sdk.Connection, err error) {
+	const noLimit = -1 // the filter has its own
+	c.Connection, err = (&sdk.IOTransport{Reader: io.NopCloser(c.lines), Writer: c.output, MaxLineLength: noLimit}).Connect(ctx)
+	return c, err
 }
 
 func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {

@@ -41,7 +41,7 @@ func (r *Suite) start(result *Result, own *scenario.Scenario) (_ *attempt, err e
 	settings := r.Settings
 	settings.Scenario, settings.FreshData, settings.SkipWaits = r.ScenarioOf(own), true, true
 	settings.Log, settings.Trace = a.log, a.trace
-	r.coverage.noteScenario(settings.Scenario)
+	r.usedScenarios[settings.Scenario] = true
 	a.host, err = r.Programs.Start(settings)
 	return a, err
 }
@@ -62,7 +62,7 @@ func (a *attempt) log(line sandbox.Line) {
 
 func (a *attempt) trace(call sandbox.HostCall) {
 	if call.Mock != nil {
-		a.run.coverage.mocks[call.Mock] = true
+		a.run.usedMocks[call.Mock] = true
 	}
 	if call.Package == a.host.Package().ID && (call.Function == sandbox.FunctionHTTP || call.Function == sandbox.FunctionRoute) {
 		if a.sentBytes += requestWeight + len(call.Target) + len(call.Body); a.sentBytes <= maxKeptBytes {
@@ -94,13 +94,13 @@ func (a *attempt) sentSince(first int, routes bool, expected *document.Value) (*
 }
 
 func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) (output json.RawMessage, failed bool) {
-	a.run.coverage.tools[name] = true
+	a.run.calledTools[name] = true
 	result := a.host.CallTool(ctx, name, input, session)
 	return result.JSON, result.IsError
 }
 
 func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) (output json.RawMessage, failed bool) {
-	a.run.coverage.routes[a.host.RouteName(request)] = true
+	a.run.calledRoutes[a.host.RouteName(request)] = true
 	response := a.host.CallRoute(ctx, request, session)
 	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
 }

@@ -28,9 +28,9 @@ type Failure struct {
 
 // A Recording is the first result that was recorded for a call.
 type Recording struct {
-	Step  string
-	Place diag.Place
-	Value *document.Value
+	Step  string          `json:"step,omitempty"`
+	Place diag.Place      `json:"-"`
+	Value *document.Value `json:"expected"`
 }
 
 func (r *Result) addFaults(faults diag.List) {
@@ -57,7 +57,7 @@ func (a *attempt) checkCall(label string, step *scenario.Step, output []byte, fa
 		if step.Tool != "" && step.Expected.Get("isError") != nil && actual.Get("isError") == nil {
 			document.SetMember(actual, "isError", document.NewBool(false))
 		}
-		for _, difference := range scenario.Compare(step.Expected, actual) {
+		for _, difference := range scenario.Compare("", step.Expected, actual) {
 			a.addDifference(label, difference.Describe(), difference)
 		}
 	case failed:
@@ -113,7 +113,7 @@ func (a *attempt) checkSent(label string, expected *document.Value, first int, r
 	if routes {
 		path, noun = "routes", "route call"
 	}
-	for _, difference := range scenario.CompareAt(path, expected, actual) {
+	for _, difference := range scenario.Compare(path, expected, actual) {
 		message := difference.Describe()
 		if difference.Expected == expected {
 			message = fmt.Sprintf("the package made %s, not %d", diag.Count(len(actual.Items()), noun), len(expected.Items()))

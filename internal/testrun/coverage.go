@@ -11,23 +11,6 @@ import (
 	"neuralis/internal/sandbox/scenario"
 )
 
-// A coverage holds what the tests so far have reached.
-type coverage struct {
-	tools, routes map[string]bool
-	scenarios     map[*scenario.Scenario]bool
-	mocks         map[*scenario.Mock]bool
-}
-
-func newCoverage() coverage {
-	return coverage{map[string]bool{}, map[string]bool{}, map[*scenario.Scenario]bool{}, map[*scenario.Mock]bool{}}
-}
-
-func (c coverage) noteScenario(world *scenario.Scenario) {
-	if len(world.Mocks) > 0 {
-		c.scenarios[world] = true
-	}
-}
-
 // Uncalled names the tools, and the routes as "METHOD PATTERN", that no test called.
 type Uncalled struct {
 	Tools  []string `json:"tools"`
@@ -38,13 +21,13 @@ type Uncalled struct {
 func (r *Suite) Uncalled(pkg *kernel.Package, table routes.Table) *Uncalled {
 	uncalled := &Uncalled{[]string{}, []string{}}
 	for _, name := range pkg.ToolNames() {
-		if !r.coverage.tools[name] {
+		if !r.calledTools[name] {
 			uncalled.Tools = append(uncalled.Tools, name)
 		}
 	}
 	for _, route := range table {
 		for _, method := range route.Methods {
-			if name := method + " " + route.Pattern; !r.coverage.routes[name] {
+			if name := method + " " + route.Pattern; !r.calledRoutes[name] {
 				uncalled.Routes = append(uncalled.Routes, name)
 			}
 		}
@@ -72,7 +55,7 @@ func (u *Uncalled) Line() string {
 func (r *Suite) UnusedMocks() (findings diag.List) {
 	for _, world := range r.File.Scenarios {
 		for _, mock := range world.Mocks {
-			if r.coverage.scenarios[world] && !r.coverage.mocks[mock] && mock.HiddenBy == nil {
+			if r.usedScenarios[world] && !r.usedMocks[mock] && mock.HiddenBy == nil {
 				findings.Add(ruleTestingUnusedMock.At(mock.Value.Opening(), "no test used this mock of the scenario %s", diag.Quote(world.Name)).
 					WithHint("%s", adviceOnUnused(mock)))
 			}

@@ -39,13 +39,6 @@ type order struct {
 	Session abi.Session `json:"session"`
 }
 
-// brokenFile returns a failed result that stands for the tests of a file that does not build.
-func brokenFile(name string, place diag.Place, findings diag.List) *Result {
-	result := &Result{Name: name, Place: place}
-	result.addFaults(diag.Merge(findings))
-	return result
-}
-
 // List returns a file's tests, or else a failed result that stands for the file. Its error is the environment's fault.
 func (r *Suite) List(ctx context.Context, file TestFile) (tests []DeclaredTest, broken *Result, err error) {
 	host, err := r.Programs.Start(sandbox.Settings{Scenario: &scenario.Scenario{}, FreshData: true})

@@ -45,8 +45,10 @@ type TestRun struct {
 	amongSeveral bool
 }
 
-// OK reports whether tests ran, none failed, and no finding is an error.
-func (t *TestRun) OK() bool { return allPassed(t.Results) && !t.Findings.HasErrors() }
+// failed reports whether a test failed, a finding is an error, or the run was aborted.
+func (t *TestRun) failed() bool {
+	return countFailed(t.Results) > 0 || t.Findings.HasErrors() || t.Aborted
+}
 
 func (t *TestRun) keep(result *Result) {
 	if t.amongSeveral {
@@ -111,8 +113,11 @@ func (t *tester) runAll(ctx context.Context) error {
 	if err := t.runListed(ctx, tests); err != nil {
 		return err
 	}
-	if err := t.runFiles(ctx, testFiles); err != nil {
-		return err
+	builder := t.Builder() // one for all the files, since it keeps the engine
+	for _, name := range testFiles {
+		if err := t.runFile(ctx, builder, name); err != nil {
+			return err
+		}
 	}
 	if len(t.Results) == 0 {
 		return t.noneSelected()
@@ -125,11 +130,9 @@ func (t *tester) runAll(ctx context.Context) error {
 }
 
 func (t *tester) noneSelected() error {
-	if t.options.AllowNone {
+	// With none declared, an override has turned off the finding that says so.
+	if t.options.AllowNone || t.Declared == 0 {
 		return nil
-	}
-	if t.Declared == 0 {
-		return nil // an override has turned off the finding that says so
 	}
 	return live.OptionErrorf("--run %s matches none of the %s", diag.Quote(t.options.Pattern), diag.Count(t.Declared, "test"))
 }
@@ -191,16 +194,6 @@ func (t *tester) runListed(ctx context.Context, tests []*scenario.Test) error {
 	return nil
 }
 
-func (t *tester) runFiles(ctx context.Context, names []string) error {
-	builder := t.Builder() // one for all the files, since it keeps the engine
-	for _, name := range names {
-		if err := t.runFile(ctx, builder, name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // runFile compiles a file of tests in TypeScript, and runs those that are selected.
 // A file that cannot run is one failed result, whatever is selected.
 func (t *tester) runFile(ctx context.Context, builder build.Builder, name string) error {
@@ -211,7 +204,9 @@ func (t *tester) runFile(ctx context.Context, builder build.Builder, name string
 	file := TestFile{Name: name, Place: diag.InFile(t.Package.Abs(name)), Locate: program.Locator()}
 	if built.Module == nil {
 		t.hasBrokenFile = true
-		t.addResult(brokenFile(name, file.Place, append(built.Findings, program.Findings...)))
+		broken := &Result{Name: name, Place: file.Place}
+		broken.addFaults(diag.Merge(built.Findings, program.Findings))
+		t.addResult(broken)
 		return nil
 	}
 	t.addLate(built.Findings)

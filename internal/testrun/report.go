@@ -23,7 +23,7 @@ func (t *TestRun) Skipped() bool { return len(t.Results) == 0 && !t.Findings.Has
 func (t *TestRun) report() diag.Report {
 	counts := countsOf(t.Results)
 	counts.ID, counts.Uncalled = t.Package.ID, t.Uncalled
-	report := diag.Report{Findings: t.Findings, Failed: !t.OK() && !t.Skipped(), Skipped: t.Skipped(), Summary: tally(t.Results), Result: counts}
+	report := diag.Report{Findings: t.Findings, Failed: t.failed(), Skipped: t.Skipped(), Summary: tally(t.Results), Result: counts}
 	switch {
 	case t.Skipped() && t.Declared > 0:
 		report.Summary = "no test matches"
@@ -44,7 +44,7 @@ func Report(selected *project.Selection, runs []*TestRun, printer diag.Printer) 
 	failed := 0
 	for _, run := range runs {
 		reports, results = append(reports, run.report()), append(results, run.Results...)
-		if !run.OK() && !run.Skipped() {
+		if run.failed() {
 			failed++
 		}
 	}
@@ -93,21 +93,16 @@ func (t *TestRun) Warnings(result build.Result) diag.Report {
 }
 
 type jsonTest struct {
-	Name         string          `json:"name"`
-	Package      string          `json:"package,omitempty"`
-	OK           bool            `json:"ok"`
-	Updated      bool            `json:"updated,omitempty"`
-	Milliseconds int64           `json:"milliseconds"`
-	Failures     []jsonFailure   `json:"failures"`
-	Log          []jsonLine      `json:"log"`
-	Recorded     []jsonRecording `json:"recorded,omitempty"`
-	File         string          `json:"file"`
-	Line         int             `json:"line"`
-}
-
-type jsonRecording struct {
-	Step     string          `json:"step,omitempty"`
-	Expected *document.Value `json:"expected"`
+	Name         string        `json:"name"`
+	Package      string        `json:"package,omitempty"`
+	OK           bool          `json:"ok"`
+	Updated      bool          `json:"updated,omitempty"`
+	Milliseconds int64         `json:"milliseconds"`
+	Failures     []jsonFailure `json:"failures"`
+	Log          []jsonLine    `json:"log"`
+	Recorded     []Recording   `json:"recorded,omitempty"`
+	File         string        `json:"file"`
+	Line         int           `json:"line"`
 }
 
 type jsonFailure struct {
@@ -145,9 +140,7 @@ func jsonTests(results []*Result, printer diag.Printer) []jsonTest {
 		test := jsonTest{
 			Name: result.Name, Package: result.Package, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
 			Failures: []jsonFailure{}, Log: []jsonLine{}, File: printer.Relative(result.Place.Path()), Line: start.Line,
-		}
-		for _, recording := range result.Recordings() {
-			test.Recorded = append(test.Recorded, jsonRecording{recording.Step, recording.Value})
+			Recorded: result.Recordings(),
 		}
 		for _, f := range result.Failures {
 			at, _ := f.Place.Range()

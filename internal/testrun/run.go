@@ -67,12 +67,18 @@ type Suite struct {
 	Settings sandbox.Settings
 	Record   bool // results get what Update needs
 
-	coverage coverage
+	calledTools, calledRoutes map[string]bool
+	usedScenarios             map[*scenario.Scenario]bool
+	usedMocks                 map[*scenario.Mock]bool
 }
 
 // NewSuite returns a run that has reached nothing yet.
 func NewSuite(file *scenario.File, settings sandbox.Settings, record bool) *Suite {
-	return &Suite{File: file, Settings: settings, Record: record, coverage: newCoverage()}
+	return &Suite{
+		File: file, Settings: settings, Record: record,
+		calledTools: map[string]bool{}, calledRoutes: map[string]bool{},
+		usedScenarios: map[*scenario.Scenario]bool{}, usedMocks: map[*scenario.Mock]bool{},
+	}
 }
 
 // Test runs one test of testing.json. Its error is the environment's fault.
@@ -110,12 +116,10 @@ func (a *attempt) call(ctx context.Context, step *scenario.Step, session sandbox
 	return a.callRoute(ctx, sandbox.Request{Method: step.Method, Target: step.Path, Body: payload}, session)
 }
 
-var (
-	ruleTestingNoTests = diag.Define(diag.Rule{
-		ID: "testing/no-tests", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "test",
-		Summary:     "There is no test to run",
-		Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root, or write them in a *.test.ts file that imports neuralis:test.",
-		Failing:     example.File("testing.json", `{"schema_version": 1, "tests": []}`),
-		Passing:     example.TestingFile("", `"route": "GET ping"`),
-	})
-)
+var ruleTestingNoTests = diag.Define(diag.Rule{
+	ID: "testing/no-tests", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: "test",
+	Summary:     "There is no test to run",
+	Explanation: "`neuralis test` fails rather than pass having run nothing. List the tests under \"tests\" in testing.json, at the package's root, or write them in a *.test.ts file that imports neuralis:test.",
+	Failing:     example.File("testing.json", `{"schema_version": 1, "tests": []}`),
+	Passing:     example.TestingFile("", `"route": "GET ping"`),
+})

@@ -125,9 +125,6 @@ func tally(results []*Result) string {
 	return summary
 }
 
-// allPassed reports whether there are results, and none is a failure.
-func allPassed(results []*Result) bool { return len(results) > 0 && countFailed(results) == 0 }
-
 func countFailed(results []*Result) (failed int) {
 	for _, result := range results {
 		if !result.OK() {

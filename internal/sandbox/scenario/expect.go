@@ -42,31 +42,19 @@ func everyChild(expected, actual *document.Value, holds func(expected, actual *d
 }
 
 // Compare holds an object to the keys that the expectation names, and an array to its items and its length.
-func Compare(expected, actual *document.Value) []Difference {
-	return CompareAt("", expected, actual)
-}
-
-// CompareAt is Compare for values that lie at a path.
-func CompareAt(path string, expected, actual *document.Value) []Difference {
-	return compare(nil, path, expected, actual)
-}
-
-func compare(found []Difference, path string, expected, actual *document.Value) []Difference {
-	switch {
-	case actsAsMatcher(expected, actual):
-		if unmet(expected, actual) != nil {
-			return append(found, Difference{path, expected, actual})
-		}
-	case !sameOutline(expected, actual):
-		return append(found, Difference{path, expected, actual})
-	case expected.Kind == document.Array:
-		for i, item := range expected.Items() {
-			found = compare(found, fmt.Sprintf("%s[%d]", path, i), item, actual.Items()[i])
-		}
-	case expected.Kind == document.Object:
-		for _, member := range expected.Members() {
-			found = compare(found, memberPath(path, member.Key), member, actual.Get(member.Key))
-		}
+// The path is that of the two values, or "".
+func Compare(path string, expected, actual *document.Value) (found []Difference) {
+	switch isMatcher := actsAsMatcher(expected, actual); {
+	case isMatcher && unmet(expected, actual) == nil:
+		return nil
+	case isMatcher || !sameOutline(expected, actual):
+		return []Difference{{path, expected, actual}}
+	}
+	for i, item := range expected.Items() {
+		found = append(found, Compare(fmt.Sprintf("%s[%d]", path, i), item, actual.Items()[i])...)
+	}
+	for _, member := range expected.Members() {
+		found = append(found, Compare(memberPath(path, member.Key), member, actual.Get(member.Key))...)
 	}
 	return found
 }

@@ -19,7 +19,7 @@ func FuzzExpectation(f *testing.F) {
 			t.Skip()
 		}
 		matched := Matches(wide, actual)
-		if differences := Compare(wide, actual); matched != (len(differences) == 0) {
+		if differences := Compare("", wide, actual); matched != (len(differences) == 0) {
 			t.Fatalf("Matches gives %v, and Compare %v", matched, differences)
 		}
 		if !Matches(actual, actual) {

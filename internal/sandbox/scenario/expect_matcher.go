@@ -76,21 +76,6 @@ func compile(text string) (*regexp2.Regexp, error) {
 	return pattern, err
 }
 
-// checkPatterns calls report for each "$matches" in an expectation that is not a regular expression.
-func checkPatterns(expected *document.Value, report func(pattern *document.Value, cause error)) {
-	if expected == nil {
-		return
-	}
-	if pattern := expected.Get(matches); pattern != nil && IsMatcher(expected) {
-		if _, err := compile(pattern.Text); err != nil {
-			report(pattern, err)
-		}
-	}
-	for _, child := range expected.Children {
-		checkPatterns(child, report)
-	}
-}
-
 // alwaysCovers reports whether wide matches every value that narrow does. Where it cannot tell, it returns false.
 func alwaysCovers(wide, narrow *document.Value) bool {
 	if IsMatcher(wide) && !narrow.Is(document.Object) {

@@ -23,7 +23,7 @@ func TestMatchers(t *testing.T) {
 		{`{"$contain": "a"}`, `"a"`, `the result is a string, not an object; a matcher is {"$contains": TEXT}, {"$matches": REGEX} or {"$any": true}`},
 	} {
 		var said []string
-		for _, difference := range Compare(parse(c.expected), parse(c.actual)) {
+		for _, difference := range Compare("", parse(c.expected), parse(c.actual)) {
 			said = append(said, difference.Describe())
 		}
 		if got := strings.Join(said, ""); got != c.says || Matches(parse(c.expected), parse(c.actual)) != (c.says == "") {

@@ -21,7 +21,7 @@ func TestCompareAndEdit(t *testing.T) {
 	} {
 		expected, actual := document.ParseValue("", []byte(c.expected)), document.ParseValue("", []byte(c.actual))
 		var paths []string
-		for _, difference := range Compare(expected, actual) {
+		for _, difference := range Compare("", expected, actual) {
 			paths = append(paths, difference.Path)
 		}
 		if got := strings.Join(paths, " "); got != c.paths {

@@ -134,12 +134,6 @@ func (r reader) objectUnder(rule *diag.Rule, value *document.Value, name string,
 	return r.must.Expect(value, document.Object, name)
 }
 
-// required returns a string that must be there. It may be empty.
-func (r reader) required(object *document.Value, key, example string) *document.Value {
-	r.must.Need(object, key, diag.Quote(example))
-	return r.must.Member(object, key, document.String)
-}
-
 func (r reader) scenarioNamed(object *document.Value, key string, fallback *Scenario) *Scenario {
 	name := r.must.Member(object, key, document.String)
 	if name == nil {

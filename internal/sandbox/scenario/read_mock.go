@@ -17,7 +17,8 @@ func (r reader) mocks(s *Scenario, value *document.Value) {
 	for _, item := range r.must.Member(value, "routes", document.Array).Items() {
 		if r.object(item, "a route mock", "package", "method", "path", "when", "status", "body", "error", "responses") {
 			mock := r.mock(item, "status", "body", "error")
-			mock.isRoute, mock.packageID = true, r.required(item, "package", "@neuralis/brain-core").Str()
+			r.must.Need(item, "package", `"@neuralis/brain-core"`)
+			mock.isRoute, mock.packageID = true, r.must.Member(item, "package", document.String).Str()
 			mock.address = r.textOrMatcher(r.must.Need(item, "path", `"search"`))
 			r.addMock(s, mock)
 		}
@@ -107,10 +108,16 @@ func (r reader) textOrMatcher(value *document.Value) *document.Value {
 
 // expectation returns the value, and reports the matchers in it that can match no text.
 func (r reader) expectation(value *document.Value) *document.Value {
-	checkPatterns(value, func(pattern *document.Value, cause error) {
-		r.findings.Add(ruleTestingBadPattern.At(pattern.Place, "%s is not a regular expression, so no text matches it", pattern.Describe()).
-			WithHint(`%s; for plain text, use "$contains"`, strings.TrimPrefix(cause.Error(), "error parsing regexp: ")))
-	})
+	for matcher := range document.All(value) {
+		pattern := matcher.Get(matches)
+		if pattern == nil || !IsMatcher(matcher) {
+			continue
+		}
+		if _, err := compile(pattern.Text); err != nil {
+			r.findings.Add(ruleTestingBadPattern.At(pattern.Place, "%s is not a regular expression, so no text matches it", pattern.Describe()).
+				WithHint(`%s; for plain text, use "$contains"`, strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
+		}
+	}
 	return value
 }
 

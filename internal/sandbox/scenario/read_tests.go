@@ -124,12 +124,10 @@ func (r reader) expectedData(owner *document.Value) *document.Value {
 	return r.expectation(files)
 }
 
-var (
-	ruleTestingUnknownTool = diag.Define(diag.Rule{
-		ID: "testing/unknown-tool", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
-		Summary:     "A test calls a tool that the package does not have",
-		Explanation: "Calling a missing tool is an error, so a test that expects an error would pass without running any of your code.",
-		Failing:     example.TestingFile("", `"tool": "ping", "expected": {"isError": true}`),
-		Passing:     example.TestingFile("", `"route": "GET ping"`),
-	})
-)
+var ruleTestingUnknownTool = diag.Define(diag.Rule{
+	ID: "testing/unknown-tool", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+	Summary:     "A test calls a tool that the package does not have",
+	Explanation: "Calling a missing tool is an error, so a test that expects an error would pass without running any of your code.",
+	Failing:     example.TestingFile("", `"tool": "ping", "expected": {"isError": true}`),
+	Passing:     example.TestingFile("", `"route": "GET ping"`),
+})

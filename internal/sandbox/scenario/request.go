@@ -24,30 +24,23 @@ type Request struct {
 	Body    string
 }
 
-// addressKey is the key under which mocks and expectations hold an address.
-func addressKey(isRoute bool) string {
-	if isRoute {
-		return "path"
-	}
-	return "url"
-}
-
 // View returns the request as a value to compare with an expectation, which may be nil.
 // A part that only differs from the expectation in its spelling is given as the expectation spells it.
 func (r Request) View(expected *document.Value) *document.Value {
-	view := document.NewObject()
+	view, addressKey := document.NewObject(), "url"
 	if r.IsRoute {
+		addressKey = "path"
 		document.SetMember(view, "package", document.NewString(r.Package))
 	}
 	method, address := r.Method, r.Address
 	if spelt := expected.Get("method").Str(); strings.EqualFold(spelt, method) {
 		method = spelt
 	}
-	if spelt := expected.Get(addressKey(r.IsRoute)); spelt.Is(document.String) && normalAddress(r.IsRoute, spelt.Text) == normalAddress(r.IsRoute, address) {
+	if spelt := expected.Get(addressKey); spelt.Is(document.String) && normalAddress(r.IsRoute, spelt.Text) == normalAddress(r.IsRoute, address) {
 		address = spelt.Text
 	}
 	document.SetMember(view, "method", document.NewString(method))
-	document.SetMember(view, addressKey(r.IsRoute), document.NewString(address))
+	document.SetMember(view, addressKey, document.NewString(address))
 	if !r.IsRoute {
 		document.SetMember(view, "headers", r.headers(expected.Get("headers")))
 	}
