@@ -157,15 +157,10 @@ func pathOf(dir, name string) string {
 
 // pathIn is pathOf for a caller that has the folder's real path.
 func pathIn(dir, root, name string) string {
-	path := filepath.FromSlash(name)
-	switch {
-	case filepath.IsAbs(path):
-		return path
-	case IsOutside(name):
-		return filepath.Join(root, path)
-	default:
-		return filepath.Join(dir, path)
+	if IsOutside(name) {
+		dir = root
 	}
+	return pathFrom(dir, filepath.FromSlash(name))
 }
 
 // IsOutside reports whether esbuild's name for a file leads out of the package.

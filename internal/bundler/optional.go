@@ -1,14 +1,16 @@
 package bundler
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"neuralis/internal/diag"
+	"neuralis/internal/document"
+	"neuralis/internal/vfs"
 )
 
 const absentNamespace = "neuralis:absent"
@@ -25,34 +27,20 @@ func OptionalDependencies() api.Plugin {
 			}
 			folder := filepath.Join("node_modules", dependency)
 			manifest := filepath.Join(args.Importer[:max(strings.LastIndex(args.Importer, folder), 0)], folder, "package.json")
-			optional, _ := byManifest.LoadOrStore(manifest, sync.OnceValue(func() map[string]bool { return optionalIn(manifest) }))
-			if !optional.(func() map[string]bool)()[PackageName(args.Path)] || len(usual().Errors) == 0 {
+			read, _ := byManifest.LoadOrStore(manifest, sync.OnceValue(func() *document.Value {
+				return document.ReadJSON(vfs.Disk, manifest, new(diag.List)) // one that cannot be read declares nothing
+			}))
+			declared, name := read.(func() *document.Value)(), PackageName(args.Path)
+			isOptional := declared.Get("optionalDependencies", name) != nil || declared.Get("peerDependenciesMeta", name, "optional").IsTrue()
+			if !isOptional || len(usual().Errors) == 0 {
 				return api.OnResolveResult{}
 			}
 			return api.OnResolveResult{Namespace: absentNamespace, Path: args.Path}
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: absentNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			message, err := json.Marshal(fmt.Sprintf("Cannot find module '%s'; it is an optional dependency, so install it to use it", args.Path))
+			message := document.QuoteJSON(fmt.Sprintf("Cannot find module '%s'; it is an optional dependency, so install it to use it", args.Path))
 			code := fmt.Sprintf(`module.exports = {}; throw Object.assign(new Error(%s), { code: "MODULE_NOT_FOUND" });`, message)
-			return api.OnLoadResult{Contents: &code}, err
+			return api.OnLoadResult{Contents: &code}, nil
 		})
 	}}
-}
-
-// optionalIn gives the packages that a package.json can do without. One that cannot be read has none.
-func optionalIn(manifest string) map[string]bool {
-	var declared struct {
-		OptionalDependencies map[string]string
-		PeerDependenciesMeta map[string]struct{ Optional bool }
-	}
-	text, _ := os.ReadFile(manifest)
-	_ = json.Unmarshal(text, &declared)
-	optional := map[string]bool{}
-	for name, peer := range declared.PeerDependenciesMeta {
-		optional[name] = peer.Optional
-	}
-	for name := range declared.OptionalDependencies {
-		optional[name] = true
-	}
-	return optional
 }

@@ -29,10 +29,8 @@ func Apply(text string, edits ...diag.Edit) string {
 // Replace puts other JSON in the place of the value.
 func (v *Value) Replace(valueJSON string) diag.Edit {
 	source := v.Place.Source
-	if v.Kind == Array || v.Kind == Object {
-		if strings.ContainsAny(v.Place.Text(), "\r\n") {
-			valueJSON = layOut(valueJSON, source, indentAt(source, v.Place.Start))
-		}
+	if (v.Kind == Array || v.Kind == Object) && strings.ContainsAny(v.Place.Text(), "\r\n") {
+		valueJSON = layOut(valueJSON, source, indentAt(source, v.Place.Start))
 	}
 	return diag.Edit{Start: v.Place.Start, End: v.Place.End, Text: valueJSON}
 }
@@ -48,7 +46,8 @@ func (v *Value) Insert(index int, key, valueJSON string) diag.Edit {
 	if v.Kind == Object {
 		label = QuoteJSON(key) + colon
 	}
-	children := v.inFileOrder()
+	// This differs from Children only where a key is repeated.
+	children := slices.SortedFunc(slices.Values(v.Children), func(a, b *Value) int { return cmp.Compare(a.start(), b.start()) })
 	if len(children) == 0 {
 		inside := diag.Edit{Start: v.Place.Start + 1, End: v.Place.End - 1, Text: label + valueJSON}
 		if strings.Contains(strings.TrimSpace(source.Text), "\n") || len(strings.TrimSpace(source.Text)) == len(v.Place.Text()) {
@@ -60,7 +59,8 @@ func (v *Value) Insert(index int, key, valueJSON string) diag.Edit {
 	}
 
 	neighbour := children[min(index, len(children)-1)]
-	gap := spaceBefore(source.Text, neighbour.start())
+	before := source.Text[:neighbour.start()]
+	gap := before[len(strings.TrimRight(before, jsonSpace)):]
 	if strings.ContainsAny(gap, "\r\n") {
 		indent := indentAt(source, neighbour.start())
 		gap, valueJSON = source.LineEnd()+indent, layOut(valueJSON, source, indent)
@@ -99,15 +99,6 @@ func (v *Value) start() int {
 		return v.KeyPlace.Start
 	}
 	return v.Place.Start
-}
-
-// inFileOrder differs from Children only where a key is repeated.
-func (v *Value) inFileOrder() []*Value {
-	return slices.SortedFunc(slices.Values(v.Children), func(a, b *Value) int { return cmp.Compare(a.start(), b.start()) })
-}
-
-func spaceBefore(text string, offset int) string {
-	return text[len(strings.TrimRight(text[:offset], jsonSpace)):offset]
 }
 
 func indentAt(source *diag.Source, offset int) string {

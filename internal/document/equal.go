@@ -38,22 +38,15 @@ func Repeats(values []*Value) []*Value {
 // canonical writes a value with its keys sorted, and each number as spell rewrites it.
 func canonical(value *Value, spell func(number string) string) string {
 	value = Clone(value)
-	if value != nil {
-		normalise(value, spell)
+	for part := range All(value) {
+		switch part.Kind {
+		case Number:
+			part.Text = spell(part.Text)
+		case Object:
+			slices.SortFunc(part.Children, func(a, b *Value) int { return cmp.Compare(a.Key, b.Key) })
+		}
 	}
 	return Compact(value)
-}
-
-func normalise(value *Value, spell func(number string) string) {
-	switch value.Kind {
-	case Number:
-		value.Text = spell(value.Text)
-	case Object:
-		slices.SortFunc(value.Children, func(a, b *Value) int { return cmp.Compare(a.Key, b.Key) })
-	}
-	for _, child := range value.Children {
-		normalise(child, spell)
-	}
 }
 
 func roundedNumber(text string) string {

@@ -244,12 +244,10 @@ func (r *frontmatterReader) isAlias(text string, place diag.Place) bool {
 	return true
 }
 
-var (
-	ruleFrontmatterAlias = diag.Define(diag.Rule{
-		ID: "frontmatter/alias", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
-		Summary:     "Frontmatter uses a YAML alias",
-		Explanation: "The host's reader is not a full YAML parser, and takes the alias for text. In readers that expand aliases, a few lines of them can fill all memory.",
-		Failing:     example.Greeting("license: &terms MIT\nterms: *terms\n"),
-		Passing:     example.Greeting("license: MIT\nterms: MIT\n"),
-	})
-)
+var ruleFrontmatterAlias = diag.Define(diag.Rule{
+	ID: "frontmatter/alias", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
+	Summary:     "Frontmatter uses a YAML alias",
+	Explanation: "The host's reader is not a full YAML parser, and takes the alias for text. In readers that expand aliases, a few lines of them can fill all memory.",
+	Failing:     example.Greeting("license: &terms MIT\nterms: *terms\n"),
+	Passing:     example.Greeting("license: MIT\nterms: MIT\n"),
+})

@@ -21,8 +21,7 @@ const (
 // plain (a BOM, a comment, a trailing comma, a repeated key), so that they hide no other
 // finding. At any other fault it gives nil.
 func ParseJSON(source *diag.Source, findings *diag.List) *Value {
-	p := parser{source: source, text: source.Text, findings: findings}
-	return p.document()
+	return ParseJSONUpTo(source, 0, findings)
 }
 
 func (p *parser) document() *Value {
@@ -75,14 +74,9 @@ func (p *parser) peek() byte {
 
 func (p *parser) skipSpace() {
 	for {
-		switch p.peek() {
-		case ' ', '\t', '\n', '\r':
+		if c := p.peek(); c == ' ' || c == '\t' || c == '\n' || c == '\r' {
 			p.at++
-		case '/':
-			if !p.skipComment() {
-				return
-			}
-		default:
+		} else if c != '/' || !p.skipComment() {
 			return
 		}
 	}
@@ -111,7 +105,8 @@ func (p *parser) skipComment() bool {
 func (p *parser) value() *Value {
 	start := p.at
 	if p.values++; p.maxValues > 0 && p.values > p.maxValues {
-		p.tooManyValues()
+		p.findings.Add(ruleJSONTooManyValues.At(p.source.Span(start, start+1), "the file holds more than %d values", p.maxValues).
+			WithHint("move bulk data to a file of its own"))
 		return nil
 	}
 	switch p.peek() {
@@ -174,20 +169,14 @@ func (p *parser) container(kind Kind, closer byte) *Value {
 	container := &Value{Kind: kind}
 	var indexByKey map[string]int
 	for p.skipSpace(); p.peek() != closer; {
+		var child *Value
 		if kind == Array {
-			item := p.value()
-			if item == nil {
-				return nil
-			}
-			container.Children = append(container.Children, item)
-		} else {
-			member := p.member()
-			if member == nil {
-				return nil
-			}
-			indexByKey = p.addMember(container, member, indexByKey)
+			child = p.value()
+			container.Children = append(container.Children, child)
+		} else if child = p.member(); child != nil {
+			indexByKey = p.addMember(container, child, indexByKey)
 		}
-		if !p.separator(closer) {
+		if child == nil || !p.separator(closer) {
 			return nil
 		}
 	}

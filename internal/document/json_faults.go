@@ -94,12 +94,10 @@ func (p *parser) badEscape() {
 		WithHint(`write a backslash as \\, and a code point as \u and four hexadecimal digits`))
 }
 
-var (
-	ruleJSONSyntax = diag.Define(diag.Rule{
-		ID: "json/syntax", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
-		Summary:     "A file is not JSON",
-		Explanation: "The host reads strict JSON: one value, with keys and strings in straight double quotes, and no comments.",
-		Failing:     example.Tool(`"properties": {} // none yet`+"\n", ""),
-		Passing:     example.Tool(`"properties": {}`, ""),
-	})
-)
+var ruleJSONSyntax = diag.Define(diag.Rule{
+	ID: "json/syntax", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+	Summary:     "A file is not JSON",
+	Explanation: "The host reads strict JSON: one value, with keys and strings in straight double quotes, and no comments.",
+	Failing:     example.Tool(`"properties": {} // none yet`+"\n", ""),
+	Passing:     example.Tool(`"properties": {}`, ""),
+})

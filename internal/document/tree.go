@@ -146,8 +146,7 @@ func Depth(value *Value) int {
 
 // Compact writes a value on one line.
 func Compact(value *Value) string {
-	data, _ := value.MarshalJSON() // it has no way to fail
-	return string(data)
+	return string(value.appendJSON(nil))
 }
 
 // Indent writes a value with two spaces a level.

@@ -72,13 +72,7 @@ func (v *Value) Members() []*Value {
 
 // MembersExcept gives the members of an object that have none of the keys.
 func (v *Value) MembersExcept(keys ...string) []*Value {
-	var others []*Value
-	for _, member := range v.Members() {
-		if !slices.Contains(keys, member.Key) {
-			others = append(others, member)
-		}
-	}
-	return others
+	return slices.DeleteFunc(slices.Clone(v.Members()), func(member *Value) bool { return slices.Contains(keys, member.Key) })
 }
 
 // Items gives an array's items, and nil for any other value.

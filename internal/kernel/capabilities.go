@@ -27,13 +27,18 @@ func (r *reader) readCapabilities(definition *document.Value) {
 	r.onlyFirstParty(definition.Get("events"), `"events"`)
 	r.readSources(entries("sources"))
 	r.readURIPolicies(definition.Get("uriPolicies"))
-	r.checkPolicies(definition.Get("policies"))
+	for _, kind := range document.Each(definition.Get("policies").Items(), "kind") {
+		if kind.Str() == "access" {
+			r.under(ruleManifestAccessPolicy).Fault(kind.Place, `remove it, and put "requires": {"features": [...]} in each tool's "x-neuralis"`,
+				`a policy of kind "access" gates nothing: only a tool's own "requires" does`)
+		}
+	}
 	for _, connector := range entries("connectors") {
 		must.Fields(connector, document.String, "id", "kind")
 	}
 	for _, member := range entries("team") {
 		must.Fields(member, document.String, "id", "name")
-		r.useFeatures(must.Object(member.Get("permissions")).Get("features"), ByTeam)
+		r.useFeatures(must.Object(member.Get("permissions")).Get("features"), "team member")
 		r.useIcon(must, must.Object(member.Get("appearance")).Get("icon"))
 	}
 	for _, key := range []string{"policies", "hooks", "resources", "tools", "workflows", "skills", "instructions", "rules", "agents", "docs"} {
@@ -67,7 +72,7 @@ func (r *reader) readCommands(commands []*document.Value) {
 	for _, command := range commands {
 		should.Need(command, "id", `"summarise"`)
 		must.Fields(command, document.String, "id", "name", "kind")
-		r.readRequires(command, ByCommand)
+		r.readRequires(command, "command")
 	}
 }
 
@@ -78,7 +83,7 @@ func (r *reader) readEvents(events []*document.Value) {
 		should.Need(event, "id", `"note.created"`)
 		must.Fields(event, document.String, "id", "title", "dock")
 		should.Is(event.Get("dataSchema"), document.Object)
-		r.readRequires(event, ByEvent)
+		r.readRequires(event, "event")
 		notify := must.Object(event.Get("notify"))
 		should.OneOf(notify.Get("default"), "on", "off")
 		should.OneOf(notify.Get("tone"), "info", "success", "error")
@@ -152,15 +157,6 @@ func (r *reader) isOwnURI(uri string) bool {
 	owners := []string{"<self>", id, cleanID(id), id[strings.LastIndexByte(id, '/')+1:]}
 	return (scheme == "packages" || scheme == "data") && !slices.Contains(strings.Split(rest, "/"), "..") &&
 		slices.ContainsFunc(owners, func(owner string) bool { return strings.HasPrefix(rest+"/", owner+"/") })
-}
-
-func (r *reader) checkPolicies(policies *document.Value) {
-	for _, kind := range document.Each(policies.Items(), "kind") {
-		if kind.Str() == "access" {
-			r.under(ruleManifestAccessPolicy).Fault(kind.Place, `remove it, and put "requires": {"features": [...]} in each tool's "x-neuralis"`,
-				`a policy of kind "access" gates nothing: only a tool's own "requires" does`)
-		}
-	}
 }
 
 var (

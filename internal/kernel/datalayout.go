@@ -49,13 +49,11 @@ func (r *reader) checkDataDirectory(name *document.Value) {
 	}
 }
 
-var (
-	ruleManifestDataLayout = diag.Define(diag.Rule{
-		ID: "manifest/data-layout", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
-		Summary: "dataLayout is malformed",
-		Explanation: "The host writes the directories into every agent's prompt, so each is one plain name, listed once. " +
-			"A machineWritten row has a glob, relative to the package's data folder, and a class.",
-		Failing: example.Manifest(`"dataLayout": {"directories": ["../notes"]}`),
-		Passing: example.Manifest(`"dataLayout": {"directories": ["notes"]}`),
-	})
-)
+var ruleManifestDataLayout = diag.Define(diag.Rule{
+	ID: "manifest/data-layout", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error,
+	Summary: "dataLayout is malformed",
+	Explanation: "The host writes the directories into every agent's prompt, so each is one plain name, listed once. " +
+		"A machineWritten row has a glob, relative to the package's data folder, and a class.",
+	Failing: example.Manifest(`"dataLayout": {"directories": ["../notes"]}`),
+	Passing: example.Manifest(`"dataLayout": {"directories": ["notes"]}`),
+})

@@ -29,6 +29,8 @@ var lucide = sync.OnceValue(func() map[string]string {
 	return drawings
 })
 
+var lucideNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(lucide())) })
+
 // IconDrawing returns lucide's own name for the icon that a manifest names, or "".
 func IconDrawing(name string) string {
 	return lucide()[pascalCase(name)]
@@ -45,7 +47,6 @@ var confirmed = []string{
 // lucide's others are unconfirmed, and the rest are unknown.
 func judgeIcons(uses []Named, list IconList) diag.List {
 	var findings diag.List
-	var candidates []string
 	sure := list
 	if list == nil {
 		sure = confirmed
@@ -57,10 +58,7 @@ func judgeIcons(uses []Named, list IconList) diag.List {
 		case list == nil && lucide()[name] != "":
 			findings.Add(unconfirmed(use, name))
 		default:
-			if candidates == nil {
-				candidates = list.candidates()
-			}
-			findings.Add(unknown(use, candidates))
+			findings.Add(unknown(use, slices.Concat(list.Names())))
 		}
 	}
 	return findings
@@ -124,12 +122,7 @@ func ParseIconList(text string) (IconList, error) {
 		if root == nil {
 			return nil, errors.New(findings[len(findings)-1].Message)
 		}
-		names = append(root.Keys(), root.Strings()...)
-		for _, item := range root.Items() {
-			if name := item.Get("name"); name != nil {
-				names = append(names, name.Str())
-			}
-		}
+		names = slices.Concat(root.Keys(), root.Strings(), mapped(document.Each(root.Items(), "name"), (*document.Value).Str))
 	} else {
 		for line := range strings.Lines(text) {
 			line, _, _ = strings.Cut(line, "#")
@@ -138,7 +131,7 @@ func ParseIconList(text string) (IconList, error) {
 	}
 	var list IconList
 	for _, name := range names {
-		if letters(name) == "" || strings.Trim(letters(name), "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+		if !madeOf(letters(name), lowerCase+digits) {
 			return nil, fmt.Errorf("%s is not an icon's name", diag.Quote(name))
 		}
 		list = append(list, pascalCase(name))
@@ -149,20 +142,12 @@ func ParseIconList(text string) (IconList, error) {
 	return list, nil
 }
 
-// candidates gives the names to suggest, the surest first.
-func (l IconList) candidates() []string {
-	if l != nil {
-		return l
-	}
-	return slices.Concat(confirmed, slices.Sorted(maps.Keys(lucide())))
-}
-
 // Names gives the names that pass, and those of lucide's that are unconfirmed.
 func (l IconList) Names() (sure, unconfirmed []string) {
 	if l != nil {
 		return l, nil
 	}
-	return confirmed, l.candidates()[len(confirmed):]
+	return confirmed, lucideNames()
 }
 
 var (

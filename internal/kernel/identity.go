@@ -57,7 +57,7 @@ func (r *reader) readIdentity(definition *document.Value) {
 		pkg.ID = cleanID(folder)
 	}
 	// A manifest that could not be read may well hold a sound id.
-	if id == nil && (pkg.NPM != nil || definition != nil || !r.tree.files.Present(pkg.Abs(NPMManifest)) && !r.tree.files.Present(pkg.Abs(FlatManifest))) {
+	if id == nil && (pkg.NPM != nil || definition != nil || !pkg.has(NPMManifest) && !pkg.has(FlatManifest)) {
 		r.checkID(diag.InFile(pkg.Dir), "with no id in a manifest, the folder's name is the id, and")
 	}
 	if pkg.Trust < FirstParty {
@@ -102,7 +102,7 @@ func (r *reader) checkID(place diag.Place, subject string) {
 func (r *reader) checkInstallable() {
 	must, npm := r.under(ruleManifestNotInstallable), r.pkg.NPM
 	switch {
-	case !r.tree.files.Present(r.pkg.Abs(NPMManifest)):
+	case !r.pkg.has(NPMManifest):
 		must.Fault(diag.InFile(r.pkg.Dir), `add one with a "name" and a "neuralis" object`, "a first-party package needs a package.json")
 	case npm != nil && npm.Get("neuralis") == nil:
 		must.Fault(npm.Opening(), `add "neuralis": {}`, `a first-party package needs a "neuralis" object in package.json`)

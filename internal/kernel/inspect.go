@@ -21,46 +21,20 @@ type Inspection struct {
 	LocalOnly bool `json:"localOnly,omitempty"`
 
 	Features     []string          `json:"providesFeatures"`
-	Tools        []toolView        `json:"tools"`
+	Tools        []*Tool           `json:"tools"`
 	Routes       routes.Table      `json:"routes"`
-	Handlers     *handlersView     `json:"handlers,omitempty"`
-	Skills       []markdownView    `json:"skills"`
-	Instructions []markdownView    `json:"instructions"`
-	Rules        []markdownView    `json:"rules"`
-	Agents       []markdownView    `json:"agents"`
-	Docs         []markdownView    `json:"docs"`
+	Handlers     *routes.Handlers  `json:"handlers,omitempty"`
+	Skills       []*Markdown       `json:"skills"`
+	Instructions []*Markdown       `json:"instructions"`
+	Rules        []*Markdown       `json:"rules"`
+	Agents       []*Markdown       `json:"agents"`
+	Docs         []*Markdown       `json:"docs"`
 	Workflows    []workflowView    `json:"workflows"`
 	Surfaces     []*document.Value `json:"surfaces"`
 
 	Groups   []Group  `json:"groups"`
 	Dropped  []string `json:"dropped"`
 	Unmapped []string `json:"unmapped"`
-}
-
-type toolView struct {
-	Name        string          `json:"name"`
-	Path        string          `json:"path"`
-	Description string          `json:"description"`
-	Category    string          `json:"category"`
-	Features    []string        `json:"requiredFeatures,omitempty"`
-	InputSchema *document.Value `json:"inputSchema"`
-}
-
-type handlersView struct {
-	Tools     []string `json:"tools"`
-	Routes    []string `json:"routes"`
-	Lifecycle string   `json:"lifecycle,omitempty"`
-}
-
-type markdownView struct {
-	ID           string   `json:"id"`
-	Path         string   `json:"path"`
-	Description  string   `json:"description"`
-	Group        string   `json:"group"`
-	Features     []string `json:"requiredFeatures,omitempty"`
-	Command      bool     `json:"command,omitempty"`
-	Files        []string `json:"files,omitempty"`
-	FilesLeftOut int      `json:"filesLeftOut,omitempty"`
 }
 
 type workflowView struct {
@@ -97,16 +71,13 @@ func (p *Package) Inspect(partial string) (Inspection, diag.List) {
 		view.Handlers, view.Routes = viewHandlers(handlers), append(view.Routes, routes.Read(p.Files, p.Dir, handlers.Routes, new(diag.List))...)
 	}
 	view.Features = p.providedIDs()
-	view.Tools = mapped(p.Tools, func(t *Tool) toolView {
-		return toolView{t.Name, t.Path, t.Description, t.Category, t.Features, t.InputSchema}
-	})
-	view.Skills, view.Instructions = mapped(p.Skills, viewMarkdown), mapped(p.Instructions, viewMarkdown)
-	view.Rules, view.Agents, view.Docs = mapped(p.Rules, viewMarkdown), mapped(p.Agents, viewMarkdown), mapped(p.Docs, viewMarkdown)
+	view.Tools, view.Skills, view.Instructions = orEmpty(p.Tools), orEmpty(p.Skills), orEmpty(p.Instructions)
+	view.Rules, view.Agents, view.Docs = orEmpty(p.Rules), orEmpty(p.Agents), orEmpty(p.Docs)
 	view.Workflows = mapped(p.Workflows, func(w *Workflow) workflowView {
 		return workflowView{w.ID, w.Path, w.Document.Get("title").Str(), w.Document.Get("description").Str(), w.Document.Get("requires", "features").Strings()}
 	})
 	view.Surfaces = mapped(p.Surfaces, func(surface *Surface) *document.Value { return surface.Value })
-	view.Groups = append([]Group{}, p.Groups...)
+	view.Groups = orEmpty(p.Groups)
 	pathOf := func(markdown *Markdown) string { return markdown.Path }
 	view.Dropped, view.Unmapped = mapped(p.Dropped, pathOf), mapped(p.Unmapped, pathOf)
 	return view, findings
@@ -117,12 +88,13 @@ func (p *Package) IsSource() bool {
 	return len(p.Groups) > 0 && len(p.Tools) == 0 && len(p.Workflows) == 0
 }
 
-func viewHandlers(h routes.Handlers) *handlersView {
-	return &handlersView{append([]string{}, h.Tools...), append([]string{}, h.Routes...), h.Lifecycle}
+func viewHandlers(h routes.Handlers) *routes.Handlers {
+	return &routes.Handlers{Tools: orEmpty(h.Tools), Routes: orEmpty(h.Routes), Lifecycle: h.Lifecycle}
 }
 
-func viewMarkdown(m *Markdown) markdownView {
-	return markdownView{m.ID, m.Path, m.Description, m.Group, m.Features, m.Command, m.Files, m.FilesLeftOut}
+// orEmpty copies a list. It never returns nil, which JSON would show as null.
+func orEmpty[Item any](items []Item) []Item {
+	return append([]Item{}, items...)
 }
 
 // mapped never gives nil, which JSON would show as null.

@@ -22,8 +22,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	if err != nil {
 		return nil, err
 	}
-	folder, err := openTree(ctx, files, absolute)
-	if err != nil {
+	if _, err := files.ReadDirUpTo(absolute, 1); err != nil {
 		return nil, fmt.Errorf("cannot read the package's folder: %w", err)
 	}
 	kit, err := hostkit.Find(ctx, files, absolute)
@@ -32,7 +31,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	}
 	host := kit.Facts(files)
 	pkg := &Package{Dir: absolute, Files: files, Kit: kit, HostUI: host.UI(ctx)}
-	r := &reader{pkg: pkg, tree: folder}
+	r := &reader{pkg: pkg, tree: &tree{ctx: ctx, realDir: vfs.RealPath(absolute), linkVisits: map[string]int{}}}
 	r.readManifest(trust)
 	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)
 	r.checkToolNames(host.ToolNames(ctx, pkg.ToolNames()))

@@ -19,20 +19,19 @@ var definitionKeys = []string{
 func (r *reader) readManifest(trust Trust) {
 	pkg, must := r.pkg, r.under(ruleManifestShape)
 	readRoot := func(name string) *document.Value {
-		if !r.tree.files.Present(pkg.Abs(name)) {
+		if !pkg.has(name) {
 			return nil
 		}
-		root := r.readJSON(entry{path: name, link: true})
-		if !r.under(ruleManifestShape).Expect(root, document.Object, name) {
-			return nil
+		if root := r.readJSON(entry{path: name, link: true}); must.Expect(root, document.Object, name) {
+			return root
 		}
-		return root
+		return nil
 	}
 	pkg.NPM = readRoot(NPMManifest)
 	if pkg.Definition = must.Object(pkg.NPM.Get("neuralis")); pkg.NPM.Get("neuralis") == nil {
 		pkg.Definition = readRoot(FlatManifest)
 	}
-	if !IsPackage(r.tree.files, pkg.Dir) {
+	if !IsPackage(r.pkg.Files, pkg.Dir) {
 		r.under(rulePackageUnrecognised).Fault(diag.InFile(pkg.Dir), `add a package.json that holds "neuralis": {}`,
 			"the host does not take this folder for a package: its top level has no manifest, and no skills, agents or rules")
 	}

@@ -14,8 +14,11 @@ import (
 )
 
 func (r *reader) readContributions() {
+	// Unless the whole package is a skill, these top-level folders hold neither a contribution nor a part of one.
+	isSkill := r.pkg.has(skillFile)
+	skip := func(path string) bool { return !isSkill && (path == "workflows" || r.isCode(path)) }
 	var files []entry
-	r.tolerate(func() { files = r.walk(".", []string{r.tree.realDir}, r.unwalked()) })
+	r.tolerate(func() { files = r.walk(".", []string{r.tree.realDir}, 0, skip) })
 	slices.SortFunc(files, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	anchors := r.findAnchors(files)
 	hits, bundles := r.findHits(files, anchors)
@@ -35,14 +38,6 @@ func (r *reader) readContributions() {
 	r.group(anchors, admitted, contributions)
 	r.file(contributions)
 	r.explainOverlooked(files, contributions, bundles)
-}
-
-// unwalked tells the top-level folders that can hold no contribution, and are no part of a skill either.
-func (r *reader) unwalked() func(path string) bool {
-	if r.tree.files.Present(r.pkg.Abs(skillFile)) {
-		return func(string) bool { return false }
-	}
-	return func(path string) bool { return path == "workflows" || r.isCode(path) }
 }
 
 func (r *reader) isCode(path string) bool {
@@ -148,7 +143,7 @@ func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 			unread.Fault(id.Place, hint, "this item of requiredFeatures is not a feature's id")
 			continue
 		}
-		features, r.features = append(features, id.Text), append(r.features, FeatureUse{id.Text, id.Place, ByMarkdown})
+		features, r.features = append(features, id.Text), append(r.features, FeatureUse{id.Text, id.Place, "markdown file"})
 	}
 	return features
 }

@@ -50,7 +50,7 @@ func (r *reader) explainHidden(folder string, empty bool) {
 		return
 	}
 	for queue, left := []string{folder}, maxHiddenEntries; len(queue) > 0 && left > 0; queue = queue[1:] {
-		entries, _ := r.tree.files.ReadDirUpTo(r.pkg.Abs(queue[0]), left) // the host does not read it either
+		entries, _ := r.pkg.Files.ReadDirUpTo(r.pkg.Abs(queue[0]), left) // the host does not read it either
 		left -= len(entries)
 		for _, listed := range entries {
 			file := path.Join(queue[0], listed.Name())
@@ -78,19 +78,16 @@ func (r *reader) explainListed(file entry, loaded map[string]bool) {
 		list := manifest.Get(key)
 		for _, listed := range append([]*document.Value{list}, list.Items()...) {
 			if target := path.Join(root, listed.Str()); listed.Is(document.String) && !loaded[target] {
-				r.reportListed(listed, key, target)
+				reason := "it finds " + key + " by their folder, and reads no list in plugin.json"
+				if !isPlainPath(target) || !r.pkg.has(target) {
+					reason = "it is not in the package, and nothing that plugin.json lists is fetched"
+				}
+				r.findings.Add(ruleContentOverlooked.At(listed.Place, "the host does not load %s: %s", listed.Describe(), reason).
+					WithHint("put it under %s/", key))
 				break
 			}
 		}
 	}
-}
-
-func (r *reader) reportListed(listed *document.Value, key, target string) {
-	reason := "it finds " + key + " by their folder, and reads no list in plugin.json"
-	if !isPlainPath(target) || !r.tree.files.Present(r.pkg.Abs(target)) {
-		reason = "it is not in the package, and nothing that plugin.json lists is fetched"
-	}
-	r.findings.Add(ruleContentOverlooked.At(listed.Place, "the host does not load %s: %s", listed.Describe(), reason).WithHint("put it under %s/", key))
 }
 
 var (

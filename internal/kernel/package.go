@@ -90,25 +90,8 @@ type Feature struct {
 type FeatureUse struct {
 	ID    string
 	Place diag.Place
-	By    Referrer
+	By    string // the kind of thing that names it, worded for a message: "tool", "role grant"
 }
-
-// A Referrer is the kind of thing that names a feature, worded for a message.
-type Referrer string
-
-// The referrers.
-const (
-	ByTool       Referrer = "tool"
-	ByEscalation Referrer = "escalation"
-	ByMarkdown   Referrer = "markdown file"
-	ByCommand    Referrer = "command"
-	BySurface    Referrer = "surface"
-	ByWorkflow   Referrer = "workflow"
-	ByEvent      Referrer = "event"
-	ByTeam       Referrer = "team member"
-	ByRoleGrant  Referrer = "role grant"
-	ByAccess     Referrer = "accessFeature"
-)
 
 // An AppModule is app.module: a first-party package's browser module.
 type AppModule struct {
@@ -144,21 +127,23 @@ type Workflow struct {
 	Document *document.Value // nil if the file is not JSON
 }
 
-// A Markdown is a skill, an instruction, a rule, an agent or a doc.
+// A Markdown is a skill, an instruction, a rule, an agent or a doc. Its JSON is part of an Inspection.
 type Markdown struct {
-	Category              Category
-	ID, Path, Description string
-	Group                 string   // the Root of its Group
-	Features              []string // requiredFeatures
+	Category    Category `json:"-"`
+	ID          string   `json:"id"`
+	Path        string   `json:"path"`
+	Description string   `json:"description"`
+	Group       string   `json:"group"` // the Root of its Group
+	Features    []string `json:"requiredFeatures,omitempty"`
+	Command     bool     `json:"command,omitempty"` // a skill in the legacy form, commands/NAME.md
 
-	Source      *diag.Source
-	Frontmatter *document.Value // nil if there is none
-	Body        int             // the offset of the text after the frontmatter
+	Source      *diag.Source    `json:"-"`
+	Frontmatter *document.Value `json:"-"` // nil if there is none
+	Body        int             `json:"-"` // the offset of the text after the frontmatter
 
 	// Files is a skill's bundle, relative to its folder, in the host's order. FilesLeftOut counts those past the cap.
-	Files        []string
-	FilesLeftOut int
-	Command      bool // a skill in the legacy form, commands/NAME.md
+	Files        []string `json:"files,omitempty"`
+	FilesLeftOut int      `json:"filesLeftOut,omitempty"`
 }
 
 // A Category is a kind of markdown contribution.
@@ -176,6 +161,11 @@ const (
 // Abs gives the file name of a path within the package.
 func (p *Package) Abs(path string) string {
 	return filepath.Join(p.Dir, filepath.FromSlash(path))
+}
+
+// has reports whether a path within the package is present, even as a broken link.
+func (p *Package) has(path string) bool {
+	return p.Files.Present(p.Abs(path))
 }
 
 // Tool finds a tool by name, or gives nil.

@@ -16,7 +16,7 @@ func (r *reader) readRequirements(requires *document.Value) {
 	r.readProvided(requires.Get("providesFeatures"))
 	if access := requires.Get("accessFeature"); must.Text(access) {
 		r.pkg.AccessFeature = access.Text
-		r.features = append(r.features, FeatureUse{access.Text, access.Place, ByAccess})
+		r.features = append(r.features, FeatureUse{access.Text, access.Place, "accessFeature"})
 	}
 	r.readRoleGrants(must.Object(requires.Get("defaultRoleGrants")))
 }
@@ -56,7 +56,7 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 		}
 		for _, id := range r.under(ruleRequiresShape).Items(role, document.String) {
 			if _, isOwn := slices.BinarySearch(provided, id.Text); isOwn {
-				r.features = append(r.features, FeatureUse{id.Text, id.Place, ByRoleGrant})
+				r.features = append(r.features, FeatureUse{id.Text, id.Place, "role grant"})
 			} else {
 				r.findings.Add(skipped.Rule.At(id.Place, "the host skips the grant of %s", id.Describe()).
 					WithHint(`a package grants only what its own "providesFeatures" lists`).Suggest(id.Text, r.speller.Nearest(id.Text, slices.Values(provided))...))
@@ -66,14 +66,14 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 }
 
 // readRequires reads the "requires" of any contribution, and gives the features that gate it.
-func (r *reader) readRequires(owner *document.Value, by Referrer) []string {
+func (r *reader) readRequires(owner *document.Value, by string) []string {
 	requires := r.under(ruleRequiresShape).Object(owner.Get("requires"))
 	r.under(ruleRequiresUnknownKey).Closed(requires, "features", "escalations")
-	r.useFeatures(requires.Get("escalations"), ByEscalation)
+	r.useFeatures(requires.Get("escalations"), "escalation")
 	return r.useFeatures(requires.Get("features"), by)
 }
 
-func (r *reader) useFeatures(list *document.Value, by Referrer) (ids []string) {
+func (r *reader) useFeatures(list *document.Value, by string) (ids []string) {
 	must := r.under(ruleRequiresShape)
 	for _, id := range must.Items(list, document.String) {
 		if must.Text(id) {

@@ -26,7 +26,7 @@ func (r *reader) readSurface(value *document.Value) {
 	must.Text(should.Need(value, "id", `"board"`))
 	must.Is(value.Get("title"), document.String)
 	r.useIcon(must, value.Get("icon"))
-	r.readRequires(value, BySurface)
+	r.readRequires(value, "surface")
 	if surface.Kind == Dock {
 		r.checkDock(value)
 		return
@@ -42,11 +42,15 @@ func (r *reader) readSurface(value *document.Value) {
 		return
 	}
 	must.Items(must.Object(value.Get("match")).Get("tools"), document.String)
-	if bridge := must.Object(value.Get("bridge")).Get("enabled"); must.Is(bridge, document.Bool) && bridge.IsTrue() && r.pkg.Trust == Untrusted {
-		r.under(ruleManifestDoubtful).Fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
-	}
 	r.readView(surface, "render", value.Get("id"))
-	r.checkBridge(surface)
+	switch bridge := must.Object(value.Get("bridge")).Get("enabled"); {
+	case !must.Is(bridge, document.Bool) || !bridge.IsTrue():
+	case r.pkg.Trust == Untrusted:
+		r.under(ruleManifestDoubtful).Fault(bridge.Place, "remove it, or have an admin trust the package", "an untrusted package's card gets no bridge")
+	case surface.Renderer == "direct" || surface.Renderer == "iframe" && !strings.HasPrefix(strings.ToLower(surface.URL), "https://"):
+		r.under(ruleSurfaceNoBridge).Fault(bridge.Place, `remove "bridge", or frame a page at an https:// url`,
+			"the card gets no bridge: that is only for an iframe with a remote https url")
+	}
 }
 
 // readView reads how a widget or a card is drawn. Identity names its folder of assets.
@@ -87,10 +91,8 @@ func isHTML(file string) bool {
 
 func (r *reader) readEntry(surface *Surface, url, identity *document.Value) {
 	layout, root := r.under(ruleSurfaceLayout), "app/surfaces/"+surface.Kind+"/"+identity.Str()
-	entry := strings.TrimPrefix(url.Text, "./")
-	if end := strings.IndexAny(entry, "?#"); end >= 0 {
-		entry = entry[:end]
-	}
+	entry, _, _ := strings.Cut(strings.TrimPrefix(url.Text, "./"), "#")
+	entry, _, _ = strings.Cut(entry, "?")
 	switch {
 	case isAbsoluteURL(url.Text):
 		if r.pkg.Trust == Untrusted {
@@ -162,27 +164,12 @@ func (r *reader) checkSurfacesTogether() {
 	duplicates.Distinct(document.Each(byKind[Card], "id"), "card id")
 	duplicates.Distinct(document.Each(byKind[Dock], "id"), "dock id")
 
-	var declared []string
-	for _, widgetType := range widgetTypes {
-		declared = append(declared, widgetType.Str())
-	}
+	declared := mapped(widgetTypes, (*document.Value).Str)
 	for _, target := range document.Each(document.Each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
 			r.findings.Add(RuleSurfaceForeignWidget.At(target.Place, "this package has no widget of the type %s", target.Describe()).
 				WithHint(`name a widget's "type", unless another package declares this one`).SuggestNearest(target.Text, declared))
 		}
-	}
-}
-
-// checkBridge needs the card's view to have been read.
-func (r *reader) checkBridge(card *Surface) {
-	bridge := card.Value.Get("bridge", "enabled")
-	if !bridge.IsTrue() || r.pkg.Trust == Untrusted || !slices.Contains([]string{"iframe", "direct"}, card.Renderer) {
-		return
-	}
-	if card.Renderer != "iframe" || !strings.HasPrefix(strings.ToLower(card.URL), "https://") {
-		r.under(ruleSurfaceNoBridge).Fault(bridge.Place, `remove "bridge", or frame a page at an https:// url`,
-			"the card gets no bridge: that is only for an iframe with a remote https url")
 	}
 }
 

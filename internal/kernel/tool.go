@@ -33,17 +33,18 @@ var LikelyReservedInputKeys = []string{"displayName", "rolePriorities"}
 
 var legacyExtensions = []string{"x-tool", "x-output", "x-validation"}
 
-// A Tool is tools/NAME.json.
+// A Tool is tools/NAME.json. Its JSON is part of an Inspection.
 type Tool struct {
-	Name, Path  string
-	Description string
-	Category    string   // annotations.category: the risk
-	Features    []string // a caller needs all of them
+	Name        string   `json:"name"`
+	Path        string   `json:"path"`
+	Description string   `json:"description"`
+	Category    string   `json:"category"`                   // annotations.category: the risk
+	Features    []string `json:"requiredFeatures,omitempty"` // a caller needs all of them
 
 	// Document is the file as written; nil if it is not JSON.
-	Document *document.Value
+	Document *document.Value `json:"-"`
 	// InputSchema is what arguments are held to: Document without x-neuralis, and with its open bags normalised.
-	InputSchema *document.Value
+	InputSchema *document.Value `json:"inputSchema"`
 
 	resolved func() *schema.Schema
 }
@@ -66,11 +67,6 @@ func (t *Tool) CheckArguments(arguments json.RawMessage) error {
 		return nil
 	}
 	return errors.New(strings.Join(faults, "; "))
-}
-
-// isValidToolName reports whether the host and the model providers take a name.
-func isValidToolName(name string) bool {
-	return madeOf(name, toolNameCharacters) && len(name) <= maxToolName
 }
 
 func (r *reader) readTool(file entry) *Tool {
@@ -101,30 +97,18 @@ func (r *reader) readTool(file entry) *Tool {
 
 // checkToolNames goes by hostkit's verdict, or without one by the model providers' usual rule.
 func (r *reader) checkToolNames(verdict *hostkit.ToolNameVerdict) {
-	if verdict == nil {
-		for _, tool := range r.pkg.Tools {
-			r.checkToolName(tool)
+	must := r.under(ruleToolName)
+	for _, tool := range r.pkg.Tools {
+		switch {
+		case verdict != nil && slices.Contains(verdict.Refused, tool.Name):
+			must.Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file and its handler",
+				"the installed kernel refuses the tool name %s; its pattern is %s", diag.Quote(tool.Name), diag.Printable(verdict.Pattern))
+		case verdict == nil && (!madeOf(tool.Name, toolNameCharacters) || len(tool.Name) > maxToolName):
+			better := cmp.Or(replaceOthers(tool.Name, toolNameCharacters, "_"), "my_tool")
+			must.Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
+				`the tool name %s must be 1 to %d ASCII letters, digits, "_" and "-"`, diag.Quote(tool.Name), maxToolName)
 		}
-		return
 	}
-	for _, name := range verdict.Refused {
-		if tool := r.pkg.Tool(name); tool != nil {
-			r.under(ruleToolName).Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file and its handler",
-				"the installed kernel refuses the tool name %s; its pattern is %s", diag.Quote(name), diag.Printable(verdict.Pattern))
-		}
-	}
-}
-
-func (r *reader) checkToolName(tool *Tool) {
-	if isValidToolName(tool.Name) {
-		return
-	}
-	better := replaceOthers(tool.Name, toolNameCharacters, "_")
-	if better == "" {
-		better = "my_tool"
-	}
-	r.under(ruleToolName).Fault(diag.InFile(r.pkg.Abs(tool.Path)), "rename the file, for example to "+better[:min(len(better), maxToolName)]+".json",
-		`the tool name %s must be 1 to %d ASCII letters, digits, "_" and "-"`, diag.Quote(tool.Name), maxToolName)
 }
 
 func (r *reader) checkToolRoot(tool *Tool) {
@@ -199,34 +183,25 @@ const safeKeyPattern = `^(?!__|\$|constructor$|prototype$)`
 // normalise gives a tool's input schema: its document without the extension, and with "propertyNames" on each
 // nested object that is open and has none.
 func normalise(root *document.Value) *document.Value {
-	bags := map[*document.Value]bool{}
-	schema.Walk(root, func(node *schema.Node) {
-		if node.Parent != nil && node.Value.Get("additionalProperties").IsTrue() && node.Value.Get("propertyNames") == nil {
-			bags[node.Value] = true
+	input := new(*root)
+	input.Children = root.MembersExcept(extensionKey)
+	if openBags(input) != nil { // most tools have none, and need no copy
+		input = document.Clone(input)
+		for _, bag := range openBags(input) {
+			pattern := &document.Value{Kind: document.String, Text: safeKeyPattern, Place: bag.Place}
+			document.SetMember(document.EnsureMember(bag, "propertyNames", document.Object), "pattern", pattern)
 		}
-	})
-	input := *root
-	input.Children = slices.DeleteFunc(slices.Clone(root.Children), func(member *document.Value) bool { return member.Key == extensionKey })
-	if len(bags) == 0 {
-		return &input
 	}
-	return guardBags(&input, bags)
+	return input
 }
 
-func guardBags(value *document.Value, bags map[*document.Value]bool) *document.Value {
-	if len(value.Children) == 0 {
-		return value
-	}
-	guarded := *value
-	guarded.Children = make([]*document.Value, len(value.Children))
-	for i, child := range value.Children {
-		guarded.Children[i] = guardBags(child, bags)
-	}
-	if bags[value] {
-		pattern := &document.Value{Kind: document.String, Key: "pattern", Text: safeKeyPattern, Place: value.Place}
-		guarded.Children = append(guarded.Children, &document.Value{Kind: document.Object, Key: "propertyNames", Children: []*document.Value{pattern}, Place: value.Place})
-	}
-	return &guarded
+func openBags(root *document.Value) (bags []*document.Value) {
+	schema.Walk(root, func(node *schema.Node) {
+		if node.Parent != nil && node.Value.Get("additionalProperties").IsTrue() && node.Value.Get("propertyNames") == nil {
+			bags = append(bags, node.Value)
+		}
+	})
+	return bags
 }
 
 var (

@@ -39,7 +39,7 @@ func (r *reader) readExtension(tool *Tool) {
 	must.OneOf(must.Need(extension, "transport", `"embedded"`), transports...)
 	must.Is(extension.Get("family"), document.String)
 	must.Is(extension.Get("defaults"), document.Object)
-	tool.Features = r.readRequires(extension, ByTool)
+	tool.Features = r.readRequires(extension, "tool")
 
 	risk := r.under(ruleToolCategory)
 	annotations := must.Object(risk.Need(extension, "annotations", `{"category": "read"}`))

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -26,31 +25,13 @@ const (
 
 // A tree is a package's folder. No link that leaves it is followed.
 type tree struct {
-	cancelled func() bool // once it is, nothing more is listed or read
-	realDir   string      // with links resolved
-	files     *vfs.Files
-	entries   int      // listed so far; only Load's own goroutine lists
-	hidden    []string // the hidden folders that the walk passed over
+	ctx     context.Context // once it has ended, nothing more is listed or read
+	realDir string          // with links resolved
+	entries int             // listed so far; only Load's own goroutine lists
+	hidden  []string        // the hidden folders that the walk passed over
 
-	linkVisits   map[string]int // by the link's real path
-	linksEntered int            // on the way to the folder that is being walked
-	tangled      bool           // a link was past a limit
-}
-
-var errTooMany = errors.New("too many entries")
-
-func openTree(ctx context.Context, files *vfs.Files, dir string) (*tree, error) {
-	_, err := files.ReadDirUpTo(dir, 1)
-	return &tree{cancelled: func() bool { return ctx.Err() != nil }, realDir: vfs.RealPath(dir), files: files, linkVisits: map[string]int{}}, err
-}
-
-// list gives a folder's entries by name. It stops reading once the package is past its limit.
-func (t *tree) list(folder string) ([]fs.DirEntry, error) {
-	entries, err := t.files.ReadDirUpTo(folder, max(maxEntries-t.entries, 0)+1)
-	if t.entries += len(entries); t.entries > maxEntries {
-		return nil, errTooMany
-	}
-	return entries, err
+	linkVisits map[string]int // by the link's real path
+	tangled    bool           // a link was past a limit
 }
 
 // isClutter reports whether a file is one that an editor, a merge or a file manager left behind.
@@ -91,10 +72,10 @@ func (r *reader) leadsWithin(link string) (within bool) {
 }
 
 func (r *reader) read(file entry) *diag.Source {
-	if r.tree.cancelled() || file.link && r.escapes(file.path) {
+	if r.tree.ctx.Err() != nil || file.link && r.escapes(file.path) {
 		return nil
 	}
-	return document.Read(r.tree.files, r.pkg.Abs(file.path), &r.findings)
+	return document.Read(r.pkg.Files, r.pkg.Abs(file.path), &r.findings)
 }
 
 func (r *reader) readJSON(file entry) *document.Value {
@@ -110,15 +91,16 @@ func (r *reader) peekJSON(file entry) *document.Value {
 	return (&reader{pkg: r.pkg, tree: r.tree}).readJSON(file)
 }
 
-// list is tree.list, with its failure as a finding.
+// list returns a folder's entries by name. It stops reading once the package is past its limit.
 func (r *reader) list(folder string) []fs.DirEntry {
-	if r.tree.entries > maxEntries || r.tree.cancelled() {
+	if r.tree.entries > maxEntries || r.tree.ctx.Err() != nil {
 		return nil
 	}
-	entries, err := r.tree.list(r.pkg.Abs(folder))
-	if errors.Is(err, errTooMany) {
+	entries, err := r.pkg.Files.ReadDirUpTo(r.pkg.Abs(folder), maxEntries-r.tree.entries+1)
+	if r.tree.entries += len(entries); r.tree.entries > maxEntries {
 		r.findings.Add(rulePackageTooManyFiles.At(diag.InFile(r.pkg.Abs(folder)), "the package holds more than %d files and folders", maxEntries).
 			WithHint("name the package's own folder, or move bulk data out of it"))
+		return nil
 	} else if err != nil {
 		r.findings.Add(document.Unreadable(r.pkg.Abs(folder), err))
 	}
@@ -128,8 +110,8 @@ func (r *reader) list(folder string) []fs.DirEntry {
 // jsonFiles lists the JSON files that lie directly in a top-level folder, if there is one.
 func (r *reader) jsonFiles(folder string) []entry {
 	dir := r.pkg.Abs(folder)
-	info, err := r.tree.files.Stat(dir)
-	if err != nil && r.tree.files.Present(dir) {
+	info, err := r.pkg.Files.Stat(dir)
+	if err != nil && r.pkg.Files.Present(dir) {
 		r.findings.Add(document.Unreadable(dir, err))
 	}
 	if err != nil || !info.IsDir() || r.escapes(folder) {
@@ -151,8 +133,8 @@ func (r *reader) jsonFiles(folder string) []entry {
 
 // walk lists the files below a folder that could be contributions, or parts of one.
 // A link that leads nowhere, or out of the package, is listed as a file: it is reported only if something wants it.
-// above holds the real path of that folder, last, and of each that led to it.
-func (r *reader) walk(folder string, above []string, skip func(folder string) bool) (files []entry) {
+// above holds the real path of that folder, last, and of each that led to it; linksAbove of them are links.
+func (r *reader) walk(folder string, above []string, linksAbove int, skip func(folder string) bool) (files []entry) {
 	for _, listed := range r.list(folder) {
 		name := listed.Name()
 		file := entry{path.Join(folder, name), listed.Type()&fs.ModeSymlink != 0}
@@ -162,25 +144,20 @@ func (r *reader) walk(folder string, above []string, skip func(folder string) bo
 		if name == "node_modules" || name == "__pycache__" || isClutter(name) && !isLayoutDotName(name) || skip(file.path) {
 			continue
 		}
-		isDir, realPath := listed.IsDir(), filepath.Join(above[len(above)-1], name)
+		isDir, realPath, links := listed.IsDir(), filepath.Join(above[len(above)-1], name), linksAbove
 		if file.link {
 			realPath, _ = filepath.EvalSymlinks(r.pkg.Abs(file.path))
-			info, err := r.tree.files.Stat(realPath)
+			info, err := r.pkg.Files.Stat(realPath)
 			isDir = err == nil && info.IsDir() && vfs.Within(r.tree.realDir, realPath)
 			if isDir && slices.ContainsFunc(above, func(dir string) bool { return vfs.Within(realPath, dir) }) {
 				continue
 			}
-			if isDir && !r.mayFollow(file.path, filepath.Join(above[len(above)-1], name)) {
+			if links++; isDir && !r.mayFollow(file.path, filepath.Join(above[len(above)-1], name), links) {
 				continue
 			}
 		}
 		if isDir {
-			outer := r.tree.linksEntered
-			if file.link {
-				r.tree.linksEntered++
-			}
-			files = append(files, r.walk(file.path, append(slices.Clip(above), realPath), skip)...)
-			r.tree.linksEntered = outer
+			files = append(files, r.walk(file.path, append(slices.Clip(above), realPath), links, skip)...)
 		} else {
 			files = append(files, file)
 		}
@@ -206,9 +183,9 @@ const (
 )
 
 // mayFollow counts a visit to a link to a folder, and warns of the first that is past a limit.
-func (r *reader) mayFollow(link, realLink string) bool {
+func (r *reader) mayFollow(link, realLink string, linksInPath int) bool {
 	t := r.tree
-	if t.linkVisits[realLink]++; t.linkVisits[realLink] <= maxLinkVisits && t.linksEntered < maxLinksInPath {
+	if t.linkVisits[realLink]++; t.linkVisits[realLink] <= maxLinkVisits && linksInPath <= maxLinksInPath {
 		return true
 	}
 	if !t.tangled {

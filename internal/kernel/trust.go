@@ -59,7 +59,8 @@ func (t *Trust) Set(name string) error {
 
 // noteDeclaredTrust judges the definition again as untrusted, which is how a project's package starts.
 func (r *reader) noteDeclaredTrust(declaration *document.Value) {
-	lowered := &reader{tree: r.tree, pkg: &Package{Dir: r.pkg.Dir, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}}
+	untrusted := &Package{Dir: r.pkg.Dir, Files: r.pkg.Files, NPM: r.pkg.NPM, Definition: r.pkg.Definition, Trust: Untrusted}
+	lowered := &reader{tree: r.tree, pkg: untrusted}
 	lowered.readDefinition()
 	refused := r.refusedPlaces()
 	var failures diag.List
@@ -109,13 +110,11 @@ func withLines(findings diag.List) (clauses []string) {
 	return clauses
 }
 
-var (
-	ruleManifestDeclaredTrust = diag.Define(diag.Rule{
-		ID: "manifest/declared-trust", Basis: diag.HostSource, Validate: diag.Note, Check: diag.Note,
-		Summary: "The tier was taken from the manifest",
-		Explanation: "The host overwrites access.trust. A project's package starts untrusted, an admin can raise it to trusted, " +
-			"and only an installed dependency is first-party.",
-		Failing: example.Manifest(`"access": {"trust": "trusted"}`),
-		Passing: example.Manifest(`"access": {"trust": "untrusted"}`),
-	})
-)
+var ruleManifestDeclaredTrust = diag.Define(diag.Rule{
+	ID: "manifest/declared-trust", Basis: diag.HostSource, Validate: diag.Note, Check: diag.Note,
+	Summary: "The tier was taken from the manifest",
+	Explanation: "The host overwrites access.trust. A project's package starts untrusted, an admin can raise it to trusted, " +
+		"and only an installed dependency is first-party.",
+	Failing: example.Manifest(`"access": {"trust": "trusted"}`),
+	Passing: example.Manifest(`"access": {"trust": "untrusted"}`),
+})

@@ -21,7 +21,7 @@ var workflowKeys = []string{
 func (r *reader) readWorkflow(file entry) *Workflow {
 	workflow := &Workflow{ID: strings.TrimSuffix(path.Base(file.path), ".json"), Path: file.path, Document: r.readJSON(file)}
 	root, must := workflow.Document, r.under(ruleWorkflowShape)
-	if !r.under(ruleWorkflowShape).Expect(root, document.Object, "a workflow template") {
+	if !must.Expect(root, document.Object, "a workflow template") {
 		return workflow
 	}
 	r.checkWorkflowKeys(workflow)
@@ -33,7 +33,7 @@ func (r *reader) readWorkflow(file entry) *Workflow {
 	must.Is(must.Object(root.Get("delivery")).Get("mode"), document.String)
 	must.PositiveInteger(root.Get("revision"))
 	r.useIcon(must, root.Get("icon"))
-	r.readRequires(root, ByWorkflow)
+	r.readRequires(root, "workflow")
 
 	instruction := must.Need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
 	if length := utf8.RuneCountInString(instruction.Str()); must.Text(instruction) && length > maxInstruction {

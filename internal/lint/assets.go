@@ -20,29 +20,21 @@ const sharedAssetsDir = "app/shared"
 
 func (s *subject) checkAssets() {
 	s.referencedAssets = map[string]bool{}
+	roots := map[string]bool{} // the folders that a page's scripts can load from
 	for _, surface := range s.Surfaces {
 		if surface.Entry != "" {
 			s.checkPage(surface)
+		}
+		if surface.Bundle {
+			roots[surface.Root], roots[sharedAssetsDir] = true, true
 		}
 		if image := surface.Value.Get("image"); surface.Kind == kernel.Dock && image.Str() != "" && !s.reported(image.Place) {
 			s.checkDockImage(image)
 		}
 	}
-	for _, root := range s.bundleRoots() {
+	for root := range roots {
 		s.checkUnreferenced(root)
 	}
-}
-
-// bundleRoots lists the folders that a page's scripts can load from.
-func (s *subject) bundleRoots() []string {
-	var roots []string
-	for _, surface := range s.Surfaces {
-		if surface.Entry != "" && surface.Bundle {
-			roots = append(roots, surface.Root, sharedAssetsDir)
-		}
-	}
-	slices.Sort(roots)
-	return slices.Compact(roots)
 }
 
 // checkUnreferenced finds files past the cap that only a computed address could reach. No page needs a source map.
@@ -108,7 +100,10 @@ func (s *subject) checkPage(surface *kernel.Surface) {
 	}
 	p := &page{subject: s, surface: surface, loaded: map[string]bool{}}
 	p.follow(surface.Entry, strings.TrimPrefix(surface.Entry, strings.TrimSuffix(surface.Root, "/")+"/"))
-	p.checkAnnouncement(namedAt)
+	if surface.Kind == kernel.Card && !p.announces {
+		s.findings.Add(ruleFrameCardNotReady.At(namedAt, "the card's page never announces %q, so it gets no data", cardReady).
+			WithHint("post that message to the parent window once the page listens for the answer"))
+	}
 	if len(p.loaded) > kernel.MaxPageFiles {
 		s.findings.Add(ruleAssetTooLarge.At(namedAt, "the page loads %d files, and the host serves at most %d", len(p.loaded), kernel.MaxPageFiles).
 			WithHint("join scripts and stylesheets, and inline small images"))
@@ -119,21 +114,21 @@ func (s *subject) checkPage(surface *kernel.Surface) {
 	}
 }
 
-// follow checks what one file refers to. Its address is relative to the surface's folder.
+// follow checks one file, and those that it refers to. Its address is relative to the surface's folder.
 func (p *page) follow(file, address string) {
 	var read func(diag.Place) []kernel.Named
 	switch strings.ToLower(path.Ext(file)) {
 	case ".html", ".htm":
-		read = htmlReferences
+		read = p.checkMarkup
 	case ".css":
 		read = cssReferences
 	case ".js", ".mjs":
-		read = moduleReferences
+		read = p.checkScript
 	default:
 		return
 	}
 	if source := p.readInside(p.Abs(file)); source != nil {
-		p.checkFrameCode(source)
+		p.announces = p.announces || strings.Contains(source.Text, cardReady)
 		for _, reference := range read(source.Span(0, len(source.Text))) {
 			p.checkReference(reference, address)
 		}

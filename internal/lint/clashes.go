@@ -23,7 +23,8 @@ func checkClashes(subjects []*subject) {
 	toolOwners, widgetOwners := map[string]*subject{}, map[string]*subject{}
 	for _, s := range byPrecedence {
 		for _, tool := range s.Tools {
-			if owner := claim(toolOwners, tool.Name, s); owner != s {
+			toolOwners[tool.Name] = cmp.Or(toolOwners[tool.Name], s)
+			if owner := toolOwners[tool.Name]; owner != s {
 				s.findings.Add(ruleClashTool.At(toolPlace(s.Package.Package, tool), "the package %s also has a tool named %s, and the host would serve that one",
 					owner.nameBeside(s), diag.Quote(tool.Name)).WithHint("tool names are global: rename this file and its handler, with a prefix of the package's own"))
 			}
@@ -32,7 +33,8 @@ func checkClashes(subjects []*subject) {
 			if surface.Kind != kernel.Widget || surface.Type == "" {
 				continue
 			}
-			if owner := claim(widgetOwners, surface.Type, s); owner != s {
+			widgetOwners[surface.Type] = cmp.Or(widgetOwners[surface.Type], s)
+			if owner := widgetOwners[surface.Type]; owner != s {
 				s.findings.Add(ruleClashWidget.At(surface.Value.Get("type").Place, "the package %s also has a widget of type %s, and the host keeps only one",
 					owner.nameBeside(s), diag.Quote(surface.Type)).WithHint("widget types are global: give this one a prefix of the package's own"))
 			}
@@ -52,14 +54,6 @@ func (s *subject) nameBeside(other *subject) string {
 		return "in " + diag.Quote(filepath.ToSlash(relative))
 	}
 	return diag.Quote(s.ID)
-}
-
-// claim gives the first to have claimed the name.
-func claim(owners map[string]*subject, name string, claimant *subject) *subject {
-	if owners[name] == nil {
-		owners[name] = claimant
-	}
-	return owners[name]
 }
 
 // toolPlace stands for a tool as a whole.

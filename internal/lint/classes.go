@@ -5,35 +5,32 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"neuralis/internal/build/ui"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 )
 
-// classPatterns are compiled on first use, which keeps them out of every command's start.
-var classPatterns = sync.OnceValue(func() (patterns struct{ skipped, literal, inClassName, utility *regexp.Regexp }) {
-	patterns.skipped = regexp.MustCompile(`/(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
-	patterns.literal = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
-	patterns.inClassName = regexp.MustCompile(`className\s*[=:]\s*(\{[^}]*)?$`)
+var (
+	skippedByTailwind = lazyRegexp(`/(__tests__|node_modules)/|\.(test|spec)\.tsx?$`)
+	stringLiteral     = lazyRegexp("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
+	inClassName       = lazyRegexp(`className\s*[=:]\s*(\{[^}]*)?$`)
 	// The common families of Tailwind's utilities, after any variants.
-	patterns.utility = regexp.MustCompile(`^([\w-]+:)*-?(flex|grid|hidden|truncate|rounded|border|shadow|absolute|relative|` +
+	utilityClass = lazyRegexp(`^([\w-]+:)*-?(flex|grid|hidden|truncate|rounded|border|shadow|absolute|relative|` +
 		`([pm][xytrblse]?|[wh]|size|gap|space|inset|z|opacity|min-[wh]|max-[wh]|text|bg|font|flex|grid|items|justify|rounded|border|shadow|ring|overflow|leading|tracking)-\S+)$`)
-	return patterns
-})
+)
 
 // TailwindScans reports whether the host's Tailwind reads a source file, given its path within the package.
 func TailwindScans(name string) bool {
 	isTypeScript := strings.HasSuffix(name, ".ts") || strings.HasSuffix(name, ".tsx")
-	return strings.HasPrefix(name, "app/") && isTypeScript && !classPatterns().skipped.MatchString(name)
+	return strings.HasPrefix(name, "app/") && isTypeScript && !skippedByTailwind().MatchString(name)
 }
 
 // checkClasses reports utility classes in files that the host's Tailwind does not read.
 func (m browserModule) checkClasses() {
 	var unscanned []*diag.Source
 	var covered strings.Builder // text in which a class gets its styles anyway
-	covered.Write(m.Files[ui.CSSPath])
+	covered.Write(m.built.Files[ui.CSSPath])
 	for _, name := range slices.Sorted(maps.Keys(m.own)) {
 		if TailwindScans(name) {
 			covered.WriteString(m.own[name].Text)
@@ -54,12 +51,11 @@ func (m browserModule) checkClasses() {
 // firstUtility finds a utility class that known lacks, in a className or in a string of several such classes.
 func firstUtility(source *diag.Source, known string) (diag.Place, string) {
 	const lookBehind = 300
-	patterns := classPatterns()
-	for _, span := range patterns.literal.FindAllStringIndex(source.Text, -1) {
+	for _, span := range stringLiteral().FindAllStringIndex(source.Text, -1) {
 		words := strings.Fields(source.Text[span[0]+1 : span[1]-1])
-		classes := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !patterns.utility.MatchString(word) })
+		classes := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !utilityClass().MatchString(word) })
 		isClassList := len(classes) > 1 && 2*len(classes) > len(words)
-		if len(classes) == 0 || !isClassList && !patterns.inClassName.MatchString(source.Text[max(0, span[0]-lookBehind):span[0]]) {
+		if len(classes) == 0 || !isClassList && !inClassName().MatchString(source.Text[max(0, span[0]-lookBehind):span[0]]) {
 			continue
 		}
 		for _, class := range classes {

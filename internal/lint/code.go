@@ -22,7 +22,6 @@ import (
 func (s *subject) checkCode(ctx context.Context) error {
 	s.handlers, _ = s.Handlers()
 	s.routes, _ = s.Routes()
-	s.routesUnread = len(s.routes) < len(s.handlers.Routes)
 	if s.Runtime.Type == kernel.Node && s.Trust == kernel.FirstParty {
 		s.checkNodePairs()
 	}
@@ -42,7 +41,6 @@ func (s *subject) checkCode(ctx context.Context) error {
 	}
 	s.checkPairs(s.handlers.Tools)
 	s.checkRoutes()
-	s.checkRouteOrder()
 	if sources.Program == nil || !findings.HasErrors() { // a failed bundle does not tell what is imported
 		s.noteNonHandlers(sources.Program)
 	}
@@ -63,10 +61,16 @@ func (s *subject) checkCode(ctx context.Context) error {
 
 // checkUI reports what `build ui` would, and the host's verdict on the built module.
 func (s *subject) checkUI(ctx context.Context) error {
-	findings, uninstalled, err := ui.CheckSource(ctx, s.Package)
-	s.findings.Add(s.withoutInstallErrors(findings, uninstalled)...)
 	s.findings.Add(ui.Check(s.Package.Package)...)
-	return err
+	module, err := ui.Analyse(ctx, s.Package)
+	if module == nil {
+		return err
+	}
+	s.findings.Add(s.withoutInstallErrors(module.Findings(), module.Uninstalled)...)
+	if module.Files != nil {
+		s.checkComponents(module)
+	}
+	return nil
 }
 
 // isOursToBuild reports whether the package needs `neuralis build`.

@@ -2,13 +2,11 @@ package lint
 
 import (
 	"bytes"
-	"context"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -24,21 +22,17 @@ import (
 // A browserModule is a first-party package's bundled UI, with the author's files that went into it.
 type browserModule struct {
 	*subject
-	*ui.Output
-	own map[string]*diag.Source // scripts, by path from the package
+	built *ui.Analysis
+	own   map[string]*diag.Source // scripts, by path from the package
 }
 
 // ComponentRules are those of checkComponents. `build ui` and its verdict on dist/ report the other ui/ rules.
 var ComponentRules = []*diag.Rule{ruleUINotRegistered, ruleUIWrongSlug, ruleUINoProject, ruleUIUnscannedClass}
 
 // checkComponents compares what the browser module does with what the host expects of it.
-func (s *subject) checkComponents(ctx context.Context) error {
-	output, err := ui.OutputOf(ctx, s.Package)
-	if output == nil {
-		return err
-	}
-	m, root := browserModule{s, output, map[string]*diag.Source{}}, vfs.RealPath(s.Dir)
-	for _, file := range output.Sources {
+func (s *subject) checkComponents(module *ui.Analysis) {
+	m, root := browserModule{s, module, map[string]*diag.Source{}}, vfs.RealPath(s.Dir)
+	for _, file := range module.Sources {
 		name := bundler.RelativeName(root, file)
 		if bundler.IsDependency(name) || !jsast.IsScript(name) {
 			continue
@@ -53,15 +47,14 @@ func (s *subject) checkComponents(ctx context.Context) error {
 	m.checkRegistrations()
 	m.checkRouteCalls()
 	m.checkClasses()
-	return nil
 }
 
 func (m browserModule) checkRegistrations() {
 	found := registrations{values: map[string][]js.IExpr{}, constants: map[*js.Var]js.IExpr{}}
 	// Another package's shared module may be handed the registry.
-	complete := !slices.ContainsFunc(m.Imports, func(id string) bool { return !ui.IsHostID(id) })
-	for _, name := range slices.Sorted(maps.Keys(m.Files)) {
-		if code := m.Files[name]; path.Ext(name) == ".js" && bytes.Contains(code, []byte("componentImport")) {
+	complete := !slices.ContainsFunc(m.built.Record.Imports, func(id string) bool { return !ui.IsHostID(id) })
+	for _, name := range slices.Sorted(maps.Keys(m.built.Files)) {
+		if code := m.built.Files[name]; path.Ext(name) == ".js" && bytes.Contains(code, []byte("componentImport")) {
 			if script, err := jsast.Parse(code); err == nil {
 				jsast.Walk(script.Tree, found.visit)
 			} else {
@@ -113,16 +106,12 @@ func (m browserModule) find(pattern *regexp.Regexp) (diag.Place, bool) {
 }
 
 var (
-	routeFetch = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\bfetch\\(\\s*[\"'`](/api/packages/[^\"'`\\s]*)")
-	})
-	namesProject = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)x-project-id|projectId`)
-	})
+	routeFetch   = lazyRegexp("\\bfetch\\(\\s*[\"'`](/api/packages/[^\"'`\\s]*)")
+	namesProject = lazyRegexp(`(?i)x-project-id|projectId`)
 )
 
 func (m browserModule) checkRouteCalls() {
-	if place, found := m.find(routeFetch()); found && !slices.ContainsFunc(slices.Collect(maps.Values(m.Files)), namesProject().Match) {
+	if place, found := m.find(routeFetch()); found && !slices.ContainsFunc(slices.Collect(maps.Values(m.built.Files)), namesProject().Match) {
 		m.findings.Add(ruleUINoProject.At(place, "the module calls a package's route and never names the project, so the host answers 400").
 			WithHint(`send port.getProjectId() in the header "x-project-id"`))
 	}

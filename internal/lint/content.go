@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
 
@@ -36,7 +35,7 @@ func (s *subject) checkContent() {
 	}
 	plainDocs := map[string][]*kernel.Markdown{} // by their docs/ folder
 	for _, file := range s.Dropped {
-		if file.Source == nil || s.hasUnclosedFrontmatter(file) || s.rootSkillNames(file) {
+		if file.Source == nil || s.unclosed[file.Source] || s.rootSkillNames(file) {
 			continue
 		}
 		above, _, inDocs := strings.Cut("/"+file.Path, "/docs/")
@@ -68,18 +67,13 @@ func (s *subject) checkDescription(skill *kernel.Markdown) {
 		}
 	}
 	switch length := utf8.RuneCountInString(strings.TrimSpace(skill.Description)); {
-	case length == 0 && !s.hasUnclosedFrontmatter(skill):
+	case length == 0 && !s.unclosed[skill.Source]:
 		s.findings.Add(ruleContentNoDescription.At(place, "the skill %s has no description, so the model cannot tell when to use it", diag.Quote(skill.ID)).
 			WithHint("add `description:` to the frontmatter: what the skill achieves, and which requests call for it").Suggest(misspelt, near...))
 	case length > maxDescription:
 		s.findings.Add(ruleContentLongDescription.At(place, "the description has %d characters, and the limit is %d", length, maxDescription).
 			WithHint("say what and when within 1,024 characters, and move the procedure to the body"))
 	}
-}
-
-// hasUnclosedFrontmatter reports whether the loader has said already why the file's fields are not read.
-func (s *subject) hasUnclosedFrontmatter(file *kernel.Markdown) bool {
-	return slices.ContainsFunc(s.loaded[file.Source], func(f diag.Finding) bool { return f.Rule == document.RuleFrontmatterUnclosed })
 }
 
 // rootSkillNames reports whether the package is one skill that sends the agent to the file, which then need be no contribution.

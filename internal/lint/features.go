@@ -18,12 +18,10 @@ import (
 	"neuralis/internal/kernel"
 )
 
-const byRoute kernel.Referrer = "route"
-
 // checkFeatures holds the features that the packages name to those that they, their dependencies and the host provide.
 func checkFeatures(ctx context.Context, subjects []*subject) {
 	provided, used := map[string]bool{"*": true}, map[string]bool{}
-	for _, id := range hostFeatures {
+	for _, id := range HostFeatures {
 		provided[id] = true
 	}
 	for _, s := range subjects {
@@ -38,14 +36,22 @@ func checkFeatures(ctx context.Context, subjects []*subject) {
 		if s.hasUnreadManifest() {
 			continue
 		}
-		fromDependencies := sync.OnceValue(func() []string { return s.dependencyFeatures(ctx) })
-		known := sync.OnceValue(func() []string { return append(slices.Collect(maps.Keys(provided)), fromDependencies()...) })
+		// Dependencies are loaded only if the run's own packages lack a feature.
+		known := sync.OnceValue(func() map[string]bool {
+			ids := maps.Clone(provided)
+			for _, dependency := range s.Dependencies(ctx) {
+				for _, feature := range dependency.Provided {
+					ids[feature.ID] = true
+				}
+			}
+			return ids
+		})
 		for _, use := range s.featureUses() {
-			if !provided[use.ID] && !slices.Contains(fromDependencies(), use.ID) && !s.reported(use.Place) {
-				s.reportUnprovided(use, slices.Values(known()))
+			if !provided[use.ID] && !known()[use.ID] && !s.reported(use.Place) {
+				s.reportUnprovided(use, maps.Keys(known()))
 			}
 		}
-		if s.routesUnread || s.hasUnreadFiles() {
+		if s.hasUnreadFiles() {
 			continue
 		}
 		for _, feature := range s.Provided {
@@ -61,7 +67,7 @@ func (s *subject) featureUses() []kernel.FeatureUse {
 	uses := slices.Clone(s.FeatureUses)
 	for _, route := range s.routes {
 		if route.Feature != "" {
-			uses = append(uses, kernel.FeatureUse{ID: route.Feature, Place: route.FeaturePlace, By: byRoute})
+			uses = append(uses, kernel.FeatureUse{ID: route.Feature, Place: route.FeaturePlace, By: "route"})
 		}
 	}
 	return uses
@@ -77,7 +83,7 @@ func (s *subject) reportUnprovided(use kernel.FeatureUse, known iter.Seq[string]
 	case retired:
 		s.findings.Add(ruleFeatureRetired.At(use.Place, "the host has retired the feature %s for %s", diag.Quote(use.ID), diag.Quote(successor)).
 			WithHint("write %s; only an owner holds the old id", diag.Quote(successor)))
-	case strings.HasPrefix(use.ID, "platform.") && diag.Nearest(use.ID, hostFeatures, 1) == nil:
+	case strings.HasPrefix(use.ID, "platform.") && diag.Nearest(use.ID, HostFeatures, 1) == nil:
 		// The host has more of these than are public.
 	default:
 		s.findings.Add(ruleFeatureUnknown.At(use.Place, "this %s names the feature %s, which nothing provides", use.By, diag.Quote(use.ID)).
@@ -93,27 +99,13 @@ func (s *subject) hasUnreadManifest() bool {
 
 // hasUnreadFiles reports whether a file that could have named a feature was too broken to read.
 func (s *subject) hasUnreadFiles() bool {
-	return slices.ContainsFunc(s.Tools, func(tool *kernel.Tool) bool { return tool.Document == nil }) ||
+	return len(s.routes) < len(s.handlers.Routes) ||
+		slices.ContainsFunc(s.Tools, func(tool *kernel.Tool) bool { return tool.Document == nil }) ||
 		slices.ContainsFunc(s.Workflows, func(workflow *kernel.Workflow) bool { return workflow.Document == nil })
 }
 
-// dependencyFeatures lists what the package's installed dependencies provide.
-func (s *subject) dependencyFeatures(ctx context.Context) []string {
-	var ids []string
-	for _, dependency := range s.dependencies(ctx) {
-		for _, feature := range dependency.Provided {
-			ids = append(ids, feature.ID)
-		}
-	}
-	return ids
-}
-
 // Dependencies loads the installed dependencies that are packages for the host.
-func (c *Checked) Dependencies(ctx context.Context) []*kernel.Package {
-	return c.alone.dependencies(ctx)
-}
-
-func (s *subject) dependencies(ctx context.Context) (packages []*kernel.Package) {
+func (s *subject) Dependencies(ctx context.Context) (packages []*kernel.Package) {
 	for _, kind := range bundle.DependencyKinds {
 		for _, name := range s.NPM.Get(kind).Keys() {
 			dir := bundler.Installed(s.Dir, name)

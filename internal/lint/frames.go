@@ -2,10 +2,8 @@ package lint
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -37,30 +35,11 @@ var (
 		"eval": {noEval, writeAsCode}, "Function": {noEval, writeAsCode},
 	}
 	requestFunctions = []string{"fetch", "EventSource", "WebSocket", "navigator.sendBeacon", "axios", "axios.get", "axios.post"}
-	remoteAddress    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(https?:|wss?:)?//`)
-	})
+	remoteAddress    = lazyRegexp(`(?i)^(https?:|wss?:)?//`)
 )
 
-// checkFrameCode reports what a page or a script does that its frame does not allow.
-func (p *page) checkFrameCode(source *diag.Source) {
-	p.announces = p.announces || strings.Contains(source.Text, cardReady)
-	switch whole := source.Span(0, len(source.Text)); strings.ToLower(path.Ext(source.Path)) {
-	case ".html", ".htm":
-		p.checkMarkup(whole)
-	case ".js", ".mjs":
-		p.checkScript(whole)
-	}
-}
-
-func (p *page) checkAnnouncement(namedAt diag.Place) {
-	if p.surface.Kind == kernel.Card && !p.announces {
-		p.findings.Add(ruleFrameCardNotReady.At(namedAt, "the card's page never announces %q, so it gets no data", cardReady).
-			WithHint("post that message to the parent window once the page listens for the answer"))
-	}
-}
-
-func (p *page) checkMarkup(place diag.Place) {
+// checkMarkup reports what a page does that its frame does not allow, and returns the URLs that it loads.
+func (p *page) checkMarkup(place diag.Place) (references []kernel.Named) {
 	for _, element := range htmlElements(place) {
 		for name, value := range element.attributes {
 			if strings.HasPrefix(name, "on") {
@@ -69,16 +48,21 @@ func (p *page) checkMarkup(place diag.Place) {
 				p.findings.Add(ruleFrameBlocked.At(value.Place, "the frame's policy blocks the submission of a form").WithHint("handle the submit event in a script"))
 			}
 		}
-		if element.isScript() {
-			p.checkScript(element.content)
+		references = append(references, elementReferences(element.name, element.attributes)...)
+		if element.name == "style" {
+			references = append(references, cssReferences(element.content)...)
+		} else if element.isScript() {
+			references = append(references, p.checkScript(element.content)...)
 		}
 	}
+	return references
 }
 
-func (p *page) checkScript(place diag.Place) {
+// checkScript is checkMarkup for a script.
+func (p *page) checkScript(place diag.Place) []kernel.Named {
 	script, err := jsast.Parse(place.Text())
 	if err != nil {
-		return
+		return nil
 	}
 	f := frameScript{page: p, script: script, place: place, seen: map[string]bool{}}
 	// A minified library holds fallbacks that it may never reach.
@@ -96,6 +80,7 @@ func (p *page) checkScript(place diag.Place) {
 			f.checkGlobal(node, blockedValues)
 		}
 	}
+	return f.imports()
 }
 
 // A frameScript is the state of the check of one script.

@@ -38,9 +38,9 @@ func FuzzFrameCode(f *testing.F) {
 	f.Add(`<form action="/a" onsubmit='alert(1)'><script type=module>fetch("/api/x" + y); window.localStorage.a</script>`)
 	f.Add("addEventListener('message', f); new WebSocket(`wss://${a}`); x.open('GET', '//b'); try { eval(c) } catch {}")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"index.html", "main.js"} {
+		for name, check := range map[string]func(*page, diag.Place) []kernel.Named{"index.html": (*page).checkMarkup, "main.js": (*page).checkScript} {
 			p := &page{subject: &subject{}, surface: &kernel.Surface{Kind: kernel.Widget}}
-			p.checkFrameCode(diag.NewSource(name, text))
+			check(p, diag.NewSource(name, text).Span(0, len(text)))
 			for _, found := range p.findings {
 				if place := found.Place; place.Start < 0 || place.Start > place.End || place.End > len(text) || diag.Printable(found.Message) != found.Message {
 					t.Fatalf("%q at %d to %d has no place in %s, or is unfit for a terminal", found.Message, place.Start, place.End, name)

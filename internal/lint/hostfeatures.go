@@ -2,8 +2,8 @@ package lint
 
 import "slices"
 
-// hostFeatures are the ids that the host provides, as of its release 0.4.2.
-var hostFeatures = []string{
+// HostFeatures are the ids that the host provides, as of its release 0.4.2.
+var HostFeatures = []string{
 	"channels.connect", "channels.manage",
 	"core.agents", "core.connectors", "core.execute", "core.observe", "core.web",
 	"credentials.self",
@@ -24,44 +24,36 @@ var hostFeatures = []string{
 }
 
 // retiredFeatures are the host's former ids, by successor. Those under "" have none.
-var retiredFeatures = []struct {
-	successor string
-	ids       []string
-}{
-	{"files.read", []string{"drive.read", "drive.search", "files.search"}},
-	{"files.write", []string{"drive.write"}},
-	{"files.readOthers", []string{"filesystem.observeScoped"}},
-	{"files.writeOthers", []string{"filesystem.modifyScoped"}},
-	{"sources.manage", []string{"drive.mount", "drive.sync", "sources.mount", "sources.sync"}},
-	{"sources.privileged", []string{"drive.mount.privileged"}},
-	{"sources.policy", []string{"drive.policy"}},
-	{"server.shell", []string{"exec.container", "exec.local", "terminal.read", "terminal.local"}},
-	{"server.unconfined", []string{"exec.unconfined", "terminal.container", "terminal.unconfined"}},
-	{"device.others", []string{"exec.host", "exec.device", "terminal.native", "terminal.device"}},
-	{"machine.control", []string{"machine.drive", "exec.machine"}},
-	{"core.execute", []string{"core.prompt-polish", "core.conversation.fork"}},
-	{"project.audit", []string{"core.logs"}},
-	{"project.members", []string{"project.members.invite", "project.agents.assign"}},
-	{"platform.vector", []string{"platform.vector.reset", "platform.vector.maintain"}},
-	{"platform.projects", []string{"platform.projects.create"}},
-	{"", []string{"drive.mount.host", "packages.author"}},
-}
-
-// HostFeatures lists the ids that the host provides.
-func HostFeatures() []string {
-	return slices.Clone(hostFeatures)
+var retiredFeatures = map[string][]string{
+	"files.read":         {"drive.read", "drive.search", "files.search"},
+	"files.write":        {"drive.write"},
+	"files.readOthers":   {"filesystem.observeScoped"},
+	"files.writeOthers":  {"filesystem.modifyScoped"},
+	"sources.manage":     {"drive.mount", "drive.sync", "sources.mount", "sources.sync"},
+	"sources.privileged": {"drive.mount.privileged"},
+	"sources.policy":     {"drive.policy"},
+	"server.shell":       {"exec.container", "exec.local", "terminal.read", "terminal.local"},
+	"server.unconfined":  {"exec.unconfined", "terminal.container", "terminal.unconfined"},
+	"device.others":      {"exec.host", "exec.device", "terminal.native", "terminal.device"},
+	"machine.control":    {"machine.drive", "exec.machine"},
+	"core.execute":       {"core.prompt-polish", "core.conversation.fork"},
+	"project.audit":      {"core.logs"},
+	"project.members":    {"project.members.invite", "project.agents.assign"},
+	"platform.vector":    {"platform.vector.reset", "platform.vector.maintain"},
+	"platform.projects":  {"platform.projects.create"},
+	"":                   {"drive.mount.host", "packages.author"},
 }
 
 // IsHostFeature reports whether an id is, or once was, the host's own.
 func IsHostFeature(id string) bool {
 	_, retired := successorOf(id)
-	return retired || slices.Contains(hostFeatures, id)
+	return retired || slices.Contains(HostFeatures, id)
 }
 
 func successorOf(id string) (successor string, retired bool) {
-	for _, row := range retiredFeatures {
-		if slices.Contains(row.ids, id) {
-			return row.successor, true
+	for successor, ids := range retiredFeatures {
+		if slices.Contains(ids, id) {
+			return successor, true
 		}
 	}
 	return "", false

@@ -2,10 +2,8 @@ package lint
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -17,10 +15,8 @@ import (
 var shippedFolders = []string{"dist", "app", "tools", "skills", "workflows", "rules", "instructions", "agents", "docs", "team", "commands"}
 
 var (
-	installableVersion = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[0-9A-Za-z.+-]{1,64}$`)
-	})
-	exampleNames = []string{"@example/project-package", "@neuralis/example-builtin"}
+	installableVersion = lazyRegexp(`^[0-9A-Za-z.+-]{1,64}$`)
+	exampleNames       = []string{"@example/project-package", "@neuralis/example-builtin"}
 )
 
 // checkInstall holds package.json to what the host demands before it installs a first-party package.

@@ -1,13 +1,12 @@
 package lint
 
 import (
+	"io/fs"
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -58,9 +57,7 @@ func (s *subject) checkLinks(skill *kernel.Markdown) {
 var bundleFolders = []string{"references", "scripts", "assets"}
 
 // filePath matches a word of a code span that is a plain path with a folder and an extension.
-var filePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\s)(?:\./|\$\{\w*SKILL_DIR\}/)?((?:[\pL\pN_][-\pL\pN_.]*/)+[-\pL\pN_.]+\.\pL\w*)(?:$|[\s#])`)
-})
+var filePath = lazyRegexp(`(?:^|\s)(?:\./|\$\{\w*SKILL_DIR\}/)?((?:[\pL\pN_][-\pL\pN_.]*/)+[-\pL\pN_.]+\.\pL\w*)(?:$|[\s#])`)
 
 // checkNamedFiles looks for the skill's files that code spans name. Any other path may be in the user's project.
 func (s *subject) checkNamedFiles(folder string, source *diag.Source, found mentions) {
@@ -89,7 +86,8 @@ func (s *subject) checkNamedFiles(folder string, source *diag.Source, found ment
 // nearestFile returns the neighbour whose name is nearest to that of a missing file, or none.
 func (s *subject) nearestFile(missing string) []string {
 	return s.speller.Nearest(filepath.Base(missing), func(yield func(string) bool) {
-		slices.Values(s.namesIn(filepath.Dir(missing)))(yield)
+		entries, _ := s.Files.ReadDir(filepath.Dir(missing)) // no folder, no suggestion
+		slices.Values(entries)(func(entry fs.DirEntry) bool { return yield(entry.Name()) })
 	})
 }
 
@@ -111,8 +109,7 @@ func (s *subject) readInside(path string) *diag.Source {
 	if !s.Files.ReallyWithin(s.Dir, path) {
 		return nil
 	}
-	var ignored diag.List
-	return document.Read(s.Files, path, &ignored)
+	return document.Read(s.Files, path, new(diag.List))
 }
 
 // relativeFile gives the file that a link's destination names, unless it is a URL, an anchor or a placeholder.

@@ -4,13 +4,16 @@ package lint
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/project"
@@ -35,15 +38,14 @@ type Result struct {
 type subject struct {
 	*project.Package
 	findings diag.List
-	loaded   map[*diag.Source]diag.List // the loader's findings, by file
 	speller  diag.Speller
-	faulted  map[diag.Place]bool // where each of the loader's warnings and errors starts
+	faulted  map[diag.Place]bool   // where each of the loader's warnings and errors starts
+	unclosed map[*diag.Source]bool // the files whose frontmatter the loader has reported as never closed
 
 	linkTargets []kernel.Named // of the skills' links, by absolute path
 
-	handlers     routes.Handlers
-	routes       routes.Table
-	routesUnread bool // a route could not be read, so it may use features that are not listed
+	handlers routes.Handlers
+	routes   routes.Table
 
 	notedUninstalled map[string]bool // by the dependency's name
 	referencedAssets map[string]bool // by path within the package
@@ -67,10 +69,7 @@ func Check(ctx context.Context, files *vfs.Files, dirs []string, options Options
 }
 
 // Checked is a package with the findings that no other package bears on. It holds until one of its files changes.
-type Checked struct {
-	*project.Package
-	alone *subject
-}
+type Checked struct{ *subject }
 
 // CheckAlone is the first half of Check, for one package.
 func CheckAlone(ctx context.Context, files *vfs.Files, dir string, options Options) (*Checked, error) {
@@ -81,40 +80,28 @@ func CheckAlone(ctx context.Context, files *vfs.Files, dir string, options Optio
 	if options.Icons != nil {
 		pkg.JudgeIcons(options.Icons)
 	}
-	s, err := checkAlone(ctx, pkg)
-	if err != nil {
-		return nil, err
-	}
-	return &Checked{pkg, s}, nil
-}
-
-// CheckTogether is the second half of Check. It leaves the packages as they are, so they can be passed again.
-func CheckTogether(ctx context.Context, packages []*Checked) *Result {
-	subjects := make([]*subject, len(packages))
-	for i, pkg := range packages {
-		subjects[i] = new(*pkg.alone)
-		subjects[i].findings = slices.Clone(pkg.alone.findings)
-	}
-	return checkTogether(ctx, subjects)
+	return checkLoaded(ctx, pkg)
 }
 
 // Package checks one package that is loaded already. The findings include the loader's. The only error is the context's.
 func Package(ctx context.Context, pkg *project.Package) (diag.List, error) {
-	s, err := checkAlone(ctx, pkg)
+	checked, err := checkLoaded(ctx, pkg)
 	if err != nil {
 		return nil, err
 	}
-	return checkTogether(ctx, []*subject{s}).Findings, ctx.Err()
+	return CheckTogether(ctx, []*Checked{checked}).Findings, ctx.Err()
 }
 
-func checkAlone(ctx context.Context, pkg *project.Package) (*subject, error) {
-	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), loaded: map[*diag.Source]diag.List{}, notedUninstalled: map[string]bool{}}
+func checkLoaded(ctx context.Context, pkg *project.Package) (*Checked, error) {
+	s := &subject{Package: pkg, findings: slices.Clone(pkg.Findings), unclosed: map[*diag.Source]bool{}, notedUninstalled: map[string]bool{}}
 	s.faulted = map[diag.Place]bool{}
 	for _, finding := range pkg.Findings {
 		if finding.Rule.Check >= diag.Warning {
 			s.faulted[diag.Place{Source: finding.Place.Source, Start: finding.Place.Start}] = true
 		}
-		s.loaded[finding.Place.Source] = append(s.loaded[finding.Place.Source], finding)
+		if finding.Rule == document.RuleFrontmatterUnclosed {
+			s.unclosed[finding.Place.Source] = true
+		}
 	}
 	s.checkPortability()
 	if err := s.checkCode(ctx); err != nil {
@@ -127,14 +114,17 @@ func checkAlone(ctx context.Context, pkg *project.Package) (*subject, error) {
 	if err := s.checkUI(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.checkComponents(ctx); err != nil {
-		return nil, err
-	}
 	scenario.Check(pkg.Package, pkg.Files, &s.findings)
-	return s, nil
+	return &Checked{s}, nil
 }
 
-func checkTogether(ctx context.Context, subjects []*subject) *Result {
+// CheckTogether is the second half of Check. It leaves the packages as they are, so they can be passed again.
+func CheckTogether(ctx context.Context, packages []*Checked) *Result {
+	subjects := make([]*subject, len(packages))
+	for i, pkg := range packages {
+		subjects[i] = new(*pkg.subject)
+		subjects[i].findings = slices.Clone(pkg.findings)
+	}
 	checkFeatures(ctx, subjects)
 	checkClashes(subjects)
 	result := &Result{}
@@ -159,13 +149,9 @@ func (s *subject) reported(place diag.Place) bool {
 	return s.faulted[diag.Place{Source: place.Source, Start: place.Start}]
 }
 
-func (s *subject) namesIn(dir string) []string {
-	entries, _ := s.Files.ReadDir(dir) // no folder, no suggestion
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
+// lazyRegexp compiles a pattern on first use, which keeps it out of every command's start.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // Summary says what was checked, and at which tiers.

@@ -77,8 +77,8 @@ func onlyTests(node *schema.Node) bool {
 
 func (s *subject) checkLookaround(node *document.Value) {
 	schema.EachPattern(node, func(pattern string, place diag.Place) {
-		if parsed, fault := schema.ParsePattern(pattern); fault == nil && len(parsed.Lookarounds) > 0 {
-			first := parsed.Lookarounds[0]
+		if lookarounds, fault := schema.ParsePattern(pattern); fault == nil && len(lookarounds) > 0 {
+			first := lookarounds[0]
 			s.findings.Add(rulePortabilityLookaround.At(document.Within(place, first.Start, first.End), "providers refuse the lookaround %s in the pattern %s",
 				diag.Quote(pattern[first.Start:first.End]), diag.Quote(pattern)).
 				WithHint("use character classes and length limits, and check the rest in the handler"))

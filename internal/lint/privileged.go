@@ -22,22 +22,17 @@ func (s *subject) checkPrivileges(program *bundle.Program) {
 	if s.Trust != kernel.Untrusted && !s.TrustFromManifest {
 		return
 	}
-	for _, use := range findUses(program, privileged...) {
-		s.reportPrivileged(use)
-	}
-}
-
-func (s *subject) reportPrivileged(use globalUse) {
-	place, name := use.Place, cmp.Or(networkGlobals[use.Path], use.Path)
 	const hint = "remove the call, or have an admin raise the package's trust and check with --trust trusted"
-	switch {
-	case s.Trust != kernel.Untrusted:
-		s.findings.Add(ruleCodeNeedsTrust.At(place, "%s fails until an admin raises the package from untrusted", name).
-			WithHint("the host ignores the manifest's tier; pass --trust with the tier that it will assign"))
-	case networkGlobals[use.Path] != "":
-		s.findings.Add(ruleCodeUntrustedNetwork.At(place, "%s in an untrusted package ends the plug-in, until an admin reloads it", name).WithHint(hint))
-	default:
-		s.findings.Add(ruleCodeUntrustedBridge.At(place, "%s in an untrusted package always answers cross_package_denied", name).WithHint(hint))
+	for _, use := range findUses(program, privileged...) {
+		switch place, name := use.Place, cmp.Or(networkGlobals[use.Name], use.Name); {
+		case s.Trust != kernel.Untrusted:
+			s.findings.Add(ruleCodeNeedsTrust.At(place, "%s fails until an admin raises the package from untrusted", name).
+				WithHint("the host ignores the manifest's tier; pass --trust with the tier that it will assign"))
+		case networkGlobals[use.Name] != "":
+			s.findings.Add(ruleCodeUntrustedNetwork.At(place, "%s in an untrusted package ends the plug-in, until an admin reloads it", name).WithHint(hint))
+		default:
+			s.findings.Add(ruleCodeUntrustedBridge.At(place, "%s in an untrusted package always answers cross_package_denied", name).WithHint(hint))
+		}
 	}
 }
 

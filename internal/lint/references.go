@@ -19,18 +19,6 @@ import (
 // loadedRelations are the kinds of <link> that load their target.
 var loadedRelations = []string{"stylesheet", "icon", "preload", "modulepreload"}
 
-func htmlReferences(place diag.Place) (references []kernel.Named) {
-	for _, element := range htmlElements(place) {
-		references = append(references, elementReferences(element.name, element.attributes)...)
-		if element.name == "style" {
-			references = append(references, cssReferences(element.content)...)
-		} else if element.isScript() {
-			references = append(references, moduleReferences(element.content)...)
-		}
-	}
-	return references
-}
-
 func elementReferences(element string, attributes map[string]kernel.Named) []kernel.Named {
 	var references []kernel.Named
 	if style, ok := attributes["style"]; ok {
@@ -86,18 +74,12 @@ func cssReferences(place diag.Place) []kernel.Named {
 	}
 }
 
-func moduleReferences(place diag.Place) []kernel.Named {
-	script, err := jsast.Parse(place.Text())
-	if err != nil {
-		return nil
-	}
-	var references []kernel.Named
-	for node := range jsast.All[js.INode](script.Tree) {
+func (f frameScript) imports() (references []kernel.Named) {
+	for node := range jsast.All[js.INode](f.script.Tree) {
 		quoted := importedBy(node)
-		start, found := script.Offset(quoted)
 		// A bare name is for an import map to resolve.
-		if address := jsast.Unquote(quoted); found && (strings.IndexAny(address, "./") == 0 || strings.Contains(address, "://")) {
-			references = append(references, kernel.Named{Name: address, Place: place.Source.Span(place.Start+start, place.Start+start+len(quoted))})
+		if address := jsast.Unquote(quoted); strings.IndexAny(address, "./") == 0 || strings.Contains(address, "://") {
+			references = append(references, kernel.Named{Name: address, Place: f.placeOf(quoted)})
 		}
 	}
 	return references

@@ -14,6 +14,10 @@ import (
 const hostPath = "app-scope"
 
 func (s *subject) checkRoutes() {
+	hasDuplicates := slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Rule == routes.RuleRouteDuplicate })
+	if !hasDuplicates {
+		s.checkRouteOrder()
+	}
 	ignoredFeature, longest := map[string]bool{}, 0
 	for _, finding := range s.findings {
 		if finding.Rule == routes.RuleRouteFeatureIgnored {
@@ -34,7 +38,7 @@ func (s *subject) checkRoutes() {
 		} else if slices.Equal(routes.Segments(route.Pattern), []string{hostPath}) {
 			s.findings.Add(ruleCodeShadowedRoute.At(route.PatternPlace, "the host answers %s itself, so the route is never called", pattern).
 				WithHint("choose another path"))
-		} else if method, by := shadowOf(s.routes, route, longest); by != nil && !s.hasDuplicateRoutes() {
+		} else if method, by := shadowOf(s.routes, route, longest); by != nil && !hasDuplicates {
 			s.findings.Add(ruleCodeShadowedRoute.At(route.PatternPlace, "%s %s is shadowed: %s and its like take every path first", method, pattern, diag.Quote(by.Pattern)).
 				WithHint("a literal segment wins over :param, and that over *; remove this handler, or narrow %s", diag.Printable(by.File)))
 		}
@@ -47,10 +51,6 @@ func (s *subject) placeOf(route routes.Route) diag.Place {
 		return diag.InFile(file)
 	}
 	return route.PatternPlace
-}
-
-func (s *subject) hasDuplicateRoutes() bool {
-	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Rule == routes.RuleRouteDuplicate })
 }
 
 func patternProblem(pattern string) (problem, hint string) {
@@ -92,12 +92,11 @@ func shadowOf(table routes.Table, route routes.Route, longest int) (method strin
 	}
 	// No other route has these segments as literals, so they stand for all the values of a parameter.
 	const anyValue = "/"
-	var prefix []string
-	for _, segment := range segments[:len(segments)-1] {
+	prefix := segments[:len(segments)-1]
+	for i, segment := range prefix {
 		if strings.HasPrefix(segment, ":") {
-			segment = anyValue
+			prefix[i] = anyValue
 		}
-		prefix = append(prefix, segment)
 	}
 nextMethod:
 	for _, method := range route.Methods {
@@ -118,9 +117,6 @@ nextMethod:
 
 // checkRouteOrder notes each route that shares a path with one that has another gate.
 func (s *subject) checkRouteOrder() {
-	if s.hasDuplicateRoutes() {
-		return
-	}
 	patterns := make([][]string, len(s.routes))
 	var open []int // only a pattern with a parameter or a wildcard can match another's path
 	for i, route := range s.routes {

@@ -14,7 +14,7 @@ import (
 // checkEnvironment finds the author's reads of process.env. The build replaces NODE_ENV, so that one is not among them.
 func (s *subject) checkEnvironment(program *bundle.Program) {
 	for _, use := range findUses(program, "process.env.*") {
-		s.findings.Add(ruleCodeProcessEnv.At(use.Place, "%s is always undefined: the sandbox has no environment", diag.Printable(use.Path)).
+		s.findings.Add(ruleCodeProcessEnv.At(use.Place, "%s is always undefined: the sandbox has no environment", diag.Printable(use.Name)).
 			WithHint("take the value as an argument, or keep it in a file of ctx.data"))
 	}
 }
@@ -44,7 +44,7 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 	}
 	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(extismGlobals, name) })
 	if uses := findUses(program, globals...); len(uses) > 0 {
-		s.findings.Add(RuleCodeNeedsDeploy.At(uses[0].Place, "the host would build this source without %s", uses[0].Path).WithHint(hint))
+		s.findings.Add(RuleCodeNeedsDeploy.At(uses[0].Place, "the host would build this source without %s", uses[0].Name).WithHint(hint))
 	}
 }
 

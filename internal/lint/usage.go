@@ -12,17 +12,11 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"neuralis/internal/build/bundle"
-	"neuralis/internal/diag"
 	"neuralis/internal/jsast"
+	"neuralis/internal/kernel"
 )
 
-// A globalUse is one place that reads a path.
-type globalUse struct {
-	Path  string // as it was asked for, with the member's name in place of *
-	Place diag.Place
-}
-
-// A mention is a Use at an offset of the bundle.
+// A mention is a use at an offset of the bundle.
 type mention struct {
 	path   string
 	offset int
@@ -30,14 +24,14 @@ type mention struct {
 
 // findUses returns the uses of paths, in the bundle's order. A path starts with ctx or a global, and may end in * for any
 // named member: "fetch", "ctx.fs.read", "process.env.*". The operand of typeof is not a use.
-// The source map is made only if there is a use.
-func findUses(program *bundle.Program, paths ...string) []globalUse {
-	var uses []globalUse
+// A use has the member's name in place of *. The source map is made only if there is a use.
+func findUses(program *bundle.Program, paths ...string) []kernel.Named {
+	var uses []kernel.Named
 	for _, found := range findMentions(program, paths) {
 		if place, ok := program.PlaceOf(found.offset); ok {
 			rest := place.Source.Text[place.Start:]
 			place.End += len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return js.IsIdentifierContinue([]byte(string(r))) }))
-			uses = append(uses, globalUse{found.path, place})
+			uses = append(uses, kernel.Named{Name: found.path, Place: place})
 		}
 	}
 	return uses

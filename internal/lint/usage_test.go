@@ -20,7 +20,7 @@ func TestAStarMatchesEachNamedMember(t *testing.T) {
 	}
 	var got []string
 	for _, use := range findUses(program, "process.env.*") {
-		got = append(got, use.Path+" at "+use.Place.Text())
+		got = append(got, use.Name+" at "+use.Place.Text())
 	}
 	if want := []string{"process.env.A at A", "process.env.B at B", "process.env.C at C"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

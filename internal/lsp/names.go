@@ -132,7 +132,7 @@ func (s *site) features(ctx context.Context) []name {
 	for _, other := range others {
 		names = append(names, providedBy(other.Definition, "feature of "+other.ID)...)
 	}
-	for _, id := range lint.HostFeatures() {
+	for _, id := range lint.HostFeatures {
 		names = append(names, name{text: id, noun: "feature of the host"})
 	}
 	return names

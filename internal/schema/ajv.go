@@ -85,7 +85,7 @@ func hasRules(schema *document.Value) bool {
 		case "$id", "$schema", "$defs", "definitions", "title", "description", "examples", "readOnly", "writeOnly", "contentMediaType", "contentEncoding":
 			return false
 		default:
-			return formOf(keyword.Key) != anyValue
+			return formOf(keyword) != anyValue
 		}
 	})
 }
@@ -127,7 +127,7 @@ func RefusedIDs(root *document.Value) []RefusedID {
 				} else {
 					refused = append(refused, RefusedID{schema, keyword, true})
 				}
-			case formOf(keyword.Key) == anyValue && keyword.Key != "default" && keyword.Key != "const":
+			case formOf(keyword) == anyValue && keyword.Key != "default" && keyword.Key != "const":
 				visit(keyword, base)
 			default:
 				for _, child := range subschemas(keyword) {

@@ -20,7 +20,7 @@ const maxFaults = 1000
 
 // Check adds what is wrong with a schema: against the draft-07 metaschema, in its patterns, and in its references.
 func Check(root *document.Value, findings *diag.List) {
-	meta := metaschema{findings}
+	meta := metaschema{document.Under(ruleSchemaInvalid, findings)}
 	meta.schema(root, "the document")
 	s := New(root)
 	before := len(*findings)
@@ -35,31 +35,25 @@ func Check(root *document.Value, findings *diag.List) {
 }
 
 // A metaschema applies the rules of the draft-07 metaschema, one schema at a time.
-type metaschema struct{ findings *diag.List }
+type metaschema struct{ document.Shape }
 
 func (m metaschema) keywords(schema *document.Value) {
 	for _, keyword := range schema.Members() {
-		switch formOf(keyword.Key) {
+		switch formOf(keyword) {
 		case oneSchema:
 			m.schema(keyword, keyword.Key)
 		case schemaList:
 			m.schemas(keyword)
-		case schemaOrList:
-			if keyword.Is(document.Array) {
-				m.schemas(keyword)
-			} else {
-				m.schema(keyword, keyword.Key)
-			}
-		case schemaByName, dependencyByName:
+		case schemaByName:
 			m.byName(keyword)
 		case text:
-			m.must().Is(keyword, document.String)
+			m.Is(keyword, document.String)
 		case flag:
-			m.must().Is(keyword, document.Bool)
+			m.Is(keyword, document.Bool)
 		case number, positiveNumber, count:
 			m.number(keyword)
 		case list:
-			m.must().Is(keyword, document.Array)
+			m.Is(keyword, document.Array)
 		case distinctValues:
 			m.filled(keyword)
 			m.distinct(keyword)
@@ -71,10 +65,6 @@ func (m metaschema) keywords(schema *document.Value) {
 	}
 }
 
-func (m metaschema) must() document.Shape {
-	return document.Under(ruleSchemaInvalid, m.findings)
-}
-
 func (m metaschema) schema(value *document.Value, name string) {
 	if isSchema(value) {
 		return
@@ -83,13 +73,13 @@ func (m metaschema) schema(value *document.Value, name string) {
 	if slices.Contains(simpleTypes, value.Str()) {
 		example = value.Text
 	}
-	m.findings.Add(ruleSchemaInvalid.At(value.Place, "%s must be a schema, not %s", diag.Quote(name), value.Describe()).
+	m.Findings.Add(ruleSchemaInvalid.At(value.Place, "%s must be a schema, not %s", diag.Quote(name), value.Describe()).
 		WithHint(`write an object such as {"type": %q}, or true or false`, example))
 }
 
 func (m metaschema) filled(keyword *document.Value) {
-	if m.must().Is(keyword, document.Array) && len(keyword.Children) == 0 {
-		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, "%s is an empty list", diag.Quote(keyword.Key)).WithHint("add an item, or remove the keyword"))
+	if m.Is(keyword, document.Array) && len(keyword.Children) == 0 {
+		m.Fault(keyword.Place, "add an item, or remove the keyword", "%s is an empty list", diag.Quote(keyword.Key))
 	}
 }
 
@@ -101,7 +91,7 @@ func (m metaschema) schemas(keyword *document.Value) {
 }
 
 func (m metaschema) byName(keyword *document.Value) {
-	m.must().Is(keyword, document.Object)
+	m.Is(keyword, document.Object)
 	for _, member := range keyword.Members() {
 		if keyword.Key == "dependencies" && member.Is(document.Array) {
 			m.names(member)
@@ -114,13 +104,13 @@ func (m metaschema) byName(keyword *document.Value) {
 func (m metaschema) number(keyword *document.Value) {
 	value, isNumber := keyword.Float()
 	fault := func(wanted, hint string) {
-		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, "%q must be %s, not %s", keyword.Key, wanted, keyword.Describe()).WithHint("%s", hint))
+		m.Fault(keyword.Place, hint, "%q must be %s, not %s", keyword.Key, wanted, keyword.Describe())
 	}
-	switch form := formOf(keyword.Key); {
+	switch form := formOf(keyword); {
 	case keyword.Is(document.Bool) && strings.HasPrefix(keyword.Key, "exclusive"):
 		fault("a number", "true and false are draft-04; write the bound itself here")
 	case !isNumber:
-		m.must().Is(keyword, document.Number)
+		m.Is(keyword, document.Number)
 	case form == positiveNumber && value <= 0:
 		fault("above 0", "write a step such as 1 or 0.01")
 	case form == count && (value < 0 || value != math.Trunc(value)):
@@ -130,18 +120,18 @@ func (m metaschema) number(keyword *document.Value) {
 
 func (m metaschema) names(keyword *document.Value) {
 	if keyword.Is(document.Bool) {
-		m.findings.Add(ruleSchemaInvalid.At(keyword.Place, `"required" must be an array of property names, not %s`, keyword.Text).
+		m.Findings.Add(ruleSchemaInvalid.At(keyword.Place, `"required" must be an array of property names, not %s`, keyword.Text).
 			WithHint(`name the property in its parent: "required": ["name"]`))
 		return
 	}
-	m.must().Items(keyword, document.String)
+	m.Items(keyword, document.String)
 	m.distinct(keyword)
 }
 
 func (m metaschema) distinct(keyword *document.Value) {
 	repeats := document.Repeats(keyword.Items())
 	for _, item := range repeats[:min(len(repeats), maxFaults)] {
-		m.findings.Add(ruleSchemaInvalid.At(item.Place, "%s lists %s twice", diag.Quote(keyword.Key), item.Describe()).WithHint("keep one of the two"))
+		m.Fault(item.Place, "keep one of the two", "%s lists %s twice", diag.Quote(keyword.Key), item.Describe())
 	}
 }
 
@@ -154,7 +144,7 @@ func (m metaschema) types(keyword *document.Value) {
 	}
 	for _, name := range names {
 		if !slices.Contains(simpleTypes, name.Str()) {
-			m.findings.Add(ruleSchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
+			m.Findings.Add(ruleSchemaInvalid.At(name.Place, "%s is not the name of a JSON Schema type", name.Describe()).
 				WithHint("use %s", diag.OneOf(simpleTypes)).SuggestNearest(name.Str(), simpleTypes))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/testenv"
 )
 
@@ -225,7 +226,7 @@ func eachSchema(value any, visit func(map[string]any)) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			byName, _ := value[key].(map[string]any)
-			if form := formOf(key); form != schemaByName && form != dependencyByName {
+			if formOf(&document.Value{Key: key}) != schemaByName {
 				eachSchema(value[key], visit)
 				continue
 			}

@@ -13,11 +13,6 @@ import (
 	"neuralis/internal/document"
 )
 
-// A Pattern is what is known of a sound regular expression.
-type Pattern struct {
-	Lookarounds []Span // the opening of each: "(?=", "(?!", "(?<=" or "(?<!"
-}
-
 // A Span is a range of bytes in a pattern. document.Within turns it into a place.
 type Span struct{ Start, End int }
 
@@ -28,8 +23,9 @@ type PatternFault struct {
 }
 
 // ParsePattern judges a pattern as `new RegExp(pattern, "u")` does in ECMAScript 2025, which is how the host reads it.
+// It returns the opening of each lookaround: "(?=", "(?!", "(?<=" or "(?<!".
 // No Go engine has that syntax exactly, nor says where the fault lies.
-func ParsePattern(pattern string) (Pattern, *PatternFault) {
+func ParsePattern(pattern string) (lookarounds []Span, fault *PatternFault) {
 	p := patternParser{text: pattern, named: map[string]bool{}}
 	p.disjunction(0)
 	if p.at < len(p.text) {
@@ -43,7 +39,7 @@ func ParsePattern(pattern string) (Pattern, *PatternFault) {
 			p.fail(reference.Start, `\`+diag.Shorten(written, 40)+" refers to no group", "refer to a group that the pattern has")
 		}
 	}
-	return Pattern{p.lookarounds}, p.fault
+	return p.lookarounds, p.fault
 }
 
 // After a fault, a patternParser is at the end of its text, so every loop ends.

@@ -109,16 +109,15 @@ func (s *Schema) resolveAll() {
 	}
 	r.add(s.root, start)
 	s.targets = map[*document.Value]target{}
-	s.schemas = nil
-	for len(s.schemas) < len(r.schemas) { // the resolver's list grows as references lead to new places
-		schema := r.schemas[len(s.schemas)]
-		s.schemas = append(s.schemas, schema)
+	for i := 0; i < len(r.schemas); i++ { // the list grows as references lead to new places
+		schema := r.schemas[i]
 		if ref := schema.Get("$ref"); ref.Is(document.String) {
 			found, err := r.resolve(r.bases[schema], ref.Text)
 			s.targets[schema] = target{found, err}
 			r.add(found, r.bases[schema])
 		}
 	}
+	s.schemas = r.schemas
 }
 
 func (r *resolver) add(root *document.Value, outer *url.URL) {

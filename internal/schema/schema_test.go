@@ -68,9 +68,9 @@ func TestWalkVisitsSchemasOnly(t *testing.T) {
 }
 
 func TestLookaroundsAreFound(t *testing.T) {
-	pattern, fault := ParsePattern(`[(?!]\(?!(?<n>a)(?<!b)`)
-	if want := []Span{{16, 20}}; fault != nil || !slices.Equal(pattern.Lookarounds, want) {
-		t.Errorf("got %+v, %+v", pattern, fault)
+	lookarounds, fault := ParsePattern(`[(?!]\(?!(?<n>a)(?<!b)`)
+	if want := []Span{{16, 20}}; fault != nil || !slices.Equal(lookarounds, want) {
+		t.Errorf("got %+v, %+v", lookarounds, fault)
 	}
 }
 

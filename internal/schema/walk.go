@@ -41,12 +41,12 @@ func isSchema(value *document.Value) bool {
 }
 
 func subschemas(keyword *document.Value) []*document.Value {
-	switch form := formOf(keyword.Key); {
-	case form == schemaByName || form == dependencyByName:
+	switch formOf(keyword) {
+	case schemaByName:
 		return keyword.Members()
-	case form == schemaList || form == schemaOrList && keyword.Is(document.Array):
+	case schemaList:
 		return keyword.Items()
-	case form == oneSchema || form == schemaOrList:
+	case oneSchema:
 		return []*document.Value{keyword}
 	default:
 		return nil
@@ -60,9 +60,7 @@ const (
 	anyValue form = iota
 	oneSchema
 	schemaList
-	schemaOrList
 	schemaByName
-	dependencyByName
 	text
 	flag
 	number
@@ -74,18 +72,19 @@ const (
 	typeNames
 )
 
-func formOf(keyword string) form {
-	switch keyword {
+func formOf(keyword *document.Value) form {
+	switch keyword.Key {
 	case "additionalItems", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else":
 		return oneSchema
 	case "allOf", "anyOf", "oneOf":
 		return schemaList
 	case "items":
-		return schemaOrList
-	case "properties", "patternProperties", "definitions", "$defs": // $defs is from a later draft, and AJV reads it in this one
+		if keyword.Is(document.Array) {
+			return schemaList
+		}
+		return oneSchema
+	case "properties", "patternProperties", "dependencies", "definitions", "$defs": // AJV reads $defs in this draft too
 		return schemaByName
-	case "dependencies":
-		return dependencyByName
 	case "$id", "$schema", "$ref", "$comment", "title", "description", "pattern", "format", "contentMediaType", "contentEncoding":
 		return text
 	case "readOnly", "writeOnly", "uniqueItems":

@@ -17,9 +17,11 @@ import (
 
 // checkBundled reports each import that would carry a private or an excluded file into the bundled code.
 func (s *fileSelection) checkBundled(ctx context.Context, pkg *project.Package) (diag.List, error) {
-	imports, err := ui.Imports(ctx, pkg)
-	if err != nil {
+	var imports []bundler.Import
+	if module, err := ui.Analyse(ctx, pkg); err != nil {
 		return nil, err
+	} else if module != nil {
+		imports = module.Imports()
 	}
 	if pkg.Runtime.Type == kernel.WASM && pkg.HasHandlers() {
 		program, err := pkg.Bundle(ctx)

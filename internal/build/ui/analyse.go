@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -14,33 +15,32 @@ import (
 	"neuralis/internal/project"
 )
 
-// An analysis is a build short of writing. It is not changed once made.
-type analysis struct {
-	options     Options
-	findings    diag.List // without the loader's, and before overrides
-	uninstalled []bundle.Uninstalled
-	record      Record
-	sources     []string
-	metafile    bundler.Metafile
-	files       map[string][]byte // by path within the package; nil if the source cannot be bundled
+// An Analysis is a build short of writing. It is not changed once made.
+type Analysis struct {
+	Files       map[string][]byte // by path within the package; nil if there is no complete bundle
+	Sources     []string          // the absolute paths of the files that went into it
+	Record      Record
+	Uninstalled []bundle.Uninstalled // each has a finding too
+
+	pkg      *kernel.Package
+	options  Options
+	findings diag.List // without the loader's, and before overrides
+	metafile bundler.Metafile
 }
 
 // An analysisCache holds a loaded package's analysis, so that a command that builds and checks bundles once.
 type analysisCache struct {
 	mutex sync.Mutex
-	last  *analysis
+	last  *Analysis
 }
 
 // analysisOf returns the package's analysis. With nil options, one that was made with any options will do.
-func analysisOf(ctx context.Context, pkg *project.Package, options *Options) (_ *analysis, err error) {
+func analysisOf(ctx context.Context, pkg *project.Package, options *Options) (_ *Analysis, err error) {
 	cache := project.Shared[analysisCache](pkg)
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
-	switch {
-	case options != nil && (cache.last == nil || cache.last.options != *options):
-		cache.last, err = analyse(ctx, pkg.Package, *options)
-	case cache.last == nil:
-		cache.last, err = analyse(ctx, pkg.Package, Options{})
+	if cache.last == nil || options != nil && cache.last.options != *options {
+		cache.last, err = analyse(ctx, pkg.Package, *cmp.Or(options, &Options{}))
 	}
 	return cache.last, err
 }
@@ -50,40 +50,30 @@ func Buildable(pkg *kernel.Package) bool {
 	return pkg.AppModule != nil && pkg.Trust == kernel.FirstParty && Source(pkg) != ""
 }
 
-// CheckSource returns what Build would report, without the loader's findings, and writes nothing.
-// Each uninstalled dependency has a finding too.
-func CheckSource(ctx context.Context, pkg *project.Package) (diag.List, []bundle.Uninstalled, error) {
-	a, err := analysisIfBuildable(ctx, pkg)
-	if a == nil {
-		return nil, nil, err
-	}
-	findings := slices.Clone(a.findings)
-	// An error says more than that dist/ is stale, and a missing dependency leaves nothing to compare.
-	if !findings.HasErrors() && len(a.uninstalled) == 0 {
-		findings.Add(checkFreshness(pkg.Package, a.files)...)
-	}
-	return findings, a.uninstalled, nil
-}
-
-// Imports lists the imports that the browser module is bundled from.
-func Imports(ctx context.Context, pkg *project.Package) ([]bundler.Import, error) {
-	a, err := analysisIfBuildable(ctx, pkg)
-	if a == nil {
-		return nil, err
-	}
-	return bundler.NewReporter(pkg.Files, pkg.Dir).Imports(a.metafile), nil
-}
-
-// analysisIfBuildable returns nil for a package that has no module to build.
-func analysisIfBuildable(ctx context.Context, pkg *project.Package) (*analysis, error) {
+// Analyse bundles the module, once for each loaded package, and writes nothing. It returns nil unless that is Buildable.
+func Analyse(ctx context.Context, pkg *project.Package) (*Analysis, error) {
 	if !Buildable(pkg.Package) {
 		return nil, nil
 	}
 	return analysisOf(ctx, pkg, nil)
 }
 
-func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analysis, error) {
-	a := &analysis{options: options, findings: checkDeclaration(pkg)}
+// Findings returns what Build would report, without the loader's findings, and whether dist/ is stale.
+func (a *Analysis) Findings() diag.List {
+	// An error says more than that dist/ is stale, and a missing dependency leaves nothing to compare.
+	if a.findings.HasErrors() || len(a.Uninstalled) > 0 {
+		return slices.Clone(a.findings)
+	}
+	return slices.Concat(a.findings, checkFreshness(a.pkg, a.Files))
+}
+
+// Imports lists the imports that the module is bundled from.
+func (a *Analysis) Imports() []bundler.Import {
+	return bundler.NewReporter(a.pkg.Files, a.pkg.Dir).Imports(a.metafile)
+}
+
+func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*Analysis, error) {
+	a := &Analysis{pkg: pkg, options: options, findings: checkDeclaration(pkg)}
 	source := Source(pkg)
 	if source == "" || pkg.AppModule == nil {
 		return a, nil
@@ -93,28 +83,28 @@ func analyse(ctx context.Context, pkg *kernel.Package, options Options) (*analys
 		return nil, err
 	}
 	a.findings.Add(built.findings...)
-	if a.uninstalled = built.uninstalled; built.meta == nil {
+	if a.Uninstalled = built.uninstalled; built.meta == nil {
 		return a, nil
 	}
 	a.metafile = built.meta.Metafile
-	a.record = Record{Version: apiVersion(pkg), Imports: built.meta.sharedImports()}
-	if a.record.ReadsReact() {
+	a.Record = Record{Version: apiVersion(pkg), Imports: built.meta.sharedImports()}
+	if a.Record.ReadsReact() {
 		var decidedAt diag.Place
-		a.record.ReactMajor, decidedAt = reactMajor(pkg)
-		a.findings.Add(checkReactMajor(a.record.ReactMajor, decidedAt)...)
+		a.Record.ReactMajor, decidedAt = reactMajor(pkg)
+		a.findings.Add(checkReactMajor(a.Record.ReactMajor, decidedAt)...)
 	}
 	a.findings.Add(checkBundle(pkg, built, append(loaderFindings(pkg), a.findings...))...)
 	if len(built.external) > 0 {
 		return a, nil
 	}
 	var record bytes.Buffer
-	if err := diag.WriteJSON(&record, a.record); err != nil {
+	if err := diag.WriteJSON(&record, a.Record); err != nil {
 		return nil, err
 	}
-	a.files, a.sources = built.files, built.meta.files()
-	a.files[RecordPath] = record.Bytes()
-	if texts := licences.OfBundle(built.meta.dir, a.sources); len(texts) > 0 {
-		a.files[LicencesPath] = texts.Format("The browser module beside this file")
+	a.Files, a.Sources = built.files, built.meta.files()
+	a.Files[RecordPath] = record.Bytes()
+	if texts := licences.OfBundle(built.meta.dir, a.Sources); len(texts) > 0 {
+		a.Files[LicencesPath] = texts.Format("The browser module beside this file")
 	}
 	return a, nil
 }
@@ -144,22 +134,6 @@ func checkBundle(pkg *kernel.Package, built bundled, known diag.List) diag.List 
 		findings.Add(checkSize(name, int64(len(content)), entry)...)
 	}
 	return findings
-}
-
-// An Output is a browser module as the build would write it. Callers must not change it.
-type Output struct {
-	Files   map[string][]byte // by path within the package
-	Sources []string          // the absolute paths of the files that went into it
-	Imports []string          // shared ids
-}
-
-// OutputOf bundles the module, once for each loaded package. It returns nil if there is no complete bundle.
-func OutputOf(ctx context.Context, pkg *project.Package) (*Output, error) {
-	a, err := analysisIfBuildable(ctx, pkg)
-	if a == nil || a.files == nil {
-		return nil, err
-	}
-	return &Output{Files: a.files, Sources: a.sources, Imports: a.record.Imports}, nil
 }
 
 // Readable bundles the module for a preview: unminified, with a source map beside each file.

@@ -36,10 +36,12 @@ func TestACheckAfterABuildDoesNotBundleAgain(t *testing.T) {
 	// Bundling would fail with this context.
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if findings, _, err := CheckSource(ended, pkg); err != nil || len(findings) > 0 {
-		t.Errorf("got %v, %v", findings, err)
+	if module, err := Analyse(ended, pkg); err != nil {
+		t.Error(err)
+	} else if findings := module.Findings(); len(findings) > 0 {
+		t.Errorf("got %v", findings)
 	}
-	if _, _, err := CheckSource(ended, loaded(t, pkg.Dir)); err == nil {
+	if _, err := Analyse(ended, loaded(t, pkg.Dir)); err == nil {
 		t.Error("a cancelled check went on")
 	}
 }

@@ -43,16 +43,16 @@ func Make(ctx context.Context, pkg *project.Package, options Options) (Result, e
 		return result, err
 	}
 	findings := append(loaderFindings(pkg.Package), a.findings...)
-	result.Findings, result.Record = kernel.WithoutTrustNote(pkg.Overrides.Merge(findings)), a.record
-	if a.files == nil && !result.Findings.HasErrors() {
+	result.Findings, result.Record = kernel.WithoutTrustNote(pkg.Overrides.Merge(findings)), a.Record
+	if a.Files == nil && !result.Findings.HasErrors() {
 		result.Findings = diag.Merge(findings) // no override can pass a build that has no output
 	}
 	if result.Findings.HasErrors() {
 		return result, nil
 	}
-	result.contents = a.files
-	for _, name := range slices.Sorted(maps.Keys(a.files)) {
-		result.Files = append(result.Files, File{name, int64(len(a.files[name]))})
+	result.contents = a.Files
+	for _, name := range slices.Sorted(maps.Keys(a.Files)) {
+		result.Files = append(result.Files, File{name, int64(len(a.Files[name]))})
 	}
 	result.Elapsed = time.Since(started)
 	return result, nil

@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/vfs"
 )
 
@@ -86,7 +87,7 @@ func reactID(name, base string) string {
 
 // isPartOfClient reports whether an import reaches past the client library's entry, for one of the files behind it.
 func isPartOfClient(file, specifier string) bool {
-	return strings.Contains(specifier, "/client/") && specifier != tableLibrary && filepath.Base(file) != filepath.Base(platformTableFile)
+	return strings.Contains(specifier, "/client/") && specifier != tableLibrary && filepath.Base(file) != filepath.Base(hostkit.SharedModulesFile)
 }
 
 // sharedFiles maps the file behind each id that a package shares to that id.
@@ -152,13 +153,11 @@ func reportDeepPath(place diag.Place, specifier string) diag.Finding {
 		WithHint(importByName, id)
 }
 
-var (
-	ruleUIBundledSharedModule = diag.Define(diag.Rule{
-		ID: "ui/bundled-shared-module", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
-		Summary: "The bundle holds a copy of a module that the host shares (BUNDLED_SHARED_MODULE)",
-		Explanation: "An import of a shared id reads the host's one instance. A deep path, a relative path, a link or an alias " +
-			"bundles a second one, and a second React breaks every hook and context.",
-		Failing: example.UIWithReact("../node_modules/react/index.js"),
-		Passing: example.UIWithReact("react"),
-	})
-)
+var ruleUIBundledSharedModule = diag.Define(diag.Rule{
+	ID: "ui/bundled-shared-module", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.BuildUI,
+	Summary: "The bundle holds a copy of a module that the host shares (BUNDLED_SHARED_MODULE)",
+	Explanation: "An import of a shared id reads the host's one instance. A deep path, a relative path, a link or an alias " +
+		"bundles a second one, and a second React breaks every hook and context.",
+	Failing: example.UIWithReact("../node_modules/react/index.js"),
+	Passing: example.UIWithReact("react"),
+})

@@ -5,7 +5,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 )
 
@@ -48,15 +47,13 @@ func loaderFindings(pkg *kernel.Package) diag.List {
 	findings := slices.Clone(pkg.Findings)
 	module := pkg.Definition.Get("app", "module")
 	for i, finding := range findings {
-		if finding.Severity == diag.Warning && isInMember(finding.Place, module) {
+		at := finding.Place
+		inModule := module != nil && at.Source == module.Place.Source && module.KeyPlace.Start <= at.Start && at.End <= module.Place.End
+		if finding.Severity == diag.Warning && inModule {
 			findings[i].Severity = diag.Error
 		}
 	}
 	return findings
-}
-
-func isInMember(place diag.Place, member *document.Value) bool {
-	return member != nil && place.Source == member.Place.Source && member.KeyPlace.Start <= place.Start && place.End <= member.Place.End
 }
 
 func hasErrorAt(findings diag.List, place diag.Place) bool {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
@@ -44,7 +45,7 @@ func (m *metafile) sharedImports() []string {
 	ids := []string{}
 	for _, output := range m.Outputs {
 		for input, use := range output.Inputs {
-			if id, ok := sharedID(input); ok && use.BytesInOutput > 0 {
+			if namespace, id, _ := strings.Cut(input, ":"); shimSources[namespace] != "" && use.BytesInOutput > 0 {
 				ids = append(ids, id)
 			}
 		}

@@ -13,11 +13,8 @@ import (
 // DefaultSharedGlobal is our best guess at the name of the host's table on globalThis, which is not public.
 const DefaultSharedGlobal = "__neuralis_shared_modules__"
 
-// The platform's library, and the file in it that defines the table.
-const (
-	platformPackage   = "@neuralis/package-system"
-	platformTableFile = hostkit.SharedModulesFile
-)
+// platformPackage is the platform's library.
+const platformPackage = "@neuralis/package-system"
 
 // sharedGlobal gives the table's name: the known one, else the installed platform library's, else the guess.
 func sharedGlobal(files *vfs.Files, dir, known string) string {
@@ -26,7 +23,7 @@ func sharedGlobal(files *vfs.Files, dir, known string) string {
 		return cmp.Or(known, DefaultSharedGlobal)
 	}
 	// A file that cannot be evaluated may still have the name as a literal.
-	code, _ := files.ReadFile(filepath.Join(platform.dir, platformTableFile), maxFileSize) // another layout leaves the guess
+	code, _ := files.ReadFile(filepath.Join(platform.dir, hostkit.SharedModulesFile), maxFileSize) // another layout leaves the guess
 	return cmp.Or(stringConstant(code, "SHARED_MODULE_GLOBAL_KEY"), DefaultSharedGlobal)
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -47,10 +48,7 @@ func majorOfRange(versions string) int {
 		}
 		best = max(best, highest)
 	}
-	if best == 0 {
-		return hostReactMajor
-	}
-	return best
+	return cmp.Or(best, hostReactMajor)
 }
 
 const unbounded = 1 << 30

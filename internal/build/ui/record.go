@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -63,25 +64,19 @@ func readRecord(path string, hostVersion int, findings *diag.List) Record {
 	if i := slices.IndexFunc(faults, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
 		return unreadable(faults[i].Place, faults[i].Message)
 	}
-	placeOf := func(value *document.Value) diag.Place {
-		if value == nil {
-			return root.Place
-		}
-		return value.Place
-	}
 	version, major, imports := root.Get("version"), root.Get("reactMajor"), root.Get("imports")
 	record := Record{Version: integer(version), ReactMajor: integer(major), Imports: imports.Strings()}
 	switch {
 	case !root.Is(document.Object):
 		return unreadable(root.Place, "it is "+root.Describe()+", not an object")
 	case !version.Is(document.Number):
-		return unreadable(placeOf(version), `"version" is `+version.Describe()+", and must be a number")
+		return unreadable(cmp.Or(version, root).Place, `"version" is `+version.Describe()+", and must be a number")
 	case record.Version != hostVersion:
 		// Another version may have another shape, so this comes before the rest.
 		findings.Add(ruleUIHostAPIVersion.At(version.Place, "the module is built for version %s of the host's API, and the host has version %d (host-api-version)",
 			version.Describe(), hostVersion).WithHint(rebuild))
 	case !imports.Is(document.Array) || len(record.Imports) != len(imports.Items()):
-		return unreadable(placeOf(imports), `"imports" must be an array of strings`)
+		return unreadable(cmp.Or(imports, root).Place, `"imports" must be an array of strings`)
 	case major != nil && !major.Is(document.Number):
 		return unreadable(major.Place, `"reactMajor" is `+major.Describe()+", and must be a number")
 	case major == nil && record.ReadsReact():

@@ -3,7 +3,6 @@ package ui
 import (
 	_ "embed"
 	"fmt"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -84,10 +83,4 @@ func tablePlugin(files *vfs.Files, globalKey string) api.Plugin {
 			return api.OnLoadResult{Contents: &tableSource, Loader: api.LoaderTS}, nil
 		})
 	}}
-}
-
-// sharedID gives the id that an input of the metafile reads from the table, if it is a shim.
-func sharedID(input string) (string, bool) {
-	namespace, id, _ := strings.Cut(input, ":")
-	return id, shimSources[namespace] != ""
 }

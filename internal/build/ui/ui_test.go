@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/hostkit"
 	"neuralis/internal/kernel"
 	"neuralis/internal/project"
 	"neuralis/internal/testenv"
@@ -186,8 +187,8 @@ func TestAMissingModuleIsNamed(t *testing.T) {
 
 func TestTheTablesName(t *testing.T) {
 	dir := workspace(t, `export { version } from "react";`, files{
-		"node_modules/@neuralis/package-system/package.json":         `{"name": "@neuralis/package-system"}`,
-		"node_modules/@neuralis/package-system/" + platformTableFile: `export const OTHER = 'no', SHARED_MODULE_GLOBAL_KEY = 'from_library';`,
+		"node_modules/@neuralis/package-system/package.json":                 `{"name": "@neuralis/package-system"}`,
+		"node_modules/@neuralis/package-system/" + hostkit.SharedModulesFile: `export const OTHER = 'no', SHARED_MODULE_GLOBAL_KEY = 'from_library';`,
 	})
 	script := `globalThis.from_library = { react: { version: 1 } }; globalThis['a"-b'] = { react: { version: 2 } }; console.log((await load()).version + "")`
 	for asked, want := range map[string]string{"": "1", `a"-b`: "2"} {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
@@ -47,12 +47,17 @@ func Check(pkg *kernel.Package) diag.List {
 	if isInDir(module.CSS) && !vfs.Exists(pkg.Abs(module.CSS)) {
 		missing(module.Value.Get("css").Place, module.CSS, "css-missing")
 	}
-	return append(findings, checkSizes(pkg, entry)...)
+	for file := range vfs.Disk.Walk(pkg.Abs(Dir)) {
+		if info, err := os.Stat(file); err == nil && IsServed(file) {
+			findings.Add(checkSize(bundler.RelativeName(pkg.Dir, file), info.Size(), entry)...)
+		}
+	}
+	return findings
 }
 
 func checkEntry(file string, declared diag.Place) diag.List {
 	if info, err := os.Stat(file); err == nil && info.Size() > maxFileSize {
-		return nil // checkSizes refuses it unread
+		return nil // checkSize refuses it unread
 	}
 	var findings diag.List
 	source := document.Read(vfs.Disk, file, &findings)
@@ -78,18 +83,6 @@ func checkExports(names []string, place diag.Place) diag.List {
 	}
 	return diag.List{ruleUINoInstallExport.At(place, "the module has no install<Name>HostComponents export for the host to call (no-install-export); %s", found).
 		WithHint("in app/host.tsx, write `export function installMyHostComponents({ registry, port }) { … }`")}
-}
-
-func checkSizes(pkg *kernel.Package, place diag.Place) diag.List {
-	var findings diag.List
-	// A folder that cannot be read has no sizes to judge.
-	_ = fs.WalkDir(os.DirFS(pkg.Dir), Dir, func(name string, _ fs.DirEntry, _ error) error {
-		if info, err := os.Stat(pkg.Abs(name)); err == nil && IsServed(name) {
-			findings.Add(checkSize(name, info.Size(), place)...)
-		}
-		return nil
-	})
-	return findings
 }
 
 // checkSize judges the size of one of a module's files.

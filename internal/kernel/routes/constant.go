@@ -89,18 +89,18 @@ func (t *tracer) follow(m *module, ref reference) constant {
 	if !ok {
 		return fail("is not a string", ref.at)
 	}
-	if !local.constant {
-		return fail("is not declared with const, so it could change", local.at)
+	if local.Mutable {
+		return fail("is not declared with const, so it could change", local.Name.Data)
 	}
-	value := ungrouped(local.value)
+	value := ungrouped(local.Value)
 	if variable, ok := value.(*js.Var); ok {
-		return t.follow(m, reference{name: string(variable.Data), at: local.at})
+		return t.follow(m, reference{name: string(variable.Data), at: local.Name.Data})
 	} else if text := jsast.Literal(value); jsast.IsQuoted(text) {
-		return m.literal(local.at, text)
+		return m.literal(local.Name.Data, text)
 	} else if text != nil {
 		return fail("is not a string", text)
 	}
-	return fail("is computed", local.at)
+	return fail("is computed", local.Name.Data)
 }
 
 // ungrouped drops parentheses, which esbuild writes around a value that has a comment before it.

@@ -24,8 +24,9 @@ const (
 
 // Handlers are a package's entry points, by name. Paths are relative to the package, with forward slashes.
 type Handlers struct {
-	Tools, Routes []string
-	Lifecycle     string // "" if there is none
+	Tools     []string `json:"tools"`
+	Routes    []string `json:"routes"`
+	Lifecycle string   `json:"lifecycle,omitempty"` // "" if there is none
 }
 
 // Empty reports whether there is nothing to build.

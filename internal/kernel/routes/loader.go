@@ -21,10 +21,6 @@ type loader struct {
 
 type importFrom struct{ folder, specifier string }
 
-func newLoader(files *vfs.Files, dir string) *loader {
-	return &loader{files: files, dir: dir, byImport: map[importFrom]*module{}, byPath: map[string]*module{}}
-}
-
 // load gives nil for an import that is not an ES module which can be read.
 func (l *loader) load(importer *module, specifier string) *module {
 	key := importFrom{filepath.Dir(vfs.RealPath(importer.source.Path)), specifier}
@@ -40,11 +36,11 @@ func (l *loader) load(importer *module, specifier string) *module {
 	return m
 }
 
+// parse leaves a file's faults for the bundler to report.
 func (l *loader) parse(path string) *module {
 	m, seen := l.byPath[path]
 	if !seen {
-		var ignored diag.List // the bundler reports these
-		if m = parseModule(l.files, path, &ignored); m != nil && m.commonJS != nil {
+		if m = parseModule(l.files, path, new(diag.List)); m != nil && m.commonJS != nil {
 			m = nil
 		}
 		l.byPath[path] = m

@@ -22,7 +22,7 @@ type module struct {
 
 	exports  map[string]reference
 	imports  map[string]reference
-	locals   map[string]declaration
+	locals   map[string]jsast.Declaration
 	stars    []reference // each `export * from`
 	commonJS token       // a use of `module` or `exports`, if there is one
 }
@@ -34,12 +34,6 @@ type token []byte
 type reference struct {
 	name, from string
 	at         token
-}
-
-type declaration struct {
-	at       token
-	constant bool
-	value    js.IExpr // nil for a function, a class or a part of a destructuring
 }
 
 // namespace is the name in a reference to a module as a whole.
@@ -68,7 +62,7 @@ func parseModule(files *vfs.Files, path string, findings *diag.List) *module {
 	}
 	m := &module{
 		source: source, script: script, sourceMap: bundler.NewSourceMap(code, stripped.Map),
-		exports: map[string]reference{}, imports: map[string]reference{}, locals: map[string]declaration{},
+		exports: map[string]reference{}, imports: map[string]reference{}, locals: map[string]jsast.Declaration{},
 	}
 	for _, statement := range script.Tree.List {
 		m.addStatement(statement)
@@ -118,7 +112,7 @@ func (m *module) addStatement(statement js.IStmt) {
 
 func (m *module) addExport(statement *js.ExportStmt) {
 	if statement.Default {
-		m.locals["default"] = declaration{constant: true, value: statement.Decl}
+		m.locals["default"] = jsast.Declaration{Name: &js.Var{}, Value: statement.Decl} // its name has no token
 		m.exports["default"] = reference{name: "default"}
 		return
 	}
@@ -146,7 +140,7 @@ func aliased(alias js.Alias, from string) reference {
 // declare records the names that a statement declares, and lists them.
 func (m *module) declare(node js.INode) (names []token) {
 	for _, declared := range jsast.Declarations(node) {
-		m.locals[jsast.Name(declared.Name)] = declaration{declared.Name.Data, !declared.Mutable, declared.Value}
+		m.locals[jsast.Name(declared.Name)] = declared
 		names = append(names, declared.Name.Data)
 	}
 	return names

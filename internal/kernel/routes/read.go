@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -19,7 +20,7 @@ import (
 func Read(files *vfs.Files, dir string, names []string, findings *diag.List) Table {
 	routes := make([]*Route, len(names))
 	found := make([]diag.List, len(names))
-	imports := newLoader(files, dir)
+	imports := &loader{files: files, dir: dir, byImport: map[importFrom]*module{}, byPath: map[string]*module{}}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range names {
@@ -36,7 +37,8 @@ func Read(files *vfs.Files, dir string, names []string, findings *diag.List) Tab
 			table = append(table, *route)
 		}
 	}
-	table.sort()
+	// Patterns that match the same paths end up side by side, in the order of their files.
+	slices.SortFunc(table, func(a, b Route) int { return cmp.Or(comparePatterns(a, b), cmp.Compare(a.File, b.File)) })
 	reportClashes(table, findings)
 	return table
 }

@@ -85,12 +85,7 @@ func matchPattern(pattern, path []string) (map[string]string, bool) {
 	return params, len(pattern) == len(path)
 }
 
-// sort puts a literal segment before a parameter, and that before the wildcard, from the left.
-// Patterns that match the same paths end up side by side, in the order of their files.
-func (t Table) sort() {
-	slices.SortFunc(t, func(a, b Route) int { return cmp.Or(comparePatterns(a, b), cmp.Compare(a.File, b.File)) })
-}
-
+// comparePatterns puts a literal segment before a parameter, and that before the wildcard, from the left.
 func comparePatterns(a, b Route) int {
 	key := func(segment string) string {
 		switch {

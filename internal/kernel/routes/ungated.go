@@ -22,12 +22,12 @@ func reportUnseenFeature(m *module, findings *diag.List) {
 		if strings.HasPrefix(lower, "feat") && len(diag.Nearest(lower, []string{"feature"}, 1)) > 0 ||
 			slices.Contains([]string{"requires", "requiredfeature", "requiredfeatures"}, lower) {
 			report(name, ref.at, "is not a name that the host reads")
-		} else if key := featureKey(m.locals[ref.name].value); key != nil && ref.from == "" {
+		} else if key := featureKey(m.locals[ref.name].Value); key != nil && ref.from == "" {
 			report("feature", key, "is a member of "+diag.Quote(name)+" and not an export")
 		}
 	}
 	if local, ok := m.locals["feature"]; ok {
-		report("feature", local.at, "is not exported")
+		report("feature", local.Name.Data, "is not exported")
 	} else if imported, ok := m.imports["feature"]; ok {
 		report("feature", imported.at, "is imported and not exported")
 	}
@@ -60,12 +60,10 @@ func ambientFeature(source *diag.Source) (diag.Place, bool) {
 	return diag.Place{}, false
 }
 
-var (
-	RuleRouteFeatureIgnored = diag.Define(diag.Rule{
-		ID: "route/feature-ignored", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error, Command: "build",
-		Summary:     "What looks like a route's feature is not one",
-		Explanation: "Only an export named feature gates a route. Without it, every caller reaches the handler.",
-		Failing:     example.RouteSource(example.ItemsPattern + "const feature = 'demo.read';\n"),
-		Passing:     example.RouteSource(example.ItemsPattern + "export const feature = 'demo.read';\n"),
-	})
-)
+var RuleRouteFeatureIgnored = diag.Define(diag.Rule{
+	ID: "route/feature-ignored", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error, Command: "build",
+	Summary:     "What looks like a route's feature is not one",
+	Explanation: "Only an export named feature gates a route. Without it, every caller reaches the handler.",
+	Failing:     example.RouteSource(example.ItemsPattern + "const feature = 'demo.read';\n"),
+	Passing:     example.RouteSource(example.ItemsPattern + "export const feature = 'demo.read';\n"),
+})
