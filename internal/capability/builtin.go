@@ -25,12 +25,10 @@ func BuiltinSlugs() []string { return slices.Sorted(maps.Keys(builtins)) }
 // IsBuiltin reports whether the specification names a built-in of that slug.
 func IsBuiltin(slug string) bool { return builtins[slug] != "" }
 
-// Builtin returns the known part of a built-in's manifest. A registry's shared row takes precedence over it.
-func Builtin(slug string) (Manifest, bool) {
-	if !IsBuiltin(slug) {
-		return Manifest{}, false
-	}
-	return Manifest{document.ParseValue(slug, []byte(builtins[slug]))}, true
+// Builtin returns the known part of a built-in's manifest, whose Value is nil for any other slug.
+// A registry's shared row takes precedence over it.
+func Builtin(slug string) Manifest {
+	return Manifest{document.ParseValue(slug, []byte(builtins[slug]))}
 }
 
 // A Lookup finds another capability by slug. A nil Lookup finds none.

@@ -14,7 +14,7 @@ import (
 )
 
 func exampleManifest() Manifest {
-	return Load(vfs.Disk, filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant).Manifest
+	return Load(vfs.Disk, filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant, nil).Manifest
 }
 
 func TestACheckoutAssemblesToItsManifest(t *testing.T) {
@@ -29,7 +29,7 @@ func TestACheckoutAssemblesToItsManifest(t *testing.T) {
 		dir := t.TempDir()
 		_, err := Checkout(dir, manifest)
 		testenv.Must(t, err)
-		if got := Load(vfs.Disk, dir, Tenant); !document.Equal(got.Manifest.Value, manifest.Value) || warnings(got.Findings) != "" {
+		if got := Load(vfs.Disk, dir, Tenant, nil); !document.Equal(got.Manifest.Value, manifest.Value) || warnings(got.Findings) != "" {
 			t.Errorf("%s gives %s, %s", document.Compact(manifest.Value), document.Compact(got.Manifest.Value), warnings(got.Findings))
 		}
 	}
@@ -74,6 +74,6 @@ func TestSchemasAgreeWithValidation(t *testing.T) {
 		for _, file := range rule.Passing {
 			passing[file.Path] = file.Content()
 		}
-		check(Load(vfs.Disk, testenv.Dir(t, passing), Tenant).Manifest, true)
+		check(Load(vfs.Disk, testenv.Dir(t, passing), Tenant, nil).Manifest, true)
 	}
 }

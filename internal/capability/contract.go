@@ -37,15 +37,26 @@ func (t Tool) CheckArguments(arguments *document.Value) []Mismatch {
 	return mismatches
 }
 
-func checkArgument(parameter, argument *document.Value) []Mismatch {
+// checkArgument lets the enum of an array list either whole arrays or the items that one may hold.
+func checkArgument(parameter, argument *document.Value) (mismatches []Mismatch) {
 	name, valueType := parameter.Get("name").Str(), parameter.Get("type").Str()
 	if !hasType(argument, valueType) {
 		return []Mismatch{{argument.Place, fmt.Sprintf("%s must be of type %s, not %s", diag.Quote(name), valueType, argument.Describe())}}
 	}
-	if enum := parameter.Get("enum").Items(); len(enum) > 0 {
-		return outsideEnum(name, argument, enum)
+	enum, values := parameter.Get("enum").Items(), []*document.Value{argument}
+	if len(enum) == 0 {
+		return nil
 	}
-	return nil
+	if argument.Is(document.Array) && !enum[0].Is(document.Array) {
+		values = argument.Items()
+	}
+	for _, value := range values {
+		if !slices.ContainsFunc(enum, func(choice *document.Value) bool { return document.Equal(choice, value) }) {
+			choices := strings.Join(mapped(enum, (*document.Value).Describe), ", ")
+			mismatches = append(mismatches, Mismatch{value.Place, fmt.Sprintf("%s must be one of %s, not %s", diag.Quote(name), choices, value.Describe())})
+		}
+	}
+	return mismatches
 }
 
 // CheckSomeConfig compares the values that a trial or a test gives with the configuration's schema.
@@ -63,25 +74,6 @@ func (m Manifest) CheckSomeConfig(values *document.Value) []Mismatch {
 func checkAgainst(root, value *document.Value, name string) (mismatches []Mismatch) {
 	for _, mismatch := range schema.New(root).Check(root, value) {
 		mismatches = append(mismatches, Mismatch{mismatch.Place, mismatch.Describe(name)})
-	}
-	return mismatches
-}
-
-// outsideEnum lets the enum of an array list either whole arrays or the items that one may hold.
-func outsideEnum(name string, argument *document.Value, enum []*document.Value) []Mismatch {
-	values := []*document.Value{argument}
-	if argument.Is(document.Array) && !enum[0].Is(document.Array) {
-		values = argument.Items()
-	}
-	var mismatches []Mismatch
-	for _, value := range values {
-		if !slices.ContainsFunc(enum, func(choice *document.Value) bool { return document.Equal(choice, value) }) {
-			choices := make([]string, len(enum))
-			for i, choice := range enum {
-				choices[i] = choice.Describe()
-			}
-			mismatches = append(mismatches, Mismatch{value.Place, fmt.Sprintf("%s must be one of %s, not %s", diag.Quote(name), strings.Join(choices, ", "), value.Describe())})
-		}
 	}
 	return mismatches
 }

@@ -22,17 +22,9 @@ func SchemaName(file string) string {
 	return "capability-" + strings.TrimSuffix(file, ".json")
 }
 
-func jsonFiles() []string {
-	return slices.DeleteFunc(workspaceFiles(), func(file string) bool { return file == promptFile })
-}
-
 // SchemaNames names the JSON Schema of each JSON file of a workspace.
 func SchemaNames() []string {
-	names := jsonFiles()
-	for i, file := range names {
-		names[i] = SchemaName(file)
-	}
-	return names
+	return mapped(slices.DeleteFunc(workspaceFiles(), func(file string) bool { return file == promptFile }), SchemaName)
 }
 
 // Schemas returns each JSON Schema by name, in draft-07 and complete in itself.
@@ -62,22 +54,18 @@ func copyDefinitions(whole, part, root *document.Value) {
 	}
 }
 
-// editorFiles returns the schemas, the settings that wire them up, and the rules for coding assistants.
-func editorFiles(command templates.Command) []safewrite.File {
-	files := []safewrite.File{
+// create writes a workspace's files. It adds the schemas, the settings that wire them up
+// and the rules for coding assistants, where the folder lacks them.
+func create(dir string, files []safewrite.File, command templates.Command) ([]safewrite.File, error) {
+	optional := []safewrite.File{
 		{Path: "AGENTS.md", Data: []byte(command.Rewrite(templates.Read(templates.FS, "capability/AGENTS.md")))},
 		{Path: ".vscode/settings.json", Data: []byte(templates.Read(templates.FS, "capability/settings.json"))},
 	}
 	schemas := Schemas()
 	for _, name := range SchemaNames() {
-		files = append(files, safewrite.File{Path: schemasFolder + "/" + name + ".json", Data: schemas[name]})
+		optional = append(optional, safewrite.File{Path: schemasFolder + "/" + name + ".json", Data: schemas[name]})
 	}
-	return files
-}
-
-// create writes a workspace's files, and those of the editor's that the folder lacks.
-func create(dir string, files []safewrite.File, command templates.Command) ([]safewrite.File, error) {
-	files = append(files, slices.DeleteFunc(editorFiles(command), func(file safewrite.File) bool { return vfs.Present(filepath.Join(dir, file.Path)) })...)
+	files = append(files, slices.DeleteFunc(optional, func(file safewrite.File) bool { return vfs.Present(filepath.Join(dir, file.Path)) })...)
 	_, err := safewrite.CreateAll(dir, files)
 	return files, err
 }

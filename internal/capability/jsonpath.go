@@ -3,9 +3,7 @@ package capability
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	standard "github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
@@ -18,9 +16,7 @@ const maxLength = 2000
 
 // looseName finds the names that RFC 9535 wants in brackets, and people write after a dot: .case-id, .@type, .0.
 // The first branch steps over brackets, where a dot may be part of a text or a number.
-var looseName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\]'"])*\]|\.\.?[\pL\pM\pN_$@:-]+`)
-})
+var looseName = lazyPattern(`\[(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\]'"])*\]|\.\.?[\pL\pM\pN_$@:-]+`)
 
 // A PathStep goes into an object's member or an array's item.
 type PathStep struct {
@@ -53,11 +49,16 @@ func ParseJSONPath(text string) (JSONPath, error) {
 	}
 	var path JSONPath
 	for _, segment := range parsed.Query().Segments() {
-		step, single := stepOf(segment)
-		if path.Open = !single; path.Open {
+		if spec.Query(true, segment).Singular() == nil {
+			path.Open = true
 			break
 		}
-		path.Steps = append(path.Steps, step)
+		switch selector := segment.Selectors()[0].(type) {
+		case spec.Name:
+			path.Steps = append(path.Steps, PathStep{Key: string(selector)})
+		case spec.Index:
+			path.Steps = append(path.Steps, PathStep{Index: int(selector), IsIndex: true})
+		}
 	}
 	return path, nil
 }
@@ -70,19 +71,6 @@ func inBrackets(match string) string {
 		return "['" + name + "']"
 	}
 	return match
-}
-
-// stepOf gives the step of a segment that selects one value.
-func stepOf(segment *spec.Segment) (PathStep, bool) {
-	if selectors := segment.Selectors(); len(selectors) == 1 && !segment.IsDescendant() {
-		switch selector := selectors[0].(type) {
-		case spec.Name:
-			return PathStep{Key: string(selector)}, true
-		case spec.Index:
-			return PathStep{Index: int(selector), IsIndex: true}, true
-		}
-	}
-	return PathStep{}, false
 }
 
 // Follow gives the value that the steps lead to, or nil.

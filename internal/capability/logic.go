@@ -71,27 +71,25 @@ func logicFields(entry *document.Value) []*document.Value {
 }
 
 // Captures lists, by tool, what is taken from its result. Each is a JSONPath whose Key is the variable.
-func (m Manifest) Captures() map[string][]*document.Value {
-	captures := map[string][]*document.Value{}
+func (m Manifest) Captures() map[string][]*document.Value { return m.membersByTool("capture") }
+
+// membersByTool lists the members of one field of each tool's logic.
+func (m Manifest) membersByTool(key string) map[string][]*document.Value {
+	members := map[string][]*document.Value{}
 	for _, field := range m.ToolLogic() {
-		if field.Key == "capture" {
-			captures[field.Tool] = append(captures[field.Tool], field.Members()...)
+		if field.Key == key {
+			members[field.Tool] = append(members[field.Tool], field.Members()...)
 		}
 	}
-	return captures
+	return members
 }
 
 // BindLiterals gives a tool's arguments as the host passes them on: a bound literal takes the place of the model's value.
 func (m Manifest) BindLiterals(tool Tool, arguments *document.Value) *document.Value {
 	bound := document.Clone(arguments)
-	for _, field := range m.ToolLogic() {
-		if field.Tool != tool.Name() || field.Key != "bind" {
-			continue
-		}
-		for _, binding := range field.Members() {
-			if literal := binding.Get("literal"); literal != nil {
-				document.SetMember(bound, binding.Key, literal)
-			}
+	for _, binding := range m.membersByTool("bind")[tool.Name()] {
+		if literal := binding.Get("literal"); literal != nil {
+			document.SetMember(bound, binding.Key, literal)
 		}
 	}
 	return bound

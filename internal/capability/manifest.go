@@ -37,6 +37,14 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
+// mapped converts each item of a list. It returns nil for an empty one.
+func mapped[From, To any](items []From, convert func(From) To) (converted []To) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
 // A Manifest is a whole capability as one JSON object. It stays JSON, so that what this
 // program does not know passes through as written, and each value knows its file and line.
 type Manifest struct{ *document.Value }
@@ -62,31 +70,21 @@ func (m Manifest) Token() string {
 
 // Tools lists the tools, inline or referred to.
 func (m Manifest) Tools() []Tool {
-	var tools []Tool
-	for _, item := range m.Get("tools").Items() {
-		tools = append(tools, Tool{item})
-	}
-	return tools
+	return mapped(m.Get("tools").Items(), func(item *document.Value) Tool { return Tool{item} })
 }
 
 // Tool finds a tool by name.
 func (m Manifest) Tool(name string) (Tool, bool) {
-	items := m.Get("tools").Items()
-	i := slices.IndexFunc(items, func(item *document.Value) bool { return Tool{item}.Name() == name })
-	if i < 0 {
-		return Tool{}, false
+	for _, tool := range m.Tools() {
+		if tool.Name() == name {
+			return tool, true
+		}
 	}
-	return Tool{items[i]}, true
+	return Tool{}, false
 }
 
 // ToolNames lists the name of each tool.
-func (m Manifest) ToolNames() []string {
-	var names []string
-	for _, tool := range m.Tools() {
-		names = append(names, tool.Name())
-	}
-	return names
-}
+func (m Manifest) ToolNames() []string { return mapped(m.Tools(), Tool.Name) }
 
 // Variable finds a variable's declaration, or gives nil.
 func (m Manifest) Variable(name string) *document.Value {
@@ -114,11 +112,9 @@ type Check struct {
 
 // Checks lists the expressions among the constraints.
 func (m Manifest) Checks() []Check {
-	var checks []Check
-	for _, item := range m.Expressions().Items() {
-		checks = append(checks, Check{Expression: cmp.Or(item.Get("expression"), item), Message: item.Get("message").Str()})
-	}
-	return checks
+	return mapped(m.Expressions().Items(), func(item *document.Value) Check {
+		return Check{Expression: cmp.Or(item.Get("expression"), item), Message: item.Get("message").Str()}
+	})
 }
 
 // SpansAgent reports whether the constraints ask for every stage of an agent.
@@ -127,11 +123,7 @@ func (m Manifest) SpansAgent() bool { return m.Get("constraints", "scope").Str()
 
 // Requires lists the slugs that must be enabled beside the capability.
 func (m Manifest) Requires() []string {
-	var slugs []string
-	for _, required := range m.Get("constraints", "requires").Strings() {
-		slugs = append(slugs, RefSlug(required))
-	}
-	return slugs
+	return mapped(m.Get("constraints", "requires").Strings(), RefSlug)
 }
 
 // The prefixes of the refs in a stage's tools.

@@ -73,22 +73,21 @@ func (v *validator) checkMisplacedLogic(tool Tool) {
 // sectionExtensions are those that a file meant as a section may have.
 var sectionExtensions = []string{"", ".json", ".jsonc", ".json5", ".jsn", ".josn", ".yaml", ".yml", ".md", ".markdown", ".txt"}
 
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
 // checkFileNames reports each file whose name is close to a section's.
 func (w *Workspace) checkFileNames() {
 	files := workspaceFiles()
-	stems := make([]string, len(files))
-	for i, file := range files {
-		stems[i] = strings.TrimSuffix(file, path.Ext(file))
-	}
+	stems := mapped(files, withoutExtension)
 	entries, _ := w.files.ReadDir(w.Dir) // capability.json was read from it
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
 		if entry.IsDir() || slices.Contains(files, entry.Name()) || strings.HasPrefix(name, ".") || !slices.Contains(sectionExtensions, path.Ext(name)) {
 			continue
 		}
-		stem := strings.TrimSuffix(name, path.Ext(name))
+		stem := withoutExtension(name)
 		if slices.Contains(files, stem) { // as in prompt.md.txt
-			stem = strings.TrimSuffix(stem, path.Ext(stem))
+			stem = withoutExtension(stem)
 		}
 		near, severity := intended(stem, stems)
 		if severity != diag.Warning {

@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,10 +100,7 @@ type Configuration struct {
 
 // Get gives the value of a key, which may be dotted, or nil.
 func (c *Configuration) Get(key string) *document.Value {
-	if value := c.Values.Get(key); value != nil {
-		return value
-	}
-	return c.Values.Get(strings.Split(key, ".")...)
+	return cmp.Or(c.Values.Get(key), c.Values.Get(strings.Split(key, ".")...))
 }
 
 // Text fills the placeholders in a text. One without a value stays.

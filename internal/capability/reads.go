@@ -72,7 +72,7 @@ func (v *validator) requiredVariables() (variables declarations, unseen []string
 		required, found := v.others.Find(slug)
 		if !found {
 			unseen = append(unseen, slug)
-			required, _ = Builtin(slug)
+			required = Builtin(slug)
 		}
 		for _, variable := range required.Get("variables").Items() {
 			variables.byName[variable.Get("name").Str()] = variable
@@ -93,9 +93,10 @@ func (v *validator) checkReads() {
 		}
 		finding := RuleCapabilityOutsideVariable.At(read.Place, "the variable %s is not declared by this capability or one that it requires", diag.Quote(name)).
 			WithHint(`declare it in variables.json, or add the capability that declares it to "requires"`).SuggestNearest(name, visible.suggestible())
-		if owner := builtinDeclaring(name); owner != "" {
-			finding = RuleCapabilityOutsideVariable.At(read.Place, "the variable %s is set only where the built-in %s is enabled", diag.Quote(name), diag.Quote(owner)).
-				WithHint(`add %s to "requires" in constraints.json`, diag.Quote(owner))
+		slugs := BuiltinSlugs()
+		if i := slices.IndexFunc(slugs, func(slug string) bool { return Builtin(slug).Variable(name) != nil }); i >= 0 {
+			finding = RuleCapabilityOutsideVariable.At(read.Place, "the variable %s is set only where the built-in %s is enabled", diag.Quote(name), diag.Quote(slugs[i])).
+				WithHint(`add %s to "requires" in constraints.json`, diag.Quote(slugs[i]))
 			finding.Severity = diag.Note
 		} else if len(unseen) > 0 && finding.Suggestions == nil {
 			finding = RuleCapabilityOutsideVariable.At(read.Place, "the variable %s must come from %s, whose manifest is not at hand", diag.Quote(name), diag.OneOf(unseen)).
@@ -104,14 +105,6 @@ func (v *validator) checkReads() {
 		}
 		v.add(finding)
 	}
-}
-
-func builtinDeclaring(variable string) string {
-	slugs := BuiltinSlugs()
-	if i := slices.IndexFunc(slugs, func(slug string) bool { builtin, _ := Builtin(slug); return builtin.Variable(variable) != nil }); i >= 0 {
-		return slugs[i]
-	}
-	return ""
 }
 
 // RuleCapabilityOutsideVariable is also reported by an expansion, which knows the whole draft.

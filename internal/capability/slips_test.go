@@ -60,7 +60,7 @@ func TestSlipsAreWarnedOf(t *testing.T) {
 			"tools/helper.py":    "pass",
 		}
 		workspace[test.file] = test.text
-		got := warnings(Load(vfs.Disk, testenv.Dir(t, workspace), Tenant).Findings)
+		got := warnings(Load(vfs.Disk, testenv.Dir(t, workspace), Tenant, nil).Findings)
 		if !strings.HasPrefix(got, test.want) || test.want == "" && got != "" || strings.Contains(got, "\n") {
 			t.Errorf("%+v gives %q", test, got)
 		}

@@ -68,11 +68,7 @@ func (t Tool) Parameter(name string) *document.Value { return named(t.Parameters
 
 // ParameterNames lists the name of each parameter.
 func (t Tool) ParameterNames() []string {
-	var names []string
-	for _, parameter := range t.Parameters() {
-		names = append(names, parameter.Get("name").Str())
-	}
-	return names
+	return mapped(t.Parameters(), func(parameter *document.Value) string { return parameter.Get("name").Str() })
 }
 
 // Code is a Python tool's source.

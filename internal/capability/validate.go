@@ -32,14 +32,14 @@ type validator struct {
 }
 
 func validate(manifest Manifest, scope Scope, others Lookup, unread map[string]bool, findings diag.List) diag.List {
-	v := &validator{manifest: manifest, scope: scope, others: others, findings: findings, captures: manifest.Captures(), configKnown: !unread["config_schema"]}
+	v := &validator{manifest: manifest, scope: scope, others: others, findings: findings, captures: manifest.Captures()}
 	v.must = document.Shape{Rule: ruleCapabilityShape, Findings: &v.findings, NullIsMissing: true, MarkWholeObject: true}
 	v.checkIdentity()
 	v.tools = v.section("tools", "tool", unread)
 	v.variables = v.section("variables", "variable", unread)
 	v.integrations = v.section("integration_requirements", "integration requirement", unread)
 
-	v.checkConfigSchema()
+	v.configKnown = v.checkSchema(manifest.Value, "config_schema") && !unread["config_schema"]
 	v.checkVariables()
 	v.checkIntegrations()
 	v.checkTools()
@@ -85,6 +85,15 @@ func (v *validator) declare(d declarations, name string, at diag.Place, declarat
 		return
 	}
 	d.byName[name] = declaration
+}
+
+// declareBy declares an object under the text of one of its members, and returns that member or nil.
+func (v *validator) declareBy(key string, d declarations, declaration *document.Value) *document.Value {
+	name := v.must.NeedText(declaration, key)
+	if name != nil {
+		v.declare(d, name.Text, name.Place, declaration)
+	}
+	return name
 }
 
 func (d declarations) lacks(name string) bool { return !d.partial && d.byName[name] == nil }

@@ -182,12 +182,10 @@ func masked(findings diag.List, secrets []diag.Place) diag.List {
 	return findings
 }
 
-var (
-	ruleCapabilityCredential = diag.Define(diag.Rule{
-		ID: "capability/credential", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
-		Summary:     "A capability holds a credential",
-		Explanation: "A manifest is copied into every published agent and every archive. Refer to an integration, which the host binds at install.",
-		Failing:     example.ManualTool(`"headers": {"X-API-Key": "made-up-key"}`),
-		Passing:     example.ManualTool(`"auth": {"integration_id": "7b0e7f0c-51a1-4a0c-9d55-0c2f3a6b9e11"}`),
-	})
-)
+var ruleCapabilityCredential = diag.Define(diag.Rule{
+	ID: "capability/credential", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.ValidateCapability,
+	Summary:     "A capability holds a credential",
+	Explanation: "A manifest is copied into every published agent and every archive. Refer to an integration, which the host binds at install.",
+	Failing:     example.ManualTool(`"headers": {"X-API-Key": "made-up-key"}`),
+	Passing:     example.ManualTool(`"auth": {"integration_id": "7b0e7f0c-51a1-4a0c-9d55-0c2f3a6b9e11"}`),
+})

@@ -122,8 +122,7 @@ func (v *validator) checkCapturePath(tool Tool, capture *document.Value) {
 func (v *validator) checkActionCaptures() {
 	for _, capture := range v.must.Items(v.must.Member(v.manifest.Value, "action_capture", document.Array), document.Object) {
 		v.checkKeys(capture, "action", "component", "path", "variable")
-		v.must.Member(capture, "action", document.String)
-		v.must.Member(capture, "component", document.String)
+		v.must.Fields(capture, document.String, "action", "component")
 		v.must.NeedText(capture, "path")
 		if variable := v.must.NeedText(capture, "variable"); variable != nil {
 			v.writeVariable(variable.Text, variable.Place)

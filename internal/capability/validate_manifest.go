@@ -42,12 +42,13 @@ func (v *validator) platformOnly(at diag.Place, what string) {
 	}
 }
 
-func (v *validator) checkConfigSchema() {
-	if configSchema := v.must.Member(v.manifest.Value, "config_schema", document.Object); configSchema != nil {
-		schema.Check(configSchema, &v.findings)
-	} else if document.Present(v.manifest.Get("config_schema")) {
-		v.configKnown = false
+// checkSchema checks the JSON Schema under a key, if there is one. It returns false if that is not an object.
+func (v *validator) checkSchema(owner *document.Value, key string) bool {
+	root := v.must.Member(owner, key, document.Object)
+	if root != nil {
+		schema.Check(root, &v.findings)
 	}
+	return root != nil || !document.Present(owner.Get(key))
 }
 
 // useConfig checks a read of the configuration, such as "region" or "limits.daily".
@@ -70,9 +71,7 @@ func (v *validator) checkVariables() {
 	for _, variable := range v.must.Items(v.variables.items, document.Object) {
 		v.checkKeys(variable, "name", "type", "description")
 		v.must.Member(variable, "type", document.String)
-		if name := v.must.NeedText(variable, "name"); name != nil {
-			v.declare(v.variables, name.Text, name.Place, variable)
-		}
+		v.declareBy("name", v.variables, variable)
 	}
 }
 
@@ -86,12 +85,7 @@ func (v *validator) checkIntegrations() {
 	for _, requirement := range v.must.Items(v.integrations.items, document.Object) {
 		v.checkKeys(requirement, "id", "type", "label")
 		v.must.NeedText(requirement, "type")
-		id := v.must.NeedText(requirement, "id")
-		if id == nil {
-			continue
-		}
-		v.declare(v.integrations, id.Text, id.Place, requirement)
-		if !used[id.Text] && !v.tools.partial {
+		if id := v.declareBy("id", v.integrations, requirement); id != nil && !used[id.Text] && !v.tools.partial {
 			v.add(ruleCapabilityUnusedIntegration.At(id.Place, "no tool names the integration requirement %s", id.Describe()).
 				WithHint(`add "integration_requirement": %s to the tool that needs it, or remove it`, id.Describe()))
 		}

@@ -137,7 +137,7 @@ func TestTestingSection(t *testing.T) {
 
 // Each field of the example in turn becomes one of another kind.
 func TestAnyValueOfAnyKindGivesFindingsWithAPlace(t *testing.T) {
-	example := Load(vfs.Disk, filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant)
+	example := Load(vfs.Disk, filepath.Join(testenv.Root(), "examples", "adverse-event-reporting"), Tenant, nil)
 	expect(t, example)
 	root := example.Manifest.Value
 	tried := map[[2]string]bool{}

@@ -8,7 +8,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/schema"
 )
 
 const testingVersion = "1"
@@ -37,12 +36,7 @@ func (v *validator) checkTesting() {
 	}
 }
 
-func (e Entry) namePlace() diag.Place {
-	if e.KeyPlace.Source != nil {
-		return e.KeyPlace
-	}
-	return e.Place
-}
+func (e Entry) namePlace() diag.Place { return cmp.Or(e.KeyPlace, e.Place) }
 
 // entries gives those of a collection's entries that are objects with a name, and reports the rest.
 func (v *validator) entries(parent *document.Value, key string) []Entry {
@@ -69,10 +63,7 @@ func (v *validator) useEntry(name, collection *document.Value, noun, home string
 	if name.Str() == "" || FindEntry(collection, name.Text) != nil {
 		return
 	}
-	var names []string
-	for _, entry := range Entries(collection) {
-		names = append(names, entry.Name)
-	}
+	names := mapped(Entries(collection), func(entry Entry) string { return entry.Name })
 	v.add(RuleCapabilityTestingReference.At(name.Place, "there is no %s %s in %s", noun, name.Describe(), home).
 		WithHint("add it there, or name one that exists").SuggestNearest(name.Text, names))
 }
@@ -82,9 +73,7 @@ func (v *validator) useVariant(tool string, name *document.Value) {
 }
 
 func (v *validator) checkMocks(tool Tool, mocks Entry) {
-	if outputSchema := v.must.Member(mocks.Value, "output_schema", document.Object); outputSchema != nil {
-		schema.Check(outputSchema, &v.findings)
-	}
+	v.checkSchema(mocks.Value, "output_schema")
 	v.checkKeys(mocks.Value, "default_variant", "variants", "examples", "output_schema")
 	defaultName := v.must.Member(mocks.Value, "default_variant", document.String)
 	v.useVariant(mocks.Name, defaultName)
@@ -180,8 +169,7 @@ func (v *validator) checkImplementationTest(test ImplementationTest) {
 				WithHint("correct it here, or change config-schema.json"))
 		}
 	}
-	v.must.Member(test.Value, "input", document.Object)
-	v.must.Member(test.Value, "variables", document.Object)
+	v.must.Fields(test.Value, document.Object, "input", "variables")
 	expected := test.Get("expected")
 	if expected == nil {
 		v.add(ruleCapabilityShape.At(test.Place, `the test %s has no "expected"`, diag.Quote(test.Name)).WithHint("add the exact result that the tool should return"))

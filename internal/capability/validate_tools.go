@@ -6,7 +6,6 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/document"
-	"neuralis/internal/schema"
 )
 
 var (
@@ -53,18 +52,13 @@ func (v *validator) checkInlineTool(tool Tool) {
 		v.checkKeys(tool.Get("config"), "source_file", "output_schema", "integration_requirement")
 	}
 	v.checkKeys(tool.Value, known...)
-	if name := v.must.NeedText(tool.Value, "name"); name != nil {
-		v.declare(v.tools, name.Text, name.Place, tool.Value)
-		if !toolNamePattern().MatchString(name.Text) {
-			v.add(ruleCapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
-				WithHint("use up to 64 letters, digits, underscores and hyphens"))
-		}
+	if name := v.declareBy("name", v.tools, tool.Value); name != nil && !toolNamePattern().MatchString(name.Text) {
+		v.add(ruleCapabilityShape.At(name.Place, "%s cannot be a tool's name", name.Describe()).
+			WithHint("use up to 64 letters, digits, underscores and hyphens"))
 	}
 	v.must.Member(tool.Value, "description", document.String)
 	v.checkParameters(tool)
-	if outputSchema := v.must.Member(tool.Value, "output_schema", document.Object); outputSchema != nil {
-		schema.Check(outputSchema, &v.findings)
-	}
+	v.checkSchema(tool.Value, "output_schema")
 	config := v.must.Member(tool.Value, "config", document.Object)
 	kind := v.must.NeedText(tool.Value, "kind")
 	if kind != nil && !v.must.OneOf(kind, Manual, Python, OpenAPI, Knowledge) || config == nil && document.Present(tool.Get("config")) {
@@ -85,9 +79,7 @@ func (v *validator) checkParameters(tool Tool) {
 	parameters := newDeclarations("parameter")
 	for _, parameter := range v.must.Items(v.must.Member(tool.Value, "parameters", document.Array), document.Object) {
 		v.checkKeys(parameter, "name", "type", "description", "required", "enum")
-		if name := v.must.NeedText(parameter, "name"); name != nil {
-			v.declare(parameters, name.Text, name.Place, parameter)
-		}
+		v.declareBy("name", parameters, parameter)
 		v.must.Member(parameter, "description", document.String)
 		v.must.Member(parameter, "required", document.Bool)
 		v.must.OneOf(v.must.Member(parameter, "type", document.String), valueTypes...)

@@ -76,13 +76,8 @@ func Find(files *vfs.Files, start string) (string, bool) {
 	return "", false
 }
 
-// Load assembles a workspace's manifest and validates it for a scope.
-func Load(files *vfs.Files, dir string, scope Scope) *Workspace {
-	return LoadAmong(files, dir, scope, nil)
-}
-
-// LoadAmong is Load with the capabilities that the workspace's may require.
-func LoadAmong(files *vfs.Files, dir string, scope Scope, others Lookup) *Workspace {
+// Load assembles a workspace's manifest and validates it for a scope. It finds what the manifest requires among the others.
+func Load(files *vfs.Files, dir string, scope Scope, others Lookup) *Workspace {
 	w := &Workspace{Dir: dir, Overrides: project.OverridesFor(files, dir, ""), files: files, unread: map[string]bool{}}
 	if root := w.readJSON(ManifestFile); w.must().Expect(root, document.Object, ManifestFile) {
 		w.Manifest = Manifest{root}

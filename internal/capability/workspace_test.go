@@ -21,7 +21,7 @@ func load(t *testing.T, scope Scope, more files) *Workspace {
 	t.Helper()
 	all := files{ManifestFile: `{"slug": "demo", "name": "Demo"}`}
 	maps.Copy(all, more)
-	return Load(vfs.Disk, testenv.Dir(t, all), scope)
+	return Load(vfs.Disk, testenv.Dir(t, all), scope, nil)
 }
 
 // shown words each finding as "rule file:line text at its place".
@@ -83,7 +83,7 @@ func TestNothingIsInlinedFromOutside(t *testing.T) {
 				testenv.Skip(t, err)
 			}
 		}
-		workspace := Load(vfs.Disk, dir, Tenant)
+		workspace := Load(vfs.Disk, dir, Tenant, nil)
 		if got := shown(workspace.Findings); len(got) != 2 || got[0] != "source-file prompt.md:1 " || !strings.HasPrefix(got[1], "source-file tools.json:1") {
 			t.Errorf("%q gives %q", name, got)
 		}
@@ -110,7 +110,7 @@ func TestInitGivesAValidWorkspaceAndOverwritesNothing(t *testing.T) {
 	if _, err := Init(dir, Metadata{Slug: "other"}); err == nil {
 		t.Error("a second init succeeds")
 	}
-	workspace := Load(vfs.Disk, dir, Tenant)
+	workspace := Load(vfs.Disk, dir, Tenant, nil)
 	expect(t, workspace)
 	if got := workspace.Manifest.Token(); got != "ORDER_STATUS" {
 		t.Errorf("the token is %q", got)
@@ -123,7 +123,7 @@ func TestUnsavedFilesReachAWorkspace(t *testing.T) {
 		filepath.Join(dir, ManifestFile):      `{"slug": "unsaved", "name": "Demo"}`,
 		filepath.Join(dir, "tools.json"):      `[{"kind": "` + Python + `", "name": "sum", "config": {"source_file": "sum.py"}}]`,
 		filepath.Join(dir, "tools", "sum.py"): "def handler(args): pass",
-	}), dir, Tenant)
+	}), dir, Tenant, nil)
 	tool, _ := workspace.Manifest.Tool("sum")
 	if slug, code := workspace.Manifest.Slug(), tool.Code().Str(); slug != "unsaved" || code != "def handler(args): pass" || workspace.Findings.HasErrors() {
 		t.Errorf("slug %q, code %q, findings %q", slug, code, shown(workspace.Findings))

@@ -62,7 +62,7 @@ func (a *app) loadWorkspace(args []string, scope capability.Scope, others capabi
 	if err != nil {
 		return nil, err
 	}
-	return capability.LoadAmong(files, dir, scope, others), nil
+	return capability.Load(files, dir, scope, others), nil
 }
 
 // lookupIn finds capabilities in a registry, or nowhere if its folder is "".

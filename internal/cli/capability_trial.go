@@ -59,7 +59,7 @@ func (a *app) runCapabilityTest(ctx context.Context, args []string, options capa
 			return err
 		}
 		if len(tools) > 0 {
-			generated, workspace = tools, capability.Load(vfs.New(nil), workspace.Dir, options.scope)
+			generated, workspace = tools, capability.Load(vfs.New(nil), workspace.Dir, options.scope, nil)
 			fmt.Fprintln(a.stderr, "Generated a mock response for", strings.Join(generated, ", "))
 		}
 	}

@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -36,37 +37,24 @@ func (f ExampleFile) shownText() string {
 	return strings.TrimRight(PrintableLines(f.Text), "\n")
 }
 
-// examples gives the failing files, and those of the passing ones that differ from them.
-func (r *Rule) examples() (failing, changed Example, removed []string) {
-	passing := map[string]ExampleFile{}
-	for _, file := range r.Passing {
-		passing[file.Path] = file
-	}
-	same := map[string]bool{}
-	for _, file := range r.Failing {
-		other, kept := passing[file.Path]
-		same[file.Path] = other == file
-		if !kept {
-			removed = append(removed, file.Path)
-		}
-	}
-	for _, file := range r.Passing {
-		if !same[file.Path] {
-			changed = append(changed, file)
-		}
-	}
-	return r.Failing, changed, removed
+// exampleChanges returns the passing files that differ from the failing ones, and the failing files that are gone.
+func (r *Rule) exampleChanges() (changed, gone Example) {
+	changed = slices.DeleteFunc(slices.Clone(r.Passing), func(f ExampleFile) bool { return slices.Contains(r.Failing, f) })
+	gone = slices.DeleteFunc(slices.Clone(r.Failing), func(f ExampleFile) bool { return slices.ContainsFunc(r.Passing, f.samePath) })
+	return changed, gone
 }
 
-func (r *Rule) passingTitle(removed []string) string {
-	switch {
-	case r.BeforePassing != "":
+func (f ExampleFile) samePath(other ExampleFile) bool { return f.Path == other.Path }
+
+func (r *Rule) passingTitle(gone Example) string {
+	if r.BeforePassing != "" {
 		return "Passes after `neuralis " + r.BeforePassing + "`"
-	case len(removed) > 0:
-		return "Passes, without " + strings.Join(removed, " and ")
-	default:
-		return "Passes"
 	}
+	title, joint := "Passes", ", without "
+	for _, file := range gone {
+		title, joint = title+joint+file.Path, " and "
+	}
+	return title
 }
 
 // Explain words one rule for a terminal.
@@ -83,9 +71,9 @@ func (p Printer) Explain(rule *Rule) string {
 			}
 		}
 	}
-	failing, changed, removed := rule.examples()
-	writeFiles(p.Style.Severity(Error, "Fails")+" under `neuralis "+rule.Command+"`", failing)
-	writeFiles(p.Style.Good(rule.passingTitle(removed)), changed)
+	changed, gone := rule.exampleChanges()
+	writeFiles(p.Style.Severity(Error, "Fails")+" under `neuralis "+rule.Command+"`", rule.Failing)
+	writeFiles(p.Style.Good(rule.passingTitle(gone)), changed)
 	return out.String()
 }
 

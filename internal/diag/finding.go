@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity is how much a finding matters. Larger is worse.
@@ -18,18 +19,14 @@ const (
 	Error
 )
 
-func (s Severity) String() string {
-	return [...]string{"off", "note", "warning", "error"}[s]
-}
+var severityNames = []string{"off", "note", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
 
 // ParseSeverity is the reverse of String.
 func ParseSeverity(name string) (Severity, bool) {
-	for severity := Off; severity <= Error; severity++ {
-		if severity.String() == name {
-			return severity, true
-		}
-	}
-	return Off, false
+	i := slices.Index(severityNames, name)
+	return Severity(max(i, 0)), i >= 0
 }
 
 // A Finding is one cause of trouble at one place. Make one with Rule.At.
@@ -116,14 +113,11 @@ func compareFindings(a, b Finding) int {
 
 // Tally words the counts, such as "1 error, 2 warnings". It is "" for no findings.
 func (l List) Tally() string {
-	tally := ""
+	var counts []string
 	for _, severity := range []Severity{Error, Warning, Note} {
 		if count := l.Count(severity); count > 0 {
-			if tally != "" {
-				tally += ", "
-			}
-			tally += Count(count, severity.String())
+			counts = append(counts, Count(count, severity.String()))
 		}
 	}
-	return tally
+	return strings.Join(counts, ", ")
 }

@@ -29,16 +29,15 @@ func (r *Rule) MarkdownBody() string {
 // exampleDiff shows what turns the failing example into the passing one.
 func (r *Rule) exampleDiff() string {
 	var out strings.Builder
-	failing, changed, removed := r.examples()
-	gone := slices.DeleteFunc(slices.Clone(failing), func(f ExampleFile) bool { return !slices.Contains(removed, f.Path) })
+	changed, gone := r.exampleChanges()
 	// Where passing only adds files, the cause would not show.
-	if last := failing[len(failing)-1]; len(changed) > 0 && len(failing)+len(changed) == len(r.Passing) && len(gone) == 0 {
+	if last := r.Failing[len(r.Failing)-1]; len(changed) > 0 && len(r.Failing)+len(changed) == len(r.Passing) && len(gone) == 0 {
 		out.WriteString("# " + last.Path + last.caption() + "\n" + Indent(last.shownText(), " ") + "\n")
 	}
 	for _, after := range changed {
 		var before ExampleFile
-		if i := slices.IndexFunc(failing, func(f ExampleFile) bool { return f.Path == after.Path }); i >= 0 {
-			before = failing[i]
+		if i := slices.IndexFunc(r.Failing, after.samePath); i >= 0 {
+			before = r.Failing[i]
 		} else if len(gone) > 0 { // renamed
 			before, gone = gone[0], gone[1:]
 		}
@@ -64,18 +63,26 @@ func fileDiff(before, after ExampleFile) string {
 		}
 	}
 	lines := func(f ExampleFile) string { return strings.TrimPrefix(f.shownText()+"\n", "\n") }
-	// The edits come from these very texts, so they cannot fail to apply.
-	diff, _ := udiff.ToUnifiedDiff("", "", lines(before), udiff.Lines(lines(before), lines(after)), contextLines)
-	marks := map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
-	for i, hunk := range diff.Hunks {
-		if i > 0 {
-			out.WriteString(" …\n")
-		}
-		for _, line := range hunk.Lines {
-			out.WriteString(marks[line.Kind] + line.Content)
-		}
+	for _, line := range DiffLines(lines(before), lines(after), contextLines, "", " …") {
+		out.WriteString(line + "\n")
 	}
 	return out.String()
+}
+
+// DiffLines returns the lines of a unified diff, without headings. Each has its sign and then pad, and gap parts the hunks.
+func DiffLines(before, after string, context int, pad, gap string) (lines []string) {
+	// The edits come from these very texts, so they cannot fail to apply.
+	diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), context)
+	signs := map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
+	for i, hunk := range diff.Hunks {
+		if i > 0 {
+			lines = append(lines, gap)
+		}
+		for _, line := range hunk.Lines {
+			lines = append(lines, signs[line.Kind]+pad+strings.TrimSuffix(line.Content, "\n"))
+		}
+	}
+	return lines
 }
 
 // markdownText keeps the catalogue's plain text from being read as markup, outside its code spans.

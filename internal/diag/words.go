@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,9 +11,7 @@ import (
 const longestQuote = 80 // characters
 
 // Quote puts a user's value in a message: in quotes, on one line, and cut if it is long.
-func Quote(value string) string {
-	return `"` + Printable(strings.ReplaceAll(Shorten(value, longestQuote), `"`, `\"`)) + `"`
-}
+func Quote(value string) string { return QuotePath(Shorten(value, longestQuote)) }
 
 // QuotePath is Quote for a path, which is not shortened, since its end matters most.
 func QuotePath(path string) string { return `"` + Printable(strings.ReplaceAll(path, `"`, `\"`)) + `"` }
@@ -30,19 +29,24 @@ func Shorten(text string, characters int) string {
 
 // Printable writes as escapes whatever a terminal would act on: control characters,
 // line ends, marks that reorder text, and bytes that are not UTF-8.
-func Printable(text string) string {
+func Printable(text string) string { return escape(text, "") }
+
+// PrintableLines is Printable for text whose line feeds and tabs should stay.
+func PrintableLines(text string) string {
+	return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t")
+}
+
+func escape(text, kept string) string {
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == utf8.RuneError && size == 1:
 			fmt.Fprintf(&out, `\x%02x`, text[0])
-		case r == '\n':
-			out.WriteString(`\n`)
-		case r == '\r':
-			out.WriteString(`\r`)
-		case r == '\t':
-			out.WriteString(`\t`)
+		case strings.ContainsRune(kept, r):
+			out.WriteRune(r)
+		case r == '\n' || r == '\r' || r == '\t':
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\uFEFF':
 			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
@@ -51,19 +55,6 @@ func Printable(text string) string {
 		text = text[size:]
 	}
 	return out.String()
-}
-
-// PrintableLines is Printable for text whose line feeds and tabs should stay.
-func PrintableLines(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j, cell := range cells {
-			cells[j] = Printable(cell)
-		}
-		lines[i] = strings.Join(cells, "\t")
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Count words a number of things whose plural ends in s: "1 tool", "2 tools".

@@ -121,7 +121,7 @@ func (c *checked) fill(ctx context.Context, member subject, options Options) (er
 		c.pkg, err = lint.CheckAlone(ctx, c.files, member.dir, options.Check)
 		return err
 	}
-	c.workspace = capability.Load(c.files, member.dir, options.Scope)
+	c.workspace = capability.Load(c.files, member.dir, options.Scope, nil)
 	findings, err := trial.CheckPython(ctx, c.workspace.Manifest)
 	if err != nil {
 		return fmt.Errorf("the syntax of the Python tools is not checked: %w", err)

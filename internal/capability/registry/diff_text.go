@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
@@ -38,18 +36,7 @@ func valueLines(change Change) []string {
 		old, updated = document.Compact(change.Old)+"\n", document.Compact(change.New)+"\n"
 	}
 	const contextLines = 2
-	unified, _ := udiff.ToUnifiedDiff("", "", old, udiff.Lines(old, updated), contextLines) // the edits are those of this text
-	signs := map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}
-	var shown []string
-	for i, hunk := range unified.Hunks {
-		if i > 0 {
-			shown = append(shown, "...")
-		}
-		for _, line := range hunk.Lines {
-			shown = append(shown, signs[line.Kind]+strings.TrimSuffix(line.Content, "\n"))
-		}
-	}
-	return shown
+	return diag.DiffLines(old, updated, contextLines, " ", "...")
 }
 
 func lines(value *document.Value) string {

@@ -145,11 +145,11 @@ func (e *expander) checkBuiltin(s *stage, ref *document.Value) {
 		e.err = err
 		return
 	}
-	manifest, known := capability.Builtin(slug)
+	manifest := capability.Builtin(slug)
 	switch {
 	case err == nil && record.Scope == capability.Shared:
 		manifest = record.Manifest
-	case known:
+	case capability.IsBuiltin(slug):
 		if !document.Present(s.Get("type")) { // the host's default type is not known
 			document.DeleteMember(manifest.Get("constraints"), "stage_types")
 		}

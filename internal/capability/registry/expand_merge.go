@@ -138,12 +138,8 @@ func (e *expander) mergePrompts(s *stage, uses []*use) {
 
 // withParagraph appends a paragraph, and the line ends that the text lacks for a blank line before it.
 func withParagraph(text, paragraph string) string {
-	switch {
-	case text == "" || strings.HasSuffix(text, "\n\n"):
-		return text + paragraph
-	case strings.HasSuffix(text, "\n"):
-		return text + "\n" + paragraph
-	default:
-		return text + "\n\n" + paragraph
+	for text != "" && !strings.HasSuffix(text, "\n\n") {
+		text += "\n"
 	}
+	return text + paragraph
 }

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"neuralis/internal/capability"
@@ -61,11 +62,17 @@ func DescribeChanges(old, updated string, changes []Change, style diag.Style) st
 
 // ChangesSince compares a record with the version that the registry has before it. It gives none for a first version.
 func (r *Registry) ChangesSince(record Record, style diag.Style) (changes []Change, text string, err error) {
-	previous, found, err := r.Before(record.Slug, record.Version)
-	if err != nil || !found {
-		return []Change{}, "", err
+	for _, held := range slices.Backward(r.index.Capabilities[record.Slug].Versions) {
+		if held.Number >= record.Version {
+			continue
+		}
+		previous, err := r.Get(record.Slug, held.Number)
+		if err != nil {
+			return []Change{}, "", err
+		}
+		changes = Diff(previous.Manifest, record.Manifest)
+		name := func(record Record) string { return fmt.Sprintf("%s@%d", record.Slug, record.Version) }
+		return changes, DescribeChanges(name(previous), name(record), changes, style), nil
 	}
-	changes = Diff(previous.Manifest, record.Manifest)
-	name := func(record Record) string { return fmt.Sprintf("%s@%d", record.Slug, record.Version) }
-	return changes, DescribeChanges(name(previous), name(record), changes, style), nil
+	return []Change{}, "", nil
 }

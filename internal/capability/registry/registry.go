@@ -185,17 +185,6 @@ func (r *Registry) Get(slug string, number int) (Record, error) {
 	return Record{slug, listed.ID, number, listed.Scope, wanted.Provenance, capability.Manifest{Value: manifest}}, nil
 }
 
-// Before reads the newest version of a capability that is older than a number, if there is one.
-func (r *Registry) Before(slug string, number int) (record Record, found bool, err error) {
-	for _, held := range slices.Backward(r.index.Capabilities[slug].Versions) {
-		if held.Number < number {
-			record, err = r.Get(slug, held.Number)
-			return record, err == nil, err
-		}
-	}
-	return Record{}, false, nil
-}
-
 // Lookup is a capability.Lookup of the latest versions. One that is damaged counts as missing.
 func (r *Registry) Lookup(slug string) (capability.Manifest, bool) {
 	record, err := r.Get(slug, Latest)

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -21,10 +22,10 @@ import (
 func Publish(ctx context.Context, dir string, manifest capability.Manifest, scope capability.Scope) (record Record, changed bool, err error) {
 	err = update(ctx, dir, func(r *Registry) ([]Record, error) {
 		record = Record{Slug: manifest.Slug(), DefinitionID: newUUID(), Version: 1, Scope: scope, Manifest: manifest}
+		if err := r.checkSlug(record); err != nil {
+			return nil, err
+		}
 		if listed, ok := r.index.Capabilities[record.Slug]; ok {
-			if err := listed.checkScope(record); err != nil {
-				return nil, err
-			}
 			latest := listed.latest()
 			record.DefinitionID, record.Version = listed.ID, latest.Number
 			if latest.Digest == document.Digest(manifest.Value) {
@@ -35,8 +36,6 @@ func Publish(ctx context.Context, dir string, manifest capability.Manifest, scop
 				return nil, conflict(record, "it was imported from an archive signed by "+latest.Provenance.Signer, "change it at its origin and import it again, or publish under another slug")
 			}
 			record.Version++
-		} else if err := checkNewSlug(record); err != nil {
-			return nil, err
 		}
 		changed = true
 		return []Record{record}, nil
@@ -60,12 +59,8 @@ func Import(ctx context.Context, dir string, records []Record, signers SignerPol
 func (r *Registry) Admit(records []Record, signers SignerPolicy) ([]Record, error) {
 	var fresh []Record
 	for _, record := range records {
-		listed, ok := r.index.Capabilities[record.Slug]
-		if ok {
-			if err := listed.checkImport(record, signers); err != nil {
-				return nil, err
-			}
-		} else if err := checkNewSlug(record); err != nil {
+		listed := r.index.Capabilities[record.Slug]
+		if err := cmp.Or(r.checkSlug(record), listed.checkImport(record, signers)); err != nil {
 			return nil, err
 		}
 		if _, held := listed.find(record.Version); !held {
@@ -77,8 +72,8 @@ func (r *Registry) Admit(records []Record, signers SignerPolicy) ([]Record, erro
 
 func (d definition) checkImport(record Record, signers SignerPolicy) error {
 	const elsewhere = "import it into another registry, or ask its author for another slug"
-	if err := d.checkScope(record); err != nil {
-		return err
+	if d.Versions == nil { // the slug is new here
+		return nil
 	}
 	latest := d.latest()
 	same, held := d.find(record.Version)
@@ -98,20 +93,15 @@ func (d definition) checkImport(record Record, signers SignerPolicy) error {
 	return nil
 }
 
-// checkNewSlug keeps a built-in's slug from tenants. It is not applied to a slug that the registry has already.
-func checkNewSlug(record Record) error {
-	if record.Scope != capability.Shared && capability.IsBuiltin(record.Slug) {
-		return &Refusal{"a tenant capability may not shadow the built-in " + diag.Quote(record.Slug), "choose another slug; or, to describe the built-in itself, pass --scope shared"}
-	}
-	return nil
-}
-
-func (d definition) checkScope(record Record) error {
+// checkSlug keeps each slug in one scope, and a built-in's from tenants unless the registry has it already.
+func (r *Registry) checkSlug(record Record) error {
 	slug := diag.Quote(record.Slug)
-	switch d.Scope {
-	case record.Scope:
+	switch listed, ok := r.index.Capabilities[record.Slug]; {
+	case !ok && record.Scope != capability.Shared && capability.IsBuiltin(record.Slug):
+		return &Refusal{"a tenant capability may not shadow the built-in " + slug, "choose another slug; or, to describe the built-in itself, pass --scope shared"}
+	case !ok || listed.Scope == record.Scope:
 		return nil
-	case capability.Shared:
+	case listed.Scope == capability.Shared:
 		return &Refusal{"a tenant capability may not shadow the shared capability " + slug, "choose another slug; or, to update the shared one, pass --scope shared"}
 	default:
 		return &Refusal{"the tenant capability " + slug + " would shadow a shared one of that slug", "choose another slug; or, to update the tenant's, leave out --scope shared"}
@@ -212,13 +202,11 @@ func (r *Registry) writeIndex() error {
 	return safewrite.WriteFrom(r.indexPath(), 0o666, func(out io.Writer) error { return diag.WriteJSON(out, r.index) })
 }
 
-var (
-	// RuleSlugTaken is a Refusal of Publish, as a finding.
-	RuleSlugTaken = diag.Define(diag.Rule{
-		ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
-		Summary:     "The registry has the slug in the other scope or from an import, or it is a built-in's",
-		Explanation: "A tenant capability may not shadow a shared one or a built-in, and an imported capability changes only at its origin.",
-		Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
-		Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
-	})
-)
+// RuleSlugTaken is a Refusal of Publish, as a finding.
+var RuleSlugTaken = diag.Define(diag.Rule{
+	ID: "capability/slug-taken", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "capability publish --registry registry",
+	Summary:     "The registry has the slug in the other scope or from an import, or it is a built-in's",
+	Explanation: "A tenant capability may not shadow a shared one or a built-in, and an imported capability changes only at its origin.",
+	Failing:     example.Workspace("").And(example.SharedRegistry("orders")),
+	Passing:     example.Workspace("").And(example.SharedRegistry("payments")),
+})

@@ -139,12 +139,10 @@ func (v newVariant) insertInto(testing *document.Value) diag.Edit {
 	return parent.Append(path[0], document.Compact(added))
 }
 
-var (
-	ruleCapabilityMissingMock = diag.Define(diag.Rule{
-		ID: "capability/missing-mock", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.TestCapability,
-		Summary:     "A capability has scenarios, and a tool without a mock response",
-		Explanation: "No scenario can answer a call of that tool. `neuralis capability test --generate` writes a response from its contract.",
-		Failing:     example.ManualTool("").And(example.File("testing.json", `{"schema_version": 1, "scenarios": {"usual": {}}}`)),
-		Passing:     example.Mocked(`{"id": "A-1"}`),
-	})
-)
+var ruleCapabilityMissingMock = diag.Define(diag.Rule{
+	ID: "capability/missing-mock", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.TestCapability,
+	Summary:     "A capability has scenarios, and a tool without a mock response",
+	Explanation: "No scenario can answer a call of that tool. `neuralis capability test --generate` writes a response from its contract.",
+	Failing:     example.ManualTool("").And(example.File("testing.json", `{"schema_version": 1, "scenarios": {"usual": {}}}`)),
+	Passing:     example.Mocked(`{"id": "A-1"}`),
+})

@@ -214,7 +214,7 @@ func number(node *document.Value) *document.Value {
 
 // text makes a string: a readable one if the schema allows that, and else one built from its pattern.
 func text(node *document.Value, name string) *document.Value {
-	sample := []rune(cmp.Or(formatted(node.Get("format").Str()), "example-"+name))
+	sample := []rune(cmp.Or(samplesByFormat[node.Get("format").Str()], "example-"+name))
 	sample = append(sample, []rune(strings.Repeat("x", max(bound(node, "minLength", 0)-len(sample), 0)))...)
 	readable := document.NewString(string(sample[:min(len(sample), bound(node, "maxLength", len(sample)))]))
 
@@ -233,15 +233,13 @@ func text(node *document.Value, name string) *document.Value {
 	return readable
 }
 
-func formatted(format string) string {
-	return map[string]string{
-		"date":      "2025-01-01",
-		"date-time": "2025-01-01T00:00:00Z",
-		"email":     "user@example.com",
-		"time":      "00:00:00Z",
-		"uri":       "https://example.com/",
-		"uuid":      "00000000-0000-4000-8000-000000000000",
-	}[format]
+var samplesByFormat = map[string]string{
+	"date":      "2025-01-01",
+	"date-time": "2025-01-01T00:00:00Z",
+	"email":     "user@example.com",
+	"time":      "00:00:00Z",
+	"uri":       "https://example.com/",
+	"uuid":      "00000000-0000-4000-8000-000000000000",
 }
 
 // matching writes a text that a pattern matches, with each repetition as near to repeats times as it allows.

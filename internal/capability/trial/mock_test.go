@@ -38,11 +38,11 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := testenv.Dir(t, map[string]string{"capability.json": manifest + "}", "tools.json": tools})
 			testenv.Write(t, dir, map[string]string{test.file: test.text})
-			names, err := GenerateMocks(capability.Load(vfs.Disk, dir, capability.Tenant))
+			names, err := GenerateMocks(capability.Load(vfs.Disk, dir, capability.Tenant, nil))
 			if err != nil || !slices.Equal(names, []string{"get", "faq", "terms", "check"}) {
 				t.Fatalf("it generates %q, %v", names, err)
 			}
-			workspace, text := capability.Load(vfs.Disk, dir, capability.Tenant), testenv.Read(t, dir, test.file)
+			workspace, text := capability.Load(vfs.Disk, dir, capability.Tenant, nil), testenv.Read(t, dir, test.file)
 			for _, finding := range workspace.Findings {
 				t.Error(finding.Message)
 			}
@@ -58,7 +58,7 @@ func TestGeneratedMocksFitTheContractsAndChangeNothingElse(t *testing.T) {
 
 func TestABrokenFileIsLeftAlone(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"capability.json": `{"slug": "a", "name": "A", "tools": [{"kind": "knowledge", "name": "k"}]}`, "testing.json": `{"tools": `})
-	if names, err := GenerateMocks(capability.Load(vfs.Disk, dir, capability.Tenant)); names != nil || err != nil || testenv.Read(t, dir, "testing.json") != `{"tools": ` {
+	if names, err := GenerateMocks(capability.Load(vfs.Disk, dir, capability.Tenant, nil)); names != nil || err != nil || testenv.Read(t, dir, "testing.json") != `{"tools": ` {
 		t.Errorf("it generates %q, %v", names, err)
 	}
 }

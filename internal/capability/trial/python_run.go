@@ -166,10 +166,8 @@ func difference(expected, actual *document.Value, path string) (string, diag.Pla
 				return difference(member, other, path+"["+diag.Quote(member.Key)+"]")
 			}
 		}
-		for _, member := range actual.Members() {
-			if expected.Get(member.Key) == nil {
-				return fmt.Sprintf("%s has the key %s, which is not expected", path, diag.Quote(member.Key)), expected.Place
-			}
+		if extra := actual.MembersExcept(expected.Keys()...); len(extra) > 0 {
+			return fmt.Sprintf("%s has the key %s, which is not expected", path, diag.Quote(extra[0].Key)), expected.Place
 		}
 	case expected.Is(document.Array) && actual.Is(document.Array):
 		if len(expected.Children) != len(actual.Children) {
@@ -184,12 +182,10 @@ func difference(expected, actual *document.Value, path string) (string, diag.Pla
 	return fmt.Sprintf("%s is %s, and %s is expected", path, actual.Describe(), expected.Describe()), expected.Place
 }
 
-var (
-	ruleCapabilityTestFailed = diag.Define(diag.Rule{
-		ID: "capability/test-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.TestCapability,
-		Summary:     "A Python tool fails its implementation test",
-		Explanation: "It raised an exception, ran out of time, or returned anything but exactly \"expected\".",
-		Failing:     example.ImplementationTest("2", "5"),
-		Passing:     example.ImplementationTest("2", "4"),
-	})
-)
+var ruleCapabilityTestFailed = diag.Define(diag.Rule{
+	ID: "capability/test-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: example.TestCapability,
+	Summary:     "A Python tool fails its implementation test",
+	Explanation: "It raised an exception, ran out of time, or returned anything but exactly \"expected\".",
+	Failing:     example.ImplementationTest("2", "5"),
+	Passing:     example.ImplementationTest("2", "4"),
+})

@@ -32,7 +32,7 @@ func run(t *testing.T, python *Python, limit time.Duration, code, test string) P
 		"tools.json":      `[{"kind": "python_sandboxed", "name": "t", "parameters": [{"name": "a"}, {"name": "b"}], "config": {"source_file": "t.py"}}]`,
 		"tools/t.py":      code,
 		"testing.json":    `{"implementation_tests": [{"tool": "t", "input": {"a": 1}, "variables": {"v": "é"}, ` + test + `}]}`,
-	}), capability.Tenant)
+	}), capability.Tenant, nil)
 	results, err := python.Run(t.Context(), workspace.Manifest, limit)
 	if err != nil || workspace.Findings.HasErrors() {
 		t.Fatal(err, workspace.Findings)
