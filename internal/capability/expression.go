@@ -106,10 +106,7 @@ func (p *parser) junction(word string, term func() node) node {
 	for p.take(word) {
 		terms = append(terms, term())
 	}
-	if len(terms) == 1 {
-		return terms[0]
-	}
-	return junction{decidedBy: word == "or", terms: terms}
+	return junction(word == "or", terms)
 }
 
 // not lies on every cycle of the grammar, so it is where depth is counted.
@@ -120,17 +117,18 @@ func (p *parser) not() node {
 		p.fail(p.next.fault("flatten it", "it is nested more than %d levels deep", maxDepth))
 	}
 	if p.take("not") {
-		return negation{p.not()}
+		operand := p.not()
+		return func(e *evaluation) *document.Value { return document.NewBool(!truthy(operand(e))) }
 	}
-	chain := comparison{operands: []node{p.operand()}}
+	operands, operators := []node{p.operand()}, []string(nil)
 	for operator := p.operator(); operator != ""; operator = p.operator() {
-		chain.operators = append(chain.operators, operator)
-		chain.operands = append(chain.operands, p.operand())
+		operators = append(operators, operator)
+		operands = append(operands, p.operand())
 	}
-	if chain.operators == nil {
-		return chain.operands[0]
+	if operators == nil {
+		return operands[0]
 	}
-	return chain
+	return comparison(operands, operators)
 }
 
 func (p *parser) operator() string {
@@ -170,10 +168,10 @@ func (p *parser) primary() node {
 		return p.list()
 	case first.kind == numberToken:
 		p.advance()
-		return literal{document.NewNumber(first.text)}
+		return literal(document.NewNumber(first.text))
 	case first.kind == stringToken:
 		p.advance()
-		return literal{document.NewString(first.text)}
+		return literal(document.NewString(first.text))
 	case first.kind == wordToken && !slices.Contains([]string{"and", "or", "not", "in"}, first.text):
 		word := p.word(first)
 		p.advance()
@@ -184,24 +182,24 @@ func (p *parser) primary() node {
 }
 
 func (p *parser) list() node {
-	var items list
+	var items []node
 	for !p.sees("]") {
 		if items = append(items, p.or()); !p.take(",") {
 			break
 		}
 	}
 	p.expect("]")
-	return items
+	return list(items)
 }
 
 func (p *parser) word(word token) node {
 	switch word.text {
 	case "true", "True":
-		return literal{document.NewBool(true)}
+		return literal(document.NewBool(true))
 	case "false", "False":
-		return literal{document.NewBool(false)}
+		return literal(document.NewBool(false))
 	case "null", "None":
-		return literal{}
+		return literal(nil)
 	}
 	parts := strings.Split(word.text, ".")
 	for _, part := range parts {
@@ -212,5 +210,5 @@ func (p *parser) word(word token) node {
 		}
 	}
 	p.names = append(p.names, ExpressionName{Parts: parts, Start: word.start, End: word.end})
-	return name(parts)
+	return func(e *evaluation) *document.Value { return e.scope(parts) }
 }

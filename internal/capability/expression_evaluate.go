@@ -15,77 +15,56 @@ type ExpressionScope func(parts []string) *document.Value
 // Holds reports whether the expression is true. False, null, zero and whatever is empty count as false.
 // Values that cannot be compared are an error, so that a check fails closed even under a "not".
 func (e *Expression) Holds(scope ExpressionScope) (bool, error) {
-	value, err := e.root.evaluate(scope)
-	return err == nil && truthy(value), err
+	run := &evaluation{scope: scope}
+	holds := truthy(e.root(run))
+	return holds && run.err == nil, run.err
 }
 
-type node interface {
-	evaluate(ExpressionScope) (*document.Value, error)
+// An evaluation keeps its first error, after which no value counts.
+type evaluation struct {
+	scope ExpressionScope
+	err   error
 }
 
-type (
-	literal  struct{ value *document.Value }
-	name     []string
-	list     []node
-	negation struct{ operand node }
-	// A junction stops at the first term whose truth is decidedBy: true for "or", false for "and".
-	junction struct {
-		decidedBy bool
-		terms     []node
+// A node computes one part of an expression.
+type node func(*evaluation) *document.Value
+
+func literal(value *document.Value) node {
+	return func(*evaluation) *document.Value { return value }
+}
+
+func list(items []node) node {
+	return func(e *evaluation) *document.Value {
+		return document.NewArray(mapped(items, func(item node) *document.Value { return cmp.Or(item(e), &document.Value{}) })...)
 	}
-	// A comparison is a chain: 1 < x < 9 has three operands.
-	comparison struct {
-		operands  []node
-		operators []string
-	}
-)
+}
 
-func (l literal) evaluate(ExpressionScope) (*document.Value, error) { return l.value, nil }
-
-func (n name) evaluate(scope ExpressionScope) (*document.Value, error) { return scope(n), nil }
-
-func (l list) evaluate(scope ExpressionScope) (*document.Value, error) {
-	items := document.NewArray()
-	for _, item := range l {
-		value, err := item.evaluate(scope)
-		if err != nil {
-			return nil, err
+// A junction stops at the first term whose truth is decidedBy: true for "or", false for "and".
+func junction(decidedBy bool, terms []node) node {
+	return func(e *evaluation) (value *document.Value) {
+		for _, term := range terms {
+			if value = term(e); truthy(value) == decidedBy {
+				break
+			}
 		}
-		items.Children = append(items.Children, cmp.Or(value, &document.Value{}))
+		return value
 	}
-	return items, nil
 }
 
-func (n negation) evaluate(scope ExpressionScope) (*document.Value, error) {
-	value, err := n.operand.evaluate(scope)
-	return document.NewBool(!truthy(value)), err
-}
-
-func (j junction) evaluate(scope ExpressionScope) (value *document.Value, err error) {
-	for _, term := range j.terms {
-		if value, err = term.evaluate(scope); err != nil || truthy(value) == j.decidedBy {
-			break
+// A comparison is a chain: 1 < x < 9 has three operands.
+func comparison(operands []node, operators []string) node {
+	return func(e *evaluation) *document.Value {
+		left := operands[0](e)
+		for i, operator := range operators {
+			right := operands[i+1](e)
+			holds, err := compare(left, operator, right)
+			if e.err = cmp.Or(e.err, err); e.err != nil || !holds {
+				return document.NewBool(false)
+			}
+			left = right
 		}
+		return document.NewBool(true)
 	}
-	return value, err
-}
-
-func (c comparison) evaluate(scope ExpressionScope) (*document.Value, error) {
-	left, err := c.operands[0].evaluate(scope)
-	if err != nil {
-		return nil, err
-	}
-	for i, operator := range c.operators {
-		right, err := c.operands[i+1].evaluate(scope)
-		if err != nil {
-			return nil, err
-		}
-		if holds, err := compare(left, operator, right); err != nil || !holds {
-			return document.NewBool(false), err
-		}
-		left = right
-	}
-	return document.NewBool(true), nil
 }
 
 func compare(left *document.Value, operator string, right *document.Value) (bool, error) {

@@ -60,8 +60,8 @@ func scan(text string, at int) (token, *ExpressionError) {
 	case first == '_' || unicode.IsLetter(first):
 		word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]
 		return token{wordToken, word, at, at + len(word)}, nil
-	case startsNumber(rest):
-		return scanNumber(text, at)
+	case numberPattern().MatchString(rest):
+		return scanNumber(numberPattern().FindString(rest), at)
 	}
 	for _, symbol := range symbols {
 		if !strings.HasPrefix(rest, symbol.text) {
@@ -81,21 +81,11 @@ func isNamePart(r rune) bool {
 	return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
-func startsNumber(text string) bool {
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "-"), ".")
-	return text != "" && '0' <= text[0] && text[0] <= '9'
-}
+// numberPattern takes in the letters after a number too, so that 1x is refused as a whole.
+var numberPattern = lazyPattern(`^-?\.?[0-9](?:[eE][+-]|[\w.])*`)
 
 func scanNumber(text string, start int) (token, *ExpressionError) {
-	end := start + 1
-	for end < len(text) {
-		signsExponent := (text[end] == '-' || text[end] == '+') && (text[end-1] == 'e' || text[end-1] == 'E')
-		if !signsExponent && (text[end] >= utf8.RuneSelf || !isNamePart(rune(text[end]))) {
-			break
-		}
-		end++
-	}
-	found := token{numberToken, text[start:end], start, end}
+	found := token{numberToken, text, start, start + len(text)}
 	if _, err := strconv.ParseFloat(found.text, 64); err != nil || strings.ContainsAny(found.text, "xX_") {
 		return found, found.fault("write a decimal number, or put text in quotes", "%s is not a number", diag.Quote(found.text))
 	}

@@ -35,9 +35,9 @@ func validate(manifest Manifest, scope Scope, others Lookup, unread map[string]b
 	v := &validator{manifest: manifest, scope: scope, others: others, findings: findings, captures: manifest.Captures()}
 	v.must = document.Shape{Rule: ruleCapabilityShape, Findings: &v.findings, NullIsMissing: true, MarkWholeObject: true}
 	v.checkIdentity()
-	v.tools = v.section("tools", "tool", unread)
-	v.variables = v.section("variables", "variable", unread)
-	v.integrations = v.section("integration_requirements", "integration requirement", unread)
+	v.tools = v.section(manifest.Value, "tools", "tool", unread)
+	v.variables = v.section(manifest.Value, "variables", "variable", unread)
+	v.integrations = v.section(manifest.Value, "integration_requirements", "integration requirement", unread)
 
 	v.configKnown = v.checkSchema(manifest.Value, "config_schema") && !unread["config_schema"]
 	v.checkVariables()
@@ -70,10 +70,10 @@ func newDeclarations(noun string) declarations {
 	return declarations{noun: noun, byName: map[string]*document.Value{}}
 }
 
-func (v *validator) section(key, noun string, unread map[string]bool) declarations {
+func (v *validator) section(owner *document.Value, key, noun string, unread map[string]bool) declarations {
 	d := newDeclarations(noun)
-	d.items = v.must.Member(v.manifest.Value, key, document.Array)
-	d.partial = unread[key] || d.items == nil && document.Present(v.manifest.Get(key))
+	d.items = v.must.Member(owner, key, document.Array)
+	d.partial = unread[key] || d.items == nil && document.Present(owner.Get(key))
 	return d
 }
 

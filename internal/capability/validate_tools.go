@@ -57,7 +57,7 @@ func (v *validator) checkInlineTool(tool Tool) {
 			WithHint("use up to 64 letters, digits, underscores and hyphens"))
 	}
 	v.must.Member(tool.Value, "description", document.String)
-	v.checkParameters(tool)
+	parameters := v.checkParameters(tool)
 	v.checkSchema(tool.Value, "output_schema")
 	config := v.must.Member(tool.Value, "config", document.Object)
 	kind := v.must.NeedText(tool.Value, "kind")
@@ -69,15 +69,15 @@ func (v *validator) checkInlineTool(tool Tool) {
 	}
 	switch tool.Kind() {
 	case Manual:
-		v.checkManualTool(tool)
+		v.checkManualTool(tool, parameters)
 	case Python:
 		v.checkPythonTool(tool)
 	}
 }
 
-func (v *validator) checkParameters(tool Tool) {
-	parameters := newDeclarations("parameter")
-	for _, parameter := range v.must.Items(v.must.Member(tool.Value, "parameters", document.Array), document.Object) {
+func (v *validator) checkParameters(tool Tool) declarations {
+	parameters := v.section(tool.Value, "parameters", "parameter", nil)
+	for _, parameter := range v.must.Items(parameters.items, document.Object) {
 		v.checkKeys(parameter, "name", "type", "description", "required", "enum")
 		v.declareBy("name", parameters, parameter)
 		v.must.Member(parameter, "description", document.String)
@@ -87,6 +87,7 @@ func (v *validator) checkParameters(tool Tool) {
 			v.checkEnum(enum, parameter.Get("type").Str())
 		}
 	}
+	return parameters
 }
 
 func (v *validator) checkEnum(enum *document.Value, valueType string) {
@@ -116,7 +117,7 @@ func (v *validator) checkPythonTool(tool Tool) {
 	}
 }
 
-func (v *validator) checkManualTool(tool Tool) {
+func (v *validator) checkManualTool(tool Tool, parameters declarations) {
 	config := tool.Get("config")
 	v.checkKeys(config, "method", "url", "headers", "body_template", "auth", "output_schema", "integration_requirement")
 	v.checkKeys(config.Get("auth"), "integration_id", "integration_requirement", "query")
@@ -136,7 +137,7 @@ func (v *validator) checkManualTool(tool Tool) {
 	} else if url := v.must.NeedText(config, "url"); url != nil && !strings.HasPrefix(url.Text, "{") && !isHTTP(url.Text) {
 		v.add(ruleCapabilityShape.At(url.Place, `"url" is not an HTTP address`).WithHint("start it with https://, or with a {{capability_config.KEY}} that holds the start"))
 	}
-	v.checkParameterPlaceholders(tool)
+	v.checkParameterPlaceholders(tool, parameters)
 }
 
 func (v *validator) checkHeaders(headers *document.Value) {
@@ -152,12 +153,7 @@ func isHTTP(url string) bool {
 	return (scheme == "http" || scheme == "https") && rest != ""
 }
 
-func (v *validator) checkParameterPlaceholders(tool Tool) {
-	declared := newDeclarations("parameter")
-	declared.partial = document.Present(tool.Get("parameters")) && !tool.Get("parameters").Is(document.Array)
-	for _, parameter := range tool.Parameters() {
-		declared.byName[parameter.Get("name").Str()] = parameter
-	}
+func (v *validator) checkParameterPlaceholders(tool Tool, declared declarations) {
 	used := map[string]bool{}
 	for _, key := range []string{"url", "headers", "body_template"} {
 		for text := range document.AllStrings(tool.Get("config", key)) {

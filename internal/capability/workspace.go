@@ -109,10 +109,8 @@ func (w *Workspace) assemble() {
 		w.inlinePrompt()
 	}
 	for _, tool := range w.Manifest.Tools() {
-		if name := tool.Get("config", "source_file"); tool.Kind() == Python && document.Present(name) {
-			w.inlineSource(tool, name)
-		}
 		if tool.Kind() == Python {
+			w.inlineSource(tool)
 			w.checkImports(tool)
 		}
 	}
@@ -131,7 +129,8 @@ func (w *Workspace) inlinePrompt() {
 	}
 }
 
-func (w *Workspace) inlineSource(tool Tool, name *document.Value) {
+func (w *Workspace) inlineSource(tool Tool) {
+	name := document.First(tool.Get("config"), "source_file")
 	if !w.must().Expect(name, document.String, `"source_file"`) {
 		return
 	}

@@ -12,12 +12,9 @@ import (
 )
 
 type publishResult struct {
-	Slug         string            `json:"slug"`
-	DefinitionID string            `json:"definition_id"`
-	Version      int               `json:"version"`
-	Scope        capability.Scope  `json:"scope"`
-	Changed      bool              `json:"changed"`
-	Changes      []registry.Change `json:"changes"`
+	registry.Record                   // without its manifest
+	Changed         bool              `json:"changed"`
+	Changes         []registry.Change `json:"changes"`
 }
 
 func (a *app) capabilityPublishCommand() *cobra.Command {
@@ -55,7 +52,8 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 			} else {
 				report.Summary = fmt.Sprintf("%s is unchanged, at version %d", record.Slug, record.Version)
 			}
-			report.Result = publishResult{record.Slug, record.DefinitionID, record.Version, record.Scope, changed, changes}
+			record.Manifest = capability.Manifest{}
+			report.Result = publishResult{record, changed, changes}
 			return a.report(report, f.format)
 		},
 	}

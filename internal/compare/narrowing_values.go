@@ -142,17 +142,14 @@ func describeAll(values []*document.Value) string {
 // compareBound judges a bound on a number. An upper bound is negated, so that one rule serves both.
 func (q question) compareBound(keyword *document.Value) changes {
 	limit, ok := keyword.Float()
-	sign, names, words := 1.0, [2]string{"minimum", "exclusiveMinimum"}, [2]string{"at least", "more than"}
+	sign, names, words := 1.0, []string{"minimum", "exclusiveMinimum"}, []string{"at least", "more than"}
 	if strings.HasSuffix(keyword.Key, "aximum") {
-		sign, names, words = -1, [2]string{"maximum", "exclusiveMaximum"}, [2]string{"at most", "less than"}
+		sign, names, words = -1, []string{"maximum", "exclusiveMaximum"}, []string{"at most", "less than"}
 	}
 	if !ok {
 		return nil
 	}
-	word, exclusive, earlier := words[0], keyword.Key == names[1], ""
-	if exclusive {
-		word = words[1]
-	}
+	word, exclusive, earlier := words[slices.Index(names, keyword.Key)], keyword.Key == names[1], ""
 	for i, name := range names {
 		for _, bound := range q.olds.all(name) {
 			before, ok := bound.Float()

@@ -43,6 +43,8 @@ func sarifRule(rule *Rule) object {
 
 func (p Printer) sarifResult(f Finding, ruleIndex int) object {
 	artifact := object{"uri": (&url.URL{Path: p.fromRepository(f.Place.Path())}).String()}
+	start, end := f.Place.Range()
+	region := object{"startLine": start.Line, "startColumn": start.Column, "endLine": end.Line, "endColumn": end.Column}
 	// In a SARIF message, [text](target) makes a link and braces a placeholder.
 	plain := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
 	result := object{
@@ -50,7 +52,7 @@ func (p Printer) sarifResult(f Finding, ruleIndex int) object {
 		"ruleIndex": ruleIndex,
 		"level":     f.Severity.String(),
 		"message":   object{"text": plain.Replace(messageWithHint(f))},
-		"locations": []object{{"physicalLocation": object{"artifactLocation": artifact, "region": sarifRegion(f.Place)}}},
+		"locations": []object{{"physicalLocation": object{"artifactLocation": artifact, "region": region}}},
 	}
 	if len(f.Fix) > 0 {
 		var replacements []object
@@ -64,9 +66,4 @@ func (p Printer) sarifResult(f Finding, ruleIndex int) object {
 		result["fixes"] = []object{{"artifactChanges": []object{{"artifactLocation": artifact, "replacements": replacements}}}}
 	}
 	return result
-}
-
-func sarifRegion(place Place) object {
-	start, end := place.Range()
-	return object{"startLine": start.Line, "startColumn": start.Column, "endLine": end.Line, "endColumn": end.Column}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,35 +73,25 @@ const (
 
 // Nearest gives up to limit candidates that word could be a misspelling of, the likeliest first.
 func Nearest(word string, candidates []string, limit int) []string {
-	type scored struct {
-		name     string
-		distance int
-	}
 	word = strings.ToLower(word)
 	length := utf8.RuneCountInString(word)
 	if length > maxMisspelt {
 		return nil
 	}
 	allowed := min(max(length/4, 2), length-1)
-	var near []scored
+	distances := map[string]int{}
 	for _, candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - length; max(gap, -gap) > allowed {
 			continue
 		}
 		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance <= allowed {
-			near = append(near, scored{candidate, distance})
+			distances[candidate] = distance
 		}
 	}
-	slices.SortFunc(near, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
+	near := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+		return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b))
 	})
-	var names []string
-	for _, candidate := range slices.Compact(near) {
-		if len(names) < limit {
-			names = append(names, candidate.name)
-		}
-	}
-	return names
+	return near[:min(len(near), limit)]
 }
 
 // DidYouMean starts the advice in an error: `did you mean "x"? `, or "" if no candidate is near. A finding has SuggestNearest.

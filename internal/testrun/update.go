@@ -13,11 +13,6 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// recordable reports whether Update would change what the file expects of this test.
-func (r *Result) recordable() bool {
-	return len(r.edits) > 0 && !slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.unrecordable })
-}
-
 // Recordings returns the results that Update wrote for calls that expected nothing.
 func (r *Result) Recordings() []Recording {
 	if !r.Updated {
@@ -30,7 +25,8 @@ func (r *Result) Recordings() []Recording {
 func update(pkg *kernel.Package, file *scenario.File, results []*Result) error {
 	var edits []diag.Edit
 	for _, result := range results {
-		if result.Updated = result.recordable(); result.Updated {
+		result.Updated = len(result.edits) > 0 && !slices.ContainsFunc(result.Failures, func(f Failure) bool { return f.unrecordable })
+		if result.Updated {
 			edits = append(edits, result.edits...)
 		}
 	}

@@ -36,20 +36,12 @@ func Diff(old, updated capability.Manifest) []Change {
 	if len(c.changes) == 0 && !document.Equal(old.Value, updated.Value) {
 		return []Change{{Kind: changed, Path: []string{"only the order or the form of its parts"}}}
 	}
-	slices.SortStableFunc(c.changes, func(a, b Change) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(c.changes, func(a, b Change) int { return cmp.Compare(markRanks[a.Mark], markRanks[b.Mark]) })
 	return c.changes
 }
 
-func rank(change Change) int {
-	switch change.Mark {
-	case gateRemoved, addressAdded:
-		return 0
-	case "":
-		return 2
-	default:
-		return 1
-	}
-}
+// markRanks put the gravest marks before the others, and no mark last.
+var markRanks = map[string]int{gateRemoved: -1, addressAdded: -1, "": 1}
 
 // Marked counts the changes that have a mark.
 func Marked(changes []Change) int {

@@ -121,17 +121,14 @@ func (v newVariant) insertInto(testing *document.Value) diag.Edit {
 		}
 		parent, path = child, path[1:]
 	}
-	added := document.NewObject()
-	document.SetMember(added, "response", v.response)
-	for _, key := range slices.Backward(path[1:]) {
+	added := v.response
+	for _, key := range slices.Backward(append(path[1:], "response")) {
 		wrapper := document.NewObject()
 		document.SetMember(wrapper, key, added)
 		added = wrapper
 	}
 	if parent.Is(document.Array) {
-		named := document.NewObject()
-		document.SetMember(named, "name", document.NewString(path[0]))
-		added.Children = append(named.Children, added.Children...)
+		added.Children = slices.Insert(added.Children, 0, &document.Value{Kind: document.String, Key: "name", Text: path[0]})
 	}
 	if null := parent.Get(path[0]); null != nil {
 		return null.Replace(document.Compact(added))

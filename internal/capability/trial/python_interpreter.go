@@ -30,12 +30,9 @@ const describeInstallation = `import json, sys; assert sys.version_info >= (3, 8
 
 // FindPython locates Python on the PATH. If it is to be isolated, it also proves that bubblewrap can do that here.
 func FindPython(ctx context.Context, isolated bool) (*Python, error) {
-	var jail string
-	if isolated {
-		var err error
-		if jail, err = exec.LookPath("bwrap"); err != nil {
-			return nil, noIsolation("bubblewrap (bwrap), which runs on Linux, is not on the PATH")
-		}
+	jail, err := exec.LookPath("bwrap")
+	if isolated && err != nil {
+		return nil, noIsolation("bubblewrap (bwrap), which runs on Linux, is not on the PATH")
 	}
 	python, err := locate(ctx)
 	if err != nil {
