@@ -85,7 +85,7 @@ func TestEveryFeatureReferenceIsGathered(t *testing.T) {
 	files["rules/dropped.md"] = "---\nrequiredFeatures: [dropped]\n---"
 	uses := load(t, files, FirstParty).FeatureUses
 	for _, use := range uses {
-		if !strings.Contains(string(use.By), use.ID) || strings.Trim(use.Place.Text(), `"`) != use.ID {
+		if !strings.Contains(use.By, use.ID) || strings.Trim(use.Place.Text(), `"`) != use.ID {
 			t.Errorf("got %+v", use)
 		}
 	}

@@ -109,7 +109,7 @@ func (s *Schema) resolveAll() {
 	}
 	r.add(s.root, start)
 	s.targets = map[*document.Value]target{}
-	for i := 0; i < len(r.schemas); i++ { // the list grows as references lead to new places
+	for i := 0; i < len(r.schemas); i++ { //nolint:intrange // the list grows as references lead to new places
 		schema := r.schemas[i]
 		if ref := schema.Get("$ref"); ref.Is(document.String) {
 			found, err := r.resolve(r.bases[schema], ref.Text)
