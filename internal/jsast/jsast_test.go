@@ -23,7 +23,8 @@ var (
 		"(class extends N { [E]() { S } static [E] = E; [E] = E; #q = E; static { S } }) ¦ / [/`'\"]{/.test(E) ¦ (N.return / E / 2) ¦ import(N[E])", " ¦ ")
 	statementForms = strings.Split("use(E); ¦ use(E); ¦ if (E) { S } else { S } ¦ if (E) / `/.test(E); ¦ while (E) { S } ¦ do { S } while (E); ¦ for (let N = E; E; E) { S } ¦ "+
 		"for (const N of E) { S } ¦ for (N in E) { S } ¦ switch (E) { case E: S default: S } ¦ try { S } catch (N) { S } finally { S } ¦ throw E; ¦ "+
-		"{ let [N = E] = E; S } ¦ { const { [E]: N, ...q } = E; S } ¦ (function () { S var N = E; })(); ¦ { S } /}/.test(E);", " ¦ ")
+		"{ let [N = E] = E; S } ¦ { const { [E]: N, ...q } = E; S } ¦ (function () { S var N = E; })(); ¦ { S } /}/.test(E); ¦ "+
+		"{ S } of /= E; ¦ for (of of /'/.exec(of / E)) of /= 2; ¦ (async () => { for await (N of /`/) /'/.test(E); })();", " ¦ ")
 	placeholder = regexp.MustCompile(`\b[ESN]\b`)
 )
 

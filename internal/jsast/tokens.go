@@ -73,14 +73,17 @@ func Tokens(text []byte) iter.Seq[Token] {
 				openers = openers[:token.Depth]
 			case js.IncrToken, js.DecrToken: // these follow an operand or come before one, and change nothing
 			case js.OfToken:
-				afterOperand = !afterOperand // the keyword follows a variable; otherwise it is a variable
+				// It is a keyword only after the variable in the head of a loop.
+				afterOperand = !afterOperand || len(openers) == 0 || openers[len(openers)-1] != js.ForToken
 			default:
 				afterOperand = js.IsIdentifier(kind) || js.IsNumeric(kind) || slices.Contains(otherOperands, kind)
 			}
 			if !yield(token) {
 				return
 			}
-			token, previous = Token{}, kind
+			if token = (Token{}); previous != js.ForToken || kind != js.AwaitToken { // `for await (` opens as `for (` does
+				previous = kind
+			}
 		}
 	}
 }
