@@ -43,12 +43,9 @@ func MakerIn(dir string) Maker {
 	return MakerOf(module)
 }
 
-// DeployMark is the file by which `deploy` knows a folder that it wrote.
-const DeployMark = ".neuralis-deploy.json"
-
 // IsShipped reports whether the package in dir was written by `deploy`, or extracted from an archive of portable source.
 func IsShipped(files *vfs.Files, dir string) bool {
-	return vfs.Exists(filepath.Join(dir, DeployMark)) || hasPortableSource(files, dir)
+	return vfs.Exists(filepath.Join(dir, project.DeployMark)) || hasPortableSource(files, dir)
 }
 
 // InDropFolder reports whether dir lies in a _packages/, by its own path or through a link.

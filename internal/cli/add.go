@@ -41,7 +41,7 @@ func (a *app) addCommand() *cobra.Command {
 			if err := checkAddFlags(command, part.Kind); err != nil {
 				return err
 			}
-			dir, err := a.onePackage("add", nil)
+			dir, err := a.onePackage("add "+part.Kind, nil)
 			if err != nil {
 				return err
 			}

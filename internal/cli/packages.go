@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"neuralis/internal/diag"
 	"neuralis/internal/project"
 	"neuralis/internal/vfs"
@@ -12,7 +14,7 @@ const workspaceHelp = "A folder that holds several packages, such as a workspace
 func (a *app) allPackages(files *vfs.Files, args []string) (*project.Selection, error) {
 	selected, err := project.Find(files, a.dir, args)
 	if err == nil && len(selected.Hidden) > 0 {
-		a.warn("a workspace's root with a manifest is one package; name its members to take them too:%s", selected.List(selected.Hidden))
+		a.warn("a folder with a manifest is one package; name those within it to take them too:%s", selected.List(selected.Hidden))
 	}
 	return selected, err
 }
@@ -32,15 +34,18 @@ func (a *app) onePackage(command string, args []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if selected.Several {
+	// A root that has content of its own can take another skill. Any other part would need a manifest there.
+	if selected.Several && (command != "add skill" || selected.Dirs[0] != selected.Roots[0]) {
 		return "", needsOne(command, selected)
 	}
 	return selected.Dirs[0], nil
 }
 
 func needsOne(command string, selected *project.Selection) error {
+	root := selected.Roots[0]
+	held := slices.DeleteFunc(slices.Clone(selected.Dirs), func(dir string) bool { return dir == root })
 	return usageErrorf("%s takes one package, and %s holds %s; choose one, for example with -C:%s",
-		command, diag.QuotePath(selected.Shown(selected.Roots[0])), diag.Count(len(selected.Dirs), "package"), selected.List(selected.Dirs))
+		command, diag.QuotePath(selected.Shown(root)), diag.Count(len(held), "package"), selected.List(held))
 }
 
 // warnOfSkipped is for output that has no place for the skipped folders.

@@ -59,7 +59,7 @@ func Find(files *vfs.Files, start string) (string, bool) {
 		return "", false
 	}
 	home, _ := os.UserHomeDir()
-	found := ""
+	found, leftRepository := "", false
 	for dir := range vfs.Upwards(start) {
 		switch {
 		case filepath.Base(dir) == DropFolder && found != "":
@@ -68,14 +68,20 @@ func Find(files *vfs.Files, start string) (string, bool) {
 			return dir, true
 		case dir == home && dir != start:
 			return found, found != "" // ~/.claude holds settings; it does not make the home folder a package
+		case leftRepository: // beyond it, only a manifest counts
 		case found == "" && IsPackage(files, dir), found != "" && IsPackage(files, dir) && holdsAsContent(files, dir, found):
 			found = dir
 		}
-		if found != "" && files.Present(filepath.Join(dir, ".git")) {
+		if leftRepository = leftRepository || IsRepository(files, dir); leftRepository && found != "" {
 			break
 		}
 	}
 	return found, found != ""
+}
+
+// IsRepository reports whether the folder is the root of a git repository.
+func IsRepository(files *vfs.Files, dir string) bool {
+	return files.Present(filepath.Join(dir, ".git"))
 }
 
 // holdsAsContent reports whether inner is a skill or a marker folder of outer, as outer/skills/x and outer/.claude are.

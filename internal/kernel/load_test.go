@@ -63,11 +63,13 @@ func TestFind(t *testing.T) {
 		"bare/skills/x/SKILL.md": "", "bare/skills/x/scripts/a.sh": "",
 		"repo/.git/HEAD": "", "repo/package.json": "{}", "repo/plugins/p/agents/a.md": "",
 		"home/.claude/settings.json": "", "home/work/a.txt": "",
+		"code/AGENTS.md": "", "code/mine/.git/HEAD": "", "own/vendored/.git/HEAD": "",
 	})
 	t.Setenv("HOME", filepath.Join(root, "home"))
 	for start, want := range map[string]string{
 		"own": "own", "own/skills/x": "own", "own/src": "own", "own/web": "own", "own/examples/inner": "own/examples/inner", "own/_packages/drop": "own/_packages/drop",
 		"bare/skills/x/scripts": "bare", "repo/plugins/p/agents": "repo/plugins/p", "repo/plugins": "repo", "home/work": "",
+		"code/mine": "", "own/vendored": "own",
 	} {
 		if got, found := Find(vfs.Disk, filepath.Join(root, start)); found != (want != "") || found && got != filepath.Join(root, want) {
 			t.Errorf("%s: got %q", start, got)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
+	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/vfs"
 )
@@ -53,15 +54,25 @@ func Find(files *vfs.Files, workDir vfs.WorkDir, args []string) (*Selection, err
 	}
 	for _, dir := range s.Dirs {
 		s.unlisted[dir] = !listed[vfs.RealPath(dir)]
-	}
-	for _, root := range s.Roots {
-		if kernel.HasManifest(files, root) {
-			members, _ := workspacePackages(files, root) // npm reports a broken list
-			s.Hidden = append(s.Hidden, slices.DeleteFunc(members, func(dir string) bool { return seen[vfs.RealPath(dir)] })...)
-		}
+		s.Hidden = append(s.Hidden, slices.DeleteFunc(nestedPackages(files, dir), func(inner string) bool { return seen[vfs.RealPath(inner)] })...)
 	}
 	return s, nil
 }
+
+// nestedPackages returns the packages that a manifest in dir keeps a search from, other than deployed copies.
+func nestedPackages(files *vfs.Files, dir string) []string {
+	if !kernel.HasManifest(files, dir) {
+		return nil
+	}
+	nested, _ := workspacePackages(files, dir) // npm reports a broken list
+	nested = append(nested, packagesBelow(files, dir, false, SearchDepth)...)
+	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nested, isDeployed))))
+}
+
+// DeployMark is the file by which `deploy` knows a folder that it wrote.
+const DeployMark = ".neuralis-deploy.json"
+
+func isDeployed(dir string) bool { return vfs.Exists(filepath.Join(dir, DeployMark)) }
 
 // Folder returns the absolute path of a DIR argument, which must be a folder.
 func Folder(workDir vfs.WorkDir, arg string) (string, error) {
@@ -78,12 +89,23 @@ func Folder(workDir vfs.WorkDir, arg string) (string, error) {
 
 func nearestRoot(files *vfs.Files, start string) (string, bool) {
 	dir, _ := kernel.Find(files, start)
+	holdsPackages := func(dir string) bool { return !slices.Equal(Search(files, dir), []string{dir}) }
 	for above := range vfs.Upwards(start) { // pnpm's root needs no package.json, so kernel.Find may pass it by
-		if above == dir || isWorkspaceRoot(files, above) {
+		if isWorkspaceRoot(files, above) {
 			return above, true
 		}
+		if above == dir {
+			// A stray AGENTS.md or skills/ above does not make the projects beside this one part of it.
+			if dir == start || kernel.IsRepository(files, dir) || !holdsPackages(dir) {
+				return dir, true
+			}
+			break
+		}
+		if dir == "" && kernel.IsRepository(files, above) {
+			break
+		}
 	}
-	return start, !slices.Equal(Search(files, start), []string{start})
+	return start, holdsPackages(start) || HasContributions(files, start)
 }
 
 // hasOwnContent reports whether a host would load anything from a folder that has no manifest.
@@ -163,8 +185,13 @@ func HasContributions(files *vfs.Files, dir string) bool {
 	return slices.ContainsFunc(contributions, func(name string) bool { return files.Exists(filepath.Join(dir, name)) })
 }
 
-// hasMarkdownContributions is HasContributions for a workspace's member, which may be a library with a commands/ of code.
-func hasMarkdownContributions(files *vfs.Files, dir string) bool {
+// hasHostContent is hasOwnContent for a workspace's member, which may be a library with a commands/ or a tools/ of code.
+func hasHostContent(files *vfs.Files, dir string) bool {
+	for path := range files.Walk(filepath.Join(dir, "tools")) {
+		if filepath.Ext(path) == ".json" && document.ReadJSON(files, path, new(diag.List)).Get("x-neuralis") != nil {
+			return true
+		}
+	}
 	for _, name := range contributions[1:] {
 		for path := range files.Walk(filepath.Join(dir, name)) {
 			if filepath.Ext(path) == ".md" && filepath.Base(path) != "README.md" {

@@ -22,7 +22,7 @@ type Selection struct {
 	// Several is false only for one argument that is itself the package, so a report keeps its shape when a workspace gains a member.
 	Several bool
 	Skipped []Skipped
-	// Hidden are the workspace members of a root that has a manifest, and so is one package.
+	// Hidden are the packages that lie within one of Dirs, or are its workspace's members, and were not named.
 	Hidden []string
 
 	unlisted map[string]bool
@@ -71,10 +71,13 @@ func (s *Selection) Skip(reason func(dir string) string) error {
 // SkipUnlisted is for commands that write or run code. Those that only judge take every package, since a host would load it.
 func (s *Selection) SkipUnlisted() error {
 	return s.Skip(func(dir string) string {
-		if s.unlisted[dir] {
-			return "the workspace does not list it; add it to the patterns, or name it"
+		switch {
+		case !s.unlisted[dir]:
+			return ""
+		case isDeployed(dir):
+			return "it is a deployed copy"
 		}
-		return ""
+		return "the workspace's patterns leave it out; name it to take it"
 	})
 }
 

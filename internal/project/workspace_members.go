@@ -30,7 +30,7 @@ func workspacePackages(files *vfs.Files, root string) ([]string, error) {
 				fallthrough
 			default:
 				// With **, a pattern also matches each skill of a package.
-				if hasMarkdownContributions(files, dir) && !slices.ContainsFunc(packages, func(outer string) bool { return vfs.Within(outer, dir) }) {
+				if hasHostContent(files, dir) && !slices.ContainsFunc(packages, func(outer string) bool { return vfs.Within(outer, dir) }) {
 					packages = append(packages, dir)
 				}
 			}

@@ -40,8 +40,8 @@ type Contents struct {
 }
 
 // prepare builds and checks a package. There are no contents if the findings have errors.
-// The output is the archive or folder that will be written, which is never part of itself.
-func prepare(ctx context.Context, pkg *project.Package, output string, options Options) (*Contents, diag.List, error) {
+// The outputs are the archives or folders that the command will write, which are never part of a package.
+func prepare(ctx context.Context, pkg *project.Package, outputs []string, options Options) (*Contents, diag.List, error) {
 	if options.Compiler != nil {
 		pkg.RefreshTypes() // also where neither builder has work
 	}
@@ -59,7 +59,7 @@ func prepare(ctx context.Context, pkg *project.Package, output string, options O
 	if findings.Add(code.withoutReplaced(pkg, checked)...); err != nil || findings.HasErrors() {
 		return nil, findings, err
 	}
-	selection, err := selectFiles(pkg.Package, output)
+	selection, err := selectFiles(pkg.Package, outputs...)
 	if err != nil {
 		return nil, findings, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/diag"
+	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/vfs"
 )
@@ -74,7 +75,7 @@ const (
 	maxMarkBytes = 1 << 20
 )
 
-// A mark is the content of build.DeployMark.
+// A mark is the content of project.DeployMark.
 type mark struct {
 	Version int         `json:"version"`
 	ID      string      `json:"id"`
@@ -83,7 +84,7 @@ type mark struct {
 
 func (p *deployment) markFile() safewrite.File {
 	text, _ := json.Marshal(mark{markVersion, p.id, p.Module}) // strings and numbers cannot fail
-	return safewrite.File{Path: build.DeployMark, Data: append(text, '\n')}
+	return safewrite.File{Path: project.DeployMark, Data: append(text, '\n')}
 }
 
 // checkReplaceable refuses a target that is there, unless it is an earlier deploy of the same package.
@@ -93,7 +94,7 @@ func (p *deployment) checkReplaceable() error {
 		return nil // if it cannot be looked at, the write says why
 	}
 	var found mark
-	text, _ := vfs.Disk.ReadFile(filepath.Join(p.Target, build.DeployMark), maxMarkBytes) // no mark is no JSON
+	text, _ := vfs.Disk.ReadFile(filepath.Join(p.Target, project.DeployMark), maxMarkBytes) // no mark is no JSON
 	switch err := json.Unmarshal([]byte(strings.TrimPrefix(text, diag.BOM)), &found); {
 	case err != nil || !info.IsDir() || found.Version < 1:
 		return fmt.Errorf("%s already exists, and deploy did not write it; move it away, or replace it with --force", diag.QuotePath(p.Target))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"neuralis/internal/archive"
@@ -48,14 +49,18 @@ func (w withheldFile) covers(name string) bool {
 }
 
 // selectFiles reads the files of a package that npm would pack, and those that the host loads from dist/.
-// It takes nothing private, and not the file at output. Too much for one archive gives an *archive.Refusal.
-func selectFiles(pkg *kernel.Package, output string) (*fileSelection, error) {
+// It takes nothing private, and none of the outputs. Too much for one archive gives an *archive.Refusal.
+func selectFiles(pkg *kernel.Package, outputs ...string) (*fileSelection, error) {
 	root, err := filepath.EvalSymlinks(pkg.Dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root}
-	s.output, _ = os.Stat(output) // usually there is none yet
+	for _, output := range outputs {
+		if info, err := os.Stat(output); err == nil { // usually there is none yet
+			s.outputs = append(s.outputs, info)
+		}
+	}
 	if s.required, err = requiredFiles(pkg); err != nil {
 		return nil, err
 	}
@@ -99,7 +104,7 @@ type selector struct {
 	dir    string // as the package was loaded
 	fileSelection
 	root     string // with its links resolved
-	output   fs.FileInfo
+	outputs  []fs.FileInfo
 	required patterns
 	size     int64
 }
@@ -126,7 +131,8 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 	info, statErr := os.Stat(s.abs(name))
 	isFolder := statErr == nil && info.IsDir()
 	isRequired := s.required.match(name, isFolder)
-	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || os.SameFile(info, s.output) {
+	isOutput := slices.ContainsFunc(s.outputs, func(output fs.FileInfo) bool { return os.SameFile(info, output) })
+	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || isOutput {
 		return nil
 	}
 	if !isRequired && s.workspace.ignores(name, isFolder) {

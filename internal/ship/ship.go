@@ -42,14 +42,15 @@ func shipAll(ctx context.Context, files *vfs.Files, selected project.Selection, 
 	err := selected.Skip(func(dir string) string {
 		holds := func(other string) bool { return other != dir && vfs.Within(dir, other) }
 		if !kernel.HasManifest(files, dir) && slices.ContainsFunc(selected.Dirs, holds) {
-			return `it holds other packages; to ` + verb + ` all of it as one, add "neuralis": {} to its ` + kernel.NPMManifest
+			return "it holds other packages; to " + verb + " its own files, move them to a folder beside those"
 		}
 		return ""
 	})
 	if err != nil {
 		return diag.Report{}, err
 	}
-	byDir, outputs := map[string]*shipment{}, claims{}
+	byDir, claimed := map[string]*shipment{}, claims{}
+	var outputs []string
 	for _, dir := range selected.Dirs {
 		s := &shipment{}
 		if s.pkg, err = project.Load(ctx, files, dir, project.Options{Trust: options.Trust}); err == nil {
@@ -58,15 +59,15 @@ func shipAll(ctx context.Context, files *vfs.Files, selected project.Selection, 
 		if err != nil {
 			return diag.Report{}, selected.Blame(dir, err)
 		}
-		if err := outputs.claim(s.output, selected.Shown(dir)); err != nil {
+		if err := claimed.claim(s.output, selected.Shown(dir)); err != nil {
 			return diag.Report{}, err
 		}
-		byDir[dir] = s
+		byDir[dir], outputs = s, append(outputs, selected.WorkDir.Path(s.output))
 	}
 	reports, err := project.Each(ctx, &selected, func(ctx context.Context, dir string) (report diag.Report, err error) {
 		s := byDir[dir]
 		s.report = diag.Report{Strict: options.Strict, Summary: fmt.Sprintf("did not %s %s as %s", verb, s.pkg.ID, s.pkg.Trust)}
-		s.Contents, s.report.Findings, err = prepare(ctx, s.pkg, selected.WorkDir.Path(s.output), options)
+		s.Contents, s.report.Findings, err = prepare(ctx, s.pkg, outputs, options)
 		return s.report, err
 	}, nil)
 	if err != nil {
