@@ -10,6 +10,7 @@ package capability
 //	operand    = literal | name {"." name} | "[" [or {"," or} [","]] "]" | "(" or ")"
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,9 +57,7 @@ type parser struct {
 }
 
 func (p *parser) fail(fault *ExpressionError) {
-	if p.fault == nil {
-		p.fault = fault
-	}
+	p.fault = cmp.Or(p.fault, fault)
 	p.next = token{}
 }
 

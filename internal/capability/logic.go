@@ -57,8 +57,8 @@ func logicFields(entry *document.Value) []*document.Value {
 		return nil
 	}
 	var fields []*document.Value
-	for _, member := range entry.Members() {
-		if slices.Contains(entryKeys, member.Key) || !document.Present(member) {
+	for _, member := range entry.MembersExcept(entryKeys...) {
+		if !document.Present(member) {
 			continue
 		}
 		field := document.Clone(member)

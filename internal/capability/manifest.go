@@ -91,10 +91,9 @@ func (m Manifest) Variable(name string) *document.Value {
 	return named(m.Get("variables").Items(), name)
 }
 
-// IntegrationFields lists the schemas of the configuration's fields in which an installer picks an integration.
-func (m Manifest) IntegrationFields() []*document.Value {
-	var fields []*document.Value
-	if root := m.Get("config_schema"); root.Is(document.Object) {
+// IntegrationFields lists the fields of a configuration's schema in which an installer picks an integration.
+func IntegrationFields(root *document.Value) (fields []*document.Value) {
+	if root.Is(document.Object) {
 		schema.Walk(root, func(node *schema.Node) {
 			if node.Value.Get("format").Str() == "trueserve:integration" {
 				fields = append(fields, node.Value)

@@ -15,14 +15,10 @@ type Entry struct {
 
 // Entries reads a collection, which is an object by name or an array of objects that hold their names.
 func Entries(collection *document.Value) []Entry {
-	var entries []Entry
-	for _, member := range collection.Members() {
-		entries = append(entries, Entry{member.Key, member})
+	if collection.Is(document.Array) {
+		return mapped(collection.Items(), func(item *document.Value) Entry { return Entry{itemName(item), item} })
 	}
-	for _, item := range collection.Items() {
-		entries = append(entries, Entry{itemName(item), item})
-	}
-	return entries
+	return mapped(collection.Members(), func(member *document.Value) Entry { return Entry{member.Key, member} })
 }
 
 // FindEntry gives the entry of a collection that has a name, or nil.

@@ -62,12 +62,8 @@ type Workspace struct {
 	unread map[string]bool
 }
 
-// Find gives the nearest workspace at or above a folder.
+// Find gives the nearest workspace at or above a folder, given by its absolute path.
 func Find(files *vfs.Files, start string) (string, bool) {
-	start, err := filepath.Abs(start)
-	if err != nil {
-		return "", false
-	}
 	for dir := range vfs.Upwards(start) {
 		if files.Present(filepath.Join(dir, ManifestFile)) {
 			return dir, true

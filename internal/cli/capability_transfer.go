@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +49,7 @@ func (a *app) capabilityExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if output == "" {
-				output = records[0].Slug + ".tgz"
-			}
+			output = cmp.Or(output, records[0].Slug+".tgz")
 			if err := ship.CheckArchivePath(a.dir, output); err != nil {
 				return err
 			}

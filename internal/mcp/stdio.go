@@ -87,18 +87,15 @@ func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) 
 		var params sdk.CancelledParams
 		_ = json.Unmarshal(request.Params, &params) // the SDK judges it
 		if id, err := jsonrpc.MakeID(params.RequestID); err == nil {
-			c.change(func() { c.cancel(id) })
+			c.change(func() {
+				if c.unanswered[id] {
+					delete(c.unanswered, id)
+					c.cancelled[id] = true
+				}
+			})
 		}
 	}
 	return message, err
-}
-
-// cancel needs the mutex.
-func (c *drainingConnection) cancel(id jsonrpc.ID) {
-	if c.unanswered[id] {
-		delete(c.unanswered, id)
-		c.cancelled[id] = true
-	}
 }
 
 // Write leaves out the response to a cancelled request, which clients report as an error.

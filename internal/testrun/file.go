@@ -29,8 +29,6 @@ type DeclaredTest struct {
 	Scenario *string
 	Session  sandbox.Session
 	Stack    string
-
-	index int
 }
 
 // An order is the input of a test file's module. Without an index, it asks for the list of tests.
@@ -50,9 +48,6 @@ func (r *Suite) List(ctx context.Context, file TestFile) (tests []DeclaredTest, 
 	if err == nil {
 		err = json.Unmarshal(output, &tests)
 	}
-	for i := range tests {
-		tests[i].index = i
-	}
 	message := `the file declares no test; add one with test("NAME", () => { … })`
 	if err != nil {
 		message = "the file's tests cannot be listed: " + err.Error()
@@ -62,8 +57,8 @@ func (r *Suite) List(ctx context.Context, file TestFile) (tests []DeclaredTest, 
 	return nil, &Result{Name: file.Name, Place: file.Place, Failures: []Failure{{Place: file.Place, Message: message}}}, ctx.Err()
 }
 
-// DeclaredTest runs one test of a file. Its error is the environment's fault.
-func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, test DeclaredTest) (*Result, error) {
+// DeclaredTest runs the test at an index of a file's list. Its error is the environment's fault.
+func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, index int, test DeclaredTest) (*Result, error) {
 	result := &Result{Name: test.Name, Place: file.placeOf(test.Stack, file.Place)}
 	var own *scenario.Scenario
 	if name := test.Scenario; name != nil {
@@ -79,7 +74,7 @@ func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, test DeclaredTe
 	defer a.end()
 	session := test.Session.Or(a.host.Session())
 	output, err := a.host.CallTestFile(ctx, file.Module, sandbox.TestCall{
-		Input:   order{&test.index, abi.Session{UserID: session.UserID, ProjectID: session.ProjectID, AgentID: session.AgentID}},
+		Input:   order{&index, abi.Session{UserID: session.UserID, ProjectID: session.ProjectID, AgentID: session.AgentID}},
 		Session: session,
 		Answer:  func(ctx context.Context, text json.RawMessage) json.RawMessage { return a.reply(ctx, text, session) },
 		// An assertion in a promise that nobody awaits must not pass in silence.

@@ -221,9 +221,9 @@ func (t *tester) runFile(ctx context.Context, builder build.Builder, name string
 		t.addResult(broken)
 	}
 	t.Declared += len(tests)
-	for _, test := range tests {
+	for i, test := range tests {
 		if t.selects(test.Name) || t.options.Pattern == name {
-			result, err := t.suite.DeclaredTest(ctx, file, test)
+			result, err := t.suite.DeclaredTest(ctx, file, i, test)
 			if err != nil {
 				return err
 			}

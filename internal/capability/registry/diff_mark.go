@@ -55,16 +55,11 @@ func (c *comparison) setsWhatLogicReads(change Change) bool {
 }
 
 func (c *comparison) markLogic(change Change, tool, field string) string {
-	switch {
-	case change.Kind == added || c.updated.Get("tools", tool) == nil:
-		return ""
-	case field == gateField:
-		return "gate " + change.Kind
-	case field == "bind":
-		return "bind " + change.Kind
-	default:
+	guard := map[string]string{gateField: "gate", "bind": "bind"}[field]
+	if guard == "" || change.Kind == added || c.updated.Get("tools", tool) == nil {
 		return ""
 	}
+	return guard + " " + change.Kind
 }
 
 func (c *comparison) markTool(change Change, tool string, within []string) string {
@@ -113,7 +108,5 @@ func (c *comparison) asksForIntegration(change Change) bool {
 	if slices.Contains([]string{"format", "integration_source", "integration_capability"}, path[len(path)-1]) && change.New.Is(document.String) {
 		path = path[:len(path)-1]
 	}
-	part := document.NewObject()
-	document.SetMember(part, "config_schema", document.Clone(c.updated.Get(path...)))
-	return len(capability.Manifest{Value: part}.IntegrationFields()) > 0
+	return len(capability.IntegrationFields(c.updated.Get(path...))) > 0
 }

@@ -85,13 +85,12 @@ func (r *review) tool(tool capability.Tool) {
 	for _, parameter := range tool.Parameters() {
 		r.line(indent, "parameter: "+document.Compact(parameter))
 	}
-	shown := []string{"name", "kind", "description", "parameters", "config"}
-	var shownInConfig []string
+	var shownLast []string
 	if tool.Kind() == capability.Python {
-		shown, shownInConfig = append(shown, "code"), []string{"code"}
+		shownLast = []string{"code"}
 	}
-	r.members(indent, tool.Value, shown...)
-	r.members(indent, tool.Get("config"), shownInConfig...)
+	r.members(indent, tool.Value, append(shownLast, "name", "kind", "description", "parameters", "config")...)
+	r.members(indent, tool.Get("config"), shownLast...)
 	if tool.Kind() == capability.Python {
 		r.line(indent, "code:")
 		r.quote(indent, tool.Code().Str())
@@ -100,7 +99,7 @@ func (r *review) tool(tool capability.Tool) {
 
 func (r *review) integrations(manifest capability.Manifest) {
 	r.items(manifest.Get("integration_requirements"))
-	for _, field := range manifest.IntegrationFields() {
+	for _, field := range capability.IntegrationFields(manifest.Get("config_schema")) {
 		r.line("    ", fmt.Sprintf("chosen in the configuration, as %s: %s", cmp.Or(field.Key, "an item"), document.Compact(field)))
 	}
 	for _, tool := range manifest.Tools() {

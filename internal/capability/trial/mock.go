@@ -23,8 +23,7 @@ func lacking(manifest capability.Manifest) []capability.Tool {
 }
 
 // MissingMocks reports each tool that a scenario could not answer for. Without scenarios, none needs a mock.
-func MissingMocks(manifest capability.Manifest) diag.List {
-	var findings diag.List
+func MissingMocks(manifest capability.Manifest) (findings diag.List) {
 	if len(manifest.Scenarios()) == 0 {
 		return nil
 	}
@@ -54,10 +53,13 @@ func GenerateMocks(workspace *capability.Workspace) ([]string, error) {
 	if names == nil {
 		return nil, nil
 	}
-	file := testingFile(workspace)
-	file.add(variants[:1]) // after this, "tools" has an entry for the others to follow
-	file.add(variants[1:])
-	return names, safewrite.Write(file.path, []byte(file.text), 0o666)
+	path, text, inline := filepath.Join(workspace.Dir, capability.TestingFile), "{\n  \"schema_version\": 1\n}\n", false
+	if testing := manifest.Get("testing"); testing.Is(document.Object) {
+		path, text, inline = testing.Place.Path(), testing.Place.Source.Text, testing.Place.Path() != path
+	}
+	text = withVariants(text, inline, variants[:1]) // after this, "tools" has an entry for the others to follow
+	text = withVariants(text, inline, variants[1:])
+	return names, safewrite.Write(path, []byte(text), 0o666)
 }
 
 // firstVariantName is the name that the testing section expects already, if it expects one.
@@ -71,25 +73,10 @@ func firstVariantName(manifest capability.Manifest, tool capability.Tool) string
 	return cmp.Or(name, defaultVariant)
 }
 
-// A file holds the testing section: testing.json, or capability.json where the section is inline.
-type file struct {
-	path, text string
-	inline     bool
-}
-
-func testingFile(workspace *capability.Workspace) *file {
-	path := filepath.Join(workspace.Dir, capability.TestingFile)
-	testing := workspace.Manifest.Get("testing")
-	if !testing.Is(document.Object) {
-		return &file{path: path, text: "{\n  \"schema_version\": 1\n}\n"}
-	}
-	return &file{path: testing.Place.Path(), text: testing.Place.Source.Text, inline: testing.Place.Path() != path}
-}
-
-// add writes variants with one reading of the file.
-func (f *file) add(variants []newVariant) {
-	testing := document.ParseValue(f.path, []byte(f.text))
-	if f.inline {
+// withVariants adds variants to the text of testing.json, or of capability.json where the section is inline.
+func withVariants(text string, inline bool, variants []newVariant) string {
+	testing := document.ParseValue("", []byte(text))
+	if inline {
 		testing = testing.Get("testing")
 	}
 	texts := map[diag.Edit][]string{} // by range, since new entries of "tools" all go in at one
@@ -103,7 +90,7 @@ func (f *file) add(variants []newVariant) {
 		edit.Text = strings.Join(parts, "")
 		edits = append(edits, edit)
 	}
-	f.text = document.Apply(f.text, edits...)
+	return document.Apply(text, edits...)
 }
 
 type newVariant struct {

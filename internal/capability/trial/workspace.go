@@ -56,11 +56,11 @@ func FindTool(workspace *capability.Workspace, name string) (capability.Tool, di
 	if len(faults) > 0 || found {
 		return tool, faults, nil
 	}
-	names := workspace.Manifest.ToolNames()
-	if len(names) == 0 {
-		return tool, nil, fmt.Errorf("the capability has no tool %s; declare it in tools.json", diag.Quote(name))
+	hint := "declare it in tools.json"
+	if names := workspace.Manifest.ToolNames(); len(names) > 0 {
+		hint = diag.DidYouMean(name, names) + "use " + diag.OneOf(names)
 	}
-	return tool, nil, fmt.Errorf("the capability has no tool %s; %suse %s", diag.Quote(name), diag.DidYouMean(name, names), diag.OneOf(names))
+	return tool, nil, fmt.Errorf("the capability has no tool %s; %s", diag.Quote(name), hint)
 }
 
 // CheckConfig only warns, as the host does of a stage's configuration.

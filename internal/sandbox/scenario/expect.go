@@ -26,9 +26,10 @@ func Matches(expected, actual *document.Value) bool {
 	return sameOutline(expected, actual) && everyChild(expected, actual, Matches)
 }
 
-// sameOutline compares two values but for their children.
+// sameOutline compares two values but for their children. It rounds numbers as the guest's
+// JavaScript does: document.Equal would tell a long id from its rounded echo.
 func sameOutline(expected, actual *document.Value) bool {
-	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) && sameScalar(expected, actual)
+	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) && scalarText(expected) == scalarText(actual)
 }
 
 // everyChild takes two values of the same outline.
@@ -57,15 +58,6 @@ func Compare(path string, expected, actual *document.Value) (found []Difference)
 		found = append(found, Compare(memberPath(path, member.Key), member, actual.Get(member.Key))...)
 	}
 	return found
-}
-
-// sameScalar rounds numbers as the guest's JavaScript does. document.Equal would tell a long id from its rounded echo.
-func sameScalar(a, b *document.Value) bool {
-	if x, isNumber := a.Float(); isNumber {
-		y, _ := b.Float()
-		return x == y
-	}
-	return a.Text == b.Text
 }
 
 func memberPath(path, key string) string {
