@@ -31,7 +31,7 @@ func bundleModules(t *testing.T, dir, source string, forGuest bool) []byte {
 	return result.OutputFiles[0].Contents
 }
 
-func TestModulesAreSameAsNode(t *testing.T) {
+func TestSlowModulesAreSameAsNode(t *testing.T) {
 	programs := []string{"assert", "crypto", "stream", "subtle", "text", "util"}
 	var source strings.Builder
 	for _, name := range programs {

@@ -59,7 +59,7 @@ func oneOfEach(name, description string) []Part {
 	return parts
 }
 
-func TestAnyFolderNameGivesASoundPackage(t *testing.T) {
+func TestSlowAnyFolderNameGivesASoundPackage(t *testing.T) {
 	for folder, id := range map[string]string{
 		"My Notes!": "my-notes", "语言": "package-9f6fee", ".claude": "claude", "runtime": "runtime-package", "2048": "2048", "true": "true",
 		"Заметки 2": "package-3cfd47", "Łódź Straße": "lodz-strasse", "ＡＢＣ": "abc",

@@ -135,7 +135,7 @@ func TestSchemasAgreeOnTheRulesExamplesAndOurPackages(t *testing.T) {
 }
 
 // The files of testdata/full use every field. Each of their values is removed, and replaced by one of each kind.
-func TestSchemasAgreeOnEveryMutation(t *testing.T) {
+func TestSlowSchemasAgreeOnEveryMutation(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/full")); err != nil {
 		t.Fatal(err)

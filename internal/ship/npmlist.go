@@ -19,7 +19,7 @@ import (
 )
 
 // npm's rules are not git's: a later pattern can take a file back from an ignored folder, and "files" is read as an
-// ignore file that starts with "*". TestSelectionAgreesWithNpm holds this file to npm.
+// ignore file that starts with "*". TestSlowSelectionAgreesWithNpm holds this file to npm.
 
 // npmDefaults come before each folder's own patterns. npm's .npmrc is missing so that it gets its note.
 var npmDefaults = sync.OnceValue(func() patterns {

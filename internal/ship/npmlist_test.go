@@ -92,7 +92,7 @@ func (g layouts) member(name string) (files map[string]string, main string) {
 	return files, main
 }
 
-func TestSelectionAgreesWithNpm(t *testing.T) {
+func TestSlowSelectionAgreesWithNpm(t *testing.T) {
 	g := layouts{rand.New(rand.NewPCG(1, 2))}
 	root := testenv.Dir(t, map[string]string{"package.json": `{"workspaces": ["./groups/*/p*"]}`, ".gitignore": "n2.log\n/src/b.md\n"})
 	type layout struct {

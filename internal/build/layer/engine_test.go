@@ -60,7 +60,7 @@ func underEachEngine(t *testing.T, script []byte, transcript string) {
 	})
 }
 
-func TestTheLanguageIsAsInNode(t *testing.T) {
+func TestSlowTheLanguageIsAsInNode(t *testing.T) {
 	for _, name := range []string{"patterns", "values"} {
 		t.Run(name, func(t *testing.T) {
 			script := engineProgram(t, name)
@@ -80,7 +80,7 @@ func TestRecentBuiltIns(t *testing.T) {
 	underEachEngine(t, engineProgram(t, "recent"), "523 cases")
 }
 
-func TestDeepDataIsAnError(t *testing.T) {
+func TestSlowDeepDataIsAnError(t *testing.T) {
 	underEachEngine(t, engineProgram(t, "depth"), testenv.Read(t, "testdata", "engine", "depth.txt"))
 }
 
