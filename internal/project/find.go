@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -65,7 +64,8 @@ func nestedPackages(files *vfs.Files, dir string) []string {
 		return nil
 	}
 	nested, _ := workspacePackages(files, dir) // npm reports a broken list
-	nested = append(nested, packagesBelow(files, dir, false, SearchDepth)...)
+	// The folders of content may be large, and hold no package.
+	nested = append(nested, packagesBelow(files, dir, false, SearchDepth, slices.Concat(contributions, otherContent)...)...)
 	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nested, isDeployed))))
 }
 
@@ -110,7 +110,7 @@ func nearestRoot(files *vfs.Files, start string) (string, bool) {
 
 // hasOwnContent reports whether a host would load anything from a folder that has no manifest.
 func hasOwnContent(files *vfs.Files, dir string) bool {
-	return HasContributions(files, dir) || slices.ContainsFunc([]string{"tools", "workflows", "instructions"}, func(name string) bool {
+	return HasContributions(files, dir) || slices.ContainsFunc(otherContent, func(name string) bool {
 		return files.IsFolder(filepath.Join(dir, name))
 	})
 }
@@ -151,8 +151,8 @@ func discover(files *vfs.Files, dir string, depth int) []string {
 	return held
 }
 
-// packagesBelow searches dir. With byMarker, a folder without a manifest may be a package too.
-func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []string {
+// packagesBelow searches dir, except the folders named. With byMarker, a folder without a manifest may be a package too.
+func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int, except ...string) []string {
 	if depth == 0 {
 		return nil
 	}
@@ -160,8 +160,8 @@ func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []str
 	entries, _ := files.ReadDir(dir) // a folder that cannot be listed holds nothing to check
 	var found []string
 	for _, entry := range entries {
-		child := filepath.Join(dir, entry.Name())
-		if !files.IsFolder(child) || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+		name, child := entry.Name(), filepath.Join(dir, entry.Name())
+		if name[0] == '.' || name == "node_modules" || slices.Contains(except, name) || entry.Type().IsRegular() || !files.IsFolder(child) {
 			continue
 		}
 		switch {
@@ -178,7 +178,10 @@ func packagesBelow(files *vfs.Files, dir string, byMarker bool, depth int) []str
 	return found
 }
 
-var contributions = []string{"SKILL.md", "skills", "agents", "rules", "commands"}
+var (
+	contributions = []string{"SKILL.md", "skills", "agents", "rules", "commands"}
+	otherContent  = []string{"tools", "workflows", "instructions"}
+)
 
 // HasContributions reports whether a folder holds skills, agents, rules or commands.
 func HasContributions(files *vfs.Files, dir string) bool {
