@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"neuralis/internal/sandbox"
 	"neuralis/internal/testenv"
@@ -38,7 +39,12 @@ func wasmPackage(t *testing.T) string {
 }
 
 func TestServing(t *testing.T) {
-	dev := startDev(t, wasmPackage(t), "--user", "ada")
+	dir := wasmPackage(t)
+	// The watcher takes a file outside the package that was written just before it started for a change.
+	if err := os.Chtimes(filepath.Join(dir, "../lib/suffix.ts"), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	dev := startDev(t, dir, "--user", "ada")
 	port := dev.url[strings.LastIndex(dev.url, ":"):]
 	if dev.url != "http://127.0.0.1"+port {
 		t.Fatalf("it listens on %s", dev.url)
