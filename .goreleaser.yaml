@@ -1,6 +1,9 @@
 version: 2
 project_name: neuralis
 
+# The Go of go.mod's toolchain line, also where the machine says GOTOOLCHAIN=local.
+env: [GOTOOLCHAIN=auto]
+
 before:
   hooks:
     - go run ./internal/pinned/fetch
@@ -27,6 +30,7 @@ archives:
       - LICENSE
       - README*
       - CHANGELOG.md
+      - SECURITY.md
       - docs/*.md
       - src: bin/release/THIRD_PARTY_LICENSES.txt
         strip_parent: true
