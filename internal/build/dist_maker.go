@@ -45,7 +45,7 @@ func MakerIn(dir string) Maker {
 
 // IsShipped reports whether the package in dir was written by `deploy`, or extracted from an archive of portable source.
 func IsShipped(files *vfs.Files, dir string) bool {
-	return vfs.Exists(filepath.Join(dir, project.DeployMark)) || hasPortableSource(files, dir)
+	return project.IsDeployed(dir) || hasPortableSource(files, dir)
 }
 
 // InDropFolder reports whether dir lies in a _packages/, by its own path or through a link.

@@ -13,10 +13,13 @@ const workspaceHelp = "A folder that holds several packages, such as a workspace
 // allPackages returns the packages that a command's DIR arguments stand for.
 func (a *app) allPackages(files *vfs.Files, args []string) (*project.Selection, error) {
 	selected, err := project.Find(files, a.dir, args)
-	if err == nil && len(selected.Hidden) > 0 {
-		a.warn("a folder with a manifest is one package; name those within it to take them too:%s", selected.List(selected.Hidden))
+	if err != nil {
+		return nil, err
 	}
-	return selected, err
+	if hidden := selected.Hidden(files); len(hidden) > 0 {
+		a.warn("a folder with a manifest is one package; name those within it to take them too:%s", selected.List(hidden))
+	}
+	return selected, nil
 }
 
 // listedPackages is allPackages for a command that writes or runs code.

@@ -53,9 +53,20 @@ func Find(files *vfs.Files, workDir vfs.WorkDir, args []string) (*Selection, err
 	}
 	for _, dir := range s.Dirs {
 		s.unlisted[dir] = !listed[vfs.RealPath(dir)]
-		s.Hidden = append(s.Hidden, slices.DeleteFunc(nestedPackages(files, dir), func(inner string) bool { return seen[vfs.RealPath(inner)] })...)
 	}
 	return s, nil
+}
+
+// Hidden returns the packages that lie within one of Dirs, or are its workspace's members, and were not named.
+func (s *Selection) Hidden(files *vfs.Files) (hidden []string) {
+	named := map[string]bool{}
+	for _, dir := range s.Dirs {
+		named[vfs.RealPath(dir)] = true
+	}
+	for _, dir := range s.Dirs {
+		hidden = append(hidden, slices.DeleteFunc(nestedPackages(files, dir), func(inner string) bool { return named[vfs.RealPath(inner)] })...)
+	}
+	return hidden
 }
 
 // nestedPackages returns the packages that a manifest in dir keeps a search from, other than deployed copies.
@@ -66,13 +77,14 @@ func nestedPackages(files *vfs.Files, dir string) []string {
 	nested, _ := workspacePackages(files, dir) // npm reports a broken list
 	// The folders of content may be large, and hold no package.
 	nested = append(nested, packagesBelow(files, dir, false, SearchDepth, slices.Concat(contributions, otherContent)...)...)
-	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nested, isDeployed))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nested, IsDeployed))))
 }
 
 // DeployMark is the file by which `deploy` knows a folder that it wrote.
 const DeployMark = ".neuralis-deploy.json"
 
-func isDeployed(dir string) bool { return vfs.Exists(filepath.Join(dir, DeployMark)) }
+// IsDeployed reports whether `deploy` wrote a folder.
+func IsDeployed(dir string) bool { return vfs.Exists(filepath.Join(dir, DeployMark)) }
 
 // Folder returns the absolute path of a DIR argument, which must be a folder.
 func Folder(workDir vfs.WorkDir, arg string) (string, error) {

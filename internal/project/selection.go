@@ -22,8 +22,6 @@ type Selection struct {
 	// Several is false only for one argument that is itself the package, so a report keeps its shape when a workspace gains a member.
 	Several bool
 	Skipped []Skipped
-	// Hidden are the packages that lie within one of Dirs, or are its workspace's members, and were not named.
-	Hidden []string
 
 	unlisted map[string]bool
 }
@@ -74,7 +72,7 @@ func (s *Selection) SkipUnlisted() error {
 		switch {
 		case !s.unlisted[dir]:
 			return ""
-		case isDeployed(dir):
+		case IsDeployed(dir):
 			return "it is a deployed copy"
 		}
 		return "the workspace's patterns leave it out; name it to take it"
