@@ -112,7 +112,8 @@ func nextObject(answers []byte) (id, kind string, content, rest []byte) {
 }
 
 func (r *revision) git(ctx context.Context, input string, args ...string) ([]byte, error) {
-	command := exec.Command("git", args...)
+	// A clone can hold a folder that git takes for a bare repository, whose settings name programs to run.
+	command := exec.Command("git", append([]string{"-c", "safe.bareRepository=explicit", "-c", "core.fsmonitor=false"}, args...)...)
 	command.Dir, command.Stdin = r.dir, strings.NewReader(input)
 	if os.Getenv("GIT_WORK_TREE") == "" {
 		// A hook sets GIT_DIR alone, with which git would take the package's folder for the repository's root.
