@@ -14,6 +14,13 @@ interface Order {
   session: PdkSession;
 }
 
+interface Answer {
+  value?: unknown;
+  /** Why the handler gave no valid result. */
+  crash?: string;
+  error?: string;
+}
+
 interface Failure {
   message: string;
   stack: string;
@@ -30,6 +37,7 @@ const mostCauses = 5;
 Object.assign(Error, { stackTraceLimit: 60 });
 
 let session: PdkSession | undefined;
+const unnoticedCrashes = new Set<Error>();
 
 function requireTest(caller: string): PdkSession {
   if (!session) throw new Error(`${caller} cannot be used while the file loads; use it in a test or in beforeEach`);
@@ -42,9 +50,23 @@ export const ctx = createContext(() => ({ ...requireTest("ctx") }));
 export function askRunner(caller: string, question: object): unknown {
   requireTest(caller);
   const { reply } = ask("call_route", { packageId: "neuralis:test", method: "", path: "", body: { ask: caller, ...question } });
-  const answer = (reply.ok ? reply.body : { error: `the runner cannot read the call (${reply.error})` }) as { value?: unknown; error?: string };
+  const answer = (reply.ok ? reply.body : { error: `the runner cannot read the call (${reply.error})` }) as Answer;
   if (answer.error) throw new Error(`${caller}: ${answer.error}`);
+  if (answer.crash !== undefined) watchVerdict(answer.value as Record<string, unknown>, caller === "callTool" ? "isError" : "status", answer.crash);
   return answer.value;
+}
+
+/** Fails the test for a handler's crash, unless the test reads the key of the result that tells of it. */
+function watchVerdict(result: Record<string, unknown>, key: string, crash: string): void {
+  const failure = new Error(`the handler crashed; if it should, check the result's ${key}\n${crash}`);
+  const verdict = result[key];
+  unnoticedCrashes.add(failure);
+  Object.defineProperty(result, key, {
+    get(): unknown {
+      unnoticedCrashes.delete(failure);
+      return verdict;
+    },
+  });
 }
 
 /** Returns undefined for a value that JSON cannot hold, or that is too long for a report. */
@@ -103,6 +125,7 @@ export async function handleTool(): Promise<number> {
   } catch (thrown) {
     fail(thrown);
   }
+  for (const crash of unnoticedCrashes) fail(crash);
   writeAnswer(JSON.stringify(failures));
   return 0;
 }

@@ -122,7 +122,7 @@ func callRoute(ctx context.Context, host *sandbox.Host, r *http.Request, body []
 	if len(body) > 0 && !json.Valid(body) {
 		body, remark = nil, "the body is not JSON, so req.body is undefined, as on the host"
 	}
-	answer := answerOf(host.CallRoute(ctx, sandbox.Request{Method: r.Method, Target: path + "?" + r.URL.RawQuery, Body: body}, caller))
+	answer := answerOf(host.CallRoute(ctx, sandbox.Request{Method: r.Method, Target: path + "?" + r.URL.RawQuery, Body: body}, caller).Response)
 	answer.remark = strings.TrimSpace(answer.remark + " " + remark)
 	return answer
 }

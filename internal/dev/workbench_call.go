@@ -62,21 +62,21 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 		return nil, err
 	}
 	outcome, started := &callOutcome{World: instance.id}, time.Now()
-	instance.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed = call.run(ctx, instance.host) })
+	instance.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed, _ = call.run(ctx, instance.host) })
 	outcome.Milliseconds = float64(time.Since(started)) / float64(time.Millisecond)
 	return outcome, nil
 }
 
 // run returns the result as a test sees it.
-func (c workbenchCall) run(ctx context.Context, host *sandbox.Host) (result json.RawMessage, failed bool) {
+func (c workbenchCall) run(ctx context.Context, host *sandbox.Host) (result json.RawMessage, failed, crashed bool) {
 	payload, session := json.RawMessage(strings.TrimSpace(c.Payload)), sandbox.Session(c.Session)
 	if c.Tool != "" {
 		called := host.CallTool(ctx, c.Tool, payload, session)
-		return called.JSON, called.IsError
+		return called.JSON, called.IsError, called.Crash != nil
 	}
 	method, target, _ := strings.Cut(c.Route, " ")
 	response := host.CallRoute(ctx, sandbox.Request{Method: method, Target: target, Body: payload}, session)
-	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
+	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest, response.Crash != nil
 }
 
 func (o *callOutcome) log(line sandbox.Line) {

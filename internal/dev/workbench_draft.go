@@ -113,12 +113,15 @@ func replay(ctx context.Context, programs *sandbox.Programs, settings sandbox.Se
 	defer host.Close()
 	last := len(calls) - 1
 	for _, call := range calls[:last] {
-		if _, failed := call.run(ctx, host); failed {
+		if _, failed, _ := call.run(ctx, host); failed {
 			return nil, errors.New("an earlier call fails on fresh data")
 		}
 	}
-	output, _ := calls[last].run(ctx, host)
+	output, _, crashed := calls[last].run(ctx, host)
 	if result := document.ParseValue("", output); result != nil {
+		if crashed { // only the author may say that a crash is expected
+			result.Children = result.MembersExcept("isError", "status")
+		}
 		return result, ctx.Err()
 	}
 	return nil, fmt.Errorf("the result is too large or too deep for %s", scenario.FileName)

@@ -33,7 +33,7 @@ func (c *call) bridge(ctx context.Context, request abi.RouteRequest, record *Hos
 	case streams(request.PackageID, target):
 		return abi.Response{}, abi.RouteNotBridgeable
 	case request.PackageID == brainCore && target == "upload":
-		return refusal(http.StatusBadRequest, "multipart required"), nil // the bridge carries only JSON
+		return refusal(http.StatusBadRequest, "multipart required").Response, nil // the bridge carries only JSON
 	}
 	response, err := c.dispatch(ctx, request, record, shown)
 	switch {
@@ -57,12 +57,13 @@ func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, record *H
 			c.warn("the call to %s goes in a circle: that package is waiting for an answer, and serves one call at a time", shown)
 			return abi.Response{}, routeCallCycle
 		}
-		return sibling.serve(ctx, Request{request.Method, request.Path, request.Body}, c.session, sibling.run), nil
+		return sibling.serve(ctx, Request{request.Method, request.Path, request.Body}, c.session, sibling.run).Response, nil
 	}
+	record.Unanswered = true
 	c.warn("nothing answers %s%s, so it gets a 404. Give that package with --with DIR, or add this to \"routes\" in %s:\n"+
 		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, withBody(request.Body), placeForMocks(c.host.settings.Scenario),
 		document.QuoteJSON(request.PackageID), document.QuoteJSON(request.Method), document.QuoteJSON(request.Path))
-	return refusal(http.StatusNotFound, "no route of %s matches %s", request.PackageID, diag.Quote(request.Path)), nil
+	return refusal(http.StatusNotFound, "no route of %s matches %s", request.PackageID, diag.Quote(request.Path)).Response, nil
 }
 
 func mockedRoute(mock scenario.Response) (abi.Response, error) {

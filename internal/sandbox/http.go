@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
+	"regexp"
 	"strings"
 
 	"neuralis/internal/diag"
@@ -31,6 +33,7 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Body != nil && request.Method != http.MethodGet && request.Method != http.MethodHead { // the host's SDK sends none with those
 		body, _ = io.ReadAll(request.Body) // it is in memory
 	}
+	request.URL.RawPath = unsafeInPath.ReplaceAllStringFunc(request.URL.RawPath, url.PathEscape)
 	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
 	record := current.begin(FunctionHTTP, request.URL.Redacted())
 	record.Method, record.Headers, record.Body = request.Method, lowerCased(request.Header), string(body)
@@ -53,6 +56,9 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	current.end(record, string(response.Body), nil)
 	return &http.Response{StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(response.Body)), Request: request}, nil
 }
+
+// unsafeInPath finds the characters for which net/url would encode a whole path anew, and so turn its %2F into a slash.
+var unsafeInPath = regexp.MustCompile(`[^-\w.~!$&'()*+,;=:@/%\[\]]`)
 
 var errNotAllowed = errors.New("refused by the allow-list")
 
@@ -104,6 +110,7 @@ func (c *call) fetch(ctx context.Context, request guard.Request, record *HostCal
 	}
 	mock, ok := c.host.mocked(record)
 	if !ok {
+		record.Unanswered = true
 		return guard.Response{}, &guard.Refusal{Status: http.StatusBadGateway, Reason: fmt.Sprintf(
 			"no mock answers it%s. Add this to \"http\" in %s:\n"+`{"method": %q, "url": %s, "status": 200, "body": ""}`,
 			withBody(request.Body), placeForMocks(chosen), request.Method, document.QuoteJSON(request.URL.String()))}

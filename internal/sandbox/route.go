@@ -23,8 +23,15 @@ type Request struct {
 	Body   json.RawMessage // may be empty
 }
 
+// A RouteResult is what a route returned, or the host's answer in its place.
+type RouteResult struct {
+	abi.Response
+	// Crash is set if the handler was called and gave no valid response: it threw, say, or ran out of time.
+	Crash error
+}
+
 // CallRoute calls a route of the main package. Every failure is a status, with a body of {"error": text}.
-func (h *Host) CallRoute(ctx context.Context, request Request, session Session) abi.Response {
+func (h *Host) CallRoute(ctx context.Context, request Request, session Session) RouteResult {
 	return h.main().serve(ctx, request, session.Or(h.session), h.enter)
 }
 
@@ -39,7 +46,8 @@ func (h *Host) RouteName(request Request) string {
 }
 
 // RouteJSON gives an answer as `run route` prints it and a test sees it: with a body, even if that is null.
-func RouteJSON(response abi.Response) json.RawMessage {
+func RouteJSON(result RouteResult) json.RawMessage {
+	response := result.Response
 	if len(response.Body) == 0 {
 		response.Body = json.RawMessage("null")
 	}
@@ -48,7 +56,7 @@ func RouteJSON(response abi.Response) json.RawMessage {
 }
 
 // serve matches a request and gates it, and only then enters the sandbox.
-func (g *guest) serve(ctx context.Context, request Request, session Session, enter func(context.Context, entry) ([]byte, error)) abi.Response {
+func (g *guest) serve(ctx context.Context, request Request, session Session, enter func(context.Context, entry) ([]byte, error)) RouteResult {
 	method := strings.ToUpper(request.Method)
 	path, query := parseTarget(request.Target)
 	match, allowed := g.Routes.Match(method, path)
@@ -83,12 +91,12 @@ func (g *guest) serve(ctx context.Context, request Request, session Session, ent
 		err = json.Unmarshal(output, &response)
 	}
 	if err != nil {
-		return refusal(http.StatusInternalServerError, "%v", err)
+		return RouteResult{refusal(http.StatusInternalServerError, "%v", err).Response, err}
 	}
-	return response
+	return RouteResult{Response: response}
 }
 
-func (g *guest) unmatched(method string, path, allowed []string) abi.Response {
+func (g *guest) unmatched(method string, path, allowed []string) RouteResult {
 	shown := strings.Join(path, "/")
 	if len(allowed) > 0 {
 		response := refusal(http.StatusMethodNotAllowed, "%s has no handler for %s; use %s", diag.Quote(shown), method, diag.OneOf(allowed))
@@ -106,8 +114,9 @@ func (g *guest) unmatched(method string, path, allowed []string) abi.Response {
 	return refusal(http.StatusNotFound, "no route of %s matches %s; %s", g.Package.ID, diag.Quote(shown), hint)
 }
 
-func refusal(status int, format string, args ...any) abi.Response {
-	return abi.Response{Status: status, Body: json.RawMessage(`{"error":` + document.QuoteJSON(fmt.Sprintf(format, args...)) + `}`)}
+func refusal(status int, format string, args ...any) RouteResult {
+	body := `{"error":` + document.QuoteJSON(fmt.Sprintf(format, args...)) + `}`
+	return RouteResult{Response: abi.Response{Status: status, Body: json.RawMessage(body)}}
 }
 
 // parseTarget reads a path and a query as a JavaScript URL does, which is more forgiving

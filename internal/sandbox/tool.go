@@ -17,6 +17,10 @@ import (
 type ToolResult struct {
 	JSON    json.RawMessage
 	IsError bool
+	// Refused means that a gate kept the call from the handler.
+	Refused bool
+	// Crash is set if the handler was called and gave no valid result: it threw, say, or ran out of time.
+	Crash error
 }
 
 // CallTool calls a tool of the main package. Empty arguments stand for {}. Every failure is a result with IsError.
@@ -26,16 +30,16 @@ func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMess
 	}
 	session = session.Or(h.session)
 	if err := admitTool(h.Package(), name, arguments, session); err != nil {
-		return failedTool(err)
+		return ToolResult{JSON: errorResult(err), IsError: true, Refused: true}
 	}
 	input := abi.ToolCall{Tool: name, Args: arguments, Session: wireSession(session)}
 	output, err := h.enter(ctx, entry{"the tool " + diag.Quote(name), abi.HandleTool, input, session})
 	if err != nil {
-		return failedTool(err)
+		return crashedTool(err)
 	}
 	var members map[string]json.RawMessage // a struct would also take "iserror"
 	if err := json.Unmarshal(output, &members); err != nil {
-		return failedTool(fmt.Errorf("the result of the tool %s cannot be read: %w", diag.Quote(name), err))
+		return crashedTool(fmt.Errorf("the result of the tool %s cannot be read: %w", diag.Quote(name), err))
 	}
 	return ToolResult{JSON: output, IsError: isTruthy(members["isError"])}
 }
@@ -77,7 +81,10 @@ func admitTool(pkg *kernel.Package, name string, arguments json.RawMessage, sess
 	return tool.CheckArguments(arguments)
 }
 
-func failedTool(cause error) ToolResult {
-	text := `{"isError":true,"content":[{"type":"text","text":` + document.QuoteJSON(cause.Error()) + `}]}`
-	return ToolResult{JSON: json.RawMessage(text), IsError: true}
+func crashedTool(cause error) ToolResult {
+	return ToolResult{JSON: errorResult(cause), IsError: true, Crash: cause}
+}
+
+func errorResult(cause error) json.RawMessage {
+	return json.RawMessage(`{"isError":true,"content":[{"type":"text","text":` + document.QuoteJSON(cause.Error()) + `}]}`)
 }

@@ -33,6 +33,8 @@ type HostCall struct {
 	Error  string `json:"error,omitempty"`
 	// Mock is the one that answered, or nil.
 	Mock *scenario.Mock `json:"-"`
+	// Unanswered means that the call needed a mock, and none matched.
+	Unanswered bool `json:"-"`
 
 	Started time.Time     `json:"started"` // by the real clock
 	Elapsed time.Duration `json:"nanoseconds"`

@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"neuralis/internal/diag"
@@ -20,6 +23,7 @@ const (
 	maxKeptBytes = 64 << 20
 	// requestWeight is what a request counts for beside its address and its body.
 	requestWeight = 1 << 10
+	maxUnanswered = 10
 )
 
 var errTooMuchSent = errors.New("the test sent more than " + diag.Size(maxKeptBytes) + " of requests, which is more than is kept to compare")
@@ -33,11 +37,15 @@ type attempt struct {
 
 	sent      []scenario.Request // by the package under test
 	sentBytes int
+
+	// now says where a failure that arises within a call belongs: its step and its place.
+	now        Failure
+	unanswered int
 }
 
 // start opens a host with fresh instances and fresh data. The scenario is the test's own, or nil.
 func (r *Suite) start(result *Result, own *scenario.Scenario) (_ *attempt, err error) {
-	a := &attempt{Result: result, run: r, started: time.Now()}
+	a := &attempt{Result: result, run: r, started: time.Now(), now: Failure{Place: result.Place}}
 	settings := r.Settings
 	settings.Scenario, settings.FreshData, settings.SkipWaits = r.ScenarioOf(own), true, true
 	settings.Log, settings.Trace = a.log, a.trace
@@ -64,6 +72,9 @@ func (a *attempt) trace(call sandbox.HostCall) {
 	if call.Mock != nil {
 		a.run.usedMocks[call.Mock] = true
 	}
+	if call.Unanswered {
+		a.addUnanswered(call)
+	}
 	if call.Package == a.host.Package().ID && (call.Function == sandbox.FunctionHTTP || call.Function == sandbox.FunctionRoute) {
 		if a.sentBytes += requestWeight + len(call.Target) + len(call.Body); a.sentBytes <= maxKeptBytes {
 			a.sent = append(a.sent, call.Request())
@@ -71,6 +82,20 @@ func (a *attempt) trace(call sandbox.HostCall) {
 	}
 	if show := a.run.Settings.Trace; show != nil {
 		show(call)
+	}
+}
+
+// addUnanswered fails the test, which would otherwise take the sandbox's 502 or 404 for the service's own answer.
+func (a *attempt) addUnanswered(call sandbox.HostCall) {
+	list := "http"
+	if call.Function == sandbox.FunctionRoute {
+		list = "routes"
+	}
+	failure := a.now
+	failure.unrecordable = true
+	failure.Message = fmt.Sprintf("no mock answers %s; add one to %q in the test's scenario", strings.TrimSpace(call.Callee+" "+call.Method+" "+call.Target), list)
+	if a.unanswered < maxUnanswered && !slices.Contains(a.Failures, failure) {
+		a.Failures, a.unanswered = append(a.Failures, failure), a.unanswered+1
 	}
 }
 
@@ -93,16 +118,24 @@ func (a *attempt) sentSince(first int, routes bool, expected *document.Value) (*
 	return list, nil
 }
 
-func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) (output json.RawMessage, failed bool) {
-	a.run.calledTools[name] = true
-	result := a.host.CallTool(ctx, name, input, session)
-	return result.JSON, result.IsError
+// An outcome is what came of calling a tool or a route.
+type outcome struct {
+	output  json.RawMessage
+	failed  bool
+	refused bool  // a tool's result is the message of a gate
+	crash   error // the handler gave no valid result
 }
 
-func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) (output json.RawMessage, failed bool) {
+func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) outcome {
+	a.run.calledTools[name] = true
+	result := a.host.CallTool(ctx, name, input, session)
+	return outcome{result.JSON, result.IsError, result.Refused, result.Crash}
+}
+
+func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) outcome {
 	a.run.calledRoutes[a.host.RouteName(request)] = true
 	response := a.host.CallRoute(ctx, request, session)
-	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest
+	return outcome{output: sandbox.RouteJSON(response), failed: response.Status >= http.StatusBadRequest, crash: response.Crash}
 }
 
 // ScenarioOf returns the scenario for a test that names its own, or nil. The one in Settings takes the

@@ -47,36 +47,43 @@ func (a *attempt) addDifference(label, message string, d scenario.Difference) {
 	})
 }
 
-func (a *attempt) checkCall(label string, step *scenario.Step, output []byte, failed bool) {
+func (a *attempt) checkCall(label string, step *scenario.Step, called outcome) {
 	first := len(a.Failures)
-	actual := document.ParseValue("", output)
+	fail := func(message string, unrecordable bool) {
+		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: message, unrecordable: unrecordable})
+	}
+	actual, key := document.ParseValue("", called.output), step.VerdictKey()
+	verdict := step.Expected.Get(key)
 	switch {
 	case actual == nil:
-		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: "the result cannot be read as JSON", unrecordable: true})
+		fail("the result cannot be read as JSON", true)
+		return
+	case called.crash != nil && (verdict == nil || !document.Equal(verdict, actual.Get(key))):
+		fail(fmt.Sprintf(`the handler crashed; if it should, write "%s": %s in "expected"`, key, actual.Get(key).Text), true)
+	case called.failed && len(step.Expected.Members()) == 0:
+		fail(`the call failed, and has no "expected" that says it should`, false)
 	case step.Expected != nil:
-		if step.Tool != "" && step.Expected.Get("isError") != nil && actual.Get("isError") == nil {
-			document.SetMember(actual, "isError", document.NewBool(false))
+		if step.Tool != "" && verdict != nil && actual.Get(key) == nil {
+			document.SetMember(actual, key, document.NewBool(false))
 		}
 		for _, difference := range scenario.Compare("", step.Expected, actual) {
 			a.addDifference(label, difference.Describe(), difference)
 		}
-	case failed:
-		a.Failures = append(a.Failures, Failure{Step: label, Place: step.Value.Place, Message: `the call failed, and has no "expected" that says it should`})
+		if called.refused && verdict == nil && len(a.Failures) == first {
+			fail(`the call was refused before it reached the handler; if it should be, write "isError": true in "expected"`, false)
+		}
 	}
-	newlyFailed := failed && len(a.Failures) > first
+	newlyFailed := called.failed && len(a.Failures) > first
 	if newlyFailed {
-		a.Failures[first].CallError = strings.TrimSpace(string(output))
+		a.Failures[first].CallError = strings.TrimSpace(string(called.output))
 	}
-	if a.run.Record && actual != nil {
+	if a.run.Record {
 		a.recordCall(label, step, actual, newlyFailed)
 	}
 }
 
 func (a *attempt) recordCall(label string, step *scenario.Step, actual *document.Value, newlyFailed bool) {
-	expected, verdictKey := step.Expected, "status"
-	if step.Tool != "" {
-		verdictKey = "isError"
-	}
+	expected, verdictKey := step.Expected, step.VerdictKey()
 	switch {
 	case expected == nil:
 		a.edits = append(a.edits, step.Value.Append("expected", document.Compact(actual)))

@@ -117,13 +117,18 @@ type question struct {
 
 func (a *attempt) reply(ctx context.Context, text json.RawMessage, session sandbox.Session) json.RawMessage {
 	var asked question
+	var called outcome
 	var answer struct {
 		Value json.RawMessage `json:"value,omitempty"`
+		Crash string          `json:"crash,omitempty"`
 		Error string          `json:"error,omitempty"`
 	}
 	err := json.Unmarshal(text, &asked)
 	if err == nil {
-		answer.Value, err = a.answer(ctx, asked, asked.Session.Or(session))
+		called, err = a.answer(ctx, asked, asked.Session.Or(session))
+	}
+	if answer.Value = called.output; called.crash != nil {
+		answer.Crash = called.crash.Error()
 	}
 	if err != nil {
 		answer.Error = err.Error()
@@ -132,22 +137,21 @@ func (a *attempt) reply(ctx context.Context, text json.RawMessage, session sandb
 	return encoded
 }
 
-func (a *attempt) answer(ctx context.Context, asked question, session sandbox.Session) (output json.RawMessage, err error) {
+func (a *attempt) answer(ctx context.Context, asked question, session sandbox.Session) (called outcome, err error) {
 	switch asked.Ask {
 	case "callTool":
 		// A misspelt tool would pass a test that expects an error.
 		if _, err = sandbox.FindTool(a.host.Package(), asked.Name); err == nil {
-			output, _ = a.callTool(ctx, asked.Name, asked.Payload, session)
+			called = a.callTool(ctx, asked.Name, asked.Payload, session)
 		}
-		return output, err
+		return called, err
 	case "callRoute":
 		if !routes.IsMethod(strings.ToUpper(asked.Method)) {
-			return nil, fmt.Errorf("%s is not a method of a route; use %s", diag.Quote(asked.Method), diag.OneOf(routes.Methods))
+			return called, fmt.Errorf("%s is not a method of a route; use %s", diag.Quote(asked.Method), diag.OneOf(routes.Methods))
 		}
-		output, _ = a.callRoute(ctx, sandbox.Request{Method: asked.Method, Target: asked.Name, Body: asked.Payload}, session)
-		return output, nil
+		return a.callRoute(ctx, sandbox.Request{Method: asked.Method, Target: asked.Name, Body: asked.Payload}, session), nil
 	default:
 		sent, err := a.sentSince(0, asked.Ask == "sentRouteCalls", nil)
-		return json.RawMessage(document.Compact(sent)), err
+		return outcome{output: json.RawMessage(document.Compact(sent))}, err
 	}
 }

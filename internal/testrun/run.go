@@ -97,15 +97,15 @@ func (r *Suite) Test(ctx context.Context, test *scenario.Test) (*Result, error) 
 		if step.Value != test.Value {
 			label = fmt.Sprintf("step %d (%s)", i+1, cmp.Or(step.Name, step.Call()))
 		}
-		output, failed := a.call(ctx, step, step.Session.Or(test.Session))
-		a.checkCall(label, step, output, failed)
+		a.now = Failure{Step: label, Place: step.Value.Place}
+		a.checkCall(label, step, a.call(ctx, step, step.Session.Or(test.Session)))
 		a.checkEffects(label, step.Effects, firstSent)
 	}
 	a.checkEffects("", test.Effects, 0)
 	return result, ctx.Err()
 }
 
-func (a *attempt) call(ctx context.Context, step *scenario.Step, session sandbox.Session) (output json.RawMessage, failed bool) {
+func (a *attempt) call(ctx context.Context, step *scenario.Step, session sandbox.Session) outcome {
 	var payload json.RawMessage
 	if step.Payload != nil {
 		payload = json.RawMessage(document.Compact(step.Payload))

@@ -26,10 +26,10 @@ func Matches(expected, actual *document.Value) bool {
 	return sameOutline(expected, actual) && everyChild(expected, actual, Matches)
 }
 
-// sameOutline compares two values but for their children. It rounds numbers as the guest's
-// JavaScript does: document.Equal would tell a long id from its rounded echo.
+// sameOutline compares two values but for their children. Every digit of a number counts, so a long id differs from its rounded echo.
 func sameOutline(expected, actual *document.Value) bool {
-	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) && scalarText(expected) == scalarText(actual)
+	return actual.Is(expected.Kind) && len(actual.Items()) == len(expected.Items()) &&
+		(expected.Text == actual.Text || expected.Is(document.Number) && document.Equal(expected, actual))
 }
 
 // everyChild takes two values of the same outline.

@@ -50,6 +50,9 @@ func TestWhenMatchesEachFormOfABody(t *testing.T) {
 		{`{"n": "5"}`, "application/x-www-form-urlencoded;charset=UTF-8", "n=5&m=6", true},
 		{`{"n": 5.0, "ok": true}`, "", "n=5&ok=true", true},
 		{`{"n": 5}`, "", "n=6", false},
+		{`{"n": 1480000000000000123}`, "", "n=1480000000000000123", true},
+		{`{"n": 1480000000000000123}`, "", "n=1480000000000000000", false},
+		{`{"n": 1480000000000000123}`, "", `{"n":1480000000000000124}`, false},
 		{`{"n": 5}`, "", `{"n":"5"}`, false},
 		{`{"n": 0}`, "", `{"n":-0}`, true},
 		{`{"n": [1, "é"]}`, "", "n=1&n=%C3%A9", true},
@@ -67,6 +70,34 @@ func TestWhenMatchesEachFormOfABody(t *testing.T) {
 		request := Request{Method: "GET", Address: "https://a.example.com/", Headers: map[string]string{"content-type": c.media}, Body: c.body}
 		if got := s.Find(request) != nil; got != c.want {
 			t.Errorf("%s matches %q: %v", c.when, c.body, got)
+		}
+	}
+}
+
+func TestSpellingsOfAnAddress(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"a%2Fb", "a/b", false},
+		{"é a%2Fb", "é a/b", false},
+		{"a%3Ab", "a:b", false},
+		{"a%252Fb", "a%2Fb", false},
+		{"a%3Fb", "a?b", false},
+		{"a?b=1%26c=2", "a?b=1&c=2", false},
+		{"a?b=%2B", "a?b=+", false},
+		{"é a%2fb", "%C3%A9%20%61%2Fb", true},
+		{"a?at[gte]=x/y z", "a?at%5Bgte%5D=x%2Fy+z", true},
+	} {
+		for isRoute, start := range map[bool]string{true: "", false: "https://a.example.com/"} {
+			if got := normalAddress(isRoute, start+c.a) == normalAddress(isRoute, start+c.b); got != c.same {
+				t.Errorf("%s%s and %s are the same: %v", start, c.a, c.b, got)
+			}
+		}
+	}
+	for name, sent := range map[string]string{"BÜCHER.example": "xn--bcher-kva.example", "faß.example": "xn--fa-hia.example", "A_b.example": "a_b.example"} {
+		if a, b := normalAddress(false, "https://"+name), normalAddress(false, "https://"+sent); a != b {
+			t.Errorf("%s is not %s", a, b)
 		}
 	}
 }

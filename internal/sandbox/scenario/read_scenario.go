@@ -47,7 +47,10 @@ func (r reader) seed(value *document.Value) string {
 	if !value.Is(document.Number) && value.Str() == "" {
 		r.must.Fault(value.Place, "use a number or a word, such as 1", "%s is not a seed", value.Describe())
 	}
-	return scalarText(value)
+	if number, ok := value.Float(); ok {
+		return plainNumber(number)
+	}
+	return value.Text
 }
 
 func (r reader) session(owner *document.Value) Session {

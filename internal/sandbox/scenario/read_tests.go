@@ -47,6 +47,14 @@ func (s *Step) Call() string {
 	return cmp.Or(s.Tool, strings.TrimSpace(s.Method+" "+s.Path))
 }
 
+// VerdictKey is the key of the step's result that says whether the call failed.
+func (s *Step) VerdictKey() string {
+	if s.Tool != "" {
+		return "isError"
+	}
+	return "status"
+}
+
 func (r reader) step(value *document.Value) *Step {
 	step := &Step{
 		Name:     r.must.Member(value, "name", document.String).Str(),

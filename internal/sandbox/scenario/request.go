@@ -136,7 +136,7 @@ func (b body) view(expected *document.Value) *document.Value {
 // typedLike lets a form's "500" match the number 500, and its "true" the boolean.
 func typedLike(expected, field *document.Value) *document.Value {
 	typed := *field
-	if (expected.Is(document.Number) || expected.Is(document.Bool)) && field.Is(document.String) && scalarText(expected) == field.Text {
+	if (expected.Is(document.Number) || expected.Is(document.Bool)) && field.Is(document.String) && spells(field.Text, expected) {
 		typed.Kind = expected.Kind
 	}
 	typed.Children = nil
@@ -150,36 +150,13 @@ func typedLike(expected, field *document.Value) *document.Value {
 	return &typed
 }
 
-// scalarText is the same for all the spellings of a number.
-func scalarText(value *document.Value) string {
-	if number, ok := value.Float(); ok {
-		return strconv.FormatFloat(cmp.Or(number, 0), 'f', -1, 64) // Or turns -0 into 0
-	}
-	return value.Text
+// spells reports whether a form's text is a number or a boolean as it is written, or as JavaScript would write it without rounding.
+func spells(text string, value *document.Value) bool {
+	number, isNumber := value.Float()
+	plain := &document.Value{Kind: document.Number, Text: plainNumber(number)}
+	return text == value.Text || isNumber && text == plain.Text && document.Equal(plain, value)
 }
 
-// normalAddress lets a mock be spelt otherwise than the request: escapes, the
-// order of query keys, a default port and the case of the host make no difference.
-func normalAddress(isRoute bool, text string) string {
-	if isRoute {
-		path, query, _ := strings.Cut(text, "?")
-		if decoded, err := url.PathUnescape(path); err == nil {
-			path = decoded
-		}
-		return strings.Trim(path, "/") + "?" + normalQuery(query)
-	}
-	address, err := url.Parse(text)
-	if err != nil {
-		return text
-	}
-	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
-	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port + cmp.Or(address.Path, "/") + "?" + normalQuery(address.RawQuery)
-}
-
-func normalQuery(query string) string {
-	values, err := url.ParseQuery(query)
-	if err != nil {
-		return query
-	}
-	return values.Encode()
+func plainNumber(number float64) string {
+	return strconv.FormatFloat(cmp.Or(number, 0), 'f', -1, 64) // Or turns -0 into 0
 }
