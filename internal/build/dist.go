@@ -94,7 +94,16 @@ func (s Sources) stamped(artifacts Artifacts, by compiler.Compiler, stamp abi.St
 // Publish puts the artifacts in a folder of the package in dir, and leaves everything else there alone.
 // If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
 func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
-	return safewrite.Set{Root: dir, Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: ArtifactNames, Files: a}.Publish(ctx)
+	err := safewrite.Set{Root: dir, Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: ArtifactNames, Files: a}.Publish(ctx)
+	if err != nil || folder != LocalFolder {
+		return err
+	}
+	// Local runs keep ctx.data in the work folder, and a package need not have a .gitignore of its own.
+	ignore := filepath.Join(dir, WorkFolder, ".gitignore")
+	if _, err := os.Lstat(ignore); err == nil {
+		return nil
+	}
+	return safewrite.WriteWithin(dir, ignore, []byte("*\n"), 0o644)
 }
 
 func read(dir, folder, name string) ([]byte, error) {

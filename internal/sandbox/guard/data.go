@@ -109,7 +109,7 @@ func (d DataDir) Write(name, content string) error {
 	if os.MkdirAll(d.Path, 0o777) != nil {
 		return abi.IOError
 	}
-	return d.at(name, func(root *os.Root, name string) error {
+	err := d.at(name, func(root *os.Root, name string) error {
 		old, err := root.Stat(name)
 		switch {
 		case err == nil && !old.Mode().IsRegular():
@@ -121,6 +121,10 @@ func (d DataDir) Write(name, content string) error {
 		}
 		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o666, safewrite.Durability(!d.Scratch))
 	})
+	if errors.Is(err, abi.NotFound) { // this system cannot hold the name beside one in another letter case
+		return abi.IOError
+	}
+	return err
 }
 
 // at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.
@@ -136,7 +140,9 @@ func (d DataDir) at(name string, operate func(root *os.Root, name string) error)
 		return codeOf(err)
 	}
 	defer func() { _ = root.Close() }()
-	d.Ledger.checkName(root, name)
+	if d.Ledger.checkName(root, name) {
+		return abi.NotFound
+	}
 	if name, err = followLinks(root, name); err == nil {
 		err = operate(root, name)
 	}

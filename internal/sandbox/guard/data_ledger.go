@@ -60,9 +60,10 @@ func countedSize(info fs.FileInfo) int64 {
 }
 
 // checkName warns of a path that means something else on Windows or macOS than on the host.
-func (l *Ledger) checkName(root *os.Root, name string) {
+// It reports whether this system takes the path for another that exists, as the host would not.
+func (l *Ledger) checkName(root *os.Root, name string) (isAlias bool) {
 	if l == nil {
-		return
+		return false
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -75,8 +76,12 @@ func (l *Ledger) checkName(root *os.Root, name string) {
 		}
 		if other, taken := l.names[vfs.FoldPath(part)]; taken && other != part {
 			l.warnOnce("ctx.data: %s and %s are two names on the host, on Linux, and one on macOS or Windows", diag.Quote(other), diag.Quote(part))
+			existing, _ := root.Lstat(other)
+			found, _ := root.Lstat(part)
+			isAlias = isAlias || os.SameFile(existing, found)
 		}
 	}
+	return isAlias
 }
 
 // reserve counts a write of size bytes, and reports whether it fits. old is the file that it replaces, or nil.

@@ -51,3 +51,17 @@ func TestANameThatDiffersBySystemIsWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+// A hard link stands in for a file system that ignores letter case: both names lead to one file.
+func TestANameInAnotherCaseNeverReachesTheFile(t *testing.T) {
+	dir, _ := withLedger(t.TempDir(), DefaultDataLimit)
+	testenv.Must(t, dir.Write("aB", "first"))
+	if err := os.Link(filepath.Join(dir.Path, "aB"), filepath.Join(dir.Path, "Ab")); !errors.Is(err, os.ErrExist) {
+		testenv.Must(t, err)
+	}
+	_, readErr := dir.Read("Ab")
+	writeErr := dir.Write("Ab", "second")
+	if kept, _ := dir.Read("aB"); !errors.Is(readErr, abi.NotFound) || !errors.Is(writeErr, abi.IOError) || kept != "first" {
+		t.Errorf("the read gave %v, the write %v, and the file holds %q", readErr, writeErr, kept)
+	}
+}
