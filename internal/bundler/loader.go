@@ -51,6 +51,7 @@ func (r *Run) Failed() bool {
 // Build runs esbuild for the package in dir, and has it read the author's files from files. The only error is the context's.
 func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildOptions) (*Run, error) {
 	run := &Run{Root: vfs.RealPath(dir), Loaded: map[string]bool{}, Texts: map[string]string{}}
+	files = files.Confined(dir)
 	l := &loader{files: files, dir: dir, run: run, readsDependencies: options.Sourcemap != api.SourceMapNone}
 	options.Plugins = append(slices.Clip(options.Plugins), api.Plugin{Name: "files", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -88,9 +89,14 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	name := RelativeName(l.run.Root, args.Path)
 	var findings diag.List
 	text, ok := l.read(name, args, &findings)
-	if path := sourceMapOf(args.Path, text); path != "" && isSpecial(path) {
-		findings.Add(document.Unreadable(pathOf(l.dir, RelativeName(l.run.Root, path)), vfs.ErrSpecial))
-		ok = false
+	passed := text
+	for comment, path := range sourceMapsOf(args.Path, text) {
+		if isSpecial(path) {
+			findings.Add(document.Unreadable(pathOf(l.dir, RelativeName(l.run.Root, path)), vfs.ErrSpecial))
+			ok = false
+		} else if l.readsDependencies && l.files.CheckReference(path, vfs.AsCode) != nil {
+			passed = strings.ReplaceAll(passed, comment, strings.ToLower(comment)) // esbuild no longer knows it, and no position moves
+		}
 	}
 
 	l.mutex.Lock()
@@ -104,7 +110,7 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		l.run.Texts[name] = text
 	}
 	// A "browser" field may have turned the file off. Only esbuild knows, and it applies that only to the files that it reads itself.
-	if IsDependency(name) {
+	if IsDependency(name) && passed == text {
 		return api.OnLoadResult{}, nil
 	}
 	kind, hasType := args.With["type"]
@@ -112,7 +118,7 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if !known || len(args.With) > 1 || len(args.With) == 1 && !hasType {
 		return api.OnLoadResult{}, nil // esbuild words the error for an attribute that it does not know
 	}
-	return api.OnLoadResult{Contents: &text, Loader: loader}, nil
+	return api.OnLoadResult{Contents: &passed, Loader: loader}, nil
 }
 
 func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (string, bool) {

@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
 	"neuralis/internal/vfs"
 )
 
@@ -24,11 +25,14 @@ type Reporter struct {
 
 // NewReporter serves a run of esbuild whose working directory is dir.
 func NewReporter(files *vfs.Files, dir string) *Reporter {
-	return &Reporter{files: files, dir: dir, sources: map[string]*diag.Source{}}
+	return &Reporter{files: files.Confined(dir), dir: dir, sources: map[string]*diag.Source{}}
 }
 
 // Error converts one of esbuild's errors. A plugin may put a *diag.Rule in the message's Detail, and its hint in a note.
 func (r *Reporter) Error(message api.Message) diag.Finding {
+	if finding, ok := r.inWithheldFile(message); ok {
+		return finding
+	}
 	place := r.Place(message.Location)
 	if rule, ok := message.Detail.(*diag.Rule); ok {
 		return rule.At(place, "%s", message.Text).WithHint("%s", advice(message))
@@ -41,8 +45,22 @@ func (r *Reporter) Error(message api.Message) diag.Finding {
 
 // Warning converts one of esbuild's warnings.
 func (r *Reporter) Warning(message api.Message) diag.Finding {
+	if finding, ok := r.inWithheldFile(message); ok {
+		return finding
+	}
 	return RuleBuildSuspiciousCode.At(r.Place(message.Location), "%s", message.Text).
 		WithHint("%s", cmp.Or(advice(message), "it builds, but probably does not do what was meant"))
+}
+
+// inWithheldFile replaces a message that could quote a file which esbuild has opened itself.
+func (r *Reporter) inWithheldFile(message api.Message) (diag.Finding, bool) {
+	if message.Location != nil {
+		path := pathOf(r.dir, message.Location.File)
+		if withheld := r.files.CheckReference(path, vfs.AsCode); withheld != nil {
+			return document.Unreadable(path, withheld), true
+		}
+	}
+	return diag.Finding{}, false
 }
 
 // Place converts a location. A message without one is about the package as a whole.
@@ -62,7 +80,7 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 func (r *Reporter) Source(name string) *diag.Source {
 	path := pathOf(r.dir, name)
 	if r.sources[path] == nil {
-		text, _ := r.files.ReadFile(path, maxImportSize)
+		text, _ := r.files.ReadReferenced(path, maxImportSize)
 		r.sources[path] = diag.NewSource(path, text)
 	}
 	return r.sources[path]

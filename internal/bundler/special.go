@@ -1,7 +1,6 @@
 package bundler
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +18,7 @@ import (
 var yarnFiles = []string{".pnp.data.json", ".pnp.cjs", ".pnp.js"}
 
 // A specialGuard looks for pipes and devices ahead of esbuild's resolver, which opens files itself and
-// would wait on one for ever.
+// would wait on one for ever. It also keeps esbuild from the files that vfs withholds.
 type specialGuard struct {
 	files     *vfs.Files
 	dir, root string
@@ -31,8 +30,9 @@ type specialGuard struct {
 	findings diag.List
 }
 
-// BuildGuarded is api.Build, with a finding for each pipe or device in the resolver's way.
+// BuildGuarded is api.Build, with a finding for each pipe, device or withheld file in the resolver's way.
 func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
+	files = files.Confined(dir)
 	g := &specialGuard{files: files, dir: dir, root: vfs.RealPath(dir), seen: map[string]bool{}, configs: map[string]bool{}}
 	if g.checkPath(g.root); len(g.findings) > 0 {
 		return api.BuildResult{}, g.findings
@@ -40,9 +40,13 @@ func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.B
 	options = withOverlay(files, dir, options)
 	options.Plugins = slices.Insert(slices.Clone(options.Plugins), 0, api.Plugin{Name: "special", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "^"}, g.beforeResolve)
+		build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, g.beforeLoad)
 	}})
 	result := api.Build(options)
 	g.expectMissing(result.Errors)
+	if options.SourcesContent != api.SourcesContentExclude {
+		g.dropWithheldSources(result.OutputFiles)
+	}
 	return result, g.findings
 }
 
@@ -56,7 +60,7 @@ func (g *specialGuard) beforeResolve(args api.OnResolveArgs) (api.OnResolveResul
 	if len(g.findings) > 0 {
 		return api.OnResolveResult{}, errReported
 	}
-	return api.OnResolveResult{}, nil
+	return api.OnResolveResult{Errors: g.refuseLinkName(args)}, nil
 }
 
 func (g *specialGuard) checkImport(folder, specifier string) {
@@ -136,6 +140,10 @@ func (g *specialGuard) checkTSConfig(path string) {
 		}
 		for _, candidate := range []string{target, target + ".json", filepath.Join(target, tsconfigName)} {
 			g.files.Expect(g.shown(candidate)) // it may be missing yet
+			if withheld := g.files.CheckReference(candidate, vfs.AsCode); withheld != nil {
+				g.findings.Add(withheldFinding(config.Get("extends").Place, extended, withheld))
+				break
+			}
 			g.checkTSConfig(candidate)
 		}
 	}
@@ -149,14 +157,21 @@ func (g *specialGuard) read(path string) *document.Value {
 	return document.ReadJSON(g.files, g.shown(path), new(diag.List))
 }
 
-// refuse reports a path that is neither a file nor a folder.
+// refuse reports a path that is neither a file nor a folder, or is a link to a withheld file.
 func (g *specialGuard) refuse(path string) bool {
-	special := isSpecial(path)
-	if special {
-		g.files.Expect(g.shown(path))
-		g.findings = diag.Merge(g.findings, diag.List{document.Unreadable(g.shown(path), vfs.ErrSpecial)})
+	var cause error
+	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
+		return false
+	} else if isSpecial(path) {
+		cause = vfs.ErrSpecial
+	} else if withheld := g.files.CheckReference(path, vfs.AsCode); withheld != nil {
+		cause = withheld
+	} else {
+		return false
 	}
-	return special
+	g.files.Expect(g.shown(path))
+	g.findings = diag.Merge(g.findings, diag.List{document.Unreadable(g.shown(path), cause)})
+	return true
 }
 
 func (g *specialGuard) shown(path string) string {
@@ -173,22 +188,4 @@ func pathFrom(folder, path string) string {
 func isSpecial(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
-}
-
-// sourceMapOf returns the map that a file's last such comment names, or "". esbuild opens that itself too.
-func sourceMapOf(path, text string) string {
-	const mark = " sourceMappingURL="
-	start := strings.LastIndex(text, mark)
-	if start < 0 {
-		return ""
-	}
-	address := text[start+len(mark):]
-	if end := strings.IndexAny(address, " \t\r\n*"); end >= 0 {
-		address = address[:end]
-	}
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Path == "" {
-		return ""
-	}
-	return pathFrom(filepath.Dir(path), parsed.Path)
 }

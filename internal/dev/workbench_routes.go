@@ -78,7 +78,7 @@ func (s *snapshot) source(name string) answer {
 	}
 	text, err := "", errors.New("the page shows only files that the build has read, and no dot-names")
 	if slices.Contains(s.checked.Files.Inputs(), path) && !strings.HasPrefix(filepath.Base(path), ".") {
-		text, err = s.checked.Files.ReadFile(path, document.MaxFileSize)
+		text, err = s.checked.Files.ReadReferenced(path, document.MaxFileSize)
 	}
 	if err != nil {
 		return refusal(http.StatusNotFound, "%s is not shown: %v", diag.Quote(name), err)

@@ -34,6 +34,13 @@ func readUpTo(files *vfs.Files, path string, limit int64, findings *diag.List) *
 // Unreadable explains why path could not be opened.
 func Unreadable(path string, err error) diag.Finding {
 	place := diag.InFile(path)
+	if withheld, ok := errors.AsType[*vfs.WithheldError](err); ok {
+		subject := "the file"
+		if target, notLink := os.Readlink(path); notLink == nil {
+			subject = "the link to " + diag.QuotePath(target)
+		}
+		return RuleFileWithheld.At(place, "%s is not read: %s", subject, withheld.Reason).WithHint("%s", withheld.Hint)
+	}
 	switch large, isLarge := errors.AsType[*vfs.TooLargeError](err); {
 	case errors.Is(err, vfs.ErrFolder):
 		return RuleFileUnreadable.At(place, "this is a folder, where a file is expected").WithHint("rename the folder, or put a file in its place")
@@ -115,6 +122,14 @@ var (
 		Explanation: "The name is a folder, a device, a link that leads nowhere or in a circle, or a file that you may not read.",
 		Failing:     example.Link("tools/echo.json", "missing.json"),
 		Passing:     example.Tool("", ""),
+	})
+	RuleFileWithheld = diag.Define(diag.Rule{
+		ID: "file/withheld", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,
+		Summary: "An import or a link names a private file, or data from elsewhere on the machine",
+		Explanation: "No command reads keys, logins or environment files for a package, and data comes only from the package, " +
+			"its workspace or repository, and its dependencies. An override does not make such a file readable.",
+		Failing: example.PairedTool("import '../../.env' with { type: 'text' };\n" + example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
+		Passing: example.PairedTool(example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
 	})
 	ruleFileTooLarge = diag.Define(diag.Rule{
 		ID: "file/too-large", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error,

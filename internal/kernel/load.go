@@ -30,7 +30,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 		return nil, err
 	}
 	host := kit.Facts(files)
-	pkg := &Package{Dir: absolute, Files: files, Kit: kit, HostUI: host.UI(ctx)}
+	pkg := &Package{Dir: absolute, Files: files.Confined(absolute), Kit: kit, HostUI: host.UI(ctx)}
 	r := &reader{pkg: pkg, tree: &tree{ctx: ctx, realDir: vfs.RealPath(absolute), linkVisits: map[string]int{}}}
 	r.readManifest(trust)
 	pkg.Tools = inParallel(r, r.jsonFiles("tools"), (*reader).readTool)

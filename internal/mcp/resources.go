@@ -19,7 +19,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/ship"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -92,7 +92,7 @@ func (r Resource) whyWithheld(content []byte) string {
 	if !within {
 		return "it is not in the package"
 	}
-	return cmp.Or(ship.WhyPrivate(r.Name, content), ship.WhyPrivate(filepath.ToSlash(target), nil))
+	return cmp.Or(secret.ByPath(r.Name), secret.ByPath(filepath.ToSlash(target)), secret.ByContent(r.Name, content))
 }
 
 func (r Resource) read() (*sdk.ReadResourceResult, error) {

@@ -36,7 +36,7 @@ type override struct {
 func OverridesFor(files *vfs.Files, dir, named string) *Overrides {
 	s := &Overrides{Path: named}
 	if s.Path == "" {
-		s.Path = nearest(files, dir)
+		s.Path, files = nearest(files, dir), files.Confined(dir)
 	}
 	if s.Path != "" {
 		s.overrides = read(files, s.Path, &s.faults)

@@ -74,7 +74,7 @@ func readPatterns(files *vfs.Files, root string) ([]pattern, error) {
 // npmPatterns reads "workspaces", which Yarn also allows to be an object with "packages".
 func npmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 	file := filepath.Join(root, kernel.NPMManifest)
-	list := document.ReadJSON(files, file, new(diag.List)).Get("workspaces") // the loader reports a broken file
+	list := document.ReadJSON(files.Confined(root), file, new(diag.List)).Get("workspaces") // the loader reports a broken file
 	if list.Is(document.Object) {
 		list = list.Get("packages")
 	}
@@ -111,7 +111,7 @@ func pnpmPatterns(files *vfs.Files, root string) ([]pattern, error) {
 		return nil, nil
 	}
 	var faults diag.List
-	source := document.Read(files, file, &faults)
+	source := document.Read(files.Confined(root), file, &faults)
 	if source == nil {
 		return nil, fmt.Errorf("%s: %s; %s", file, faults[0].Message, faults[0].Hint)
 	}

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/jsast"
 	"neuralis/internal/kernel"
 	"neuralis/internal/project"
+	"neuralis/internal/secret"
 )
 
 // checkBundled reports each import that would carry a private or an excluded file into the bundled code.
@@ -33,23 +34,19 @@ func (s *fileSelection) checkBundled(ctx context.Context, pkg *project.Package) 
 	var findings diag.List
 	reasons := map[string]string{}
 	for _, imported := range imports {
-		// A dependency's files are published already, and a public key is there to be handed out.
+		// A dependency's files are published already.
 		if bundler.IsDependency(imported.Name) {
 			continue
 		}
 		reason, judged := reasons[imported.Name]
 		if !judged {
-			if path.Ext(imported.Name) != ".pub" {
-				reason = privateByPath(imported.Name)
-			}
-			if text, _ := pkg.Files.ReadFile(imported.Path, archive.MaxSize); reason == "" {
-				reason = secretIn(imported.Name, []byte(text))
-			}
+			text, _ := pkg.Files.ReadFile(imported.Path, archive.MaxSize) // the bundler has read it
+			reason = secret.ByContent(imported.Name, []byte(text))
 			reasons[imported.Name] = reason
 		}
 		if reason != "" {
 			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside the bundled code, and %s", diag.Quote(imported.Name), reason).
-				WithHint("keep a secret in a credential; move anything else to a file of another name"))
+				WithHint("keep a secret in a credential"))
 		} else if !judged && s.isExcludedData(imported.Name) {
 			findings.Add(rulePackBundledExcluded.At(imported.Place(), "%s is excluded from the archive, but this import ships its content", diag.Quote(imported.Name)).
 				WithHint("if it is private, remove the import"))
@@ -83,8 +80,8 @@ var exampleImportedData = example.ToolSource("import '../../clients.json';\n" + 
 
 var rulePackBundledSecret = diag.Define(diag.Rule{
 	ID: "pack/bundled-secret", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
-	Summary:     "The code imports a file that no archive takes",
+	Summary:     "The bundled code holds a private key",
 	Explanation: "What the code imports is copied into the bundled code, where whoever has the archive can read it.",
-	Failing:     example.ToolSource("import '../../.env' with { type: 'text' };\n" + example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
-	Passing:     example.ToolSource(example.EchoHandler).And(example.File(".env", "TOKEN=secret")),
+	Failing:     example.ToolSource("export const key = `-----BEGIN PRIVATE KEY-----\n"+diag.FillerMark+"`;\n"+example.EchoHandler).Filled("A", 64),
+	Passing:     example.ToolSource(example.EchoHandler),
 })

@@ -39,13 +39,3 @@ func FuzzIgnoreFile(f *testing.F) {
 		}
 	})
 }
-
-func FuzzALoginIsFoundAfterAnyText(f *testing.F) {
-	f.Add(`{"password": "Password", "label": "Schlüssel",`)
-	f.Fuzz(func(t *testing.T, before string) {
-		text := "{" + before + "\n" + `"client_secret": "made-up"}`
-		if secretIn("credentials.json", []byte(text)) == "" {
-			t.Fatalf("%q would be packed", text)
-		}
-	})
-}

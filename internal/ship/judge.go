@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -19,7 +20,10 @@ const hintLeftOut = `list it in "files" of package.json, or take it out of the i
 func (s *fileSelection) judge(pkg *kernel.Package, pageAssets []string) diag.List {
 	lacking := map[string]bool{}
 	for _, name := range append(loadedFiles(pkg), pageAssets...) {
-		lacking[path.Clean(name)] = true
+		// The host would load CLAUDE.local.md, but no package needs it.
+		if !secret.IsPersonal(name) {
+			lacking[path.Clean(name)] = true
+		}
 	}
 	for _, file := range s.Files {
 		delete(lacking, file.Path)

@@ -1,6 +1,7 @@
 package ship
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,15 +11,32 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/kernel"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
 const routesFile = build.DistFolder + "/" + build.RoutesFile
+
+// clutter is what no archive takes and nobody misses.
+var clutter = sync.OnceValue(func() patterns {
+	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*",
+		"/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
+})
+
+func inClutter(name string) bool {
+	for ; name != path.Dir(name); name = path.Dir(name) {
+		if clutter().match(name, false) {
+			return true
+		}
+	}
+	return false
+}
 
 // A fileSelection is what goes into a package's archive.
 type fileSelection struct {
@@ -141,7 +159,7 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 	}
 
 	isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a Windows junction is irregular
-	reason := privateByName(name)
+	reason := secret.ByName(name)
 	if reason == "" && isLink {
 		reason = s.linkFault(name, isFolder && linked)
 	}
@@ -174,7 +192,7 @@ func (s *selector) takeThroughLink(name string, info fs.FileInfo) error {
 	target = filepath.ToSlash(target)
 	if excluded, err := s.excludes(target); err != nil {
 		return err
-	} else if reason := privateByName(target); reason != "" || excluded {
+	} else if reason := secret.ByName(target); reason != "" || excluded {
 		s.withhold(name, cmp.Or(reason, "it is a link to "+target+", which is excluded"))
 		return nil
 	}
@@ -196,7 +214,7 @@ func (s *selector) linkFault(name string, nested bool) string {
 		return "it is a link to a folder that could lead in a circle"
 	}
 	for part := inside; part != "."; part = path.Dir(part) {
-		if privateByName(part) != "" || clutter().match(part, true) {
+		if secret.ByName(part) != "" || clutter().match(part, true) {
 			return "it is a link into " + part
 		}
 	}
@@ -208,11 +226,18 @@ func (s *selector) take(name string, info fs.FileInfo) error {
 		return errors.Join(err, fmt.Errorf("it was reached at %s; list what to pack in \"files\" of package.json", name))
 	}
 	text, err := s.source.ReadFile(filepath.Join(s.dir, name), archive.MaxSize)
-	if err != nil {
+	if withheld, ok := errors.AsType[*vfs.WithheldError](err); ok {
+		s.withhold(name, withheld.Reason)
+		return nil
+	} else if err != nil {
 		return err
 	}
 	data := []byte(text)
-	if reason := privateByContent(name, data); reason != "" {
+	reason := secret.ByContent(name, data)
+	if archive.IsSigned(bytes.NewReader(data)) {
+		reason = "it is a signed archive itself"
+	}
+	if reason != "" {
 		s.withhold(name, reason)
 		return nil
 	}

@@ -127,3 +127,30 @@ func TestLinksAreCopiedOnlyFromInside(t *testing.T) {
 	expectPaths(t, taken, "a/b/file a/file b/a/file b/file copy package.json")
 	expectPaths(t, withheld, ".env a/b/a a/self b/a/b b/a/self broken env git out up")
 }
+
+func TestALoginInJSONIsToldFromAToolAndFromLabels(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{
+		"package.json":                `{"name": "a", "neuralis": {}}`,
+		"credentials.json":            `{"installed": {"client_id": "1", "client_secret": "made-up"}}`,
+		"credentials.json.bak":        `{"apiKey": "made-up"}`,
+		"client_secret_12.apps.json":  `{"client_secret": "made-up"}`,
+		"config/secrets.prod.json":    `{"label": {"password": "Password"}, "DB_PASSWORD": "hunter2"}`,
+		"locales/en/credentials.json": `{"password": "Password", "token": "Paste your token", "apiKey": "Schlüssel"}`,
+		"tools/credentials.json":      `{"type": "object", "properties": {"token": {"type": "string"}}}`,
+		"usage.json":                  `{"token": "word"}`,
+	})
+	taken, withheld := selected(t, dir)
+	expectPaths(t, taken, "locales/en/credentials.json package.json tools/credentials.json usage.json")
+	expectPaths(t, withheld, "client_secret_12.apps.json config/secrets.prod.json credentials.json credentials.json.bak")
+}
+
+func TestALinkDoesNotBringBackAnExcludedFile(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{
+		"package.json": `{"name": "a", "files": ["skill"], "neuralis": {}}`, ".gitignore": "/shared/clients.csv",
+		"shared/clients.csv": "", "shared/style.txt": "", "skill/own.txt": "",
+	})
+	testenv.Link(t, dir, map[string]string{"skill/shared": "../shared", "skill/list.csv": "../shared/clients.csv"})
+	taken, withheld := selected(t, dir)
+	expectPaths(t, taken, "package.json skill/own.txt skill/shared/style.txt")
+	expectPaths(t, withheld, "skill/list.csv skill/shared/clients.csv")
+}

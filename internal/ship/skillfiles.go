@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 	"neuralis/internal/project"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -57,7 +58,7 @@ func namedFiles(pkg *kernel.Package, skill *kernel.Markdown) []kernel.Named {
 		path := filepath.Join(folder, place.Text())
 		// A skill may well tell its reader to make a file such as config/.env.
 		if vfs.Within(folder, path) && pkg.Files.Exists(path) && !pkg.Files.IsFolder(path) &&
-			privateByPath(place.Text()) == "" && !inClutter(place.Text()) {
+			secret.ByPath(place.Text()) == "" && !inClutter(place.Text()) {
 			files = append(files, kernel.Named{Name: path, Place: place})
 		}
 	}

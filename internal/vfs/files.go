@@ -18,6 +18,7 @@ type Files struct {
 	unsaved Overlay
 	overlay *overlay
 	*cache
+	boundary *boundary // nil unless Confined
 }
 
 type cache struct {
@@ -31,18 +32,22 @@ var Disk *Files
 
 // New returns a source with an empty cache. The overlay may be nil.
 func New(unsaved Overlay) *Files {
-	return &Files{unsaved, indexOverlay(unsaved), &cache{texts: map[string]func() (string, error){}, inputs: map[string]bool{}}}
+	return &Files{unsaved, indexOverlay(unsaved), &cache{texts: map[string]func() (string, error){}, inputs: map[string]bool{}}, nil}
 }
 
 // With returns a source that shares this one's cache, and has more unsaved files.
 func (f *Files) With(more Overlay) *Files {
-	if f == nil {
+	if !f.caches() {
 		return New(more)
 	}
 	unsaved := Overlay{}
 	maps.Copy(unsaved, f.unsaved)
 	maps.Copy(unsaved, more)
-	return &Files{unsaved, indexOverlay(unsaved), f.cache}
+	return &Files{unsaved, indexOverlay(unsaved), f.cache, f.boundary}
+}
+
+func (f *Files) caches() bool {
+	return f != nil && f.cache != nil
 }
 
 // The errors of ReadFile for a path that is not a regular file.
@@ -58,8 +63,15 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("it has %d bytes, and the limit is %d", e.Size, e.Limit)
 }
 
-// ReadFile returns the content of a regular file of at most limit bytes.
+// ReadFile returns the content of a regular file of at most limit bytes. It follows a link only as far as ReadReferenced would.
 func (f *Files) ReadFile(path string, limit int64) (string, error) {
+	if f.isLinked(path) {
+		return f.ReadReferenced(path, limit)
+	}
+	return f.read(path, limit)
+}
+
+func (f *Files) read(path string, limit int64) (string, error) {
 	f.Expect(path)
 	text, found := f.Unsaved(path)
 	if !found {
@@ -99,7 +111,7 @@ func (f *Files) reader(path string, limit int64) (func() (string, error), error)
 
 // cached returns the path's cached reader. If there is none, it caches and returns read.
 func (f *Files) cached(path string, read func() (string, error)) func() (string, error) {
-	if f == nil {
+	if !f.caches() {
 		return read
 	}
 	f.mutex.Lock()
@@ -129,7 +141,7 @@ func readAtMost(path string, size int64) (string, error) {
 
 // Expect adds to Inputs a file that is not read here: one that esbuild opens itself, or one that is missing.
 func (f *Files) Expect(path string) {
-	if f != nil {
+	if f.caches() {
 		f.mutex.Lock()
 		defer f.mutex.Unlock()
 		f.inputs[path] = true
@@ -138,7 +150,7 @@ func (f *Files) Expect(path string) {
 
 // Inputs lists the files that were read, or wanted and missing. A change to any of them can change the result.
 func (f *Files) Inputs() []string {
-	if f == nil {
+	if !f.caches() {
 		return nil
 	}
 	f.mutex.Lock()

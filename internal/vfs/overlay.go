@@ -52,7 +52,7 @@ func (f *Files) find(path string) (info fs.FileInfo, realPath string) {
 
 func isLink(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a Windows junction is irregular
 }
 
 // HasOverlay reports whether any file is unsaved.

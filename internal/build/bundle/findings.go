@@ -9,6 +9,7 @@ import (
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/document"
 )
 
 const toolHint = "write `export default async function (args, ctx) { … }`; if the file is not a tool, start its name with _"
@@ -68,7 +69,10 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 	specifier, unresolved := bundler.Unresolved(message)
 	if at := message.Location; at != nil && at.File == entryName {
 		place := reporter.Source(p.entry.fileByLine[at.Line]).Span(0, 0)
-		if unresolved {
+		if message.Detail == document.RuleFileWithheld {
+			_, err := p.files.ReadReferenced(place.Path(), document.MaxFileSize)
+			return document.Unreadable(place.Path(), err) // as the reader of routes words it, so that it is shown once
+		} else if unresolved {
 			return bundler.RuleBuildUnresolvedImport.At(place, "the file cannot be imported by its name").WithHint("rename it, with letters, digits, - and _")
 		}
 		return RuleBuildNoHandler.At(place, "the tool has no default export").WithHint(toolHint)

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func readRecord(path string, hostVersion int, findings *diag.List) Record {
 		return Record{}
 	}
 	var faults diag.List
-	root := document.ReadJSON(vfs.Disk, path, &faults)
+	root := document.ReadJSON(vfs.Disk.Confined(filepath.Dir(path)), path, &faults)
 	if i := slices.IndexFunc(faults, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
 		return unreadable(faults[i].Place, faults[i].Message)
 	}

@@ -40,7 +40,7 @@ func Check(pkg *kernel.Package) diag.List {
 		missing(entry, RecordPath, "not-built")
 	}
 	if hasEntry {
-		findings.Add(checkEntry(pkg.Abs(module.Entry), entry)...)
+		findings.Add(checkEntry(pkg.Dir, pkg.Abs(module.Entry), entry)...)
 	} else {
 		missing(entry, module.Entry, "entry-missing")
 	}
@@ -55,12 +55,12 @@ func Check(pkg *kernel.Package) diag.List {
 	return findings
 }
 
-func checkEntry(file string, declared diag.Place) diag.List {
+func checkEntry(dir, file string, declared diag.Place) diag.List {
 	if info, err := os.Stat(file); err == nil && info.Size() > maxFileSize {
 		return nil // checkSize refuses it unread
 	}
 	var findings diag.List
-	source := document.Read(vfs.Disk, file, &findings)
+	source := document.Read(vfs.Disk.Confined(dir), file, &findings)
 	if source == nil {
 		return findings
 	}

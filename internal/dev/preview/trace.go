@@ -104,7 +104,7 @@ func sourcePath(output, source string) string {
 
 func (s *scene) excerpt(file string, line int) []excerptLine {
 	lines := []excerptLine{}
-	text, _ := s.pkg.Files.ReadFile(s.pkg.Abs(file), maxScannedFile) // the builder's own modules are no files
+	text, _ := s.pkg.Files.ReadReferenced(s.pkg.Abs(file), maxScannedFile) // the builder's own modules are no files
 	number := 0
 	for content := range strings.Lines(strings.TrimPrefix(text, diag.BOM)) {
 		if number++; number >= line-excerptMargin && number <= line+excerptMargin {

@@ -1,4 +1,4 @@
-package ship
+package secret
 
 import (
 	"crypto/ecdsa"
@@ -20,33 +20,20 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 		"release.key.backup", ".dev.vars", ".dev.vars.staging", ".pypirc", "_netrc", ".pgpass", "home/.kube/config", ".kube/config.bak", ".docker/config.json",
 		"Copy of id_rsa", "id_ed25519_github", "id_ecdsa_sk", "id_rsa.txt", ".npmrc.bak.txt", ".pgpass.gz", ".kube.old/config", ".bash_history",
 		".yarnrc.yml", "infra/terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.1700000000.backup", ".terraform",
+		".claude/settings.local.json", "sub/.claude/rules/mine.local.md", "CLAUDE.local.md", "AGENTS.override.md", ".aider.chat.history.md",
+		"secrets.yaml", "config/secrets.prod.yml", ".streamlit/secrets.toml", "secrets.yaml.bak", "terraform.tfvars", "prod.auto.tfvars.json",
 	} {
-		if privateByName(name) == "" {
+		if ByName(name) == "" {
 			t.Errorf("%s would be packed", name)
 		}
 	}
 	for _, name := range []string{"src/env.ts", "app.env.ts", "vite.env.d.ts", "process.env.md", "config", "notes.bak", "keys.md", "environment", "2026", "~",
-		"id_rsa_parser.ts", "Copy of notes.txt", "keys.txt"} {
-		if reason := privateByName(name); reason != "" {
+		"id_rsa_parser.ts", "Copy of notes.txt", "keys.txt", "CLAUDE.md", ".claude/settings.json", "secrets.md", "tools/secrets.json", "secrets.example.yaml",
+		"terraform.tfvars.example", "scan-secrets.yml"} {
+		if reason := ByName(name); reason != "" {
 			t.Errorf("%s: %s", name, reason)
 		}
 	}
-}
-
-func TestALoginInJSONIsToldFromAToolAndFromLabels(t *testing.T) {
-	dir := testenv.Dir(t, map[string]string{
-		"package.json":                `{"name": "a", "neuralis": {}}`,
-		"credentials.json":            `{"installed": {"client_id": "1", "client_secret": "made-up"}}`,
-		"credentials.json.bak":        `{"apiKey": "made-up"}`,
-		"client_secret_12.apps.json":  `{"client_secret": "made-up"}`,
-		"config/secrets.prod.json":    `{"label": {"password": "Password"}, "DB_PASSWORD": "hunter2"}`,
-		"locales/en/credentials.json": `{"password": "Password", "token": "Paste your token", "apiKey": "Schlüssel"}`,
-		"tools/credentials.json":      `{"type": "object", "properties": {"token": {"type": "string"}}}`,
-		"usage.json":                  `{"token": "word"}`,
-	})
-	taken, withheld := selected(t, dir)
-	expectPaths(t, taken, "locales/en/credentials.json package.json tools/credentials.json usage.json")
-	expectPaths(t, withheld, "client_secret_12.apps.json config/secrets.prod.json credentials.json credentials.json.bak")
 }
 
 func TestAKeyIsFoundInACommentAndInUTF16(t *testing.T) {
@@ -82,13 +69,36 @@ func TestAKeyIsFoundInEachFormOfDER(t *testing.T) {
 	}
 }
 
-func TestALinkDoesNotBringBackAnExcludedFile(t *testing.T) {
-	dir := testenv.Dir(t, map[string]string{
-		"package.json": `{"name": "a", "files": ["skill"], "neuralis": {}}`, ".gitignore": "/shared/clients.csv",
-		"shared/clients.csv": "", "shared/style.txt": "", "skill/own.txt": "",
+func TestSettingsArePrivateOnlyWithALogin(t *testing.T) {
+	server := func(members string) string { return `{"mcpServers": {"a": {` + members + `}}}` }
+	for _, test := range []struct {
+		name, text string
+		private    bool
+	}{
+		{".mcp.json", server(`"env": {"API_KEY": "made-up-0042"}`), true},
+		{"any.json", server(`"headers": {"Authorization": "Bearer made-up-0042"}`), true},
+		{".cursor/mcp.json", server(`"args": ["--api-key", "made-up-0042"]`), true},
+		{".cursor/mcp.json", server(`"args": ["postgres://me:made-up@db/app"]`), true},
+		{".codex/config.toml", "[mcp_servers.a]\nenv = { API_KEY = \"made-up-0042\" }", true},
+		{"credentials.yml", "db:\r\n  password: made-up\r\n", true},
+		{".mcp.json", server(`"command": "neuralis", "args": ["mcp"]`), false},
+		{".mcp.json", server(`"env": {"API_KEY": "${API_KEY}"}, "headers": {"Authorization": "Bearer <token>"}`), false},
+		{".mcp.json", server(`"env": {"API_TOKEN": "your-token"}`), false},
+		{"locales/auth.yml", "password: Password\ntoken: Paste your token", false},
+		{"secret.yaml", "password: ${PASSWORD}", false},
+	} {
+		if reason := ByContent(test.name, []byte(test.text)); (reason != "") != test.private {
+			t.Errorf("%s with %s: got %q", test.name, test.text, reason)
+		}
+	}
+}
+
+func FuzzALoginIsFoundAfterAnyText(f *testing.F) {
+	f.Add(`{"password": "Password", "label": "Schlüssel",`)
+	f.Fuzz(func(t *testing.T, before string) {
+		text := "{" + before + "\n" + `"client_secret": "made-up"}`
+		if ByContent("credentials.json", []byte(text)) == "" {
+			t.Fatalf("%q would be packed", text)
+		}
 	})
-	testenv.Link(t, dir, map[string]string{"skill/shared": "../shared", "skill/list.csv": "../shared/clients.csv"})
-	taken, withheld := selected(t, dir)
-	expectPaths(t, taken, "package.json skill/own.txt skill/shared/style.txt")
-	expectPaths(t, withheld, "skill/list.csv skill/shared/clients.csv")
 }
