@@ -40,12 +40,39 @@ func intended(word string, known []string) (string, diag.Severity) {
 	return near[0], diag.Warning
 }
 
+// constraintKeys are the members of "constraints" that keep a capability out of a stage.
+var constraintKeys = []string{"singleton", "stage_types", "requires", "expressions"}
+
+// isGuard reports whether a member, if it had the key, would restrict a tool or the capability.
+func isGuard(key string, member *document.Value) bool {
+	if key == "logic" { // "login" is a word too
+		return member.Is(document.Array) && len(member.Children) > 0
+	}
+	return slices.Contains(constraintKeys, key) || slices.Contains([]string{gateKind, toolLogicKind, "expression", "bind", "literal", "variable", "constraints", "egress_domains"}, key)
+}
+
+func strayGate(member *document.Value) diag.Finding {
+	return ruleCapabilityStrayGate.At(member.KeyPlace, "%s means nothing here, so it guards nothing", diag.Quote(member.Key))
+}
+
+// MisspeltLogic reports the misspelt keys of the logic that a stage of a draft has itself.
+func MisspeltLogic(config *document.Value) (findings diag.List) {
+	for _, logic := range config.Get(toolLogicKind).Members() {
+		findings.Add(MisspeltKeys(logic, gateKind, "unavailable_message", "bind", "capture")...)
+	}
+	return findings
+}
+
 // MisspeltKeys reports each unknown key of an object that is close to a known one.
 func MisspeltKeys(object *document.Value, known ...string) diag.List {
 	var findings diag.List
 	for _, member := range object.MembersExcept(known...) {
 		near, severity := intended(member.Key, known)
 		if near == "" || severity == diag.Note && object.Get(near) != nil {
+			continue
+		}
+		if severity == diag.Warning && isGuard(near, member) && !document.Present(object.Get(near)) {
+			findings.Add(strayGate(member).Suggest(member.Key, near))
 			continue
 		}
 		finding := ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing here, and passes through unread", diag.Quote(member.Key)).
@@ -62,10 +89,29 @@ func (v *validator) checkKeys(object *document.Value, known ...string) {
 
 // checkMisplacedLogic reports a gate or a bind that is written in a tool, where it guards nothing.
 func (v *validator) checkMisplacedLogic(tool Tool) {
-	for _, member := range slices.Concat(tool.Members(), tool.Get("config").Members()) {
-		if near := diag.Nearest(member.Key, []string{gateKind, toolLogicKind}, 1); len(near) > 0 || member.Key == "bind" {
-			v.add(ruleCapabilityMisspeltKey.At(member.KeyPlace, "%s means nothing in a tool, and passes through unread", diag.Quote(member.Key)).
-				WithHint(`move it to logic.json, into {"kind": "tool_logic", "tool": %s}`, diag.Quote(tool.Name())))
+	members := slices.Concat(tool.Members(), tool.Get("config").Members())
+	for _, member := range members {
+		isSynonym := member.Is(document.String) && strings.Contains(member.Key, "_") && slices.Contains(synonyms[gateKind], member.Key)
+		if isLogic(member) || isSynonym {
+			v.add(strayGate(member).WithHint(`move it to logic.json, into {"kind": "tool_logic", "tool": %s}`, diag.Quote(tool.Name())))
+		}
+	}
+}
+
+func isLogic(member *document.Value) bool {
+	return diag.Resembles(member.Key, gateKind, toolLogicKind) || member.Key == "bind"
+}
+
+// checkMisplacedGuards reports logic and constraints that stand outside their sections.
+func (v *validator) checkMisplacedGuards() {
+	for _, member := range slices.Concat(v.manifest.Members(), v.manifest.Get("constraints").Members()) {
+		if isLogic(member) {
+			v.add(strayGate(member).WithHint(`move it to logic.json, into {"kind": "tool_logic", "tool": "NAME"}`))
+		}
+	}
+	for _, member := range v.manifest.Members() {
+		if slices.Contains(constraintKeys, member.Key) {
+			v.add(strayGate(member).WithHint("move it to constraints.json"))
 		}
 	}
 }
@@ -95,19 +141,40 @@ func (w *Workspace) checkFileNames() {
 		}
 		// Notes on a section, such as testing.md, are not that section.
 		if file := files[slices.Index(stems, near)]; path.Ext(name) != ".md" || file == promptFile {
-			w.Findings.Add(ruleCapabilityMisnamedFile.At(diag.InFile(w.path(entry.Name())), "%s is not a file of a workspace, so its content is left out", diag.Quote(entry.Name())).
+			rule := ruleCapabilityMisnamedFile
+			if w.holdsGuards(entry.Name(), near) {
+				rule = ruleCapabilityStrayGate
+			}
+			w.Findings.Add(rule.At(diag.InFile(w.path(entry.Name())), "%s is not a file of a workspace, so its content is left out", diag.Quote(entry.Name())).
 				WithHint("did you mean %s?", diag.Quote(file)).WithSuggestion(diag.Suggestion{Title: "Rename the file to " + diag.Quote(file), RenameTo: file}))
 		}
 	}
 }
 
+// holdsGuards reports whether a misnamed file has gates or constraints in it. It may be in any format, so it is only searched.
+func (w *Workspace) holdsGuards(name, section string) bool {
+	words := map[string][]string{"logic": {gateKind, toolLogicKind}, "constraints": constraintKeys}[section]
+	if words == nil || !w.files.ReallyWithin(w.Dir, w.path(name)) {
+		return false
+	}
+	source := document.Read(w.files, w.path(name), new(diag.List))
+	return source != nil && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(source.Text, word) })
+}
+
 var (
+	ruleCapabilityStrayGate = diag.Define(diag.Rule{
+		ID: "capability/stray-gate", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, OpensGate: true, Command: example.ValidateCapability,
+		Summary:     "A gate, a bind or a constraint is misspelt or misplaced",
+		Explanation: "It would pass through unread, and leave open what it was meant to guard. Start a key of your own with x-.",
+		Failing:     example.Constrained(`"singelton": true`),
+		Passing:     example.Constrained(`"singleton": true`),
+	})
 	ruleCapabilityMisspeltKey = diag.Define(diag.Rule{
 		ID: "capability/misspelt-key", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
 		Summary:     "An unknown key looks like a known one",
-		Explanation: "It passes through and has no effect, so a misspelt or misplaced gate or constraint guards nothing. Start a key of your own with x-.",
-		Failing:     example.Constrained(`"singelton": true`),
-		Passing:     example.Constrained(`"singleton": true`),
+		Explanation: "It passes through and has no effect. Start a key of your own with x-.",
+		Failing:     example.Constrained(`"scoep": "stage"`),
+		Passing:     example.Constrained(`"scope": "stage"`),
 	})
 	ruleCapabilityMisnamedFile = diag.Define(diag.Rule{
 		ID: "capability/misnamed-file", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,

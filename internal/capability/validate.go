@@ -45,6 +45,7 @@ func validate(manifest Manifest, scope Scope, others Lookup, unread map[string]b
 	v.checkTools()
 	v.checkPrompt()
 	v.checkLogic()
+	v.checkMisplacedGuards()
 	v.checkReads()
 	v.checkUnfilledPlaceholders()
 	v.checkActionCaptures()

@@ -93,7 +93,7 @@ func (v *validator) checkBind(tool Tool, bind *document.Value) {
 	}
 	for _, binding := range bind.Members() {
 		if tool.Value != nil && tool.IsInline() && !tool.isOpaque() && tool.Parameter(binding.Key) == nil {
-			v.add(ruleCapabilityUnknownParameter.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s", diag.Quote(binding.Key), diag.Quote(tool.Name())).
+			v.add(ruleCapabilityStrayGate.At(binding.KeyPlace, "%s is bound, but is not a parameter of %s, so the bind guards nothing", diag.Quote(binding.Key), diag.Quote(tool.Name())).
 				WithHint(`declare it in the tool's "parameters"`).SuggestNearest(binding.Key, tool.ParameterNames()))
 		}
 		v.checkKeys(binding, "literal", "variable")
@@ -168,7 +168,7 @@ var (
 	})
 	ruleCapabilityUnknownParameter = diag.Define(diag.Rule{
 		ID: "capability/unknown-parameter", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ValidateCapability,
-		Summary:     "A {placeholder} or a bind names no parameter of the tool",
+		Summary:     "A {placeholder} names no parameter of the tool",
 		Explanation: "Braces that name no parameter are sent as they are.",
 		Failing:     example.ManualTool(`"headers": {"X-Shop": "{shop}"}`),
 		Passing:     example.ManualTool(`"headers": {"X-Order": "{id}"}`),

@@ -104,7 +104,7 @@ func TestPlaceholders(t *testing.T) {
 func TestSlipsThatWouldHaveNoEffect(t *testing.T) {
 	workspace := manual(`"url": "https://api.example.com/{id}", "headers": {"X-Shop:": "north"}`)
 	workspace["logic.json"] = `[{"kind": "tool_logic", "tool": "get", "bind": {"id": {"varable": "order"}}}]`
-	expect(t, load(t, Tenant, workspace), `misspelt-key logic.json:1 "varable"`, `shape tools.json:2 "X-Shop:"`)
+	expect(t, load(t, Tenant, workspace), `stray-gate logic.json:1 "varable"`, `shape tools.json:2 "X-Shop:"`)
 }
 
 func TestLogicCollidesWithinAManifest(t *testing.T) {

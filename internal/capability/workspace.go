@@ -72,9 +72,14 @@ func Find(files *vfs.Files, start string) (string, bool) {
 	return "", false
 }
 
+// Overrides reads the overrides for a workspace, a draft or a registry in a folder.
+func Overrides(files *vfs.Files, dir string) *project.Overrides {
+	return project.OverridesFor(files, dir, "").WithoutFixes()
+}
+
 // Load assembles a workspace's manifest and validates it for a scope. It finds what the manifest requires among the others.
 func Load(files *vfs.Files, dir string, scope Scope, others Lookup) *Workspace {
-	w := &Workspace{Dir: dir, Overrides: project.OverridesFor(files, dir, ""), files: files, unread: map[string]bool{}}
+	w := &Workspace{Dir: dir, Overrides: Overrides(files, dir), files: files, unread: map[string]bool{}}
 	if root := w.readJSON(ManifestFile); w.must().Expect(root, document.Object, ManifestFile) {
 		w.Manifest = Manifest{root}
 		w.assemble()

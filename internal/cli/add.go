@@ -23,7 +23,7 @@ func (a *app) addCommand() *cobra.Command {
 		Short: "Add a tool, a route, a skill, a workflow, a widget or a card",
 		Long: "Add a tool, route, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
-		Example: "  neuralis add tool note_get --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
+		Example: "  neuralis add tool note_get --category read --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
 				return fmt.Errorf("add takes a kind and one name, as in `neuralis add tool note_get`; the kind is %s", diag.OneOf(scaffold.Kinds))
@@ -55,7 +55,7 @@ func (a *app) addCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&part.Description, "description", "", "a `TEXT` that says what it does, and when to use it")
-	flags.StringVar(&part.Category, "category", "", "a tool's `RISK`, such as read, write or network (default: read, or from its hints)")
+	flags.StringVar(&part.Category, "category", "", "a tool's `RISK`, such as read, write or network (default: unknown and destructive, or from its hints)")
 	flags.StringVar(&from, "from", "", "convert the tool from the MCP tools/list answer in `FILE`, or - for standard input")
 	flags.StringVar(&part.FromName, "tool", "", "the tool's `NAME` in that answer, if it is to get another")
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuralis/internal/archive"
+	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/ship"
 	"neuralis/internal/vfs"
@@ -117,7 +117,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions)
 		return err
 	}
 	// The registry's overrides apply, since a file beside the archive may have come from its sender.
-	findings = project.OverridesFor(vfs.Disk, vfs.RealPath(a.dir.Path(options.registry)), "").Merge(findings)
+	findings = capability.Overrides(vfs.Disk, vfs.RealPath(a.dir.Path(options.registry))).Merge(findings)
 	report := diag.Report{Findings: findings, Summary: "nothing is imported"}
 	if !report.OK() {
 		return a.report(report, options.format)

@@ -103,5 +103,5 @@ func readCompileInput(path, output string, findings *diag.List) (*diag.Source, e
 
 // overridesOf finds the overrides for a file that is not loaded as part of a package.
 func (a *app) overridesOf(file string) *project.Overrides {
-	return project.OverridesFor(vfs.Disk, filepath.Dir(vfs.RealPath(a.dir.Path(file))), "")
+	return project.OverridesFor(vfs.Disk, filepath.Dir(vfs.RealPath(a.dir.Path(file))), "").WithoutFixes()
 }

@@ -82,7 +82,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err := diag.WriteJSON(a.stdout, inspection); err != nil {
 				return err
 			}
-			return a.reportAside(diag.Report{Findings: pkg.Overrides.Merge(findings)})
+			return a.reportAside(diag.Report{Findings: pkg.Overrides.ForHost().Merge(findings)})
 		},
 	}
 	addTrustFlag(command, &trust)

@@ -11,6 +11,8 @@ func (r *Rule) severities() string {
 	switch {
 	case r.Validate == Off:
 		return fmt.Sprintf("%s under check only", r.Check)
+	case r.OpensGate && r.Validate != Error:
+		return fmt.Sprintf("error, but a %s under validate and inspect", r.Validate)
 	case r.Validate != r.Check:
 		return fmt.Sprintf("%s, and %s under check", r.Validate, r.Check)
 	default:

@@ -13,8 +13,11 @@ type Rule struct {
 	Basis Basis
 	// Validate is the severity everywhere but under `check`. It is Off for a lint.
 	Validate, Check Severity
-	Summary         string // one line, without a full stop
-	Explanation     string // why it matters and what to do
+	// OpensGate marks a fault that leaves open what its author meant to guard. The host accepts it, so only its own verdict
+	// keeps the Validate severity. Every other command takes it for an error, unless an override says otherwise.
+	OpensGate   bool
+	Summary     string // one line, without a full stop
+	Explanation string // why it matters and what to do
 
 	// Command shows the rule when run on the examples: the words after `neuralis`. The default is "check".
 	Command string

@@ -94,6 +94,27 @@ func Nearest(word string, candidates []string, limit int) []string {
 	return near[:min(len(near), limit)]
 }
 
+// Resembles reports whether a word is one of the names, but for letter case, "_" and "-", and one slip of the fingers (two in a long name).
+// It is stricter than Nearest, for which "texture" is near to "feature", so an error can rest on it.
+func Resembles(word string, names ...string) bool {
+	const longName = 12
+	if len(word) > maxMisspelt || strings.HasPrefix(word, "x-") {
+		return false
+	}
+	fold := func(text string) string {
+		return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(text, "_", ""), "-", ""))
+	}
+	word = fold(word)
+	return slices.ContainsFunc(names, func(name string) bool {
+		name = fold(name)
+		if gap := len(word) - len(name); max(gap, -gap) > 2 {
+			return false
+		}
+		distance := levenshtein.ComputeDistance(word, name)
+		return distance < 2 || distance == 2 && (len(name) >= longName || slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(name)))))
+	})
+}
+
 // DidYouMean starts the advice in an error: `did you mean "x"? `, or "" if no candidate is near. A finding has SuggestNearest.
 func DidYouMean(word string, candidates []string) string {
 	return didYouMean(Nearest(word, candidates, 1))

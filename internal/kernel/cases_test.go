@@ -149,6 +149,9 @@ func workflowCases() []markedCase {
 func markdownCases() []markedCase {
 	return []markedCase{
 		skillWith("requiredFeatures: [a, b]"),
+		skillWith("«markdown/gate-unread»requierdFeatures: [a]\n«markdown/gate-unread»feature: a.read\nmetadata:\n  «markdown/gate-unread»requiredFeatures: [a]"),
+		skillWith("features: [fast, small]\nrequires: [node.js]\nfeatured: a.png\nmetadata:\n  requires:\n    bins: [git]"),
+		oneFile("skills/a/SKILL.md", "«frontmatter/unclosed»---\nname: a\n«markdown/gate-unread»requiredFeatures: [a]\n"),
 		skillWith("requiredFeatures: «markdown/gate-unread»a, b\n«markdown/gate-unread»required_features: [a]\n«markdown/gate-unread»requires:\n  features: [a]"),
 		skillWith("語: &a [é]\nb: [é, «frontmatter/alias»*a]\n«frontmatter/duplicate-key»語: «frontmatter/not-yaml»x: y"),
 		oneFile("docs/plain.md", "«package/nothing-loads»---\ntitle: a: b\ntitle: c\n---"),

@@ -41,7 +41,7 @@ func Load(ctx context.Context, files *vfs.Files, dir string, trust Trust) (*Pack
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	pkg.Findings, pkg.FeatureUses, pkg.IconUses = r.findings, r.features, r.icons
+	pkg.Findings, pkg.FeatureUses, pkg.IconUses = withoutEchoes(r.findings), r.features, r.icons
 	pkg.JudgeIcons(library)
 	pkg.Findings.Add(host.Findings()...)
 	return pkg, nil

@@ -53,6 +53,10 @@ func (r *reader) readDefinition() {
 	r.readMetadata(definition)
 	r.readRuntime(definition.Get("runtime"))
 	r.readRequirements(definition.Get("requires"))
+	r.checkStrayGates(definition, packageGateHint, definitionKeys...)
+	for _, object := range []*document.Value{r.pkg.NPM, definition.Get("access"), definition.Get("app"), definition.Get("meta")} {
+		r.checkStrayGates(object, packageGateHint)
+	}
 	r.readDataLayout(definition.Get("dataLayout"))
 	r.readCredentials(definition.Get("credentials"))
 	r.readConfigSettings(definition.Get("configSettings"))

@@ -110,6 +110,7 @@ func (r *reader) readMarkdown(h hit) *Markdown {
 		return markdown
 	}
 	markdown.Features = r.readGate(markdown.Frontmatter)
+	r.checkUnclosedGate(source)
 	return markdown
 }
 
@@ -123,19 +124,16 @@ func idFromPath(file string) string {
 }
 
 func (r *reader) readGate(frontmatter *document.Value) (features []string) {
-	const hint = "write requiredFeatures: [one.feature, other.feature]"
+	const hint = markdownGateHint
 	unread := r.under(ruleMarkdownGateUnread)
-	for _, member := range frontmatter.Members() {
-		misspelt := member.Key != "requiredFeatures" && strings.HasPrefix(strings.ToLower(replaceOthers(member.Key, alphanumeric, "")), "requiredfeature")
-		const message = "the host does not read %s in frontmatter, so the file is visible to everyone"
-		if misspelt {
-			r.findings.Add(unread.Rule.At(member.KeyPlace, message, document.Label(member)).WithHint(hint).Suggest(member.Key, "requiredFeatures"))
-		} else if member.Key == "requires" && member.Get("features") != nil {
-			unread.Fault(member.KeyPlace, hint, message, document.Label(member))
+	for _, member := range slices.Concat(frontmatter.MembersExcept("requiredFeatures"), frontmatter.Get("metadata").Members()) {
+		if r.meansGate(member) {
+			r.findings.Add(unread.Rule.At(member.KeyPlace, "the host does not read %s here, so the file is visible to everyone", document.Label(member)).
+				WithHint(hint).SuggestNearest(member.Key, []string{"requiredFeatures"}))
 		}
 	}
 	gate := frontmatter.Get("requiredFeatures")
-	if gate.Is(document.String) || gate.Is(document.Object) {
+	if gate.Str() != "" || gate.Is(document.Object) {
 		unread.Fault(gate.Place, hint, "requiredFeatures is %s and not a list, so the file may be visible to everyone", gate.Describe())
 	}
 	for _, id := range gate.Items() {
@@ -146,6 +144,17 @@ func (r *reader) readGate(frontmatter *document.Value) (features []string) {
 		features, r.features = append(features, id.Text), append(r.features, FeatureUse{id.Text, id.Place, "markdown file"})
 	}
 	return features
+}
+
+// checkUnclosedGate reports a gate in frontmatter of which the host reads nothing.
+func (r *reader) checkUnclosedGate(source *diag.Source) {
+	const key = "requiredFeatures"
+	if !slices.ContainsFunc(r.findings, func(f diag.Finding) bool { return f.Rule == document.RuleFrontmatterUnclosed }) {
+		return
+	}
+	if at := strings.Index(source.Text, "\n"+key+":") + 1; at > 0 {
+		r.under(ruleMarkdownGateUnread).Fault(source.Span(at, at+len(key)), "end the frontmatter with a line of ---", "the host does not read this gate, so the file is visible to everyone")
+	}
 }
 
 // file puts each contribution in the array of its category.
@@ -209,7 +218,7 @@ func bundleRank(name string) int {
 
 var (
 	ruleMarkdownGateUnread = diag.Define(diag.Rule{
-		ID: "markdown/gate-unread", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning,
+		ID: "markdown/gate-unread", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Error, OpensGate: true,
 		Summary:     "A feature gate is not in the form that the host reads",
 		Explanation: "The host reads the flat key requiredFeatures, as a list. With any other form the file may be visible to everyone.",
 		Failing:     example.Greeting("requires:\n  features: [files.read]\n"),

@@ -12,8 +12,8 @@ import (
 func (r *reader) readRequirements(requires *document.Value) {
 	must := r.under(ruleRequiresShape)
 	requires = must.Object(requires)
-	r.under(ruleRequiresUnknownKey).Closed(requires, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
 	r.readProvided(requires.Get("providesFeatures"))
+	r.checkRequiresKeys(requires, packageGateHint, "providesFeatures", "defaultRoleGrants", "packages", "accessFeature")
 	if access := requires.Get("accessFeature"); must.Text(access) {
 		r.pkg.AccessFeature = access.Text
 		r.features = append(r.features, FeatureUse{access.Text, access.Place, "accessFeature"})
@@ -68,7 +68,7 @@ func (r *reader) readRoleGrants(grants *document.Value) {
 // readRequires reads the "requires" of any contribution, and gives the features that gate it.
 func (r *reader) readRequires(owner *document.Value, by string) []string {
 	requires := r.under(ruleRequiresShape).Object(owner.Get("requires"))
-	r.under(ruleRequiresUnknownKey).Closed(requires, "features", "escalations")
+	r.checkRequiresKeys(requires, `the gate is "features": [...]`, "features", "escalations")
 	r.useFeatures(requires.Get("escalations"), "escalation")
 	return r.useFeatures(requires.Get("features"), by)
 }
@@ -108,8 +108,8 @@ var (
 	ruleRequiresUnknownKey = diag.Define(diag.Rule{
 		ID: "requires/unknown-key", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Warning,
 		Summary:     "A \"requires\" has a key that is not known to be read",
-		Explanation: "A gate under a wrong key gates nothing.",
-		Failing:     example.Tool("", `"requires": {"feature": ["files.read"]}`),
+		Explanation: "The host passes over it. One that looks like a gate is requires/stray-gate.",
+		Failing:     example.Tool("", `"requires": {"packages": ["files"]}`),
 		Passing:     example.Tool("", `"requires": {"features": ["files.read"]}`),
 	})
 )

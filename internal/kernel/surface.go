@@ -27,6 +27,10 @@ func (r *reader) readSurface(value *document.Value) {
 	must.Is(value.Get("title"), document.String)
 	r.useIcon(must, value.Get("icon"))
 	r.readRequires(value, "surface")
+	r.checkStrayGates(value, gateHint, "requires")
+	for _, key := range []string{"component", "render", "action", "open", "match"} {
+		r.checkStrayGates(value.Get(key), gateHint)
+	}
 	if surface.Kind == Dock {
 		r.checkDock(value)
 		return

@@ -48,6 +48,9 @@ func (r *reader) readExtension(tool *Tool) {
 	}
 	must.Is(annotations.Get("title"), document.String)
 	must.Fields(annotations, document.Bool, "cancellable", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+	r.checkStrayGates(tool.Document, toolGateHint, "required")
+	r.checkStrayGates(annotations, toolGateHint)
+	r.checkRiskHints(annotations)
 	r.checkAskOnKeys(tool, extension.Get("askOnKeys"), annotations)
 	r.checkConcurrencySafe(extension, annotations)
 }

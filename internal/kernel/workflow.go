@@ -34,6 +34,7 @@ func (r *reader) readWorkflow(file entry) *Workflow {
 	must.PositiveInteger(root.Get("revision"))
 	r.useIcon(must, root.Get("icon"))
 	r.readRequires(root, "workflow")
+	r.checkStrayGates(root, gateHint, "requires")
 
 	instruction := must.Need(root, "defaultInstructionTemplate", `"Sum up the day's notes."`)
 	if length := utf8.RuneCountInString(instruction.Str()); must.Text(instruction) && length > maxInstruction {

@@ -108,6 +108,7 @@ func checkLoaded(ctx context.Context, pkg *project.Package) (*Checked, error) {
 		return nil, err
 	}
 	s.checkContent()
+	s.checkPlaceholders()
 	s.checkSkillScripts()
 	s.checkCredentials()
 	s.checkAssets()

@@ -59,7 +59,7 @@ func TestAnotherPackageMendsAFinding(t *testing.T) {
 	}))
 	e.expect("a/package.json", "feature/unknown")
 	e.expect("site/package.json")
-	e.expect("cap/constraints.json", "capability/misspelt-key")
+	e.expect("cap/constraints.json", "capability/stray-gate")
 	e.write("b/package.json", `{"name": "b", "version": "1.0.0"}`)
 	e.expect("a/package.json", "feature/unknown")
 	e.write("b/package.json", `{"name": "b", "version": "1.0.0", "neuralis": {"requires": {"providesFeatures": ["b.use"]}}}`)

@@ -48,7 +48,7 @@ func (s *Server) Publish(target *live.Target, box *live.Sandbox, outcome live.Ou
 func contentIsBroken(pkg *kernel.Package) bool {
 	return slices.ContainsFunc(pkg.Findings, func(finding diag.Finding) bool {
 		folder, _, _ := strings.Cut(diag.Printer{Dir: pkg.Dir}.Relative(finding.Place.Path()), "/")
-		return finding.Severity == diag.Error && !slices.Contains([]string{"tools", "workflows", "src", "app"}, folder)
+		return (finding.Severity == diag.Error || finding.Rule.OpensGate) && !slices.Contains([]string{"tools", "workflows", "src", "app"}, folder)
 	})
 }
 

@@ -36,6 +36,9 @@ func describeTool(tool *kernel.Tool) Tool {
 	if annotations.ReadOnlyHint {
 		annotations.DestructiveHint = cmp.Or(annotations.DestructiveHint, new(false))
 	}
+	if tool.Category == "unknown" {
+		annotations.DestructiveHint = cmp.Or(annotations.DestructiveHint, new(true))
+	}
 	if tool.Category == "network" {
 		annotations.OpenWorldHint = cmp.Or(annotations.OpenWorldHint, new(true))
 	}

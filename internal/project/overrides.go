@@ -21,9 +21,11 @@ const OverridesFile = "neuralis.check.json"
 type Overrides struct {
 	Path string // "" if there is no file
 
-	overrides []override
-	faults    diag.List // of the file itself
-	forCheck  bool
+	overrides    []override
+	faults       diag.List // of the file itself
+	forCheck     bool
+	forHost      bool
+	withoutFixes bool
 }
 
 type override struct {
@@ -63,6 +65,20 @@ func (s *Overrides) ForCheck() *Overrides {
 	return &strict
 }
 
+// ForHost returns the same overrides on top of the host's own verdict, in which a gate that is left open is no error.
+func (s *Overrides) ForHost() *Overrides {
+	lenient := *s
+	lenient.forHost = true
+	return &lenient
+}
+
+// WithoutFixes returns the same overrides for files that `check --fix` does not read. Each fix becomes a suggestion.
+func (s *Overrides) WithoutFixes() *Overrides {
+	other := *s
+	other.withoutFixes = true
+	return &other
+}
+
 // Merge turns the findings of a command's stages into the list that it shows and decides on. Outside `check`, lints stay hidden
 // whatever their override, and a fault in the file of overrides is at most a warning: it is no reason to refuse a build.
 func (s *Overrides) Merge(stages ...diag.List) diag.List {
@@ -72,6 +88,8 @@ func (s *Overrides) Merge(stages ...diag.List) diag.List {
 			findings[i].Severity = finding.Rule.Check
 		} else if finding.Severity == diag.Off {
 			continue
+		} else if finding.Rule.OpensGate && !s.forHost {
+			findings[i].Severity = diag.Error
 		}
 		for _, o := range s.overrides {
 			if o.rule == finding.Rule && o.covers(filepath.Dir(s.Path), finding.Place.Path()) {
@@ -85,7 +103,13 @@ func (s *Overrides) Merge(stages ...diag.List) diag.List {
 			faults[i].Severity = fault.Rule.Check
 		}
 	}
-	return diag.Merge(findings, faults)
+	merged := diag.Merge(findings, faults)
+	for i, finding := range merged {
+		if s.withoutFixes && len(finding.Fix) > 0 {
+			merged[i] = finding.WithFix().WithSuggestion(diag.Suggestion{Title: "Repair it: " + finding.Hint, Edits: finding.Fix})
+		}
+	}
+	return merged
 }
 
 // MakesError reports whether an override raises the rule to an error, in any file.
@@ -153,7 +177,7 @@ func readOverride(entry *document.Value, faults *diag.List) override {
 	id := entry.Get("rule").Str()
 	if o.rule = diag.Lookup(id); o.rule == nil {
 		fault("rule", "an override needs the id of a rule", "`neuralis explain` lists the rules", diag.Nearest(id, diag.RuleIDs(), 1)...)
-	} else if o.rule.Validate == diag.Error {
+	} else if o.rule.Validate == diag.Error && !o.rule.OpensGate {
 		fault("rule", "that is an error under every command, and cannot be overridden", "repair what the rule reports, and remove this override")
 	}
 	var known bool

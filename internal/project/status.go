@@ -39,7 +39,7 @@ func (p *Package) Inspect(isOnHost bool) (kernel.Inspection, diag.List) {
 
 // Report says what the host does with the package, and what it finds there.
 func (p *Package) Report() diag.Report {
-	report := diag.Report{Findings: p.Verdict(), Summary: fmt.Sprintf("%s is refused as %s", p.ID, p.Trust), Result: struct {
+	report := diag.Report{Findings: p.Overrides.ForHost().Merge(p.Findings), Summary: fmt.Sprintf("%s is refused as %s", p.ID, p.Trust), Result: struct {
 		ID    string       `json:"id"`
 		Trust kernel.Trust `json:"trust"`
 	}{p.ID, p.Trust}}

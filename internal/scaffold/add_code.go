@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
+	"neuralis/internal/lint"
 	"neuralis/internal/schema"
 )
 
@@ -25,7 +26,7 @@ func (p *plan) tool() error {
 		}
 		tool, handler = converted, "add/unwritten-tool.ts"
 	} else if p.Category == "" {
-		p.note(`the category is "read"; change it in tools/%s.json if the tool does more`, p.Name)
+		p.note(`the tool counts as "unknown" and destructive until you set its "category" and "destructiveHint" in tools/%s.json`, p.Name)
 	}
 	if err := p.requireName("_"); err != nil {
 		return err
@@ -59,7 +60,7 @@ type toolDraft struct {
 }
 
 func blankTool() toolDraft {
-	blank := toolDraft{schema: document.NewObject(), annotations: categorised("read")}
+	blank := toolDraft{schema: document.NewObject(), annotations: categorised("unknown")}
 	document.SetMember(blank.schema, "properties", document.NewObject())
 	return blank
 }
@@ -74,7 +75,7 @@ func categorised(category string) *document.Value {
 // toolFile puts the keys that the host demands around a tool's own.
 func (p *plan) toolFile(tool toolDraft) *document.Value {
 	title := cmp.Or(tool.title, titleOf(p.Name))
-	description := cmp.Or(p.Description, tool.description, title+". Say here what the tool does, and when to use it.")
+	description := cmp.Or(p.Description, tool.description, title+". "+lint.ToolPlaceholder)
 	file := document.NewObject()
 	document.SetMember(file, "$schema", document.NewString(schema.Draft07))
 	document.SetMember(file, "title", document.NewString(title))
@@ -88,6 +89,9 @@ func (p *plan) toolFile(tool toolDraft) *document.Value {
 	}
 	if p.Category != "" {
 		document.SetMember(tool.annotations, "category", document.NewString(p.Category))
+	}
+	if tool.annotations.Get("category").Text == "unknown" && tool.annotations.Get("destructiveHint") == nil {
+		document.SetMember(tool.annotations, "destructiveHint", document.NewBool(true))
 	}
 	extension := document.EnsureMember(file, "x-neuralis", document.Object)
 	document.SetMember(extension, "operation", document.NewString(p.prefix+"."+p.Name))

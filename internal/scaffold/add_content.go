@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/lint"
 )
 
 func (p *plan) skill() error {
@@ -19,7 +20,7 @@ func (p *plan) skill() error {
 	if i := slices.IndexFunc(p.pkg.Skills, func(skill *kernel.Markdown) bool { return strings.EqualFold(skill.ID, p.Name) }); i >= 0 {
 		return p.taken(p.pkg.Skills[i].Path)
 	}
-	description := cmp.Or(p.Description, "Say here what the skill achieves. Use when the user asks for it.")
+	description := cmp.Or(p.Description, lint.SkillPlaceholder)
 	p.files = append(p.files, filled("skills/"+p.Name+"/SKILL.md", "add/skill.md",
 		"__NAME__", yamlText(p.Name), "__DESCRIPTION__", yamlText(description), "__HEADING__", titleOf(p.Name)))
 	return nil
@@ -45,7 +46,7 @@ func (p *plan) workflow() error {
 	if i := slices.IndexFunc(p.pkg.Workflows, func(workflow *kernel.Workflow) bool { return strings.EqualFold(workflow.ID, p.Name) }); i >= 0 {
 		return p.taken(p.pkg.Workflows[i].Path)
 	}
-	description := cmp.Or(p.Description, "Say here what the workflow does, and when to use it.")
+	description := cmp.Or(p.Description, lint.WorkflowPlaceholder)
 	p.files = append(p.files, filled("workflows/"+p.Name+".json", "add/workflow.json",
 		"__TITLE__", document.QuoteJSON(titleOf(p.Name)), "__DESCRIPTION__", document.QuoteJSON(description)))
 	return nil
@@ -64,7 +65,7 @@ func (p *plan) widget() error {
 	}) {
 		return p.taken(p.manifest.file)
 	}
-	title, description := titleOf(p.Name), cmp.Or(p.Description, "Put the widget's content here.")
+	title, description := titleOf(p.Name), cmp.Or(p.Description, lint.WidgetPlaceholder)
 	component, isReact := p.reactWidget(title, description)
 	if !isReact {
 		page := "app/surfaces/widget/" + widgetType + "/index.html"
@@ -128,7 +129,7 @@ func (p *plan) card() error {
 		quoted = append(quoted, document.QuoteJSON(tool))
 	}
 	title, page := titleOf(p.Name), "app/surfaces/card/"+p.Name+"/index.html"
-	description := html.EscapeString(cmp.Or(p.Description, "Draw the tool's result here."))
+	description := html.EscapeString(cmp.Or(p.Description, lint.CardPlaceholder))
 	p.files = append(p.files, filled(page, "add/card.html", "__HEADING__", title, "__PARAGRAPH__", description))
 	// These names are plain ASCII, which %q writes as JSON.
 	p.manifest.add(fmt.Sprintf(`{"kind": "card", "id": %q, "type": %q, "title": %q, "match": {"tools": [%s]}, "render": {"renderer": "iframe", "url": %q}}`,

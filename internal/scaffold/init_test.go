@@ -68,7 +68,7 @@ func TestSlowAnyFolderNameGivesASoundPackage(t *testing.T) {
 		for _, template := range Templates {
 			dir := start(t, folder, template).Dir
 			if template == "ui" {
-				add(t, dir, oneOfEach("7up", "")...)
+				add(t, dir, oneOfEach("7up", "Does a job.")...)
 			}
 			if pkg := checkStrictly(t, dir); pkg.ID != id {
 				t.Errorf("%s from %s has the id %s, want %s", folder, template, pkg.ID, id)
@@ -97,7 +97,7 @@ func TestANewFeatureIsNeverTheHosts(t *testing.T) {
 func TestANameMayHaveCapitalsAndUnderscores(t *testing.T) {
 	for _, template := range []string{"wasm", "ui"} {
 		dir := start(t, "demo", template).Dir
-		add(t, dir, oneOfEach("Burn_Down", "")...)
+		add(t, dir, oneOfEach("Burn_Down", "Does a job.")...)
 		checkStrictly(t, dir)
 		for _, kind := range []string{"tool", "skill", "workflow", "widget"} {
 			if _, err := Add(t.Context(), dir, Part{Kind: kind, Name: "burn_down"}); err == nil {
@@ -154,7 +154,7 @@ func TestAddsAtOnceLoseNothing(t *testing.T) {
 	dir := start(t, "demo", "skill").Dir
 	var adding sync.WaitGroup
 	for _, name := range []string{"a", "b", "c", "d"} {
-		adding.Go(func() { add(t, dir, Part{Kind: "widget", Name: name}) })
+		adding.Go(func() { add(t, dir, Part{Kind: "widget", Name: name, Description: "Does a job."}) })
 	}
 	adding.Wait()
 	if surfaces := checkStrictly(t, dir).Surfaces; len(surfaces) != 8 {

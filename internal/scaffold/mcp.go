@@ -41,9 +41,6 @@ func (p *plan) convertTool() (toolDraft, error) {
 		schema:      root,
 		annotations: p.convertAnnotations(tool.Get("annotations")),
 	}
-	if draft.description == "" && p.Description == "" {
-		p.note("the tool has no description; write one, since the model chooses a tool by it")
-	}
 	return draft, nil
 }
 
@@ -97,7 +94,6 @@ func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 		document.SetMember(annotations, "category", document.NewString("read"))
 		p.note(`added "x-neuralis" with the category "read", on the word of the tool's readOnlyHint`)
 	default:
-		document.SetMember(annotations, "destructiveHint", cmp.Or(annotations.Get("destructiveHint"), document.NewBool(true)))
 		p.note(`added "x-neuralis" with the category "unknown"; set the tool's real risk there`)
 	}
 	return annotations

@@ -85,7 +85,8 @@ func (e *expander) expandStage(value *document.Value, index int) {
 	if id := value.Get("id"); id != nil {
 		s.name = id.Describe()
 	}
-	e.findings.Add(capability.MisspeltKeys(s.config, "capability_configs")...)
+	e.findings.Add(capability.MisspeltKeys(s.config, "capability_configs", "tool_logic")...)
+	e.findings.Add(capability.MisspeltLogic(s.config)...)
 	tools := document.First(s.config, "tools")
 	if !e.must.Expect(s.config, document.Object, `a stage's "config"`) || !e.must.Expect(tools, document.Array, `a stage's "tools"`) {
 		return

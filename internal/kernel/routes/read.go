@@ -71,7 +71,7 @@ func readRoute(imports *loader, file string, findings *diag.List) *Route {
 	if exports["feature"] != nil {
 		route.Feature, route.FeaturePlace = readString(trace, m, "feature", exports["feature"], findings)
 	} else {
-		reportUnseenFeature(m, findings)
+		reportUnseenFeature(trace, m, exports, findings)
 	}
 	if len(route.Methods) == 0 {
 		findings.Add(ruleRouteNoMethod.At(route.PatternPlace, "the route exports no handler").

@@ -159,15 +159,29 @@ func TestWhatLooksLikeAGateButIsNone(t *testing.T) {
 		`export const featrue = 'a.read'`,
 		`export const requiredFeature = 'a.read'`,
 		`export const requires = { features: ['a.read'] }`,
+		`export const faeture = IDS.read`,
+		`export const required_features = ['a.read']`,
+		`export const meta = { requires: { features: ['a.read'] } }`,
+		`const FEATURE = 'a.read'`,
+		`GET.feature = 'a.read'`,
 	} {
 		table, findings := read(t, map[string]string{routeFile: pattern + source + get})
 		if len(table) != 1 || len(findings) != 1 || !strings.HasPrefix(findings[0], "r.ts:2 route/feature-ignored") {
 			t.Errorf("%s gave %+v, %q", source, table, findings)
 		}
 	}
-	// A route may well serve a list of features.
-	if _, findings := read(t, map[string]string{routeFile: pattern + "const features = ['search', 'export'];" + get}); len(findings) > 0 {
-		t.Errorf("got %q", findings)
+	for _, source := range []string{
+		`const features = ['search', 'export'];`,
+		`export const features = [{ type: 'Feature' }];`,
+		`export const collection = { type: 'FeatureCollection', features: [] };`,
+		`export const plan = { features: ['search'], feature: true };`,
+		`export const texture = 'wood', featured = true, required = ['id'];`,
+		`import { feature } from 'topojson-client';`,
+		`function feature() {}`,
+	} {
+		if _, findings := read(t, map[string]string{routeFile: pattern + source + get}); len(findings) > 0 {
+			t.Errorf("%s gave %q", source, findings)
+		}
 	}
 }
 
