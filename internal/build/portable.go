@@ -23,6 +23,9 @@ const PortableFolder = "src"
 // sharedName is CommonJS whatever package.json says: it is the very script that a local build compiles.
 const sharedName = "bundle.cjs"
 
+// PortableBundle is the path of that file within a package.
+const PortableBundle = PortableFolder + "/" + sharedName
+
 const header = "// Written by neuralis. Edit the package's source, not this file.\n"
 
 // portable returns portable source, by its paths within the package, with the shared file last. The code must have passed Analyse.

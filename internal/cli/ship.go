@@ -41,7 +41,7 @@ func (a *app) deployCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&options.To, "to", "", "write the package's folder into `FOLDER`")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "check and list the files, but write nothing to FOLDER, and do not start the host's builder")
-	flags.BoolVar(&options.Force, "force", false, "replace a folder that deploy did not write")
+	flags.BoolVar(&options.Force, "force", false, "replace a folder that deploy did not write, or that has edits or data in it")
 	addWatchFlag(command, &watching, "deploy")
 	addShipFlags(command, &options.Options, &format)
 	return command

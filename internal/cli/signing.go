@@ -54,7 +54,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Short: "Verify a signed archive, and show what the package asks for",
 		Long: "Verify that an archive is exactly what a trusted key signed, and show what the package or capability pack asks for.\n" +
 			"A folder stands for the .tgz files in it.\n\n" +
-			fmt.Sprintf("--extract writes nothing until all is verified, nothing outside DIR, and over no file.\nAn archive may hold %d files and %s.",
+			fmt.Sprintf("--extract writes nothing until all is verified, nothing outside DIR, and to no folder with other files.\nAn archive may hold %d files and %s.",
 				archive.MaxFiles, diag.Size(archive.MaxSize)),
 		Example: "  neuralis verify notes.tgz --key release.pub --extract _packages/notes",
 		Args:    cobra.MinimumNArgs(1),

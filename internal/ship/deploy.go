@@ -18,7 +18,7 @@ import (
 type DeployOptions struct {
 	Options
 	To    string // the folder that gets the packages' folders, as the user typed it
-	Force bool   // replace a folder that deploy did not write
+	Force bool   // replace a folder that deploy did not write, or that has been edited
 }
 
 // A deployment is a package as the host will have it.
@@ -63,6 +63,11 @@ func Deploy(ctx context.Context, files *vfs.Files, selected project.Selection, o
 	return shipAll(ctx, files, selected, options.Options, "deploy", "deployed", func(s *shipment) error {
 		s.output = filepath.Join(options.To, deployFolderName(s.pkg.ID))
 		plan := &deployment{Target: selected.WorkDir.Path(s.output), id: s.pkg.ID, force: options.Force}
+		s.checkOutput = func() error {
+			plan.Contents = s.Contents
+			_, err := plan.compare()
+			return err
+		}
 		s.write = func(ctx context.Context) error { return s.deploy(ctx, plan, options.DryRun) }
 		switch {
 		case kernel.IsValidID(s.pkg.ID):
@@ -75,7 +80,6 @@ func Deploy(ctx context.Context, files *vfs.Files, selected project.Selection, o
 }
 
 func (s *shipment) deploy(ctx context.Context, plan *deployment, dryRun bool) (err error) {
-	plan.Contents = s.Contents
 	common, subject, size := s.describe()
 	result := deployed{shipped: common, ID: s.pkg.ID, Folder: s.output}
 	if result.Steps, err = s.stepsAfter(ctx, plan); err == nil && !dryRun {
@@ -112,5 +116,6 @@ func (p *deployment) checkTarget(source, to string) error {
 	if vfs.Within(target, vfs.RealPath(source)) {
 		return fmt.Errorf("%s holds the package's own source, which a deploy would replace; give --to another folder", diag.QuotePath(p.Target))
 	}
-	return p.checkReplaceable()
+	_, err := p.readMark()
+	return p.unlessForced(err)
 }

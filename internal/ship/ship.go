@@ -4,6 +4,7 @@ package ship
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,8 @@ type shipment struct {
 	pkg       *project.Package
 	output    string // as the user would type it
 	report    diag.Report
+	// checkOutput, if set, refuses an output that the built contents must not replace.
+	checkOutput func() error
 	// write writes the contents, unless this is a dry run, and fills in the report.
 	write func(context.Context) error
 }
@@ -72,6 +75,15 @@ func shipAll(ctx context.Context, files *vfs.Files, selected project.Selection, 
 	}, nil)
 	if err != nil {
 		return diag.Report{}, err
+	}
+	var refusals error
+	for i, dir := range selected.Dirs {
+		if check := byDir[dir].checkOutput; check != nil && reports[i].OK() {
+			refusals = errors.Join(refusals, check())
+		}
+	}
+	if refusals != nil {
+		return diag.Report{}, refusals
 	}
 	var written []string
 	for i, dir := range selected.Dirs {

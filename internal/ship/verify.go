@@ -11,7 +11,6 @@ import (
 	"neuralis/internal/archive"
 	"neuralis/internal/capability/registry"
 	"neuralis/internal/diag"
-	"neuralis/internal/kernel"
 	"neuralis/internal/vfs"
 )
 
@@ -130,47 +129,6 @@ func verifyOne(ctx context.Context, workDir vfs.WorkDir, path string, trusted []
 	v.OK, v.Signer = true, v.verified.Signer
 	v.Files, _ = describeFiles(v.verified.Files)
 	return v, err
-}
-
-// extract writes the archives to dir or, if there are several, each to the folder in dir that `deploy` would choose.
-// It checks every folder before it writes to any.
-func (all *Verified) extract(ctx context.Context, workDir vfs.WorkDir, dir string) error {
-	folders := claims{}
-	for _, v := range all.Archives {
-		if v.Extracted = dir; all.several {
-			v.Extracted = filepath.Join(dir, v.folderName())
-		}
-		if err := folders.claim(v.Extracted, v.Archive); err != nil {
-			return err
-		}
-		for _, name := range v.Files {
-			path := filepath.Join(v.Extracted, name)
-			if all.several && vfs.Present(workDir.Path(path)) {
-				return fmt.Errorf("%s already exists, so nothing was extracted; move it away, or choose another folder", diag.QuotePath(path))
-			}
-			for at := range vfs.Upwards(workDir.Abs(path)) {
-				if marker := filepath.Base(at); kernel.IsMarker(marker) && filepath.Base(filepath.Dir(at)) == kernel.DropFolder {
-					return fmt.Errorf("nothing was extracted, since %s in %s/ makes the host load all of that folder as one package; give --extract %[2]s/%s",
-						diag.Quote(marker), kernel.DropFolder, v.folderName())
-				}
-			}
-		}
-	}
-	for i, v := range all.Archives {
-		if err := v.verified.Extract(ctx, workDir.Path(v.Extracted)); err != nil && i == 0 {
-			return fmt.Errorf("the archive is sound, but nothing was extracted: %w", err)
-		} else if err != nil {
-			return fmt.Errorf("%s is sound, but only the %s before it could be extracted: %w", v.Archive, diag.Count(i, "archive"), err)
-		}
-	}
-	return nil
-}
-
-func (v *Verification) folderName() string {
-	if v.Package != nil && kernel.IsValidID(v.Package.ID) {
-		return deployFolderName(v.Package.ID)
-	}
-	return strings.TrimSuffix(filepath.Base(v.Archive), ".tgz")
 }
 
 func (v *Verification) text(style diag.Style) string {
