@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/testenv"
@@ -87,6 +88,11 @@ func runExample(t *testing.T, example diag.Example, before, command string) []sh
 	for _, file := range example {
 		for _, path := range file.Paths() {
 			testenv.Write(t, dir, map[string]string{path: file.Content()})
+		}
+		if file.Old {
+			if err := os.Chtimes(filepath.Join(dir, file.Path), time.Time{}, time.Now().AddDate(0, 0, -1)); err != nil {
+				t.Fatal(err)
+			}
 		}
 		if file.Link != "" {
 			path := filepath.Join(dir, file.Path)

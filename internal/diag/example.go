@@ -18,6 +18,7 @@ type ExampleFile struct {
 	Times  int
 	Link   string // the target, if the file is a symbolic link
 	Copies int    // the file stands for this many, with a number in place of CopyMark in Path
+	Old    bool   // it was written a day before the others
 }
 
 // CopyMark stands for the number in the path of an ExampleFile that has copies.
@@ -56,6 +57,13 @@ func (e Example) Filled(filler string, times int) Example {
 func (e Example) Copied(copies int) Example {
 	e = slices.Clone(e)
 	e[len(e)-1].Copies = copies
+	return e
+}
+
+// Aged makes the last file a day older than the others.
+func (e Example) Aged() Example {
+	e = slices.Clone(e)
+	e[len(e)-1].Old = true
 	return e
 }
 

@@ -9,6 +9,8 @@ import (
 // severities words when the rule counts.
 func (r *Rule) severities() string {
 	switch {
+	case r.Validate == Off && r.Area() == "pack":
+		return fmt.Sprintf("%s, unless overridden", r.Check)
 	case r.Validate == Off:
 		return fmt.Sprintf("%s under check only", r.Check)
 	case r.OpensGate && r.Validate != Error:
@@ -24,6 +26,8 @@ func (f ExampleFile) caption() string {
 	switch {
 	case f.Link != "":
 		return ", a link to " + f.Link
+	case f.Old:
+		return ", written a day earlier"
 	case f.Copies > 0:
 		return fmt.Sprintf(", for each %s from 1 to %d", CopyMark, f.Copies)
 	case f.Times > 0:

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"neuralis/internal/secret"
 )
 
 // Severity is how much a finding matters. Larger is worse.
@@ -49,7 +51,7 @@ type Edit struct {
 
 // WithHint says what would pass.
 func (f Finding) WithHint(format string, args ...any) Finding {
-	f.Hint = fmt.Sprintf(format, args...)
+	f.Hint = secret.MaskTokens(fmt.Sprintf(format, args...))
 	return f
 }
 

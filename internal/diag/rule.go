@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"neuralis/internal/secret"
 )
 
 // A Rule is one entry of the catalogue. `explain`, SARIF and docs/rules.md are made from it.
@@ -81,7 +83,7 @@ func (r *Rule) Name() string {
 	return strings.TrimPrefix(r.ID, r.Area()+"/")
 }
 
-// At makes a finding of this rule. Pass users' text through Quote.
+// At makes a finding of this rule. Pass users' text through Quote. Tokens in the message are masked.
 func (r *Rule) At(place Place, format string, args ...any) Finding {
-	return Finding{Rule: r, Severity: r.Validate, Place: place, Message: fmt.Sprintf(format, args...)}
+	return Finding{Rule: r, Severity: r.Validate, Place: place, Message: secret.MaskTokens(fmt.Sprintf(format, args...))}
 }

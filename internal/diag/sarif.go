@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"neuralis/internal/secret"
 )
 
 type object = map[string]any
@@ -54,7 +56,7 @@ func (p Printer) sarifResult(f Finding, ruleIndex int) object {
 		"message":   object{"text": plain.Replace(messageWithHint(f))},
 		"locations": []object{{"physicalLocation": object{"artifactLocation": artifact, "region": region}}},
 	}
-	if len(f.Fix) > 0 {
+	if len(f.Fix) > 0 && !slices.ContainsFunc(f.Fix, func(edit Edit) bool { return len(secret.FindTokens(edit.Text)) > 0 }) {
 		var replacements []object
 		for _, edit := range f.Fix {
 			// Bytes, because a BOM has no line and column.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"neuralis/internal/secret"
 )
 
 // BOM is the UTF-8 byte order mark. It takes up no column.
@@ -17,6 +19,8 @@ type Source struct {
 
 	indexOnce sync.Once
 	marks     []mark
+	maskOnce  sync.Once
+	masked    string
 }
 
 // A Position counts from 1. Columns count Unicode code points, and a tab is one of them.
@@ -36,6 +40,12 @@ const bytesBetweenMarks = 1024
 // NewSource wraps text that was read from path.
 func NewSource(path, text string) *Source {
 	return &Source{Path: path, Text: text}
+}
+
+// Masked returns the text as it may be shown: with asterisks for each token, and every offset unchanged.
+func (s *Source) Masked() string {
+	s.maskOnce.Do(func() { s.masked = secret.MaskTokens(s.Text) })
+	return s.masked
 }
 
 // Span is the place between two byte offsets.

@@ -67,7 +67,7 @@ func (p Printer) writeExcerpt(out *strings.Builder, f Finding, line int) {
 
 // excerpt splits the place's first line around the place, and cuts it to fit in room cells.
 func excerpt(place Place, line, room int) (before, marked, after string) {
-	text := place.Source.Text
+	text := place.Source.Masked()
 	lineStart, lineEnd := place.Source.Line(line)
 	start := min(max(place.Start, lineStart), lineEnd)
 	end := min(max(place.End, start), lineEnd)

@@ -6,12 +6,17 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"neuralis/internal/secret"
 )
 
 const longestQuote = 80 // characters
 
 // Quote puts a user's value in a message: in quotes, on one line, and cut if it is long.
-func Quote(value string) string { return QuotePath(Shorten(value, longestQuote)) }
+// A token is masked first, since its shape would not survive the cut.
+func Quote(value string) string {
+	return QuotePath(Shorten(secret.MaskTokens(Shorten(value, 4*longestQuote)), longestQuote))
+}
 
 // QuotePath is Quote for a path, which is not shortened, since its end matters most.
 func QuotePath(path string) string { return `"` + Printable(strings.ReplaceAll(path, `"`, `\"`)) + `"` }

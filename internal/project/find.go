@@ -64,13 +64,13 @@ func (s *Selection) Hidden(files *vfs.Files) (hidden []string) {
 		named[vfs.RealPath(dir)] = true
 	}
 	for _, dir := range s.Dirs {
-		hidden = append(hidden, slices.DeleteFunc(nestedPackages(files, dir), func(inner string) bool { return named[vfs.RealPath(inner)] })...)
+		hidden = append(hidden, slices.DeleteFunc(NestedPackages(files, dir), func(inner string) bool { return named[vfs.RealPath(inner)] })...)
 	}
 	return hidden
 }
 
-// nestedPackages returns the packages that a manifest in dir keeps a search from, other than deployed copies.
-func nestedPackages(files *vfs.Files, dir string) []string {
+// NestedPackages returns the packages that a manifest in dir keeps a search from, other than deployed copies.
+func NestedPackages(files *vfs.Files, dir string) []string {
 	if !kernel.HasManifest(files, dir) {
 		return nil
 	}

@@ -69,12 +69,18 @@ func prepare(ctx context.Context, pkg *project.Package, outputs []string, option
 		contents.Module = build.HostBuilder
 	}
 	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == build.NoBuilder && code.files != nil
-	judged, err := selection.checkBundled(ctx, pkg)
+	handlers, browser, err := bundledImports(ctx, pkg)
 	if err != nil {
 		return nil, findings, err
 	}
-	judged = slices.Concat(judged, code.withoutReplaced(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))), contents.checkModule(pkg.Package),
-		selection.checkSkillFiles(pkg), selection.noteIgnoredAbove(pkg.Package), selection.checkNames(pkg.Package))
+	imports := slices.Concat(handlers, browser)
+	judged, err := selection.checkBundled(pkg.Package, imports)
+	if err != nil {
+		return nil, findings, err
+	}
+	judged = slices.Concat(judged, code.withoutReplaced(pkg, selection.judge(pkg.Package, lint.PageAssets(pkg))),
+		contents.checkModule(pkg.Package), contents.checkModuleAge(pkg.Package, handlers), selection.checkTokens(pkg.Package, imports, code),
+		selection.checkSkillFiles(pkg), selection.noteIgnored(pkg.Package), selection.checkNames(pkg.Package))
 	if findings.Add(pkg.Overrides.ForCheck().Merge(judged)...); findings.HasErrors() {
 		return nil, findings, nil
 	}

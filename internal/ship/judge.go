@@ -14,7 +14,7 @@ import (
 	"neuralis/internal/vfs"
 )
 
-const hintLeftOut = `list it in "files" of package.json, or take it out of the ignore file`
+const hintLeftOut = `name it in "files" of package.json, or take it out of the ignore file`
 
 // judge says what stays out of the archive, and whether the package can do without it.
 func (s *fileSelection) judge(pkg *kernel.Package, pageAssets []string) diag.List {
@@ -30,6 +30,15 @@ func (s *fileSelection) judge(pkg *kernel.Package, pageAssets []string) diag.Lis
 	}
 
 	var findings diag.List
+	for _, folder := range s.Nested {
+		before := len(lacking)
+		maps.DeleteFunc(lacking, func(name string, _ bool) bool { return strings.HasPrefix(name, folder+"/") })
+		finding := rulePackWithheld.At(diag.InFile(pkg.Abs(folder)), "left out of the archive: it is a package of its own")
+		if lost := before - len(lacking); lost > 0 {
+			finding = rulePackLeftOut.At(finding.Place, "%s, though this one loads %s from it", finding.Message, diag.Count(lost, "file"))
+		}
+		findings.Add(finding.WithHint(`ship it by itself, or name it in "files" to make it a part of this one`))
+	}
 	for _, withheld := range s.Withheld {
 		before := len(lacking)
 		maps.DeleteFunc(lacking, func(name string, _ bool) bool { return withheld.covers(name) })
@@ -95,9 +104,9 @@ func builtFiles(pkg *kernel.Package) []string {
 var (
 	rulePackWithheld = diag.Define(diag.Rule{
 		ID: "pack/withheld", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
-		Summary: "A file stays out of the archive, whatever \"files\" says",
+		Summary: "A private file, or another package, stays out of the archive",
 		Explanation: "An archive is for handing out, so it never takes keys, environment files, logins, other signed archives " +
-			"or links that leave the package.",
+			"or links that leave the package. It takes a package within this one only if \"files\" names it.",
 		Failing: example.File(".env", "TOKEN=secret"),
 		Passing: example.File(".env", "TOKEN=secret").And(example.File(".gitignore", ".env")),
 	})

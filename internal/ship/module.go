@@ -3,12 +3,15 @@ package ship
 import (
 	"cmp"
 	"context"
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"neuralis/internal/archive"
 	"neuralis/internal/build"
+	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/hostkit"
@@ -94,7 +97,36 @@ func (c *Contents) checkModule(pkg *kernel.Package) (findings diag.List) {
 	return findings
 }
 
+// clockSlack allows for a checkout or an extraction, which writes files in any order, and for coarse file times.
+const clockSlack = 2 * time.Second
+
+// checkModuleAge reports another builder's module that is older than the source. It has no stamp, so only times can tell.
+func (c *Contents) checkModuleAge(pkg *kernel.Package, imports []bundler.Import) diag.List {
+	module, err := os.Stat(pkg.Abs(pkg.Runtime.Module))
+	if c.Module != build.OtherBuilder || err != nil {
+		return nil
+	}
+	for _, imported := range imports {
+		// Every install renews the times of dependencies.
+		if source, err := os.Stat(imported.Path); err == nil && !bundler.IsDependency(imported.Name) && source.ModTime().Sub(module.ModTime()) > clockSlack {
+			return diag.List{rulePackOldModule.At(diag.InFile(pkg.Abs(pkg.Runtime.Module)), "%s has changed since another builder made this module", diag.Quote(imported.Name)).
+				WithHint("build it again with that builder, or delete dist/ to ship from the source")}
+		}
+	}
+	return nil
+}
+
+var exampleOtherModule = example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")
+
 var (
+	rulePackOldModule = diag.Define(diag.Rule{
+		ID: "pack/old-module", Basis: diag.Advice, Check: diag.Error, Command: example.PackDryRun,
+		Summary: "Another builder's module is older than the source",
+		Explanation: "The archive would hold new source beside a module that runs the old code. Such a module has no stamp, " +
+			"so it is judged by the times of the files. Override the rule where a copy or a cache has changed those.",
+		Failing: example.PairedTool(example.EchoHandler).And(exampleOtherModule).Aged(),
+		Passing: example.PairedTool(example.EchoHandler).And(exampleOtherModule),
+	})
 	rulePackOwnFormat = diag.Define(diag.Rule{
 		ID: "pack/own-format", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
 		Summary: "The module that would ship is in this tool's own wire format",

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,14 +43,11 @@ type filter struct {
 // so that it refuses only what the author has excluded.
 func rootFilter(root string, npm *document.Value, onlyListed bool) (*filter, error) {
 	f := &filter{dir: root}
-	inherited, err := workspaceIgnores(root, project.NPMLists)
+	lines, err := workspaceLines(root)
 	if err != nil {
 		return nil, err
 	}
-	var lines, own, last []string
-	for _, file := range inherited {
-		lines = append(lines, file.lines...) // npm reads them as if they lay in the package
-	}
+	var own, last []string
 	if files := npm.Get("files"); !files.Is(document.Array) || !onlyListed {
 		if own, err = readIgnoreFile(root); err != nil {
 			return nil, err
@@ -81,6 +79,20 @@ func rootFilter(root string, npm *document.Value, onlyListed bool) (*filter, err
 	parsed, err := parsePatterns(slices.Concat(lines, own, last)...)
 	f.patterns = slices.Concat(npmDefaults(), parsed)
 	return f, err
+}
+
+// workspaceLines returns the lines of the ignore files above a member of an npm workspace. npm reads them as if they lay in the member.
+func workspaceLines(member string) (lines []string, err error) {
+	folders := slices.Collect(vfs.Upwards(filepath.Dir(member)))
+	root := slices.IndexFunc(folders, func(folder string) bool { return project.NPMLists(vfs.Disk, folder, member) })
+	for _, folder := range slices.Backward(folders[:root+1]) {
+		more, err := readIgnoreFile(folder)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, more...)
+	}
+	return lines, nil
 }
 
 // programs returns the files that "main", "browser" and "bin" name.
@@ -146,13 +158,19 @@ func (f *filter) admitsFile(path string) (bool, error) {
 
 // readIgnoreFile returns the lines of a folder's .npmignore, or else of its .gitignore.
 func readIgnoreFile(dir string) ([]string, error) {
-	for _, name := range []string{".npmignore", ".gitignore"} {
-		text, err := vfs.Disk.ReadFile(filepath.Join(dir, name), document.MaxFileSize)
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, vfs.ErrFolder) {
-			return strings.Split(decodeText(text), "\n"), err
-		}
+	if lines, err := readLines(filepath.Join(dir, npmIgnoreName)); lines != nil || err != nil {
+		return lines, err
 	}
-	return nil, nil
+	return readLines(filepath.Join(dir, gitIgnoreName))
+}
+
+// readLines returns nil if there is no such file.
+func readLines(path string) ([]string, error) {
+	text, err := vfs.Disk.ReadFile(path, document.MaxFileSize)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, vfs.ErrFolder) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	return strings.Split(decodeText(text), "\n"), err
 }
 
 // decodeText drops a BOM, and decodes UTF-16 that has one.

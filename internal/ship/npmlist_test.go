@@ -131,6 +131,7 @@ func TestSlowSelectionAgreesWithNpm(t *testing.T) {
 			want = append(want, member.main) // npm lets a folder's own ignore file drop it
 		}
 		slices.Sort(want)
+		want = withoutGitIgnored(t, member.dir, want)
 		if taken, _ := selected(t, member.dir); !slices.Equal(taken, want) {
 			t.Errorf("%s:\ngot  %v\nwant %v\nfrom %q", p.Name, taken, want, member.files)
 		}

@@ -18,6 +18,8 @@ type pattern struct {
 	globs []vfs.Glob
 	keeps bool // it starts with !
 	loose bool // it has no slash but a last one, so it holds in the folders below too
+
+	isWholeFolder bool // its last name is *
 }
 
 type patterns []pattern
@@ -30,7 +32,7 @@ func parsePatterns(lines ...string) (patterns, error) {
 			continue
 		}
 		text := strings.TrimLeft(line, "!")
-		p := pattern{keeps: (len(line)-len(text))%2 == 1}
+		p := pattern{keeps: (len(line)-len(text))%2 == 1, isWholeFolder: text == "*" || strings.HasSuffix(text, "/*")}
 		if strings.HasPrefix(text, "./") && !p.keeps {
 			text = text[1:] // npm matches nothing with this, and packs what the author meant to leave out
 		}

@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/kernel"
+	"neuralis/internal/project"
 	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
@@ -25,7 +26,7 @@ const routesFile = build.DistFolder + "/" + build.RoutesFile
 
 // clutter is what no archive takes and nobody misses.
 var clutter = sync.OnceValue(func() patterns {
-	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*",
+	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*", "/.vscode", "/.idea", "/.authoring",
 		"/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
 })
 
@@ -43,17 +44,20 @@ type fileSelection struct {
 	Files []archive.File
 	// Withheld is what npm would have taken, but we do not.
 	Withheld []withheldFile
-	// IgnoredAbove is what npm would have taken, but the workspace ignores.
-	IgnoredAbove []string
+	// Ignored is what npm would have taken, but git ignores.
+	Ignored []withheldFile
+	// Nested are the folders of other packages, which stay out.
+	Nested []string
 
 	notExcluded *filter
-	workspace   workspacePaths
+	git         *gitIgnores
 }
 
 // excludes reports whether the author has excluded a file, which is more than not listing it in "files".
 func (s *fileSelection) excludes(name string) (bool, error) {
-	admitted, err := s.notExcluded.admitsFile(name)
-	return !admitted || s.workspace.ignores(name, false), err
+	admitted, npmErr := s.notExcluded.admitsFile(name)
+	ignorer, gitErr := s.git.ignorer(name, false)
+	return !admitted || ignorer != "", cmp.Or(npmErr, gitErr)
 }
 
 // withheldFile is a file or folder that stays out, and why.
@@ -67,13 +71,14 @@ func (w withheldFile) covers(name string) bool {
 }
 
 // selectFiles reads the files of a package that npm would pack, and those that the host loads from dist/.
-// It takes nothing private, and none of the outputs. Too much for one archive gives an *archive.Refusal.
+// It takes nothing private, nothing that git ignores, no other package, and none of the outputs.
+// Too much for one archive gives an *archive.Refusal.
 func selectFiles(pkg *kernel.Package, outputs ...string) (*fileSelection, error) {
 	root, err := filepath.EvalSymlinks(pkg.Dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root}
+	s := &selector{source: pkg.Files, dir: pkg.Dir, root: root, packages: project.NestedPackages(pkg.Files, pkg.Dir)}
 	for _, output := range outputs {
 		if info, err := os.Stat(output); err == nil { // usually there is none yet
 			s.outputs = append(s.outputs, info)
@@ -85,7 +90,7 @@ func selectFiles(pkg *kernel.Package, outputs ...string) (*fileSelection, error)
 	if s.notExcluded, err = rootFilter(root, pkg.NPM, false); err != nil {
 		return nil, err
 	}
-	if s.workspace, err = readWorkspacePaths(root, pkg.NPM); err != nil {
+	if s.git, err = readGitIgnores(root, pkg.NPM); err != nil {
 		return nil, err
 	}
 	listed, err := rootFilter(root, pkg.NPM, true)
@@ -124,6 +129,7 @@ type selector struct {
 	root     string // with its links resolved
 	outputs  []fs.FileInfo
 	required patterns
+	packages []string // the folders of those within this one
 	size     int64
 }
 
@@ -153,9 +159,17 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 	if !isRequired && !in.admits(entry.Name(), isFolder) || clutter().match(name, isFolder) || isOutput {
 		return nil
 	}
-	if !isRequired && s.workspace.ignores(name, isFolder) {
-		s.IgnoredAbove = append(s.IgnoredAbove, name)
-		return nil
+	if !isRequired {
+		if ignorer, err := s.git.ignorer(name, isFolder); err != nil {
+			return err
+		} else if ignorer != "" && !s.git.holdsNamed(name) {
+			s.Ignored = append(s.Ignored, withheldFile{name, s.git.shown(ignorer) + " lists it"})
+			return nil
+		}
+		if isFolder && s.isOtherPackage(name) {
+			s.Nested = append(s.Nested, name)
+			return nil
+		}
 	}
 
 	isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a Windows junction is irregular
@@ -184,6 +198,12 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 		return s.take(name, info)
 	}
 	return nil
+}
+
+// isOtherPackage reports whether a folder is a package of its own, or a deployed copy, that the author does not ask to ship.
+func (s *selector) isOtherPackage(name string) bool {
+	isPackage := slices.Contains(s.packages, filepath.Join(s.dir, name)) || project.IsDeployed(s.abs(name))
+	return isPackage && name != build.DistFolder && !s.git.isNamed(name) && !s.git.holdsNamed(name)
 }
 
 // takeThroughLink takes a file unless the author has excluded it under its real name.

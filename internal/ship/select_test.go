@@ -13,7 +13,7 @@ import (
 	"neuralis/internal/vfs"
 )
 
-func selected(t *testing.T, dir string) (taken, withheld []string) {
+func selectionOf(t *testing.T, dir string) *fileSelection {
 	t.Helper()
 	pkg, err := kernel.Load(t.Context(), vfs.Disk, dir, kernel.Declared)
 	if err != nil {
@@ -23,6 +23,21 @@ func selected(t *testing.T, dir string) (taken, withheld []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return selection
+}
+
+// withoutGitIgnored leaves out of npm's list what git ignores, since that is the one intended difference.
+func withoutGitIgnored(t *testing.T, dir string, packed []string) []string {
+	t.Helper()
+	ignored := selectionOf(t, dir).Ignored
+	return slices.DeleteFunc(packed, func(name string) bool {
+		return slices.ContainsFunc(ignored, func(w withheldFile) bool { return w.covers(name) })
+	})
+}
+
+func selected(t *testing.T, dir string) (taken, withheld []string) {
+	t.Helper()
+	selection := selectionOf(t, dir)
 	for _, file := range selection.Files {
 		taken = append(taken, file.Path)
 	}
@@ -84,7 +99,7 @@ func TestCommonLayoutsAgreeWithNpm(t *testing.T) {
 			}
 			slices.Sort(want)
 			taken, _ := selected(t, filepath.Join(root, p.Name))
-			expectPaths(t, taken, strings.Join(want, " "))
+			expectPaths(t, taken, strings.Join(withoutGitIgnored(t, filepath.Join(root, p.Name), want), " "))
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // AssetsPrefix starts the address of a frame's files. A secret follows it, which only the frame's own page holds.
@@ -142,7 +144,7 @@ func (o *opening) admit(file string, size int) error {
 	return nil
 }
 
-// readServed reads an ordinary file below dir: no dot-name, and no link that leaves.
+// readServed reads an ordinary file below dir: no dot-name, no link that leaves, and nothing private.
 func readServed(dir, name string, limit int64) ([]byte, error) {
 	errAbsent := errors.New("its folder has no such file")
 	root, err := os.OpenRoot(dir)
@@ -156,6 +158,9 @@ func readServed(dir, name string, limit int64) ([]byte, error) {
 	}
 	if info.Size() > limit {
 		return nil, fmt.Errorf("it is larger than %s", diag.Size(limit))
+	}
+	if withheld := vfs.Disk.Confined(dir).CheckReference(filepath.Join(dir, name), vfs.AsCode); withheld != nil {
+		return nil, withheld
 	}
 	return root.ReadFile(name)
 }

@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/build/ui"
 	"neuralis/internal/bundler"
 	"neuralis/internal/diag"
+	"neuralis/internal/secret"
 )
 
 const (
@@ -108,7 +109,7 @@ func (s *scene) excerpt(file string, line int) []excerptLine {
 	number := 0
 	for content := range strings.Lines(strings.TrimPrefix(text, diag.BOM)) {
 		if number++; number >= line-excerptMargin && number <= line+excerptMargin {
-			lines = append(lines, excerptLine{number, diag.Shorten(strings.TrimRight(content, "\r\n"), maxShownLine), number == line})
+			lines = append(lines, excerptLine{number, diag.Shorten(secret.MaskTokens(strings.TrimRight(content, "\r\n")), maxShownLine), number == line})
 		}
 	}
 	return lines
