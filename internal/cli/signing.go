@@ -34,6 +34,16 @@ func (a *app) keygenCommand() *cobra.Command {
 			}
 			_, err = fmt.Fprintf(a.stdout, "%s wrote %[2]s.key (keep it secret) and %[2]s.pub (hand it out)\n  fingerprint %s\n",
 				styleFor(a.stdout).Verdict(true), diag.Printable(name), archive.Fingerprint(public))
+			if err != nil {
+				return err
+			}
+			listed, err := ship.KeepKeyOutOfGit(a.dir.Path(name + ".key"))
+			if err != nil {
+				return fmt.Errorf("git may commit the private key; list it in a .gitignore yourself: %w", err)
+			}
+			if listed {
+				_, err = fmt.Fprintln(a.stdout, "  listed the private key in the .gitignore beside it")
+			}
 			return err
 		},
 	}
