@@ -28,16 +28,16 @@ func describeTool(tool *kernel.Tool) Tool {
 	}
 	annotations := &sdk.ToolAnnotations{
 		Title:           declared.Get("title").Str(),
-		ReadOnlyHint:    *cmp.Or(hint("readOnlyHint"), new(tool.Category == "read" && !declared.Get("destructiveHint").IsTrue())),
 		IdempotentHint:  declared.Get("idempotentHint").IsTrue(),
 		DestructiveHint: hint("destructiveHint"),
 		OpenWorldHint:   hint("openWorldHint"),
 	}
-	if annotations.ReadOnlyHint {
-		annotations.DestructiveHint = cmp.Or(annotations.DestructiveHint, new(false))
-	}
-	if tool.Category == "unknown" {
-		annotations.DestructiveHint = cmp.Or(annotations.DestructiveHint, new(true))
+	// A client may skip its question on the word of these two hints, so where a tool's declarations disagree, the riskier wins.
+	switch {
+	case mayNeedConsent(tool):
+		annotations.DestructiveHint = new(true)
+	case (tool.Category == "read" || tool.Category == "network") && *cmp.Or(hint("readOnlyHint"), new(tool.Category == "read")):
+		annotations.ReadOnlyHint, annotations.DestructiveHint = true, new(false)
 	}
 	if tool.Category == "network" {
 		annotations.OpenWorldHint = cmp.Or(annotations.OpenWorldHint, new(true))
@@ -47,6 +47,13 @@ func describeTool(tool *kernel.Tool) Tool {
 		Name: tool.Name, Title: cmp.Or(annotations.Title, tool.Document.Get("title").Str()), Description: tool.Description,
 		InputSchema: json.RawMessage(schema), Annotations: annotations, Meta: sdk.Meta{"neuralis/category": tool.Category},
 	}}
+}
+
+// mayNeedConsent reports whether a tool is destructive, has "askOnKeys", or is of a category in which the host asks about every call.
+func mayNeedConsent(tool *kernel.Tool) bool {
+	extension := tool.Document.Get("x-neuralis")
+	return extension.Get("annotations", "destructiveHint").IsTrue() || extension.Get("askOnKeys") != nil ||
+		!slices.Contains([]string{"read", "write", "execute", "network", "machine"}, tool.Category)
 }
 
 // toolResult recasts what a tool returned, since a client refuses the whole of a result that MCP does not allow.
