@@ -110,6 +110,18 @@ func TestAKilledImportIsWholeOrAbsent(t *testing.T) {
 	}
 }
 
+func TestAManifestThatTheIndexLostIsKept(t *testing.T) {
+	const lost = `{"slug": "a", "name": "From the other branch"}`
+	dir := testenv.Dir(t, map[string]string{indexFile: `{"format": 1, "capabilities": {}}`, "capabilities/a@1.json": lost})
+	if _, err := Import(t.Context(), dir, []Record{imported("a", 1)}, SignerPolicy{}); err != nil || len(list(t, dir)) != 1 {
+		t.Fatalf("the import gives %v", err)
+	}
+	kept, _ := filepath.Glob(filepath.Join(dir, "capabilities/a@1.json.*.unlisted"))
+	if len(kept) != 1 || testenv.Read(t, dir, "capabilities/"+filepath.Base(kept[0])) != lost {
+		t.Errorf("it keeps %q", kept)
+	}
+}
+
 func TestAFailedWriteLeavesNothingOfAPack(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{indexFile: `{"format": 1, "capabilities": {}}`, "capabilities/b@1.json/in-the-way": ""})
 	if _, err := Import(t.Context(), dir, []Record{imported("a", 1), imported("b", 1)}, SignerPolicy{}); err == nil {

@@ -1,9 +1,11 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
@@ -185,10 +187,11 @@ func (r *Registry) add(records []Record) (err error) {
 		}
 	}()
 	for _, record := range records {
-		// Whatever has this name is not in the index: a killed writer left it. Were it a link, Write would follow it.
-		path := r.manifestPath(record.Slug, record.Version)
-		_ = os.Remove(path)
-		if err := safewrite.Create(path, []byte(document.Indent(record.Manifest.Value)+"\n"), 0o666); err != nil {
+		path, content := r.manifestPath(record.Slug, record.Version), []byte(document.Indent(record.Manifest.Value)+"\n")
+		if err := clearUnlisted(path, content); err != nil {
+			return err
+		}
+		if err := safewrite.Create(path, content, 0o666); err != nil {
 			return err
 		}
 		written = append(written, path)
@@ -196,6 +199,16 @@ func (r *Registry) add(records []Record) (err error) {
 		r.index.Capabilities[record.Slug] = definition{record.DefinitionID, record.Scope, append(r.index.Capabilities[record.Slug].Versions, added)}
 	}
 	return r.writeIndex()
+}
+
+// clearUnlisted frees the name of a manifest that the index does not list. A killed writer may have left it, but so may
+// a merge that dropped its entry, so other content is kept under another name.
+func clearUnlisted(path string, content []byte) error {
+	if unlisted, err := readFile(path); err == nil && !bytes.Equal(unlisted, content) {
+		return os.Rename(path, fmt.Sprintf("%s.%.4x.unlisted", path, sha256.Sum256(unlisted)))
+	}
+	_ = os.Remove(path) // if something stays, Create reports it
+	return nil
 }
 
 func (r *Registry) writeIndex() error {
