@@ -50,16 +50,20 @@ func findNarrowings(before, after *document.Value) []narrowing {
 		verdicts: map[string]*verdict{}, equal: map[pair]bool{},
 		index: document.Index{}, patterns: map[string]*document.Value{},
 	}
+	c.generator = c.before.Generator(0)
 	found := c.compare(schemas{before}, schemas{after}, anyType, "")
 	if c.steps > maxSteps {
 		found = append(found, newChange(kindDoubt, "", after.Opening(), "is too intricate to compare in full"))
 	}
-	return found.distinct()
+	return c.settleDoubts(found.distinct(), before, after)
 }
 
 type schemaComparison struct {
 	before, after *schema.Schema
 	steps, depth  int
+
+	generator    *schema.Generator // of the old schema's values
+	samplingWork int               // what trying them on the new one has cost
 
 	verdicts map[string]*verdict // by question
 	proofs   []string            // the questions that gave no change, in order

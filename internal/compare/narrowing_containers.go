@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
 
 // compareItems compares each position of a tuple, and then the items after those.
@@ -20,21 +21,7 @@ func (c *schemaComparison) compareItems(q question) (found changes) {
 		if i < positions {
 			path = fmt.Sprintf("%s[%d]", q.path, i)
 		}
-		found = append(found, c.compare(q.olds.item(i), q.news.item(i), anyType, path)...)
-	}
-	return found
-}
-
-func (list schemas) item(position int) (found schemas) {
-	for _, part := range list {
-		switch items := part.Get("items"); {
-		case !items.Is(document.Array):
-			found = append(found, items)
-		case position < len(items.Children):
-			found = append(found, items.Children[position])
-		default:
-			found = append(found, part.Get("additionalItems"))
-		}
+		found = append(found, c.compare(schema.ItemSchemas(q.olds, i), schema.ItemSchemas(q.news, i), anyType, path)...)
 	}
 	return found
 }

@@ -49,7 +49,7 @@ func TestCompare(t *testing.T) {
 		{`{'multipleOf': 0.3}`, `{'multipleOf': 0.1}`, ""},
 		{`{'multipleOf': 2}`, `{'multipleOf': 4}`, "narrowed must now be a multiple of 4"},
 		{`{'type': 'string'}`, `{'maxLength': 3, 'minLength': 0, 'minimum': 4}`, "narrowed now takes 3 or fewer characters"},
-		{`{'type': 'string'}`, `{'pattern': '^ch_'}`, "narrowed no longer takes 'a', for one, because of its 'pattern'"},
+		{`{'type': 'string'}`, `{'pattern': '^ch_'}`, "narrowed no longer takes 'example-value', for one, because of its 'pattern'"},
 		{`{'pattern': '^ch_'}`, `{'pattern': '^(ch|py)_'}`, "doubt has a new or changed 'pattern', which may refuse more than before"},
 		{`{'pattern': '^ch_', 'examples': ['ch_1']}`, `{'pattern': '^py_'}`, "narrowed no longer takes 'ch_1', for one, because of its 'pattern'"},
 		{`{'type': 'string'}`, `{'format': 'date'}`, "doubt has a new or changed 'format', which may refuse more than before"},
@@ -68,8 +68,12 @@ func TestCompare(t *testing.T) {
 		{union(circle), union(square, circle), ""},
 		{union(circle, square), union(circle, f(shape, "square", "integer")), "narrowed size no longer takes a fraction"},
 		{union(circle, square), union(circle), "narrowed has no branch left for an object that it took before"},
-		{`{'type': 'integer'}`, union(`{'type': 'integer'}`, `{'type': 'number'}`), "narrowed no longer takes 0, for one, because of its 'oneOf'"},
+		{`{'type': 'integer'}`, union(`{'type': 'integer'}`, `{'type': 'number'}`), "narrowed no longer takes 1, for one, because of its 'oneOf'"},
 		{`{'type': 'object'}`, `{'if': {'required': ['a']}, 'then': {'required': ['b']}}`, "doubt has a new or changed 'if', which may refuse more than before"},
+		{`{'type': 'object', 'required': ['a', 'b']}`, union(`{'required': ['a']}`, `{'required': ['b']}`), "narrowed no longer takes {'a':'example-a','b':'example-b'}, for one, because of its 'oneOf'"},
+		{`{'pattern': '^ch_'}`, `{'pattern': '^py_'}`, "narrowed no longer takes 'ch_', for one, because of its 'pattern'"},
+		{`{'type': 'string', 'format': 'email'}`, `{'pattern': '@'}`, "doubt has a new or changed 'pattern', which may refuse more than before"},
+		{`{'properties': {'a': {}}}`, `{'properties': {'a': {}}, 'dependencies': {'a': {'required': ['b']}}}`, "narrowed no longer takes {'a':'example-a'}, for one: 'b' is required"},
 		{`{}`, `{'$ref': 'other.json'}`, "doubt has a new or changed '$ref', which may refuse more than before"},
 	} {
 		if got := summary(findNarrowings(parse(t, c[0]), parse(t, c[1]))); got != c[2] {

@@ -88,38 +88,6 @@ func (c *schemaComparison) compareValues(q question, values []*document.Value) (
 	return found
 }
 
-// unsure is the change for a keyword that is not proved harmless: a narrowing if some sample shows one, else a doubt.
-func (c *schemaComparison) unsure(q question, part, keyword *document.Value) narrowing {
-	only := document.NewObject()
-	only.Children = []*document.Value{keyword}
-	if keyword.Key == "if" {
-		only = part
-	}
-	for _, value := range q.samples() {
-		if q.types.has(value) && c.check(c.after, schemas{only}, value) == refused && c.check(c.before, q.olds, value) == accepted {
-			return q.change(kindNarrowed, keyword.KeyPlace, "no longer takes %s, for one, because of its %q", describe(value), keyword.Key)
-		}
-	}
-	return q.doubt(keyword)
-}
-
-func (q question) doubt(keyword *document.Value) narrowing {
-	return q.change(kindDoubt, keyword.KeyPlace, "has a new or changed %q, which may refuse more than before", keyword.Key)
-}
-
-// samples are the old schemas' own examples, and then some values of each type.
-func (q question) samples() []*document.Value {
-	samples := q.olds.all("default")
-	for _, examples := range q.olds.all("examples") {
-		samples = append(samples, examples.Items()...)
-	}
-	length := int(min(max(q.olds.least("minLength"), 1), 1000))
-	for _, character := range []string{"a", "A", "0", " "} {
-		samples = append(samples, document.NewString(strings.Repeat(character, length)))
-	}
-	return append(samples, document.ParseValue("", []byte(`["", 0, 1, -1, 0.5, 1000000, true, false, null, [], {}]`)).Items()...)
-}
-
 func describe(value *document.Value) string {
 	if value.Is(document.Array) || value.Is(document.Object) {
 		return diag.Printable(diag.Shorten(document.Compact(value), 60))

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -76,7 +77,7 @@ func (s *Schema) compile(schema *document.Value) (*jsonschema.Schema, error) {
 	if compiled := s.compiled[schema]; compiled != nil {
 		return compiled, nil
 	}
-	standalone, err := s.standalone(schema)
+	standalone, enums, err := s.standalone(schema)
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +93,9 @@ func (s *Schema) compile(schema *document.Value) (*jsonschema.Schema, error) {
 		s.keepTime()
 		return nil
 	}})
+	for _, enum := range enums {
+		compiler.RegisterFormat(enum)
+	}
 	if err := compiler.AddResource(address, standalone); err != nil {
 		return nil, err
 	}
@@ -132,7 +136,7 @@ func (p timedPattern) MatchString(text string) bool {
 const clockFormat = "clock"
 
 // standalone copies a schema for the validator, with all that it refers to under numbered definitions.
-func (s *Schema) standalone(schema *document.Value) (any, error) {
+func (s *Schema) standalone(schema *document.Value) (copied any, enums []*jsonschema.Format, err error) {
 	c := copier{Schema: s, numbers: map[*document.Value]int{}}
 	before := s.copied
 	root, definitions := c.copy(schema), map[string]any{}
@@ -141,15 +145,16 @@ func (s *Schema) standalone(schema *document.Value) (any, error) {
 		definitions[strconv.Itoa(next)] = c.copy(c.wanted[next])
 	}
 	if s.copied-before > maxCompiled {
-		return nil, fmt.Errorf("the schema has more than %d subschemas", maxCompiled)
+		return nil, nil, fmt.Errorf("the schema has more than %d subschemas", maxCompiled)
 	}
-	return map[string]any{"allOf": []any{root}, "definitions": definitions}, c.err
+	return map[string]any{"allOf": []any{root}, "definitions": definitions}, c.enums, c.err
 }
 
 type copier struct {
 	*Schema
 	wanted  []*document.Value
 	numbers map[*document.Value]int // of each in wanted
+	enums   []*jsonschema.Format    // that stand for long enums
 	err     error
 }
 
@@ -166,6 +171,13 @@ func (c *copier) copy(schema *document.Value) any {
 	for _, keyword := range schema.Children {
 		switch keyword.Key {
 		case "$ref", "$id", "$schema", "$defs", "definitions", "format", "contentEncoding", "contentMediaType":
+		case "enum":
+			if len(keyword.Items()) <= shortEnum {
+				copied["enum"] = plain(keyword)
+				break
+			}
+			enum := c.enumFormat(keyword)
+			copied["format"], c.enums = enum.Name, append(c.enums, enum)
 		default:
 			copied[keyword.Key] = c.copyKeyword(keyword)
 		}
@@ -212,7 +224,7 @@ func (c *copier) address(referrer *document.Value) string {
 // plain converts a value with its numbers as JavaScript has them. Kept exact, 1e999999999 would fill the memory.
 func plain(value *document.Value) any {
 	if number, ok := value.Float(); ok {
-		return max(-math.MaxFloat64, min(number, math.MaxFloat64))
+		return cmp.Or(max(-math.MaxFloat64, min(number, math.MaxFloat64)), 0) // -0 is 0
 	}
 	if value.Is(document.Array) || value.Is(document.Object) {
 		return document.ConvertChildren(value, plain)

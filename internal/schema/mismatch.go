@@ -135,6 +135,8 @@ func word(failure jsonschema.ErrorKind, value *document.Value) string {
 		return mustBe(wordTypes(k.Want))
 	case *kind.Enum:
 		return mustBe("one of " + show(k.Want))
+	case *kind.Format: // which stands for a long enum
+		return mustBe(k.Err.Error())
 	case *kind.Const:
 		return mustBe(show(k.Want))
 	case *kind.Minimum:
@@ -196,10 +198,13 @@ func decimal(number *big.Rat) string {
 }
 
 // show words a value as JSON, cut if it is long.
-func show(value any) string {
+func show(value any) string { return diag.Printable(diag.Shorten(encode(value), 200)) }
+
+// encode writes a value as JSON, with its keys sorted.
+func encode(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // it came from JSON
-	return diag.Printable(diag.Shorten(strings.TrimSpace(text.String()), 200))
+	return strings.TrimSpace(text.String())
 }

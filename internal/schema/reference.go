@@ -22,6 +22,7 @@ type Schema struct {
 
 	checking sync.Mutex // held by Check, for the fields below
 	compiled map[*document.Value]*jsonschema.Schema
+	enums    map[*document.Value]*jsonschema.Format
 	deadline time.Time
 	copied   int // how many schemas have been prepared for the validator
 }
@@ -40,7 +41,7 @@ var (
 
 // New resolves the references of a document. It need not be sound: Check says whether it is.
 func New(root *document.Value) *Schema {
-	s := &Schema{root: root, compiled: map[*document.Value]*jsonschema.Schema{}}
+	s := &Schema{root: root, compiled: map[*document.Value]*jsonschema.Schema{}, enums: map[*document.Value]*jsonschema.Format{}}
 	hasReference := false
 	Walk(root, func(node *Node) {
 		s.schemas = append(s.schemas, node.Value)
