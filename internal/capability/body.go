@@ -10,6 +10,7 @@ import (
 
 var (
 	jsonStartPattern = lazyPattern(`^\s*(\{\s*"|\[\s*["{\[].*\]\s*$|\[\s*\n)`)
+	xmlStartPattern  = lazyPattern(`^\s*<[\pL?!]`)
 	formStartPattern = lazyPattern(`^[\w.\[\]%-]+=`)
 )
 
@@ -58,8 +59,14 @@ func (t Tool) BodyEncoder(template string) Encoder {
 		}
 	case strings.Contains(contentType, FormType), contentType == "" && formStartPattern().MatchString(template):
 		return func(_ Placeholder, value *document.Value) string { return PercentEncode(document.TextOf(value)) }
-	case strings.Contains(contentType, "xml"):
-		return func(_ Placeholder, value *document.Value) string { return html.EscapeString(document.TextOf(value)) }
+	case strings.Contains(contentType, "xml"), strings.Contains(contentType, "html"), contentType == "" && xmlStartPattern().MatchString(template):
+		return func(at Placeholder, value *document.Value) string {
+			text := html.EscapeString(document.TextOf(value))
+			if before := template[:at.Start]; strings.LastIndex(before, "<![CDATA[") > strings.LastIndex(before, "]]>") && strings.ContainsAny(text, "&]") {
+				return "]]>" + text + "<![CDATA[" // nothing can be escaped within that section
+			}
+			return text
+		}
 	default:
 		return PlainText
 	}

@@ -96,6 +96,9 @@ type Configuration struct {
 	Values *document.Value
 	// Unresolved lists the keys of the placeholders that were left in a text, once each.
 	Unresolved []string
+	// Refused lists the values that cannot be written where their placeholders stand, which then stay.
+	// EscapedInCode lists those that Python would misread as they are. Each has a key once for each tool.
+	Refused, EscapedInCode []Insertion
 }
 
 // Get gives the value of a key, which may be dotted, or nil.
@@ -104,18 +107,28 @@ func (c *Configuration) Get(key string) *document.Value {
 }
 
 // Text fills the placeholders in a text. One without a value stays.
-func (c *Configuration) Text(text string) string { return c.encode(text, PlainText) }
+func (c *Configuration) Text(text string) string { return c.fillText(text, Tool{}, nil) }
 
-func (c *Configuration) encode(text string, encode Encoder) string {
+// fillText fills a string of a tool. Without an escaper, values go in as they are.
+func (c *Configuration) fillText(text string, tool Tool, escape escaper) string {
 	return Fill(text, configPlaceholders(text), func(placeholder Placeholder) (string, bool) {
 		value := c.Get(placeholder.Name)
-		if value != nil {
-			return encode(placeholder, value), true
+		if value == nil {
+			if !slices.Contains(c.Unresolved, placeholder.Name) {
+				c.Unresolved = append(c.Unresolved, placeholder.Name)
+			}
+			return "", false
 		}
-		if !slices.Contains(c.Unresolved, placeholder.Name) {
-			c.Unresolved = append(c.Unresolved, placeholder.Name)
+		if escape == nil {
+			return document.TextOf(value), true
 		}
-		return "", false
+		escaped, err := escape(placeholder, value)
+		if insertion := (Insertion{placeholder.Name, tool.Name(), err}); err != nil {
+			c.Refused = insertion.addTo(c.Refused)
+		} else if tool.Kind() == Python && text == tool.Get("config", "code").Str() && escaped != document.TextOf(value) {
+			c.EscapedInCode = insertion.addTo(c.EscapedInCode)
+		}
+		return escaped, err == nil
 	})
 }
 
@@ -124,24 +137,22 @@ func (c *Configuration) encode(text string, encode Encoder) string {
 func (c *Configuration) Tool(tool Tool) Tool {
 	filled := Tool{document.Clone(tool.Value)}
 	if config := filled.Get("config"); config != nil {
-		c.fill(config, tool, config.Get("body_template"))
+		c.fill(config, tool, filled.escapers())
 	}
 	return filled
 }
 
-// fill changes a value in place, and reports whether it stays. What goes into the text of the tool's body is escaped.
-func (c *Configuration) fill(value *document.Value, tool Tool, body *document.Value) bool {
+// fill changes a value in place, and reports whether it stays.
+func (c *Configuration) fill(value *document.Value, tool Tool, escapers map[*document.Value]escaper) bool {
 	if !value.Is(document.String) {
-		value.Children = slices.DeleteFunc(value.Children, func(child *document.Value) bool { return !c.fill(child, tool, body) })
+		value.Children = slices.DeleteFunc(value.Children, func(child *document.Value) bool { return !c.fill(child, tool, escapers) })
 		return true
 	}
 	key, whole := Whole(value.Text, configPlaceholders(value.Text))
-	if !whole {
-		encode := PlainText
-		if value == body {
-			encode = tool.BodyEncoder(value.Text)
-		}
-		value.Text = c.encode(value.Text, encode)
+	// A text that is a whole URL or header is checked too. One that is all of the code or the body is meant as that.
+	isChecked := c.Get(key).Is(document.String) && value.Key != "code" && value.Key != "body_template"
+	if !whole || isChecked {
+		value.Text = c.fillText(value.Text, tool, escapers[value])
 		return true
 	}
 	configured := document.Clone(c.Get(key))

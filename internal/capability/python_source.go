@@ -8,7 +8,6 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
-	"neuralis/internal/document"
 )
 
 var (
@@ -16,51 +15,6 @@ var (
 	pythonLiteralPattern = lazyPattern(`(?s)#[^\n]*|(\b[A-Za-z]{1,2})?(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')`)
 	pythonImportPattern  = lazyPattern(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\pL\w.]+)[ \t]+import\b|import[ \t]+([\pL\w., \t]+))`)
 )
-
-// changesPython reports whether a value, put in a placeholder's place, could be read as anything but that value.
-func changesPython(code string, literals [][]int, at Placeholder, value *document.Value) bool {
-	text := document.TextOf(value)
-	i := slices.IndexFunc(literals, func(literal []int) bool { return literal[0] <= at.Start && at.End <= literal[1] })
-	if i < 0 {
-		return value.Is(document.String) || holdsJSONKeyword(value)
-	}
-	literal := strings.ToLower(code[literals[i][0]:literals[i][1]])
-	if literal[0] == '#' {
-		return strings.ContainsAny(text, "\r\n")
-	}
-	quote := literal[len(literal)-1:]
-	prefix, _, _ := strings.Cut(literal, quote)
-	special := quote + "\\\x00"
-	if !strings.HasPrefix(literal[len(prefix):], strings.Repeat(quote, 3)) {
-		special += "\r\n"
-	}
-	if strings.ContainsAny(prefix, "ft") {
-		special += "{}"
-	}
-	return strings.ContainsAny(text, special)
-}
-
-// holdsJSONKeyword looks for true, false and null, which Python spells otherwise.
-func holdsJSONKeyword(value *document.Value) bool {
-	return value.Is(document.Bool) || value.Is(document.Null) || slices.ContainsFunc(value.Children, holdsJSONKeyword)
-}
-
-// CodeChangers lists the keys whose values would change the meaning of a Python tool's code, once each.
-func (c *Configuration) CodeChangers(tool Tool) []string {
-	code := tool.Get("config", "code").Str()
-	placeholders := configPlaceholders(code)
-	if tool.Kind() != Python || placeholders == nil {
-		return nil
-	}
-	literals := pythonLiteralPattern().FindAllStringIndex(code, -1)
-	var keys []string
-	for _, placeholder := range placeholders {
-		if value := c.Get(placeholder.Name); value != nil && !slices.Contains(keys, placeholder.Name) && changesPython(code, literals, placeholder, value) {
-			keys = append(keys, placeholder.Name)
-		}
-	}
-	return keys
-}
 
 // CodeWithoutPlaceholders is a Python tool's source with a name in the place of each configured value, for a parser.
 func (t Tool) CodeWithoutPlaceholders() string {

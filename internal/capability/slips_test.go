@@ -1,7 +1,6 @@
 package capability
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -98,32 +97,6 @@ func TestVariablesOfRequiredCapabilities(t *testing.T) {
 			got = max(got, finding.Severity)
 		}
 		if got != test.want {
-			t.Errorf("%+v gives %v", test, got)
-		}
-	}
-}
-
-func TestValuesThatChangePython(t *testing.T) {
-	for _, test := range []struct {
-		code, value string
-		want        bool
-	}{
-		{`a = "@"`, `"St Mary's"`, false},
-		{`a = '@'`, `"St Mary's"`, true},
-		{`a = "@"`, `"C:\\new"`, true},
-		{`a = "@"`, `"a\nb"`, true},
-		{`a = """@"""`, `"a\nb"`, false},
-		{`a = f"@"`, `"{secret}"`, true},
-		{`a = "@"`, `["x"]`, true},
-		{"# it's\na = @", `["x", 1]`, false},
-		{`a = @`, `"text"`, true},
-		{`a = @`, `{"on": true}`, true},
-		{`# @`, `"a\nb"`, true},
-	} {
-		tool := parseManifest(`{"kind": "python_sandboxed", "config": {}}`)
-		document.SetMember(tool.Get("config"), "code", document.NewString(strings.Replace(test.code, "@", "{{capability_config.k}}", 1)))
-		config := Configuration{Values: parseManifest(`{"k": ` + test.value + `}`).Value}
-		if got := slices.Contains(config.CodeChangers(Tool(tool)), "k"); got != test.want {
 			t.Errorf("%+v gives %v", test, got)
 		}
 	}

@@ -88,11 +88,13 @@ func (e *expander) checkConfigurations(s *stage, uses []*use) {
 					WithHint(`correct it under %s in the stage's "capability_configs"`, u.slug))
 			}
 		}
-		for _, tool := range u.manifest.Tools() {
-			for _, key := range u.config.CodeChangers(tool) {
-				e.findings.Add(ruleCapabilityConfigInCode.At(u.config.Get(key).Place, "the value of %s goes into the Python of the tool %s as it is, and changes or breaks that code", diag.Quote(key), diag.Quote(tool.Name())).
-					WithHint("keep quotes, backslashes and line breaks out of it; outside a Python string, only numbers and collections of numbers and strings are safe"))
-			}
+		for _, refused := range u.config.Refused {
+			e.findings.Add(ruleCapabilityConfigRefused.At(u.config.Get(refused.Key).Place, "%s", refused.Describe()).
+				WithHint("change the value, or the tool in %s", u.slug))
+		}
+		for _, escaped := range u.config.EscapedInCode {
+			e.findings.Add(ruleCapabilityConfigInCode.At(u.config.Get(escaped.Key).Place, "the value of %s is escaped for the Python of the tool %s; a host that expands this draft itself would change that code", diag.Quote(escaped.Key), diag.Quote(escaped.Tool)).
+				WithHint("give the host the expanded configuration, or choose a value that needs no escaping"))
 		}
 		for _, key := range u.config.Unresolved {
 			e.findings.Add(ruleCapabilityUnconfigured.At(values.Place, "{{capability_config.%s}} has no value in the stage %s, so it stays in the text", diag.Printable(key), s.name).
@@ -203,10 +205,17 @@ var (
 	})
 	ruleCapabilityConfigInCode = diag.Define(diag.Rule{
 		ID: "capability/config-in-code", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
-		Summary:     "A configured value changes the Python that it is put into",
-		Explanation: "The host fills a placeholder without escaping. A quote then ends the string around it, a text outside a string runs as code, and JSON's true, false and null are not Python.",
+		Summary:     "A configured value needs escaping in the Python that it is put into",
+		Explanation: "`neuralis capability expand` escapes it, but the host's own expander is not known to. A quote then ends the string around it, a text outside a string runs as code, and JSON's true, false and null are not Python.",
 		Failing:     configuredPython(`The \"North\" shop`),
 		Passing:     configuredPython("The North shop"),
+	})
+	ruleCapabilityConfigRefused = diag.Define(diag.Rule{
+		ID: "capability/config-refused", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
+		Summary:     "A configured value cannot be written where its placeholder stands",
+		Explanation: "It would change the code, the address or the headers around it, and that place has no way to escape it.",
+		Failing:     configuredPython(`The \"North\" shop`).Replacing("SHOP = ", "SHOP = r"),
+		Passing:     configuredPython(`The \"North\" shop`),
 	})
 	ruleCapabilityUnconfigured = diag.Define(diag.Rule{
 		ID: "capability/unconfigured", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,

@@ -60,7 +60,13 @@ func (i *Python) Run(ctx context.Context, manifest capability.Manifest, limit ti
 func (i *Python) runTest(ctx context.Context, manifest capability.Manifest, test capability.ImplementationTest, limit time.Duration) (PythonResult, error) {
 	tool, _ := manifest.Tool(test.Get("tool").Str())
 	config := &capability.Configuration{Values: test.Get("config")}
-	call, err := i.call(ctx, job(config.Tool(tool), test), limit)
+	filled := config.Tool(tool)
+	if len(config.Refused) > 0 {
+		refused := config.Refused[0]
+		finding := ruleCapabilityTestFailed.At(config.Get(refused.Key).Place, "the test %s failed: %s", diag.Quote(test.Name), refused.Describe())
+		return PythonResult{Name: test.Name, Tool: tool.Name(), Finding: finding.WithHint("change the value, or the tool's code")}, nil
+	}
+	call, err := i.call(ctx, job(filled, test), limit)
 	if err != nil {
 		return PythonResult{}, err
 	}

@@ -38,6 +38,9 @@ func BuildRequest(tool capability.Tool, arguments, configuration *document.Value
 	}
 	config := &capability.Configuration{Values: configuration}
 	t := &templater{tool: config.Tool(tool), arguments: arguments, inURL: map[string]bool{}}
+	if len(config.Refused) > 0 {
+		return nil, errors.New(config.Refused[0].Describe())
+	}
 	if t.tool.Get("config", "url").Str() == "" {
 		return nil, errors.New(`the tool has no "url" of its own; if it comes from {{capability_config.KEY}}, give the value with --config '{"KEY": "..."}'`)
 	}
@@ -51,10 +54,10 @@ func BuildRequest(tool capability.Tool, arguments, configuration *document.Value
 	}
 	request := &Request{Method: t.tool.Method(), URL: t.url(), Auth: document.First(t.tool.Get("config"), "auth")}
 	if address := t.tool.Get("config", "url").Str(); strings.Contains(address, "#") {
-		t.warn("the address %s ends at its #, and the rest is not sent; a configured value goes in as it is, so write %%23", diag.Quote(address))
+		t.warn("the address %s ends at its #, and the rest is not sent; write %%23", diag.Quote(address))
 	}
 	if strings.ContainsFunc(request.URL, unicode.IsSpace) {
-		t.warn("the address has white space in it; a configured value goes in as it is, so percent-encode it")
+		t.warn("the address has white space in it; percent-encode it")
 	}
 	request.Body = t.body()
 	var err error
