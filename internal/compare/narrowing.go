@@ -48,7 +48,7 @@ func findNarrowings(before, after *document.Value) []narrowing {
 	c := &schemaComparison{
 		before: schema.New(before), after: schema.New(after),
 		verdicts: map[string]*verdict{}, equal: map[pair]bool{},
-		index: document.Index{}, patterns: map[string]*document.Value{},
+		index: document.Index{}, patterns: map[string]*document.Value{}, tags: map[unionTag]taggedBranches{},
 	}
 	c.generator = c.before.Generator(0)
 	found := c.compare(schemas{before}, schemas{after}, anyType, "")
@@ -69,6 +69,7 @@ type schemaComparison struct {
 	proofs   []string            // the questions that gave no change, in order
 	equal    map[pair]bool
 	index    document.Index
+	tags     map[unionTag]taggedBranches
 	patterns map[string]*document.Value // a schema of just that pattern
 }
 
@@ -168,7 +169,7 @@ func (c *schemaComparison) compareKeywords(q question, part *document.Value) (fo
 				found = append(found, q.change(kindNarrowed, keyword.KeyPlace, "no longer takes repeated items"))
 			}
 		case "required":
-			found = append(found, q.compareRequired(keyword, nil, "is now required")...)
+			found = append(found, q.compareRequired(keyword, q.olds.required(), nil, "is now required")...)
 		case "dependencies":
 			found = append(found, c.compareDependencies(q, keyword)...)
 		case "propertyNames":

@@ -22,7 +22,7 @@ func (c *schemaComparison) compareUnion(q question, part, union *document.Value)
 		if q.types&kind == 0 {
 			continue
 		}
-		candidates := slices.DeleteFunc(slices.Clone(union.Items()), func(branch *document.Value) bool {
+		candidates := slices.DeleteFunc(c.branchesFor(q.olds, union, kind), func(branch *document.Value) bool {
 			return c.disjoint(q.olds, schemas{branch}, kind, disjointDepth)
 		})
 		takesOver := func(branch *document.Value) bool { return c.implies(q.olds, branch, kind, q.path) }
@@ -39,6 +39,53 @@ func (c *schemaComparison) compareUnion(q question, part, union *document.Value)
 		found = append(found, q.change(kindNarrowed, union.KeyPlace, "has no branch left for %s that it took before", lost.describe()))
 	}
 	return found
+}
+
+// A unionTag is a property that may tell a union's branches apart, such as "kind".
+type unionTag struct {
+	union *document.Value
+	name  string
+}
+
+type taggedBranches struct {
+	byText   map[string]schemas
+	untagged schemas
+}
+
+// branchesFor returns a copy of a union's branches, less those whose tag rules the old values out.
+// Without it, each old branch of a long union would be compared with each new one.
+func (c *schemaComparison) branchesFor(olds schemas, union *document.Value, kind typeSet) schemas {
+	if kind != object {
+		return slices.Clone(union.Items())
+	}
+	for _, names := range olds.all("required") {
+		for _, name := range names.Strings() {
+			if values, _ := c.flatten(c.before, c.property(olds, name)).values(anyType); len(values) == 1 && values[0].Is(document.String) {
+				tagged := c.branchesByTag(unionTag{union, name})
+				return slices.Compact(tagged.byText[values[0].Text].and(tagged.untagged...))
+			}
+		}
+	}
+	return slices.Clone(union.Items())
+}
+
+func (c *schemaComparison) branchesByTag(tag unionTag) taggedBranches {
+	tagged, known := c.tags[tag]
+	if known {
+		return tagged
+	}
+	tagged.byText = map[string]schemas{}
+	for _, branch := range tag.union.Items() {
+		values, finite := c.flatten(c.after, c.property(c.flatten(c.after, schemas{branch}), tag.name)).values(text)
+		if !finite {
+			tagged.untagged = append(tagged.untagged, branch)
+		}
+		for _, value := range values {
+			tagged.byText[value.Text] = append(tagged.byText[value.Text], branch)
+		}
+	}
+	c.tags[tag] = tagged
+	return tagged
 }
 
 // compareCondition judges "if", "then" and "else".

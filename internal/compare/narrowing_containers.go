@@ -147,14 +147,11 @@ func (list schemas) required() map[string]bool {
 	return required
 }
 
-// compareRequired reports each name in a list that is neither required by the old schemas nor known to be present.
-func (q question) compareRequired(names *document.Value, present []string, message string) (found changes) {
-	required := q.olds.required()
-	for _, name := range present {
-		required[name] = true
-	}
+// compareRequired reports each name in a list that is neither required already nor known to be present.
+func (q question) compareRequired(names *document.Value, required map[string]bool, present []string, message string) (found changes) {
+	isPresent := indexBy(present, func(name string) string { return name })
 	for _, name := range names.Items() {
-		if name.Is(document.String) && !required[name.Text] {
+		if _, known := isPresent[name.Text]; name.Is(document.String) && !required[name.Text] && !known {
 			found = append(found, newChange(kindRequired, q.member(name.Text), name.Place, "%s", message))
 		}
 	}
@@ -162,6 +159,7 @@ func (q question) compareRequired(names *document.Value, present []string, messa
 }
 
 func (c *schemaComparison) compareDependencies(q question, keyword *document.Value) (found changes) {
+	required := q.olds.required()
 	for _, dependency := range keyword.Members() {
 		if c.flatten(c.before, c.property(q.olds, dependency.Key)).types() == 0 {
 			continue
@@ -175,7 +173,7 @@ func (c *schemaComparison) compareDependencies(q question, keyword *document.Val
 			}
 		}
 		if dependency.Is(document.Array) {
-			found = append(found, q.compareRequired(dependency, present, "is now required with "+diag.Quote(dependency.Key))...)
+			found = append(found, q.compareRequired(dependency, required, present, "is now required with "+diag.Quote(dependency.Key))...)
 		} else if !c.implies(olds, dependency, object, q.path) {
 			found = append(found, q.change(kindDoubt, dependency.KeyPlace, "has a new or changed dependency on %s, which may refuse more than before", diag.Quote(dependency.Key)))
 		}

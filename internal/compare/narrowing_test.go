@@ -105,6 +105,19 @@ func TestReferencesThatFanOutAreComparedOnce(t *testing.T) {
 	}
 }
 
+func TestALongTaggedUnionIsComparedInFull(t *testing.T) {
+	union := func(size string) *document.Value {
+		var branches strings.Builder
+		for i := range 1000 {
+			fmt.Fprintf(&branches, `{'type': 'object', 'required': ['kind'], 'properties': {'kind': {'const': 'k%d'}}},`, i)
+		}
+		return parse(t, `{'oneOf': [`+branches.String()+`{'type': 'object', 'required': ['kind'], 'properties': {'kind': {'const': 'last'}, 'size': {'type': '`+size+`'}}}]}`)
+	}
+	if got := summary(findNarrowings(union("number"), union("integer"))); got != "narrowed size no longer takes a fraction" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestUnionsThatMultiplyEndInADoubt(t *testing.T) {
 	unions := `{'allOf': [` + strings.Repeat(`{'anyOf': [{'minLength': 1}, {'maxLength': 9}]},`, 40) + `{}]}`
 	if got := summary(findNarrowings(parse(t, unions), parse(t, `{'minItems': 0}`))); got != "doubt is too intricate to compare in full" {

@@ -8,6 +8,19 @@ import (
 	"neuralis/internal/document"
 )
 
+func TestALongUnionOfConstants(t *testing.T) {
+	var branches strings.Builder
+	for i := range shortEnum {
+		fmt.Fprintf(&branches, `{"const": %d, "title": "T"}, `, i)
+	}
+	for last, acceptsSeven := range map[string]bool{`{"const": "a"}`: true, `{"const": 7}`: false, `{"minimum": 7}`: false, `true`: false} {
+		root := document.ParseValue("", []byte(`{"oneOf": [`+branches.String()+last+`]}`))
+		if got := New(root).Check(root, document.NewNumber("7")); (got == nil) != acceptsSeven {
+			t.Errorf("with %s, 7 gives %v", last, got)
+		}
+	}
+}
+
 func TestALongEnumJudgesAsAShortOne(t *testing.T) {
 	const values = `"a", 0, 1.0, null, {"x": 1, "y": [2]}`
 	var padding strings.Builder

@@ -171,13 +171,12 @@ func (c *copier) copy(schema *document.Value) any {
 	for _, keyword := range schema.Children {
 		switch keyword.Key {
 		case "$ref", "$id", "$schema", "$defs", "definitions", "format", "contentEncoding", "contentMediaType":
-		case "enum":
-			if len(keyword.Items()) <= shortEnum {
-				copied["enum"] = plain(keyword)
+		case "enum", "anyOf", "oneOf":
+			if enum := c.enumFormat(keyword); enum != nil && copied["format"] == nil {
+				copied["format"], c.enums = enum.Name, append(c.enums, enum)
 				break
 			}
-			enum := c.enumFormat(keyword)
-			copied["format"], c.enums = enum.Name, append(c.enums, enum)
+			fallthrough
 		default:
 			copied[keyword.Key] = c.copyKeyword(keyword)
 		}
