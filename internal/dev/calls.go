@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/secret"
 )
 
 // A call answers a request, whose body has been read, from a sandbox.
@@ -30,7 +31,9 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, call call) {
 		status = style.Severity(diag.Error, fmt.Sprint(answer.status))
 	}
 	const longestTarget = 200
-	request := diag.Printable(diag.Shorten(r.Method+" "+r.URL.RequestURI(), longestTarget))
+	var secrets secret.Masker
+	secrets.LearnSent(r.URL.RequestURI())
+	request := diag.Printable(diag.Shorten(r.Method+" "+secrets.Mask(r.URL.RequestURI()), longestTarget))
 	detail := strings.TrimSpace(fmt.Sprint(time.Since(started).Round(time.Millisecond/10), " ", diag.Printable(answer.remark)))
 	fmt.Fprintln(s.options.Log, status, request, style.Faint(detail))
 	answer.write(w)

@@ -47,7 +47,7 @@ func (b *workbench) instanceOf(ctx context.Context, parent *sandbox.Host, name s
 	if known, ok := b.instances[name]; ok {
 		return known, nil
 	}
-	testing, err := readTesting(ctx, parent.Package().Dir, nil)
+	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.Read)
 	if err != nil {
 		return instance{}, err
 	}
@@ -80,13 +80,13 @@ type testingFile struct {
 	file *scenario.File  // nil if there is none
 }
 
-func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay) (testingFile, error) {
+func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay, read func(*kernel.Package, *diag.List) *scenario.File) (testingFile, error) {
 	pkg, err := project.Load(ctx, vfs.New(unsaved), dir, project.Options{})
 	if err != nil {
 		return testingFile{}, err
 	}
 	var findings diag.List
-	file := scenario.Read(pkg.Package, &findings)
+	file := read(pkg.Package, &findings)
 	for _, finding := range findings {
 		if finding.Severity == diag.Error {
 			at, _ := finding.Place.Range()

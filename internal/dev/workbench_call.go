@@ -33,6 +33,8 @@ type callOutcome struct {
 	Failed       bool            `json:"failed"`
 	Milliseconds float64         `json:"milliseconds"`
 	World        string          `json:"world"`
+	// HoldsSecret means that the input or the result has a credential, so the page must not store them.
+	HoldsSecret bool `json:"holdsSecret"`
 
 	Logs             []logLine  `json:"logs"`
 	LogsLeftOut      int        `json:"logsLeftOut"`
@@ -64,6 +66,7 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 	outcome, started := &callOutcome{World: instance.id}, time.Now()
 	instance.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed, _ = call.run(ctx, instance.host) })
 	outcome.Milliseconds = float64(time.Since(started)) / float64(time.Millisecond)
+	outcome.HoldsSecret = len(instance.host.Secrets().Find(call.Route+"\n"+call.Payload+"\n"+string(outcome.Result))) > 0
 	return outcome, nil
 }
 
@@ -94,7 +97,6 @@ func (o *callOutcome) trace(call sandbox.HostCall) {
 		return
 	}
 	call.Body, call.Answer = diag.Shorten(call.Body, maxEntryChars), diag.Shorten(call.Answer, maxEntryChars)
-	call.Headers = nil // they tend to hold secrets, and the page stores its history
 	shown := hostCall{HostCall: call}
 	if call.Mock != nil {
 		shown.MockPlace = call.Mock.Where()

@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 	maxExpectedText = 2000
 	// clockShift changes every part of a date and a time, and the day of the week.
 	clockShift = 400*24*time.Hour + time.Hour + time.Minute + time.Second
+	dummyKey   = "dummy-secret-"
 )
 
 // A seenCall is a call that the author has made and wants as a test.
@@ -39,7 +41,7 @@ type testDraft struct {
 
 // Draft writes a test of a call. A test starts from fresh data, so the expectation is recorded anew, on such data.
 func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCall) (*testDraft, error) {
-	testing, err := readTesting(ctx, parent.Package().Dir, nil)
+	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.ReadForTests)
 	if err != nil {
 		return nil, err
 	}
@@ -49,12 +51,18 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 		return nil, err
 	}
 	settings := b.testSettings(testing, chosen)
+	draft, actual := &testDraft{}, document.ParseValue("", seen.Result)
+	live, err := b.Host(ctx, parent, seen.Call.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	settings.Secrets = live.Secrets()
+	seen = seen.withDummyKeys(settings.Secrets, testing)
 	calls := []workbenchCall{seen.Call}
 	expected, err := record(ctx, parent.Programs(), settings, calls)
 	if err != nil {
 		return nil, err
 	}
-	draft, actual := &testDraft{}, document.ParseValue("", seen.Result)
 	if !reproduces(expected, actual) && len(seen.Earlier) > 0 {
 		all := slices.Concat(seen.Earlier, calls)
 		if after, err := record(ctx, parent.Programs(), settings, all); err == nil && reproduces(after, actual) {
@@ -75,8 +83,32 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 	if err != nil {
 		return nil, err
 	}
-	draft.Test = document.Indent(test)
+	if draft.Test = document.Indent(test); strings.Contains(draft.Test, dummyKey) || strings.Contains(draft.Test, `"$matches"`) {
+		draft.note("Keys and passwords stay out of the test: the input has a dummy, and the expectation a matcher.")
+	}
 	return draft, nil
+}
+
+// withDummyKeys replaces the credentials in the calls' input, but for those that testing.json has already.
+func (s seenCall) withDummyKeys(secrets *secret.Masker, testing testingFile) seenCall {
+	written := ""
+	if testing.file != nil {
+		written = testing.file.Root.Place.Source.Text
+	}
+	replace := func(text string) string {
+		secrets.LearnSent(text)
+		return secrets.Replace(text, func(match secret.Match) string {
+			if value := text[match.Start:match.End]; strings.Contains(written, value) {
+				return value
+			}
+			return fmt.Sprint(dummyKey, match.Number)
+		})
+	}
+	calls := slices.Concat(s.Earlier, []workbenchCall{s.Call})
+	for i, call := range calls {
+		calls[i].Route, calls[i].Payload = replace(call.Route), replace(call.Payload)
+	}
+	return seenCall{Call: calls[len(s.Earlier)], Result: s.Result, Earlier: calls[:len(s.Earlier)]}
 }
 
 func (d *testDraft) note(format string, args ...any) {
@@ -102,7 +134,7 @@ func record(ctx context.Context, programs *sandbox.Programs, settings sandbox.Se
 	if err != nil {
 		return nil, err
 	}
-	return common(first, second), nil
+	return scenario.WithoutSecrets(common(first, second), settings.Secrets), nil
 }
 
 func replay(ctx context.Context, programs *sandbox.Programs, settings sandbox.Settings, calls []workbenchCall) (*document.Value, error) {

@@ -36,7 +36,7 @@ type savedTest struct {
 // Save runs a test and, if it passes, adds it to testing.json. The rest of the file stays as it was written.
 func (b *workbench) Save(ctx context.Context, parent *sandbox.Host, test newTest) (*savedTest, error) {
 	dir, path := parent.Package().Dir, parent.Package().Abs(scenario.FileName)
-	before, err := readTesting(ctx, dir, nil)
+	before, err := readTesting(ctx, dir, nil, scenario.ReadForTests)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (b *workbench) Save(ctx context.Context, parent *sandbox.Host, test newTest
 	if err != nil {
 		return nil, err
 	}
-	after, err := readTesting(ctx, dir, vfs.Overlay{path: text})
+	after, err := readTesting(ctx, dir, vfs.Overlay{path: text}, scenario.ReadForTests)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (b *workbench) testSettings(testing testingFile, chosen *scenario.Scenario)
 	flags := b.runner.Settings
 	return sandbox.Settings{
 		Scenario: chosen, Trust: cmp.Or(flags.Trust, chosen.Trust, testing.pkg.Trust), Timeout: flags.Timeout,
-		FreshData: true, SkipWaits: true, Log: func(sandbox.Line) {},
+		FreshData: true, SkipWaits: true, RawErrors: true, Log: func(sandbox.Line) {},
 	}
 }
 

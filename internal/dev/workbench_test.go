@@ -119,3 +119,25 @@ func TestWorkbenchNamesTheMockThatAnswered(t *testing.T) {
 	})
 	startDev(t, dir).expect(`200 "mock":"testing.json:2"`, "POST /_workbench/call", `{"scenario": "online", "tool": "chart"}`)
 }
+
+func TestWorkbenchKeepsKeysOutOfTestsAndHistory(t *testing.T) {
+	dir := notesPackage(t)
+	testenv.Write(t, dir, files{
+		"src/routes/login.ts": `export const pattern = "login";
+			export const POST = (req) => (console.log("got", req.body.password), { status: 200, body: "as " + req.body.password });`,
+	})
+	dev := startDev(t, dir)
+	const call = `{"route": "POST login?api_key=madeup41", "payload": "{\"password\": \"madeup42\"}"}`
+	dev.expect(`200 "holdsSecret":true`, "POST /_workbench/call", call)
+	dev.expect(`200 got [secret 2]`, "POST /_workbench/call", call)
+	dev.expect(`200 "holdsSecret":false`, "POST /_workbench/call", `{"route": "GET notes"}`)
+
+	got, _ := dev.send("POST /_workbench/draft", `{"call": `+call+`, "result": {"status": 200, "body": "as madeup42"}}`)
+	var draft struct{ Test string }
+	testenv.Must(t, json.Unmarshal([]byte(strings.TrimPrefix(got, "200 ")), &draft))
+	if strings.Contains(got, "madeup") || strings.Contains(got, "another result") || !strings.Contains(got, "^as .+$") {
+		t.Errorf("the draft is %s", got)
+	}
+	saved, _ := json.Marshal(map[string]string{"name": "logs in", "test": draft.Test})
+	dev.expect("200", "POST /_workbench/save", string(saved))
+}

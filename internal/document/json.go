@@ -247,7 +247,7 @@ func (p *parser) addMember(object, member *Value, indexByKey map[string]int) map
 	}
 	if repeated {
 		first, _ := object.Children[earlier].KeyPlace.Range()
-		p.slip(ruleJSONDuplicateKey.At(member.KeyPlace, "duplicate key %s: this value replaces the one on line %d", diag.Quote(member.Key), first.Line).
+		p.slip(RuleJSONDuplicateKey.At(member.KeyPlace, "duplicate key %s: this value replaces the one on line %d", diag.Quote(member.Key), first.Line).
 			WithHint("keep one of the two"))
 		object.Children[earlier] = member
 		return indexByKey
@@ -317,7 +317,7 @@ var (
 		Failing:     example.Manifest(`"id": "demo"`).Replacing("{", diag.BOM+"{"),
 		Passing:     example.Manifest(`"id": "demo"`),
 	})
-	ruleJSONDuplicateKey = diag.Define(diag.Rule{
+	RuleJSONDuplicateKey = diag.Define(diag.Rule{
 		ID: "json/duplicate-key", Basis: diag.Inference, Validate: diag.Warning, Check: diag.Error,
 		Summary:     "An object has a key twice",
 		Explanation: "The host keeps the last value and drops the other without a word.",

@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/project"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -127,8 +128,9 @@ func (r Runner) Builder() build.Builder {
 func (r Runner) FinishBuild(pkg *project.Package, result build.Result) {
 	r.Observer.Step("")
 	if r.Settings.Log != nil {
+		secrets := cmp.Or(r.Settings.Secrets, new(secret.Masker))
 		for _, line := range result.Logs {
-			r.Settings.Log(sandbox.Line{Package: pkg.ID, Level: line.Level, Text: line.Text})
+			r.Settings.Log(sandbox.Line{Package: pkg.ID, Level: line.Level, Text: secrets.Mask(line.Text)})
 		}
 	}
 }

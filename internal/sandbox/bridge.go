@@ -61,8 +61,8 @@ func (c *call) dispatch(ctx context.Context, request abi.RouteRequest, record *H
 	}
 	record.Unanswered = true
 	c.warn("nothing answers %s%s, so it gets a 404. Give that package with --with DIR, or add this to \"routes\" in %s:\n"+
-		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, withBody(request.Body), placeForMocks(c.host.settings.Scenario),
-		document.QuoteJSON(request.PackageID), document.QuoteJSON(request.Method), document.QuoteJSON(request.Path))
+		`{"package": %s, "method": %s, "path": %s, "status": 200, "body": {}}`, shown, c.withBody(request.Body), placeForMocks(c.host.settings.Scenario),
+		document.QuoteJSON(request.PackageID), document.QuoteJSON(request.Method), c.mockAddress(request.Path))
 	return refusal(http.StatusNotFound, "no route of %s matches %s", request.PackageID, diag.Quote(request.Path)).Response, nil
 }
 
@@ -77,12 +77,19 @@ func mockedRoute(mock scenario.Response) (abi.Response, error) {
 	}
 }
 
-// withBody shows what a mock's "when" was held against.
-func withBody(body []byte) string {
-	if len(body) == 0 || string(body) == "null" {
+func hasBody(body []byte) bool { return len(body) > 0 && string(body) != "null" }
+
+// withBody shows what a mock's "when" was held against. It masks first, since half a key would not be recognised.
+func (c *call) withBody(body []byte) string {
+	if !hasBody(body) {
 		return ""
 	}
-	return " with the body " + diag.Shorten(string(body), 200)
+	return " with the body " + diag.Shorten(c.host.Secrets().Mask(string(body)), 200)
+}
+
+// mockAddress returns the JSON by which a mock matches an address, with any key.
+func (c *call) mockAddress(address string) string {
+	return document.Compact(scenario.WithoutSecrets(document.NewString(address), c.host.Secrets()))
 }
 
 func placeForMocks(chosen *scenario.Scenario) string {

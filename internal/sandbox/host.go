@@ -14,6 +14,7 @@ import (
 	"neuralis/internal/sandbox/guard"
 	"neuralis/internal/sandbox/plugin"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 )
 
 // DefaultTimeout is how long one call may take.
@@ -37,10 +38,17 @@ type Settings struct {
 	DataLimit int64
 
 	Guard guard.Guard
-	// Log receives the guests' logs and the host's remarks, one at a time. It may be nil.
+	// Secrets masks the log, the trace and errors, and learns from what the packages read and send.
+	// Register the values that are known beforehand. If it is nil, the host has one of its own.
+	Secrets *secret.Masker
+	// RawErrors leaves the cause of a failed call unmasked, for a caller that compares it and masks what it shows.
+	RawErrors bool
+	// Log receives the guests' logs and the host's remarks, masked and one at a time, by the end of the call. It may be nil.
 	Log func(Line)
-	// Trace receives each call that a guest makes to the host, but for its logs, once it is answered. It may be nil.
+	// Trace receives each call that a guest makes to the host, but for its logs, in the same way. It may be nil.
 	Trace func(HostCall)
+	// Watch receives the same calls unmasked, as soon as each is answered. It must not show them. It may be nil.
+	Watch func(HostCall)
 	// SkipWaits makes the clock jump to a timer.
 	SkipWaits bool
 }
@@ -65,6 +73,7 @@ type Host struct {
 	answered     map[*scenario.Mock]int // how often each has
 
 	scratchNotice sync.Once
+	outbox        outbox
 
 	turn   chan struct{} // holds a token while a call runs
 	closed bool
@@ -89,7 +98,9 @@ func Open(ctx context.Context, packages []Built, settings Settings) (*Host, erro
 func (p *Programs) Start(settings Settings) (*Host, error) {
 	chosen := cmp.Or(settings.Scenario, &scenario.Scenario{})
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
+	settings.Secrets = cmp.Or(settings.Secrets, new(secret.Masker))
 	h := &Host{settings: settings, session: settings.Caller(), turn: make(chan struct{}, 1)}
+	h.outbox.timed = !settings.SkipWaits // what a test prints must not depend on the machine's speed
 	h.surroundings, h.answered = surroundings(chosen, settings.SkipWaits), map[*scenario.Mock]int{}
 	for _, program := range p.list {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
@@ -109,6 +120,9 @@ func (h *Host) Package() *kernel.Package { return h.main().Package }
 
 // Data is the main package's data directory.
 func (h *Host) Data() guard.DataDir { return h.main().data }
+
+// Secrets knows the credentials that the host has seen.
+func (h *Host) Secrets() *secret.Masker { return h.settings.Secrets }
 
 // Close waits for the calls that have begun, then ends the instances and removes scratch data. Later calls fail.
 func (h *Host) Close() {
@@ -145,7 +159,16 @@ func (h *Host) enter(ctx context.Context, entry entry) ([]byte, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
 	defer cancel()
-	return h.main().run(ctx, entry)
+	defer h.outbox.hold()()
+	output, err := h.main().run(ctx, entry)
+	return output, h.maskError(err)
+}
+
+func (h *Host) maskError(err error) error {
+	if err == nil || h.settings.RawErrors {
+		return err
+	}
+	return errors.New(h.Secrets().Mask(err.Error()))
 }
 
 // Programs returns the modules of a host that Open made. They are loaded until it is closed.

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"neuralis/internal/diag"
-	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/guard"
 )
@@ -37,6 +36,10 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
 	record := current.begin(FunctionHTTP, request.URL.Redacted())
 	record.Method, record.Headers, record.Body = request.Method, lowerCased(request.Header), string(body)
+	current.learnFrom(record)
+	if request.URL.User != nil { // the record's address has lost the password
+		current.host.Secrets().LearnSent(request.URL.String())
+	}
 	if current.ended = current.checkAllowList(outgoing); current.ended != nil {
 		current.end(record, "", errNotAllowed)
 		return nil, current.ended
@@ -74,7 +77,7 @@ const closesPackage = "the host closes a package that tries, until an administra
 
 // checkAllowList is the host's first gate, whose refusal no guest can catch.
 func (c *call) checkAllowList(request guard.Request) error {
-	address := diag.Quote(request.URL.Redacted())
+	address := diag.Quote(c.host.Secrets().Mask(request.URL.Redacted()))
 	switch {
 	case c.trust == kernel.Untrusted:
 		return untrustedRequest("it asked for " + address)
@@ -113,7 +116,7 @@ func (c *call) fetch(ctx context.Context, request guard.Request, record *HostCal
 		record.Unanswered = true
 		return guard.Response{}, &guard.Refusal{Status: http.StatusBadGateway, Reason: fmt.Sprintf(
 			"no mock answers it%s. Add this to \"http\" in %s:\n"+`{"method": %q, "url": %s, "status": 200, "body": ""}`,
-			withBody(request.Body), placeForMocks(chosen), request.Method, document.QuoteJSON(request.URL.String()))}
+			c.withBody(request.Body), placeForMocks(chosen), request.Method, c.mockAddress(request.URL.String()))}
 	}
 	response := guard.Response{Status: mock.Status, Body: []byte(mock.Text())}
 	return response, guard.ScreenAnswer(response)

@@ -34,15 +34,27 @@ func (l Line) Format(style diag.Style) string {
 	return label + strings.ReplaceAll(diag.PrintableLines(strings.TrimRight(l.Text, "\r\n")), "\n", "\n"+label) + "\n"
 }
 
+// Rejection recognises the line that guest/extism/rejections.ts logs for a promise that was rejected with no handler.
+func (l Line) Rejection() (message, stack string, ok bool) {
+	text, ok := strings.CutPrefix(l.Text, "Unhandled rejection: ")
+	message, _, _ = strings.Cut(text, "\n    at ")
+	return message, text[len(message):], ok && l.Level == "error"
+}
+
 func (g *guest) log(line Line) {
-	if g.test.takesRejection(line) || g.host.settings.Log == nil {
+	show, secrets := g.host.settings.Log, g.host.Secrets()
+	if g.test.takesRejection(line) || show == nil {
 		return
 	}
 	if strings.Contains(line.Text, "    at ") {
 		line.Text = g.MapStack(line.Text)
 	}
 	line.Package = g.Package.ID
-	g.host.settings.Log(line)
+	secrets.Learn(line.Text)
+	g.host.outbox.post(len(line.Text), func() {
+		line.Text = secrets.Mask(line.Text)
+		show(line)
+	})
 }
 
 func (g *guest) warn(format string, args ...any) {

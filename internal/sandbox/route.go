@@ -26,12 +26,16 @@ type Request struct {
 // A RouteResult is what a route returned, or the host's answer in its place.
 type RouteResult struct {
 	abi.Response
+	// Refused means that no route matched, or that a gate kept the call from the handler.
+	Refused bool
 	// Crash is set if the handler was called and gave no valid response: it threw, say, or ran out of time.
 	Crash error
 }
 
 // CallRoute calls a route of the main package. Every failure is a status, with a body of {"error": text}.
 func (h *Host) CallRoute(ctx context.Context, request Request, session Session) RouteResult {
+	h.Secrets().LearnSent(request.Target)
+	h.Secrets().LearnSent(string(request.Body))
 	return h.main().serve(ctx, request, session.Or(h.session), h.enter)
 }
 
@@ -71,7 +75,7 @@ func (g *guest) serve(ctx context.Context, request Request, session Session, ent
 		g.warn("the caller lacks the package's accessFeature, %s, which may not close a route on the host; rely on the route's own feature", diag.Quote(access))
 	}
 	if method == http.MethodGet || method == http.MethodDelete {
-		if withBody(request.Body) != "" {
+		if hasBody(request.Body) {
 			g.warn("the body is dropped: the host reads none for %s", method)
 		}
 		request.Body = nil
@@ -91,7 +95,7 @@ func (g *guest) serve(ctx context.Context, request Request, session Session, ent
 		err = json.Unmarshal(output, &response)
 	}
 	if err != nil {
-		return RouteResult{refusal(http.StatusInternalServerError, "%v", err).Response, err}
+		return RouteResult{Response: refusal(http.StatusInternalServerError, "%v", err).Response, Crash: err}
 	}
 	return RouteResult{Response: response}
 }
@@ -116,7 +120,7 @@ func (g *guest) unmatched(method string, path, allowed []string) RouteResult {
 
 func refusal(status int, format string, args ...any) RouteResult {
 	body := `{"error":` + document.QuoteJSON(fmt.Sprintf(format, args...)) + `}`
-	return RouteResult{Response: abi.Response{Status: status, Body: json.RawMessage(body)}}
+	return RouteResult{Response: abi.Response{Status: status, Body: json.RawMessage(body)}, Refused: true}
 }
 
 // parseTarget reads a path and a query as a JavaScript URL does, which is more forgiving

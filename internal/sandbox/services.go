@@ -32,7 +32,7 @@ type services struct{}
 
 func (services) ReadData(ctx context.Context, path string) ([]byte, error) {
 	current := callOf(ctx)
-	record := current.begin("data.read", path)
+	record := current.begin(functionRead, path)
 	content, err := current.data.Read(path)
 	current.end(record, content, err)
 	return []byte(content), err
@@ -40,7 +40,7 @@ func (services) ReadData(ctx context.Context, path string) ([]byte, error) {
 
 func (services) WriteData(ctx context.Context, path string, content []byte) (err error) {
 	current := callOf(ctx)
-	record := current.begin("data.write", path)
+	record := current.begin(functionWrite, path)
 	if record.Body, err = string(content), abi.TooLarge; len(content) <= MaxPayload {
 		err = current.write(path, record.Body)
 	}
@@ -68,6 +68,7 @@ func (services) CallRoute(ctx context.Context, request abi.RouteRequest) (abi.Re
 	request.Method = strings.ToUpper(request.Method)
 	record := current.begin(FunctionRoute, request.Path)
 	record.Callee, record.Method, record.Body = request.PackageID, request.Method, string(request.Body)
+	current.learnFrom(record)
 	response, err := current.bridge(ctx, request, record)
 	record.Status = response.Status
 	current.end(record, string(response.Body), err)

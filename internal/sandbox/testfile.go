@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
 	"neuralis/internal/build/abi"
 )
@@ -22,14 +21,13 @@ type TestCall struct {
 	OnRejection func(message, stack string)
 }
 
-// takesRejection recognises the line that guest/extism/rejections.ts logs, and passes it to OnRejection.
+// takesRejection passes the line to OnRejection if it reports a rejection.
 func (c *TestCall) takesRejection(line Line) bool {
-	text, ok := strings.CutPrefix(line.Text, "Unhandled rejection: ")
-	if c == nil || c.OnRejection == nil || !ok || line.Level != "error" {
+	message, stack, ok := line.Rejection()
+	if c == nil || c.OnRejection == nil || !ok {
 		return false
 	}
-	message, _, _ := strings.Cut(text, "\n    at ")
-	c.OnRejection(message, text[len(message):])
+	c.OnRejection(message, stack)
 	return true
 }
 
@@ -40,6 +38,7 @@ func (h *Host) CallTestFile(ctx context.Context, file *Programs, call TestCall) 
 	defer tester.stop()
 	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
 	defer cancel()
+	defer h.outbox.hold()()
 	return tester.run(ctx, entry{"the test", abi.HandleTool, call.Input, call.Session.Or(h.session)})
 }
 

@@ -29,8 +29,9 @@ func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMess
 		arguments = json.RawMessage("{}")
 	}
 	session = session.Or(h.session)
+	h.Secrets().LearnSent(string(arguments))
 	if err := admitTool(h.Package(), name, arguments, session); err != nil {
-		return ToolResult{JSON: errorResult(err), IsError: true, Refused: true}
+		return ToolResult{JSON: errorResult(h.maskError(err)), IsError: true, Refused: true}
 	}
 	input := abi.ToolCall{Tool: name, Args: arguments, Session: wireSession(session)}
 	output, err := h.enter(ctx, entry{"the tool " + diag.Quote(name), abi.HandleTool, input, session})

@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 )
 
 // The functions of a HostCall by which a package reaches beyond itself.
@@ -17,7 +20,12 @@ const (
 	FunctionRoute = "callRoute"
 )
 
-// A HostCall is one call of a package to the host, with its answer. Its texts are whole, and may hold anything.
+const (
+	functionRead  = "data.read"
+	functionWrite = "data.write"
+)
+
+// A HostCall is one call of a package to the host, with its answer. Its texts are whole, and may hold control characters.
 type HostCall struct {
 	Package string `json:"package"` // the caller
 	// Function is FunctionHTTP, FunctionRoute, or a member of ctx: data.read, data.write, data.list, context, config or emitEvent.
@@ -25,7 +33,7 @@ type HostCall struct {
 	Callee   string            `json:"callee,omitempty"` // the package whose route is called
 	Method   string            `json:"method,omitempty"`
 	Target   string            `json:"target,omitempty"`  // a URL, a route's path or a file's
-	Headers  map[string]string `json:"headers,omitempty"` // by lower-case name
+	Headers  map[string]string `json:"headers,omitempty"` // by lower-case name; only for Settings.Watch
 	Body     string            `json:"body,omitempty"`    // what was sent or written
 
 	Status int    `json:"status,omitempty"`
@@ -45,7 +53,7 @@ func (c *HostCall) Request() scenario.Request {
 	return scenario.Request{IsRoute: c.Function == FunctionRoute, Package: c.Callee, Method: c.Method, Address: c.Target, Headers: c.Headers, Body: c.Body}
 }
 
-// Format returns the call as one line that is safe to print. It leaves out the headers, which tend to hold secrets.
+// Format returns the call as one line that is safe to print.
 func (c *HostCall) Format(style diag.Style) string {
 	const shown = 200 // characters of a body or an answer
 	words := []string{c.Function, c.Callee, c.Method, c.Target, diag.Shorten(c.Body, shown), "→"}
@@ -70,15 +78,40 @@ func (g *guest) begin(function, target string) *HostCall {
 	return &HostCall{Package: g.Package.ID, Function: function, Target: target, Started: time.Now()}
 }
 
-// end completes a record, and passes it to Settings.Trace.
-func (g *guest) end(record *HostCall, answer string, err error) {
-	if g.host.settings.Trace == nil {
-		return
+// learnFrom notes the credentials in a request, before anything is said about it.
+func (g *guest) learnFrom(request *HostCall) {
+	secrets := g.host.Secrets()
+	for _, name := range slices.Sorted(maps.Keys(request.Headers)) {
+		secrets.LearnField(name, request.Headers[name])
 	}
+	secrets.LearnSent(request.Target)
+	secrets.LearnSent(request.Body)
+}
+
+// end completes a record, and passes it to Settings.Watch and Settings.Trace.
+func (g *guest) end(record *HostCall, answer string, err error) {
+	settings := &g.host.settings
 	if record.Answer, record.Elapsed = answer, time.Since(record.Started); err != nil {
 		record.Error = err.Error()
 	}
-	g.host.settings.Trace(*record)
+	if record.Function == functionRead || record.Function == functionWrite {
+		settings.Secrets.LearnFile(record.Target, cmp.Or(record.Body, answer))
+	} else {
+		settings.Secrets.Learn(answer)
+	}
+	if settings.Watch != nil {
+		settings.Watch(*record)
+	}
+	if show := settings.Trace; show != nil {
+		g.host.outbox.post(len(record.Target)+len(record.Body)+len(answer), func() { show(record.masked(settings.Secrets)) })
+	}
+}
+
+func (c *HostCall) masked(secrets *secret.Masker) HostCall {
+	masked := *c
+	masked.Target, masked.Body, masked.Answer, masked.Error = secrets.Mask(c.Target), secrets.Mask(c.Body), secrets.Mask(c.Answer), secrets.Mask(c.Error)
+	masked.Headers = nil // a credential may have any name
+	return masked
 }
 
 // mocked returns the scenario's next answer to a call, if a mock matches it.

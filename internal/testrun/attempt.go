@@ -23,7 +23,7 @@ const (
 	maxKeptBytes = 64 << 20
 	// requestWeight is what a request counts for beside its address and its body.
 	requestWeight = 1 << 10
-	maxUnanswered = 10
+	maxProblems   = 10
 )
 
 var errTooMuchSent = errors.New("the test sent more than " + diag.Size(maxKeptBytes) + " of requests, which is more than is kept to compare")
@@ -37,10 +37,11 @@ type attempt struct {
 
 	sent      []scenario.Request // by the package under test
 	sentBytes int
+	changes   []change
 
 	// now says where a failure that arises within a call belongs: its step and its place.
-	now        Failure
-	unanswered int
+	now      Failure
+	problems int
 }
 
 // start opens a host with fresh instances and fresh data. The scenario is the test's own, or nil.
@@ -48,7 +49,7 @@ func (r *Suite) start(result *Result, own *scenario.Scenario) (_ *attempt, err e
 	a := &attempt{Result: result, run: r, started: time.Now(), now: Failure{Place: result.Place}}
 	settings := r.Settings
 	settings.Scenario, settings.FreshData, settings.SkipWaits = r.ScenarioOf(own), true, true
-	settings.Log, settings.Trace = a.log, a.trace
+	settings.Log, settings.Watch, settings.RawErrors = a.log, a.watch, true
 	r.usedScenarios[settings.Scenario] = true
 	a.host, err = r.Programs.Start(settings)
 	return a, err
@@ -56,6 +57,8 @@ func (r *Suite) start(result *Result, own *scenario.Scenario) (_ *attempt, err e
 
 func (a *attempt) end() {
 	a.host.Close()
+	a.maskFailures()
+	a.makeEdits()
 	a.Elapsed = time.Since(a.started)
 }
 
@@ -63,12 +66,15 @@ func (a *attempt) log(line sandbox.Line) {
 	if len(a.Log) < maxKeptLines {
 		a.Log = append(a.Log, line)
 	}
+	if message, _, ok := line.Rejection(); ok {
+		a.addProblem("nothing handles a promise that was rejected with " + strings.TrimSpace(message) + "; await it, or catch the error")
+	}
 	if show := a.run.Settings.Log; show != nil {
 		show(line)
 	}
 }
 
-func (a *attempt) trace(call sandbox.HostCall) {
+func (a *attempt) watch(call sandbox.HostCall) {
 	if call.Mock != nil {
 		a.run.usedMocks[call.Mock] = true
 	}
@@ -80,9 +86,6 @@ func (a *attempt) trace(call sandbox.HostCall) {
 			a.sent = append(a.sent, call.Request())
 		}
 	}
-	if show := a.run.Settings.Trace; show != nil {
-		show(call)
-	}
 }
 
 // addUnanswered fails the test, which would otherwise take the sandbox's 502 or 404 for the service's own answer.
@@ -91,11 +94,15 @@ func (a *attempt) addUnanswered(call sandbox.HostCall) {
 	if call.Function == sandbox.FunctionRoute {
 		list = "routes"
 	}
+	a.addProblem(fmt.Sprintf("no mock answers %s; add one to %q in the test's scenario", strings.TrimSpace(call.Callee+" "+call.Method+" "+call.Target), list))
+}
+
+// addProblem fails the test for what happened within a call, whatever its result.
+func (a *attempt) addProblem(message string) {
 	failure := a.now
-	failure.unrecordable = true
-	failure.Message = fmt.Sprintf("no mock answers %s; add one to %q in the test's scenario", strings.TrimSpace(call.Callee+" "+call.Method+" "+call.Target), list)
-	if a.unanswered < maxUnanswered && !slices.Contains(a.Failures, failure) {
-		a.Failures, a.unanswered = append(a.Failures, failure), a.unanswered+1
+	failure.Message, failure.unrecordable = message, true
+	if a.problems < maxProblems && !slices.Contains(a.Failures, failure) {
+		a.Failures, a.problems = append(a.Failures, failure), a.problems+1
 	}
 }
 
@@ -122,7 +129,7 @@ func (a *attempt) sentSince(first int, routes bool, expected *document.Value) (*
 type outcome struct {
 	output  json.RawMessage
 	failed  bool
-	refused bool  // a tool's result is the message of a gate
+	refused bool  // the result is the message of a gate
 	crash   error // the handler gave no valid result
 }
 
@@ -135,7 +142,7 @@ func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessa
 func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) outcome {
 	a.run.calledRoutes[a.host.RouteName(request)] = true
 	response := a.host.CallRoute(ctx, request, session)
-	return outcome{output: sandbox.RouteJSON(response), failed: response.Status >= http.StatusBadRequest, crash: response.Crash}
+	return outcome{output: sandbox.RouteJSON(response), failed: response.Status >= http.StatusBadRequest, refused: response.Refused, crash: response.Crash}
 }
 
 // ScenarioOf returns the scenario for a test that names its own, or nil. The one in Settings takes the

@@ -54,6 +54,7 @@ func (a *attempt) checkCall(label string, step *scenario.Step, called outcome) {
 	}
 	actual, key := document.ParseValue("", called.output), step.VerdictKey()
 	verdict := step.Expected.Get(key)
+	a.host.Secrets().Learn(string(called.output))
 	switch {
 	case actual == nil:
 		fail("the result cannot be read as JSON", true)
@@ -70,7 +71,7 @@ func (a *attempt) checkCall(label string, step *scenario.Step, called outcome) {
 			a.addDifference(label, difference.Describe(), difference)
 		}
 		if called.refused && verdict == nil && len(a.Failures) == first {
-			fail(`the call was refused before it reached the handler; if it should be, write "isError": true in "expected"`, false)
+			fail(fmt.Sprintf(`the call was refused before it reached the handler; if it should be, write "%s": %s in "expected"`, key, actual.Get(key).Text), false)
 		}
 	}
 	newlyFailed := called.failed && len(a.Failures) > first
@@ -86,17 +87,15 @@ func (a *attempt) recordCall(label string, step *scenario.Step, actual *document
 	expected, verdictKey := step.Expected, step.VerdictKey()
 	switch {
 	case expected == nil:
-		a.edits = append(a.edits, step.Value.Append("expected", document.Compact(actual)))
-		a.recordings = append(a.recordings, Recording{label, step.Value.Place, actual})
+		a.changes = append(a.changes, change{Change: scenario.Change{Old: step.Value, New: actual}, step: label, isFirst: true, isNew: true})
 	case len(expected.Children) == 0:
-		a.edits = append(a.edits, expected.Replace(document.Compact(actual)))
-		a.recordings = append(a.recordings, Recording{label, expected.Place, actual})
+		a.changes = append(a.changes, change{Change: scenario.Change{Old: expected, New: actual}, step: label, isFirst: true})
 	case newlyFailed && expected.Get(verdictKey) == nil:
 		// Recorded without its verdict, an error would read like an ordinary answer.
 		withVerdict := &document.Value{Kind: document.Object, Children: slices.Concat([]*document.Value{actual.Get(verdictKey)}, expected.Children)}
-		a.edits = append(a.edits, expected.Replace(document.Compact(scenario.Narrow(withVerdict, actual))))
+		a.record(scenario.Change{Old: expected, New: scenario.Narrow(withVerdict, actual)})
 	default:
-		a.edits = append(a.edits, scenario.RecordingEdits(expected, actual)...)
+		a.record(scenario.Changes(expected, actual)...)
 	}
 }
 
@@ -128,7 +127,7 @@ func (a *attempt) checkSent(label string, expected *document.Value, first int, r
 		a.addDifference(label, message, difference)
 	}
 	if a.run.Record {
-		a.edits = append(a.edits, scenario.RecordingEdits(expected, actual)...)
+		a.record(scenario.Changes(expected, actual)...)
 	}
 }
 
@@ -137,6 +136,7 @@ func (a *attempt) checkData(label string, files *document.Value) {
 	for _, expected := range files.Members() {
 		file := "the file " + diag.Quote(expected.Key)
 		content, err := a.host.Data().Read(expected.Key)
+		a.host.Secrets().LearnFile(expected.Key, content)
 		difference := scenario.Difference{Path: expected.Key, Expected: expected, Actual: document.NewString(strings.ToValidUTF8(content, "\uFFFD"))}
 		switch missing := errors.Is(err, abi.NotFound); {
 		case missing && scenario.IsMatcher(expected):
@@ -157,7 +157,7 @@ func (a *attempt) checkData(label string, files *document.Value) {
 			a.addDifference(label, file+" "+difference.Predicate(), difference)
 		}
 		if a.run.Record {
-			a.edits = append(a.edits, expected.Replace(document.Compact(difference.Actual)))
+			a.record(scenario.Change{Old: expected, New: difference.Actual})
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 )
 
 // A Result is the outcome of one test.
@@ -36,10 +37,10 @@ type Result struct {
 // OK reports whether the test passed, or would now that it has been updated.
 func (r *Result) OK() bool { return len(r.Failures) == 0 || r.Updated }
 
-// readTests is scenario.Read for a run of the tests, where having none is an error too, unless mayHaveNone.
+// readTests is scenario.ReadForTests, where having none is an error too, unless mayHaveNone.
 func readTests(pkg *kernel.Package, mayHaveNone bool, findings *diag.List) *scenario.File {
 	const example, otherwise = `[{"tool": "NAME", "input": {}}]`, `Or write a *.test.ts file that imports "neuralis:test"`
-	file := scenario.Read(pkg, findings)
+	file := scenario.ReadForTests(pkg, findings)
 	switch {
 	case mayHaveNone:
 	case !scenario.Exists(pkg):
@@ -74,6 +75,7 @@ type Suite struct {
 
 // NewSuite returns a run that has reached nothing yet.
 func NewSuite(file *scenario.File, settings sandbox.Settings, record bool) *Suite {
+	settings.Secrets = cmp.Or(settings.Secrets, new(secret.Masker)) // a key that one test sends stays masked in the next
 	return &Suite{
 		File: file, Settings: settings, Record: record,
 		calledTools: map[string]bool{}, calledRoutes: map[string]bool{},

@@ -18,6 +18,8 @@ export interface Outcome {
   milliseconds: number;
   /** The same for calls that ran on one instance. */
   world: string;
+  /** Whether the input or the result has a key or a password. */
+  holdsSecret: boolean;
   logs: LogLine[] | null;
   logsLeftOut: number;
   hostCalls: HostCall[] | null;

@@ -32,16 +32,19 @@ interface Memory {
 }
 
 export const memory: Memory = { scenario: "", session: {}, inputs: {}, history: [] };
+const screensWithSecrets = new Set<string>();
 
 /** Loads the package's memory, and stores it when the page is left. */
 export function recall(packageId: string): void {
   const key = `neuralis-workbench-1:${packageId}`;
   Object.assign(memory, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
   addEventListener("pagehide", () => {
-    const history = memory.history.map(withoutHostTexts);
+    // A browser may write its storage to disk.
+    const history = memory.history.filter(({ outcome }) => !outcome.holdsSecret).map(withoutHostTexts);
+    const inputs = Object.fromEntries(Object.entries(memory.inputs).filter(([screen]) => !screensWithSecrets.has(screen)));
     for (let kept = history.length; kept >= 0; kept--) {
       try {
-        return sessionStorage.setItem(key, JSON.stringify({ ...memory, history: history.slice(0, kept) }));
+        return sessionStorage.setItem(key, JSON.stringify({ ...memory, inputs, history: history.slice(0, kept) }));
       } catch {
         // The storage is full: try again without the oldest call.
       }
@@ -49,7 +52,7 @@ export function recall(packageId: string): void {
   });
 }
 
-/** A browser may write its storage to disk, and the texts and queries of host calls may hold secrets that the author never typed. */
+/** The texts and queries of host calls may hold private data that the author never typed. */
 function withoutHostTexts(entry: Entry): Entry {
   const hostCalls = entry.outcome.hostCalls?.map((call) => ({
     ...call,
@@ -62,6 +65,7 @@ function withoutHostTexts(entry: Entry): Entry {
 }
 
 export function addToHistory(entry: Entry): void {
+  if (entry.outcome.holdsSecret) screensWithSecrets.add(entry.screen);
   memory.history = [entry, ...memory.history].slice(0, MAX_HISTORY);
 }
 

@@ -98,24 +98,27 @@ func Narrow(expected, actual *document.Value) *document.Value {
 	return &narrowed
 }
 
-// RecordingEdits change an expectation, in its file, so that it matches. What matches already is left as it was written,
+// A Change puts a new value in the place of a part of an expectation.
+type Change struct{ Old, New *document.Value }
+
+// Changes make an expectation match. What matches already is left as it was written,
 // and so is every matcher if KeepsMatchers is true.
-func RecordingEdits(expected, actual *document.Value) []diag.Edit {
+func Changes(expected, actual *document.Value) []Change {
 	if actsAsMatcher(expected, actual) {
 		return nil
 	}
 	lacksKey := slices.ContainsFunc(expected.Keys(), func(key string) bool { return actual.Get(key) == nil })
 	if lacksKey || !sameOutline(expected, actual) {
-		return []diag.Edit{expected.Replace(document.Compact(Narrow(expected, actual)))}
+		return []Change{{expected, Narrow(expected, actual)}}
 	}
-	var edits []diag.Edit
+	var changes []Change
 	for i, item := range expected.Items() {
-		edits = append(edits, RecordingEdits(item, actual.Items()[i])...)
+		changes = append(changes, Changes(item, actual.Items()[i])...)
 	}
 	for _, member := range expected.Members() {
-		edits = append(edits, RecordingEdits(member, actual.Get(member.Key))...)
+		changes = append(changes, Changes(member, actual.Get(member.Key))...)
 	}
-	return edits
+	return changes
 }
 
 // Describe says in one sentence how the value differs.

@@ -44,7 +44,7 @@ func TestEditsKeepMatchers(t *testing.T) {
 	} {
 		got := ""
 		if expected, actual := parse(c.expected), parse(c.actual); KeepsMatchers(expected, actual) {
-			got = document.Apply(c.expected, RecordingEdits(expected, actual)...)
+			got = recorded(c.expected, expected, actual)
 		}
 		if got != c.edited {
 			t.Errorf("%s becomes %q for %s, want %q", c.expected, got, c.actual, c.edited)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/diag"
 	"neuralis/internal/document"
 )
 
@@ -28,8 +29,16 @@ func TestCompareAndEdit(t *testing.T) {
 		if got := strings.Join(paths, " "); got != c.paths {
 			t.Errorf("%s and %s differ at %q, want %q", c.expected, c.actual, got, c.paths)
 		}
-		if got := document.Apply(c.expected, RecordingEdits(expected, actual)...); got != c.edited || !Matches(document.ParseValue("", []byte(got)), actual) {
+		if got := recorded(c.expected, expected, actual); got != c.edited || !Matches(document.ParseValue("", []byte(got)), actual) {
 			t.Errorf("%s becomes %s, want %s", c.expected, got, c.edited)
 		}
 	}
+}
+
+func recorded(text string, expected, actual *document.Value) string {
+	var edits []diag.Edit
+	for _, change := range Changes(expected, actual) {
+		edits = append(edits, change.Old.Replace(document.Compact(change.New)))
+	}
+	return document.Apply(text, edits...)
 }
