@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +18,7 @@ import (
 )
 
 // prepareData gives each guest its data directory, and seeds the main one.
-func (h *Host) prepareData(seed map[string]string) (err error) {
+func (h *Host) prepareData(ctx context.Context, seed map[string]string) (err error) {
 	named := h.settings.DataDir
 	info, statErr := os.Stat(named)
 	if statErr == nil && !info.IsDir() {
@@ -30,6 +31,14 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 		if named != "" {
 			h.main().data.Path, h.main().data.Package = named, ""
 		}
+		if len(seed) == 0 {
+			return nil
+		}
+		unlock, err := h.lockData(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
 		return seedData(h.Data(), seed)
 	}
 
@@ -39,12 +48,21 @@ func (h *Host) prepareData(seed map[string]string) (err error) {
 	for i, guest := range h.guests {
 		guest.data = guard.DataDir{Path: filepath.Join(h.scratch, strconv.Itoa(i)), Scratch: true, Ledger: guest.newLedger()}
 	}
-	if named != "" && !errors.Is(statErr, fs.ErrNotExist) { // a data directory is made by its first write
+	if named != "" && !errors.Is(statErr, fs.ErrNotExist) { // a data directory is made by its first call
 		if err := os.CopyFS(h.Data().Path, os.DirFS(named)); err != nil {
 			return fmt.Errorf("cannot copy the data directory %s: %w", diag.Quote(named), err)
 		}
 	}
 	return seedData(h.Data(), seed)
+}
+
+// lockData takes the siblings' folders too, since ctx.callRoute may reach any of them in the middle of a call.
+func (h *Host) lockData(ctx context.Context) (unlock func(), err error) {
+	var dirs []guard.DataDir
+	for _, guest := range h.guests {
+		dirs = append(dirs, guest.data)
+	}
+	return guard.LockAll(ctx, dirs)
 }
 
 func (g *guest) newLedger() *guard.Ledger {

@@ -60,7 +60,7 @@ func (s Settings) Caller() Session {
 }
 
 // A Host runs one package and its siblings, each on one instance. It is safe for
-// concurrent use: calls take turns, as they do on the real host.
+// concurrent use: calls take turns, as they do on the real host, also with those of other processes on the same data.
 type Host struct {
 	settings Settings
 	session  Session
@@ -85,7 +85,7 @@ func Open(ctx context.Context, packages []Built, settings Settings) (*Host, erro
 	if err != nil {
 		return nil, err
 	}
-	host, err := programs.Start(settings)
+	host, err := programs.start(ctx, settings)
 	if err != nil {
 		programs.Close()
 		return nil, err
@@ -96,6 +96,10 @@ func Open(ctx context.Context, packages []Built, settings Settings) (*Host, erro
 
 // Start gives a host with fresh instances. Closing it leaves the programs loaded.
 func (p *Programs) Start(settings Settings) (*Host, error) {
+	return p.start(context.Background(), settings)
+}
+
+func (p *Programs) start(ctx context.Context, settings Settings) (*Host, error) {
 	chosen := cmp.Or(settings.Scenario, &scenario.Scenario{})
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
 	settings.Secrets = cmp.Or(settings.Secrets, new(secret.Masker))
@@ -106,7 +110,7 @@ func (p *Programs) Start(settings Settings) (*Host, error) {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
 	}
 	h.main().trust = cmp.Or(settings.Trust, chosen.Trust, h.main().trust)
-	if err := h.prepareData(chosen.Data); err != nil {
+	if err := h.prepareData(ctx, chosen.Data); err != nil {
 		h.Close()
 		return nil, err
 	}
@@ -157,6 +161,13 @@ func (h *Host) enter(ctx context.Context, entry entry) ([]byte, error) {
 	if h.closed {
 		return nil, errors.New("the sandbox has been closed")
 	}
+	unlock, err := h.lockData(ctx)
+	if errors.Is(err, context.Canceled) {
+		return nil, errors.New("the call was cancelled")
+	} else if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
 	defer cancel()
 	defer h.outbox.hold()()

@@ -18,7 +18,7 @@ import (
 // MaxRead is the largest file that can be read, in bytes.
 const MaxRead = 5 << 20
 
-// A DataDir confines paths to one folder, which the first write creates. Its methods take
+// A DataDir confines paths to one folder, which the first write or lock creates. Its methods take
 // slash-separated paths, fail only with an abi.Code, and are safe for concurrent use.
 type DataDir struct {
 	Path string
@@ -106,7 +106,7 @@ func (d DataDir) Write(name, content string) error {
 	if d.isMisplaced() {
 		return abi.Escape
 	}
-	if os.MkdirAll(d.Path, 0o777) != nil {
+	if d.create() != nil {
 		return abi.IOError
 	}
 	err := d.at(name, func(root *os.Root, name string) error {
@@ -119,7 +119,7 @@ func (d DataDir) Write(name, content string) error {
 		case !d.Ledger.reserve(root, name, len(content), old):
 			return abi.TooLarge
 		}
-		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o666, safewrite.Durability(!d.Scratch))
+		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o600, safewrite.Durability(!d.Scratch))
 	})
 	if errors.Is(err, abi.NotFound) { // this system cannot hold the name beside one in another letter case
 		return abi.IOError

@@ -28,15 +28,20 @@ func CheckDataPath(name string) error {
 	return nil
 }
 
-// isMisplaced reports whether a link, such as a checkout may hold, puts the folder outside its package,
+// leadsElsewhere reports whether a link, such as a checkout may hold, puts the folder outside its package,
 // or makes it the package itself or its .git.
-func (d DataDir) isMisplaced() bool {
+func (d DataDir) leadsElsewhere() bool {
 	if d.Package == "" {
 		return false
 	}
 	inside, _ := vfs.RealRelative(d.Package, d.Path)
 	top, _, _ := strings.Cut(filepath.ToSlash(inside), "/")
-	if top != "." && !strings.EqualFold(top, ".git") && vfs.CheckStaysIn(d.Package, d.Path) == nil {
+	return top == "." || strings.EqualFold(top, ".git") || vfs.CheckStaysIn(d.Package, d.Path) != nil
+}
+
+// isMisplaced is leadsElsewhere, with a warning.
+func (d DataDir) isMisplaced() bool {
+	if !d.leadsElsewhere() {
 		return false
 	}
 	d.Ledger.warnOnce("ctx.data is refused: a link leads %s out of its place in the package; remove the link, or name the folder with --data-dir", d.Path)
