@@ -37,9 +37,9 @@ func (s *Server) Handler() http.Handler {
 		defer cancel()
 		defer context.AfterFunc(s.lifetime, cancel)()
 		if r.Header.Get("Mcp-Protocol-Version") >= firstSessionlessVersion {
-			sessionless.ServeHTTP(w, r.WithContext(ctx))
+			sessionless.ServeHTTP(impatientWriter{w}, r.WithContext(ctx))
 		} else {
-			withSessions.ServeHTTP(w, r.WithContext(ctx))
+			withSessions.ServeHTTP(impatientWriter{w}, r.WithContext(ctx))
 		}
 	})
 }

@@ -34,6 +34,7 @@ type Server struct {
 	lifetime context.Context
 	end      context.CancelFunc
 	warned   sync.Map
+	unsent   sync.Map // by answerKind, a channel with a token for each answer that is being made or sent
 	// listener takes the logs of the call whose turn it is.
 	listener atomic.Pointer[func(sandbox.Line)]
 
@@ -156,7 +157,8 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 	if string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	}
-	listener := func(line sandbox.Line) { sendLog(ctx, request.Session, line) }
+	listener, flushLogs := relayLogs(ctx, request.Session)
+	defer flushLogs()
 	started, result := time.Now(), failedCall("the call was cancelled")
 	_ = owner.sandbox.Use(ctx, func(host *sandbox.Host, _ <-chan struct{}) {
 		if host == nil {
@@ -169,11 +171,4 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 	})
 	s.options.Called(request.Params.Name, result.IsError, time.Since(started))
 	return result
-}
-
-//nolint:staticcheck // deprecated by the newest protocol, and still what clients show
-func sendLog(ctx context.Context, session *sdk.ServerSession, line sandbox.Line) {
-	levels := map[string]sdk.LoggingLevel{"debug": "debug", "warn": "warning", "error": "error"}
-	message := &sdk.LoggingMessageParams{Logger: line.Package, Level: cmp.Or(levels[line.Level], "info"), Data: line.Text}
-	_ = session.Log(ctx, message) // the client may have gone
 }

@@ -18,6 +18,13 @@ import (
 	"neuralis/internal/diag"
 )
 
+const (
+	// maxBacklog is how many bytes of requests may wait for their answers before no more input is read.
+	maxBacklog = 2 * maxMessage
+	// requestOverhead is about what a waiting request's goroutine takes.
+	requestOverhead = 8 << 10
+)
+
 // ServeStreams serves one client, a message to a line, until its input ends and has been answered, or until ctx ends.
 func (s *Server) ServeStreams(ctx context.Context, in io.Reader, out io.Writer) error {
 	output := &lockedWriter{writer: out}
@@ -29,7 +36,7 @@ func (s *Server) ServeStreams(ctx context.Context, in io.Reader, out io.Writer) 
 	defer context.AfterFunc(ctx, s.end)()
 	err := s.viewFor(nil).Run(ctx, &drainingConnection{
 		lines: lines, output: output, changed: make(chan struct{}, 1),
-		unanswered: map[jsonrpc.ID]bool{}, cancelled: map[jsonrpc.ID]bool{},
+		unanswered: map[jsonrpc.ID]int{}, cancelled: map[jsonrpc.ID]bool{},
 	})
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
@@ -60,7 +67,8 @@ type drainingConnection struct {
 	changed chan struct{}
 
 	mutex      sync.Mutex
-	unanswered map[jsonrpc.ID]bool
+	unanswered map[jsonrpc.ID]int  // the memory that each takes, in bytes
+	backlog    int                 // their sum
 	cancelled  map[jsonrpc.ID]bool // while they were unanswered
 }
 
@@ -72,24 +80,22 @@ func (c *drainingConnection) Connect(ctx context.Context) (_ sdk.Connection, err
 }
 
 func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
+	c.awaitBacklog(ctx, maxBacklog)
 	message, err := c.Connection.Read(ctx)
-	for err != nil && ctx.Err() == nil && c.isBusy() {
-		select {
-		case <-c.changed:
-		case <-ctx.Done():
-		}
+	if err != nil {
+		c.awaitBacklog(ctx, 0)
 	}
 	switch request, _ := message.(*jsonrpc.Request); {
 	case request == nil || request.Method == "subscriptions/listen": // that one is never answered
 	case request.IsCall():
-		c.change(func() { c.unanswered[request.ID] = true })
+		c.change(func() { c.setUnanswered(request.ID, requestOverhead+len(request.Params)) })
 	case request.Method == "notifications/cancelled":
 		var params sdk.CancelledParams
 		_ = json.Unmarshal(request.Params, &params) // the SDK judges it
 		if id, err := jsonrpc.MakeID(params.RequestID); err == nil {
 			c.change(func() {
-				if c.unanswered[id] {
-					delete(c.unanswered, id)
+				if c.unanswered[id] > 0 {
+					c.setUnanswered(id, 0)
 					c.cancelled[id] = true
 				}
 			})
@@ -102,7 +108,7 @@ func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) 
 // The SDK answers a batch only when it has every response, so a client that sends batches gets them all.
 func (c *drainingConnection) Write(ctx context.Context, message jsonrpc.Message) error {
 	if response, ok := message.(*jsonrpc.Response); ok {
-		defer c.change(func() { delete(c.unanswered, response.ID) })
+		defer c.change(func() { c.setUnanswered(response.ID, 0) })
 		if c.takeCancelled(response.ID) && !c.lines.sawBatch.Load() {
 			return nil
 		}
@@ -118,7 +124,7 @@ func (c *drainingConnection) takeCancelled(id jsonrpc.ID) bool {
 }
 
 func (c *drainingConnection) Close() error {
-	c.change(func() { clear(c.unanswered) })
+	c.change(func() { clear(c.unanswered); c.backlog = 0 })
 	return c.Connection.Close()
 }
 
@@ -132,10 +138,28 @@ func (c *drainingConnection) change(apply func()) {
 	}
 }
 
-func (c *drainingConnection) isBusy() bool {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	return len(c.unanswered) > 0
+// setUnanswered takes 0 for a request that needs no answer any more. It needs the mutex.
+func (c *drainingConnection) setUnanswered(id jsonrpc.ID, size int) {
+	c.backlog += size - c.unanswered[id]
+	if c.unanswered[id] = size; size == 0 {
+		delete(c.unanswered, id)
+	}
+}
+
+// awaitBacklog waits until the unanswered requests take at most limit bytes, or ctx ends.
+func (c *drainingConnection) awaitBacklog(ctx context.Context, limit int) {
+	for ctx.Err() == nil {
+		c.mutex.Lock()
+		backlog := c.backlog
+		c.mutex.Unlock()
+		if backlog <= limit {
+			return
+		}
+		select {
+		case <-c.changed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // A lineFilter reads a client's input, and passes on only the lines that are JSON-RPC. The SDK ends the session at any other.

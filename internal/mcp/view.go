@@ -39,7 +39,7 @@ func newView(owner *Server, caller sandbox.Session) *view {
 		SubscribeHandler:   func(context.Context, *sdk.SubscribeRequest) error { return nil },
 		UnsubscribeHandler: func(context.Context, *sdk.UnsubscribeRequest) error { return nil },
 	})
-	v.server.AddReceivingMiddleware(v.withOverview)
+	v.server.AddReceivingMiddleware(owner.withBoundedBacklog, v.withOverview)
 	return v
 }
 
