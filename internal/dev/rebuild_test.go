@@ -1,6 +1,7 @@
 package dev_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"net"
@@ -38,6 +39,12 @@ func TestCallsTakeTurnsAcrossARebuild(t *testing.T) {
 	// A request that is sent whole, by a client that then leaves.
 	connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(dev.url, "http://"))
 	testenv.Must(t, err)
+	// An earlier request lets the server learn whose the connection is.
+	_, err = connection.Write([]byte("HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n"))
+	testenv.Must(t, err)
+	response, err := http.ReadResponse(bufio.NewReader(connection), &http.Request{Method: http.MethodHead})
+	testenv.Must(t, err)
+	testenv.Must(t, response.Body.Close())
 	_, err = connection.Write([]byte("POST /tools/who HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}"))
 	testenv.Must(t, errors.Join(err, connection.Close()))
 	dev.await("dropped")

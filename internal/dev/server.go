@@ -72,7 +72,8 @@ func Listen(ctx context.Context, port int, options Options) (*Server, error) {
 	s.lifetime, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	s.preview = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
 	s.http = &http.Server{
-		Handler:           refuseForeign(s.handler()),
+		Handler:           refuseOtherUsers(refuseForeign(s.handler())),
+		ConnContext:       withPeer,
 		ReadHeaderTimeout: headerPatience,
 		ConnState:         closeUnusedAfter(s.lifetime),
 		ErrorLog:          log.New(options.Log, "", 0),
