@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/secret"
 )
 
 // A Listing is what a model sees of a package. Sizes count bytes.
@@ -41,7 +42,8 @@ func Describe(pkg *kernel.Package, settings sandbox.Settings, caller sandbox.Ses
 	}
 	var shown, hidden []*kernel.Markdown
 	for _, file := range slices.Concat(pkg.Skills, pkg.Instructions, pkg.Rules, pkg.Agents, pkg.Docs) {
-		if admits(file.Features) && admits(commandFeatures(pkg, file)) {
+		isPrivate := secret.ByPath(file.Path) != "" || secret.ByContent(file.Path, []byte(file.Source.Text)) != ""
+		if !isPrivate && admits(file.Features) && admits(commandFeatures(pkg, file)) {
 			shown = append(shown, file)
 		} else {
 			hidden = append(hidden, file)

@@ -39,6 +39,7 @@ func TestWhatFeaturesAdmit(t *testing.T) {
 		"commands/wipe.md":            markdown("", "Wipe."),
 		"skills/a/SKILL.md":           markdown("name: a", "A."),
 		"skills/a/prod.env":           "KEY=1",
+		"CLAUDE.local.md":             "Mine.",
 		"skills/a/id_rsa":             "",
 		"skills/a/inner/SKILL.md":     markdown("name: inner\nrequiredFeatures: [demo.admin]", "Inner."),
 		"skills/a/inner/private.txt":  "",
