@@ -47,7 +47,7 @@ type narrowing struct {
 func findNarrowings(before, after *document.Value) []narrowing {
 	c := &schemaComparison{
 		before: schema.New(before), after: schema.New(after),
-		verdicts: map[string]*verdict{}, equal: map[pair]bool{},
+		verdicts: map[string]*verdict{}, equal: map[pair]bool{}, kept: map[pair]bool{},
 		index: document.Index{}, patterns: map[string]*document.Value{}, tags: map[unionTag]taggedBranches{},
 	}
 	c.generator = c.before.Generator(0)
@@ -67,7 +67,8 @@ type schemaComparison struct {
 
 	verdicts map[string]*verdict // by question
 	proofs   []string            // the questions that gave no change, in order
-	equal    map[pair]bool
+	equal    map[pair]bool       // of schemas
+	kept     map[pair]bool       // of keywords, which each branch of an old union asks about
 	index    document.Index
 	tags     map[unionTag]taggedBranches
 	patterns map[string]*document.Value // a schema of just that pattern

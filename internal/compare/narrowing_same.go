@@ -17,8 +17,13 @@ func (c *schemaComparison) same(before, after *document.Value) bool {
 // keeps reports whether one of the old schemas has a keyword with the same value as a new one.
 func (c *schemaComparison) keeps(olds schemas, keyword *document.Value) bool {
 	return slices.ContainsFunc(olds.all(keyword.Key), func(before *document.Value) bool {
-		pairs, alike := c.pairUp(before, keyword)
-		return alike && c.allSame(pairs)
+		kept, known := c.kept[pair{before, keyword}]
+		if !known {
+			pairs, alike := c.pairUp(before, keyword)
+			kept = alike && c.allSame(pairs)
+			c.kept[pair{before, keyword}] = kept
+		}
+		return kept
 	})
 }
 
