@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,9 +30,16 @@ type Masker struct {
 }
 
 type known struct {
-	value   string
-	number  int
-	pattern *regexp.Regexp // compiled on first use
+	value, base64 string
+	unescaped     []string // what unescape may make of the value once it has been escaped
+	number        int
+}
+
+func (m *Masker) newKnown(value string) *known {
+	m.count++
+	value = strings.Clone(value) // so that the text around it can be freed
+	forms := slices.Compact([]string{strings.ReplaceAll(value, "+", " "), unescape(value).text})
+	return &known{value, base64.RawStdEncoding.EncodeToString([]byte(value)), forms, m.count}
 }
 
 // A Match is a secret in a text. Start and End count bytes. Equal secrets have the same Number, however they are encoded.
@@ -44,8 +50,7 @@ func (m *Masker) Register(value string) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if value != "" && !slices.ContainsFunc(m.registered, func(k *known) bool { return k.value == value }) {
-		m.count++
-		m.registered = append(m.registered, &known{value: value, number: m.count})
+		m.registered = append(m.registered, m.newKnown(value))
 	}
 }
 
@@ -99,8 +104,7 @@ func (m *Masker) remember(value string) int {
 		entry = m.learned[i]
 		m.learned = slices.Delete(m.learned, i, i+1)
 	} else {
-		m.count++
-		entry = &known{value: strings.Clone(value), number: m.count} // a copy, so that the text around it can be freed
+		entry = m.newKnown(value)
 	}
 	m.learned = append(m.learned[max(0, len(m.learned)+1-maxLearned):], entry)
 	return entry.number
@@ -111,8 +115,11 @@ func (m *Masker) Find(text string) []Match {
 	matches := m.learn(scan(text, false))
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	for _, k := range slices.Concat(m.registered, m.learned) {
-		matches = append(matches, k.findIn(text)...)
+	if all := slices.Concat(m.registered, m.learned); len(all) > 0 {
+		plain := unescape(text)
+		for _, k := range all {
+			matches = append(matches, k.findIn(text, plain)...)
+		}
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	var merged []Match
@@ -143,47 +150,33 @@ func (m *Masker) Replace(text string, with func(Match) string) string {
 	return masked.String() + text[end:]
 }
 
-func (k *known) findIn(text string) (matches []Match) {
-	if len(text) < len(k.value) {
-		return nil
-	}
-	if k.pattern == nil {
-		k.pattern = regexp.MustCompile(anyEncoding(k.value))
-	}
-	for _, at := range k.pattern.FindAllStringIndex(text, -1) {
-		withinWord := continuesWord(text[:at[0]]) || at[1] < len(text) && isAlphanumeric(rune(text[at[1]]))
-		if !withinWord || len(k.value) >= shortSecret {
-			matches = append(matches, Match{at[0], at[1], k.number})
+// findIn looks for the value as it is, escaped, and in base64.
+func (k *known) findIn(text string, plain unescaped) (matches []Match) {
+	add := func(start, end int) {
+		withinWord := continuesWord(text[:start]) || end < len(text) && isAlphanumeric(rune(text[end]))
+		if !withinWord || end-start >= shortSecret {
+			matches = append(matches, Match{start, end, k.number})
 		}
 	}
-	encoded := base64.RawStdEncoding.EncodeToString([]byte(k.value))
-	for end := 0; len(encoded) >= shortSecret; {
-		i := strings.Index(text[end:], encoded)
-		if i < 0 {
-			break
+	eachIndex(text, k.value, add)
+	eachIndex(text, k.base64, add)
+	if plain.origins != nil {
+		for _, form := range k.unescaped {
+			eachIndex(plain.text, form, func(start, end int) { add(int(plain.origins[start]), int(plain.origins[end])) })
 		}
-		end += i + len(encoded)
-		matches = append(matches, Match{end - len(encoded), end, k.number})
 	}
 	return matches
 }
 
-// anyEncoding returns a pattern for a value as it is, or escaped for a URL or for JSON. Encoders differ in what they escape.
-func anyEncoding(value string) string {
-	var pattern strings.Builder
-	for _, r := range value {
-		if isAlphanumeric(r) {
-			pattern.WriteRune(r)
-			continue
+func eachIndex(text, part string, found func(start, end int)) {
+	for end := 0; part != ""; {
+		i := strings.Index(text[end:], part)
+		if i < 0 {
+			return
 		}
-		percent := ""
-		for _, b := range []byte(string(r)) {
-			percent += fmt.Sprintf("%%(?:25)?%02x", b)
-		}
-		short := map[rune]string{' ': `|\+`, '+': `| |%20`, '\n': `|\\+n`, '\r': `|\\+r`, '\t': `|\\+t`}[r]
-		fmt.Fprintf(&pattern, `(?:(?i:%s|\\+u%04x)|\\*%s%s)`, percent, r, regexp.QuoteMeta(string(r)), short)
+		end += i + len(part)
+		found(end-len(part), end)
 	}
-	return pattern.String()
 }
 
 func isAlphanumeric(r rune) bool {

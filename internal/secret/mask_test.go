@@ -69,10 +69,12 @@ func TestMaskRemembersValues(t *testing.T) {
 		m.LearnField("X-Auth-Token", "plainly")
 		m.LearnSent(`{"password": "correct horse"}`)
 		m.LearnSent("/a?api_key=ab+cd/42")
+		m.LearnSent("password=a%5Cnb4142&secret=a%254142c")
 		return m
 	},
 		`a «pä ss/+"word~» b`, "«p%C3%A4%20ss%2F%2B%22word~»", "«p%c3%a4+ss%2f%2b%22word%7E»", `"«p\u00e4 ss\/+\"word~»"`,
-		"/v1/«madeup0042»/items", "«bWFkZXVwMDA0Mg»==", "«plainly», not unplainly", "«correct horse»", "«ab+cd/42»",
+		"/v1/«madeup0042»/items", "«bWFkZXVwMDA0Mg»==", "«plainly», not unplainly", "«correct horse»", "«ab+cd/42»", "«ab%252Bcd%252F42»",
+		`«a\nb4142»`, `«a\\nb4142»`, "«a%5Cnb4142»", "«a%4142c»", "«a%254142c»",
 	)
 }
 
