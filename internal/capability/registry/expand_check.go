@@ -207,15 +207,15 @@ var (
 		ID: "capability/config-in-code", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
 		Summary:     "A configured value needs escaping in the Python that it is put into",
 		Explanation: "`neuralis capability expand` escapes it, but the host's own expander is not known to. A quote then ends the string around it, a text outside a string runs as code, and JSON's true, false and null are not Python.",
-		Failing:     configuredPython(`The \"North\" shop`),
-		Passing:     configuredPython("The North shop"),
+		Failing:     configuredPython("", `The \"North\" shop`),
+		Passing:     configuredPython("", "The North shop"),
 	})
 	ruleCapabilityConfigRefused = diag.Define(diag.Rule{
 		ID: "capability/config-refused", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.ExpandDraft,
 		Summary:     "A configured value cannot be written where its placeholder stands",
 		Explanation: "It would change the code, the address or the headers around it, and that place has no way to escape it.",
-		Failing:     configuredPython(`The \"North\" shop`).Replacing("SHOP = ", "SHOP = r"),
-		Passing:     configuredPython(`The \"North\" shop`),
+		Failing:     configuredPython("r", `The \"North\" shop`),
+		Passing:     configuredPython("", `The \"North\" shop`),
 	})
 	ruleCapabilityUnconfigured = diag.Define(diag.Rule{
 		ID: "capability/unconfigured", Basis: diag.Spec, Validate: diag.Warning, Check: diag.Warning, Command: example.ExpandDraft,
@@ -233,7 +233,7 @@ var (
 	})
 )
 
-func configuredPython(shop string) diag.Example {
-	return example.PythonTool("tools/total.py").Replacing("def ", "SHOP = \"{{capability_config.shop}}\"\ndef ").
+func configuredPython(prefix, shop string) diag.Example {
+	return example.PythonTool("tools/total.py").Replacing("def ", "SHOP = "+prefix+"\"{{capability_config.shop}}\"\ndef ").
 		And(example.Configurable()[1:2]).And(example.Draft(`"capability_configs": {"orders": {"shop": "` + shop + `"}}`))
 }
