@@ -6,6 +6,7 @@ import { env } from "./env.ts";
 import { describe } from "./failure.ts";
 import { drainJobs, type Outcome, runToEnd } from "./jobs.ts";
 import { overflowFailure } from "./overflow.ts";
+import { callExport } from "./program.ts";
 import { isNumeric, readRegister, writeRegister } from "./registers.ts";
 import { forgetRejections, reportRejections } from "./rejections.ts";
 import { encodeUtf8 } from "./utf8.ts";
@@ -57,13 +58,13 @@ function answer(name: string, outcome: Outcome | undefined): number | bigint {
 }
 
 /** Serves one call. Its arguments are in the registers, and so will its result be. */
-export function serve({ name, params, result }: Signature, exports: Record<string, Function>): void {
+export function serve({ name, params, result }: Signature): void {
   // As in extism-js, an export gets an i64 as a bigint.
   const args = params.map((type, index) => (type === "i64" ? BigInt(readRegister(index, type)) : readRegister(index, type)));
   output = undefined;
   inputAddress = env("input_offset");
   openArena(inputAddress);
-  const outcome = runToEnd(() => exports[name](...args));
+  const outcome = runToEnd(() => callExport(name, args));
   // An SDK passes no address and takes none back, so such an export is for another module.
   if (result === "i64" || params.includes("i64")) handOver();
   writeRegister(0, result ?? "i32", answer(name, overflowFailure() ?? outcome));

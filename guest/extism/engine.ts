@@ -23,6 +23,10 @@ export interface Engine {
   layout: string;
   /** Set by the guest, and called by the compiler when the program has loaded or thrown. */
   finish: (...thrown: unknown[]) => string;
+  /** Set by the guest, and called by the compiler in place of `finish`, with the bytecode that an instance is to run. */
+  deferScript: (script: Uint8Array) => void;
+  /** The same for stages. Each is what it has returned or, if it has not run, its bytecode. */
+  deferStages: (...stages: unknown[]) => void;
 
   /**
    * Names the registers, what serves the exports, what fails a call after a throw that `serve` could not catch,
@@ -34,6 +38,8 @@ export interface Engine {
     abort: (thrown: unknown) => void,
     trackRejection: (promise: object, ...reason: unknown[]) => void,
   ): void;
+  /** Evaluates a compiled script, and returns its last value. */
+  bytecode(script: Uint8Array): unknown;
   /** Calls an import. Its arguments and its result are in the registers. */
   call(index: number): void;
   /** Fills `bytes` from the arena address in the first register. */

@@ -1,4 +1,4 @@
-// A program's top level runs once, in the compiler, where there is no host.
+// A program's top level runs in the compiler, where there is no host. If it runs again in an instance, it has none there either.
 
 /** The console's lines so far. Undefined once the program has loaded. */
 let logs: { level: string; text: string }[] | undefined = [];
@@ -7,7 +7,7 @@ let refused: { thrown: unknown } | undefined;
 
 const maxLogs = 1000;
 
-/** Tells whether the module is still being built. */
+/** Tells whether the top level is still running. */
 export function isLoading(): boolean {
   return logs !== undefined;
 }

@@ -1,3 +1,6 @@
+/** The exports of a bundle: three for a package, and the last two for a test file. */
+export type Calls = Record<"callInit" | "callRoute" | "callTool" | "handleRoute" | "handleTool", (...args: unknown[]) => unknown>;
+
 /** What the runtime layer and a package's bundle have in common, under the name `__neuralis`. */
 export interface Shared {
   /** Runs one call of a handler. Its timers fire until it has settled, and those that remain are dropped. */
@@ -6,6 +9,8 @@ export interface Shared {
   withinInit<Result>(init: () => Result | Promise<Result>): Promise<Result>;
   /** Resolves once the call has no timer left, or after that many have fired. An interval fires once more. */
   runOutTimers(limit: number): Promise<void> | undefined;
+  /** Returns exports that load the bundle when one of them is first called. */
+  deferLoading(load: (module: { exports: Calls }) => void): Calls;
   /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */
   sleep?(milliseconds: number): void;
 }

@@ -102,7 +102,7 @@ func TestALoneScript(t *testing.T) {
 }
 
 func TestNothingIsKeptFromTheBuild(t *testing.T) {
-	const program = `performance.now(), Math.random(), console.warn("at load");
+	const program = `Math.random(), console.warn("at load");
 		module.exports.age = () => { const called = Date.now(); console.log(performance.timeOrigin >= called) };
 		module.exports.draw = () => console.log(Math.random(), crypto.randomUUID());`
 	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {

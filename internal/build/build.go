@@ -45,7 +45,7 @@ func (b Builder) Ensure(ctx context.Context, pkg *project.Package) (Result, erro
 			return b.makeArtifacts(ctx, pkg, result, sources)
 		}
 		verdict := sources.judgeIn(pkg.Dir, LocalFolder)
-		// Only a compile finds a frozen value, so a fresh module may predate the override that forbids one.
+		// Only a compile finds a reading of the clock or randomness, so a fresh module may predate the override that forbids one.
 		if verdict.State == Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
@@ -91,7 +91,7 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 	if b.Kernel != nil {
 		return b.makeWithHost(ctx, pkg, result, sources)
 	}
-	script, module, err := b.compile(ctx, pkg, result, sources)
+	script, module, err := b.compile(ctx, pkg, result)
 	if module == nil {
 		return err
 	}
@@ -103,26 +103,54 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 }
 
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
-func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Result, sources Sources) (script, module []byte, err error) {
+func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Result) (script, module []byte, err error) {
+	module, err = b.load(ctx, pkg, result)
+	if module == nil {
+		return nil, nil, err
+	}
+	program, err := result.program.ForCompiler(ctx)
+	if err != nil || b.Compiler.Name() == compiler.Embedded {
+		return program.Source, module, err
+	}
+	compiled, err := b.runCompiler(ctx, pkg, result, program)
+	return program.Source, compiled.Module, err
+}
+
+// load compiles the result's program with the embedded compiler, whichever is chosen. Only that one lays a fault at the
+// author's line, and tells whether the top level must be deferred. If so, the result's program becomes a deferred one.
+func (b Builder) load(ctx context.Context, pkg *project.Package, result *Result) (module []byte, err error) {
 	b.step("compiling")
-	program, err := sources.Program.ForCompiler(ctx)
+	if b.Compiler.Name() != compiler.Embedded {
+		b.Compiler = compiler.NewEmbedded()
+	}
+	program, err := result.program.ForCompiler(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	compiled, err := b.runCompiler(ctx, pkg, result, program)
+	if compiled.Module == nil || !compiled.Deferred() {
+		return compiled.Module, err
+	}
+	result.program = result.program.Deferred()
+	// An override can make an error of a note.
+	if result.Findings = pkg.Overrides.Merge(result.Findings, readingsAtLoad(pkg, result.program, compiled)); result.Findings.HasErrors() {
+		return nil, nil
+	}
+	return compiled.Module, nil
+}
+
+// runCompiler puts the program's logs and its fault, if it has one, in the result.
+func (b Builder) runCompiler(ctx context.Context, pkg *project.Package, result *Result, program compiler.Program) (compiler.Result, error) {
 	compiled, err := b.Compiler.Compile(ctx, program)
-	result.Logs = compiled.Logs
+	result.Logs = append(result.Logs, compiled.Logs...)
 	if fault, ok := errors.AsType[*compiler.ProgramError](err); ok {
-		fault.Frames = b.locate(ctx, sources.Program, fault)
-		result.Findings.Add(loadFailure(pkg, sources.Program, fault))
-		return nil, nil, nil
+		fault.Frames = b.locate(ctx, result.program, fault)
+		result.Findings.Add(loadFailure(pkg, result.program, fault))
+		return compiler.Result{}, nil
 	} else if err != nil {
-		return nil, nil, err
+		return compiler.Result{}, err
 	}
-	// An override can make an error of a warning.
-	if result.Findings = pkg.Overrides.Merge(result.Findings, frozenValues(pkg, sources.Program, compiled)); result.Findings.HasErrors() {
-		return nil, nil, nil
-	}
-	return program.Source, compiled.Module, nil
+	return compiled, nil
 }
 
 func (b Builder) step(name string) {
@@ -151,7 +179,7 @@ func (b Builder) TestFile(ctx context.Context, pkg *project.Package, file string
 	}
 	result := Result{Findings: pkg.Overrides.Merge(program.Findings), pkg: pkg, program: program}
 	if !result.Findings.HasErrors() && program.Source != nil {
-		_, result.Module, err = b.compile(ctx, pkg, &result, Sources{Program: program})
+		_, result.Module, err = b.compile(ctx, pkg, &result)
 	}
 	return result, program, err
 }

@@ -53,7 +53,7 @@ func loadFailure(pkg *project.Package, bundled *bundle.Program, fault *compiler.
 	switch {
 	case fault.Fault == compiler.Rejected:
 		return ruleBuildLoadFailed.At(culprit.Place, "%s", fault.Message).
-			WithHint("leave out --compiler extism-js: the embedded compiler shows a fault at its line in the source")
+			WithHint("the embedded compiler accepts this code; to use that one, leave out --compiler extism-js")
 	case fault.Fault == compiler.BadSyntax:
 		return bundler.RuleBuildSyntax.At(culprit.Place, "%s", fault.Message).WithHint("the sandbox's JavaScript engine refuses this code")
 	case culprit.Handler && fault.Fault == compiler.Threw:
@@ -72,18 +72,13 @@ func loadFailure(pkg *project.Package, bundled *bundle.Program, fault *compiler.
 		WithHint("%s", cmp.Or(fault.Hint, "the top level of a file runs during the build; move what needs a caller or the host into init or a handler"))
 }
 
-func frozenValues(pkg *project.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
-	later := "in init or in a handler"
-	if bundled.IsTest() {
-		later = "in beforeEach or in a test"
-	}
+func readingsAtLoad(pkg *project.Package, bundled *bundle.Program, compiled compiler.Result) (findings diag.List) {
 	report := func(what string, frames []compiler.Frame) {
-		culprit := blame(pkg, bundled, frames)
-		reader, hint := "the code", "read it "+later
+		culprit, reader := blame(pkg, bundled, frames), "the code"
 		if culprit.Dependency != "" {
-			reader, hint = diag.Quote(culprit.Dependency), "if it makes ids or secrets from that, load it with import() "+later
+			reader = diag.Quote(culprit.Dependency)
 		}
-		findings.Add(ruleBuildFrozenValue.At(culprit.Place, "%s reads %s during the build, so the value is frozen into the module", reader, what).WithHint("%s", hint))
+		findings.Add(readingAtLoad(culprit.Place, reader, what))
 	}
 	if compiled.ReadClock {
 		report("the clock", compiled.ClockFrames)
@@ -92,6 +87,11 @@ func frozenValues(pkg *project.Package, bundled *bundle.Program, compiled compil
 		report("a random number", compiled.RandomFrames)
 	}
 	return findings
+}
+
+func readingAtLoad(place diag.Place, reader, what string) diag.Finding {
+	return ruleBuildFrozenValue.At(place, "%s reads %s while it loads, so top-level code runs in each instance's first call", reader, what).
+		WithHint("if that call is too slow, move the reading into a handler, or load the dependency there with import()")
 }
 
 var (
@@ -112,14 +112,14 @@ var (
 	ruleBuildLoadFailed = diag.Define(diag.Rule{
 		ID: "build/load-failed", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
 		Summary:     "The code throws, or does not finish, while it loads",
-		Explanation: "The top level of every file runs once, during the build, and the module is a snapshot of the result. Work that needs the host belongs in init or in a handler.",
+		Explanation: "The top level of every file runs during the build, where there is no host. Work that needs the host belongs in init or in a handler.",
 		Failing:     example.ToolSource("const home = window.location;\n" + example.EchoHandler),
 		Passing:     example.ToolSource(example.EchoHandler),
 	})
 	ruleBuildFrozenValue = diag.Define(diag.Rule{
-		ID: "build/frozen-value", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: "build",
+		ID: "build/frozen-value", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: "build",
 		Summary:     "The code reads the clock or a random number while it loads",
-		Explanation: "The top level runs during the build, with a fixed clock and fixed randomness. What it keeps of them is the same in every instance. Read them in init or in a handler.",
+		Explanation: "So that no such value is frozen into the module, each instance runs the top level in its first call, which takes that much longer.",
 		Failing:     example.ToolSource("const started = Date.now();\nexport default () => ({ content: [], started });"),
 		Passing:     example.ToolSource("export default () => ({ content: [], now: Date.now() });"),
 	})

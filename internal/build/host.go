@@ -25,7 +25,7 @@ func (b Builder) Portable(ctx context.Context, pkg *project.Package) (Result, er
 		if b.Kernel != nil {
 			return b.makeWithHost(ctx, pkg, result, sources)
 		}
-		_, module, err := b.compile(ctx, pkg, result, sources)
+		_, module, err := b.compile(ctx, pkg, result)
 		if module != nil {
 			err = result.makePortable(ctx, sources)
 		}
@@ -38,11 +38,9 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *project.Package, result 
 	if err := builder.Usable(); err != nil {
 		return err
 	}
-	// Only a compile of our own bundle can lay a fault at the author's line. It also readies the engine, outside the time limit.
-	if builder.OwnCompiler {
-		if _, module, err := b.compile(ctx, pkg, result, sources); module == nil {
-			return err
-		}
+	// This also readies the engine, outside the time limit.
+	if module, err := b.load(ctx, pkg, result); module == nil {
+		return err
 	}
 	b.step("running the host's builder")
 	if err := result.makePortable(ctx, sources); err != nil {

@@ -33,6 +33,7 @@ func (b Builder) withScriptLicences(ctx context.Context, module []byte, scripts 
 
 // makePortable gives the result portable source, and the texts for it.
 func (r *Result) makePortable(ctx context.Context, sources Sources) (err error) {
+	sources.Program = r.program // it may be deferred
 	if r.Portable, err = sources.portable(ctx); err != nil {
 		return err
 	}

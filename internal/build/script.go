@@ -28,10 +28,10 @@ func (b Builder) Script(ctx context.Context, source, declarations *diag.Source) 
 	}
 	var findings diag.List
 	if result.ReadClock {
-		findings.Add(frozenInScript("the clock", result.ClockFrames, source))
+		findings.Add(readingInScript("the clock", result.ClockFrames, source))
 	}
 	if result.ReadRandom {
-		findings.Add(frozenInScript("a random number", result.RandomFrames, source))
+		findings.Add(readingInScript("a random number", result.RandomFrames, source))
 	}
 	return result, findings, err
 }
@@ -59,13 +59,12 @@ func scriptFailure(fault *compiler.ProgramError, source, declarations *diag.Sour
 	return rule.At(placeIn(source, fault.Line, fault.Column), "%s", fault.Message).WithHint("%s", cmp.Or(fault.Hint, hint))
 }
 
-func frozenInScript(what string, frames []compiler.Frame, source *diag.Source) diag.Finding {
+func readingInScript(what string, frames []compiler.Frame, source *diag.Source) diag.Finding {
 	place := diag.InFile(source.Path)
 	if len(frames) > 0 {
 		place = placeIn(source, frames[0].Line, frames[0].Column)
 	}
-	return ruleBuildFrozenValue.At(place, "top-level code reads %s, and what it keeps is frozen into the module", what).
-		WithHint("read it inside an exported function")
+	return readingAtLoad(place, "the code", what)
 }
 
 // placeIn converts one of the compiler's places, whose column counts bytes.

@@ -42,11 +42,14 @@ type Result struct {
 	// Logs is what the program wrote to the console while it loaded.
 	Logs []Log
 	// ReadClock and ReadRandom tell that the program did so while it loaded.
-	// What it kept of those values is the same in every instance.
 	ReadClock, ReadRandom bool
 	// ClockFrames and RandomFrames are the stack at the first such reading, innermost first.
 	ClockFrames, RandomFrames []Frame
 }
+
+// Deferred reports whether the embedded compiler has left the top level to each instance's first call,
+// so that no instance has the build's clock or random numbers.
+func (r Result) Deferred() bool { return r.ReadClock || r.ReadRandom }
 
 // Log is one call of the console.
 type Log struct {

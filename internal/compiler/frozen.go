@@ -8,7 +8,7 @@ import (
 )
 
 // frozenSystem is the clock and the randomness that a program sees while it
-// loads. Both are the same in every build, so that the module's bytes are.
+// loads. Both are the same in every build, so that its outcome is. No module keeps a reading of either.
 type frozenSystem struct {
 	now    time.Duration // since 1970
 	random *rand.ChaCha8

@@ -8,6 +8,7 @@
 (module
   (import "engine" "qjs_call" (func $apply (param i32 i32 i32 i32) (result i32)))
   (import "engine" "qjs_dup_value" (func $keep (param i32) (result i32)))
+  (import "engine" "qjs_eval_bytecode" (func $eval_bytecode (param i32 i32) (result i32)))
   (import "engine" "qjs_execute_pending_job" (func $run_job (result i32)))
   (import "engine" "qjs_free_cstring" (func $free_utf8 (param i32)))
   (import "engine" "qjs_free_value" (func $release (param i32)))
@@ -182,6 +183,8 @@
     (if (i32.eqz (local.get $bytes))
       (then (return (i32.const 0))))
     (local.set $length (i32.load (i32.const 1032)))
+    (if (i32.eq (local.get $letter) (i32.const 0x62)) ;; bytecode
+      (then (return (call $evaluate (local.get $bytes) (local.get $length)))))
     (if (i32.eq (local.get $letter) (i32.const 0x64)) ;; decode
       (then (return (call $new_string (local.get $bytes) (local.get $length)))))
     (if (i32.eq (local.get $letter) (i32.const 0x68)) ;; hash
@@ -196,6 +199,13 @@
         (if (call $random_get (local.get $bytes) (local.get $length))
           (then unreachable))))
     (call $undefined))
+
+  (func $evaluate (param $bytes i32) (param $length i32) (result i32)
+    (local $result i32)
+    (if (i32.eqz (call $is_exception (local.tee $result (call $eval_bytecode (local.get $bytes) (local.get $length)))))
+      (then (return (local.get $result))))
+    (call $release (local.get $result))
+    (i32.const 0))
 
   (func $job (result i32)
     (local $ran i32)

@@ -8,7 +8,7 @@ import (
 )
 
 // glueFunctions are the functions of guest/extism/engine.ts that glue.wat serves.
-var glueFunctions = []string{"attach", "call", "decode", "encode", "gc", "hash", "isJobPending", "job", "load", "overflow", "pause", "random", "store", "time"}
+var glueFunctions = []string{"attach", "bytecode", "call", "decode", "encode", "gc", "hash", "isJobPending", "job", "load", "overflow", "pause", "random", "store", "time"}
 
 // loader is a machine that has run the prelude, and loads the program.
 type loader struct {
@@ -19,12 +19,13 @@ type loader struct {
 
 // progress is what a loader knows beside its machine's memory.
 type progress struct {
-	Handover value   // the object that guest/extism/engine.ts describes
-	Returned []value // by each stage so far
-	Result   Result  // what the program has read so far
+	Handover   value   // the object that guest/extism/engine.ts describes
+	Returned   []value // by each stage so far
+	Unaffected int     // how many stages had returned before the first reading of the clock or randomness
+	Result     Result  // what the program has read so far
 }
 
-// report is what finish, in guest/extism/start.ts, says of the program.
+// report is what finish, in guest/extism/program.ts, says of the program.
 type report struct {
 	Logs    []Log
 	Failure *failure
@@ -97,6 +98,9 @@ func (l *loader) conclude(thrown value) (Result, error) {
 // noteFirst gives a function that records its first call, with the program's stack.
 func (l *loader) noteFirst(happened *bool, frames *[]Frame) func() {
 	return func() {
+		if !l.Result.Deferred() {
+			l.Unaffected = len(l.Returned)
+		}
 		if !*happened {
 			*happened = true
 			*frames = l.frames()

@@ -23,7 +23,7 @@ var machineExports = []string{
 	"qjs_init", "qjs_set_max_stack_size", "qjs_set_memory_limit", "qjs_run_gc",
 	"qjs_set_interrupt_handler", "qjs_set_promise_rejection_handler",
 	"qjs_compile", "qjs_eval_bytecode", "qjs_call", "qjs_is_exception", "qjs_get_exception", "qjs_new_error",
-	"qjs_get_global", "qjs_get_undefined", "qjs_new_object", "qjs_new_string", "qjs_new_host_function", "qjs_free_value",
+	"qjs_get_global", "qjs_get_undefined", "qjs_new_object", "qjs_new_string", "qjs_new_uint8_array", "qjs_new_host_function", "qjs_free_value",
 	"qjs_get_prop_string", "qjs_set_prop_string", "qjs_get_string_len", "qjs_free_cstring",
 }
 
@@ -117,6 +117,12 @@ func (m *machine) newString(text []byte) value {
 	address, release := m.lend(text)
 	defer release()
 	return m.call("qjs_new_string", address, uint32(len(text)))
+}
+
+func (m *machine) newBytes(data []byte) value {
+	address, release := m.lend(data)
+	defer release()
+	return m.call("qjs_new_uint8_array", address, uint32(len(data)))
 }
 
 // newGlueFunction makes a function that the glue's host_call serves.

@@ -7,6 +7,16 @@ import (
 	"neuralis/internal/compiler/wasm"
 )
 
+// A compilation is one program on its way to a module.
+type compilation struct {
+	Program
+	tools    *toolchain
+	declared pluginInterface
+	scripts  [][]byte       // the stages, or else the source
+	bytecode []task[[]byte] // of each script; none starts by itself
+	keys     []string       // of the checkpoint before each script
+}
+
 // compile parses in machines of their own, so that the snapshot holds neither
 // source text nor the parser's garbage. The loader is readied meanwhile.
 func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInterface) (Result, error) {
@@ -14,48 +24,63 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 	if len(scripts) == 0 {
 		scripts, how = [][]byte{p.Source}, strict // as in extism-js
 	}
-	bytecode := make([]task[[]byte], len(scripts))
-	startParsing := func(i int) {
-		bytecode[i] = start(func() ([]byte, error) { return t.parse(ctx, SourceName, scripts[i], how) })
-	}
 	last := len(scripts) - 1
-	startParsing(last)
-	shipped := start(func() (wasm.Prepared, error) { return t.prepareShipping(declared) })
-	keys := checkpointKeys(declared, p.Setup, scripts[:last])
-	saved, done := latestCheckpoint(ctx, keys)
-	for i := done; i < last; i++ {
-		startParsing(i)
+	c := &compilation{Program: p, tools: t, declared: declared, scripts: scripts}
+	for _, script := range scripts {
+		c.bytecode = append(c.bytecode, sync.OnceValues(func() ([]byte, error) { return t.parse(ctx, SourceName, script, how) }))
 	}
-	loader, err := t.loaderAt(ctx, saved, p, declared)
+	start(c.bytecode[last])
+	shipped := start(func() (wasm.Prepared, error) { return t.prepareShipping(declared) })
+	c.keys = checkpointKeys(declared, p.Setup, scripts[:last])
+	loader, thrown, err := c.runUpTo(ctx, len(scripts))
 	if err != nil {
 		return Result{}, err
 	}
 	defer loader.close()
+	result, err := loader.conclude(thrown)
+	if err != nil {
+		return result, err
+	}
+	if result.Deferred() {
+		if loader, err = c.deferFrom(ctx, loader.Unaffected); err != nil {
+			return result, err
+		}
+		defer loader.close()
+	}
+	result.Module, err = ship(loader.machine, shipped)
+	return result, err
+}
+
+// runUpTo returns a loader that has run the first count scripts, or that has stopped at a throw.
+func (c *compilation) runUpTo(ctx context.Context, count int) (l *loader, thrown value, err error) {
+	saved, done := latestCheckpoint(ctx, c.keys[:min(count+1, len(c.keys))])
+	for _, parse := range c.bytecode[done:count] {
+		start(parse)
+	}
+	if l, err = c.tools.loaderAt(ctx, saved, c.Program, c.declared); err != nil {
+		return nil, 0, err
+	}
 	if saved == nil {
-		loader.saveCheckpoint(keys[0])
+		l.saveCheckpoint(c.keys[0])
 	}
 	// As in one script, a syntax error anywhere comes before all that the code does.
-	for _, parsed := range bytecode[done:] {
+	for _, parsed := range c.bytecode[done:count] {
 		if _, err := parsed(); err != nil {
-			return Result{}, err
+			l.close()
+			return nil, 0, err
 		}
 	}
-	run := loader.run
-	if len(p.Stages) > 0 {
-		run = loader.runStage
+	run := l.run
+	if len(c.Stages) > 0 {
+		run = l.runStage
 	}
-	var thrown value
-	for i := done; i <= last && thrown == 0; i++ {
-		code, _ := bytecode[i]()
-		if thrown = run(code); thrown == 0 && i < last {
-			loader.saveCheckpoint(keys[i+1])
+	for i := done; i < count && thrown == 0; i++ {
+		code, _ := c.bytecode[i]()
+		if thrown = run(code); thrown == 0 && i+1 < len(c.keys) {
+			l.saveCheckpoint(c.keys[i+1])
 		}
 	}
-	result, err := loader.conclude(thrown)
-	if err == nil {
-		result.Module, err = ship(loader.machine, shipped)
-	}
-	return result, err
+	return l, thrown, nil
 }
 
 // loaderAt returns a loader at a checkpoint or, if that is nil, one that has just run the prelude.

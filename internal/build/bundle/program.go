@@ -37,6 +37,7 @@ type Program struct {
 	// Uninstalled lists the imports of dependencies that are declared and not installed. Each is an error in Findings too.
 	Uninstalled []Uninstalled
 
+	isDeferred  bool
 	files       *vfs.Files
 	dir         string
 	loaded      map[string]bool // as in bundler.Run

@@ -21,7 +21,7 @@ const layerName = ownNamespace + ":layer"
 func (p *Program) Script(ctx context.Context) ([]byte, error) {
 	parts := p.outline(ctx, p.cuts())
 	statements, err := layer.For(ctx, parts.stages()...)
-	return statements.AddTo(parts.script()), err
+	return statements.AddTo(parts.script(p.isDeferred)), err
 }
 
 // ForCompiler returns Script and our own dispatcher, whole and in stages.
@@ -29,7 +29,7 @@ func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, error) {
 	parts := p.outline(ctx, p.cuts())
 	stages := parts.stages()
 	statements, err := layer.For(ctx, stages...)
-	program := compiler.Program{Source: statements.AddTo(parts.script()), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
+	program := compiler.Program{Source: statements.AddTo(parts.script(p.isDeferred)), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
 	if err == nil && !p.IsTest() { // a test file has its dispatcher within
 		err = addDispatcher(ctx, &program)
 	}

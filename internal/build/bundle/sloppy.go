@@ -70,8 +70,11 @@ func lineBreaks(text []byte) []byte {
 var templateEscapes = strings.NewReplacer(`\`, `\\`, "`", "\\`", "${", `\${`)
 
 // script returns the bundle as one script, which may run as strict. No strict code moves to another line.
-func (o outline) script() []byte {
+func (o outline) script(isDeferred bool) []byte {
 	strict, array := takeSloppyFiles(o.text, 0, len(o.text), o.sloppy)
+	if isDeferred {
+		strict = deferLoading(strict)
+	}
 	if array == nil {
 		return strict
 	}

@@ -41,6 +41,7 @@ var urlPattern = Feature{
 // webFeatures are the other globals of a package.
 var webFeatures = []Feature{
 	{Name: "calls", File: "call.ts", Always: true},
+	{Name: "deferred loading", File: "deferred.ts", Always: true},
 	{Name: "unreached globals", File: "unreached.ts", Basic: true, Uses: []string{"__core-js_shared__"}},
 	basic("http.ts", "Http"),
 	{Name: "queueMicrotask", File: "microtask.ts", Basic: true, Globals: []string{"queueMicrotask"}},
