@@ -77,11 +77,14 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 func TestAssertionMessages(t *testing.T) {
 	const source = `import assert from 'node:assert/strict';
 		const range = (length) => Array.from({ length }, (_, index) => index);
+		const form = (size) => { const made = new FormData(); made.set('size', size); return made; };
 		export function run() {
 			for (const action of [
 				() => assert.deepEqual(range(20), range(21)),
 				() => assert.deepEqual({ a: new Error('one') }, { a: new Error('two') }),
 				() => assert.throws(() => { throw new Error('one') }, { message: 'two' }),
+				() => assert.deepEqual(new Blob(['a']), new Blob(['b'])),
+				() => assert.deepEqual(form('M'), form('XL')),
 				() => assert.equal({}, {}),
 				() => assert(''),
 			]) try { action(); } catch (error) { console.log(error.message.replace(/^Expected.*\n.*\n\n/, '').trim().replace(/\s+/g, ' ')); }
@@ -90,7 +93,37 @@ func TestAssertionMessages(t *testing.T) {
 		"[ 0, 1, ... 17, 18, 19, - 20 ]",
 		"{ + a: [Error: one] - a: [Error: two] }",
 		"{ + message: 'one' - message: 'two' }",
+		"Expected values to be strictly deep-equal: Blob { size: 1, type: '' } Both print like this, and differ in what is not printed.",
+		"FormData { + size: 'M' - size: 'XL' }",
 		"Values have the same structure but are not reference-equal: {}",
 		"The expression evaluated to a falsy value: ''",
 	})
+}
+
+// Node's versions disagree on these, and some take two that differ for equal.
+func TestDeepEqualSeesPrivateContents(t *testing.T) {
+	const source = `import assert from 'node:assert'; import { createHash, createSecretKey } from 'node:crypto'; import { isDeepStrictEqual } from 'node:util';
+		const form = (...fields) => { const made = new FormData(); for (const field of fields) made.append('a', field); return made; };
+		const comparable = [
+			(x) => form(x), (x) => form('a', x), (x) => form(new Blob([x])), (x) => new Blob([x]), (x) => new Blob([], { type: x }),
+			(x) => new File([x], 'a'), (x) => new File([], x), (x) => new File([], 'a', { lastModified: x.charCodeAt(0) }),
+			(x) => new URLSearchParams(x), (x) => new Headers({ a: x }), (x) => new Response(x), (x) => new Response(null, { headers: { a: x } }),
+			(x) => new Request('http://a/', { method: 'POST', body: x }), (x) => new Request('http://a/' + x), (x) => AbortSignal.abort(x),
+			(x) => new Error('a', { cause: x }), (x) => new Error('a', x === 'a' ? {} : { cause: undefined }), (x) => new AggregateError([x]), (x) => new DOMException('a', x),
+			(x) => createSecretKey(x), (x) => createHash('sha256').update(x), (x) => crypto.subtle.importKey('raw', Buffer.from(x), 'HKDF', false, ['deriveBits']),
+			(x) => new TextDecoder('utf-8', { fatal: x === 'a' }), (x) => new URLPattern({ pathname: x }), (x) => new WeakRef(x === 'a' ? form : assert),
+			(x) => new Intl.Locale('en-' + x + 'z'), (x) => new Intl.NumberFormat('en', { useGrouping: x === 'a' }),
+		];
+		const opaque = [() => new WeakMap(), () => new WeakSet(), () => [1].values(), () => form('a').keys(), () => new Blob(['a']).stream(), () => [Promise.resolve()]];
+		const isLooselyEqual = (a, b) => { try { return assert.deepEqual(a, b, 'no diff'), true; } catch { return false; } };
+		export async function run() {
+			for (const equal of [isDeepStrictEqual, isLooselyEqual]) {
+				const verdicts = async (make) => { const a = await make('a'); return [a, await make('a'), await make('b')].map((other) => equal({ a }, { a: other })).join(); };
+				for (const [makers, want] of [[comparable, 'true,true,false'], [opaque, 'true,false,false']]) {
+					for (const [index, make] of makers.entries()) if ((await verdicts(make)) !== want) console.log(index, await verdicts(make), 'and not', want);
+				}
+			}
+			console.log('compared');
+		}`
+	compareLines(t, guesttest.Open(t, embedded(t), bundleModules(t, t.TempDir(), source, true)).Lines(t, "run"), []string{"compared"})
 }

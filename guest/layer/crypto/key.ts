@@ -2,6 +2,7 @@
 
 import type { ShaName } from "../../web/crypto/hash.ts";
 import { DOMException } from "../../web/dom-exception.ts";
+import { stateOf } from "../../web/state.ts";
 
 export type KeyAlgorithm = { name: "HMAC"; hash: { name: ShaName }; length: number } | { name: "PBKDF2" | "HKDF" };
 
@@ -16,6 +17,10 @@ export class CryptoKey {
 
   constructor() {
     throw new TypeError("Illegal constructor: use crypto.subtle.importKey");
+  }
+
+  [stateOf](): Uint8Array {
+    return secretOf(this).slice();
   }
 
   get [Symbol.toStringTag](): string {

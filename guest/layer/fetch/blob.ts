@@ -2,6 +2,7 @@ import { type BufferSource, concatBytes, isArrayBuffer, isObject, viewBytes } fr
 import { type Content, contentOf } from "../../web/fetch/content.ts";
 import { type BodyStream, streamOf } from "../../web/fetch/stream.ts";
 import { decodeUtf8, encodeUtf8 } from "../../web/primitives.ts";
+import { stateOf } from "../../web/state.ts";
 
 type BlobPart = string | BufferSource | Blob;
 
@@ -49,8 +50,17 @@ export class Blob {
     return { bytes: this.#bytes, type: this.#type };
   }
 
+  [stateOf](): unknown[] {
+    return [this.#bytes, this.#type];
+  }
+
   get [Symbol.toStringTag](): string {
     return "Blob";
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](_depth: number, _options: unknown, inspect: (value: unknown) => string): string {
+    const { size, type } = this;
+    return `${this[Symbol.toStringTag]} ${inspect("name" in this ? { size, type, name: this.name } : { size, type })}`;
   }
 }
 
@@ -63,12 +73,14 @@ function bytesOf(part: BlobPart): Uint8Array {
 export class File extends Blob {
   readonly #name: string;
   readonly #lastModified: number;
+  readonly #isDated: boolean;
 
   constructor(parts: Iterable<BlobPart>, name: string, options?: { type?: string; lastModified?: number }) {
     if (name === undefined) throw new TypeError("A File needs its parts and a name");
     super(parts, options);
     this.#name = `${name}`;
     this.#lastModified = Number(options?.lastModified ?? Date.now()) || 0;
+    this.#isDated = options?.lastModified !== undefined;
   }
 
   get name(): string {
@@ -77,6 +89,11 @@ export class File extends Blob {
 
   get lastModified(): number {
     return this.#lastModified;
+  }
+
+  /** The default date is left out, or two equal files would differ whenever the clock ticked between them. */
+  override [stateOf](): unknown[] {
+    return [...super[stateOf](), this.#name, this.#isDated ? this.#lastModified : undefined];
   }
 
   override get [Symbol.toStringTag](): string {

@@ -75,6 +75,11 @@ export class FormData {
   get [Symbol.toStringTag](): string {
     return "FormData";
   }
+
+  [Symbol.for("nodejs.util.inspect.custom")](_depth: number, options: unknown, inspect: (value: unknown, options: unknown) => string): string {
+    const fields = [...this.keys()].map((name) => [name, this.getAll(name)] as const);
+    return `FormData ${inspect(Object.fromEntries(fields.map(([name, values]) => [name, values.length > 1 ? values : values[0]])), options)}`;
+  }
 }
 
 function toEntry(name: string, value: string | Blob, filename?: string): Entry {

@@ -2,6 +2,7 @@ import type { Blob } from "../../layer/fetch/blob.ts";
 import type { FormData } from "../../layer/fetch/form-data.ts";
 import { type BufferSource, isArrayBuffer, isObject, viewBytes } from "../convert.ts";
 import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
+import { stateOf } from "../state.ts";
 import { URLSearchParams } from "../url/search-params.ts";
 import { type Content, contentOf, formOf } from "./content.ts";
 import type { Headers } from "./headers.ts";
@@ -86,6 +87,10 @@ export class Body {
 
   async formData(): Promise<FormData> {
     return self.FormData[formOf]({ bytes: await this.bytes(), type: this.headers.get("content-type") ?? "" });
+  }
+
+  [stateOf](): unknown[] {
+    return [this.#source, this.bodyUsed];
   }
 }
 

@@ -51,6 +51,7 @@ function describe({ actual, expected, operator = "" }: Failure): string {
   const [left, right] = [show(actual), show(expected)];
   if (!heading) return `${left} ${operator} ${right}`;
   if (operator.startsWith("not")) return `${heading}${left.includes("\n") ? "\n\n" : " "}${left}`;
+  if (left === right && operator !== "strictEqual") return `${heading}\n\n${left}\n\nBoth print like this, and differ in what is not printed.\n`;
   if (left === right) return `Values have the same structure but are not reference-equal:\n\n${left}\n`;
   if (operator === "strictEqual" && left.length + right.length <= 12) return `${heading}\n\n${left} !== ${right}\n`;
   return `${heading}\n+ actual - expected\n\n${diff(left.split("\n"), right.split("\n")).join("\n")}\n`;

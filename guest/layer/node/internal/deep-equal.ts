@@ -1,10 +1,21 @@
 // The comparison behind assert.deepEqual and assert.deepStrictEqual: https://nodejs.org/api/assert.html#comparison-details
 
 import { isArrayBuffer, viewBytes } from "../../../web/convert.ts";
+import { stateOf } from "../../../web/state.ts";
 
 type Equal = (a: unknown, b: unknown) => boolean;
 
 const boxes = [Number, String, Boolean, BigInt, Symbol];
+
+/** The tags of objects whose contents cannot be read, or not without using them up. Each equals only itself. */
+const opaque = /^(WeakMap|WeakSet|Promise|(Async)?Generator|.*Iterator( Helper)?|(Readable|Writable|Transform)Stream)$/;
+
+/** By tag, the getters that show what an object keeps in private fields. */
+const getters = new Map([
+  ["AbortSignal", ["aborted", "reason"]],
+  ["TextDecoder", ["encoding", "fatal", "ignoreBOM"]],
+  ["URLPattern", ["protocol", "username", "password", "hostname", "port", "pathname", "search", "hash"]],
+]);
 
 export function looselyEqual(a: unknown, b: unknown): boolean {
   // oxlint-disable-next-line eqeqeq -- this is what assert.equal means
@@ -31,25 +42,30 @@ function isContainer(value: unknown): value is object {
 }
 
 function tagOf(value: object): string {
-  return Object.prototype.toString.call(value);
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
 /** Compares what the enumerable properties do not show. Both objects have the same tag. */
 function sameContents(a: object, b: object, equal: Equal, strict: boolean): boolean {
   const same = (...keys: string[]): boolean => keys.every((key) => equal(Reflect.get(a, key), Reflect.get(b, key)));
+  const sameResult = (method: PropertyKey): boolean => equal(Reflect.get(a, method)?.call(a), Reflect.get(b, method)?.call(b));
   if (Array.isArray(a)) return same("length");
-  if (a instanceof Error) return same("name", "message", "cause", "errors");
+  if (a instanceof Error) return same("name", "message", "cause", "errors") && "cause" in a === "cause" in b;
   if (a instanceof RegExp) return same("source", "flags", "lastIndex");
   if (a instanceof Date || boxes.some((box) => a instanceof box)) return Object.is(a.valueOf(), b.valueOf());
   if (!strict && (a instanceof Float32Array || a instanceof Float64Array)) return sameItems(a, b as Float64Array);
   if (ArrayBuffer.isView(a) || isArrayBuffer(a)) return sameItems(viewBytes(a, "assert"), viewBytes(b as ArrayBuffer, "assert"));
   if (a instanceof Map || a instanceof Set) return same("size") && sameEntries(a, b as typeof a, equal);
-  if (a instanceof WeakMap || a instanceof WeakSet || a instanceof Promise) return false;
-  // These keep their contents in private fields.
-  if (/ (URL|URLSearchParams)]$/.test(tagOf(a))) return String(a) === String(b);
-  if (tagOf(a) === "[object Headers]") return equal([...(a as Headers)], [...(b as Headers)]);
-  if (tagOf(a) === "[object KeyObject]") return (a as { equals(other: object): boolean }).equals(b);
-  return true;
+  // The rest keep their contents in private fields. Node compares some of them or none, by its version.
+  const tag = tagOf(a);
+  if (opaque.test(tag)) return false;
+  if (stateOf in a || stateOf in b) return sameResult(stateOf);
+  if (/^(URL|URLSearchParams|Intl\.Locale)$/.test(tag)) return sameResult("toString");
+  if (tag === "Headers" || tag === "FormData") return equal([...(a as Headers)], [...(b as Headers)]);
+  if (tag.startsWith("Intl.")) return sameResult("resolvedOptions");
+  if (tag === "KeyObject") return sameResult("export");
+  if (tag === "WeakRef") return sameResult("deref");
+  return same(...(getters.get(tag) ?? []));
 }
 
 function sameItems(a: Uint8Array | Float32Array | Float64Array, b: ArrayLike<number>): boolean {

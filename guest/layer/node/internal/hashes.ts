@@ -2,6 +2,7 @@ import { md5 } from "@noble/hashes/legacy.js";
 import { sha224 } from "@noble/hashes/sha2.js";
 import type { Hash as Running, ShaName } from "../../../web/crypto/hash.ts";
 import { startSha } from "../../../web/primitives.ts";
+import { stateOf } from "../../../web/state.ts";
 import { type Data, toBuffer, toBytes } from "./arguments.ts";
 
 export const hashNames: readonly string[] = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512"];
@@ -56,6 +57,10 @@ export class Hash {
 
   copy(): Hash {
     return new Hash(this.#unfinished().clone());
+  }
+
+  [stateOf](): Uint8Array | undefined {
+    return this.#running?.clone().digest();
   }
 
   #unfinished(): Running {

@@ -5,6 +5,15 @@ import { check, checkAsync } from "../harness.js";
 class Point {
   x = 1;
 }
+class Secretive {
+  #x;
+  constructor(x) {
+    this.#x = x;
+  }
+  get x() {
+    return this.#x;
+  }
+}
 const key = Symbol("key");
 const cycle = (name) => {
   const node = { name };
@@ -16,6 +25,8 @@ const values = () => [
   new Error("a"), new Error("b"), new TypeError("a"), new Set([1, { a: 1 }]), new Set([{ a: 1 }, 1]), new Set([{ a: 2 }, 1]), new Set([{ a: 1 }, { a: 1 }]),
   new Map([[1, [2]]]), new Map([[1, [3]]]), new Map([[{ a: 1 }, 1]]), new Map([[{ a: 1 }, 2]]), Uint8Array.of(1), Int8Array.of(1), Buffer.of(1), Uint8Array.of(2),
   Uint8Array.of(1).buffer, Uint8Array.of(2).buffer, Float64Array.of(0), Float64Array.of(-0), cycle("a"), cycle("b"), new URL("http://a/"), new URL("http://b/"),
+  Object(1n), Object(2n), Object(true), Object(false), new DataView(Uint8Array.of(1).buffer), new DataView(Uint8Array.of(2).buffer),
+  new Secretive(1), new Secretive(2),
 ];
 
 function passes(action) {
