@@ -15,11 +15,13 @@ Math.random = createRandom(randomBytes, isLoading);
 let current: EventLoop | undefined;
 /** The loop for the next call, if it has timers already: those of top-level code, or of init. */
 let upcoming: EventLoop | undefined = new EventLoop();
+/** The loop of the last call. It has stopped, so a timer that is set after the handler has settled never fires. */
+let finished: EventLoop | undefined;
 let isFirstCall = true;
 
-/** Returns the loop that a timer set now belongs to. Between calls there is none. */
+/** Returns the loop that a timer set now belongs to. */
 export function currentLoop(): EventLoop | undefined {
-  return current ?? upcoming;
+  return current ?? upcoming ?? finished;
 }
 
 function runInLoop<Result>(work: () => Result | Promise<Result>, keepsTimers: boolean): Promise<Result> {
@@ -31,13 +33,13 @@ function runInLoop<Result>(work: () => Result | Promise<Result>, keepsTimers: bo
       ended = true;
       loop.stop();
       // A call that never settled can be woken by a later one.
-      if (current === loop) [current, upcoming] = [undefined, kept];
+      if (current === loop) [current, upcoming, finished] = [undefined, kept, loop];
     };
     const fail = (thrown: unknown): void => (end(), reject(thrown));
     const succeed = (result: Result): void => (end(keepsTimers ? loop : undefined), resolve(result));
     const start = (): void => {
       endLoading();
-      [current, upcoming] = [loop, undefined];
+      [current, upcoming, finished] = [loop, undefined, undefined];
       loop.start(fail);
       (async () => work())().then(succeed, fail);
     };
@@ -51,3 +53,6 @@ function runInLoop<Result>(work: () => Result | Promise<Result>, keepsTimers: bo
 __neuralis.withinCall = (handler) => runInLoop(handler, false);
 __neuralis.withinInit = (init) => runInLoop(init, true);
 __neuralis.runOutTimers = (limit) => current?.runOut(limit);
+__neuralis.finishedLoop = () => finished;
+// The top level runs before a dispatcher can ask for this.
+__neuralis.timerOrigin = () => (isFirstCall ? new Error() : undefined);

@@ -13,10 +13,18 @@ const shortSleep = 20;
 /** After this many timers, a call waits only this many rounds before each further one, or thousands would take seconds on a host. */
 const busyLimit = 100;
 
-interface Task extends Appointment {
+/** What a loop needs of a timer. */
+export interface Timer {
   id: number;
-  due: number;
+  delay: number;
+  /** The error whose stack tells where it was set. Only our own dispatcher asks for one. */
+  origin: Error | undefined;
+  hasRef(): boolean;
   run(): void;
+}
+
+interface Task extends Appointment, Timer {
+  due: number;
 }
 
 export class EventLoop {
@@ -24,7 +32,7 @@ export class EventLoop {
   /** A task in the queue that is not here has been cancelled. */
   private readonly live = new Map<number, Task>();
   /** Timers that were set before the first start. Their wait begins there, since the clock at load is the build's. */
-  private early: Map<number, [delay: number, run: () => void]> | undefined = new Map();
+  private early: Map<number, Timer> | undefined = new Map();
   /** Fails the call. It is undefined while the loop is stopped. */
   fail: ((thrown: unknown) => void) | undefined;
   private turnStart = 0;
@@ -33,12 +41,15 @@ export class EventLoop {
   private hasTurn = false;
   /** Set while the call waits only for its timers. */
   private ending?: { fired: Set<number>; limit: number; done(): void };
+  /** Set when the timers that the call left are tried in a copy of the instance. */
+  private beforeFiring?: (timer: Timer) => void;
+  private onPending?: () => void;
 
   start(fail: (thrown: unknown) => void): void {
     const { early } = this;
     this.fail = fail;
     this.early = undefined;
-    early?.forEach(([delay, run], id) => this.add(id, delay, run));
+    early?.forEach((timer) => this.add(timer));
     this.requestTurn();
   }
 
@@ -46,15 +57,17 @@ export class EventLoop {
     this.fail = undefined;
   }
 
-  /** Has run called after a delay, in place of what was scheduled with that id. */
-  add(id: number, delay: number, run: () => void): void {
-    if (this.early) return void this.early.set(id, [delay, run]);
+  /** Schedules a timer, in place of what was scheduled with its id. */
+  add(timer: Timer): void {
+    const { id, delay } = timer;
+    if (this.early) return void this.early.set(id, timer);
     if (this.ending?.fired.has(id)) return;
     const time = now();
     if (this.serial === 0) this.turnStart = time;
-    const task = { id, run, due: time + delay, rank: this.turnStart + delay, serial: this.serial++ };
+    const task = { ...timer, due: time + delay, rank: this.turnStart + delay, serial: this.serial++ };
     this.live.set(id, task);
     this.queue.add(task);
+    this.onPending?.();
     this.requestTurn();
   }
 
@@ -68,6 +81,20 @@ export class EventLoop {
       this.ending = { fired: new Set(), limit, done };
       this.requestTurn();
     });
+  }
+
+  /** Calls back if the stopped loop has a timer that would keep Node running, and whenever it gets another. */
+  watchPending(callback: () => void): void {
+    this.onPending = callback;
+    if ([...this.live.values()].some((task) => task.hasRef())) callback();
+  }
+
+  /** Starts the stopped loop again, to fire the timers that would keep Node running. Their throws are ignored. */
+  tryPending(limit: number, beforeFiring: (timer: Timer) => void): Promise<void> {
+    [this.beforeFiring, this.onPending] = [beforeFiring, undefined];
+    for (const task of this.live.values()) if (!task.hasRef()) this.cancel(task.id);
+    this.start(() => {});
+    return this.runOut(limit);
   }
 
   private requestTurn(): void {
@@ -95,6 +122,7 @@ export class EventLoop {
     this.firedCount++;
     this.live.delete(task.id);
     this.turnStart = now();
+    this.beforeFiring?.(task);
     try {
       task.run();
     } catch (thrown) {
@@ -108,7 +136,8 @@ export class EventLoop {
     const time = now();
     if (time >= task.due || !sleep || shortcuts.hasJobs?.()) return time >= task.due;
     // Sleeps grow so that a clock that jumps, as in a test, passes a month in few of them.
-    sleep(Math.min(task.due - time, Math.max(shortSleep, Math.floor((time - this.turnStart) / 100))));
+    const longest = this.beforeFiring ? Infinity : Math.max(shortSleep, Math.floor((time - this.turnStart) / 100));
+    sleep(Math.min(task.due - time, longest));
     return now() >= task.due;
   }
 }

@@ -1,3 +1,5 @@
+import type { EventLoop } from "./event-loop.ts";
+
 /** The exports of a bundle: three for a package, and the last two for a test file. */
 export type Calls = Record<"callInit" | "callRoute" | "callTool" | "handleRoute" | "handleTool", (...args: unknown[]) => unknown>;
 
@@ -9,6 +11,10 @@ export interface Shared {
   withinInit<Result>(init: () => Result | Promise<Result>): Promise<Result>;
   /** Resolves once the call has no timer left, or after that many have fired. An interval fires once more. */
   runOutTimers(limit: number): Promise<void> | undefined;
+  /** Returns the loop of the call that has just ended, with the timers that it left. */
+  finishedLoop(): EventLoop | undefined;
+  /** Notes where a timer is being set. Our own dispatcher replaces it. */
+  timerOrigin(): Error | undefined;
   /** Returns exports that load the bundle when one of them is first called. */
   deferLoading(load: (module: { exports: Calls }) => void): Calls;
   /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */

@@ -1,4 +1,7 @@
 import { currentLoop } from "./call.ts";
+import type { Shared } from "./shared.d.ts";
+
+declare const __neuralis: Shared;
 
 const longestDelay = 2 ** 31 - 1;
 
@@ -9,6 +12,7 @@ class Timeout {
   private readonly id = ++lastId;
   private cleared = false;
   private referenced = true;
+  readonly #origin = __neuralis.timerOrigin();
 
   constructor(
     private readonly callback: (...args: never[]) => void,
@@ -23,10 +27,11 @@ class Timeout {
   /** Starts the wait again. */
   refresh(): this {
     if (this.cleared) return this;
-    currentLoop()?.add(this.id, this.delay, () => {
+    const run = (): void => {
       if (this.repeats) this.refresh();
       Reflect.apply(this.callback, this, this.args);
-    });
+    };
+    currentLoop()?.add({ id: this.id, delay: this.delay, origin: this.#origin, hasRef: () => this.referenced, run });
     return this;
   }
 
@@ -36,12 +41,12 @@ class Timeout {
     return this;
   }
 
-  /** Changes only `hasRef`: no timer keeps a call going. */
   ref(): this {
     this.referenced = true;
     return this;
   }
 
+  /** Says that the timer may be dropped when the call ends. No timer keeps a call going. */
   unref(): this {
     this.referenced = false;
     return this;

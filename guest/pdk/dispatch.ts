@@ -2,6 +2,7 @@
 import "./local.ts";
 import { createContext } from "./context.ts";
 import { warnOfRouteResponse, warnOfToolResult } from "./malformed.ts";
+import { tryPendingTimers, watchPendingTimers } from "./pending-timers.ts";
 import type * as portable from "./portable.ts";
 import { toJson } from "./results.ts";
 import type { PdkSession } from "./types.d.ts";
@@ -23,7 +24,9 @@ async function answer(caller: PdkSession, work: () => Promise<string>): Promise<
     }
     const json = await work();
     // A call that never settled can be woken by a later one, whose answer it must not replace.
-    if (session === caller) writeAnswer(json);
+    if (session !== caller) return 0;
+    writeAnswer(json);
+    watchPendingTimers();
     return 0;
   } catch (thrown) {
     if (session === caller) writeFailure(thrown);
@@ -32,7 +35,8 @@ async function answer(caller: PdkSession, work: () => Promise<string>): Promise<
 }
 
 function handleTool(): Promise<number> {
-  const call = readCall<ToolCall>();
+  const call = readCall<ToolCall | null>();
+  if (!call) return tryPendingTimers();
   return answer(call.session, async () => {
     const name = `the tool ${call.tool}`;
     const result = await bundle.callTool(call.tool, call.args, ctx);

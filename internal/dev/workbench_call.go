@@ -48,10 +48,11 @@ type hostCall struct {
 }
 
 type logLine struct {
-	Package  string `json:"package"`
-	Level    string `json:"level"`
-	Text     string `json:"text"`
-	FromHost bool   `json:"fromHost"`
+	Package    string `json:"package"`
+	Level      string `json:"level"`
+	Text       string `json:"text"`
+	FromHost   bool   `json:"fromHost"`
+	IsLostWork bool   `json:"-"`
 }
 
 // Call makes a call under its scenario. A call that fails is an outcome, not an error.

@@ -41,7 +41,8 @@ type entry struct {
 // which init kept still acts as whoever is calling now.
 type call struct {
 	*guest
-	session Session
+	session    Session
+	leftTimers bool
 }
 
 type callKey struct{}
@@ -68,7 +69,8 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 		return nil, g.explain(entry, err)
 	}
 	g.busy = true
-	output, err := g.instance.Call(context.WithValue(ctx, callKey{}, &call{g, entry.session}), entry.export, input)
+	current := &call{guest: g, session: entry.session}
+	output, err := g.instance.Call(context.WithValue(ctx, callKey{}, current), entry.export, input)
 	g.busy = false
 	if g.instance.Dead() {
 		g.stop()
@@ -78,6 +80,9 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 	}
 	if err != nil {
 		return nil, g.explain(entry, err)
+	}
+	if current.leftTimers {
+		g.reportLostWork(ctx, entry.name)
 	}
 	result := "the result of " + entry.name
 	return output, cmp.Or(checkSize(result, output), checkDepth(result, output))

@@ -14,6 +14,8 @@ type Line struct {
 	Level    string // debug, info, warn or error
 	Text     string
 	FromHost bool // a remark of the sandbox's, rather than the package's own words
+	// IsLostWork marks the remark that a call left a timer with work in it.
+	IsLostWork bool
 }
 
 // Format gives the entry as lines that are safe to print, each with a line end.

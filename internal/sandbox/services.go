@@ -82,6 +82,10 @@ func (services) Context(ctx context.Context) abi.Context {
 }
 
 func (services) Log(ctx context.Context, level, message string, data json.RawMessage) {
+	if level == levelTimersPending {
+		callOf(ctx).leftTimers = true
+		return
+	}
 	if len(data) > 0 {
 		message += " " + string(data)
 	}

@@ -63,6 +63,9 @@ func (a *attempt) end() {
 }
 
 func (a *attempt) log(line sandbox.Line) {
+	if line.IsLostWork && line.Package == a.host.Package().ID {
+		a.addProblem(line.Text)
+	}
 	if len(a.Log) < maxKeptLines {
 		a.Log = append(a.Log, line)
 	}

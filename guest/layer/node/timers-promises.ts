@@ -24,6 +24,7 @@ function wait<Value>(value: Value, signal: AbortSignal | undefined, start: (fire
 export function setTimeout<Value = void>(delay?: number, value?: Value, options?: Options): Promise<Value> {
   return wait(value as Value, options?.signal, (fire) => {
     const timer = timers.setTimeout(fire, delay);
+    if (options?.ref === false) timer.unref();
     return () => timers.clearTimeout(timer);
   });
 }
@@ -31,6 +32,7 @@ export function setTimeout<Value = void>(delay?: number, value?: Value, options?
 export function setImmediate<Value = void>(value?: Value, options?: Options): Promise<Value> {
   return wait(value as Value, options?.signal, (fire) => {
     const timer = timers.setImmediate(fire);
+    if (options?.ref === false) timer.unref();
     return () => timers.clearImmediate(timer);
   });
 }

@@ -3,7 +3,7 @@ import { EventTarget } from "./event-target.ts";
 import { Event } from "./event.ts";
 
 /** A package that names AbortSignal.timeout has it; a lone script does not. */
-declare function setTimeout(callback: () => void, delay: number): unknown;
+declare function setTimeout(callback: () => void, delay: number): { unref?(): void };
 
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
@@ -42,7 +42,7 @@ export class AbortSignal extends EventTarget {
     if (typeof milliseconds !== "number") throw new TypeError("AbortSignal.timeout needs a number of milliseconds");
     if (!(milliseconds >= 0)) throw new RangeError(`AbortSignal.timeout cannot wait ${milliseconds} milliseconds`);
     const signal = new AbortSignal();
-    setTimeout(() => abort(signal, new DOMException("The operation was aborted due to timeout", "TimeoutError")), milliseconds);
+    setTimeout(() => abort(signal, new DOMException("The operation was aborted due to timeout", "TimeoutError")), milliseconds).unref?.();
     return signal;
   }
 

@@ -12,6 +12,8 @@ import (
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
+
+	"neuralis/internal/compiler/wasm"
 )
 
 var (
@@ -37,7 +39,8 @@ func (e *GuestError) Error() string { return e.Message }
 type Instance struct {
 	plugin *extism.Plugin
 	log    func(ctx context.Context, level, text string)
-	clock  Clock // nil for the real one
+	clock  Clock        // nil for the real one
+	memory *wasm.Memory // nil unless the module is a snapshot
 	dead   bool
 	// callEnded is the Done channel of the current call's context.
 	callEnded <-chan struct{}

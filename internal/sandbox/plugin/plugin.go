@@ -6,6 +6,7 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"neuralis/internal/cache"
+	"neuralis/internal/compiler/wasm"
 )
 
 // Options is what a host offers to every instance of a module.
@@ -72,16 +74,27 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 
 // InstantiateIn is Instantiate with another clock or other randomness.
 func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (*Instance, error) {
-	if m.image != nil {
-		ctx = experimental.WithMemoryAllocator(ctx, m.image)
-	}
 	instance := &Instance{log: m.log, clock: surroundings.Clock}
+	if m.image != nil {
+		instance.memory = m.image.newMemory()
+		ctx = experimental.WithMemoryAllocator(ctx, allocator(instance.memory))
+	}
 	config := surroundings.configure().WithNanosleep(func(nanoseconds int64) { instance.Sleep(time.Duration(nanoseconds)) })
 	var err error
 	if instance.plugin, err = m.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		return nil, fmt.Errorf("cannot start the module: %w", err)
 	}
 	return instance, nil
+}
+
+// Copy makes an instance that starts with the memory of one of the module's, which is between calls.
+func (m *Module) Copy(ctx context.Context, original *Instance, surroundings Surroundings) (*Instance, error) {
+	if original.memory == nil {
+		return nil, errors.New("only an instance of a snapshot can be copied")
+	}
+	resumed := *m
+	resumed.image = &image{size: len(*original.memory), data: []wasm.Segment{{Bytes: *original.memory}}}
+	return resumed.InstantiateIn(ctx, surroundings)
 }
 
 // Close releases the module and all its instances. No call may be running.

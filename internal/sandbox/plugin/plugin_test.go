@@ -189,7 +189,7 @@ func TestSlowMemoryStaysFlatOver50000Calls(t *testing.T) {
 	};`), Options{})
 	var memories []*wasm.Memory // the arena's and the guest's
 	watched := experimental.WithMemoryAllocator(t.Context(), experimental.MemoryAllocatorFunc(func(capacity, limit uint64) experimental.LinearMemory {
-		memories = append(memories, module.image.Allocate(capacity, limit).(*wasm.Memory))
+		memories = append(memories, allocator(module.image.newMemory())(capacity, limit).(*wasm.Memory))
 		return memories[len(memories)-1]
 	}))
 	plugin, err := module.compiled.Instance(watched, extism.PluginInstanceConfig{})

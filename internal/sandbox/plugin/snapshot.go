@@ -65,11 +65,18 @@ func tickFunction() Function {
 	return tick
 }
 
-// Allocate gives the guest a copy of the image, and the arena an empty memory.
-func (i *image) Allocate(_, maxBytes uint64) experimental.LinearMemory {
-	if maxBytes != guestMaxPages*wasm.PageSize {
-		return new(wasm.Memory)
+// allocator gives the guest its memory, and the arena an empty one.
+func allocator(guest *wasm.Memory) experimental.MemoryAllocatorFunc {
+	return func(_, maxBytes uint64) experimental.LinearMemory {
+		if maxBytes != guestMaxPages*wasm.PageSize {
+			return new(wasm.Memory)
+		}
+		return guest
 	}
+}
+
+// newMemory returns a copy of the image.
+func (i *image) newMemory() *wasm.Memory {
 	// The spare room saves a copy when the first call grows the heap.
 	filled := make(wasm.Memory, i.size, i.size+1<<20)
 	for _, segment := range i.data {
