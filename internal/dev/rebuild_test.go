@@ -96,6 +96,7 @@ func TestChangesOutsideThePackage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := wasmPackage(t)
 			root := filepath.Dir(dir)
+			testenv.Write(t, root, files{".git/HEAD": "ref: refs/heads/main\n"}) // data is read only from within the repository
 			testenv.Write(t, root, c.before)
 			testenv.Write(t, dir, files{"node_modules/.keep": "", "src/tools/who.ts": strings.Replace(toolSource("v1"), "../../../lib/suffix", c.specifier, 1)})
 			testenv.Must(t, os.Symlink("../../linked", filepath.Join(dir, "node_modules/linked")))
