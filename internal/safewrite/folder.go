@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/vfs"
 )
@@ -19,6 +22,34 @@ func Fill(dir string, files []File) error {
 		}
 	}
 	return nil
+}
+
+// parallelSyncs is how many files wait for the disk at once. A file system commits those together.
+const parallelSyncs = 64
+
+// fillDurably is Fill for files that must outlast a power cut. It refuses two names that this system takes for one.
+func fillDurably(ctx context.Context, dir string, files []File) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelSyncs)
+	for _, file := range files {
+		group.Go(func() error {
+			name, err := filepath.Localize(file.Path)
+			if err != nil {
+				return fmt.Errorf("%q cannot be a file's name on this system", file.Path)
+			}
+			path := filepath.Join(dir, name)
+			if err := cmp.Or(ctx.Err(), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+				return err
+			}
+			out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.Mode())
+			if err != nil {
+				return err
+			}
+			_, err = out.Write(file.Data)
+			return cmp.Or(err, out.Sync(), out.Close())
+		})
+	}
+	return group.Wait()
 }
 
 // Staging takes a lock, and calls work with the path of a folder that does not exist and is removed afterwards.
@@ -42,7 +73,7 @@ func ReplaceFolder(ctx context.Context, target, staging string, files []File, du
 	defer func() { _ = os.RemoveAll(staging) }() // a leftover does no harm
 	staged, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
 	if durability == Durable {
-		_, err = CreateAll(staged, files)
+		err = fillDurably(ctx, staged, files)
 	} else {
 		err = Fill(staged, files)
 	}
