@@ -150,7 +150,8 @@ func isClientSettings(name string, data []byte) bool {
 
 // passedLogin matches a login in a header, an argument or an address. It captures nothing, as it has no labels.
 var passedLogin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)()(?:(?:bearer|basic) |[\w-](?:token|secret|password|[_-]key|apikey)(?:=|"\s*[,:]\s*"|\s*=\s*"))[^\s"]{8,}|://[^\s"/:]+:[^\s"/@]+@`)
+	return regexp.MustCompile(`(?i)()(?:(?:bearer|basic) |authorization"?\s*[:=]\s*"?(?:\w+ )?|[?&](?:key|auth|sig)=|` +
+		`(?:token|secret|password|[_-]key|apikey|[_-]pat)(?:=|"\s*[,:]\s*"|\s*=\s*"))[^\s"]{8,}|://[^\s"/:]*:[^\s"/@]+@`)
 })
 
 func holdsClientLogin(data []byte) bool {
