@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 	"neuralis/internal/project"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -153,8 +154,9 @@ func (a *app) settle(changes []lint.Change, options checkOptions, report *diag.R
 	return names, nil
 }
 
-// printDiff keeps the bytes for a pipe, so that `git apply` takes them, and makes them safe for a terminal.
+// printDiff masks tokens. It keeps the other bytes for a pipe, so that `git apply` takes them, and makes them safe for a terminal.
 func printDiff(out io.Writer, diff string) {
+	diff = secret.MaskTokens(diff)
 	if terminalWidth(out) == 0 {
 		fmt.Fprintln(out, diff)
 		return

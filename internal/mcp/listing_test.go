@@ -70,6 +70,23 @@ func TestWhatFeaturesAdmit(t *testing.T) {
 	}
 }
 
+func TestAFileThatGitIgnoresIsNotOffered(t *testing.T) {
+	dir := testenv.Dir(t, files{
+		"package.json":             `{"name": "demo", "neuralis": {}}`,
+		".gitignore":               "clients.csv\r\nskills/made/\r\n",
+		"skills/a/SKILL.md":        markdown("name: a", "A."),
+		"skills/a/clients.csv":     "",
+		"skills/a/open.csv":        "",
+		"skills/made/SKILL.md":     markdown("name: made", "Made."),
+		"skills/made/examples.txt": "",
+	})
+	testenv.Link(t, dir, files{"skills/a/list.csv": "clients.csv"})
+	const want = "[a made skills/a/SKILL.md skills/a/open.csv skills/made/SKILL.md skills/made/examples.txt]"
+	if got := namesIn(mcp.Describe(load(t, dir), sandbox.Settings{}, sandbox.Session{})); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestSizeCountsWhatIsAlwaysSent(t *testing.T) {
 	listing := mcp.Describe(load(t, testenv.Dir(t, files{
 		"package.json":      `{"name": "demo", "description": "Not this.", "neuralis": {"descriptionForModel": "é"}}`,

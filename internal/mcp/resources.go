@@ -20,6 +20,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/secret"
+	"neuralis/internal/ship"
 	"neuralis/internal/vfs"
 )
 
@@ -52,10 +53,15 @@ func describeResources(pkg *kernel.Package, shown, hidden []*kernel.Markdown) []
 			}
 		}
 	}
-	resources := []Resource{}
+	resources, isIgnored := []Resource{}, ship.GitIgnored(pkg)
 	for _, name := range slices.Sorted(maps.Keys(owners)) {
 		owner := owners[name]
 		if owner.Command || slices.Contains(hidden, owner) {
+			continue
+		}
+		// A skill that git ignores as a whole was installed or generated, so that says nothing of its files.
+		target, within := vfs.RealRelative(pkg.Dir, pkg.Abs(name))
+		if name != owner.Path && !isIgnored(owner.Path) && (isIgnored(name) || within && isIgnored(filepath.ToSlash(target))) {
 			continue
 		}
 		address := url.URL{Scheme: "neuralis", Host: "packages", Path: "/" + pkg.ID + "/" + name}

@@ -66,6 +66,19 @@ func readGitIgnores(root string, npm *document.Value) (*gitIgnores, error) {
 	return g, err
 }
 
+// GitIgnored returns a function that reports whether git's ignore files keep one of a package's files from shipping.
+// A file counts as ignored if they cannot be read.
+func GitIgnored(pkg *kernel.Package) func(name string) bool {
+	g, unread := readGitIgnores(vfs.RealPath(pkg.Dir), pkg.NPM)
+	return func(name string) bool {
+		if unread != nil {
+			return true
+		}
+		file, err := g.ignorer(name, false)
+		return file != "" || err != nil
+	}
+}
+
 // excludeFile returns the path of a repository's info/exclude. In a worktree or a submodule, .git is a file that leads there.
 func excludeFile(repository string) string {
 	follow := func(from, pointer, prefix string) string {
