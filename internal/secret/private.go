@@ -104,7 +104,7 @@ func ByContent(name string, data []byte) string {
 	case loginFileName().MatchString(path.Base(name)) && holdsLogin(withoutZeros(data)):
 		return "it holds a login"
 	case isClientSettings(name, data) && holdsClientLogin(withoutZeros(data)):
-		return "it holds a login for an assistant or an MCP server"
+		return "it holds a login for an assistant, an editor or an MCP server"
 	}
 	return ""
 }
@@ -139,10 +139,10 @@ func hasValue(pattern *regexp.Regexp, data []byte) bool {
 }
 
 var clientSettingsName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|/)(?:\.?mcp|\.?opencode|\.(?:claude|gemini|cursor|codex|continue|qwen|zed|vscode)/(?:settings|config))\.(?:jsonc?|toml|ya?ml)\b`)
+	return regexp.MustCompile(`(?i)(?:^|/)(?:\.?mcp|\.?opencode|\.vscode/[^/]+|\.(?:claude|gemini|cursor|codex|continue|qwen|zed)/(?:settings|config))\.(?:jsonc?|toml|ya?ml)\b`)
 })
 
-// isClientSettings reports whether a file configures an assistant, or lists MCP servers under any name.
+// isClientSettings reports whether a file configures an assistant or an editor, or lists MCP servers under any name.
 func isClientSettings(name string, data []byte) bool {
 	listsServers := strings.Contains(path.Base(name), ".json") && path.Base(name) != "package.json" && bytes.Contains(data, []byte(`"mcpServers"`))
 	return listsServers || clientSettingsName().MatchString(name)

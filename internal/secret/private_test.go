@@ -87,6 +87,8 @@ func TestSettingsArePrivateOnlyWithALogin(t *testing.T) {
 		{".mcp.json", server(`"env": {"DEVOPS_PAT": "made-up-0042"}`), true},
 		{".mcp.json", server(`"args": ["redis://:made-up@cache"]`), true},
 		{".mcp.json", server(`"url": "https://a.example:8443/mcp?token=${TOKEN}", "headers": {"Authorization": "Bearer ${TOKEN}"}`), false},
+		{"skills/a/.vscode/sftp.json", `{"host": "a.example", "password": "made-up"}`, true},
+		{"skills/a/.vscode/launch.json", `{"configurations": [{"type": "node", "program": "a.js"}]}`, false},
 		{".codex/config.toml", "[mcp_servers.a]\nenv = { API_KEY = \"made-up-0042\" }", true},
 		{"credentials.yml", "db:\r\n  password: made-up\r\n", true},
 		{".mcp.json", server(`"command": "neuralis", "args": ["mcp"]`), false},
