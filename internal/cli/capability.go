@@ -77,7 +77,7 @@ func (a *app) lookupIn(registryDir string) (capability.Lookup, error) {
 	return opened.Lookup, nil
 }
 
-// checkPython compiles the manifests' Python tools. A machine without Python gets a warning, and can still publish.
+// checkPython compiles the manifests' Python tools. A machine without Python gets a warning.
 func (a *app) checkPython(ctx context.Context, manifests ...capability.Manifest) diag.List {
 	findings, err := trial.CheckPython(ctx, manifests...)
 	if err != nil && ctx.Err() == nil {
@@ -86,16 +86,11 @@ func (a *app) checkPython(ctx context.Context, manifests ...capability.Manifest)
 	return findings
 }
 
-// loadCheckedWorkspace is loadWorkspace, with the registry's capabilities at hand and the Python compiled.
-func (a *app) loadCheckedWorkspace(ctx context.Context, args []string, scope capability.Scope, registryDir string) (*capability.Workspace, error) {
+// loadLinkedWorkspace is loadWorkspace, with the registry's capabilities at hand.
+func (a *app) loadLinkedWorkspace(args []string, scope capability.Scope, registryDir string) (*capability.Workspace, error) {
 	others, err := a.lookupIn(registryDir)
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := a.loadWorkspace(args, scope, others)
-	if err != nil {
-		return nil, err
-	}
-	workspace.Findings.Add(a.checkPython(ctx, workspace.Manifest)...)
-	return workspace, ctx.Err()
+	return a.loadWorkspace(args, scope, others)
 }

@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/capability"
 	"neuralis/internal/capability/registry"
+	"neuralis/internal/capability/trial"
 	"neuralis/internal/diag"
 )
 
@@ -27,10 +28,15 @@ func (a *app) capabilityPublishCommand() *cobra.Command {
 		Example: "  neuralis capability publish order-status --registry registry",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			workspace, err := a.loadCheckedWorkspace(command.Context(), args, f.scope, f.registry)
+			workspace, err := a.loadLinkedWorkspace(args, f.scope, f.registry)
 			if err != nil {
 				return err
 			}
+			faults, err := trial.CheckPython(command.Context(), workspace.Manifest)
+			if err != nil {
+				return fmt.Errorf("%s is not published, since its code cannot be checked: %w", workspace.Name(), err)
+			}
+			workspace.Findings.Add(faults...)
 			report := diag.Report{Findings: workspace.Findings, Summary: workspace.Name() + " is not published"}
 			if !report.OK() {
 				return a.report(report, f.format)

@@ -108,8 +108,12 @@ func (a *app) capabilityValidateCommand() *cobra.Command {
 		Example: "  neuralis capability validate\n  neuralis capability validate payments --scope shared --format json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			workspace, err := a.loadCheckedWorkspace(command.Context(), args, f.scope, f.registry)
+			workspace, err := a.loadLinkedWorkspace(args, f.scope, f.registry)
 			if err != nil {
+				return err
+			}
+			workspace.Findings.Add(a.checkPython(command.Context(), workspace.Manifest)...)
+			if err := command.Context().Err(); err != nil {
 				return err
 			}
 			return a.report(diag.Report{Findings: workspace.Findings, Strict: f.strict, Summary: fmt.Sprintf("%s in the %s scope", workspace.Name(), f.scope)}, f.format)

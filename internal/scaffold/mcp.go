@@ -79,11 +79,12 @@ func (p *plan) chooseTool(tools []*document.Value) (*document.Value, error) {
 	}
 }
 
-// convertAnnotations treats a tool as the host treats an imported one, unless it says that it only reads.
+// convertAnnotations treats a tool as the host treats an imported one. A server's claim of safety counts only beside the author's category.
 func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 	annotations := categorised("unknown")
 	for _, key := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
-		if hint := hints.Get(key); hint.Is(document.Bool) {
+		isAboutRisk := key == "readOnlyHint" || key == "destructiveHint"
+		if hint := hints.Get(key); hint.Is(document.Bool) && (p.Category != "" || !isAboutRisk) {
 			document.SetMember(annotations, key, hint)
 		}
 	}
@@ -91,8 +92,7 @@ func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 	case p.Category != "":
 		p.note(`added "x-neuralis" with the category %s`, diag.Quote(p.Category))
 	case hints.Get("readOnlyHint").IsTrue():
-		document.SetMember(annotations, "category", document.NewString("read"))
-		p.note(`added "x-neuralis" with the category "read", on the word of the tool's readOnlyHint`)
+		p.note(`added "x-neuralis" with the category "unknown"; the server calls the tool read-only, so if that is true, set "read" there and remove "destructiveHint"`)
 	default:
 		p.note(`added "x-neuralis" with the category "unknown"; set the tool's real risk there`)
 	}
