@@ -25,7 +25,7 @@ type nameKind int
 
 const (
 	ordinary  nameKind = iota
-	ambiguous          // "key", which is as often an id
+	ambiguous          // such as "key", which is as often an id
 	likely             // a credential, if the value looks like one
 	certain
 	authorization // certain, after a scheme such as Bearer
@@ -36,9 +36,11 @@ const (
 var (
 	certainEndings = strings.Fields(`password passwd passphrase secret apikey accesskey secretkey privatekey subscriptionkey functionskey
 		authkey appkey applicationkey licensekey signingkey masterkey apitoken accesstoken authtoken bearertoken refreshtoken privatetoken`)
-	likelyNames = strings.Fields("auth xauth pass pwd bearer jwt credential credentials sig xamzsignature xgoogsignature")
+	likelyNames = strings.Fields("auth xauth pass pwd bearer jwt credential credentials accesscode xaccesscode sig xamzsignature xgoogsignature")
 	// A token or a key with one of these in its name marks a place in a list, or names a request.
 	harmlessWords = strings.Fields("page paging pagination next prev continu cursor sync delta skip resume marker scroll idempoten request partition cache public")
+	// A key that is named after one of these picks out a record.
+	recordWords = strings.Fields("sort order group start end last row object file item record entity issue project primary foreign dedup")
 )
 
 // nameOf judges a name in any spelling: api_key, X-API-Key, apiKey. A parameter is a header or a part of a query.
@@ -61,16 +63,18 @@ func nameOf(name string, isParameter bool) nameKind {
 	case slices.Contains(likelyNames, name):
 		return likely
 	}
-	isToken, isKey := strings.HasSuffix(name, "token"), isParameter && (name == "key" || strings.HasPrefix(name, "x") && strings.HasSuffix(name, "key"))
+	isToken, isKey := strings.HasSuffix(name, "token"), isParameter && (strings.HasSuffix(name, "key") || name == "appid")
 	switch {
 	case !isToken && !isKey || slices.ContainsFunc(harmlessWords, func(word string) bool { return strings.Contains(name, word) }):
 		return ordinary
-	case name == "key":
-		return ambiguous
-	case isParameter:
+	case isParameter && strings.HasPrefix(name, "x"):
 		return certain
+	case isToken:
+		return likely
+	case slices.Contains(recordWords, strings.TrimSuffix(name, "key")):
+		return ordinary
 	}
-	return likely
+	return ambiguous
 }
 
 type patterns struct {
@@ -217,7 +221,8 @@ func namedValue(text string, separator int, sent bool) (found []credential, end 
 	rest = strings.TrimLeft(strings.TrimPrefix(rest, ">"), " ") // a Map is printed with =>
 	value, skipped, decode := valueAt(rest, kind, text[separator] == '=')
 	start := len(text) - len(rest) + skipped
-	found = credentialsIn(kind, value, start, sent && (skipped > 0 || text[separator] != ':'))
+	// Outside a header, "authorization" is also an ordinary word.
+	found = credentialsIn(kind, value, start, sent && kind != authorization && (skipped > 0 || text[separator] != ':'))
 	for i := range found {
 		found[i].value = decode(found[i].value)
 	}

@@ -65,10 +65,10 @@ func (m *Masker) LearnField(name, value string) {
 	m.learn(append(credentialsIn(nameOf(name, true), value, 0, true), scan(value, false)...))
 }
 
-// LearnFile is Learn for a file's content. All of it is a secret if the file's name says so, as in api-key.txt.
+// LearnFile is Learn for a file's content. All of it is a secret if its path says so, as in api-key.txt or keys/shop.
 func (m *Masker) LearnFile(name, content string) {
-	name = path.Base(name)
-	kind := nameOf(strings.TrimSuffix(name, path.Ext(name)), true)
+	folder, name := path.Base(path.Dir(name)), path.Base(name)
+	kind := cmp.Or(nameOf(strings.TrimSuffix(name, path.Ext(name)), true), nameOf(strings.TrimSuffix(folder, "s"), true))
 	m.learn(append(credentialsIn(kind, content, 0, false), scan(content, false)...))
 }
 

@@ -28,6 +28,7 @@ func checkMasks(t *testing.T, masker func() *Masker, texts ...string) {
 func TestMaskFindsCredentials(t *testing.T) {
 	checkMasks(t, func() *Masker { return new(Masker) },
 		"https://a.example/b?api_key=«k-madeup42»&page=2", "/b?q=1&key=«Zq81madeup0042»", "?access_token=«a%2Fb42cd»#top",
+		"/weather?q=Oslo&appid=«Zq81madeup0042»", "/b?consumer_key=«Zq81madeup0042»", "/b?serviceKey=«Zq81madeup0042»",
 		"https://«ada:hunter22»@a.example/", "https://«madeup0042»@a.example/", "grant_type=password&user%5Bpassword%5D=«hunter22»",
 		`{"client_secret": "«made\"up42»", "n": 1}`, `"{\"apiKey\":\"«madeup42»\"}"`, `{ githubToken: '«madeup42»' }`, `{ 'x-api-key' => '«madeup42»' }`,
 		"<Password>«hunter22»</Password>", "name=\"password\"\r\n\r\n«hunter22»\r\n--b", "SERVICE_API_KEY=«madeup42»\nPORT=8080",
@@ -45,6 +46,7 @@ func TestMaskLeavesOrdinaryValues(t *testing.T) {
 		"/b?key=PROJECT-12345&key=reports/2031-03.csv&key=7b0e7f0c-51a1-4a0c-9d55-0c2f3a6b9e11&sort_key=created_at2031x",
 		`{"key": "a1b2c3d4e5f6a7b8", "nextPageToken": "abc123def", "max_tokens": 1000000, "token": "ethereum", "token_type": "Bearer"}`,
 		`{"api_key_id": "abc123def", "secret_name": "db-2031", "has_password": false, "password": null, "idempotency_key": "abc123def456"}`,
+		"/b?token=ethereum&appid=440&fileKey=a1b2c3d4e5f6a7b8&issue_key=PROJECT-12345", `{"authorization": "approved"}`,
 		"Authorization: Bearer undefined", "Basic plan, Bearer bonds", "Unexpected token: '<'\n    at getToken (src/token.ts:31:15)",
 		"https://ada@a.example/ and git@a.example:b", "Your password: forgotten? Reset it.",
 	} {
@@ -57,8 +59,10 @@ func TestMaskLeavesOrdinaryValues(t *testing.T) {
 		m := new(Masker)
 		m.LearnField("Idempotency-Key", "abc123def456")
 		m.LearnField("X-Request-Id", "abc123def456")
+		m.LearnFile("notes/shop", "abc123def456")
+		m.LearnFile("keys/colour", "blue42")
 		return m
-	}, "abc123def456", `{"password": "required", "secret": "must have 8 characters", "token": "{{token1}}"}`)
+	}, "abc123def456", "blue42", `{"password": "required", "secret": "must have 8 characters", "token": "{{token1}}"}`)
 }
 
 func TestMaskRemembersValues(t *testing.T) {
@@ -67,6 +71,10 @@ func TestMaskRemembersValues(t *testing.T) {
 		m.Register("pä ss/+\"word~")
 		m.LearnField("Authorization", basic("madeup0042:"))
 		m.LearnField("X-Auth-Token", "plainly")
+		m.LearnField("Fastly-Key", "Zq81madeup0043")
+		m.LearnFile("keys/shop", "Zq81madeup0044\n")
+		m.LearnFile("weather-key.txt", "Zq81madeup0045")
+		m.LearnFile("secrets/shop", "made.up:46")
 		m.LearnSent(`{"password": "correct horse"}`)
 		m.LearnSent("/a?api_key=ab+cd/42")
 		m.LearnSent("password=a%5Cnb4142&secret=a%254142c")
@@ -74,6 +82,7 @@ func TestMaskRemembersValues(t *testing.T) {
 	},
 		`a «pä ss/+"word~» b`, "«p%C3%A4%20ss%2F%2B%22word~»", "«p%c3%a4+ss%2f%2b%22word%7E»", `"«p\u00e4 ss\/+\"word~»"`,
 		"/v1/«madeup0042»/items", "«bWFkZXVwMDA0Mg»==", "«plainly», not unplainly", "«correct horse»", "«ab+cd/42»", "«ab%252Bcd%252F42»",
+		"«Zq81madeup0043»", "«Zq81madeup0044»", "«Zq81madeup0045»", "«made.up:46»",
 		`«a\nb4142»`, `«a\\nb4142»`, "«a%5Cnb4142»", "«a%4142c»", "«a%254142c»",
 	)
 }
