@@ -26,7 +26,7 @@ var All = []Package{
 	Streams,
 	TimeZones,
 	URLPattern,
-	Diff, Events, Inspect, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
+	Diff, Events, Inspect, NobleCiphers, NobleCurves, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 	Tailwind, Icons,
 }
 
@@ -44,9 +44,21 @@ var (
 		Name: "node-inspect-extracted", Version: "3.3.3", Keep: []string{"dist/inspect.js"},
 		Digest: "931e770fa649dfc9780fc3f76bcc56ec60c3f487f44990097b24680b59d066a2",
 	}
+	NobleCiphers = Package{
+		Name: "@noble/ciphers", Version: "2.5.0", Keep: []string{"package.json", "aes.js", "utils.js", "_polyval.js"},
+		Digest: "e9165513a2d783c3b2d8499c52d1f6d538c33579ff7731fa1d9a8dc331729789",
+	}
+	NobleCurves = Package{
+		Name: "@noble/curves", Version: "2.5.2", Keep: []string{
+			"package.json", "ed25519.js", "nist.js", "utils.js",
+			"abstract/curve.js", "abstract/der.js", "abstract/edwards.js", "abstract/fft.js", "abstract/frost.js",
+			"abstract/hash-to-curve.js", "abstract/modular.js", "abstract/montgomery.js", "abstract/oprf.js", "abstract/weierstrass.js",
+		},
+		Digest: "c2f0d599da23e2739d02ecc852e1f0cbce1c79f71c4f2295bff33a7afa4a381e",
+	}
 	NobleHashes = Package{
-		Name: "@noble/hashes", Version: "2.5.1", Keep: []string{"package.json", "legacy.js", "sha2.js", "utils.js", "_md.js", "_u64.js"},
-		Digest: "62264249b8a3db41e8b7050c11fd9831a1a49f674eebb719a04c2b1c01227b37",
+		Name: "@noble/hashes", Version: "2.5.1", Keep: []string{"package.json", "hmac.js", "legacy.js", "sha2.js", "utils.js", "_md.js", "_u64.js"},
+		Digest: "4a4e1737fe8e234495bd591db33ff0fa2804e7f4b53d8d4926ef995bf3d338f6",
 	}
 	NodeStreams = Package{
 		Name: "readable-stream", Version: "4.8.0", Keep: []string{"lib/"},
