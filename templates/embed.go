@@ -1,6 +1,6 @@
 // Package templates holds the files that `init`, `add`, `types` and `schema` start from.
 //
-// Each of wasm/, declarative/, skill/ and ui/ is a sound package named my-package, which `init` renames
+// Each of wasm/, declarative/, skill/, ui/ and empty/ is a sound package named my-package, which `init` renames
 // and joins with common/. The parts in add/ have __MARKS__ for what the user gives.
 // capability/ is what `capability init` adds for editors and coding assistants.
 package templates
@@ -9,5 +9,5 @@ import "embed"
 
 // FS holds the files. Without "all:", the dot-files would be left out.
 //
-//go:embed all:common wasm declarative skill ui add editor schemas capability
+//go:embed all:common wasm declarative skill ui empty add editor schemas capability
 var FS embed.FS

@@ -20,7 +20,8 @@ func (a *app) initCommand() *cobra.Command {
 			"  wasm         a tool and a route that run in the sandbox, with tests\n" +
 			"  declarative  a skill, a rule and a workflow, without code\n" +
 			"  skill        one skill\n" +
-			"  ui           a React widget and its route, for a first-party package",
+			"  ui           a React widget and its route, for a first-party package\n" +
+			"  empty        a manifest, for `add` to fill",
 		Example: "  neuralis init notes\n  neuralis init --template skill minutes",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,7 +47,7 @@ func (a *app) initCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the `KIND` of package: wasm, declarative, skill or ui")
+	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the `KIND` of package: wasm, declarative, skill, ui or empty")
 	command.Flags().StringVar(&id, "id", "", "the package's `ID` (default: from the folder's name)")
 	completeFlag(command, "template", scaffold.Templates)
 	return command
@@ -58,6 +59,8 @@ func nextStep(pkg *kernel.Package) string {
 		return "neuralis test\n  neuralis build ui"
 	case pkg.Runtime.Type == kernel.WASM:
 		return "neuralis test"
+	case len(pkg.Skills) == 0:
+		return "neuralis add --help"
 	default:
 		return "neuralis inspect"
 	}

@@ -46,7 +46,7 @@ func (r *reader) explainOverlooked(files []entry, contributions []*Markdown, bun
 // explainHidden looks into a hidden folder within a content folder, or into any if nothing loads.
 func (r *reader) explainHidden(folder string, empty bool) {
 	inContent := slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return name != "docs" && slices.Contains(contentFolders, name) })
-	if name := path.Base(folder); !inContent && !empty || name == ".git" || name == ".neuralis" {
+	if name := path.Base(folder); !inContent && !empty || slices.Contains([]string{".git", ".neuralis", ".authoring"}, name) {
 		return
 	}
 	for queue, left := []string{folder}, maxHiddenEntries; len(queue) > 0 && left > 0; queue = queue[1:] {

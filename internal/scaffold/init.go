@@ -18,7 +18,7 @@ import (
 )
 
 // Templates names the kinds of new package. The first is the default.
-var Templates = []string{"wasm", "declarative", "skill", "ui"}
+var Templates = []string{"wasm", "declarative", "skill", "ui", "empty"}
 
 // Init makes a package in dir, which may exist. It overwrites nothing. An empty id is derived from the folder's name.
 func Init(ctx context.Context, dir, template, id string, command templates.Command) (*kernel.Package, error) {
