@@ -1,7 +1,15 @@
+import type { PdkContext, PdkSession, RouteResponse, ToolResult } from "../pdk/types.d.ts";
 import type { EventLoop } from "./event-loop.ts";
 
 /** The exports of a bundle: three for a package, and the last two for a test file. */
 export type Calls = Record<"callInit" | "callRoute" | "callTool" | "handleRoute" | "handleTool", (...args: unknown[]) => unknown>;
+
+/** Runs each kind of call, and may change what goes in and what comes out. */
+export interface CallGuard {
+  init(work: (ctx: PdkContext) => Promise<unknown>, ctx: PdkContext): Promise<unknown>;
+  tool(work: (ctx: PdkContext) => Promise<ToolResult>, ctx: PdkContext): Promise<ToolResult>;
+  route(work: () => Promise<RouteResponse>, session: PdkSession): Promise<RouteResponse>;
+}
 
 /** What the runtime layer and a package's bundle have in common, under the name `__neuralis`. */
 export interface Shared {
@@ -17,6 +25,8 @@ export interface Shared {
   timerOrigin(): Error | undefined;
   /** Returns exports that load the bundle when one of them is first called. */
   deferLoading(load: (module: { exports: Calls }) => void): Calls;
+  /** Only a package that uses secrets has one. */
+  guard?: CallGuard;
   /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */
   sleep?(milliseconds: number): void;
 }

@@ -1,3 +1,4 @@
+import { loggable } from "./loggable.ts";
 import type { CallRouteResult, LogFunction, PdkContext, PdkData, PdkFs, PdkSession, RouteMethod } from "./types.d.ts";
 import { ask } from "./wire.ts";
 
@@ -34,20 +35,6 @@ const fs: PdkFs = {
   list: (uri) => callFiles("list", { uri }),
   search: (query, options) => callFiles("search", { ...options, query }),
 };
-
-/** Gives a value that JSON can hold, because a log line must never fail a call. */
-function loggable(value: unknown): unknown {
-  const plain = (_key: string, member: unknown): unknown => {
-    if (member instanceof Map || member instanceof Set) return [...member];
-    return member instanceof Error || typeof member === "bigint" || typeof member === "symbol" ? String(member) : member;
-  };
-  try {
-    const json: string | undefined = JSON.stringify(value, plain);
-    return json === undefined ? undefined : JSON.parse(json);
-  } catch (error) {
-    return `(cannot be shown: ${error instanceof Error ? error.message : "it throws"})`;
-  }
-}
 
 function logAt(level: string): LogFunction {
   return (message, details) => {

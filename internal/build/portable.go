@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"neuralis/internal/build/layer"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel/routes"
@@ -33,8 +34,9 @@ func (s Sources) portable(ctx context.Context) (files []safewrite.File, err erro
 	add := func(path, text string) {
 		files = append(files, safewrite.File{Path: path, Data: []byte(header + text)})
 	}
-	if s.Handlers.Lifecycle != "" {
-		add(s.Handlers.Lifecycle, lifecycleText)
+	// The routes of a secret reach ctx only through init, whether or not the author has one.
+	if s.Handlers.Lifecycle != "" || layer.UsesSecrets(s.Program.Source) {
+		add(routes.LifecycleFile, lifecycleText)
 	}
 	for _, file := range s.Handlers.Tools {
 		add(file, fmt.Sprintf(toolText, document.QuoteJSON(routes.Name(file))))

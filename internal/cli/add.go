@@ -20,8 +20,8 @@ func (a *app) addCommand() *cobra.Command {
 	var from string
 	command := &cobra.Command{
 		Use:   "add KIND NAME",
-		Short: "Add a tool, a route, a skill, a workflow, a widget or a card",
-		Long: "Add a tool, route, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
+		Short: "Add a tool, a route, a secret, a skill, a workflow, a widget or a card",
+		Long: "Add a tool, route, secret, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
 		Example: "  neuralis add tool note_get --category read --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
 		Args: func(_ *cobra.Command, args []string) error {
@@ -86,8 +86,8 @@ func checkAddFlags(command *cobra.Command, kind string) error {
 		return usageErrorf("--tool chooses from the file that --from names")
 	case given("match") && kind != "card":
 		return usageErrorf("--match is only for a card")
-	case given("description") && kind == "route":
-		return usageErrorf("a route has no description")
+	case given("description") && (kind == "route" || kind == "secret"):
+		return usageErrorf("a %s has no description", kind)
 	default:
 		return nil
 	}

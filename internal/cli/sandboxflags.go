@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +14,7 @@ import (
 	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/guard"
+	"neuralis/internal/secret"
 )
 
 // sandboxFlags are what run, test and dev share.
@@ -23,6 +26,7 @@ type sandboxFlags struct {
 	scenario string
 	timeout  time.Duration
 	with     []string
+	secrets  []string
 	trace    bool
 	noBuild  bool
 	compiler string
@@ -40,6 +44,7 @@ func addSandboxFlags(command *cobra.Command) *sandboxFlags {
 	flags.StringVar(&f.scenario, "scenario", "", "take trust, session, data and mocks from the scenario `NAME` of testing.json")
 	flags.DurationVar(&f.timeout, "timeout", sandbox.DefaultTimeout, "the `TIME` that one call may take, such as 500ms or 2m")
 	flags.StringArrayVar(&f.with, "with", nil, "let ctx.callRoute reach the package in `DIR`; repeatable")
+	flags.StringArrayVar(&f.secrets, "secret", nil, "take the secret `NAME` from the environment variable of that name, and store nothing; repeatable")
 	flags.BoolVar(&f.trace, "trace", false, "print each call to the host, with its answer and time, on standard error")
 	return f
 }
@@ -68,6 +73,9 @@ func (a *app) runner(f *sandboxFlags) (live.Runner, error) {
 	if f.noBuild && f.compiler != compiler.Embedded {
 		return runner, usageErrorf("--no-build compiles nothing; leave out either it or --compiler")
 	}
+	if runner.Settings.SecretValues, err = secretsFromEnvironment(f.secrets); err != nil {
+		return runner, err
+	}
 	if f.timeout <= 0 {
 		return runner, usageErrorf("--timeout must be more than zero, such as 30s")
 	}
@@ -82,4 +90,17 @@ func (a *app) runner(f *sandboxFlags) (live.Runner, error) {
 		runner.With = append(runner.With, selected.Dirs...)
 	}
 	return runner, nil
+}
+
+func secretsFromEnvironment(names []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, name := range names {
+		if !secret.IsName(name) { // not quoted, since it may be the value
+			return nil, usageErrorf("--secret takes the name of an environment variable, never a value: %s, such as API_KEY", secret.NameRule)
+		}
+		if values[name] = os.Getenv(name); strings.TrimSpace(values[name]) == "" {
+			return nil, usageErrorf("--secret %s: the environment variable %[1]s is not set, or is blank", name)
+		}
+	}
+	return values, nil
 }

@@ -45,8 +45,8 @@ var (
 		Digest: "931e770fa649dfc9780fc3f76bcc56ec60c3f487f44990097b24680b59d066a2",
 	}
 	NobleCiphers = Package{
-		Name: "@noble/ciphers", Version: "2.5.0", Keep: []string{"package.json", "aes.js", "utils.js", "_polyval.js"},
-		Digest: "e9165513a2d783c3b2d8499c52d1f6d538c33579ff7731fa1d9a8dc331729789",
+		Name: "@noble/ciphers", Version: "2.5.0", Keep: []string{"package.json", "aes.js", "chacha.js", "utils.js", "_arx.js", "_poly1305.js", "_polyval.js"},
+		Digest: "384862f08ce41498789d4204c9d09ea246610fe00e3024a68b264e88a233dccc",
 	}
 	NobleCurves = Package{
 		Name: "@noble/curves", Version: "2.5.2", Keep: []string{

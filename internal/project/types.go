@@ -35,7 +35,7 @@ func Declarations(pkg *kernel.Package) []safewrite.File {
 	files := []safewrite.File{textFile("tools.d.ts", toolDeclarations(pkg.Tools))}
 	if pkg.Runtime.Type == kernel.WASM {
 		api := fmt.Sprintf("declare module %q {\n%s}\n", guestModule, templates.Read(guest.FS, "pdk/types.d.ts"))
-		files = append(files, textFile("pdk.d.ts", api), fromTemplate("test.d.ts", "editor/test.d.ts"))
+		files = append(files, textFile("pdk.d.ts", api), fromTemplate("test.d.ts", "editor/test.d.ts"), fromTemplate("secrets.d.ts", "editor/secrets.d.ts"))
 		files = append(files, globalDeclarations(authorsGlobals(pkg))...)
 	}
 	if pkg.AppModule != nil {

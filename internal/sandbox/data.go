@@ -76,7 +76,11 @@ func (g *guest) write(path, content string) error {
 			g.warn("the scenario has \"data\", so what is written goes to a scratch folder; --data-dir DIR keeps it")
 		})
 	}
-	return g.data.Write(path, content)
+	err := g.data.Write(path, content)
+	if err == nil {
+		g.noteWritten(path, content)
+	}
+	return err
 }
 
 // seedData adds the files that are missing. One that is there is the user's, and stays.

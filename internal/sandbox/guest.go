@@ -21,7 +21,8 @@ type guest struct {
 	host  *Host
 	trust kernel.Trust
 	data  guard.DataDir
-	test  *TestCall // set only for the module of a test file
+	given *givenSecrets // nil for a sibling
+	test  *TestCall     // set only for the module of a test file
 
 	instance *plugin.Instance // nil until the first call, and after one that spoilt it
 	busy     bool

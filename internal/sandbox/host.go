@@ -41,6 +41,8 @@ type Settings struct {
 	// Secrets masks the log, the trace and errors, and learns from what the packages read and send.
 	// Register the values that are known beforehand. If it is nil, the host has one of its own.
 	Secrets *secret.Masker
+	// SecretValues are the main package's secrets by name, for every project. They come before the scenario's and the stored ones.
+	SecretValues map[string]string
 	// RawErrors leaves the cause of a failed call unmasked, for a caller that compares it and masks what it shows.
 	RawErrors bool
 	// Log receives the guests' logs and the host's remarks, masked and one at a time, by the end of the call. It may be nil.
@@ -110,6 +112,7 @@ func (p *Programs) start(ctx context.Context, settings Settings) (*Host, error) 
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
 	}
 	h.main().trust = cmp.Or(settings.Trust, chosen.Trust, h.main().trust)
+	h.giveSecrets(chosen.Secrets)
 	if err := h.prepareData(ctx, chosen.Data); err != nil {
 		h.Close()
 		return nil, err

@@ -33,7 +33,7 @@ type services struct{}
 func (services) ReadData(ctx context.Context, path string) ([]byte, error) {
 	current := callOf(ctx)
 	record := current.begin(functionRead, path)
-	content, err := current.data.Read(path)
+	content, err := current.read(path)
 	current.end(record, content, err)
 	return []byte(content), err
 }

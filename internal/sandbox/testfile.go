@@ -34,7 +34,7 @@ func (c *TestCall) takesRejection(line Line) bool {
 // CallTestFile calls a fresh instance of a test file's module, which has the main package's data, trust, mocks and clock.
 // No other call may use the host meanwhile. The time limit covers the whole call.
 func (h *Host) CallTestFile(ctx context.Context, file *Programs, call TestCall) ([]byte, error) {
-	tester := &guest{host: h, program: file.list[0], trust: h.main().trust, data: h.main().data, test: &call}
+	tester := &guest{host: h, program: file.list[0], trust: h.main().trust, data: h.main().data, given: h.main().given, test: &call}
 	defer tester.stop()
 	ctx, cancel := context.WithTimeout(ctx, h.settings.Timeout)
 	defer cancel()

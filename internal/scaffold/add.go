@@ -21,14 +21,15 @@ import (
 )
 
 // Kinds names what can be added to a package.
-var Kinds = []string{"tool", "route", "skill", "workflow", "widget", "card"}
+var Kinds = []string{"tool", "route", "secret", "skill", "workflow", "widget", "card"}
 
 // A Part is something to add.
 type Part struct {
 	Kind, Name  string
 	Description string // may be empty
 
-	Match []string // the tools whose results a card draws
+	Match   []string // the tools whose results a card draws
+	Secrets []string // the secrets that its code reads; those that the package lacks are added with it
 
 	// The rest is for a tool.
 	Category   string       // its risk; may be empty
@@ -91,6 +92,7 @@ type plan struct {
 	files    []safewrite.File
 	edits    map[string]edit // by path
 	notes    []string
+	hasCode  bool // useWASM has run
 }
 
 type edit struct{ before, after string }
@@ -103,7 +105,7 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), edits: map[string]edit{}}
 	p.manifest, p.npm = openManifests(pkg)
 	planner := map[string]func() error{
-		"tool": p.tool, "route": p.route, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
+		"tool": p.tool, "route": p.route, "secret": p.secret, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
 	}[part.Kind]
 	if planner == nil {
 		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
@@ -111,7 +113,7 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 	if faults := errorsIn(pkg, kernel.NPMManifest, kernel.FlatManifest); len(faults) > 0 {
 		return nil, &BrokenError{faults}
 	}
-	if err := cmp.Or(planner(), p.manifest.err); err != nil {
+	if err := cmp.Or(planner(), p.addSecrets(), p.manifest.err); err != nil {
 		return nil, err
 	}
 	for _, file := range p.files {

@@ -106,9 +106,10 @@ func (p *plan) addHandler(name, template string) {
 
 // useWASM gives a package its first code. From then on each of its tools needs a handler.
 func (p *plan) useWASM() {
-	if p.pkg.Runtime.Type == kernel.WASM {
+	if p.pkg.Runtime.Type == kernel.WASM || p.hasCode {
 		return
 	}
+	p.hasCode = true
 	p.manifest.set(document.QuoteJSON(kernel.WASM), "runtime", "type")
 	p.npm.listInFiles(kernel.DefaultModule)
 	p.note("the package now has code: `neuralis deploy` gets it to a host, and `neuralis build` builds it here")

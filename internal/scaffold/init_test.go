@@ -54,7 +54,11 @@ func checkStrictly(t *testing.T, dir string) *kernel.Package {
 func oneOfEach(name, description string) []Part {
 	var parts []Part
 	for _, kind := range Kinds {
-		parts = append(parts, Part{Kind: kind, Name: name, Description: description})
+		part := Part{Kind: kind, Name: name, Description: description}
+		if kind == "secret" {
+			part.Name = SecretName(name)
+		}
+		parts = append(parts, part)
 	}
 	return parts
 }

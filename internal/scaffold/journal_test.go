@@ -13,10 +13,10 @@ import (
 )
 
 func TestAKilledAddCanBeRunAgain(t *testing.T) {
-	for _, kind := range Kinds {
+	for i, kind := range Kinds {
 		t.Run(kind, func(t *testing.T) {
 			files := map[string]string{"package.json": `{"name": "p", "files": [], "neuralis": {"id": "p", "name": "P", "description": "d"}}`}
-			whole, killed, part := testenv.Dir(t, files), testenv.Dir(t, files), Part{Kind: kind, Name: "w"}
+			whole, killed, part := testenv.Dir(t, files), testenv.Dir(t, files), oneOfEach("w", "")[i]
 			want, err := Add(t.Context(), whole, part)
 			testenv.Must(t, err)
 

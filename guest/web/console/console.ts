@@ -7,13 +7,19 @@ import { drawTable } from "./table.ts";
 
 type Level = Parameters<typeof log>[0];
 
+let write = log;
 let indent = "";
 const counts = new Map<string, number>();
 const startTimes = new Map<string, number>();
 
+/** Passes each message through a filter on its way to the log. */
+export function filterConsole(filter: (text: string) => string): void {
+  write = (level, text) => log(level, filter(text));
+}
+
 function print(level: Level, values: readonly unknown[]): void {
   const text = format(values);
-  log(level, indent ? indent + text.replaceAll("\n", `\n${indent}`) : text);
+  write(level, indent ? indent + text.replaceAll("\n", `\n${indent}`) : text);
 }
 
 function info(...values: unknown[]): void {

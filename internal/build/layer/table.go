@@ -44,4 +44,5 @@ var Features = slices.Concat(
 	webFeatures,
 	nodeFeatures,
 	intlFeatures,
+	[]Feature{secrets},
 )

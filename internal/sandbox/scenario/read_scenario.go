@@ -9,18 +9,35 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/guard"
+	"neuralis/internal/secret"
 )
 
 func (r reader) scenario(value *document.Value) *Scenario {
-	r.object(value, "a scenario", "trust", "session", "data", "routes", "http", "now", "seed")
+	r.object(value, "a scenario", "trust", "session", "data", "secrets", "routes", "http", "now", "seed")
 	s := &Scenario{Name: value.Key, Session: r.session(value), Data: r.data(r.must.Member(value, "data", document.Object))}
 	if trust := r.must.Member(value, "trust", document.String); trust != nil && s.Trust.Set(trust.Text) != nil {
 		r.findings.Add(ruleTestingInvalid.At(trust.Place, "%s is not a tier of trust", trust.Describe()).
 			WithHint("use %s", diag.OneOf(kernel.TrustNames)).SuggestNearest(trust.Text, kernel.TrustNames))
 	}
 	s.Now, s.Seed = r.now(r.must.Member(value, "now", document.String)), r.seed(value.Get("seed"))
+	s.Secrets = r.secrets(r.must.Member(value, "secrets", document.Object))
 	r.mocks(s, value)
 	return s
+}
+
+func (r reader) secrets(value *document.Value) map[string]string {
+	values := map[string]string{}
+	for _, member := range value.Members() {
+		switch {
+		case !secret.IsName(member.Key):
+			r.must.Fault(member.KeyPlace, "use "+secret.NameRule, "%s cannot name a secret", diag.Quote(member.Key))
+		case strings.TrimSpace(member.Str()) == "":
+			r.must.Fault(member.Place, `write a made-up one, such as "dummy-key"`, "the secret %s needs a text that is not blank", member.Key)
+		default:
+			values[member.Key] = member.Text
+		}
+	}
+	return values
 }
 
 // The years that WASI's clock, a count of nanoseconds, can tell with room to run.

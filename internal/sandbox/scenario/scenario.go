@@ -47,6 +47,7 @@ type Scenario struct {
 	Trust   kernel.Trust
 	Session Session
 	Data    map[string]string // text by path; nil if the scenario has no "data"
+	Secrets map[string]string // dummy values by name
 	Now     time.Time         // zero for the real clock
 	Seed    string            // "" for real randomness
 	Mocks   []*Mock

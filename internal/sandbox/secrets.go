@@ -1,0 +1,66 @@
+package sandbox
+
+import (
+	"maps"
+	"slices"
+
+	"neuralis/internal/secret"
+)
+
+// givenSecrets are the values of Settings.SecretValues and of the scenario. The guest reads them as it would stored ones,
+// from sealed files that exist only in memory, so it runs the same code here as on a host.
+type givenSecrets struct {
+	values   map[string]string // by name, for every project
+	files    map[string]string // by path; made when first read
+	replaced map[string]bool   // the paths that the guest has written since
+}
+
+func (h *Host) giveSecrets(ofScenario map[string]string) {
+	given := &givenSecrets{values: map[string]string{}, files: map[string]string{}, replaced: map[string]bool{}}
+	maps.Copy(given.values, ofScenario)
+	maps.Copy(given.values, h.settings.SecretValues)
+	for _, name := range slices.Sorted(maps.Keys(given.values)) {
+		h.Secrets().Register(given.values[name])
+	}
+	h.main().given = given
+}
+
+// read is ctx.data.read. It tells the masker of a secret that the guest is about to open.
+func (g *guest) read(path string) (string, error) {
+	content, err := g.readGivenOrStored(path)
+	if err == nil {
+		g.registerSealed(path, content)
+	}
+	return content, err
+}
+
+func (g *guest) readGivenOrStored(path string) (string, error) {
+	given := g.given
+	if given == nil || given.replaced[path] {
+		return g.data.Read(path)
+	}
+	if value, ok := given.values[secret.NameOfFile(path)]; ok && given.files[path] == "" {
+		maps.Copy(given.files, secret.Seal(path, value))
+	}
+	if content, ok := given.files[path]; ok {
+		return content, nil
+	}
+	return g.data.Read(path)
+}
+
+// noteWritten lets a value that the guest has stored take the place of a given one.
+func (g *guest) noteWritten(path, content string) {
+	if g.given != nil && secret.NameOfFile(path) != "" {
+		g.given.replaced[path] = true
+	}
+	g.registerSealed(path, content)
+}
+
+// registerSealed masks the key too, since a trace shows the sealed text.
+func (g *guest) registerSealed(path, content string) {
+	if secret.NameOfFile(path) != "" {
+		value, key := secret.Unseal(path, content, g.readGivenOrStored)
+		g.host.Secrets().Register(value)
+		g.host.Secrets().Register(key)
+	}
+}
