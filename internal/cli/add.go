@@ -17,14 +17,18 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	var part scaffold.Part
-	var from string
+	var from, prefix string
+	var all bool
 	command := &cobra.Command{
 		Use:   "add KIND NAME",
 		Short: "Add a tool, a route, a secret, a skill, a workflow, a widget or a card",
 		Long: "Add a tool, route, secret, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
-		Example: "  neuralis add tool note_get --category read --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add route notes/:id",
+		Example: "  neuralis add tool note_get --category read --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add tool --from tools.json --all --prefix github_\n  neuralis add route notes/:id",
 		Args: func(_ *cobra.Command, args []string) error {
+			if all {
+				return checkAllToolsArgs(args)
+			}
 			if len(args) != 2 {
 				return fmt.Errorf("add takes a kind and one name, as in `neuralis add tool note_get`; the kind is %s", diag.OneOf(scaffold.Kinds))
 			}
@@ -37,6 +41,9 @@ func (a *app) addCommand() *cobra.Command {
 			return scaffold.Kinds, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(command *cobra.Command, args []string) error {
+			if all {
+				return a.addAllTools(command, part, from, prefix)
+			}
 			part.Kind, part.Name = args[0], args[1]
 			if err := checkAddFlags(command, part.Kind); err != nil {
 				return err
@@ -58,6 +65,8 @@ func (a *app) addCommand() *cobra.Command {
 	flags.StringVar(&part.Category, "category", "", "a tool's `RISK`, such as read, write or network (default: unknown and destructive, or from its hints)")
 	flags.StringVar(&from, "from", "", "convert the tool from the MCP tools/list answer in `FILE`, or - for standard input")
 	flags.StringVar(&part.FromName, "tool", "", "the tool's `NAME` in that answer, if it is to get another")
+	flags.BoolVar(&all, "all", false, "add every tool of that answer, in place of one NAME")
+	flags.StringVar(&prefix, "prefix", "", "with --all, the `TEXT` that each tool's name starts with")
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")
 	flags.StringArrayVar(&part.Match, "match", nil, "a `TOOL` whose results the card draws; may be repeated (default: the tool of the card's name)")
 	completeFlag(command, "category", kernel.ToolCategories)
@@ -84,6 +93,8 @@ func checkAddFlags(command *cobra.Command, kind string) error {
 	switch {
 	case given("tool") && !given("from"):
 		return usageErrorf("--tool chooses from the file that --from names")
+	case given("prefix") && !given("all"):
+		return usageErrorf("--prefix goes with --all; one tool takes its whole name from NAME")
 	case given("match") && kind != "card":
 		return usageErrorf("--match is only for a card")
 	case given("description") && (kind == "route" || kind == "secret"):

@@ -12,6 +12,7 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	var template, id string
+	var adopt bool
 	command := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a package",
@@ -22,7 +23,7 @@ func (a *app) initCommand() *cobra.Command {
 			"  skill        one skill\n" +
 			"  ui           a React widget and its route, for a first-party package\n" +
 			"  empty        a manifest, for `add` to fill",
-		Example: "  neuralis init notes\n  neuralis init --template skill minutes",
+		Example: "  neuralis init notes\n  neuralis init --template skill minutes\n  neuralis init my-plugin --adopt",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			dir := "."
@@ -31,6 +32,11 @@ func (a *app) initCommand() *cobra.Command {
 			}
 			if dir == "" {
 				return usageErrorf(`DIR is empty; write "." for this folder`)
+			}
+			if adopt && command.Flags().Changed("template") {
+				return usageErrorf("--adopt keeps what the folder holds, and takes no --template")
+			} else if adopt {
+				return a.adopt(command.Context(), dir, id)
 			}
 			pkg, err := scaffold.Init(command.Context(), a.dir.Path(dir), template, id, a.invocation)
 			if err != nil {
@@ -49,6 +55,7 @@ func (a *app) initCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&template, "template", "t", scaffold.Templates[0], "the `KIND` of package: wasm, declarative, skill, ui or empty")
 	command.Flags().StringVar(&id, "id", "", "the package's `ID` (default: from the folder's name)")
+	command.Flags().BoolVar(&adopt, "adopt", false, "make a package of the plugin or the skills that DIR holds, and list what does not carry over")
 	completeFlag(command, "template", scaffold.Templates)
 	return command
 }

@@ -57,7 +57,7 @@ func (r *reader) explainHidden(folder string, empty bool) {
 			if listed.IsDir() {
 				queue = append(queue, file)
 			} else if category := categorise(entry{path: file}, nil).category; category != "" && category != Doc {
-				r.findings.Add(ruleContentOverlooked.At(diag.InFile(r.pkg.Abs(file)), "nothing in %s loads: the host passes over hidden folders", diag.Quote(folder)).
+				r.findings.Add(RuleContentOverlooked.At(diag.InFile(r.pkg.Abs(file)), "nothing in %s loads: the host passes over hidden folders", diag.Quote(folder)).
 					WithHint("to ship what it holds, rename the folder without its dot"))
 				return
 			}
@@ -65,7 +65,7 @@ func (r *reader) explainHidden(folder string, empty bool) {
 	}
 }
 
-// explainListed reports the first path of each of a plugin's lists that leads to no contribution.
+// explainListed reports each path of a plugin's lists that leads to no contribution.
 func (r *reader) explainListed(file entry, loaded map[string]bool) {
 	root := path.Dir(file.path)
 	if marker := markerFolderOf(file.path); marker != "" && root == marker+"/plugin" {
@@ -82,16 +82,16 @@ func (r *reader) explainListed(file entry, loaded map[string]bool) {
 				if !isPlainPath(target) || !r.pkg.has(target) {
 					reason = "it is not in the package, and nothing that plugin.json lists is fetched"
 				}
-				r.findings.Add(ruleContentOverlooked.At(listed.Place, "the host does not load %s: %s", listed.Describe(), reason).
+				r.findings.Add(RuleContentOverlooked.At(listed.Place, "the host does not load %s: %s", listed.Describe(), reason).
 					WithHint("put it under %s/", key))
-				break
 			}
 		}
 	}
 }
 
 var (
-	ruleContentOverlooked = diag.Define(diag.Rule{
+	// RuleContentOverlooked is among what `init --adopt` lists.
+	RuleContentOverlooked = diag.Define(diag.Rule{
 		ID: "content/overlooked", Basis: diag.Inference, Validate: diag.Note, Check: diag.Note,
 		Summary:     "The host does not look where a contribution lies",
 		Explanation: "It finds contributions by their folders. It passes over hidden ones such as skills/.curated, and does not follow the lists of a plugin.json.",

@@ -109,6 +109,7 @@ func checkLoaded(ctx context.Context, pkg *project.Package) (*Checked, error) {
 	}
 	s.checkContent()
 	s.checkPlaceholders()
+	s.checkPlugins()
 	s.checkSkillScripts()
 	s.checkCredentials()
 	s.checkAssets()

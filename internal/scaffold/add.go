@@ -36,6 +36,7 @@ type Part struct {
 	From       *diag.Source // an MCP tools/list answer to convert it from; may be nil
 	FromName   string       // its name there, if that is not Name
 	SchemaOnly bool
+	all        *toolImport // set by AddAllTools
 }
 
 // A BrokenError holds the errors that keep a part from being added: those of the manifest, or those that it would bring.
@@ -107,6 +108,9 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 	planner := map[string]func() error{
 		"tool": p.tool, "route": p.route, "secret": p.secret, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
 	}[part.Kind]
+	if part.all != nil {
+		planner = func() error { return p.allTools(ctx) }
+	}
 	if planner == nil {
 		return nil, fmt.Errorf("cannot add a %s; %suse %s", diag.Quote(part.Kind), diag.DidYouMean(part.Kind, Kinds), diag.OneOf(Kinds))
 	}
@@ -133,19 +137,29 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 
 // errorsIn gives the kernel's errors in some files.
 func errorsIn(pkg *kernel.Package, paths ...string) diag.List {
+	wanted := byAbsolutePath(pkg, paths)
 	return slices.DeleteFunc(slices.Clone(pkg.Findings), func(f diag.Finding) bool {
-		return f.Severity != diag.Error || !slices.ContainsFunc(paths, func(path string) bool { return pkg.Abs(path) == f.Place.Path() })
+		return f.Severity != diag.Error || wanted[f.Place.Path()] == ""
 	})
+}
+
+func byAbsolutePath(pkg *kernel.Package, paths []string) map[string]string {
+	index := map[string]string{}
+	for _, path := range paths {
+		index[pkg.Abs(path)] = path
+	}
+	return index
 }
 
 // warningsIn words what `check` will say of some files.
 func warningsIn(ctx context.Context, pkg *project.Package, paths []string) []string {
 	var warnings []string
 	findings, _ := lint.Package(ctx, pkg)
+	wanted := byAbsolutePath(pkg.Package, paths)
 	for _, finding := range findings {
-		i := slices.IndexFunc(paths, func(path string) bool { return pkg.Abs(path) == finding.Place.Path() })
-		if at, _ := finding.Place.Range(); i >= 0 && finding.Severity >= diag.Warning {
-			warnings = append(warnings, fmt.Sprintf("left for you, at %s:%d: %s; %s", paths[i], at.Line, finding.Message, finding.Hint))
+		path := wanted[finding.Place.Path()]
+		if at, _ := finding.Place.Range(); path != "" && finding.Severity >= diag.Warning {
+			warnings = append(warnings, fmt.Sprintf("left for you, at %s:%d: %s; %s", path, at.Line, finding.Message, finding.Hint))
 		}
 	}
 	return warnings

@@ -15,8 +15,8 @@ import (
 )
 
 func (p *plan) tool() error {
-	if p.Category != "" && !slices.Contains(kernel.ToolCategories, p.Category) {
-		return fmt.Errorf("no category is named %s; %suse %s", diag.Quote(p.Category), diag.DidYouMean(p.Category, kernel.ToolCategories), diag.OneOf(kernel.ToolCategories))
+	if err := p.requireCategory(); err != nil {
+		return err
 	}
 	tool, handler := blankTool(), "add/tool.ts"
 	if p.From != nil {
@@ -45,6 +45,13 @@ func (p *plan) tool() error {
 	}
 	p.addHandler(p.Name, handler)
 	p.useWASM()
+	return nil
+}
+
+func (p *plan) requireCategory() error {
+	if p.Category != "" && !slices.Contains(kernel.ToolCategories, p.Category) {
+		return fmt.Errorf("no category is named %s; %suse %s", diag.Quote(p.Category), diag.DidYouMean(p.Category, kernel.ToolCategories), diag.OneOf(kernel.ToolCategories))
+	}
 	return nil
 }
 

@@ -14,8 +14,9 @@ import (
 )
 
 func (p *plan) skill() error {
-	if err := p.requireName("-"); err != nil {
-		return err
+	if allowed := clean(strings.ToLower(p.Name), "-", ""); allowed == "" || allowed != p.Name {
+		return fmt.Errorf("%s cannot name a skill: the Agent Skills format allows up to %d lowercase letters and digits, with single hyphens between them, such as %s",
+			diag.Quote(p.Name), maxNameLength, diag.Quote(cmp.Or(allowed, "summary")))
 	}
 	if i := slices.IndexFunc(p.pkg.Skills, func(skill *kernel.Markdown) bool { return strings.EqualFold(skill.ID, p.Name) }); i >= 0 {
 		return p.taken(p.pkg.Skills[i].Path)

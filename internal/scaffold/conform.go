@@ -21,6 +21,9 @@ func (p *plan) conform(root *document.Value) error {
 	if target := schema.New(root).Resolve(root); target != nil && target != root {
 		document.DeleteMember(root, "$ref")
 		for _, member := range target.Members() {
+			if own := root.Get(member.Key); own != nil && !document.Equal(own, member) {
+				p.rewrote(member, `of the "$ref"'s target is dropped from the root, which has its own`)
+			}
 			document.SetMember(root, member.Key, cmp.Or(root.Get(member.Key), document.Clone(member)))
 		}
 		p.note(`copied the target of the root's "$ref" to the root`)

@@ -92,11 +92,14 @@ func TestAnAnswerIsReadAsEachTransportCarriesIt(t *testing.T) {
 		"lines":   hello + "\n" + page("a") + "\n" + page("b") + "\n",
 		"batch":   "[" + hello + "," + page("a") + "," + page("b") + "]",
 		"servers": `[{"name": "one", "tools": [{"name": "a"}]}, {"name": "two", "tools": [{"name": "b"}]}]`,
+		"joined":  "{\n\"tools\": [{\"name\": \"a\"}]\n}{\n\"tools\": [{\"name\": \"b\"}]\n}\n",
 		"marked":  diag.BOM + `{"tools": [{"name": "a"}, {"name": "b"}]}`,
 	} {
-		tools, err := readTools(diag.NewSource("answer", text))
-		if err != nil || len(tools) != 2 || tools[0].Get("name").Str() != "a" || tools[1].Get("name").Str() != "b" {
-			t.Errorf("%s: %d tools, error %v", label, len(tools), err)
+		list, err := readTools(diag.NewSource("answer", text))
+		if err != nil {
+			t.Errorf("%s: %v", label, err)
+		} else if tools := list.tools; len(tools) != 2 || tools[0].Get("name").Str() != "a" || tools[1].Get("name").Str() != "b" {
+			t.Errorf("%s: %d tools", label, len(tools))
 		}
 	}
 	_, err := readTools(diag.NewSource("answer", `{"jsonrpc": "2.0", "error": {"message": "No session"}}`))

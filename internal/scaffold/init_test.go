@@ -57,6 +57,8 @@ func oneOfEach(name, description string) []Part {
 		part := Part{Kind: kind, Name: name, Description: description}
 		if kind == "secret" {
 			part.Name = SecretName(name)
+		} else if kind == "skill" {
+			part.Name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
 		}
 		parts = append(parts, part)
 	}
@@ -103,7 +105,7 @@ func TestANameMayHaveCapitalsAndUnderscores(t *testing.T) {
 		dir := start(t, "demo", template).Dir
 		add(t, dir, oneOfEach("Burn_Down", "Does a job.")...)
 		checkStrictly(t, dir)
-		for _, kind := range []string{"tool", "skill", "workflow", "widget"} {
+		for _, kind := range []string{"tool", "workflow", "widget"} {
 			if _, err := Add(t.Context(), dir, Part{Kind: kind, Name: "burn_down"}); err == nil {
 				t.Errorf("two of the kind %s differ only in case, which some file systems ignore", kind)
 			}

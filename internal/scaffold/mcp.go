@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
 
 // convertTool makes a draft of the tool in p.From, and notes each change.
 func (p *plan) convertTool() (toolDraft, error) {
-	tools, err := readTools(p.From)
+	list, err := readTools(p.From)
 	if err != nil {
 		return toolDraft{}, err
 	}
-	tool, err := p.chooseTool(tools)
+	tool, err := p.chooseTool(list.tools)
 	if err != nil {
 		return toolDraft{}, err
 	}
@@ -26,7 +28,15 @@ func (p *plan) convertTool() (toolDraft, error) {
 		p.Name = toolName(name)
 		p.note("renamed the tool %s to %s, which the host and a handler's file can take", diag.Quote(name), diag.Quote(p.Name))
 	}
+	return p.draftOf(tool)
+}
+
+// draftOf converts one tool of a server, which is to be named p.Name.
+func (p *plan) draftOf(tool *document.Value) (toolDraft, error) {
 	root := cmp.Or(inputSchemaOf(tool), document.NewObject())
+	if len(schema.Types(root)) > 1 {
+		p.note(`set "type" to "object" alone at the root`)
+	}
 	if err := p.conform(root); err != nil {
 		return toolDraft{}, err
 	}
@@ -37,22 +47,57 @@ func (p *plan) convertTool() (toolDraft, error) {
 	}
 	draft := toolDraft{
 		title:       p.titleFor(tool, root),
-		description: cmp.Or(tool.Get("description").Str(), root.Get("description").Str()),
+		description: p.descriptionFor(tool, root),
 		schema:      root,
 		annotations: p.convertAnnotations(tool.Get("annotations")),
 	}
 	return draft, nil
 }
 
+// descriptionFor joins the tool's description and its schema's, since a tool's file has one place for both.
+func (p *plan) descriptionFor(tool, root *document.Value) string {
+	outer, inner := p.textOf(tool, "description"), p.textOf(root, "description")
+	switch {
+	case p.Description != "" && outer+inner != "":
+		p.note("--description takes the place of the server's description")
+		return p.Description
+	case strings.Contains(outer, strings.TrimSpace(inner)):
+		return outer
+	case strings.Contains(inner, strings.TrimSpace(outer)):
+		return inner
+	default:
+		p.note(`put the schema's own "description" after the tool's`)
+		return outer + "\n\n" + inner
+	}
+}
+
+// textOf returns a member that should be a string, and notes one that is not.
+func (p *plan) textOf(object *document.Value, key string) string {
+	member := object.Get(key)
+	if document.Present(member) && !member.Is(document.String) {
+		p.rewrote(member, "is dropped: it is not a string")
+	}
+	return member.Str()
+}
+
 // titleFor passes over the title that Python's servers give each schema, "NAMEArguments".
 func (p *plan) titleFor(tool, root *document.Value) string {
-	own := take(root, "title").Str()
-	title := cmp.Or(tool.Get("title").Str(), tool.Get("annotations", "title").Str())
-	if title == "" && own != tool.Get("name").Str()+"Arguments" {
-		title = own
+	own := p.textOf(root, "title")
+	take(root, "title")
+	titles := []string{p.textOf(tool, "title"), p.textOf(tool.Get("annotations"), "title")}
+	if own != tool.Get("name").Str()+"Arguments" {
+		titles = append(titles, own)
 	}
-	if title = cmp.Or(title, titleOf(p.Name)); title != own {
+	title := cmp.Or(cmp.Or(titles...), titleOf(p.Name))
+	if title != own && p.all == nil {
 		p.note(`set "title" to %s`, diag.Quote(title))
+	} else if title != own {
+		p.note(`set "title"`) // one line then serves all the tools
+	}
+	for _, other := range slices.Compact(titles) {
+		if other != "" && other != title {
+			p.note("dropped the second title, %s", diag.Quote(other))
+		}
 	}
 	return title
 }
@@ -82,7 +127,13 @@ func (p *plan) chooseTool(tools []*document.Value) (*document.Value, error) {
 // convertAnnotations treats a tool as the host treats an imported one. A server's claim of safety counts only beside the author's category.
 func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 	annotations := categorised("unknown")
-	for _, key := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
+	known := []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+	for _, hint := range hints.MembersExcept("title") {
+		if document.Present(hint) && (!slices.Contains(known, hint.Key) || !hint.Is(document.Bool)) {
+			p.note("dropped the annotation %s, which is not one of MCP's true-or-false hints", diag.Quote(hint.Key))
+		}
+	}
+	for _, key := range known {
 		isAboutRisk := key == "readOnlyHint" || key == "destructiveHint"
 		if hint := hints.Get(key); hint.Is(document.Bool) && (p.Category != "" || !isAboutRisk) {
 			document.SetMember(annotations, key, hint)
@@ -93,6 +144,8 @@ func (p *plan) convertAnnotations(hints *document.Value) *document.Value {
 		p.note(`added "x-neuralis" with the category %s`, diag.Quote(p.Category))
 	case hints.Get("readOnlyHint").IsTrue():
 		p.note(`added "x-neuralis" with the category "unknown"; the server calls the tool read-only, so if that is true, set "read" there and remove "destructiveHint"`)
+	case hints.Get("destructiveHint").IsFalse():
+		p.note(`added "x-neuralis" with the category "unknown"; the server says that the tool destroys nothing, so if that is true, set its real risk there and remove "destructiveHint"`)
 	default:
 		p.note(`added "x-neuralis" with the category "unknown"; set the tool's real risk there`)
 	}

@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -9,24 +10,34 @@ import (
 	"neuralis/internal/document"
 )
 
-// readTools gives the tools of an MCP server's answer: one at least.
-func readTools(source *diag.Source) ([]*document.Value, error) {
+// A toolList is what an MCP server's answer holds, over all its pages.
+type toolList struct {
+	tools    []*document.Value // one at least
+	nameless []*document.Value // entries that have a schema and no name
+	cursor   string            // the last page's "nextCursor"; "" if the list is whole
+	broken   diag.List         // the errors of messages that could not be read
+}
+
+func readTools(source *diag.Source) (*toolList, error) {
 	var findings diag.List
+	list := &toolList{}
 	messages := []*document.Value{document.ParseJSON(source, &findings)}
 	if findings.HasErrors() {
-		if messages = messagesByLine(source); len(messages) == 0 {
+		if messages = messagesInARow(source); len(messages) == 0 {
+			messages = messagesByLine(source, &list.broken)
+		}
+		if len(messages) == 0 {
 			return nil, &BrokenError{findings}
 		}
 	}
-	var tools []*document.Value
 	refusal := ""
 	for _, message := range messages {
-		tools = append(tools, toolsIn(message)...)
+		list.collect(message)
 		refusal = cmp.Or(message.Get("error", "message").Str(), refusal)
 	}
 	switch {
-	case len(tools) > 0:
-		return tools, nil
+	case len(list.tools) > 0:
+		return list, nil
 	case refusal != "":
 		return nil, fmt.Errorf("%s holds no tool, but the server's error %s; ask the server again", source.Path, diag.Quote(refusal))
 	default:
@@ -34,41 +45,61 @@ func readTools(source *diag.Source) ([]*document.Value, error) {
 	}
 }
 
-// messagesByLine reads what the transports carry: a JSON-RPC message a line, which over HTTP follows "data:".
-func messagesByLine(source *diag.Source) []*document.Value {
-	var messages []*document.Value
-	for number, line := range strings.Split(strings.TrimPrefix(source.Text, diag.BOM), "\n") {
-		if !strings.Contains(line, `"jsonrpc"`) || !strings.Contains(line, `"tools"`) && !strings.Contains(line, `"error"`) {
-			continue
+// messagesInARow reads JSON values that follow one another, as `cat` joins pages. It returns none if there is other text.
+func messagesInARow(source *diag.Source) []*document.Value {
+	text := strings.TrimPrefix(source.Text, diag.BOM)
+	decoder := json.NewDecoder(strings.NewReader(text))
+	var values []string // with the white space before each, so that it keeps its line
+	for start := 0; strings.TrimSpace(text[start:]) != ""; start = int(decoder.InputOffset()) {
+		if decoder.Decode(new(json.RawMessage)) != nil {
+			return nil
 		}
+		values = append(values, text[start:decoder.InputOffset()])
+	}
+	return document.ParseValue(source.Path, []byte("["+strings.Join(values, ",")+"]")).Items()
+}
+
+// messagesByLine reads what the transports carry: a JSON-RPC message a line, which over HTTP follows "data:".
+func messagesByLine(source *diag.Source, broken *diag.List) (messages []*document.Value) {
+	for number, line := range strings.Split(strings.TrimPrefix(source.Text, diag.BOM), "\n") {
 		if data, isEvent := strings.CutPrefix(line, "data:"); isEvent {
 			line = "     " + data
 		}
-		// The padding keeps each value at its own line and column.
-		if message := document.ParseValue(source.Path, []byte(strings.Repeat("\n", number)+line)); message.Get("jsonrpc") != nil {
+		isAnswer := strings.Contains(line, `"tools"`) || strings.Contains(line, `"jsonrpc"`) && strings.Contains(line, `"error"`)
+		if !isAnswer || !strings.HasPrefix(strings.TrimSpace(line), "{") {
+			continue
+		}
+		var findings diag.List
+		padded := diag.NewSource(source.Path, strings.Repeat("\n", number)+line) // each value keeps its line and column
+		if message := document.ParseJSON(padded, &findings); findings.HasErrors() {
+			broken.Add(findings...)
+		} else if message.Get("jsonrpc") != nil {
 			messages = append(messages, message)
 		}
 	}
 	return messages
 }
 
-// toolsIn takes a JSON-RPC answer, its result, one tool, or a list of any of these.
-func toolsIn(value *document.Value) []*document.Value {
-	if inner := document.First(value, "result", "tools"); inner != nil {
-		return toolsIn(inner)
+// collect takes a JSON-RPC answer, its result, one tool, or a list of any of these.
+func (l *toolList) collect(value *document.Value) {
+	if value.Get("tools").Is(document.Array) {
+		l.cursor = value.Get("nextCursor").Str()
 	}
-	if value.Get("name").Is(document.String) && inputSchemaOf(value) != nil {
-		return []*document.Value{value}
+	switch inner := document.First(value, "result", "tools"); {
+	case inner != nil:
+		l.collect(inner)
+	case inputSchemaOf(value) != nil && value.Get("name").Is(document.String):
+		l.tools = append(l.tools, value)
+	case inputSchemaOf(value) != nil:
+		l.nameless = append(l.nameless, value)
 	}
-	var tools []*document.Value
 	for _, item := range value.Items() {
 		if item.Get("name").Is(document.String) && item.Get("tools") == nil {
-			tools = append(tools, item) // in a list, a tool without arguments may have no schema
+			l.tools = append(l.tools, item) // in a list, a tool without arguments may have no schema
 		} else {
-			tools = append(tools, toolsIn(item)...)
+			l.collect(item)
 		}
 	}
-	return tools
 }
 
 func inputSchemaOf(tool *document.Value) *document.Value {
