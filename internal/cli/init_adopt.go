@@ -26,12 +26,12 @@ func (a *app) adopt(ctx context.Context, folder, id string) error {
 	}
 	pkg := adoption.Package
 	details := a.listChanges(dir, adoption.Changes)
-	var leftBehind []string
+	var faults, leftBehind []string
 	others := 0
 	for _, finding := range adoption.Findings {
 		switch {
 		case finding.Severity == diag.Error:
-			details = append(details, "error   "+a.inOneLine(finding))
+			faults = append(faults, "  "+a.inOneLine(finding))
 		case lint.IsLeftBehind(finding):
 			leftBehind = append(leftBehind, "  "+a.inOneLine(finding), "    "+diag.Printable(finding.Hint))
 		case finding.Severity == diag.Warning:
@@ -40,6 +40,9 @@ func (a *app) adopt(ctx context.Context, folder, id string) error {
 	}
 	if len(leftBehind) > 0 {
 		details = append(append(details, "does not carry over:"), leftBehind...)
+	}
+	if len(faults) > 0 {
+		details = append(append(details, "errors to correct before it can ship:"), faults...)
 	}
 	next := "\n  neuralis check"
 	if others > 0 {

@@ -164,7 +164,19 @@ func (s *subject) checkPluginContent(root string, manifests []*document.Value) {
 }
 
 func (s *subject) reportPart(place diag.Place, part pluginPart) {
-	s.findings.Add(rulePluginUnusedPart.At(place, "%s", part.message).WithHint("%s", part.hint))
+	s.findings.Add(rulePluginUnusedPart.At(aloneOnItsLine(place), "%s", part.message).WithHint("%s", part.hint))
+}
+
+// aloneOnItsLine keeps a place's line and column, and blanks the text around it. A finding prints
+// its line, and on one line a server's or a hook's settings would bring their keys into a log.
+func aloneOnItsLine(place diag.Place) diag.Place {
+	text := place.Text()
+	if text == "" {
+		return place
+	}
+	at, _ := place.Range()
+	padding := strings.Repeat("\n", at.Line-1) + strings.Repeat(" ", at.Column-1)
+	return diag.NewSource(place.Path(), padding+text).Span(len(padding), len(padding)+len(text))
 }
 
 // peekJSON reads another program's file, whose faults are not the package's. It returns nil if there is none.

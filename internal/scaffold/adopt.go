@@ -126,7 +126,7 @@ func (a *Adoption) describe(npm *manifest, pkg *kernel.Package, own *document.Va
 		own = pkg.Skills[i].Frontmatter
 	}
 	name := cmp.Or(strings.TrimSpace(own.Get("name").Str()), pkg.NPM.Get("name").Str(), strings.ToValidUTF8(filepath.Base(pkg.Dir), ""))
-	if id == "" && isFreeID(name) {
+	if id == "" && isFreeID(name) && !strings.HasPrefix(name, "@neuralis/") {
 		id = name
 	} else if id == "" {
 		id = IDFor(name)

@@ -55,9 +55,10 @@ func oneOfEach(name, description string) []Part {
 	var parts []Part
 	for _, kind := range Kinds {
 		part := Part{Kind: kind, Name: name, Description: description}
-		if kind == "secret" {
+		switch kind {
+		case "secret":
 			part.Name = SecretName(name)
-		} else if kind == "skill" {
+		case "skill":
 			part.Name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
 		}
 		parts = append(parts, part)
