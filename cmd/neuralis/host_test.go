@@ -111,7 +111,7 @@ const answers = {
 const files = {};
 const services = {
 	context: () => ({ trust: "trusted" }),
-	read: (path) => ({ ok: path in files, content: files[path] }),
+	read: (path) => ({ ok: path in files, content: files[path], error: "not_found" }),
 	write: (path, text) => ((files[path] = text), { ok: true }),
 };
 export default {
@@ -135,8 +135,8 @@ func TestSlowTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
 	}{
 		"stars": {strings.Join(tutorial, ""), []call{{"handleTool", `[{}, "stars_count", {"repo": "acme/rocket"}]`, text("acme/rocket has 42 stars.")}}},
 		"refunds": {`cd refunds && ln -s "$REPO/node_modules" .`, []call{
-			{"handleRoute", `[{"projectId": "shop"}, "key", "PUT", {}, {"key": "rk_new"}]`, `["done",{"status":200,"body":{"saved":true}}]`},
-			{"handleTool", `[{"projectId": "shop"}, "charge_refund", {"charge": "ch_2", "amount": 500}]`, text("re_2: 500 eur, Bearer rk_new")},
+			{"handleRoute", `[{"projectId": "shop"}, "secrets/STRIPE_KEY", "PUT", {}, {"value": "rk_new"}]`, `["done",{"status":200,"body":{"name":"STRIPE_KEY","set":true}}]`},
+			{"handleTool", `[{"projectId": "shop"}, "charge_refund", {"charge": "ch_2", "amount": 500}]`, text("re_2: 500 eur, Bearer [secret STRIPE_KEY]")},
 		}},
 	} {
 		for _, by := range []string{"our compiler", "the real extism-js"} {

@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/jsast"
+	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
 )
 
@@ -43,7 +44,7 @@ func (g *specialGuard) refuseLinkName(args api.OnResolveArgs) []api.Message {
 	}
 	name := RelativeName(g.root, path)
 	if reason := vfs.WhyPrivate(name); reason != "" {
-		return withheldMessage(name, &vfs.WithheldError{Reason: reason, Hint: "keep a secret in a credential"})
+		return withheldMessage(name, &vfs.WithheldError{Reason: reason, Hint: secret.Advice})
 	}
 	return nil
 }

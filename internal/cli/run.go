@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"strings"
 
@@ -103,6 +105,9 @@ func (a *app) routeRequest(method, target, body string) (request sandbox.Request
 	}
 	if body != "" {
 		request.Body, err = a.jsonFlag("body", body)
+	}
+	if _, isUnread := errors.AsType[*fs.PathError](err); err != nil && !isUnread && request.SetsSecret() {
+		err = errors.New(`--body is not JSON; write {"value": "…"}`) // the parser's message may quote the value
 	}
 	return request, err
 }

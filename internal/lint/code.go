@@ -49,6 +49,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 		if !build.IsShipped(s.Files, s.Dir) {
 			s.checkPrivileges(sources.Program)
 			s.checkEnvironment(sources.Program)
+			s.checkSecrets(sources.Program)
 			s.checkHostBuild(sources.Program)
 		}
 		// An error says more than that dist/ is stale because of it.

@@ -9,13 +9,14 @@ import (
 	"neuralis/internal/build/layer"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/secret"
 )
 
 // checkEnvironment finds the author's reads of process.env. The build replaces NODE_ENV, so that one is not among them.
 func (s *subject) checkEnvironment(program *bundle.Program) {
 	for _, use := range findUses(program, "process.env.*") {
 		s.findings.Add(ruleCodeProcessEnv.At(use.Place, "%s is always undefined: the sandbox has no environment", diag.Printable(use.Name)).
-			WithHint("take the value as an argument, or keep it in a file of ctx.data"))
+			WithHint("take the value as an argument, or %s", secret.Advice))
 	}
 }
 
@@ -30,6 +31,10 @@ func (s *subject) checkHostBuild(program *bundle.Program) {
 	if slices.Sort(modules); len(modules) > 0 {
 		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host cannot build this source, which needs Node's %s",
 			strings.Join(slices.Compact(modules), ", ")).WithHint(hint))
+		return
+	}
+	if len(program.SecretFunctions()) > 0 {
+		s.findings.Add(RuleCodeNeedsDeploy.At(s.Definition.Get("runtime", "type").Place, "the host cannot build this source, which needs %s", bundle.SecretsModule).WithHint(hint))
 		return
 	}
 	var globals []string

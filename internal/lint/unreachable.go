@@ -7,6 +7,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
 	"neuralis/internal/kernel"
+	"neuralis/internal/secret"
 )
 
 // These checks find what a package ships or declares, and the host never puts to use.
@@ -35,8 +36,8 @@ func (s *subject) checkCredentials() {
 	for _, credential := range s.Definition.Get("credentials").Items() {
 		id := credential.Get("id")
 		if id.Str() != "" && !s.reported(id.Place) && !s.isNamedOutsideCode(id.Text) {
-			s.findings.Add(ruleCredentialUnreadable.At(id.Place, "the package's code cannot read the credential %s: a WASM guest is given no secrets", id.Describe()).
-				WithHint(`remove it; code that needs a secret belongs in a first-party "node" package, or in a trusted skill's script`))
+			s.findings.Add(ruleCredentialUnreadable.At(id.Place, "the package's code cannot read the credential %s: a WASM guest is given no credentials", id.Describe()).
+				WithHint("remove it, and %s", secret.Advice))
 		}
 	}
 }

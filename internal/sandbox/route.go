@@ -34,6 +34,7 @@ type RouteResult struct {
 
 // CallRoute calls a route of the main package. Every failure is a status, with a body of {"error": text}.
 func (h *Host) CallRoute(ctx context.Context, request Request, session Session) RouteResult {
+	h.registerSent(request)
 	h.Secrets().LearnSent(request.Target)
 	h.Secrets().LearnSent(string(request.Body))
 	return h.main().serve(ctx, request, session.Or(h.session), h.enter)

@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"neuralis/internal/secret"
 )
@@ -61,6 +63,20 @@ func (g *guest) registerSealed(path, content string) {
 	if secret.NameOfFile(path) != "" {
 		value, key := secret.Unseal(path, content, g.readGivenOrStored)
 		g.host.Secrets().Register(value)
-		g.host.Secrets().Register(key)
+		g.host.Secrets().LearnField("secret", key)
+	}
+}
+
+// SetsSecret reports whether a request is for a secret's route. Its body is then private, whatever its form.
+func (r Request) SetsSecret() bool {
+	path, _ := parseTarget(r.Target)
+	return secret.NameOfRoute(path) != ""
+}
+
+// registerSent tells the masker of a value on its way to a secret's route, which may yet refuse it.
+func (h *Host) registerSent(request Request) {
+	var body struct{ Value string }
+	if request.SetsSecret() && json.Unmarshal(request.Body, &body) == nil {
+		h.Secrets().Register(strings.TrimSpace(body.Value))
 	}
 }

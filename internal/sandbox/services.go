@@ -68,6 +68,7 @@ func (services) CallRoute(ctx context.Context, request abi.RouteRequest) (abi.Re
 	request.Method = strings.ToUpper(request.Method)
 	record := current.begin(FunctionRoute, request.Path)
 	record.Callee, record.Method, record.Body = request.PackageID, request.Method, string(request.Body)
+	current.host.registerSent(Request{Target: request.Path, Body: request.Body})
 	current.learnFrom(record)
 	response, err := current.bridge(ctx, request, record)
 	record.Status = response.Status

@@ -23,8 +23,8 @@ const (
 // NameRule says what IsName accepts.
 const NameRule = "up to 64 capitals, digits and _, with no digit first"
 
-// MaxValueLength is in bytes.
-const MaxValueLength = maxSecretLength
+// Advice is the hint for a key that lies anywhere else.
+const Advice = "keep a key in a secret (`neuralis add secret NAME`)"
 
 const sealedVersion = 1
 

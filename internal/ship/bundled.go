@@ -62,7 +62,7 @@ func (s *fileSelection) checkBundled(pkg *kernel.Package, imports []bundler.Impo
 		}
 		if v.secret != "" {
 			findings.Add(rulePackBundledSecret.At(imported.Place(), "%s would ship inside the bundled code, and %s", diag.Quote(imported.Name), v.secret).
-				WithHint("keep a secret in a credential"))
+				WithHint(secret.Advice))
 		} else if v.excluded != "" {
 			findings.Add(rulePackBundledExcluded.At(imported.Place(), "%s would ship inside the bundled code, though %s", diag.Quote(imported.Name), v.excluded).
 				WithHint(`if it is private, remove the import; if it may ship, as generated code may, name it in "files" or switch this rule off in neuralis.check.json`))

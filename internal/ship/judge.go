@@ -45,7 +45,7 @@ func (s *fileSelection) judge(pkg *kernel.Package, pageAssets []string) diag.Lis
 		place := diag.InFile(pkg.Abs(withheld.Path))
 		if len(lacking) < before || strings.HasPrefix(withheld.Path, ui.Dir+"/") && ui.IsServed(withheld.Path) {
 			findings.Add(rulePackIncomplete.At(place, "the package needs this, but %s", withheld.Reason).
-				WithHint("keep a secret in a credential, and copy a linked file into the package"))
+				WithHint(secret.Advice + ", and copy a linked file into the package"))
 		} else {
 			findings.Add(rulePackWithheld.At(place, "left out of the archive: %s", withheld.Reason).
 				WithHint(`move it elsewhere, or leave it out in .gitignore or "files"`))

@@ -79,7 +79,7 @@ func tokensIn(path, text string) (tokens []shippedToken) {
 
 func (t shippedToken) finding() diag.Finding {
 	return rulePackToken.At(t.place, "%s would ship with the package", t.kind).
-		WithHint("remove it, and revoke it if it was ever shared; if it is made up or public, switch this rule off for the file in neuralis.check.json")
+		WithHint("remove it, and revoke it if it was ever shared; %s; if it is made up or public, switch this rule off for the file in neuralis.check.json", secret.Advice)
 }
 
 var rulePackToken = diag.Define(diag.Rule{

@@ -69,7 +69,7 @@ func (f *Files) ReadReferenced(path string, limit int64) (string, error) {
 
 // CheckReference is the rule for what an import or a link may read. It returns nil for a path that leads to no file.
 func (f *Files) CheckReference(file string, use Use) *WithheldError {
-	const privateHint = "keep a secret in a credential; move anything else to a file of another name"
+	const privateHint = secret.Advice + "; move anything else to a file of another name"
 	if info, err := os.Stat(file); err != nil || info.IsDir() {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (f *Files) CheckReference(file string, use Use) *WithheldError {
 	if !isCode {
 		text, _ := f.read(file, maxJudgedSize) // the caller's read reports a failure
 		if reason := secret.ByContent(name, []byte(text)); reason != "" {
-			return &WithheldError{reason, "keep a secret in a credential; write a made-up one for a test in the test's code"}
+			return &WithheldError{reason, secret.Advice + "; write a made-up one for a test in the test's code"}
 		}
 	}
 	return nil

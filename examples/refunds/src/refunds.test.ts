@@ -22,7 +22,7 @@ describe("in an outage", { scenario: "outage" }, () => {
 
 describe("a new key", () => {
   beforeEach(async () => {
-    assert.equal((await callRoute("PUT", "key", { key: "rk_test_new" })).status, 200);
+    assert.equal((await callRoute("PUT", "secrets/STRIPE_KEY", { value: "rk_test_new" })).status, 200);
   });
 
   test("is used from then on", async () => {
@@ -31,12 +31,17 @@ describe("a new key", () => {
   });
 
   test("serves no other project", async () => {
-    const result = await callTool("charge_list", { customer: "cus_1" }, { projectId: "other" });
-    assert.equal(result.isError, true);
+    await callTool("charge_refund", { charge: "ch_1" }, { projectId: "other" });
+    assert.deepEqual(sentHeader("authorization"), ["Bearer rk_test_example"]);
+  });
+
+  test("can be removed", async () => {
+    assert.equal((await callRoute("DELETE", "secrets/STRIPE_KEY")).status, 200);
+    assert.equal((await callTool("charge_list", { customer: "cus_1" })).isError, true);
     assert.deepEqual(sentRequests(), []);
   });
 });
 
-test("only a manager sets the key", { session: { features: ["refunds.write"] } }, async () => {
-  assert.equal((await callRoute("PUT", "key", { key: "rk_test_new" })).status, 403);
+test("one who may refund cannot set the key", { session: { features: ["refunds.write"] } }, async () => {
+  assert.equal((await callRoute("PUT", "secrets/STRIPE_KEY", { value: "rk_test_new" })).status, 403);
 });

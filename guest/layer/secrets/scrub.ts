@@ -8,6 +8,7 @@ import { encodeUtf8 } from "../../web/primitives.ts";
 const shortLength = 12;
 /** Fewer characters of base64 would match by chance. */
 const leastBase64 = 6;
+const leastLine = 32;
 
 interface Spelling {
   text: string;
@@ -53,7 +54,9 @@ export function remember(name: string, value: string): void {
   if (values.has(value)) return;
   values.add(value);
   const binary = fromCodeUnits(encodeUtf8(value));
-  for (const text of new Set([...escaped(value), btoa(binary).replaceAll("=", "")])) spellings.push({ text, name, isWord: text.length < shortLength });
+  // A log may indent or requote each line of a private key.
+  const lines = value.split(/\r?\n/).filter((line) => line.length >= leastLine);
+  for (const text of new Set([...escaped(value), ...lines, btoa(binary).replaceAll("=", "")])) spellings.push({ text, name, isWord: text.length < shortLength });
   for (const text of new Set(withinBase64(binary))) spellings.push({ text, name, isWord: false });
 }
 

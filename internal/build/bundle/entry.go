@@ -22,9 +22,6 @@ const (
 	entryName    = ownNamespace + ":entry"
 )
 
-// SecretsModule is the name under which authors import guest/pdk/secrets.ts.
-const SecretsModule = ownNamespace + ":secrets"
-
 // An entry is the generated module that gathers the handlers.
 // Each handler has one line, so that an error on that line can be reported in the handler's file.
 type entry struct {
@@ -64,7 +61,7 @@ func (e entry) plugin(dir string) api.Plugin {
 				return e.resolveTestModule(), nil
 			}
 			if args.Path == SecretsModule {
-				return api.OnResolveResult{Path: "secrets.ts", Namespace: ownNamespace}, nil
+				return api.OnResolveResult{Path: secretsFile, Namespace: ownNamespace}, nil
 			}
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, ownNamespace+":"), Namespace: ownNamespace}, nil
 		})

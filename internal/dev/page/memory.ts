@@ -3,6 +3,7 @@ import type { Call, Outcome } from "./api.ts";
 import type { Session } from "./state.ts";
 
 const MAX_HISTORY = 50;
+const DUMMY_BODY = '{"value": "dummy-secret"}';
 const NOT_KEPT = "Not kept after a reload.";
 
 /** What has been typed for one tool or route. */
@@ -34,6 +35,9 @@ interface Memory {
 export const memory: Memory = { scenario: "", session: {}, inputs: {}, history: [] };
 const screensWithSecrets = new Set<string>();
 
+/** The body for a secret's route is private, even if it is malformed or was never sent. */
+const setsSecret = (screen: string): boolean => /^route\/PUT\/\/?secrets\/[A-Z0-9_]+$/.test(screen);
+
 /** Loads the package's memory, and stores it when the page is left. */
 export function recall(packageId: string): void {
   const key = `neuralis-workbench-1:${packageId}`;
@@ -41,7 +45,7 @@ export function recall(packageId: string): void {
   addEventListener("pagehide", () => {
     // A browser may write its storage to disk.
     const history = memory.history.filter(({ outcome }) => !outcome.holdsSecret).map(withoutHostTexts);
-    const inputs = Object.fromEntries(Object.entries(memory.inputs).filter(([screen]) => !screensWithSecrets.has(screen)));
+    const inputs = Object.fromEntries(Object.entries(memory.inputs).filter(([screen]) => !screensWithSecrets.has(screen) && !setsSecret(screen)));
     for (let kept = history.length; kept >= 0; kept--) {
       try {
         return sessionStorage.setItem(key, JSON.stringify({ ...memory, inputs, history: history.slice(0, kept) }));
@@ -65,6 +69,7 @@ function withoutHostTexts(entry: Entry): Entry {
 }
 
 export function addToHistory(entry: Entry): void {
+  if (setsSecret(entry.screen)) entry.input.payload = entry.call.payload = DUMMY_BODY;
   if (entry.outcome.holdsSecret) screensWithSecrets.add(entry.screen);
   memory.history = [entry, ...memory.history].slice(0, MAX_HISTORY);
 }

@@ -1,8 +1,6 @@
 import type { PdkContext, ToolResult } from "@neuralis/package-system/pdk-guest";
+import { secret } from "neuralis:secrets";
 import Stripe from "stripe";
-
-/** Each project has its own key. */
-export const keyPath = (projectId: string): string => `keys/${encodeURIComponent(projectId)}`;
 
 export const say = (text: string): ToolResult => ({ content: [{ type: "text", text }] });
 
@@ -12,11 +10,10 @@ const fail = (text: string): ToolResult => ({ ...say(text), isError: true });
 export async function withStripe(ctx: PdkContext, work: (stripe: Stripe) => Promise<ToolResult>): Promise<ToolResult> {
   // The host closes an untrusted package that makes a request.
   if (ctx.context.trust === "untrusted") return fail("An administrator must trust this package before it can reach Stripe.");
-  const key = ctx.data.read(keyPath(ctx.session.projectId));
-  if (!key.ok) return fail("This project has no Stripe key. A manager can set one.");
+  const key = secret(ctx, "STRIPE_KEY");
   try {
     // The client waits longer before each retry, and repeats its idempotency key, so a refund is made only once.
-    return await work(new Stripe(key.content, { httpClient: Stripe.createFetchHttpClient(), maxNetworkRetries: 2, telemetry: false }));
+    return await work(new Stripe(key, { httpClient: Stripe.createFetchHttpClient(), maxNetworkRetries: 2, telemetry: false }));
   } catch (error) {
     if (!(error instanceof Stripe.errors.StripeError)) throw error;
     const wasRefused = error.statusCode !== undefined && error.statusCode < 500;
