@@ -130,6 +130,7 @@ func TestWorkbenchKeepsKeysOutOfTestsAndHistory(t *testing.T) {
 	const call = `{"route": "POST login?api_key=madeup41", "payload": "{\"password\": \"madeup42\"}"}`
 	dev.expect(`200 "holdsSecret":true`, "POST /_workbench/call", call)
 	dev.expect(`200 got [secret 2]`, "POST /_workbench/call", call)
+	dev.expect(`200 "holdsSecret":true`, "POST /_workbench/call", `{"route": "PUT secrets/KEY", "payload": "{\"value\": \"plum\"}"}`)
 	dev.expect(`200 "holdsSecret":false`, "POST /_workbench/call", `{"route": "GET notes"}`)
 
 	got, _ := dev.send("POST /_workbench/draft", `{"call": `+call+`, "result": {"status": 200, "body": "as madeup42"}}`)

@@ -36,6 +36,9 @@ var secretsFileName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\.secrets?$|(?:^|\.)secrets(?:[._-][\w.-]+)?\.(?:ya?ml|toml|ini|properties)$|\.tfvars(?:\.json)?$`)
 })
 
+// keyFileName finds a sealed secret's key where --data-dir has put the data among the package's files.
+var keyFileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{32}\.json$`) })
+
 var sampleName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`example|sample|template|schema`) })
 
 var personalName = sync.OnceValue(func() *regexp.Regexp {
@@ -74,6 +77,8 @@ func ByName(name string) string {
 			return "it is named like a key"
 		case slices.Contains(loginNames, base) || slices.Contains(loginPaths, folder+"/"+base):
 			return "it is where logins are kept"
+		case folder == KeyFolder && keyFileName().MatchString(base):
+			return "it is the key to a sealed secret"
 		case path.Ext(base) == ".tfstate" || base == ".terraform":
 			return "it is Terraform's state, which holds secrets in plain text"
 		case secretsFileName().MatchString(base) && !sampleName().MatchString(base):

@@ -22,6 +22,7 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 		".yarnrc.yml", "infra/terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.1700000000.backup", ".terraform",
 		".claude/settings.local.json", "sub/.claude/rules/mine.local.md", "CLAUDE.local.md", "AGENTS.override.md", ".aider.chat.history.md",
 		"secrets.yaml", "config/secrets.prod.yml", ".streamlit/secrets.toml", "secrets.yaml.bak", "terraform.tfvars", "prod.auto.tfvars.json",
+		"data/secret-keys/0123456789abcdef0123456789abcdef.json",
 	} {
 		if ByName(name) == "" {
 			t.Errorf("%s would be packed", name)
@@ -29,7 +30,7 @@ func TestCopiesOfPrivateFilesArePrivate(t *testing.T) {
 	}
 	for _, name := range []string{"src/env.ts", "app.env.ts", "vite.env.d.ts", "process.env.md", "config", "notes.bak", "keys.md", "environment", "2026", "~",
 		"id_rsa_parser.ts", "Copy of notes.txt", "keys.txt", "CLAUDE.md", ".claude/settings.json", "secrets.md", "tools/secrets.json", "secrets.example.yaml",
-		"terraform.tfvars.example", "scan-secrets.yml"} {
+		"terraform.tfvars.example", "scan-secrets.yml", "skills/secret-keys/rules.json"} {
 		if reason := ByName(name); reason != "" {
 			t.Errorf("%s: %s", name, reason)
 		}
