@@ -51,11 +51,11 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 			try { require('crypto'); } catch { exports.fallback = require('os').EOL; }`,
 		"node_modules/new/index.js": "import fs, { rmSync } from 'node:fs'; export default [rmSync, () => fs.cpSync()];",
 	})
-	const source = `import { calls, fallback } from 'old'; import more from 'new'; import { createSign } from 'node:crypto';
+	const source = `import { calls, fallback } from 'old'; import more from 'new'; import { createECDH } from 'node:crypto';
 		import { Readable, Writable, Duplex } from 'node:stream';
 		export async function run() {
 			const bridges = [Readable.toWeb, Writable.fromWeb, Writable.toWeb, Duplex.fromWeb, Duplex.toWeb];
-			const own = [createSign, () => crypto.subtle.encrypt({ name: 'AES-GCM' }), () => crypto.subtle.importKey('pkcs8', 0, 'Ed25519')];
+			const own = [createECDH, () => crypto.subtle.encrypt({ name: 'AES-CTR' }), () => crypto.subtle.importKey('pkcs8', 0, 'Ed448')];
 			for (const call of [...calls, ...more, ...bridges, ...own]) try { await call(); } catch (error) { console.log(error.message); }
 			console.log(JSON.stringify(fallback));
 		}`
@@ -63,7 +63,7 @@ func TestWhatIsLackingFailsByName(t *testing.T) {
 		`fs.readFile is part of Node, and is not available in the sandbox; the dependency "old" uses it`,
 		"fs.promises.stat is", "http.Server is", "fs.constants.R_OK is", "net is", "fs.rmSync is", "fs.cpSync is",
 		"stream.Readable.toWeb is", "stream.Writable.fromWeb is", "stream.Writable.toWeb is", "stream.Duplex.fromWeb is", "stream.Duplex.toWeb is",
-		"crypto.createSign is", `crypto.subtle.encrypt has no "AES-GCM"`, `crypto.subtle.importKey has no "Ed25519"`, `"\n"`,
+		"crypto.createECDH is", `crypto.subtle.encrypt has no "AES-CTR"`, `crypto.subtle.importKey has no "Ed448"`, `"\n"`,
 	}
 	got := guesttest.Open(t, embedded(t), bundleModules(t, dir, source, true)).Lines(t, "run")
 	for i, start := range want {

@@ -1,65 +1,77 @@
-// What crypto.subtle has beside digest: HMAC, PBKDF2 and HKDF. https://w3c.github.io/webcrypto/#subtlecrypto-interface
+// What crypto.subtle has beside digest: HMAC, PBKDF2 and HKDF. The files in algorithms/ add the rest.
+// https://w3c.github.io/webcrypto/#subtlecrypto-interface
 
 import { type BufferSource, viewBytes } from "../../web/convert.ts";
 import { type ShaName, webHashName } from "../../web/crypto/hash.ts";
 import { DOMException } from "../../web/dom-exception.ts";
 import { startSha } from "../../web/primitives.ts";
 import { hkdf, hkdfLimit, Hmac, pbkdf2, sameBytes } from "./hmac.ts";
-import { CryptoKey as Key, newKey, secretFor, secretOf } from "./key.ts";
+import { checkJwk, CryptoKey as Key, type JsonWebKey, newKey, secretFor, secretOf } from "./key.ts";
 import { fillRandom } from "./random.ts";
 
 export type CryptoKey = Key;
 export const CryptoKey: typeof Key = Key;
 
-type Named = string | { name: string };
+export type Named = string | { name: string };
 type HmacOptions = { name: string; hash: Named; length?: number };
 type DeriveOptions = { name: string; hash: Named; salt: BufferSource; iterations?: number; info?: BufferSource };
+type KeyOptions = { name: string; hash?: Named; length?: number; namedCurve?: string };
+type SignOptions = { name: string; hash?: Named; saltLength?: number };
+export type CipherOptions = { name: string; iv: BufferSource; additionalData?: BufferSource; tagLength?: number };
+type KeyFormat = "raw" | "pkcs8" | "spki" | "jwk";
+type PairAlgorithm = "Ed25519" | { name: "Ed25519" } | { name: string; namedCurve: string };
+type KeyPair = { publicKey: CryptoKey; privateKey: CryptoKey };
 
-export interface JsonWebKey {
-  kty?: string;
-  k?: string;
-  alg?: string;
-  use?: string;
-  key_ops?: string[];
-  ext?: boolean;
-}
-
-interface KeyMethods {
-  importKey(format: "raw" | "jwk", data: BufferSource | JsonWebKey, algorithm: Named | HmacOptions, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
-  exportKey<Format extends "raw" | "jwk">(format: Format, key: CryptoKey): Promise<Format extends "raw" ? ArrayBuffer : JsonWebKey>;
-  generateKey(algorithm: HmacOptions, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
-  sign(algorithm: Named | HmacOptions, key: CryptoKey, data: BufferSource): Promise<ArrayBuffer>;
-  verify(algorithm: Named | HmacOptions, key: CryptoKey, signature: BufferSource, data: BufferSource): Promise<boolean>;
+export interface KeyMethods {
+  importKey(format: KeyFormat, data: BufferSource | JsonWebKey, algorithm: Named | KeyOptions, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
+  exportKey<Format extends KeyFormat>(format: Format, key: CryptoKey): Promise<Format extends "jwk" ? JsonWebKey : ArrayBuffer>;
+  generateKey(algorithm: PairAlgorithm, extractable: boolean, usages: readonly string[]): Promise<KeyPair>;
+  generateKey(algorithm: HmacOptions | { name: string; length: number }, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
+  sign(algorithm: Named | SignOptions, key: CryptoKey, data: BufferSource): Promise<ArrayBuffer>;
+  verify(algorithm: Named | SignOptions, key: CryptoKey, signature: BufferSource, data: BufferSource): Promise<boolean>;
+  encrypt(algorithm: CipherOptions, key: CryptoKey, data: BufferSource): Promise<ArrayBuffer>;
+  decrypt(algorithm: CipherOptions, key: CryptoKey, data: BufferSource): Promise<ArrayBuffer>;
   deriveBits(algorithm: DeriveOptions, key: CryptoKey, length: number): Promise<ArrayBuffer>;
-  deriveKey(algorithm: DeriveOptions, key: CryptoKey, derived: HmacOptions, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
+  deriveKey(algorithm: DeriveOptions, key: CryptoKey, derived: KeyOptions, extractable: boolean, usages: readonly string[]): Promise<CryptoKey>;
+  wrapKey(format: KeyFormat, key: CryptoKey, wrappingKey: CryptoKey, cipher: CipherOptions): Promise<ArrayBuffer>;
+  unwrapKey(
+    format: KeyFormat,
+    wrapped: BufferSource,
+    unwrappingKey: CryptoKey,
+    cipher: CipherOptions,
+    algorithm: Named | KeyOptions,
+    extractable: boolean,
+    usages: readonly string[],
+  ): Promise<CryptoKey>;
 }
 
 declare module "../../web/crypto/crypto.ts" {
   interface Subtle extends KeyMethods {}
 }
 
-const keyMethods: KeyMethods = {
+const keyMethods: Partial<KeyMethods> = {
   async importKey(format, data, algorithm, extractable, usages) {
     const name = supported("importKey", algorithm, "HMAC", "PBKDF2", "HKDF");
     checkFormat("importKey", format, name === "HMAC" ? ["raw", "jwk"] : ["raw"]);
-    const raw = (): Uint8Array => viewBytes(data as BufferSource, "crypto.subtle.importKey");
-    if (name !== "HMAC") return newKey(raw(), { name }, extractable, usages);
-    const secret = format === "raw" ? raw() : readJwk(data as JsonWebKey, hashOf(algorithm), extractable, usages);
-    return hmacKey(secret, algorithm as HmacOptions, extractable, usages);
+    const secret = format === "raw" ? viewBytes(data as BufferSource, "crypto.subtle.importKey") : readSecretJwk(data as JsonWebKey);
+    if (format === "jwk") checkJwk(data as JsonWebKey, "oct", [jwkAlgorithm(algorithm)], "sig", extractable, usages);
+    if (name === "HMAC") return hmacKey(secret, algorithm as KeyOptions, extractable, usages);
+    if (extractable) throw new DOMException(`a key for ${name} cannot be extractable`, "SyntaxError");
+    return newKey(secret, { name }, false, usages, ["deriveKey", "deriveBits"]);
   },
 
   async exportKey(format, key) {
     const secret = secretOf(key);
     checkFormat("exportKey", format, ["raw", "jwk"]);
-    if (!key.extractable) throw new DOMException("the key is not extractable", "InvalidAccessError");
+    checkExtractable(key);
     if (format === "raw") return secret.slice().buffer as never;
     const k = Buffer.from(secret).toString("base64url");
-    return { key_ops: [...key.usages], ext: true, kty: "oct", k, alg: jwkAlgorithm(hashOf(key.algorithm)) } as never;
+    return { key_ops: [...key.usages], ext: true, kty: "oct", k, alg: jwkAlgorithm(key.algorithm) } as never;
   },
 
-  async generateKey(algorithm, extractable, usages) {
+  async generateKey(algorithm: never, extractable: boolean, usages: readonly string[]) {
     supported("generateKey", algorithm, "HMAC");
-    return hmacKey(fillRandom(new Uint8Array(byteCount(hmacKeyBits(algorithm)))), algorithm, extractable, usages);
+    return hmacKey(fillRandom(new Uint8Array(byteCount(hmacKeyBits(algorithm)))), algorithm, extractable, usages) as never;
   },
 
   async sign(algorithm, key, data) {
@@ -80,7 +92,7 @@ const keyMethods: KeyMethods = {
   },
 };
 
-// There are no ciphers. These reject with their own name and the algorithm's, and have no types.
+// Until a cipher is added, these reject with their own name and the algorithm's.
 const cipherMethods = Object.entries({ encrypt: 0, decrypt: 0, wrapKey: 3, unwrapKey: 3 }).map(([method, algorithmAt]) => [
   method,
   async (...args: Named[]) => supported(method, args[algorithmAt]),
@@ -93,16 +105,20 @@ function supported<Name extends string>(method: string, algorithm: Named, ...nam
   const name = `${typeof algorithm === "object" ? algorithm.name : algorithm}`;
   const found = names.find((candidate) => candidate === name.toUpperCase());
   if (found) return found;
-  const instead = names.length ? `it has ${names.join(", ")}. For others` : "for ciphers";
-  throw new DOMException(`crypto.subtle.${method} has no "${name}" in the sandbox; ${instead}, use a library such as @noble/ciphers or @noble/curves`, "NotSupportedError");
+  const added = "RSASSA-PKCS1-v1_5, RSA-PSS, ECDSA, Ed25519, AES-GCM and AES-CBC";
+  throw new DOMException(`crypto.subtle.${method} has no "${name}" in this module. The build adds ${added} where the code spells the name`, "NotSupportedError");
 }
 
-function checkFormat(method: string, format: string, formats: string[]): void {
+export function checkExtractable(key: CryptoKey): void {
+  if (!key.extractable) throw new DOMException("the key is not extractable", "InvalidAccessError");
+}
+
+export function checkFormat(method: string, format: string, formats: string[]): void {
   if (formats.includes(format)) return;
   throw new DOMException(`crypto.subtle.${method} has no format "${format}" for this key; it has ${formats.join(", ")}`, "NotSupportedError");
 }
 
-function hashOf(algorithm: Named): ShaName {
+export function hashOf(algorithm: Named): ShaName {
   const { hash } = algorithm as Partial<HmacOptions>;
   if (hash === undefined) throw new TypeError('the algorithm needs a hash, such as { hash: "SHA-256" }');
   return webHashName(hash);
@@ -113,33 +129,24 @@ function byteCount(bits: number): number {
   throw new DOMException(`the length must be a multiple of 8 bits, not ${bits}`, "OperationError");
 }
 
-function hmacKeyBits(algorithm: HmacOptions): number {
+function hmacKeyBits(algorithm: KeyOptions): number {
   return algorithm.length ?? startSha(hashOf(algorithm)).blockSize * 8;
 }
 
-function hmacKey(secret: Uint8Array, algorithm: HmacOptions, extractable: boolean, usages: readonly string[]): CryptoKey {
+function hmacKey(secret: Uint8Array, algorithm: KeyOptions, extractable: boolean, usages: readonly string[]): CryptoKey {
   const hash = { name: hashOf(algorithm) };
   const length = secret.length * 8;
   if (length === 0) throw new DOMException("an HMAC key cannot be empty", "DataError");
   if ((algorithm.length ?? length) !== length) throw new DOMException(`the key has ${length} bits, not ${algorithm.length}`, "DataError");
-  return newKey(secret, { name: "HMAC", hash, length }, extractable, usages);
+  return newKey(secret, { name: "HMAC", hash, length }, extractable, usages, ["sign", "verify"]);
 }
 
-function jwkAlgorithm(hash: ShaName): string {
-  return hash.replace("SHA-", "HS");
+function jwkAlgorithm(algorithm: Named): string {
+  return hashOf(algorithm).replace("SHA-", "HS");
 }
 
-function readJwk(jwk: JsonWebKey, hash: ShaName, extractable: boolean, usages: readonly string[]): Uint8Array {
-  const needs: [boolean, string][] = [
-    [jwk.kty === "oct", '"kty" must be "oct"'],
-    [typeof jwk.k === "string", '"k" must be a string'],
-    [jwk.alg === undefined || jwk.alg === jwkAlgorithm(hash), `"alg" must be "${jwkAlgorithm(hash)}"`],
-    [jwk.use === undefined || jwk.use === "sig", '"use" must be "sig"'],
-    [!jwk.key_ops || usages.every((usage) => jwk.key_ops?.includes(usage)), '"key_ops" must include the usages'],
-    [jwk.ext !== false || !extractable, '"ext" must be true for an extractable key'],
-  ];
-  const unmet = needs.find(([met]) => !met);
-  if (unmet) throw new DOMException(`the JWK's ${unmet[1]}`, "DataError");
+export function readSecretJwk(jwk: JsonWebKey): Uint8Array {
+  if (typeof jwk.k !== "string") throw new DOMException(`the JWK's "k" must be a string`, "DataError");
   return Buffer.from(jwk.k, "base64url");
 }
 
@@ -148,7 +155,7 @@ function authenticate(method: string, algorithm: Named, key: CryptoKey, data: Bu
   return Hmac.start(startSha(hashOf(key.algorithm)), secret).update(viewBytes(data, `crypto.subtle.${method}`)).digest();
 }
 
-function derive(method: string, algorithm: DeriveOptions, key: CryptoKey, bits: number): Uint8Array<ArrayBuffer> {
+export function derive(method: string, algorithm: DeriveOptions, key: CryptoKey, bits: number): Uint8Array<ArrayBuffer> {
   const name = supported(method, algorithm, "PBKDF2", "HKDF");
   const hash = startSha(hashOf(algorithm));
   const salt = viewBytes(algorithm.salt, `${name}'s salt`);

@@ -1,17 +1,27 @@
 // https://nodejs.org/api/crypto.html: hashes, HMAC, secret keys and random values.
+// Signatures and ciphers are features of their own.
 
 import { checkInteger, rangeError } from "../../web/buffer/errors.ts";
 import { type BufferSource, viewBytes } from "../../web/convert.ts";
 import * as derive from "../crypto/hmac.ts";
 import { fillRandom } from "../crypto/random.ts";
+import type * as ciphers from "./crypto-ciphers.ts";
+import type * as keys from "./crypto-keys.ts";
+import type * as signatures from "./crypto-signatures.ts";
 import { type Callback, callBack, type Data, toBuffer, toBytes } from "./internal/arguments.ts";
 import { Hash, hashNames, startHash } from "./internal/hashes.ts";
-import { KeyObject } from "./internal/key-object.ts";
+import { KeyObject, refuseLeftOut } from "./internal/key-object.ts";
 
 export { Hash, Hash as Hmac, KeyObject };
 
 export const webcrypto: typeof crypto = crypto;
 export const subtle: typeof crypto.subtle = crypto.subtle;
+
+// Those features replace these, in a module whose code can reach them.
+const leftOut = new Proxy({}, { get: (_, name: string) => () => refuseLeftOut(name) }) as typeof ciphers & typeof keys & typeof signatures;
+export const { createCipheriv, createDecipheriv, getCiphers } = leftOut;
+export const { createPrivateKey, createPublicKey, generateKeyPair, generateKeyPairSync, getCurves, createSign, createVerify, sign, verify } = leftOut;
+export declare const constants: typeof signatures.constants;
 
 const maxInt32 = 2 ** 31 - 1;
 

@@ -6,3 +6,6 @@ declare module "path-browserify/index.js";
 declare module "readable-stream/lib/stream.js";
 declare module "string_decoder/lib/string_decoder.js";
 declare module "unenv/dist/runtime/node/*";
+
+// The module as packages get it, which the files that add to it amend.
+declare module "node:crypto";

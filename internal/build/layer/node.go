@@ -19,9 +19,8 @@ var nodeFeatures = []Feature{
 	nodeModule("buffer", Feature{Needs: []string{"Blob"}, Lacks: []string{"transcode", "resolveObjectURL"}}),
 	nodeModule("crypto", Feature{
 		Needs: []string{"subtle"}, Packages: []pinned.Package{pinned.NobleHashes},
-		Lacks: strings.Fields(`createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey createSign
-			createVerify diffieHellman generateKey generateKeySync generateKeyPair generateKeyPairSync getCiphers getCurves privateDecrypt
-			privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync sign verify X509Certificate`),
+		Lacks: strings.Fields(`createDiffieHellman createECDH diffieHellman generateKey generateKeySync privateDecrypt
+			privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync X509Certificate`),
 	}),
 	nodeModule("events", Feature{Packages: []pinned.Package{pinned.Events}, Lacks: []string{"EventEmitterAsyncResource"}}),
 	nodeModule("path", Feature{Modules: []string{"path/posix"}, Packages: []pinned.Package{pinned.Path}, Lacks: []string{"matchesGlob", "win32"}}),

@@ -69,7 +69,7 @@ type mentions struct {
 
 // findMentions looks for the wanted names. A script that cannot be parsed may use those in its text in any way.
 func findMentions(source []byte, wanted map[string]bool) mentions {
-	m := &mentionFinder{wanted: wanted, mentions: mentions{Globals: map[string]bool{}, Members: map[string]bool{}, Modules: map[string]bool{}}}
+	m := &mentionFinder{wanted: wanted, crypto: cryptoHolders{}, mentions: mentions{Globals: map[string]bool{}, Members: map[string]bool{}, Modules: map[string]bool{}}}
 	script, err := jsast.Parse(source)
 	if err != nil {
 		for name := range wanted {
@@ -94,6 +94,7 @@ func findMentions(source []byte, wanted map[string]bool) mentions {
 type mentionFinder struct {
 	mentions
 	wanted map[string]bool
+	crypto cryptoHolders
 }
 
 func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
@@ -116,6 +117,9 @@ func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
 				m.noteMember(string(jsast.Key(property.Name)))
 			}
 		}
+	}
+	if m.crypto.signsAt(node) {
+		m.noteMember(nodeSigns)
 	}
 	if text, ok := jsast.String(node); ok {
 		m.noteMember(text)

@@ -43,6 +43,7 @@ var Features = slices.Concat(
 	webGlobals,
 	webFeatures,
 	nodeFeatures,
+	cryptoFeatures,
 	intlFeatures,
 	[]Feature{secrets},
 )
