@@ -27,15 +27,19 @@ func TestDistIsJudgedWithoutPinnedPackages(t *testing.T) {
 
 func TestSlowBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
 	source := files{
-		probe:                          "import a from 'turndown'; import b from 'other';\n" + says("[a, b]"),
-		"node_modules/parser/index.js": "module.exports = 'parser';",
+		probe: "import a from 'turndown'; import b from 'other'; import c from 'universal-github-app-jwt';\n" + says("[a, b, c]"),
+		"node_modules/universal-github-app-jwt/package.json": `{"imports": {"#crypto": {"node": "./node.js", "default": "./web.js"}}}`,
+		"node_modules/universal-github-app-jwt/index.js":     "export { default } from '#crypto';",
+		"node_modules/universal-github-app-jwt/node.js":      "export default 'node';",
+		"node_modules/universal-github-app-jwt/web.js":       "export default 'web';",
+		"node_modules/parser/index.js":                       "module.exports = 'parser';",
 	}
 	for _, name := range []string{"turndown", "other"} {
 		source["node_modules/"+name+"/package.json"] = `{"main": "main.js", "browser": {"./main.js": "./page.js", "parser": false}}`
 		source["node_modules/"+name+"/main.js"] = "module.exports = require('parser');"
 		source["node_modules/"+name+"/page.js"] = "module.exports = 'page';"
 	}
-	if got := call(t, inGoSDK(t, mustBuild(t, newPackage(t, source)).Module, newHost()), tool("probe", "{}")); got != value(`["parser","page"]`) {
+	if got := call(t, inGoSDK(t, mustBuild(t, newPackage(t, source)).Module, newHost()), tool("probe", "{}")); got != value(`["parser","page","node"]`) {
 		t.Errorf("got %s", got)
 	}
 }

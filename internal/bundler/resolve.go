@@ -75,23 +75,25 @@ func askResolver(specifier string, from api.ResolveOptions, answer *api.ResolveR
 	}}
 }
 
-// needsDOM lists the packages whose "browser" field is ignored, since their build for browsers relies on a page.
+// needsNodeBuild lists the packages that get their build for Node, since that for browsers cannot do the job here.
 // It is the only place where the build goes by a library's name. docs/build.md lists them too.
-var needsDOM = []string{
-	"@aws-sdk/xml-builder", // parses XML with the page's DOMParser; its other build has a parser
-	"turndown",             // parses HTML with the page's DOMParser; its other build brings a parser
+var needsNodeBuild = []string{
+	"@aws-sdk/xml-builder",     // parses XML with the page's DOMParser; its other build has a parser
+	"turndown",                 // parses HTML with the page's DOMParser; its other build brings a parser
+	"universal-github-app-jwt", // refuses the PKCS #1 keys that GitHub hands out; its other build converts them
 }
 
-// ResolutionOverrides resolves the imports of, and within, the packages in needsDOM.
+// ResolutionOverrides resolves the imports of, and within, the packages in needsNodeBuild.
 func ResolutionOverrides() api.Plugin {
 	return api.Plugin{Name: "overrides", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: "file"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if !slices.Contains(needsDOM, PackageName(args.Path)) && !slices.Contains(needsDOM, DependencyOf(args.Importer)) {
+			if !slices.Contains(needsNodeBuild, PackageName(args.Path)) && !slices.Contains(needsNodeBuild, DependencyOf(args.Importer)) {
 				return api.OnResolveResult{}, nil
 			}
 			// esbuild applies the field to a whole build or not at all.
 			options := GuestOptions(build.InitialOptions.AbsWorkingDir)
 			options.Platform, options.MainFields = api.PlatformNeutral, []string{"module", "main"}
+			options.Conditions = []string{"node", "module"}
 			var resolved api.ResolveResult
 			options.Plugins = []api.Plugin{askResolver(args.Path, api.ResolveOptions{ResolveDir: args.ResolveDir, Kind: args.Kind}, &resolved)}
 			api.Build(options)
