@@ -10,6 +10,10 @@ import { invalidOption } from "./internal/key-formats.ts";
 
 export const constants = {
   RSA_PKCS1_PADDING: 1,
+  // These three are refused. Were they undefined, they would select the default.
+  RSA_NO_PADDING: 3,
+  RSA_PKCS1_OAEP_PADDING: 4,
+  RSA_X931_PADDING: 5,
   RSA_PKCS1_PSS_PADDING: 6,
   RSA_PSS_SALTLEN_DIGEST: -1,
   RSA_PSS_SALTLEN_MAX_SIGN: -2,

@@ -44,6 +44,7 @@ const containers: Container[] = [
   { label: "RSA PUBLIC KEY", name: "pkcs1", holds: "public", family: "rsa" },
   { label: "CERTIFICATE", holds: "public", find: keyOfCertificate },
   { label: "X509 CERTIFICATE", holds: "public", find: keyOfCertificate },
+  { label: "TRUSTED CERTIFICATE", holds: "public", find: keyOfCertificate },
   { label: "PRIVATE KEY", name: "pkcs8", holds: "private" },
   { label: "RSA PRIVATE KEY", name: "pkcs1", holds: "private", family: "rsa" },
   { label: "EC PRIVATE KEY", name: "sec1", holds: "private", family: "ec" },

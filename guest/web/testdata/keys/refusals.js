@@ -1,6 +1,6 @@
 // What Node does, and the sandbox refuses by name.
 
-import { createCipheriv, createPrivateKey, createPublicKey, createSign, generateKeyPairSync, sign, verify } from "node:crypto";
+import { constants, createCipheriv, createPrivateKey, createPublicKey, createSign, generateKeyPairSync, sign, verify } from "node:crypto";
 
 export async function finish() {
   const { subtle } = crypto;
@@ -15,7 +15,7 @@ export async function finish() {
     () => createPrivateKey(KEYS.rsa.pkcs8).export({ type: "pkcs8", format: "pem", cipher: "aes-256-cbc", passphrase: "a" }),
     () => createPrivateKey(KEYS.rsa.pkcs8.replaceAll("\n", "\\n")),
     () => createSign("sha3-256"),
-    () => sign("sha256", data, { key: KEYS.rsa.pkcs8, padding: 3 }),
+    () => sign("sha256", data, { key: KEYS.rsa.pkcs8, padding: constants.RSA_NO_PADDING }),
     () => sign(null, data, { key: KEYS.ed25519.pkcs8, context: data }),
     () => createCipheriv("aes-128-ctr", data, data),
     () => createCipheriv("aes-128-gcm", data, "short"),
