@@ -52,6 +52,7 @@ function runInLoop<Result>(work: () => Result | Promise<Result>, keepsTimers: bo
 
 __neuralis.withinCall = (handler) => runInLoop(handler, false);
 __neuralis.withinInit = (init) => runInLoop(init, true);
+__neuralis.failCall = (error) => current?.fail?.(error);
 __neuralis.runOutTimers = (limit) => current?.runOut(limit);
 __neuralis.finishedLoop = () => finished;
 // The top level runs before a dispatcher can ask for this.

@@ -17,6 +17,8 @@ export interface Shared {
   withinCall<Result>(handler: () => Result | Promise<Result>): Promise<Result>;
   /** The same, but the timers that remain go on in the call that caused it. */
   withinInit<Result>(init: () => Result | Promise<Result>): Promise<Result>;
+  /** Fails the running call, if there is one, whatever its handler goes on to return. See `refused` in guest/web/refusal.ts. */
+  failCall(error: Error): void;
   /** Resolves once the call has no timer left, or after that many have fired. An interval fires once more. */
   runOutTimers(limit: number): Promise<void> | undefined;
   /** Returns the loop of the call that has just ended, with the timers that it left. */

@@ -37,7 +37,9 @@ var fixedAnswers = []fixedAnswer{
 		target.addEventListener("x", () => console.log("second"));
 		target.dispatchEvent(new Event("x"))`, "A listener for 'x' threw: first\nsecond"},
 	{"windows1252", `console.log(new TextDecoder("latin1").decode(Uint8Array.of(0x80, 0x93, 0x94, 0x99, 0x9f)))`, "€“”™Ÿ"},
-	{"unknownCharset", `new TextDecoder("shift_jis")`, `TextDecoder cannot read "shift_jis"…threw RangeError: TextDecoder cannot read "shift_jis" here; it reads utf-8, …`},
+	{"unknownCharset", `new TextDecoder("utf-7")`, `threw RangeError: The "utf-7" encoding is not supported`},
+	{"standardTables", `console.log([["iso-8859-16", 0xaa], ["koi8-u", 0xae], ["x-user-defined", 0x80], ["euc-kr", 0x81, 0x41], ["shift_jis", 0x82, 0x22]]
+		.map(([label, ...bytes]) => new TextDecoder(label).decode(Uint8Array.from(bytes))).join(" "))`, "Ș ў \uf780 갂 \ufffd\""},
 	{"urlParse", `console.log(URL.parse("nope"), URL.parse("b", "http://a").href)`, "null http://a/b"},
 	{"urlRecentRules", `console.log(new URL("http://a/^|").href, new URL("data:a  #b").href)`, "http://a/%5E| data:a %20#b"},
 	{"urlAsciiDomain", `console.log(["xn--", "a.XN--a.b", "xn--99999999999"].map((host) => new URL("http://" + host).host).join())`, "xn--,a.xn--a.b,xn--99999999999"},

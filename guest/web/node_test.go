@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,7 +15,7 @@ import (
 
 // Each program in testdata prints the same in the guest as it does with Node's own globals.
 func TestSameAsNode(t *testing.T) {
-	programs := []string{"buffer", "clone", "console", "crypto", "encoding", "events", "fetch", "params", "url"}
+	programs := []string{"buffer", "clone", "console", "crypto", "encoding", "events", "fetch", "legacy", "params", "url"}
 	var source strings.Builder
 	for _, name := range programs {
 		// A program is imported late, so that it runs in the call and not in the build.
@@ -37,9 +36,7 @@ func sameAsNode(t *testing.T, script, forNode []byte, exports []string) {
 		guest := guesttest.Open(t, with, script)
 		for _, name := range exports {
 			t.Run(name, func(t *testing.T) {
-				// The guest also logs an encoding that it refuses.
-				got := slices.DeleteFunc(guest.Lines(t, name), func(line string) bool { return strings.HasPrefix(line, "TextDecoder cannot read") })
-				compareLines(t, got, want[name])
+				compareLines(t, guest.Lines(t, name), want[name])
 			})
 		}
 	})

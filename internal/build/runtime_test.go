@@ -43,3 +43,23 @@ func TestSlowBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestNodesModulesWinOverShimsForBrowsers(t *testing.T) {
+	t.Parallel()
+	source := files{
+		probe:                                  "import lib from 'lib'; import iconv from 'iconv-lite';\n" + says("[lib, iconv]"),
+		"node_modules/lib/package.json":        `{"browser": {"querystring": "shim", "path": false, "url": "./url.js", "crypto": false}}`,
+		"node_modules/lib/url.js":              "module.exports = 'own';",
+		"node_modules/buffer/package.json":     "{}",
+		"node_modules/shim/index.js":           "module.exports = 'shim';",
+		"node_modules/buffer/index.js":         "module.exports = 'shim';",
+		"node_modules/iconv-lite/package.json": `{"exports": {"browser": "./web.js", "node": "./node.js", "default": "./web.js"}}`,
+		"node_modules/iconv-lite/node.js":      "module.exports = 'node';",
+		"node_modules/iconv-lite/web.js":       "module.exports = 'web';",
+		"node_modules/lib/index.js": `module.exports = [require("buffer").Buffer === Buffer, require("querystring").escape(" "), require("path").sep,
+			require("buffer/"), require("url"), require("crypto")];`,
+	}
+	if got := call(t, inGoSDK(t, mustBuild(t, newPackage(t, source)).Module, newHost()), tool("probe", "{}")); got != value(`[[true,"%20","/","shim","own",{}],"node"]`) {
+		t.Errorf("got %s", got)
+	}
+}

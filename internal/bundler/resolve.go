@@ -79,6 +79,7 @@ func askResolver(specifier string, from api.ResolveOptions, answer *api.ResolveR
 // It is the only place where the build goes by a library's name. docs/build.md lists them too.
 var needsNodeBuild = []string{
 	"@aws-sdk/xml-builder",     // parses XML with the page's DOMParser; its other build has a parser
+	"iconv-lite",               // returns a plain Uint8Array; its other build returns a Buffer
 	"turndown",                 // parses HTML with the page's DOMParser; its other build brings a parser
 	"universal-github-app-jwt", // refuses the PKCS #1 keys that GitHub hands out; its other build converts them
 }

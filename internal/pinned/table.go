@@ -14,6 +14,16 @@ var (
 		Name: "moment-timezone", Version: "0.6.6", Keep: []string{"data/packed/latest.json"},
 		Digest: "e1871e28b8e6c86c7a60fa8c55537097eb765345716b3dff3cbff858c4f08ec5",
 	}
+	Plurals = Package{
+		Name: "cldr-core", Version: "48.0.0", Keep: []string{"supplemental/ordinals.json", "supplemental/pluralRanges.json", "supplemental/plurals.json"},
+		Digest: "eadf763d04e3e3644e6e1f612ee7d8801c602e25eb131e9f5c776998281ef40a",
+	}
+	Encodings = Package{
+		Name: "@exodus/bytes", Version: "1.16.0", Keep: []string{
+			"package.json", "assert.js", "base64.js", "encoding-lite.js", "multi-byte.js", "single-byte.js", "utf8.js", "utf16.browser.js", "fallback/",
+		},
+		Digest: "5a312818b746262f04442564bc3454b60d6bffd05863540864ada2b5530d1e90",
+	}
 	URLPattern = Package{
 		Name: "urlpattern-polyfill", Version: "10.1.0", Keep: []string{"package.json", "dist/urlpattern.js"},
 		Digest: "639bb355ecc7c2a1dc8c367e4ba5106577e4743dc0a7c5db3049f433e6b6a330",
@@ -24,7 +34,7 @@ var (
 var All = []Package{
 	Engine,
 	Streams,
-	TimeZones,
+	TimeZones, Plurals, Encodings,
 	URLPattern,
 	Diff, Events, Inspect, NobleCiphers, NobleCurves, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 	Tailwind, Icons,

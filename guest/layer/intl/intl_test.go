@@ -9,14 +9,19 @@ import (
 	"neuralis/internal/testenv"
 )
 
+func needSameCLDR(t *testing.T) {
+	t.Helper()
+	version := inNode(t, program(t, "", "console.log(process.versions.cldr)"))[0]
+	if !strings.Contains(testenv.Read(t, "data", "dates.ts"), "CLDR "+version+".") {
+		t.Skipf("this Node has CLDR %s, and the tables are from another version", version)
+	}
+}
+
 // seededCases returns a program that prints that many cases of each group of testdata/cases.js.
 func seededCases(t *testing.T, groups string, count int) []byte {
 	t.Helper()
 	if groups == "exact" {
-		version := inNode(t, program(t, "", "console.log(process.versions.cldr)"))[0]
-		if !strings.Contains(testenv.Read(t, "data", "dates.ts"), "CLDR "+version+".") {
-			t.Skipf("this Node has CLDR %s, and the tables are from another version", version)
-		}
+		needSameCLDR(t)
 	}
 	zones := inNode(t, program(t, "", "console.log(JSON.stringify(Intl.supportedValuesOf('timeZone')))"))[0]
 	return program(t, fmt.Sprintf("import { %s as groups } from './testdata/cases.js'; const zones = %s;", groups, zones),
@@ -42,7 +47,11 @@ func TestSlowSameAsNodeInManyCases(t *testing.T) {
 	eachGroups(t, 2000, func(t *testing.T, cases []byte) { compare(t, inNode(t, withLayer(t, cases)), inNode(t, cases)) })
 }
 
-func printEach(expressions []string) (body string) {
+// surviveRefusals lets one call show many refusals. internal/build tests that each would fail it.
+const surviveRefusals = `if (typeof __neuralis === "object") __neuralis.failCall = () => {};`
+
+func printEach(expressions []string) string {
+	body := surviveRefusals
 	for _, expression := range expressions {
 		body += fmt.Sprintf("try { console.log(String(%s)) } catch (error) { console.log(`${error}`) }\n", expression)
 	}
@@ -66,6 +75,7 @@ func TestFixedAnswers(t *testing.T) {
 		{`[1234.5, null, new Date(0)].toLocaleString("de")`, "1.234,5,,1.1.1970, 00:00:00"},
 		{`new Intl.DateTimeFormat("en", { calendar: "iso8601", day: "numeric" }).formatToParts(0)[0].value`, "1"},
 		{`new Date(0).toLocaleString("en-u-ca-iso8601")`, `Error: the sandbox's Intl.DateTimeFormat does not have the calendar "iso8601", except in formatToParts`},
+		{`new Intl.PluralRules("deu")`, `Error: the sandbox's Intl.PluralRules does not have the locale "deu". If its language has a code of two letters, use that.`},
 		{`new Date(NaN).toLocaleString()`, "Invalid Date"},
 		{`"𠮷".localeCompare("z")`, "1"},
 		{`new Date(0).toLocaleString("en", { timeZone: "Mars/Base" })`, "RangeError: Invalid time zone specified: Mars/Base"},
@@ -101,7 +111,7 @@ func TestSlowFormatJSProvidesWhatIsRefused(t *testing.T) {
 	cases := [][2]string{
 		{`(12345.5).toLocaleString("pl", { style: "currency", currency: "PLN" })`, "12\u00a0345,50\u00a0zł"},
 		{`new Date(Date.UTC(2026, 2, 3, 23, 30)).toLocaleDateString("pl", { dateStyle: "long", timeZone: "Asia/Tokyo" })`, "4 marca 2026"},
-		{`new Intl.PluralRules("pl").select(5)`, "many"},
+		{`new Intl.PluralRules("fr", { notation: "compact" }).select(1.5e6)`, "many"},
 		{`new Intl.ListFormat("pl").format(["a", "b", "c"])`, "a, b i c"},
 		{`new Intl.RelativeTimeFormat("pl").format(-5, "day")`, "5 dni temu"},
 		{`new Intl.DisplayNames("pl", { type: "region" }).of("DE")`, "Niemcy"},
@@ -133,8 +143,8 @@ func TestSlowFormatJSProvidesWhatIsRefused(t *testing.T) {
 }
 
 func TestACaughtRefusalIsLoggedOnce(t *testing.T) {
-	logs := logsOf(t, program(t, "", `for (let i = 0; i < 2; i++) try { new Intl.PluralRules("pl") } catch {}`))["warn"]
-	if len(logs) != 1 || !strings.Contains(logs[0], `Intl.PluralRules does not have the locale "pl"`) {
+	logs := logsOf(t, program(t, "", surviveRefusals+`for (let i = 0; i < 2; i++) try { new Intl.ListFormat("pl") } catch {}`))["warn"]
+	if len(logs) != 1 || !strings.Contains(logs[0], `Intl.ListFormat does not have the locale "pl"`) {
 		t.Errorf("got %q", logs)
 	}
 }

@@ -1,6 +1,6 @@
 // Reading the options of a constructor, and refusing what this Intl cannot do.
 
-import { memoized } from "./texts.ts";
+import { refused } from "../../web/refusal.ts";
 
 export type Options = Record<string, unknown>;
 
@@ -53,16 +53,9 @@ const replacements: Record<string, string[]> = {
 };
 const withoutLocaleData = ["locale", "durationformat", "segmenter"];
 
-/** Libraries catch a refusal and answer in English instead, so each is logged too, once. */
-const logOnce = memoized(100, (message) => {
-  console.warn(message);
-  return message;
-});
-
 /** Makes the error for a valid request that the sandbox cannot serve. */
 export function refusal(service: string, what: string, advice: string): Error {
-  // Not a RangeError: libraries take that to mean a bad argument, and fall back without a word.
-  return new Error(logOnce(`the sandbox's Intl.${service} does not have ${what}. ${advice}`));
+  return refused(`the sandbox's Intl.${service} does not have ${what}. ${advice}`);
 }
 
 /** Makes the refusal that names the imports of FormatJS, where that has the constructor. */

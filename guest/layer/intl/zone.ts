@@ -1,5 +1,7 @@
 // Time zones as DateTimeFormat sees them. The named ones are in zone-database.ts, which few programs need.
 
+import { refused } from "../../web/refusal.ts";
+
 export interface Zone {
   id: string;
   /** Milliseconds ahead of UTC. */
@@ -11,7 +13,7 @@ export interface Zone {
 const utc: Zone = { id: "UTC", offsetAt: () => 0, namesAt: () => ["Coordinated Universal Time", "UTC"] };
 
 let findNamed = (name: string): Zone | undefined => {
-  throw new Error(
+  throw refused(
     `the time zone "${name}" needs the zone data, which a module holds only if its code has the word timeZone; ` +
       "write { timeZone: … } in the options, and build where npm or NEURALIS_PACKAGES has moment-timezone",
   );

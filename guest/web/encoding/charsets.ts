@@ -1,6 +1,7 @@
-// The encodings that TextDecoder reads, and their labels.
+// The encodings that TextDecoder always reads, and their labels. guest/layer/legacy-encodings.ts adds the others.
 
-import { decodeUtf8, log } from "../primitives.ts";
+import { decodeUtf8 } from "../primitives.ts";
+import { refused } from "../refusal.ts";
 import { fromCodeUnits, readCodeUnits } from "./units.ts";
 import { unfinishedLength } from "./utf8.ts";
 
@@ -44,17 +45,24 @@ const charsets: Charset[] = [
   },
 ];
 
-let lastRefusal: string | undefined;
+/** An encoding that needs tables. Its decoder keeps the state of a stream, and throws a TypeError if fatal. */
+export interface LegacyCharset {
+  name: string;
+  start(fatal: boolean): (bytes: Uint8Array, stream: boolean) => string;
+}
 
-/** Finds the encoding that label names, or throws a RangeError that lists those there are. */
-export function findCharset(label: string): Charset {
+let findLegacy = (label: string): LegacyCharset => {
+  throw refused(`this module has no tables to decode "${label}", as its code asks for none; add the line \`new TextDecoder("gbk");\` to a handler's file`);
+};
+
+export function useLegacyCharsets(find: typeof findLegacy): void {
+  findLegacy = find;
+}
+
+/** Finds the encoding that label names, or throws. */
+export function findCharset(label: string): Charset | LegacyCharset {
   const wanted = label.trim().toLowerCase();
-  const found = charsets.find(({ name, labels }) => name === wanted || labels.split(" ").includes(wanted));
-  if (found) return found;
-  const message = `TextDecoder cannot read "${label}" here; it reads ${charsets.map(({ name }) => name).join(", ")}`;
-  // Libraries catch the error and read the text in another encoding, which would otherwise go unnoticed.
-  if (message !== lastRefusal) log("warn", (lastRefusal = message));
-  throw new RangeError(message);
+  return charsets.find(({ name, labels }) => name === wanted || labels.split(" ").includes(wanted)) ?? findLegacy(wanted);
 }
 
 function fromUtf16(bytes: Uint8Array, bigEndian: boolean, onError?: () => void): string {

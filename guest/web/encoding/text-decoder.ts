@@ -1,14 +1,15 @@
 import { type BufferSource, concatBytes, viewBytes } from "../convert.ts";
-import { type Charset, findCharset } from "./charsets.ts";
+import { type Charset, findCharset, type LegacyCharset } from "./charsets.ts";
 
 /** https://encoding.spec.whatwg.org/#interface-textdecoder */
 export class TextDecoder {
-  readonly #charset: Charset;
+  readonly #charset: Charset | LegacyCharset;
   readonly #fatal: boolean;
   readonly #ignoreBOM: boolean;
   /** The start of a character that the previous chunk of a stream did not finish. */
   #held: Uint8Array | undefined;
   #midStream = false;
+  #decodeLegacy: ReturnType<LegacyCharset["start"]> | undefined;
 
   constructor(label: string = "utf-8", options?: { fatal?: boolean; ignoreBOM?: boolean }) {
     this.#charset = findCharset(`${label}`);
@@ -30,8 +31,9 @@ export class TextDecoder {
 
   decode(input: BufferSource = new Uint8Array(), options?: { stream?: boolean }): string {
     const chunk = viewBytes(input, "TextDecoder.decode");
-    const bytes = this.#held ? concatBytes([this.#held, chunk]) : chunk;
     const stream = Boolean(options?.stream);
+    if ("start" in this.#charset) return (this.#decodeLegacy ??= this.#charset.start(this.#fatal))(chunk, stream);
+    const bytes = this.#held ? concatBytes([this.#held, chunk]) : chunk;
     const end = bytes.length - (stream ? this.#charset.unfinishedLength(bytes) : 0);
     const dropBOM = !this.#ignoreBOM && !this.#midStream;
     this.#held = end < bytes.length ? bytes.slice(end) : undefined;

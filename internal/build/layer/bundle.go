@@ -74,6 +74,8 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 				if data, err = shrinkZones(data); err != nil {
 					return "", err
 				}
+			} else if path.Dir(file) == pluralsFolder {
+				data = shrinkPlurals(data)
 			}
 			tree = append(tree, safewrite.File{Path: file, Data: data})
 		}

@@ -57,7 +57,9 @@ type cryptoHolders map[string]bool
 
 // signsAt reports whether a node takes sign or verify from node:crypto. It must see a script's nodes in order.
 func (h cryptoHolders) signsAt(node js.INode) bool {
-	isSigning := func(key []byte) bool { return slices.Contains([]string{"sign", "verify"}, strings.Trim(string(key), `"'`)) }
+	isSigning := func(key []byte) bool {
+		return slices.Contains([]string{"sign", "verify"}, strings.Trim(string(key), `"'`))
+	}
 	var target, value js.INode
 	switch n := node.(type) {
 	case *js.BindingElement:

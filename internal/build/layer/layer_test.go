@@ -77,7 +77,7 @@ func TestModules(t *testing.T) {
 	for _, c := range []struct{ main, installed, want string }{
 		{"import path, { sep } from 'node:path'; console.log(sep, path.sep)", "", "/ /"},
 		{"console.log(require('path').sep)", "", "/"},
-		{"console.log(require('path').sep, require('node:path').sep)", "exports.sep = 'own'", "own /"},
+		{"console.log(require('path').sep, require('node:path').sep)", "exports.sep = 'own'", "/ /"},
 		{"try { console.log(require('path').sep) } catch { console.log('fallback') }", "", "fallback"},
 		{"try { throw 1 } catch { console.log(require('path').sep) }", "", "/"},
 		{"import { sep } from 'path'; console.log(typeof __neuralis.modules.path)", "", "undefined"},

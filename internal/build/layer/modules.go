@@ -62,14 +62,28 @@ func (t table) plugin() api.Plugin {
 				module.Path += fmt.Sprintf("?for=%s&dynamic=%t", dependency, isDynamic)
 				module.PluginData = lackingExpression(name, dependency, isDynamic)
 			}
-			// An installed package of that name wins, and so does a "browser" field that replaces the module.
-			if len(usual().Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
+			other := usual()
+			// Our crypto is only a part of Node's, so a library is better off with what it has chosen for browsers.
+			if t.hasModule(args.Path) && name != "crypto" && isBrowserShim(other, args.Importer) {
+				return module
+			}
+			if len(other.Errors) == 0 || args.Kind == api.ResolveJSRequireCall && isOptional(args.Importer, args.Path) {
 				return api.OnResolveResult{}
 			}
 			return module
 		})
 		loadModules(build)
 	}}
+}
+
+// isBrowserShim reports whether an import of a module of Node resolved to another installed package, or to
+// the empty module of a "browser" field. Node would load neither, and they answer otherwise than it does.
+func isBrowserShim(resolved api.ResolveResult, importer string) bool {
+	if len(resolved.Errors) > 0 || resolved.External {
+		return false
+	}
+	owner := bundler.DependencyOf(resolved.Path)
+	return resolved.Namespace != "file" || owner != "" && owner != bundler.DependencyOf(importer)
 }
 
 // loadModules serves the files of moduleNamespace. Each exports the expression that it was resolved with.

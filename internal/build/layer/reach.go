@@ -78,6 +78,9 @@ func findMentions(source []byte, wanted map[string]bool) mentions {
 				m.Modules[name] = bytes.Contains(source, []byte(moduleExpression(name)))
 			}
 		}
+		if bytes.Contains(source, []byte("TextDecoder")) {
+			m.noteMember(legacyLabel)
+		}
 		m.AnyGlobal = true
 		return m.mentions
 	}
@@ -103,6 +106,14 @@ func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
 		m.AnyGlobal = m.AnyGlobal || isGatewayName(jsast.Global(n)) && !isHarmless(n, parents[len(parents)-1])
 	case *js.LiteralExpr:
 		m.AnyGlobal = m.AnyGlobal || n.TokenType == js.ThisToken && !slices.ContainsFunc(parents, jsast.BindsThis)
+		if n.TokenType == js.StringToken {
+			m.noteIntlCalls(n.Data)
+		}
+	case *js.TemplateExpr:
+		for _, part := range n.List {
+			m.noteIntlCalls(part.Value)
+		}
+		m.noteIntlCalls(n.Tail)
 	case *js.DotExpr:
 		m.noteMember(string(jsast.Literal(n.Y)))
 	case *js.IndexExpr:
@@ -121,6 +132,9 @@ func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
 	if m.crypto.signsAt(node) {
 		m.noteMember(nodeSigns)
 	}
+	if mayDecodeLegacyText(node, parents) {
+		m.noteMember(legacyLabel)
+	}
 	if text, ok := jsast.String(node); ok {
 		m.noteMember(text)
 	}
@@ -128,7 +142,7 @@ func (m *mentionFinder) visit(node js.INode, parents []js.INode) bool {
 }
 
 func (m *mentionFinder) noteMember(name string) {
-	if m.wanted[name] {
+	if name != "" && m.wanted[name] {
 		m.Globals[name], m.Members[name] = true, true
 	}
 }

@@ -57,3 +57,22 @@ func TestEveryGlobalIsInstalledWithItsOwnName(t *testing.T) {
 		}
 	}
 }
+
+func TestTablesComeOnlyWhereALabelMayNeedThem(t *testing.T) {
+	for source, want := range map[string]bool{
+		`new TextDecoder; new TextDecoder("UTF-8", a); new util.TextDecoder(void 0); new TextDecoderStream("latin1")`: false,
+		`typeof TextDecoder; a instanceof TextDecoder; if (self.TextDecoder) TextDecoder.prototype`:                   false,
+		`var { TextDecoder: TextDecoder2 } = util; TextDecoder2 && a; TextDecoder2 ? a : b; self.TextDecoder = a`:     false,
+		`new TextDecoder("sjis")`:              true,
+		`new TextDecoder2(label)`:              true,
+		`new self["TextDecoderStream"](label)`: true,
+		`var Decoder = a || util.TextDecoder`:  true,
+		`var Decoder = TextDecoder`:            true,
+		`class A extends TextDecoder {}`:       true,
+		`f({ TextDecoder })`:                   true,
+	} {
+		if got := len(table{legacyEncodings}.reachedBy(t.Context(), []byte(source))) > 0; got != want {
+			t.Errorf("%s: got %t", source, got)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 var webGlobals = []Feature{
 	basic("encoding/base64.ts", "atob", "btoa"),
 	basic("encoding/text-decoder.ts", "TextDecoder"),
+	legacyEncodings,
 	basic("encoding/text-encoder.ts", "TextEncoder"),
 	basic("buffer/buffer.ts", "Buffer"),
 	basic("console/console.ts", "console"),

@@ -1,10 +1,11 @@
+import { refused } from "../../../web/refusal.ts";
 import { requestedTags } from "../tags.ts";
 import { define } from "./namespace.ts";
 
 /** Tells whether a locale has Turkish's two kinds of "i". It refuses the other languages that have rules of their own. */
-function isTurkic(method: string, locales: unknown, refused: string[]): boolean {
+function isTurkic(method: string, locales: unknown, lacking: string[]): boolean {
   const [tag] = requestedTags(locales);
-  if (refused.includes(tag?.language)) throw new Error(`the sandbox's ${method} does not have the rules of the locale "${tag.text}"`);
+  if (lacking.includes(tag?.language)) throw refused(`the sandbox's ${method} does not have the rules of the locale "${tag.text}"`);
   return tag?.language === "tr" || tag?.language === "az";
 }
 

@@ -1,5 +1,6 @@
 // The Intl object. The other files of this folder each add a constructor, and the methods of the language that use it.
 
+import { leaveOut } from "../left-out.ts";
 import { Locale } from "../locale.ts";
 import { type Options, unsupported } from "../options.ts";
 import { firstTag, getCanonicalLocales } from "../tags.ts";
@@ -80,6 +81,7 @@ export const supportedValues = new Map<string, () => string[]>([
   ["numberingSystem", () => ["latn"]],
 ]);
 
+leaveOut("Intl", namespace, "Collator DateTimeFormat ListFormat NumberFormat PluralRules RelativeTimeFormat Segmenter");
 provide("Locale", Locale);
 for (const name of ["DisplayNames", "DurationFormat"]) {
   provide(name, class {

@@ -54,7 +54,8 @@ export const stable = {
   },
   plurals() {
     const [value, options] = [pick([below(130), below(30) / 10, -below(3)]), { ...some(2, { type: ["ordinal"] }), ...digitOptions() }];
-    return line([value, options], () => new Intl.PluralRules("en", options).select(value));
+    const locale = pick(["en", "en-GB", "ar", "cs", "cy", "fr", "ja", "lt", "pl", "pt", "pt-PT", "ru"]);
+    return line([locale, value, options], () => new Intl.PluralRules(locale, options).select(value));
   },
   sorting() {
     const pieces = below(3) ? letters : [...letters, ...scripts];
