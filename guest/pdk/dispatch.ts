@@ -1,7 +1,7 @@
 // The dispatcher of our own wire format. It is a script of its own, which calls a package's bundle as a host's dispatcher does.
 import "./local.ts";
 import { createContext } from "./context.ts";
-import { warnOfRouteResponse, warnOfToolResult } from "./malformed.ts";
+import { warnOfToolResult } from "./malformed.ts";
 import { tryPendingTimers, watchPendingTimers } from "./pending-timers.ts";
 import type * as portable from "./portable.ts";
 import { toJson } from "./results.ts";
@@ -51,9 +51,7 @@ function handleRoute(): Promise<number> {
   return answer({ ...request.session }, async () => {
     const name = `${request.method} in ${file}`;
     const response = await bundle.callRoute(file, request.method, request, state);
-    const json = toJson(name, response);
-    warnOfRouteResponse(name, response);
-    return json;
+    return toJson(name, response);
   });
 }
 

@@ -1,6 +1,6 @@
 // Warnings of a malformed result. It still goes to the caller, since what the host makes of it is not known.
 import { describe } from "./results.ts";
-import type { RouteResponse, ToolResult } from "./types.d.ts";
+import type { ToolResult } from "./types.d.ts";
 import { ask } from "./wire.ts";
 
 /** The members that each type of block needs as strings, besides its type. */
@@ -35,9 +35,4 @@ function warn(handler: string, faults: (string | undefined)[]): void {
 export function warnOfToolResult(handler: string, { content, structuredContent }: ToolResult): void {
   const faults = Array.from(content, (block, index) => blockFault(`content[${index}]`, block));
   warn(handler, [...faults, promiseFault("structuredContent", structuredContent)]);
-}
-
-/** Logs a body that was not awaited. */
-export function warnOfRouteResponse(handler: string, { body }: RouteResponse): void {
-  warn(handler, [promiseFault("body", body)]);
 }

@@ -37,10 +37,24 @@ export function checkRouteResponse(handler: string, value: unknown): RouteRespon
   }
   // A web Response has a status too, and its body would be lost without a word.
   if (typeof json === "function") throw new TypeError(`${handler} returned a Response; return ${shape}`);
-  const response = { status, body, headers: headers ? textHeaders(headers) : undefined };
-  const fault = faultOnHost(response);
+  const response = { status, body, headers: headers ? textHeaders(handler, headers) : undefined };
+  const fault = bodyFault(body) ?? faultOnHost(response);
   if (fault) throw new TypeError(`${handler} returned ${fault}`);
   return response;
+}
+
+/** A body leaves the sandbox as JSON, which drops the content of bytes, streams, collections and the like. */
+function bodyFault(body: unknown): string | undefined {
+  if (typeof body === "function" || typeof body === "symbol") return `${describe(body)} as its body, which JSON cannot hold`;
+  if (typeof body !== "object" || body === null || Array.isArray(body)) return undefined;
+  if (body instanceof Promise) return "a promise as its body; await it";
+  const tag = Object.prototype.toString.call(body).slice("[object ".length, -1);
+  const isBytes = ArrayBuffer.isView(body) || tag.endsWith("ArrayBuffer") || (tag !== "Object" && "arrayBuffer" in body);
+  const isOpaque = Symbol.asyncIterator in body ||
+    (!["Object", "String", "Number", "Boolean"].includes(tag) && (Symbol.iterator in body || Object.keys(body).length === 0));
+  if (!isBytes && (!isOpaque || "toJSON" in body)) return undefined;
+  return `a body of the type ${tag === "Object" ? (body.constructor?.name ?? tag) : tag}, which does not survive as JSON; ` +
+    (isBytes ? "a route cannot send bytes, so return text or base64" : "return a string, an array or a plain object");
 }
 
 /** A host sends the body as JSON, even a missing one, unless there is another lower-case content-type. Then it sends the body as it is. */
@@ -59,7 +73,14 @@ function faultOnHost({ status, body, headers }: RouteResponse): string | undefin
 }
 
 /** Takes a plain object, or what lists its pairs, as a Map or the web's Headers does. */
-function textHeaders(headers: object): Record<string, string> {
+function textHeaders(handler: string, headers: object): Record<string, string> {
   const pairs = Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers);
-  return Object.fromEntries(pairs.map(([name, text]) => [name, `${text}`]));
+  // Unlike other headers, cookies cannot be joined with commas.
+  const cookies = pairs.filter(([name]) => `${name}`.toLowerCase() === "set-cookie").flatMap(([, value]) => value);
+  if (cookies.length > 1) {
+    throw new TypeError(`${handler} returned ${cookies.length} Set-Cookie headers, and a route has one value for each header; set one cookie`);
+  }
+  const joined = new Map<string, string>();
+  for (const [name, text] of pairs) joined.set(name, joined.has(name) ? `${joined.get(name)}, ${text}` : `${text}`);
+  return Object.fromEntries(joined);
 }

@@ -82,6 +82,8 @@ export interface ToolResult {
   content: ToolContent[];
   structuredContent?: unknown;
   isError?: boolean;
+  /** For an MCP client, and not for the model. */
+  _meta?: Record<string, unknown>;
 }
 
 /** The default export of `src/tools/NAME.ts`. The host has checked `args` against the tool's schema. */

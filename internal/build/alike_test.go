@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -114,6 +115,43 @@ func TestARouteFailsWhereAHostWouldNotSendItsAnswer(t *testing.T) {
 			got := call(abi.RouteCall{File: "src/routes/r.ts", Method: "POST", Body: []byte(answer)})
 			if want == "" && got != answer || want != "" && (!strings.HasPrefix(got, "failed: ") || !strings.Contains(got, want)) {
 				t.Errorf("%s gives %s", answer, got)
+			}
+		}
+	})
+}
+
+func TestARouteFailsWhereItsBodyOrACookieWouldBeLost(t *testing.T) {
+	cases := [][2]string{
+		{`body: new ArrayBuffer(1)`, "type ArrayBuffer, which does not survive as JSON; a route cannot send bytes"},
+		{`body: new Uint8Array(1), headers: { "content-type": "image/png" }`, "cannot send bytes"},
+		{`body: Buffer.from("a")`, "cannot send bytes"},
+		{`body: new Blob(["a"])`, "type Blob"},
+		{`body: new Response("a")`, "type Response"},
+		{`body: new Response("a").body`, "type ReadableStream"},
+		{`body: new FormData()`, "type FormData"},
+		{`body: new URLSearchParams("a=1")`, "type URLSearchParams"},
+		{`body: new Map([[1, 2]])`, "type Map"},
+		{`body: [1].values()`, "type Array Iterator"},
+		{`body: new Error("a")`, "type Error"},
+		{`body: Promise.resolve(1)`, "a promise as its body; await it"},
+		{`body: () => 1`, "a function as its body"},
+		{`headers: new Headers([["set-cookie", "a=1"], ["set-cookie", "b=2"]])`, "2 Set-Cookie headers"},
+		{`headers: { "Set-Cookie": ["a=1", "b=2"] }`, "2 Set-Cookie headers"},
+		{`headers: [["vary", "a"], ["vary", "b"], ["set-cookie", ["a=1"]]]`, `{"status":200,"headers":{"vary":"a, b","set-cookie":"a=1"}}`},
+		{`body: Object.create(null)`, `{"status":200,"body":{}}`},
+		{`body: new URL("a:b")`, `{"status":200,"body":"a:b"}`},
+		{`body: new Date(0)`, `{"status":200,"body":"1970-01-01T00:00:00.000Z"}`},
+		{`body: Object.assign(new Error("a"), { code: 1 })`, `{"status":200,"body":{"code":1}}`},
+	}
+	code := `export const pattern = "r"; export const POST = (req) => ({ status: 200, ...answers[req.body]() }); const answers = [`
+	for _, c := range cases {
+		code += "() => ({" + c[0] + "}),\n"
+	}
+	underEachCompiler(t, files{"src/routes/r.ts": code + "];"}, func(t *testing.T, call func(any) string) {
+		for i, c := range cases {
+			got := call(abi.RouteCall{File: "src/routes/r.ts", Method: "POST", Body: []byte(strconv.Itoa(i))})
+			if got != c[1] && (!strings.HasPrefix(got, "failed: ") || !strings.Contains(got, c[1])) {
+				t.Errorf("%s gives %s", c[0], got)
 			}
 		}
 	})

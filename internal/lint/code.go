@@ -50,6 +50,8 @@ func (s *subject) checkCode(ctx context.Context) error {
 			s.checkPrivileges(sources.Program)
 			s.checkEnvironment(sources.Program)
 			s.checkSecrets(sources.Program)
+			s.checkConfig(sources.Program)
+			s.checkResponseHeaders(sources.Program)
 			s.checkHostBuild(sources.Program)
 		}
 		// An error says more than that dist/ is stale because of it.

@@ -37,6 +37,28 @@ func TestCallsThatAnUntrustedPackageMayNotMake(t *testing.T) {
 	}
 }
 
+func TestReadsOfWhatIsAlwaysEmpty(t *testing.T) {
+	const headers, config = "code/response-headers ", "code/empty-config "
+	for code, want := range map[string][]string{
+		"const r = await fetch(args.url); r.headers.get('link'); r.headers.get('Content-Type');":                                                        {headers + "get"},
+		"fetch(args.url).catch(args.log).then(({ headers }) => headers.has('etag'));":                                                                   {headers + "has"},
+		"const get = (url) => globalThis.fetch(url); const [r] = await Promise.all([get('a')]); r.headers.forEach(args.log);":                           {headers + "forEach"},
+		"await fetch(args.url); new Request('a:b').headers.get('a'); new Response('').headers.get('a'); new Headers().get('a'); args.headers.get('a');": nil,
+		"const fetch = args.cache; fetch('a').headers.get('link'); (await (await globalThis.fetch('a')).json()).headers.get('a');":                      nil,
+		"const { config } = ctx; args.use(config.A, ctx.config?.B);":                                                                                    {config + "A", config + "B"},
+		"args.use(ctx.config[args.key]);": {config + "config"},
+		"const config = { A: 1 }; args.use(config.A, args.config.A, ((ctx) => ctx.config.A)({ config }));": nil,
+		"args.use(installed(ctx));": nil,
+	} {
+		expect(t, files{
+			"package.json":                    dependentManifest(`, "access": {"trust": "trusted"}`),
+			"tools/a.json":                    toolWith("", ""),
+			"src/tools/a.ts":                  "import installed from 'installed';\nexport default async (args: any, ctx: any) => {\n" + code + "\n};",
+			"node_modules/installed/index.js": "export default async (ctx) => [ctx.config.A, (await fetch('a')).headers.get('link')];",
+		}, want...)
+	}
+}
+
 func dependentManifest(members string) string {
 	return `{"name": "demo", "version": "1.0.0", "dependencies": {"not-installed": "1", "installed": "1"},
 		"neuralis": {"runtime": {"type": "wasm"}` + members + `}}`

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,38 @@ func (s *subject) checkEnvironment(program *bundle.Program) {
 	for _, use := range findUses(program, "process.env.*") {
 		s.findings.Add(ruleCodeProcessEnv.At(use.Place, "%s is always undefined: the sandbox has no environment", diag.Printable(use.Name)).
 			WithHint("take the value as an argument, or %s", secret.Advice))
+	}
+}
+
+// checkConfig finds the reads of ctx.config's members or, if none is named, of the object itself.
+func (s *subject) checkConfig(program *bundle.Program) {
+	uses := findUses(program, "ctx.config.*")
+	if len(uses) == 0 {
+		uses = findUses(program, "ctx.config")
+	}
+	for _, use := range uses {
+		s.findings.Add(ruleCodeEmptyConfig.At(use.Place, "%s is always empty: the host gives a sandbox no configuration", diag.Printable(use.Name)).
+			WithHint("take the value as an argument, or keep it in a file of ctx.data"))
+	}
+}
+
+// ofContentType matches the call that follows a method's name. Our fetch supplies that header for JSON.
+var ofContentType = lazyRegexp("^(?i)(\\?\\.)?\\(\\s*[\"'`]content-type[\"'`]")
+
+// checkResponseHeaders finds the reads of the headers of what fetch returns.
+func (s *subject) checkResponseHeaders(program *bundle.Program) {
+	var paths []string
+	for method := range strings.FieldsSeq("get has getSetCookie entries forEach keys values") {
+		paths = append(paths, "fetch().headers."+method)
+	}
+	if !bytes.Contains(program.AuthorsCode().Text, []byte("headers")) {
+		return // "get" alone would start the analysis for most packages
+	}
+	for _, use := range findUses(program, paths...) {
+		if !ofContentType().MatchString(use.Place.Source.Text[use.Place.End:]) {
+			s.findings.Add(ruleCodeResponseHeaders.At(use.Place, "this finds none of the server's headers: the host hides them from a sandbox").
+				WithHint("take the value from the status or the body; to page, count pages until one is empty"))
+		}
 	}
 }
 
@@ -60,6 +93,21 @@ var (
 		Explanation: "process exists for the sake of dependencies, and its env is empty. Dependencies are not searched.",
 		Failing:     example.PairedTool("export default () => ({ content: [], note: process.env.REGION });"),
 		Passing:     example.PairedTool("export default (args) => ({ content: [], note: args.region });"),
+	})
+	ruleCodeEmptyConfig = diag.Define(diag.Rule{
+		ID: "code/empty-config", Basis: diag.Spec, Check: diag.Warning,
+		Summary:     "A handler reads ctx.config",
+		Explanation: "In the sandbox it is always {}, whatever the manifest declares. Dependencies are not searched.",
+		Failing:     example.PairedTool("export default (args, ctx) => ({ content: [], note: ctx.config.REGION });"),
+		Passing:     example.PairedTool("export default (args) => ({ content: [], note: args.region });"),
+	})
+	ruleCodeResponseHeaders = diag.Define(diag.Rule{
+		ID: "code/response-headers", Basis: diag.Spec, Check: diag.Warning,
+		Summary: "A handler reads a header of a response",
+		Explanation: "The host gives a sandbox only the status and the body, so Link, ETag and Retry-After are always null. " +
+			"content-type is not reported, since fetch sets it for a body that is JSON. Dependencies are not searched.",
+		Failing: example.PairedTool("export default async (args) => ({ content: [], next: (await fetch(args.url)).headers.get('link') });"),
+		Passing: example.PairedTool("export default async (args) => ({ content: [], next: (await (await fetch(args.url)).json()).next });"),
 	})
 	// RuleCodeNeedsDeploy is advice that `deploy` and `pack` leave out.
 	RuleCodeNeedsDeploy = diag.Define(diag.Rule{

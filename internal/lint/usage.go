@@ -23,7 +23,7 @@ type mention struct {
 }
 
 // findUses returns the uses of paths, in the bundle's order. A path starts with ctx or a global, and may end in * for any
-// named member: "fetch", "ctx.fs.read", "process.env.*". The operand of typeof is not a use.
+// named member: "fetch", "ctx.fs.read", "process.env.*". What a global returns is written "fetch()". The operand of typeof is not a use.
 // A use has the member's name in place of *. The source map is made only if there is a use.
 func findUses(program *bundle.Program, paths ...string) []kernel.Named {
 	var uses []kernel.Named
@@ -49,7 +49,7 @@ func findMentions(program *bundle.Program, paths []string) []mention {
 	}
 	globals := map[string]bool{}
 	for _, path := range paths {
-		name, _, _ := strings.Cut(path, ".")
+		name, _, _ := strings.Cut(strings.Replace(path, "()", "", 1), ".")
 		isFree := slices.ContainsFunc(code.Script.Tree.Undeclared, func(v *js.Var) bool { return jsast.Global(v) == name })
 		globals[name] = globals[name] || name != contextPath && (isFree || code.Refused != nil) && !program.Declares(name)
 	}

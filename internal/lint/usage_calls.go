@@ -186,6 +186,8 @@ func (a *analysis) callBuiltInMethod(name string, c call) {
 		a.add(c.result, a.bound(c))
 	case "then":
 		a.apply(c.arg(0), call{args: []*cell{c.this}, result: c.result})
+	case "catch", "finally":
+		a.flow(c.this, c.result)
 	case "push", "add":
 		a.set(lists(), anyField, c.arg(0))
 	case "set":

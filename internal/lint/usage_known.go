@@ -16,7 +16,7 @@ func (a *analysis) callKnown(node *js.CallExpr, c call) bool {
 		member = node.Args.List[1].Value
 	}
 	switch name := jsast.Name(node.X); name {
-	case "Object.freeze", "Object.seal", "Promise.resolve", "__toCommonJS":
+	case "Object.freeze", "Object.seal", "Promise.resolve", "Promise.all", "__toCommonJS":
 		a.flow(c.arg(0), c.result)
 	case "Object.create":
 		a.add(c.result, &value{inherits: c.arg(0)})

@@ -48,9 +48,14 @@ func members(script *jsast.Script, paths []string, globals map[string]bool) []me
 		}
 		a.wanted[path] = true
 		for i := range path {
-			if path[i] == '.' {
+			if path[i] == '.' || path[i] == '(' {
 				a.owners[path[:i]] = &value{path: path[:i]}
 			}
+		}
+	}
+	for path, result := range a.owners {
+		if callee, isResult := strings.CutSuffix(path, "()"); isResult {
+			a.owners[callee].onCall = func(c call) { a.add(c.result, result) }
 		}
 	}
 	jsast.Walk(script.Tree, a.visit)

@@ -139,10 +139,12 @@ func TestACallBeforeAnyGoodBuildSaysWhy(t *testing.T) {
 
 func TestASchemaThatMCPRefusesCostsOnlyItsTool(t *testing.T) {
 	dir := demoPackage(t)
-	testenv.Write(t, dir, files{"tools/erase.json": `{"type": "array"}`})
-	answer, log := pipe(t, "tools/list", "{}", dir)
-	holds(t, answer, `"name":"who"`)
-	holds(t, log, `the tool "erase" is not served`)
+	for _, schema := range []string{`{"type": "array"}`, `{"type": "object", "required": true}`, `{"type": "object", "properties": {"a": "string"}}`} {
+		testenv.Write(t, dir, files{"tools/erase.json": schema})
+		answer, log := pipe(t, "tools/list", "{}", dir)
+		holds(t, answer, `"name":"who"`)
+		holds(t, log, `the tool "erase" is not served`)
+	}
 }
 
 func TestSeveralPackagesOfSkillsAlone(t *testing.T) {

@@ -17,7 +17,7 @@ func FuzzAClientCanReadAnyToolResult(f *testing.F) {
 		if !json.Valid([]byte(returned)) {
 			t.Skip()
 		}
-		result := toolResult(sandbox.ToolResult{JSON: json.RawMessage(returned)})
+		result := recaster{"2025-11-25", t.Logf}.result(sandbox.ToolResult{JSON: json.RawMessage(returned)})
 		var received struct{ Content []json.RawMessage }
 		sent, err := json.Marshal(&sdk.CallToolResult{Content: result.Content})
 		if err != nil || json.Unmarshal(sent, &received) != nil || len(received.Content) != len(result.Content) || json.Unmarshal(sent, new(sdk.CallToolResult)) != nil {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -16,7 +17,11 @@ import (
 // freeArgument is the argument that fills $ARGUMENTS.
 const freeArgument = "arguments"
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{SKILL_DIR\}|\$\w+`) })
+var (
+	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{SKILL_DIR\}|\$ARGUMENTS\[\d+\]|\$\w+`) })
+	// Quotes keep the words between them together.
+	argumentWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`) })
+)
 
 // A Prompt is a skill or a command as MCP lists it.
 type Prompt struct {
@@ -58,8 +63,11 @@ func (p Prompt) render(arguments map[string]string) *sdk.GetPromptResult {
 	for _, argument := range p.Arguments {
 		values["$"+argument.Name] = arguments[argument.Name]
 	}
+	for i, word := range argumentWord().FindAllStringSubmatch(arguments[freeArgument], -1) {
+		values["$ARGUMENTS["+strconv.Itoa(i)+"]"] = cmp.Or(word[1:]...)
+	}
 	texts := []string{placeholder().ReplaceAllStringFunc(p.Text, func(name string) string {
-		if value, known := values[name]; known {
+		if value, known := values[name]; known || strings.HasPrefix(name, "$ARGUMENTS[") {
 			return value
 		}
 		return name

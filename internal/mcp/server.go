@@ -159,6 +159,9 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 	}
 	listener, flushLogs := relayLogs(ctx, request.Session)
 	defer flushLogs()
+	recast := recaster{request.ProtocolVersion(), func(format string, args ...any) {
+		s.warn("in a result of the tool %s, %s", diag.Quote(request.Params.Name), fmt.Sprintf(format, args...))
+	}}
 	started, result := time.Now(), failedCall("the call was cancelled")
 	_ = owner.sandbox.Use(ctx, func(host *sandbox.Host, _ <-chan struct{}) {
 		if host == nil {
@@ -167,7 +170,7 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 		}
 		s.listener.Store(&listener)
 		defer s.listener.Store(nil)
-		result = toolResult(host.CallTool(ctx, request.Params.Name, arguments, caller))
+		result = recast.result(host.CallTool(ctx, request.Params.Name, arguments, caller))
 	})
 	s.options.Called(request.Params.Name, result.IsError, time.Since(started))
 	return result

@@ -9,13 +9,14 @@ import (
 
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
-	"neuralis/internal/sandbox"
 )
 
 // A Tool is a tool as MCP lists it.
 type Tool struct {
 	*sdk.Tool
 	Size int `json:"size"` // of its name, description and schema
+
+	fault string // why MCP does not allow its schema
 }
 
 func describeTool(tool *kernel.Tool) Tool {
@@ -42,8 +43,9 @@ func describeTool(tool *kernel.Tool) Tool {
 	if tool.Category == "network" {
 		annotations.OpenWorldHint = cmp.Or(annotations.OpenWorldHint, new(true))
 	}
-	schema, _ := tool.InputSchema.MarshalJSON() // it has been parsed
-	return Tool{Size: len(tool.Name) + len(tool.Description) + len(schema), Tool: &sdk.Tool{
+	listed := withObjectProperties(tool.InputSchema)
+	schema, _ := listed.MarshalJSON() // it has been parsed
+	return Tool{fault: schemaFault(listed), Size: len(tool.Name) + len(tool.Description) + len(schema), Tool: &sdk.Tool{
 		Name: tool.Name, Title: cmp.Or(annotations.Title, tool.Document.Get("title").Str()), Description: tool.Description,
 		InputSchema: json.RawMessage(schema), Annotations: annotations, Meta: sdk.Meta{"neuralis/category": tool.Category},
 	}}
@@ -56,53 +58,32 @@ func mayNeedConsent(tool *kernel.Tool) bool {
 		!slices.Contains([]string{"read", "write", "execute", "network", "machine"}, tool.Category)
 }
 
-// toolResult recasts what a tool returned, since a client refuses the whole of a result that MCP does not allow.
-func toolResult(returned sandbox.ToolResult) *sdk.CallToolResult {
-	var members map[string]json.RawMessage
-	var blocks []json.RawMessage
-	result := &sdk.CallToolResult{IsError: returned.IsError}
-	if json.Unmarshal(returned.JSON, &members) != nil || json.Unmarshal(members["content"], &blocks) != nil {
-		blocks = []json.RawMessage{returned.JSON}
+// withObjectProperties spells the schemas true and false as objects, where MCP allows no other form.
+func withObjectProperties(schema *document.Value) *document.Value {
+	schema = document.Clone(schema)
+	for _, property := range schema.Get("properties").Members() {
+		if property.Is(document.Bool) {
+			admitsNothing := property.IsFalse()
+			*property = document.Value{Kind: document.Object, Key: property.Key}
+			if admitsNothing {
+				document.SetMember(property, "not", document.NewObject())
+			}
+		}
 	}
-	for _, block := range blocks {
-		result.Content = append(result.Content, contentOf(block))
-	}
-	switch structured := members["structuredContent"]; {
-	case len(structured) == 0 || string(structured) == "null":
-	case structured[0] == '{':
-		result.StructuredContent = structured
+	return schema
+}
+
+// schemaFault says why a client would refuse a list with this schema in it, or returns "". The SDK checks only the root's type.
+func schemaFault(schema *document.Value) string {
+	properties, required, dialect := schema.Get("properties"), schema.Get("required"), schema.Get("$schema")
+	switch {
+	case properties != nil && (!isObject(properties) || slices.ContainsFunc(properties.Members(), func(member *document.Value) bool { return !isObject(member) })):
+		return `"properties" must be an object of schemas`
+	case required != nil && !isListOf(func(key *document.Value) bool { return key.Is(document.String) })(required):
+		return `"required" must be a list of strings`
+	case dialect != nil && !dialect.Is(document.String):
+		return `"$schema" must be a string`
 	default:
-		result.StructuredContent = map[string]json.RawMessage{"result": structured}
+		return ""
 	}
-	return result
-}
-
-// contentOf gives a block that is not MCP's as text that holds its JSON.
-func contentOf(block json.RawMessage) sdk.Content {
-	var parsed sdk.CallToolResult
-	if json.Unmarshal(slices.Concat([]byte(`{"content":[`), block, []byte("]}")), &parsed) == nil && isComplete(parsed.Content[0]) {
-		return parsed.Content[0]
-	}
-	return &sdk.TextContent{Text: string(block)}
-}
-
-func isComplete(content sdk.Content) bool {
-	switch content := content.(type) {
-	case *sdk.TextContent:
-		return true
-	case *sdk.ImageContent:
-		return len(content.Data) > 0 && content.MIMEType != ""
-	case *sdk.AudioContent:
-		return len(content.Data) > 0 && content.MIMEType != ""
-	case *sdk.ResourceLink:
-		return content.URI != "" && content.Name != ""
-	case *sdk.EmbeddedResource:
-		return content.Resource != nil && content.Resource.URI != "" && (content.Resource.Text != "" || content.Resource.Blob != nil)
-	default:
-		return false
-	}
-}
-
-func failedCall(reason string) *sdk.CallToolResult {
-	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: reason}}}
 }

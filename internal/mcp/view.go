@@ -92,11 +92,18 @@ func reconcile[T any](last, next map[string]T, listed func(T) any, add func(T), 
 }
 
 func (v *view) addTool(tool Tool) {
+	refuse := func(reason any) {
+		v.server.RemoveTools(tool.Name)
+		v.owner.warn("the tool %s is not served, since MCP does not allow its schema: %v", diag.Quote(tool.Name), reason)
+	}
+	if tool.fault != "" {
+		refuse(tool.fault)
+		return
+	}
 	// A panic is the SDK's only way to refuse a schema.
 	defer func() {
-		if refusal := recover(); refusal != nil {
-			v.server.RemoveTools(tool.Name)
-			v.owner.warn("the tool %s is not served, since MCP does not allow its schema: %v", diag.Quote(tool.Name), refusal)
+		if reason := recover(); reason != nil {
+			refuse(reason)
 		}
 	}()
 	v.server.AddTool(tool.Tool, v.callTool)

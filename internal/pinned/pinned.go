@@ -148,7 +148,9 @@ func (p Package) Fetch(ctx context.Context) (Files, error) {
 
 	// The first flags undo settings that an enclosing npm script passes down. With no network, npm's own retries take over a minute.
 	cmd := exec.Command(npm, "pack", p.String(), "--pack-destination", ".", "--dry-run=false", "--loglevel=error",
-		"--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000")
+		"--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000",
+		// npm fails if it cannot write its cache, as in a read-only home. We keep the package in our own.
+		"--cache", filepath.Join(dir, "npm-cache"), "--update-notifier=false")
 	cmd.Dir = dir
 	if _, err := process.Run(ctx, fetchTimeout, cmd); err != nil {
 		return nil, fmt.Errorf("npm pack: %w", err)

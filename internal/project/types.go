@@ -52,7 +52,7 @@ func Declarations(pkg *kernel.Package) []safewrite.File {
 
 // globalDeclarations takes the globals' types from the sources that implement them, so that the two cannot
 // differ. The author's compiler options have no say over those sources.
-func globalDeclarations(declaredAlready []string) []safewrite.File {
+func globalDeclarations(declaredAlready, typesAlready []string) []safewrite.File {
 	sources := map[string]string{}
 	files, layerSources := layerDeclarations(sources, declaredAlready)
 	for _, name := range declaredAlready {
@@ -70,6 +70,12 @@ func globalDeclarations(declaredAlready []string) []safewrite.File {
 			fmt.Fprintf(&globals, "type %s<T = unknown> = %s<T>;\n", name, member)
 		}
 	}
+	// The standards' types that have no value, one to a line.
+	for line := range strings.Lines(templates.Read(templates.FS, "editor/web.d.ts")) {
+		if !slices.Contains(typesAlready, wordsOf(line)[1]) {
+			globals.WriteString(line)
+		}
+	}
 	files = append(files, textFile("globals.d.ts", globals.String()))
 	for _, name := range slices.Concat(templates.FilesBelow(guest.FS, "web"), layerSources) {
 		if path.Ext(name) == ".ts" {
@@ -79,23 +85,28 @@ func globalDeclarations(declaredAlready []string) []safewrite.File {
 	return files
 }
 
-// authorsGlobals names the values that the package's own src/**/*.d.ts declare, which tsc would not have declared twice.
+// authorsGlobals names the values and the types that the package's own src/**/*.d.ts declare, which tsc would not have declared twice.
 // No parser of ours reads declaration files, so it goes by their words.
-func authorsGlobals(pkg *kernel.Package) []string {
-	var names []string
+func authorsGlobals(pkg *kernel.Package) (values, types []string) {
 	for path := range pkg.Files.Walk(pkg.Abs("src")) {
 		if !strings.HasSuffix(path, ".d.ts") {
 			continue
 		}
 		text, _ := pkg.Files.ReadFile(path, maxDeclarationSize) // tsc reports one that cannot be read
 		for line := range strings.Lines(text) {
-			words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":(<{"+diag.BOM, r) })
+			words := wordsOf(line)
 			if len(words) > 2 && words[0] == "declare" && slices.Contains([]string{"const", "let", "var", "function", "class", "namespace"}, words[1]) {
-				names = append(names, words[2])
+				values = append(values, words[2])
+			} else if words = wordsOf(strings.Replace(line, "declare ", "", 1)); len(words) > 1 && (words[0] == "type" || words[0] == "interface") {
+				types = append(types, words[1])
 			}
 		}
 	}
-	return names
+	return values, types
+}
+
+func wordsOf(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":(<{="+diag.BOM, r) })
 }
 
 // TypeFaults gives the errors in the files that types are made from.

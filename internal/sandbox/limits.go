@@ -39,7 +39,7 @@ func checkJSON(name string, payload []byte) error {
 	if !json.Valid(payload) {
 		return fmt.Errorf("%s is not JSON", name)
 	}
-	return nil
+	return checkNumbers(name, payload)
 }
 
 func nesting(payload []byte) (deepest int) {

@@ -1,11 +1,14 @@
 package sandbox
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"neuralis/internal/build/abi"
 	"neuralis/internal/diag"
@@ -42,7 +45,25 @@ func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMess
 	if err := json.Unmarshal(output, &members); err != nil {
 		return crashedTool(fmt.Errorf("the result of the tool %s cannot be read: %w", diag.Quote(name), err))
 	}
+	if member := nonBase64Member(members["content"]); member != "" {
+		h.main().warn("the tool %s returned a malformed result: %s is not base64; give the bytes as Buffer's toString(\"base64\") does, with no \"data:\" before them", name, member)
+	}
 	return ToolResult{JSON: output, IsError: isTruthy(members["isError"])}
+}
+
+// nonBase64Member names the first string in a result's content that should be base64 and is not, or returns "".
+func nonBase64Member(content json.RawMessage) string {
+	if !bytes.Contains(content, []byte(`"data"`)) && !bytes.Contains(content, []byte(`"blob"`)) {
+		return ""
+	}
+	paths := map[string][]string{"image": {"data"}, "audio": {"data"}, "resource": {"resource", "blob"}}
+	for i, block := range document.ParseValue("", content).Items() {
+		path := paths[block.Get("type").Str()]
+		if _, err := base64.StdEncoding.DecodeString(block.Get(path...).Str()); err != nil {
+			return fmt.Sprintf("content[%d].%s", i, strings.Join(path, "."))
+		}
+	}
+	return ""
 }
 
 // isTruthy judges a value that JSON.stringify wrote, or left out, as JavaScript would.

@@ -25,14 +25,15 @@ func TestTypesAdmitWhatIsRightAndCatchWhatIsWrong(t *testing.T) {
 	add(t, dir, oneOfEach("extra", "Ends a comment */ and\na line.")...)
 	add(t, dir, Part{Kind: "tool", Name: "all-kinds", From: diag.NewSource("tool.json", testenv.Read(t, "testdata/all-kinds.json"))})
 	testenv.Write(t, dir, map[string]string{"src/uses.ts": testenv.Read(t, "testdata/uses.ts"), "src/modules.ts": testenv.Read(t, "testdata/modules.ts")})
+	testenv.Write(t, dir, map[string]string{"src/web.ts": testenv.Read(t, "testdata/web.ts")})
 	typeCheck(t, dir)
 }
 
 func TestAGlobalThatTheAuthorDeclaresIsLeftToThem(t *testing.T) {
 	pkg := start(t, "demo", "wasm")
 	testenv.Write(t, pkg.Dir, map[string]string{
-		"src/lib/own.d.ts": diag.BOM + "declare const Http: { mine: true };\r\n// declare const URL: unknown;\r\ndeclare class Buffer {}\r\n",
-		"src/uses.ts":      `export const used = [Http.mine, new URL("a:b").href];`,
+		"src/lib/own.d.ts": diag.BOM + "declare const Http: { mine: true };\r\n// declare const URL: unknown;\r\ndeclare class Buffer {}\r\ninterface RequestInit { mine: true }\r\n",
+		"src/uses.ts":      `export const used = [Http.mine, new URL("a:b").href, { mine: true } satisfies RequestInit];`,
 	})
 	if _, err := WriteEditorFiles(pkg); err != nil {
 		t.Fatal(err)

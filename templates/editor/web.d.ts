@@ -1,0 +1,28 @@
+type AddEventListenerOptions = Exclude<Parameters<import("./guest/web/events/event-target.js").EventTarget["addEventListener"]>[2], boolean | undefined>;
+type BlobPart = string | BufferSource | Blob;
+type BlobPropertyBag = NonNullable<ConstructorParameters<typeof import("./guest/layer/fetch/blob.js").Blob>[1]>;
+type BodyInit = import("./guest/web/fetch/body.js").BodyInit;
+type BufferEncoding = "ascii" | "base64" | "base64url" | "binary" | "hex" | "latin1" | "ucs-2" | "ucs2" | "utf-16le" | "utf-8" | "utf16le" | "utf8";
+type BufferSource = import("./guest/web/convert.js").BufferSource;
+type Console = typeof console;
+type CustomEventInit<Detail = unknown> = EventInit & { detail?: Detail };
+type DOMHighResTimeStamp = number;
+type EventInit = import("./guest/web/events/event.js").EventInit;
+type EventListener = (event: Event) => void;
+type EventListenerObject = { handleEvent(event: Event): void };
+type EventListenerOptions = Pick<AddEventListenerOptions, "capture">;
+type EventListenerOrEventListenerObject = EventListener | EventListenerObject;
+type FilePropertyBag = NonNullable<ConstructorParameters<typeof import("./guest/layer/fetch/blob.js").File>[2]>;
+type FormDataEntryValue = string | File;
+type HeadersInit = NonNullable<ConstructorParameters<typeof import("./guest/web/fetch/headers.js").Headers>[0]>;
+type MessageEventInit<Data = unknown> = EventInit & { data?: Data; ports?: MessagePort[] };
+type Performance = typeof performance;
+type RequestInfo = string | Request;
+type RequestInit = import("./guest/web/fetch/request.js").RequestInit;
+type ResponseInit = NonNullable<ConstructorParameters<typeof import("./guest/web/fetch/response.js").Response>[1]>;
+type StructuredSerializeOptions = NonNullable<Parameters<typeof import("./guest/web/structured-clone.js").structuredClone>[1]>;
+type TextDecodeOptions = NonNullable<Parameters<import("./guest/web/encoding/text-decoder.js").TextDecoder["decode"]>[1]>;
+type TextDecoderOptions = NonNullable<ConstructorParameters<typeof import("./guest/web/encoding/text-decoder.js").TextDecoder>[1]>;
+type Transferable = ArrayBuffer | MessagePort;
+type VoidFunction = () => void;
+declare namespace NodeJS { type Timeout = ReturnType<typeof setTimeout>; type Immediate = ReturnType<typeof setImmediate>; }
