@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/jsast"
+	"neuralis/internal/vfs"
 )
 
 // A Metafile is esbuild's account of a bundle, by its names for the files.
@@ -52,6 +53,9 @@ func (r *Reporter) Imports(meta Metafile) (imports []Import) {
 		importer := r.FileOf(input)
 		for _, edge := range meta.Inputs[input].Imports {
 			if name := r.FileOf(edge.Path); name != "" {
+				if path := pathOf(r.dir, name); vfs.WithoutVirtual(path) != path {
+					name = RelativeName(vfs.RealPath(r.dir), vfs.RealPath(path))
+				}
 				imports = append(imports, Import{name, pathOf(r.dir, name), r, importer, cmp.Or(edge.Original, edge.Path)})
 			}
 		}

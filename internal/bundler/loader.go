@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,7 +85,7 @@ type loader struct {
 }
 
 func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	name := RelativeName(l.run.Root, args.Path)
+	name := RelativeName(l.run.Root, vfs.WithoutVirtual(args.Path))
 	var findings diag.List
 	text, ok := l.read(name, args, &findings)
 	passed := text
@@ -124,7 +123,7 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 func (l *loader) read(name string, args api.OnLoadArgs, findings *diag.List) (string, bool) {
 	path, kind := pathIn(l.dir, l.run.Root, name), args.With["type"]
 	if !l.readsDependencies && IsDependency(name) {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxImportSize {
+		if info, err := vfs.Disk.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxImportSize {
 			l.files.Expect(path)
 			return "", true
 		}

@@ -10,8 +10,16 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// Installed gives the folder of an npm package as Node would find it from dir, or "".
+// Installed gives the folder of an npm package as the bundle would find it from dir, or "". Only vfs can read one in Yarn's cache.
 func Installed(dir, name string) string {
+	if folder := vfs.YarnDependencies(dir)[name]; folder != "" && vfs.Disk.Exists(folder) {
+		return folder
+	}
+	return InNodeModules(dir, name)
+}
+
+// InNodeModules gives the folder of an npm package as plain Node would find it from dir, or "".
+func InNodeModules(dir, name string) string {
 	for above := range vfs.Upwards(dir) {
 		if folder := filepath.Join(above, "node_modules", name); vfs.Exists(folder) {
 			return folder

@@ -14,9 +14,6 @@ import (
 	"neuralis/internal/vfs"
 )
 
-// yarnFiles are read by esbuild's resolver, like package.json and tsconfig.json, in a folder and each one above it.
-var yarnFiles = []string{".pnp.data.json", ".pnp.cjs", ".pnp.js"}
-
 // A specialGuard looks for pipes and devices ahead of esbuild's resolver, which opens files itself and
 // would wait on one for ever. It also keeps esbuild from the files that vfs withholds.
 type specialGuard struct {
@@ -83,6 +80,7 @@ func (g *specialGuard) checkImport(folder, specifier string) {
 
 // checkPath checks a path, and the configuration in each folder on the way to it. It reports whether the path is a folder.
 func (g *specialGuard) checkPath(path string) bool {
+	path = vfs.WithoutVirtual(path)
 	if isFolder, seen := g.seen[path]; seen {
 		return isFolder
 	}
@@ -103,7 +101,7 @@ func (g *specialGuard) checkPath(path string) bool {
 	}
 	g.checkTSConfig(filepath.Join(path, tsconfigName))
 	g.checkTSConfig(filepath.Join(path, "jsconfig.json"))
-	for _, name := range yarnFiles {
+	for _, name := range vfs.YarnManifests {
 		g.refuse(filepath.Join(path, name))
 	}
 	if _, notLink := os.Readlink(path); notLink == nil {

@@ -19,6 +19,7 @@ import (
 
 // beforeLoad refuses a withheld file. esbuild puts the error at the import.
 func (g *specialGuard) beforeLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	args.Path = vfs.WithoutVirtual(args.Path)
 	name, use := RelativeName(g.root, args.Path), vfs.AsCode
 	if len(args.With) > 0 || filepath.Ext(name) == ".json" {
 		use = vfs.AsData

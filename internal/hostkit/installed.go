@@ -46,7 +46,7 @@ func Find(ctx context.Context, files *vfs.Files, dir string) (*Kit, error) {
 		}
 		return kernel, nil
 	}
-	if folder := bundler.Installed(vfs.RealPath(dir), Name); folder != "" {
+	if folder := bundler.InNodeModules(vfs.RealPath(dir), Name); folder != "" {
 		// A folder of type declarations alone has no package.json. An alias may have another name.
 		if kernel, name := read(files, folder); name != "" {
 			return kernel, nil

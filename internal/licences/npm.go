@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -68,7 +67,7 @@ func declared(licence any) string {
 // InFolder returns the licences and notices at the top of a work's folder. It follows no link, which could lead to a private file.
 func InFolder(work, folder string) Texts {
 	texts := Texts{}
-	entries, _ := os.ReadDir(folder) // what cannot be read has no licence file
+	entries, _ := vfs.Disk.ReadDir(folder) // what cannot be read has no licence file
 	for _, entry := range entries {
 		if name := entry.Name(); entry.Type().IsRegular() && pinned.IsLicence(name) && !isCode(name) {
 			if text, err := vfs.Disk.ReadFile(filepath.Join(folder, name), maxFileBytes); err == nil {

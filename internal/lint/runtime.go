@@ -106,8 +106,8 @@ var (
 		Summary: "A handler reads a header of a response",
 		Explanation: "The host gives a sandbox only the status and the body, so Link, ETag and Retry-After are always null. " +
 			"content-type is not reported, since fetch sets it for a body that is JSON. Dependencies are not searched.",
-		Failing: example.PairedTool("export default async (args) => ({ content: [], next: (await fetch(args.url)).headers.get('link') });"),
-		Passing: example.PairedTool("export default async (args) => ({ content: [], next: (await (await fetch(args.url)).json()).next });"),
+		Failing: example.DeclaresTrusted("export default async (args) => ({ content: [], next: (await fetch(args.url)).headers.get('link') });"),
+		Passing: example.DeclaresTrusted("export default async (args) => ({ content: [], next: (await (await fetch(args.url)).json()).next });"),
 	})
 	// RuleCodeNeedsDeploy is advice that `deploy` and `pack` leave out.
 	RuleCodeNeedsDeploy = diag.Define(diag.Rule{

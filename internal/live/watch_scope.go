@@ -70,6 +70,9 @@ func (s *scope) addPackage(root string) {
 		for _, marker := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"} {
 			s.addInput(filepath.Join(above, "node_modules", marker), onTheWay)
 		}
+		for _, manifest := range vfs.YarnManifests {
+			s.addInput(filepath.Join(above, manifest), onTheWay)
+		}
 	}
 }
 

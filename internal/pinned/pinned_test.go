@@ -60,6 +60,13 @@ func TestPackageIsFetchedOnce(t *testing.T) {
 	}
 }
 
+func TestAFetchNeedsNoCacheInTheHome(t *testing.T) {
+	const needsOwnCache = `case "$*" in *"--cache "*/neuralis-fetch-*) ;; *) exit 1 ;; esac; `
+	if _, err := sample.Fetch(useStandIn(t, needsOwnCache+packScript, sampleFiles)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestFailedFetchGivesAWayOut(t *testing.T) {
 	for script, want := range map[string]string{
 		"":                             "npm is not on the PATH",

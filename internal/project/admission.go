@@ -70,7 +70,7 @@ func findProvider(pkg *kernel.Package, host *hostkit.Kit) string {
 			folders = append(folders, filepath.Join(scope, entry.Name()))
 		}
 	}
-	folders = append(folders, bundler.Installed(host.Dir, usualProvider), bundler.Installed(vfs.RealPath(pkg.Dir), usualProvider))
+	folders = append(folders, bundler.InNodeModules(host.Dir, usualProvider), bundler.InNodeModules(vfs.RealPath(pkg.Dir), usualProvider))
 	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }) {
 		manifest := document.ReadJSON(pkg.Files, filepath.Join(folder, kernel.NPMManifest), new(diag.List))
 		if slices.Contains(manifest.Get("neuralis", "provides").Strings(), "runtime") {

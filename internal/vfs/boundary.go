@@ -3,6 +3,7 @@ package vfs
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -70,7 +71,11 @@ func (f *Files) ReadReferenced(path string, limit int64) (string, error) {
 // CheckReference is the rule for what an import or a link may read. It returns nil for a path that leads to no file.
 func (f *Files) CheckReference(file string, use Use) *WithheldError {
 	const privateHint = secret.Advice + "; move anything else to a file of another name"
-	if info, err := os.Stat(file); err != nil || info.IsDir() {
+	// esbuild opens any zip archive as a folder.
+	if _, name, isZipped := splitZip(WithoutVirtual(file)); isZipped && !strings.HasPrefix(name, "node_modules/") {
+		return &WithheldError{"it lies in a zip archive that is not one of Yarn's", "unpack it into the package"}
+	}
+	if info, err := stat(file); err != nil || info.IsDir() {
 		return nil
 	}
 	target, root := RealPath(file), RealPath(filepath.Dir(file))
@@ -190,14 +195,16 @@ func holdsAny(dir string, names ...string) bool {
 }
 
 // linkedDependencies adds to found the npm packages that dir can import and that lie in no node_modules,
-// as `npm link` and "file:" leave them, and then theirs.
+// as `npm link`, "file:" and Yarn's "portal:" leave them, and then theirs.
 func linkedDependencies(dir string, found []string) []string {
+	folders := slices.Collect(maps.Values(YarnDependencies(dir)))
 	for above := range Upwards(dir) {
-		for _, folder := range installedIn(filepath.Join(above, "node_modules")) {
-			folder = RealPath(folder)
-			if !strings.Contains(filepath.ToSlash(folder), "/node_modules/") && !slices.Contains(found, folder) && holdsAny(folder, "package.json") {
-				found = linkedDependencies(folder, append(found, folder))
-			}
+		folders = append(folders, installedIn(filepath.Join(above, "node_modules"))...)
+	}
+	for _, folder := range folders {
+		folder = RealPath(folder)
+		if !strings.Contains(filepath.ToSlash(folder), "/node_modules/") && !slices.Contains(found, folder) && holdsAny(folder, "package.json") {
+			found = linkedDependencies(folder, append(found, folder))
 		}
 	}
 	return found

@@ -29,6 +29,12 @@ func TestWhatAPackageMayReferTo(t *testing.T) {
 		"home is in git":    {files: map[string]string{"home/.git/HEAD": ""}, read: "data.json", withheld: "../data.json ../../notes.txt"},
 		"home within git":   {files: map[string]string{".git/HEAD": ""}, read: "../../../data.json", withheld: "../../notes.txt"},
 		"home as workspace": {files: map[string]string{"home/pnpm-workspace.yaml": ""}, read: "../data.json", withheld: "../../.tool/state"},
+		"Yarn's portal": {
+			files: map[string]string{"lib/package.json": "{}", "home/work/p/.pnp.data.json": `{"packageRegistryData": [
+				["p", [["workspace:.", {"packageLocation": "./", "packageDependencies": [["lib", "portal:lib"]]}]]],
+				["lib", [["portal:lib", {"packageLocation": "../../../lib/"}]]]]}`},
+			read: "../../../lib/data.json", withheld: "../../../lib/.env ../data.json",
+		},
 		"linked dependencies": {
 			files: map[string]string{"lib/package.json": "{}", "lib/node_modules/.keep": "", "deep/package.json": "{}", "home/package.json": "{}", "home/work/p/node_modules/@a/.keep": ""},
 			links: map[string]string{

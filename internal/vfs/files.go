@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 )
@@ -65,7 +64,7 @@ func (e *TooLargeError) Error() string {
 
 // ReadFile returns the content of a regular file of at most limit bytes. It follows a link only as far as ReadReferenced would.
 func (f *Files) ReadFile(path string, limit int64) (string, error) {
-	if f.isLinked(path) {
+	if f.isLinked(WithoutVirtual(path)) {
 		return f.ReadReferenced(path, limit)
 	}
 	return f.read(path, limit)
@@ -95,7 +94,7 @@ func (f *Files) reader(path string, limit int64) (func() (string, error), error)
 		return read, nil
 	}
 	// Stat comes first: opening a named pipe would wait for a writer.
-	switch info, err := os.Stat(path); {
+	switch info, err := stat(path); {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
@@ -127,7 +126,7 @@ func refusal(path string, cause error) error {
 }
 
 func readAtMost(path string, size int64) (string, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return "", err
 	}
@@ -140,8 +139,10 @@ func readAtMost(path string, size int64) (string, error) {
 }
 
 // Expect adds to Inputs a file that is not read here: one that esbuild opens itself, or one that is missing.
+// A file in Yarn's cache is left out: it never changes, and cannot be watched.
 func (f *Files) Expect(path string) {
-	if f.caches() {
+	path = WithoutVirtual(path)
+	if _, _, isZipped := splitZip(path); f.caches() && !isZipped {
 		f.mutex.Lock()
 		defer f.mutex.Unlock()
 		f.inputs[path] = true

@@ -11,12 +11,12 @@ import (
 	"strings"
 )
 
-// Stat is os.Stat, through the overlay.
+// Stat is os.Stat, through the overlay and into Yarn's cache.
 func (f *Files) Stat(path string) (fs.FileInfo, error) {
 	if info, _ := f.find(path); info != nil {
 		return info, nil
 	}
-	return os.Stat(path)
+	return stat(path)
 }
 
 // Exists is the function Exists, through the overlay.
@@ -64,6 +64,10 @@ func (f *Files) ReadDirUpTo(dir string, limit int) ([]fs.DirEntry, error) {
 }
 
 func listDisk(dir string, limit int) ([]fs.DirEntry, error) {
+	dir = WithoutVirtual(dir)
+	if archive, name := inYarnCache(dir); archive != nil {
+		return fs.ReadDir(archive, name)
+	}
 	// With the separator, opening anything but a folder fails, and so a named pipe cannot block.
 	folder, err := os.Open(strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator))
 	if err != nil {

@@ -38,6 +38,7 @@ func RealPath(path string) string {
 	} else if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
+	path = WithoutVirtual(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}

@@ -94,7 +94,9 @@ func portableNames(root string) func(string) string {
 	return func(name string) string {
 		file := strings.TrimPrefix(name, "(disabled):") // esbuild's mark on a file that a "browser" field turns off
 		mark := strings.TrimSuffix(name, file)
-		if !bundler.IsOutside(file) {
+		if _, rest, ok := strings.Cut(file, ".zip/node_modules/"); ok { // Yarn's cache, wherever it is
+			return mark + "node_modules/" + rest
+		} else if !bundler.IsOutside(file) {
 			return name
 		} else if rest, ok := strings.CutPrefix(file, modules+"/"); ok {
 			return mark + "node_modules/" + rest

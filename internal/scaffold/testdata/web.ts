@@ -18,13 +18,13 @@ export const used = [
 ];
 
 // An alias that does not resolve would be `any`, and let these pass.
-// @ts-expect-error
+// @ts-expect-error: the wrong type
 export const a: RequestInit = { method: 1 };
-// @ts-expect-error
+// @ts-expect-error: the wrong type
 export const b: HeadersInit = 1;
-// @ts-expect-error
+// @ts-expect-error: the wrong type
 export const c: BodyInit = { a: 1 };
-// @ts-expect-error
+// @ts-expect-error: the wrong type
 export const d: ResponseInit = { status: "200" };
-// @ts-expect-error
+// @ts-expect-error: the wrong type
 export const e: (AddEventListenerOptions | BlobPropertyBag | EventInit | StructuredSerializeOptions | TextDecodeOptions | TextDecoderOptions)[] = [1];
