@@ -50,12 +50,11 @@ func TestSlowSameAsNodeInManyCases(t *testing.T) {
 // surviveRefusals lets one call show many refusals. internal/build tests that each would fail it.
 const surviveRefusals = `if (typeof __neuralis === "object") __neuralis.failCall = () => {};`
 
-func printEach(expressions []string) string {
-	body := surviveRefusals
+func printEach(expressions []string) (body string) {
 	for _, expression := range expressions {
 		body += fmt.Sprintf("try { console.log(String(%s)) } catch (error) { console.log(`${error}`) }\n", expression)
 	}
-	return body
+	return surviveRefusals + body
 }
 
 // What the seeded cases leave out: versions of Node differ on it, or the sandbox refuses it.
