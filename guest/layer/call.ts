@@ -3,9 +3,11 @@
 import { endLoading } from "../web/extism-js.ts";
 import { isLoading, randomBytes } from "../web/primitives.ts";
 import { createRandom } from "../web/random.ts";
+import { framesOf } from "../web/thrown.ts";
 import { EventLoop } from "./event-loop.ts";
 import { whenIdle } from "./idle.ts";
 import type { Shared } from "./shared.d.ts";
+import { afterTicks } from "./ticks.ts";
 
 declare const __neuralis: Shared;
 
@@ -41,10 +43,10 @@ function runInLoop<Result>(work: () => Result | Promise<Result>, keepsTimers: bo
       endLoading();
       [current, upcoming, finished] = [loop, undefined, undefined];
       loop.start(fail);
-      (async () => work())().then(succeed, fail);
+      (async () => work())().then((result) => afterTicks(() => succeed(result)), fail);
     };
     // extism-js leaves the promise jobs of top-level code to the first call, and they must come before it.
-    if (isFirstCall) void whenIdle(start);
+    if (isFirstCall) whenIdle(start);
     else start();
     isFirstCall = false;
   });
@@ -54,6 +56,7 @@ __neuralis.withinCall = (handler) => runInLoop(handler, false);
 __neuralis.withinInit = (init) => runInLoop(init, true);
 __neuralis.failCall = (error) => current?.fail?.(error);
 __neuralis.runOutTimers = (limit) => current?.runOut(limit);
+__neuralis.framesOf = framesOf;
 __neuralis.finishedLoop = () => finished;
 // The top level runs before a dispatcher can ask for this.
 __neuralis.timerOrigin = () => (isFirstCall ? new Error() : undefined);

@@ -3,6 +3,7 @@
 import { now, shortcuts } from "../web/primitives.ts";
 import { whenIdle } from "./idle.ts";
 import type { Shared } from "./shared.d.ts";
+import { runTicks } from "./ticks.ts";
 import { type Appointment, TimerQueue } from "./timer-queue.ts";
 
 declare const __neuralis: Shared;
@@ -105,7 +106,7 @@ export class EventLoop {
       if (this.fail) this.turn();
       this.requestTurn();
     };
-    void whenIdle(takeTurn, this.firedCount < busyLimit ? undefined : busyLimit);
+    whenIdle(takeTurn, this.firedCount < busyLimit ? undefined : busyLimit);
   }
 
   /** Fires the next timer if it is due, and else waits a little. */
@@ -128,6 +129,7 @@ export class EventLoop {
     } catch (thrown) {
       this.fail?.(thrown);
     }
+    runTicks();
   }
 
   /** Sleeps towards the task if it can. On a host it cannot, and the turns go by until the clock gets there. */

@@ -33,16 +33,29 @@ const watcher: PropertyDescriptor = {
   },
 };
 
+/** Those who wait, with the lowest limit first. They share one job, since two would keep each other from ever seeing an empty queue. */
+const waiters: { callback(): void; limit: number }[] = [];
+
 /** Calls back once no other promise job is left. With a lower limit it is sooner, and more easily wrong. */
-export async function whenIdle(callback: () => void, limit: number = quietRounds): Promise<void> {
+export function whenIdle(callback: () => void, limit: number = quietRounds): void {
+  let place = waiters.length;
+  for (; place > 0 && waiters[place - 1].limit > limit; place--) waiters[place] = waiters[place - 1];
+  waiters[place] = { callback, limit };
+  sawPromise = true;
+  if (waiters.length === 1) void serveFirst();
+}
+
+async function serveFirst(): Promise<void> {
   // oxlint-disable unicorn/no-unnecessary-await -- it takes a turn, and touches no promise
   await 0;
   sawPromise = true;
-  for (let quiet = 0; quiet < limit && hasJobs(); quiet = sawPromise ? 0 : quiet + roundsPerCheck) {
+  for (let quiet = 0; quiet < waiters[0].limit && hasJobs(); quiet = sawPromise ? 0 : quiet + roundsPerCheck) {
     if (sawPromise) Reflect.defineProperty(prototype, "constructor", watcher);
     sawPromise = false;
     for (let round = 0; round < roundsPerCheck; round++) await 0;
   }
-  if (!sawPromise) stopWatching();
+  stopWatching();
+  const { callback } = waiters.shift()!;
+  if (waiters.length > 0) void serveFirst();
   callback();
 }

@@ -23,12 +23,16 @@ export interface Shared {
   runOutTimers(limit: number): Promise<void> | undefined;
   /** Returns the loop of the call that has just ended, with the timers that it left. */
   finishedLoop(): EventLoop | undefined;
+  /** Returns an error's stack without its name and message. */
+  framesOf(error: Error): string;
   /** Notes where a timer is being set. Our own dispatcher replaces it. */
   timerOrigin(): Error | undefined;
   /** Returns exports that load the bundle when one of them is first called. */
   deferLoading(load: (module: { exports: Calls }) => void): Calls;
   /** Only a package that uses secrets has one. */
   guard?: CallGuard;
+  /** Tells the sandbox that the next request has this `redirect` option. Only our own dispatchers set it. */
+  forbidRedirect?(mode: string): void;
   /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */
   sleep?(milliseconds: number): void;
 }

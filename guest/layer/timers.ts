@@ -95,7 +95,18 @@ export function clearTimeout(timer?: Timeout | number | string | null): void {
 export { clearTimeout as clearImmediate, clearTimeout as clearInterval };
 
 const promisified = Symbol.for("nodejs.util.promisify.custom");
+
+function promised(options: { signal?: unknown; ref?: boolean } | undefined, start: (resolve: (value: unknown) => void) => Timeout): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (options?.signal) throw new TypeError("The option signal of a promisified timer is not available in the sandbox; use node:timers/promises");
+    const timer = start(resolve);
+    if (options?.ref === false) timer.unref();
+  });
+}
+
 Object.defineProperty(setTimeout, promisified, {
-  value: (delay?: number, value?: unknown) => new Promise((resolve) => setTimeout(resolve, delay, value)),
+  value: (delay?: number, value?: unknown, options?: object) => promised(options, (resolve) => setTimeout(resolve, delay, value)),
 });
-Object.defineProperty(setImmediate, promisified, { value: (value?: unknown) => new Promise((resolve) => setImmediate(resolve, value)) });
+Object.defineProperty(setImmediate, promisified, {
+  value: (value?: unknown, options?: object) => promised(options, (resolve) => setImmediate(resolve, value)),
+});

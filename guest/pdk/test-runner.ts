@@ -90,7 +90,7 @@ function describeFailure(thrown: unknown): Failure {
   if (!(thrown instanceof Error)) return { message: `the test threw ${toJson(thrown) ?? `a value of the type ${typeof thrown}`}`, stack: "" };
   // node:assert and Chai both put the compared values on the error.
   const { expected, actual } = thrown as Error & { expected?: unknown; actual?: unknown };
-  return { message: withCauses(thrown).slice(0, longestText), stack: String(thrown.stack ?? ""), expected: toJson(expected), actual: toJson(actual) };
+  return { message: withCauses(thrown).slice(0, longestText), stack: __neuralis.framesOf(thrown), expected: toJson(expected), actual: toJson(actual) };
 }
 
 async function runTest({ hooks, run }: DeclaredTest, fail: (thrown: unknown) => void): Promise<void> {

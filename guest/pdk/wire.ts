@@ -1,5 +1,8 @@
 // The guest's half of the wire format. internal/build/abi is the host's, and docs/abi.md describes both.
+import type { Shared } from "../layer/shared.d.ts";
 import type { CallRouteResult, PdkContext, PdkData, PdkResult, PdkSession, RouteRequest } from "./types.d.ts";
+
+declare const __neuralis: Shared;
 
 export interface ToolCall {
   tool: string;
@@ -56,7 +59,7 @@ export function writeAnswer(json: string): void {
 export function writeFailure(thrown: unknown): void {
   let text = "Uncaught value that cannot be printed";
   try {
-    if (thrown instanceof Error) text = `${thrown}\n${thrown.stack ?? ""}`;
+    if (thrown instanceof Error) text = `${thrown}\n${__neuralis.framesOf(thrown)}`;
     else text = `Uncaught ${typeof thrown === "object" ? JSON.stringify(thrown) : String(thrown)}`;
   } catch {
     // Its getters throw.

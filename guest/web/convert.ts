@@ -53,3 +53,8 @@ export function toPairs(source: Pairs, caller: string): [string, string][] {
     return [pair[0], pair[1]];
   });
 }
+
+/** Tells a class without its source: its prototype is read-only and, unlike a built-in, it has a line. */
+export function isClass(value: Function): boolean {
+  return Object.getOwnPropertyDescriptor(value, "prototype")?.writable === false && Reflect.get(Function.prototype, "lineNumber", value) !== undefined;
+}

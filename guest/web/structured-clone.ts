@@ -47,15 +47,18 @@ function create(value: object, copies: Copies): object {
     const View: ViewConstructor = Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag));
     return new View(copyOf(value.buffer, copies), value.byteOffset, isTypedArray(value) ? value.length : value.byteLength);
   }
-  if (isBlob(value)) return value;
+  const tag = String(Reflect.get(value, Symbol.toStringTag));
+  // These cannot change, so each serves as its own copy. Naming a class would bring it into the module.
+  if (/^(Blob|File|CryptoKey|KeyObject)$/.test(tag)) return value;
   if ([Number, String, Boolean, BigInt].some((type) => value instanceof type)) return Object(value.valueOf());
-  if ([Promise, WeakMap, WeakSet, WeakRef, Symbol].some((type) => value instanceof type)) refuse(`A ${value.constructor.name}`);
+  if (hasHiddenState(value, tag)) refuse(`A ${tag}`);
   return {};
 }
 
-/** A Blob or a File cannot change, so it serves as its own copy. Naming the class would bring it into the module. */
-function isBlob(value: object): boolean {
-  return /^(Blob|File)$/.test(String(Reflect.get(value, Symbol.toStringTag)));
+/** Reports whether the value is of a built-in class, such as URL or Promise, whose contents a copy of its fields would lose. */
+function hasHiddenState(value: object, tag: string): boolean {
+  const Class: unknown = Reflect.get(globalThis, tag);
+  return typeof Class === "function" ? value instanceof Class : /^Intl\.|Generator$|Iterator\b/.test(tag);
 }
 
 function createError(error: Error): Error {

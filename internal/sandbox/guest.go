@@ -44,6 +44,7 @@ type call struct {
 	*guest
 	session    Session
 	leftTimers bool
+	redirect   string // the next request's option of that name, unless it is "follow"
 }
 
 type callKey struct{}

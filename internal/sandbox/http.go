@@ -19,6 +19,9 @@ import (
 // go-sdk sends a guest's requests through http.DefaultClient, and offers no other place to catch them.
 func init() { http.DefaultClient.Transport = guestTransport{} }
 
+// levelNoRedirect is the level of write_log with which guest/pdk/local.ts announces a request that must not be redirected.
+const levelNoRedirect = "no-redirect"
+
 type guestTransport struct{}
 
 // RoundTrip gives a guest no headers, so the client has no redirect to follow past the guard.
@@ -33,7 +36,9 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 		body, _ = io.ReadAll(request.Body) // it is in memory
 	}
 	request.URL.RawPath = unsafeInPath.ReplaceAllStringFunc(request.URL.RawPath, url.PathEscape)
-	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body}
+	redirect := current.redirect
+	current.redirect = ""
+	outgoing := guard.Request{Method: request.Method, URL: request.URL, Header: request.Header, Body: body, StopsAtRedirect: redirect != ""}
 	record := current.begin(FunctionHTTP, request.URL.Redacted())
 	record.Method, record.Headers, record.Body = request.Method, lowerCased(request.Header), string(body)
 	current.learnFrom(record)
@@ -50,6 +55,12 @@ func (guestTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err := request.Context().Err(); err != nil {
 		current.end(record, "", err)
 		return nil, err
+	}
+	if redirect != "" && guard.IsRedirect(response.Status) {
+		current.ended = fmt.Errorf("fetch was given redirect: %q, and %s answers with a redirect (%d). A host would follow it whatever the option says; ask for the final address",
+			redirect, diag.Quote(current.host.Secrets().Mask(request.URL.Redacted())), response.Status)
+		current.end(record, "", current.ended)
+		return nil, current.ended
 	}
 	if refusal != nil {
 		current.warn("%s %s gets a %d: %s", request.Method, request.URL.Redacted(), refusal.Status, refusal.Reason)

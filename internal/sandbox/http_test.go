@@ -74,6 +74,19 @@ func TestTrustedRequestsPassTheGuard(t *testing.T) {
 	l.want("request", `{"url": "http://api.example.com/hang"}`, `failed: the tool "lab" timed out`)
 }
 
+func TestARedirectThatFetchRulesOutFailsTheCall(t *testing.T) {
+	for _, mode := range []string{"manual", "error"} {
+		l := openLab(t, Settings{Trust: kernel.Trusted, Guard: standInNetwork(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/old" {
+				http.Redirect(w, r, "/new", http.StatusFound)
+			}
+		})})
+		l.want("fetch", fmt.Sprintf(`["http://api.example.com/new", %q]`, mode), "200")
+		l.want("fetch", `["http://api.example.com/old"]`, "200")
+		l.want("fetch", fmt.Sprintf(`["http://api.example.com/old", %q]`, mode), fmt.Sprintf(`failed: the tool "lab" ended the instance: fetch was given redirect: %q`, mode))
+	}
+}
+
 func TestAScenarioKeepsRequestsOffTheNetwork(t *testing.T) {
 	l := openLab(t, Settings{Guard: unusedNetwork(t), Scenario: scenarioOf(t, `"trust": "trusted", "http": [
 		{"url": "https://api.example.com/rates", "status": 302, "body": "moved"},

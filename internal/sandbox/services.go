@@ -87,6 +87,10 @@ func (services) Log(ctx context.Context, level, message string, data json.RawMes
 		callOf(ctx).leftTimers = true
 		return
 	}
+	if level == levelNoRedirect {
+		callOf(ctx).redirect = message
+		return
+	}
 	if len(data) > 0 {
 		message += " " + string(data)
 	}

@@ -1,28 +1,44 @@
-// RFC 3339 lets "T" and "Z" be in lower case, and Node reads them so. The engine gives an invalid date.
+// Date, with Node's reading of text.
+
+import { parseDate } from "./date-text.ts";
 
 // The global Date of extism-js is a proxy that breaks subclasses.
 const EngineDate = Date.prototype.constructor as DateConstructor;
 const engineParse = EngineDate.parse;
 
-function normalize<Value>(value: Value): Value | string {
-  return typeof value === "string" && /^[-+]?[\d-]+[Tt][\d:.+-]+[Zz]?$/.test(value) ? value.toUpperCase() : value;
+/** The usual forms, which the engine reads rightly and much faster. */
+const plainIso = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)?)?$/;
+
+function parse(value: unknown): number {
+  const text = `${value}`;
+  return plainIso.test(text) ? engineParse(text) : parseDate(text);
 }
 
-export function LenientDate(...args: unknown[]): unknown {
+/** Converts an object as the constructor would, since it may become text. */
+function primitiveOf(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || value instanceof EngineDate) return value;
+  const convert = Reflect.get(value, Symbol.toPrimitive);
+  return convert ? convert.call(value, "default") : EngineDate.prototype[Symbol.toPrimitive].call(value as Date, "number");
+}
+
+export function PortableDate(...args: unknown[]): unknown {
   if (!new.target) return EngineDate();
-  if (typeof args[0] === "string") args[0] = normalize(args[0]);
+  if (args.length === 1 && typeof args[0] !== "number") {
+    const value = primitiveOf(args[0]);
+    args[0] = typeof value === "string" ? parse(value) : value;
+  }
   return Reflect.construct(EngineDate, args, new.target);
 }
 
 const member = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
 
-Object.defineProperties(LenientDate, {
+Object.defineProperties(PortableDate, {
   name: { value: "Date" },
   length: { value: 7 },
   prototype: { value: EngineDate.prototype },
   now: member(EngineDate.now),
   UTC: member(EngineDate.UTC),
-  parse: member((text: string) => engineParse(normalize(text))),
+  parse: member(parse),
 });
-Object.defineProperty(EngineDate.prototype, "constructor", member(LenientDate));
-globalThis.Date = LenientDate as unknown as DateConstructor;
+Object.defineProperty(EngineDate.prototype, "constructor", member(PortableDate));
+globalThis.Date = PortableDate as unknown as DateConstructor;

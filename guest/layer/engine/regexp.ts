@@ -3,6 +3,7 @@
 
 import { refusalOf } from "./pattern-refusals.ts";
 import { withoutSets } from "./pattern-sets.ts";
+import { staticNames } from "./regexp-static-names.ts";
 import { remember } from "./remember.ts";
 import { isBridge, markBridge, replaceMethods } from "./replace.ts";
 
@@ -46,6 +47,14 @@ if (!isBridge(EngineRegExp)) {
   Object.defineProperties(PortableRegExp, Object.getOwnPropertyDescriptors<object>(EngineRegExp));
   Object.defineProperty(EngineRegExp.prototype, "constructor", { value: PortableRegExp });
   globalThis.RegExp = PortableRegExp as RegExpConstructor;
+
+  // regexp-statics.ts replaces these.
+  for (const [name] of staticNames) {
+    const get = (): never => {
+      throw new TypeError(`RegExp's ${name} is available only to code that reads it straight from RegExp; use what exec returns`);
+    };
+    Object.defineProperty(PortableRegExp, name, { get, configurable: true });
+  }
 
   replaceMethods(PortableRegExp, {
     // extism-js escapes stray memory if the string is long and was built by concatenation. slice makes it flat.

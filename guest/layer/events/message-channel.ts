@@ -1,5 +1,5 @@
 import { EventTarget } from "../../web/events/event-target.ts";
-import { Event } from "../../web/events/event.ts";
+import { Event, type EventInit } from "../../web/events/event.ts";
 import { setImmediate } from "../timers.ts";
 
 declare function structuredClone<Value>(value: Value, options?: { transfer: ArrayBuffer[] }): Value;
@@ -8,9 +8,15 @@ declare function structuredClone<Value>(value: Value, options?: { transfer: Arra
 export class MessageEvent<Data = unknown> extends Event {
   readonly data: Data;
   readonly ports: readonly MessagePort[];
+  readonly origin: string;
+  readonly lastEventId: string;
+  readonly source: MessagePort | null;
 
-  constructor(type: string, init?: { data?: Data; ports?: MessagePort[] }) {
-    super(type);
+  constructor(type: string, init?: EventInit & { data?: Data; ports?: MessagePort[]; origin?: string; lastEventId?: string; source?: MessagePort }) {
+    super(type, init);
+    this.origin = `${init?.origin ?? ""}`;
+    this.lastEventId = `${init?.lastEventId ?? ""}`;
+    this.source = init?.source ?? null;
     this.data = (init?.data ?? null) as Data;
     this.ports = init?.ports ?? [];
   }
@@ -55,7 +61,7 @@ export class MessagePort extends EventTarget {
 
   postMessage(message?: unknown, options?: Transferable[] | { transfer?: Transferable[] }): void {
     const moved = (Array.isArray(options) ? options : options?.transfer) ?? [];
-    const data = structuredClone(message, { transfer: moved.filter((item) => item instanceof ArrayBuffer) });
+    const data = structuredClone(message, { transfer: moved.filter((item): item is ArrayBuffer => !(item instanceof MessagePort)) });
     const event = new MessageEvent("message", { data, ports: moved.filter((item) => item instanceof MessagePort) });
     if (this.#other) this.#other.#receive(event);
   }

@@ -5,15 +5,16 @@ import { decodeUtf8, encodeUtf8 } from "../../web/primitives.ts";
 import { stateOf } from "../../web/state.ts";
 
 type BlobPart = string | BufferSource | Blob;
+type BlobOptions = { type?: string; endings?: "transparent" | "native" };
 
 /** https://w3c.github.io/FileAPI/#blob-section */
 export class Blob {
   readonly #bytes: Uint8Array<ArrayBuffer>;
   readonly #type: string;
 
-  constructor(parts: Iterable<BlobPart> = [], options?: { type?: string }) {
+  constructor(parts: Iterable<BlobPart> = [], options?: BlobOptions) {
     if (!isObject(parts)) throw new TypeError("A Blob needs a list of parts");
-    this.#bytes = concatBytes([...parts].map(bytesOf));
+    this.#bytes = concatBytes([...parts].map((part) => bytesOf(part, options?.endings === "native")));
     const type = `${options?.type ?? ""}`;
     this.#type = /[^ -~]/.test(type) ? "" : type.toLowerCase();
   }
@@ -64,9 +65,10 @@ export class Blob {
   }
 }
 
-function bytesOf(part: BlobPart): Uint8Array {
+function bytesOf(part: BlobPart, hasNativeEndings: boolean): Uint8Array {
   if (part instanceof Blob) return part[contentOf]().bytes;
-  return isArrayBuffer(part) || ArrayBuffer.isView(part) ? viewBytes(part, "A Blob") : encodeUtf8(`${part}`);
+  if (isArrayBuffer(part) || ArrayBuffer.isView(part)) return viewBytes(part, "A Blob");
+  return encodeUtf8(hasNativeEndings ? `${part}`.replaceAll("\r\n", "\n") : `${part}`);
 }
 
 /** https://w3c.github.io/FileAPI/#file-section */
@@ -75,7 +77,7 @@ export class File extends Blob {
   readonly #lastModified: number;
   readonly #isDated: boolean;
 
-  constructor(parts: Iterable<BlobPart>, name: string, options?: { type?: string; lastModified?: number }) {
+  constructor(parts: Iterable<BlobPart>, name: string, options?: BlobOptions & { lastModified?: number }) {
     if (name === undefined) throw new TypeError("A File needs its parts and a name");
     super(parts, options);
     this.#name = `${name}`;

@@ -1,7 +1,9 @@
-// https://nodejs.org/api/events.html. The library's class is a plain function, which older code calls without new.
+// https://nodejs.org/api/events.html
 
-import Library from "events/events.js";
-import { abortError } from "./internal/arguments.ts";
+import { abortError, refuseOptions } from "./internal/arguments.ts";
+import { captureRejectionSymbol, EventEmitter as Emitter, errorMonitor } from "./internal/emitter.ts";
+
+export { captureRejectionSymbol, errorMonitor };
 
 type Name = string | symbol;
 // oxlint-disable-next-line no-explicit-any -- a listener declares its own arguments
@@ -21,12 +23,19 @@ export interface EventEmitter {
   eventNames(): Name[];
   listeners(name: Name): Listener[];
   rawListeners(name: Name): Listener[];
-  listenerCount(name: Name): number;
+  listenerCount(name: Name, listener?: Listener): number;
   getMaxListeners(): number;
   setMaxListeners(count: number): this;
 }
 
-export const EventEmitter: { new (): EventEmitter; prototype: EventEmitter; defaultMaxListeners: number } = Library;
+interface EventEmitterClass {
+  new (options?: { captureRejections?: boolean }): EventEmitter;
+  prototype: EventEmitter;
+  defaultMaxListeners: number;
+  captureRejections: boolean;
+}
+
+export const EventEmitter = Emitter as unknown as EventEmitterClass;
 
 /** Adds a listener, and returns the function that removes it. */
 function listen(source: Source, name: Name, listener: Listener): () => void {
@@ -52,7 +61,7 @@ function watch(source: Source, name: Name, signal: AbortSignal | undefined, rece
   return stop;
 }
 
-export function once(source: Source, name: Name, options?: { signal?: AbortSignal }): Promise<Parameters<Listener>> {
+export async function once(source: Source, name: Name, options?: { signal?: AbortSignal }): Promise<Parameters<Listener>> {
   return new Promise((resolve, reject) => {
     const receive: Listener = (...args) => {
       stop();
@@ -63,37 +72,37 @@ export function once(source: Source, name: Name, options?: { signal?: AbortSigna
 }
 
 export function on(source: Source, name: Name, options?: { signal?: AbortSignal; close?: Name[] }): AsyncIterableIterator<Parameters<Listener>> {
+  refuseOptions("events.on", options, ["highWaterMark", "highWatermark", "lowWaterMark", "lowWatermark"]);
+  type Step = IteratorResult<unknown[]>;
+  const finished: Step = { value: undefined, done: true };
   const queue: unknown[][] = [];
-  let ending: { error: unknown } | "closed" | undefined;
-  let wake = (): void => {};
-  const end = (how: typeof ending): void => {
-    ending ??= how;
+  const readers: { resolve(step: Step): void; reject(error: unknown): void }[] = [];
+  let failure: { error: unknown } | undefined;
+  let isClosed = false;
+  const close = (): void => {
+    isClosed = true;
     removers.forEach((remove) => remove());
-    wake();
+    for (const reader of readers.splice(0)) reader.resolve(finished);
   };
-  const receive: Listener = (...args) => {
-    queue.push(args);
-    wake();
+  const fail = (error: unknown): void => {
+    if (readers.length > 0) readers.shift()!.reject(error);
+    else failure = { error };
+    close();
   };
-  const removers = [
-    watch(source, name, options?.signal, receive, (error) => end({ error })),
-    ...(options?.close ?? []).map((closer) => listen(source, closer, () => end("closed"))),
-  ];
-  async function* drain(): AsyncGenerator<unknown[]> {
-    for (;;) {
-      const next = queue.shift();
-      if (next) yield next;
-      else if (ending === "closed") return;
-      else if (ending) throw ending.error;
-      else await new Promise<void>((resolve) => (wake = resolve));
-    }
-  }
-  const events = drain();
+  const receive: Listener = (...args) => (readers.length > 0 ? readers.shift()!.resolve({ value: args, done: false }) : queue.push(args));
+  const removers = [watch(source, name, options?.signal, receive, fail), ...(options?.close ?? []).map((closer) => listen(source, closer, close))];
   return {
-    next: () => events.next(),
-    return() {
-      end("closed");
-      return events.return(undefined);
+    next: () =>
+      new Promise((resolve, reject) => {
+        if (queue.length > 0) return resolve({ value: queue.shift()!, done: false });
+        if (failure) reject(failure.error);
+        else if (isClosed) resolve(finished);
+        else readers.push({ resolve, reject });
+        failure = undefined;
+      }),
+    async return() {
+      close();
+      return finished;
     },
     [Symbol.asyncIterator]() {
       return this;
@@ -115,4 +124,4 @@ export function setMaxListeners(count: number, ...sources: Source[]): void {
   for (const source of sources) if ("on" in source) source.setMaxListeners(count);
 }
 
-export default Object.assign(EventEmitter, { EventEmitter, once, on, listenerCount, getEventListeners, setMaxListeners });
+export default Object.assign(EventEmitter, { EventEmitter, once, on, listenerCount, getEventListeners, setMaxListeners, errorMonitor, captureRejectionSymbol });

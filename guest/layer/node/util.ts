@@ -4,6 +4,7 @@ import type { TextDecoder as Decoder } from "../../web/encoding/text-decoder.ts"
 import type { TextEncoder as Encoder } from "../../web/encoding/text-encoder.ts";
 import { checkFunction } from "./internal/arguments.ts";
 import { isDeepEqual } from "./internal/deep-equal.ts";
+import { nextTick } from "./internal/next-tick.ts";
 
 export { format, formatWithOptions, inspect, stripVTControlCharacters } from "./internal/inspect.ts";
 export * as types from "./util-types.ts";
@@ -52,8 +53,8 @@ export function callbackify<Args extends unknown[], Result>(
     checkFunction("last argument", callback);
     const falsy = (reason: unknown): Error => Object.assign(new Error("Promise was rejected with falsy value"), { code: "ERR_FALSY_VALUE_REJECTION", reason });
     original.apply(this, args as Args).then(
-      (result) => callback.call(this, null, result),
-      (error) => callback.call(this, error || falsy(error)),
+      (result) => nextTick(() => callback.call(this, null, result)),
+      (error) => nextTick(() => callback.call(this, error || falsy(error))),
     );
   };
 }

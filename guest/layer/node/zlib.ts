@@ -37,13 +37,18 @@ function codingStream(start: StartCoder, options: Options): Transform {
   const code = start(options, (chunk) => stream.push(chunk));
   const step = (bytes: Uint8Array, isLast: boolean, done: TransformCallback): void => {
     try {
-      code(bytes, isLast ? (options.finishFlush ?? finish) : constants.Z_NO_FLUSH);
+      code(bytes, isLast ? (options.finishFlush ?? finish) : (options.flush ?? constants.Z_NO_FLUSH));
     } catch (error) {
       return done(error as Error);
     }
     done();
   };
   const stream: Transform = new Transform({
+    ...options,
+    // Node ignores these three.
+    encoding: undefined,
+    objectMode: false,
+    writableObjectMode: false,
     transform: (chunk, _, done) => step(chunk, false, done),
     flush: (done) => step(new Uint8Array(0), true, done),
   });

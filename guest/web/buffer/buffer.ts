@@ -91,7 +91,8 @@ export class Buffer extends Bytes {
   }
 
   override toString(encoding?: string, start: number = 0, end: number = this.length): string {
-    return findCodec(encoding).toText(this.subarray(Math.max(start, 0), Math.max(end, 0)));
+    const part = this.subarray(Math.max(start, 0), Math.max(end, 0));
+    return part.length > 0 ? findCodec(encoding).toText(part) : "";
   }
 
   toJSON(): { type: "Buffer"; data: number[] } {

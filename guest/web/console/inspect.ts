@@ -1,6 +1,6 @@
 // Any value as text, in Node's notation but with no wrapping.
 
-import { isArrayBuffer, isObject, isTypedArray } from "../convert.ts";
+import { isArrayBuffer, isClass, isObject, isTypedArray } from "../convert.ts";
 import { describeThrown } from "../thrown.ts";
 
 /** How many levels of nesting are shown. */
@@ -84,10 +84,11 @@ function summarize(value: object, name: string): string | undefined {
   if (value instanceof Error) return describeError(value);
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof RegExp) return String(value);
+  if (value instanceof Promise) return "Promise { <state unknown> }";
+  if (value instanceof WeakMap || value instanceof WeakSet) return `${name} { <items unknown> }`;
+  if (name === "Map Iterator" || name === "Set Iterator") return `[${name}] { <items unknown> }`;
   if (typeof value === "function") {
-    // The module holds no source text to look at, but only a class's prototype is read-only.
-    const isClass = Object.getOwnPropertyDescriptor(value, "prototype")?.writable === false;
-    if (isClass) return `[class ${value.name || "(anonymous)"}]`;
+    if (isClass(value)) return `[class ${value.name || "(anonymous)"}]`;
     return value.name ? `[${name}: ${value.name}]` : `[${name} (anonymous)]`;
   }
   const boxed = [Number, String, Boolean, BigInt, Symbol].some((type) => value instanceof type);

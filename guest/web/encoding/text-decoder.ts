@@ -40,7 +40,7 @@ export class TextDecoder {
     this.#midStream = stream && (this.#midStream || end > 0);
 
     const refuse = (): never => {
-      throw new TypeError(`The data is not valid ${this.encoding}`);
+      throw Object.assign(new TypeError(`The data is not valid ${this.encoding}`), { code: "ERR_ENCODING_INVALID_ENCODED_DATA" });
     };
     const text = this.#charset.decode(bytes.subarray(0, end), this.#fatal ? refuse : undefined);
     return dropBOM && text[0] === "\ufeff" ? text.slice(1) : text;

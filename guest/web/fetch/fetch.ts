@@ -7,6 +7,8 @@ import { Request, type RequestInit } from "./request.ts";
 import { Response, statusesWithoutBody } from "./response.ts";
 import { readAll } from "./stream.ts";
 
+declare const __neuralis: { forbidRedirect?(mode: string): void } | undefined;
+
 /** Sends a request through the host, and waits for the whole answer. */
 export async function fetch(input: string | URL | Request, init?: RequestInit): Promise<Response> {
   const request = new Request(input, init);
@@ -18,6 +20,7 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   const source = takeBody(request);
   const body = source === null || source instanceof Uint8Array ? source : await readAll(source);
   request.signal.throwIfAborted();
+  if (request.redirect !== "follow") forbidRedirect(request.redirect);
   const answer = Http.request({ url, method: request.method, headers: Object.fromEntries(request.headers) }, body);
   const response = new Response(request.method === "HEAD" || statusesWithoutBody.includes(answer.status) ? null : encodeUtf8(answer.body));
   const headers = Object.entries(answer.headers);
@@ -27,6 +30,12 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   if (headers.length === 0 && isJson(answer.body)) response.headers.set("content-type", "application/json");
   // A server may answer with a status that the constructor would refuse.
   return Object.assign(response, { status: answer.status, url, type: "basic" });
+}
+
+/** Clients such as Slack's and jose set the option and expect no redirect, so a package may too. A lone script has no sandbox to watch it. */
+function forbidRedirect(mode: string): void {
+  if (typeof __neuralis !== "object") throw new TypeError(`The option redirect: "${mode}" is not available, since the host follows every redirect`);
+  __neuralis.forbidRedirect?.(mode);
 }
 
 function isJson(text: string): boolean {

@@ -4,12 +4,14 @@ import { Body, type BodyInit, hasBody, takeBody } from "./body.ts";
 import { Headers, isToken } from "./headers.ts";
 import { URL } from "../url/url.ts";
 
-/** The options of a request that mean something in the guest. Others are accepted and ignored. */
+/** The options of a request that mean something in the guest. Those for a browser's cache and cookies change nothing. */
 export interface RequestInit {
   method?: string;
   headers?: Pairs;
   body?: BodyInit | null;
   signal?: AbortSignal | null;
+  /** A host follows every redirect. With "manual" or "error", a local call fails if one comes. */
+  redirect?: "follow" | "manual" | "error";
   /** Node asks for it with a stream as the body. */
   duplex?: "half";
 }
@@ -22,6 +24,7 @@ export class Request extends Body {
   readonly url: string;
   readonly method: string;
   readonly signal: AbortSignal;
+  readonly redirect: "follow" | "manual" | "error";
 
   constructor(input: string | URL | Request, init?: RequestInit) {
     const original = input instanceof Request ? input : undefined;
@@ -30,6 +33,9 @@ export class Request extends Body {
     this.url = checkUrl(original?.url ?? `${input}`);
     this.method = normalizeMethod(`${init?.method ?? original?.method ?? "GET"}`);
     this.signal = init?.signal ?? original?.signal ?? new AbortSignal();
+    this.redirect = init?.redirect ?? original?.redirect ?? "follow";
+    if (!["follow", "manual", "error"].includes(this.redirect)) throw new TypeError(`redirect must be "follow", "manual" or "error", not "${this.redirect}"`);
+    refuseUnhonoured(init ?? {});
     if (hasBody(this) && (this.method === "GET" || this.method === "HEAD")) {
       throw new TypeError(`A ${this.method} request cannot have a body; give it a method such as "POST"`);
     }
@@ -42,6 +48,12 @@ export class Request extends Body {
   get [Symbol.toStringTag](): string {
     return "Request";
   }
+}
+
+function refuseUnhonoured({ integrity, dispatcher, referrer }: { integrity?: unknown; dispatcher?: unknown; referrer?: unknown } & RequestInit): void {
+  // Node sends a referrer only if it is a web address.
+  const name = integrity ? "integrity" : dispatcher ? "dispatcher" : /^https?:/i.test(`${referrer}`) && "referrer";
+  if (name) throw new TypeError(`The option ${name} of a request is not available in the sandbox`);
 }
 
 function checkUrl(text: string): string {

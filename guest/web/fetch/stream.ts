@@ -73,7 +73,8 @@ class OneChunkStream implements ByteStream {
     this.locked = false;
   }
 
-  getReader(): Reader {
+  getReader(options?: { mode?: string }): Reader {
+    if (options?.mode) throw new TypeError("The option mode of getReader is not available for a body in the sandbox");
     if (this.locked) throw new TypeError("The stream is locked to a reader");
     this.locked = true;
     return {

@@ -52,7 +52,7 @@ func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
 	if len(result.Errors) > 0 {
 		return nil, fmt.Errorf("cannot bundle the runtime layer: %s", api.FormatMessages(result.Errors[:1], api.FormatMessagesOptions{})[0])
 	}
-	return append([]byte(credits), result.OutputFiles[0].Contents...), nil
+	return append([]byte(credits), t.withMarkedPatterns(result.OutputFiles[0].Contents)...), nil
 }
 
 // installPackages lays out a node_modules for esbuild's resolver, and gives a comment that names what is in it.

@@ -24,4 +24,5 @@ var engineFeatures = []Feature{
 	},
 	{Name: "proposals", File: "engine/proposals.ts", Uses: strings.Fields("Iterator .chunks .includes .join .windows .sliceToImmutable .transferToImmutable")},
 	{Name: "Date", File: "engine/date.ts", Basic: true, Uses: []string{"Date"}},
+	{Name: "date setters", File: "engine/date-setters.ts", Basic: true, Uses: []string{"Date"}},
 }

@@ -40,6 +40,7 @@ type Feature struct {
 // Features is the whole table, in the order in which they run.
 var Features = slices.Concat(
 	engineFeatures,
+	staticsFeatures(),
 	webGlobals,
 	webFeatures,
 	nodeFeatures,

@@ -31,6 +31,8 @@ type Request struct {
 	URL    *url.URL
 	Header http.Header
 	Body   []byte
+	// StopsAtRedirect makes a redirect the answer. A host has no such option.
+	StopsAtRedirect bool
 }
 
 // A Response is all that a guest sees of an answer: the host hides the headers.
@@ -75,7 +77,7 @@ func (g Guard) follow(ctx context.Context, request Request) (Response, error) {
 			return Response{}, refusal
 		}
 		response, location, err := send(ctx, transport, request)
-		if err != nil || location == nil {
+		if err != nil || location == nil || request.StopsAtRedirect {
 			return response, err
 		}
 		request = redirected(request, response.Status, location)
@@ -97,7 +99,7 @@ func send(ctx context.Context, transport *http.Transport, request Request) (resp
 	}
 	defer func() { _ = incoming.Body.Close() }()
 	response.Status = incoming.StatusCode
-	if slices.Contains([]int{301, 302, 303, 307, 308}, response.Status) && incoming.Header.Get("Location") != "" {
+	if IsRedirect(response.Status) && incoming.Header.Get("Location") != "" {
 		location, err = incoming.Location()
 		return response, location, err
 	}
@@ -109,6 +111,9 @@ func send(ctx context.Context, transport *http.Transport, request Request) (resp
 	}
 	return response, nil, nil
 }
+
+// IsRedirect reports whether a status is one that fetch follows.
+func IsRedirect(status int) bool { return slices.Contains([]int{301, 302, 303, 307, 308}, status) }
 
 // ScreenAnswer refuses an answer that is too large. It gives nil for any other.
 func ScreenAnswer(response Response) *Refusal {

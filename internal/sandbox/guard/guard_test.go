@@ -96,7 +96,7 @@ func (s *standIn) fetch(t *testing.T, method, address string, header http.Header
 	if err != nil {
 		t.Fatal(err)
 	}
-	response, refusal := s.Fetch(t.Context(), Request{method, parsed, header, []byte(body)})
+	response, refusal := s.Fetch(t.Context(), Request{Method: method, URL: parsed, Header: header, Body: []byte(body)})
 	if refusal != nil {
 		response = refusal.Response()
 	}

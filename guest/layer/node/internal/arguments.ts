@@ -30,3 +30,9 @@ export function callBack<Result>(callback: Callback<Result> | undefined, result:
 export function abortError(signal: AbortSignal): Error {
   return Object.assign(new Error("The operation was aborted", { cause: signal.reason }), { name: "AbortError", code: "ABORT_ERR" });
 }
+
+/** Throws if one of the named options, which the sandbox cannot honour, is turned on. */
+export function refuseOptions(owner: string, options: unknown, names: string[]): void {
+  const name = names.find((candidate) => Reflect.get(Object(options), candidate));
+  if (name) throw typeError("ERR_NOT_AVAILABLE", `The option ${name} of ${owner} is not available in the sandbox`);
+}

@@ -2,7 +2,7 @@
 
 import { Deflate, Inflate, type Z_FlushMode, type Z_Strategy } from "pako";
 import { checkInteger, rangeError } from "../../../web/buffer/errors.ts";
-import { type Data, toBuffer, toBytes } from "./arguments.ts";
+import { type Data, refuseOptions, toBuffer, toBytes } from "./arguments.ts";
 
 export interface Options {
   level?: number;
@@ -11,6 +11,7 @@ export interface Options {
   windowBits?: number;
   chunkSize?: number;
   dictionary?: Uint8Array;
+  flush?: number;
   finishFlush?: number;
   maxOutputLength?: number;
 }
@@ -32,6 +33,7 @@ function zlibError(errno: number, message: string): Error {
 }
 
 function commonOptions(wrapper: Wrapper, options: Options): { windowBits: number; dictionary: Uint8Array } {
+  checkInteger("chunkSize", options.chunkSize ?? 64, 64); // any valid size gives the same bytes
   const bits = checkInteger("windowBits", options.windowBits || 15, 8, 15);
   return { windowBits: { zlib: bits, raw: -bits, gzip: bits + 16, either: bits + 32 }[wrapper], dictionary: options.dictionary ?? new Uint8Array(0) };
 }
@@ -66,7 +68,9 @@ export function decompressor(wrapper: Wrapper): StartCoder {
 }
 
 /** Runs a coder over the whole of its input. */
-export function codeAll(start: StartCoder, data: Data, options: Options = {}): Buffer {
+export function codeAll(start: StartCoder, data: Data, given?: Options | null): Buffer {
+  const options = given ?? {};
+  refuseOptions("zlib", options, ["info"]);
   const chunks: Buffer[] = [];
   let length = 0;
   const code = start(options, (chunk) => {

@@ -1,9 +1,10 @@
 // Node's own formatter, which the library extracts from Node's source.
 
-import { removePlaceholder } from "./atomics.ts"; // first, so that it runs before the library
+import { lendSources, restoreBuiltIns } from "./inspect-setup.ts"; // first, so that it runs before the library
 import library from "node-inspect-extracted/dist/inspect.js";
+import { refuseOptions } from "./arguments.ts";
 
-removePlaceholder();
+restoreBuiltIns();
 
 export interface InspectOptions {
   breakLength?: number;
@@ -28,12 +29,22 @@ interface Inspect {
 
 const custom = Symbol.for("nodejs.util.inspect.custom");
 
-/**
- * Calls the library while every error shows as a copy with the given stack. The library takes an
- * error's name and message from its stack, where V8 has them and QuickJS does not.
- */
+type Hook = [prototype: object, show: (this: never) => unknown];
+
+/** Calls the library while each prototype has its hook, unless the program has given it one. */
+function withHooks(hooks: Hook[], action: () => string): string {
+  const added = hooks.filter(([prototype, value]) => !(custom in prototype) && Reflect.defineProperty(prototype, custom, { value, configurable: true }));
+  const takeBackSources = lendSources();
+  try {
+    return action();
+  } finally {
+    takeBackSources();
+    for (const [prototype] of added) Reflect.deleteProperty(prototype, custom);
+  }
+}
+
+/** Calls the library while every error shows as a copy with the given stack. */
 export function withStacks(stackOf: (error: Error) => string, action: () => string): string {
-  if (custom in Error.prototype) return action();
   const copies = new Map<Error, Error>();
   function copy(this: Error): Error {
     if (!copies.has(this)) {
@@ -42,24 +53,27 @@ export function withStacks(stackOf: (error: Error) => string, action: () => stri
     }
     return copies.get(this) as Error;
   }
-  Object.defineProperty(Error.prototype, custom, { value: copy, configurable: true });
-  try {
-    return action();
-  } finally {
-    Reflect.deleteProperty(Error.prototype, custom);
-  }
+  return withHooks([[Error.prototype, copy]], action);
 }
 
-function fullStack(error: Error): string {
-  const stack = `${error.stack ?? ""}`.trimEnd();
-  return /^\s+at |^$/.test(stack) ? `${Error.prototype.toString.call(error)}\n${stack}`.trimEnd() : stack;
+/** No script can see into these, and the library would call them pending or empty. */
+const unknowns: Hook[] = [
+  [Promise.prototype, () => "Promise { <state unknown> }"],
+  [Object.getPrototypeOf(new Map().keys()), () => "[Map Iterator] { <items unknown> }"],
+  [Object.getPrototypeOf(new Set().keys()), () => "[Set Iterator] { <items unknown> }"],
+];
+
+/** `optionsAt` is the place of the options among the arguments. */
+function corrected<Format>(original: Format & Function, optionsAt: number = -1): Format {
+  return new Proxy(original, {
+    apply(target, self, args) {
+      refuseOptions("util.inspect", args[optionsAt], ["showProxy"]);
+      return withHooks(unknowns, () => Reflect.apply(target, self, args));
+    },
+  });
 }
 
-function withFullStacks<Format>(original: Format & Function): Format {
-  return new Proxy(original, { apply: (target, self, args) => withStacks(fullStack, () => Reflect.apply(target, self, args)) });
-}
-
-export const inspect: Inspect = withFullStacks(library.inspect);
-export const format: (...values: unknown[]) => string = withFullStacks(library.format);
-export const formatWithOptions: (options: InspectOptions, ...values: unknown[]) => string = withFullStacks(library.formatWithOptions);
+export const inspect: Inspect = corrected(library.inspect, 1);
+export const format: (...values: unknown[]) => string = corrected(library.format);
+export const formatWithOptions: (options: InspectOptions, ...values: unknown[]) => string = corrected(library.formatWithOptions, 0);
 export const stripVTControlCharacters: (text: string) => string = library.stripVTControlCharacters;

@@ -1,6 +1,7 @@
 // As much of https://nodejs.org/api/process.html as libraries read. It names no version of Node, so that they do not take the sandbox for Node.
 
-import { checkFunction } from "./arguments.ts";
+import { nextTick } from "./next-tick.ts";
+import { type Output, outputTo } from "./output.ts";
 
 export const env: Record<string, string | undefined> = {};
 export const argv: string[] = [];
@@ -18,10 +19,7 @@ export function cwd(): string {
   return "/";
 }
 
-export function nextTick<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args): void {
-  checkFunction("callback", callback);
-  queueMicrotask(() => callback(...args));
-}
+export { nextTick };
 
 export function uptime(): number {
   return performance.now() / 1000;
@@ -37,20 +35,8 @@ export function emitWarning(warning: string | Error): void {
   console.warn(String(warning));
 }
 
-type Output = { isTTY: boolean; write(text: string): boolean };
-
-function logged(level: "log" | "error"): Output {
-  return {
-    isTTY: false,
-    write(text) {
-      console[level](String(text).replace(/\n$/, ""));
-      return true;
-    },
-  };
-}
-
-export const stdout: Output = logged("log");
-export const stderr: Output = logged("error");
+export const stdout: Output = outputTo("log");
+export const stderr: Output = outputTo("error");
 
 /** The sandbox has no signals and no exit, so no listener is ever called. */
 export function on<Self>(this: Self, _event: string, _listener: Function): Self {

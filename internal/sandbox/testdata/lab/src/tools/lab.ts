@@ -53,6 +53,7 @@ const experiments = {
       return "caught";
     }
   },
+  fetch: ([url, redirect]) => fetch(url, { redirect }).then(({ status }) => status, () => "caught"),
 };
 
 export default async function (args) {
