@@ -19,8 +19,9 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-// nodeMain runs one export. It sets Node's console to the guest's layout: no wrapping, four levels.
+// nodeMain runs one export. It sets Node's console to the guest's layout (no wrapping, four levels), and its zone to the guest's.
 const nodeMain = `
+process.env.TZ = "UTC";
 Object.assign(require("node:util").inspect.defaultOptions, { breakLength: Infinity, compact: true, depth: 4 });
 require(process.argv[1])[process.argv[2]]();
 `
