@@ -31,8 +31,8 @@ func TestEveryMessageFitsTheOfficialSchemas(t *testing.T) {
 	})
 	var all strings.Builder
 	for version, blocks := range map[string]int{"2024-11-05": 0, "2025-03-26": 1, "2025-06-18": 2, "2025-11-25": 2} {
-		input := `{"jsonrpc":"2.0","id":"InitializeResult","method":"initialize","params":{"protocolVersion":"` + version +
-			`","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n" + `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n"
+		input := bytes.NewBufferString(`{"jsonrpc":"2.0","id":"InitializeResult","method":"initialize","params":{"protocolVersion":"` + version +
+			`","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n" + `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n")
 		for i, request := range [][3]string{
 			{"EmptyResult", "logging/setLevel", `{"level":"debug"}`},
 			{"ListToolsResult", "tools/list", "{}"},
@@ -46,11 +46,11 @@ func TestEveryMessageFitsTheOfficialSchemas(t *testing.T) {
 			{"CallToolResult", "tools/call", `{"name":"echo","arguments":{"result":1234567890123456789}}`},
 			{"Error", "tools/call", `{"name":"unknown"}`},
 		} {
-			input += fmt.Sprintf(`{"jsonrpc":"2.0","id":"%s %d","method":%q,"params":%s}`+"\n", request[0], i, request[1], request[2])
+			fmt.Fprintf(input, `{"jsonrpc":"2.0","id":"%s %d","method":%q,"params":%s}`+"\n", request[0], i, request[1], request[2])
 		}
 		var log bytes.Buffer
 		server := exec.CommandContext(t.Context(), os.Args[0], "mcp", dir)
-		server.Stdin, server.Stderr = strings.NewReader(input), &log
+		server.Stdin, server.Stderr = input, &log
 		written, err := server.Output()
 		testenv.Must(t, err)
 		output := string(written)
