@@ -21,7 +21,7 @@ func (a *app) addCommand() *cobra.Command {
 	var all bool
 	command := &cobra.Command{
 		Use:   "add KIND NAME",
-		Short: "Add a tool, a route, a secret, a skill, a workflow, a widget or a card",
+		Short: "Add a tool, an API, a route, a secret, a skill, a workflow, a widget or a card",
 		Long: "Add a tool, route, secret, skill, workflow, widget or card to the nearest package: its files, and what the manifest needs.\n\n" +
 			"A route's NAME is its pattern. With --from, a tool is converted from an MCP server's tools/list answer.",
 		Example: "  neuralis add tool note_get --category read --description 'Reads one note.'\n  neuralis add tool list_issues --from tools.json\n  neuralis add tool --from tools.json --all --prefix github_\n  neuralis add route notes/:id",
@@ -70,6 +70,7 @@ func (a *app) addCommand() *cobra.Command {
 	flags.BoolVar(&part.SchemaOnly, "schema-only", false, "write a tool's schema and no handler")
 	flags.StringArrayVar(&part.Match, "match", nil, "a `TOOL` whose results the card draws; may be repeated (default: the tool of the card's name)")
 	completeFlag(command, "category", kernel.ToolCategories)
+	command.AddCommand(a.addAPICommand())
 	return command
 }
 

@@ -13,6 +13,24 @@ import (
 // NewObject makes an empty object.
 func NewObject() *Value { return &Value{Kind: Object} }
 
+// ObjectOf makes an object of keys and values, given in turn. A value is a *Value, a string or a bool; a nil one is left out.
+func ObjectOf(keysAndValues ...any) *Value {
+	object := NewObject()
+	for pair := range slices.Chunk(keysAndValues, 2) {
+		switch key := pair[0].(string); value := pair[1].(type) {
+		case string:
+			SetMember(object, key, NewString(value))
+		case bool:
+			SetMember(object, key, NewBool(value))
+		case *Value:
+			if value != nil {
+				SetMember(object, key, value)
+			}
+		}
+	}
+	return object
+}
+
 // NewArray makes an array of the items.
 func NewArray(items ...*Value) *Value {
 	return &Value{Kind: Array, Children: items}

@@ -27,13 +27,39 @@ func toolDeclarations(tools []*kernel.Tool) string {
 	var members strings.Builder
 	for _, tool := range tools {
 		w.schema = schema.New(tool.Document)
-		fmt.Fprintf(&members, "%s%s: %s;\n", docComment(tool.Document), document.QuoteJSON(tool.Name), w.typeOf(tool.Document))
+		fmt.Fprintf(&members, "%s%s: %s;\n", DocComment(tool.Document), document.QuoteJSON(tool.Name), w.typeOf(tool.Document))
 	}
 	toolArgs := "/** Each tool's arguments, from tools/NAME.json. */\ninterface ToolArgs " + block(members.String()) + "\n"
 	return "\nexport {};\n\n" + w.definitions.String() + "declare global " + block(toolArgs) + "\n"
 }
 
+// A TypedMember is a member of an interface, with the schema of its values and the document that holds that schema.
+type TypedMember struct {
+	Name   string
+	Schema *document.Value
+	Within *schema.Schema
+}
+
+// Interfaces declares and exports an interface for each name, and the types that their members refer to.
+func Interfaces(names []string, members ...[]TypedMember) string {
+	w := typeWriter{aliases: map[*document.Value]string{}, exported: map[string]bool{"Array": true}}
+	for _, name := range names {
+		w.exported[name] = true
+	}
+	var interfaces strings.Builder
+	for i, name := range names {
+		var lines strings.Builder
+		for _, member := range members[i] {
+			w.schema = member.Within
+			fmt.Fprintf(&lines, "%s: %s;\n", member.Name, w.typeOf(member.Schema))
+		}
+		fmt.Fprintf(&interfaces, "export interface %s %s\n\n", name, block(lines.String()))
+	}
+	return strings.TrimSuffix(interfaces.String()+w.definitions.String(), "\n")
+}
+
 type typeWriter struct {
+	exported    map[string]bool // the names in use, if aliases are exported; only a repeated name then gets a number
 	schema      *schema.Schema
 	aliases     map[*document.Value]string // for the targets of $ref, which may be recursive
 	definitions strings.Builder
@@ -68,9 +94,17 @@ func (w *typeWriter) alias(target *document.Value) string {
 		return name
 	}
 	name := fmt.Sprintf("%s_%d", typeName(target.Key), len(w.aliases)+1)
+	keyword := "type"
+	if w.exported != nil {
+		keyword, name = "export type", typeName(target.Key)
+		for number := 2; w.exported[name]; number++ {
+			name = fmt.Sprintf("%s_%d", typeName(target.Key), number)
+		}
+		w.exported[name] = true
+	}
 	w.aliases[target] = name
 	definition := w.typeOf(target)
-	fmt.Fprintf(&w.definitions, "type %s = %s;\n\n", name, definition)
+	fmt.Fprintf(&w.definitions, "%s %s = %s;\n\n", keyword, name, definition)
 	return name
 }
 
@@ -155,7 +189,7 @@ func (w *typeWriter) objectType(node *document.Value) string {
 		if slices.Contains(required, property.Key) {
 			mark = ""
 		}
-		fmt.Fprintf(&members, "%s%s%s: %s;\n", docComment(property), document.QuoteJSON(property.Key), mark, w.typeOf(property))
+		fmt.Fprintf(&members, "%s%s%s: %s;\n", DocComment(property), document.QuoteJSON(property.Key), mark, w.typeOf(property))
 	}
 
 	// Named properties close the type unless the schema opens it, so that a misspelt name is caught.
@@ -207,8 +241,8 @@ func block(lines string) string {
 	return "{\n  " + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n  ") + "\n}"
 }
 
-// docComment keeps a description on one line and inside its comment.
-func docComment(node *document.Value) string {
+// DocComment keeps a description on one line and inside its comment.
+func DocComment(node *document.Value) string {
 	text := diag.Printable(strings.Join(strings.Fields(node.Get("description").Str()), " "))
 	if text == "" {
 		return ""

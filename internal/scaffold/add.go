@@ -15,12 +15,13 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
+	"neuralis/internal/openapi/generate"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/vfs"
 )
 
-// Kinds names what can be added to a package.
+// Kinds names what can be added to a package by a name. A Part may also be of the kind "api".
 var Kinds = []string{"tool", "route", "secret", "skill", "workflow", "widget", "card"}
 
 // A Part is something to add.
@@ -30,6 +31,8 @@ type Part struct {
 
 	Match   []string // the tools whose results a card draws
 	Secrets []string // the secrets that its code reads; those that the package lacks are added with it
+
+	API generate.Request // for the kind "api"
 
 	// The rest is for a tool.
 	Category   string       // its risk; may be empty
@@ -86,14 +89,15 @@ func distState(ctx context.Context, dir string) build.Freshness {
 // A plan is what adding a part will write.
 type plan struct {
 	Part
-	pkg      *kernel.Package
-	prefix   string
-	manifest *manifest
-	npm      *manifest // holds "files"; mostly the same as manifest
-	files    []safewrite.File
-	edits    map[string]edit // by path
-	notes    []string
-	hasCode  bool // useWASM has run
+	pkg       *kernel.Package
+	prefix    string
+	manifest  *manifest
+	npm       *manifest // holds "files"; mostly the same as manifest
+	files     []safewrite.File
+	edits     map[string]edit // by path
+	notes     []string
+	apiReport generate.Report
+	hasCode   bool // useWASM has run
 }
 
 type edit struct{ before, after string }
@@ -106,7 +110,7 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 	p := &plan{Part: part, pkg: pkg, prefix: prefixOf(pkg.ID), edits: map[string]edit{}}
 	p.manifest, p.npm = openManifests(pkg)
 	planner := map[string]func() error{
-		"tool": p.tool, "route": p.route, "secret": p.secret, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
+		"tool": p.tool, "api": p.api, "route": p.route, "secret": p.secret, "skill": p.skill, "workflow": p.workflow, "widget": p.widget, "card": p.card,
 	}[part.Kind]
 	if part.all != nil {
 		planner = func() error { return p.allTools(ctx) }
@@ -121,7 +125,8 @@ func planPart(ctx context.Context, dir string, part Part) (*plan, error) {
 		return nil, err
 	}
 	for _, file := range p.files {
-		if !strings.HasPrefix(file.Path, "src/") { // the host needs only what is built from it
+		// The host needs only what is built from src/, and of an API only its tools.
+		if !strings.HasPrefix(file.Path, "src/") && (part.Kind != "api" || strings.HasPrefix(file.Path, "tools/")) {
 			p.npm.listInFiles(file.Path)
 		}
 	}
@@ -188,7 +193,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 	}
 	changes.Notes = append(changes.Notes, warningsIn(ctx, pkg, changes.Created)...)
 	editor, err := WriteEditorFiles(pkg.Package)
-	return Changes{append(changes.Created, editor.Created...), append(changes.Edited, editor.Edited...), append(changes.Notes, editor.Notes...)}, err
+	return Changes{append(changes.Created, editor.Created...), append(changes.Edited, editor.Edited...), append(changes.Notes, editor.Notes...), p.apiReport}, err
 }
 
 // editAndJudge makes the edits, and has the kernel judge the files that were touched.

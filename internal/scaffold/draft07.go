@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"slices"
-	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -101,7 +100,7 @@ func (p *plan) translateEarlierDrafts(node *document.Value) {
 func (p *plan) translatePatterns(node *document.Value) {
 	const respelt = "is respelt for the host's regular expressions, as "
 	if pattern := node.Get("pattern"); pattern.Is(document.String) {
-		if translated, ok := translatePattern(pattern.Text); !ok {
+		if translated, ok := schema.TranslatePattern(pattern.Text); !ok {
 			p.rewrote(take(node, "pattern"), "is dropped, since the host cannot read it and would fail every call; check it in the handler: "+pattern.Text)
 		} else if translated != pattern.Text {
 			pattern.Text = translated
@@ -109,44 +108,9 @@ func (p *plan) translatePatterns(node *document.Value) {
 		}
 	}
 	for _, member := range node.Get("patternProperties").Members() {
-		if translated, ok := translatePattern(member.Key); ok && translated != member.Key {
+		if translated, ok := schema.TranslatePattern(member.Key); ok && translated != member.Key {
 			p.rewrote(member, respelt+translated)
 			member.Key = translated
 		}
-	}
-}
-
-// translatePattern respells a pattern of Python, Go or lenient JavaScript for JavaScript's u mode.
-func translatePattern(pattern string) (translated string, ok bool) {
-	for {
-		_, fault := schema.ParsePattern(pattern)
-		if fault == nil {
-			return pattern, true
-		}
-		rest, ok := respell(pattern[fault.Start:], fault.End-fault.Start)
-		if !ok {
-			return "", false
-		}
-		pattern = pattern[:fault.Start] + rest
-	}
-}
-
-// respell mends the fault in the first length bytes of rest, where all dialects that have it mean the same.
-func respell(rest string, length int) (mended string, ok bool) {
-	for _, spelling := range [][2]string{{"(?P<", "(?<"}, {`\A`, "^"}, {`\Z`, "$"}, {`\z`, "$"}} {
-		if after, found := strings.CutPrefix(rest, spelling[0]); found {
-			return spelling[1] + after, true
-		}
-	}
-	isClass := func(atom string) bool { return atom == `\w` || atom == `\d` || atom == `\s` }
-	switch {
-	case length == 2 && rest[0] == '\\' && !isAlphanumeric(rune(rest[1])): // \:
-		return rest[1:], true
-	case length > 3 && isClass(rest[:2]) && rest[2] == '-': // [\w-.]
-		return rest[:2] + `\` + rest[2:], true
-	case length > 3 && isClass(rest[length-2:length]) && rest[length-3] == '-': // [.-\w]
-		return rest[:length-3] + `\` + rest[length-3:], true
-	default:
-		return "", false
 	}
 }

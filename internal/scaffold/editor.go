@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"neuralis/internal/kernel"
+	"neuralis/internal/openapi/generate"
 	"neuralis/internal/project"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/vfs"
@@ -24,6 +25,7 @@ const SchemasFolder = ".neuralis/schemas"
 type Changes struct {
 	Created, Edited []string // relative to the package
 	Notes           []string
+	API             generate.Report
 }
 
 // WriteEditorFiles makes the generated folders anew, and a tsconfig.json for code that has none.

@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/build"
 	"neuralis/internal/build/ui"
 	"neuralis/internal/kernel"
+	"neuralis/internal/openapi"
 	"neuralis/internal/project"
 	"neuralis/internal/secret"
 	"neuralis/internal/vfs"
@@ -87,6 +88,11 @@ func selectFiles(pkg *kernel.Package, outputs ...string) (*fileSelection, error)
 	if s.required, err = requiredFiles(pkg); err != nil {
 		return nil, err
 	}
+	record, _, err := openapi.ReadRecord(pkg)
+	if err != nil {
+		return nil, err
+	}
+	s.apiSources = record.Sources()
 	if s.notExcluded, err = rootFilter(root, pkg.NPM, false); err != nil {
 		return nil, err
 	}
@@ -126,11 +132,12 @@ type selector struct {
 	source *vfs.Files
 	dir    string // as the package was loaded
 	fileSelection
-	root     string // with its links resolved
-	outputs  []fs.FileInfo
-	required patterns
-	packages []string // the folders of those within this one
-	size     int64
+	root       string // with its links resolved
+	outputs    []fs.FileInfo
+	required   patterns
+	packages   []string // the folders of those within this one
+	apiSources []string // what `add api` works from, which no host needs
+	size       int64
 }
 
 func (s *selector) abs(name string) string {
@@ -164,6 +171,9 @@ func (s *selector) visit(name string, entry fs.DirEntry, in *filter, linked bool
 			return err
 		} else if ignorer != "" && !s.git.holdsNamed(name) {
 			s.Ignored = append(s.Ignored, withheldFile{name, s.git.shown(ignorer) + " lists it"})
+			return nil
+		}
+		if slices.Contains(s.apiSources, name) && !s.git.holdsNamed(name) {
 			return nil
 		}
 		if isFolder && s.isOtherPackage(name) {

@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -131,8 +132,10 @@ func redirected(request Request, status int, location *url.URL) Request {
 		request.Header.Del("Content-Type")
 	}
 	if location.Scheme != request.URL.Scheme || location.Host != request.URL.Host {
-		request.Header.Del("Authorization")
-		request.Header.Del("Cookie")
+		// The standard drops only Authorization and Cookie, but an API's key may be in a header of any name.
+		maps.DeleteFunc(request.Header, func(name string, _ []string) bool {
+			return !slices.Contains([]string{"Accept", "Accept-Language", "Content-Type", "Range", "User-Agent"}, name)
+		})
 	}
 	request.URL = location
 	return request

@@ -199,6 +199,15 @@ func TestWhatArrives(t *testing.T) {
 	}
 }
 
+func TestARedirectCarriesNoKeyToAnotherServer(t *testing.T) {
+	for to, keeps := range map[string]bool{"/headers": true, "http://other.example/headers": false} {
+		_, got := serve(t).fetch(t, "GET", "http://example.com/redirect?n=302&to="+to, http.Header{"X-Shop": {"key"}, "Accept": {"text/csv"}}, "")
+		if strings.Contains(got, "X-Shop: key") != keeps || !strings.Contains(got, "Accept: text/csv") {
+			t.Errorf("%s saw:\n%s", to, got)
+		}
+	}
+}
+
 func TestHeaders(t *testing.T) {
 	_, got := serve(t).fetch(t, "GET", "http://example.com/headers", http.Header{
 		"ACCEPT": {"text/csv"}, "x-key": {"1"}, "host": {"inner.example"}, "content-length": {"9"},
