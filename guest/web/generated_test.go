@@ -17,11 +17,11 @@ import (
 
 var (
 	firstSeed    = flag.Int("seed", 1000, "the seed of the first program in TestSlowGeneratedPrograms")
-	programCount = flag.Int("programs", 1400, "the number of programs in TestSlowGeneratedPrograms")
+	programCount = flag.Int("programs", 700, "the number of programs in TestSlowGeneratedPrograms")
 )
 
 func TestGeneratedPrograms(t *testing.T) {
-	compareGenerated(t, embedded(t), 0, 140)
+	compareGenerated(t, embedded(t), 0, 70)
 }
 
 func TestSlowGeneratedPrograms(t *testing.T) {

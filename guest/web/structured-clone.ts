@@ -38,7 +38,7 @@ function create(value: object, copies: Copies): object {
   if (value instanceof Map) return new Map();
   if (value instanceof Set) return new Set();
   if (value instanceof Date) return new Date(value.getTime());
-  if (value instanceof RegExp) return new RegExp(value.source, value.flags);
+  if (value instanceof RegExp) return RegExp(value.source, value.flags); // with `new`, it would count as the layer's own pattern
   if (value instanceof Error) return createError(value);
   if (value instanceof SharedArrayBuffer) return value;
   if (value instanceof ArrayBuffer) return value.detached ? refuse("A detached ArrayBuffer") : value.slice(0);

@@ -6,12 +6,16 @@ import { parseDate } from "./date-text.ts";
 const EngineDate = Date.prototype.constructor as DateConstructor;
 const engineParse = EngineDate.parse;
 
+const day = "(?:0[1-9]|[12]\\d|3[01])";
+const clock = "(?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d";
+const iso = `[12]\\d{3}-(?:0[1-9]|1[0-2])-${day}(?: ${clock}|T${clock}(?:\\.\\d{3})?(?:Z|[+-][01]\\d:[0-5]\\d)?)?`;
+const mail = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ${day} (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [12]\\d{3} ${clock} (?:GMT|[+-][01]\\d[0-5]\\d)`;
 /** The usual forms, which the engine reads rightly and much faster. */
-const plainIso = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?(?:Z|[+-][01]\d:[0-5]\d)?)?$/;
+const usual = new RegExp(`^(?:${iso}|${mail})$`);
 
 function parse(value: unknown): number {
   const text = `${value}`;
-  return plainIso.test(text) ? engineParse(text) : parseDate(text);
+  return usual.test(text) ? engineParse(text) : parseDate(text);
 }
 
 /** Converts an object as the constructor would, since it may become text. */

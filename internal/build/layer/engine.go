@@ -23,6 +23,6 @@ var engineFeatures = []Feature{
 		Uses: strings.Fields("Iterator .map .filter .take .drop .flatMap .find .some .every .forEach .reduce"),
 	},
 	{Name: "proposals", File: "engine/proposals.ts", Uses: strings.Fields("Iterator .chunks .includes .join .windows .sliceToImmutable .transferToImmutable")},
-	{Name: "Date", File: "engine/date.ts", Basic: true, Uses: []string{"Date"}},
-	{Name: "date setters", File: "engine/date-setters.ts", Basic: true, Uses: []string{"Date"}},
+	{Name: "Date", File: "engine/date.ts", Basic: true, NotForLayer: true, Uses: []string{"Date"}},
+	{Name: "date setters", File: "engine/date-setters.ts", Basic: true, NotForLayer: true, Uses: []string{"Date"}},
 }

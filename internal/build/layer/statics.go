@@ -21,19 +21,25 @@ func staticsFeatures() (rows []Feature) {
 
 // The mark is on a subclass, since split and matchAll copy their pattern.
 const markPattern = `class __LayerRegExp extends RegExp{get[Symbol.for("neuralis.layerPattern")](){}}` +
-	"const __layerPattern=(pattern)=>Object.setPrototypeOf(pattern,__LayerRegExp.prototype);\n"
+	"const __layerPattern=(pattern)=>Object.setPrototypeOf(pattern,__LayerRegExp.prototype);" +
+	"function __NewLayerPattern(...args){return __layerPattern(new RegExp(...args))}\n"
 
-// withMarkedPatterns marks the literals in the layer's code if it has RegExp.$1, which must tell only of the package's matches.
+// withMarkedPatterns marks the patterns in the layer's code if it has RegExp.$1, which must tell only of the package's matches.
 func (t table) withMarkedPatterns(code []byte) []byte {
 	if !slices.ContainsFunc(t, func(f Feature) bool { return f.File == staticsFile }) {
 		return code
 	}
 	marked, copied := []byte(markPattern), 0
+	afterNew := false
 	for token := range jsast.Tokens(code) {
 		if token.Kind == js.RegExpToken {
 			marked = append(marked, slices.Concat(code[copied:token.Start], []byte(" __layerPattern("), token.Text, []byte(")"))...)
 			copied = token.End()
+		} else if afterNew && token.Is("RegExp") {
+			marked = append(append(marked, code[copied:token.Start]...), "__NewLayerPattern"...)
+			copied = token.End()
 		}
+		afterNew = token.Is("new")
 	}
 	return append(marked, code[copied:]...)
 }

@@ -17,6 +17,8 @@ type Feature struct {
 	// Basic is for a feature that takes the place of a compiler's own global, so code must never miss it. Code that can
 	// find a global without naming it reaches all of these, and so do the names in the layer's own code.
 	Basic bool
+	// NotForLayer keeps the names in the layer's own code from reaching a basic feature, since that code does without it.
+	NotForLayer bool
 	// Globals are the exports of File that become globals. Code that names one reaches the feature.
 	Globals []string
 	// Uses are the other ways to reach it: a global that File amends ("fetch"), a member of
