@@ -41,15 +41,15 @@ func TestNothingIsQuietlyWrong(t *testing.T) {
 		{`Math.max(...new Array(65536).fill(1))`, "RangeError: too many arguments"},
 		{`2n ** 1100000n`, "RangeError"},
 	}
+	var actions strings.Builder
+	for _, c := range cases {
+		fmt.Fprintf(&actions, "async () => %s,\n", c[0])
+	}
 	source := `import events from "node:events"; import stream from "node:stream"; import { pipeline } from "node:stream/promises";
 		import util from "node:util"; import zlib from "node:zlib";
 		const { log } = console;
 		async function logged(action) { const lines = []; console.log = (line) => lines.push(line); await action(); return lines; }
-		export async function run() { for (const action of [`
-	for _, c := range cases {
-		source += fmt.Sprintf("async () => %s,\n", c[0])
-	}
-	source += `]) log(String(await action().catch(String)).replaceAll("\n", "\\n")); }`
+		export async function run() { for (const action of [` + actions.String() + `]) log(String(await action().catch(String)).replaceAll("\n", "\\n")); }`
 	script := bundleModules(t, t.TempDir(), source, true)
 	guesttest.EachCompiler(t, func(t *testing.T, with compiler.Compiler) {
 		got := guesttest.Open(t, with, script).Lines(t, "run")
