@@ -12,7 +12,8 @@ export class AbortSignal extends EventTarget {
   // The bundler renames a class that mentions itself.
   static override readonly name: string = "AbortSignal";
 
-  onabort: ((event: Event) => void) | null = null;
+  /** It is undefined until it is first set, which gives it its place among the listeners. */
+  #onabort: ((event: Event) => void) | null | undefined;
   #reason: unknown;
 
   static {
@@ -46,9 +47,13 @@ export class AbortSignal extends EventTarget {
     return signal;
   }
 
-  constructor() {
-    super();
-    this.addEventListener("abort", (event) => this.onabort?.(event));
+  get onabort(): ((event: Event) => void) | null {
+    return this.#onabort ?? null;
+  }
+
+  set onabort(listener: ((event: Event) => void) | null) {
+    if (this.#onabort === undefined) this.addEventListener("abort", (event) => this.#onabort?.(event));
+    this.#onabort = listener ?? null;
   }
 
   get aborted(): boolean {
