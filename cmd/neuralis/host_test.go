@@ -133,7 +133,10 @@ func TestSlowTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
 		create string
 		calls  []call
 	}{
-		"stars": {strings.Join(tutorial, ""), []call{{"handleTool", `[{}, "stars_count", {"repo": "acme/rocket"}]`, text("acme/rocket has 42 stars.")}}},
+		"stars": {strings.Join(tutorial, ""), []call{
+			{"handleRoute", `[{"projectId": "shop"}, "secrets/GITHUB_TOKEN", "PUT", {}, {"value": "made-up-token"}]`, `["done",{"status":200,"body":{"name":"GITHUB_TOKEN","set":true}}]`},
+			{"handleTool", `[{"projectId": "shop"}, "stars_count", {"owner": "acme", "repo": "rocket"}]`, `["done",{"content":[{"type":"text","text":"acme/rocket has 42 stars."}],"isError":false}]`},
+		}},
 		"refunds": {`cd refunds && ln -s "$REPO/node_modules" .`, []call{
 			{"handleRoute", `[{"projectId": "shop"}, "secrets/STRIPE_KEY", "PUT", {}, {"value": "rk_new"}]`, `["done",{"status":200,"body":{"name":"STRIPE_KEY","set":true}}]`},
 			{"handleTool", `[{"projectId": "shop"}, "charge_refund", {"charge": "ch_2", "amount": 500}]`, text("re_2: 500 eur, Bearer [secret STRIPE_KEY]")},
