@@ -1,4 +1,5 @@
 // The tests that a file declares while it loads.
+import { type Declare, forEachRow } from "./test-each.ts";
 import type { PdkSession } from "./types.d.ts";
 
 export interface TestSession extends Partial<PdkSession> {
@@ -15,6 +16,7 @@ export type Work = () => unknown;
 /** A file, or one `describe` in it. */
 interface Group extends TestOptions {
   names: string[];
+  skip?: boolean;
   /** This group and those around it, outermost first. */
   hooks: Array<Record<"beforeEach" | "afterEach", Work[]>>;
 }
@@ -65,18 +67,18 @@ function nested(caller: string, name: string, rest: unknown[]): [Group, Work] {
   const { scenario = outer.scenario } = options;
   if (scenario !== undefined && !isText(scenario)) throw new TypeError("scenario must be the name of one in testing.json");
   const session = { ...outer.session, ...checkSession(options.session) };
-  return [{ names: [...outer.names, name], hooks: outer.hooks, scenario, session }, run];
+  return [{ names: [...outer.names, name], hooks: outer.hooks, skip: outer.skip, scenario, session }, run];
 }
 
-export function test(name: string, ...rest: unknown[]): void {
+function addTest(skip: boolean, name: string, rest: unknown[]): void {
   const [own, run] = nested("test", name, rest);
-  tests.push({ ...own, run, stack: new Error().stack ?? "" });
+  tests.push({ ...own, skip: skip || own.skip, run, stack: new Error().stack ?? "" });
 }
 
-export function describe(name: string, ...rest: unknown[]): void {
+function addGroup(skip: boolean, name: string, rest: unknown[]): void {
   const [own, declare] = nested("describe", name, rest);
   const outer = group;
-  group = { ...own, hooks: [...own.hooks, { beforeEach: [], afterEach: [] }] };
+  group = { ...own, skip: skip || own.skip, hooks: [...own.hooks, { beforeEach: [], afterEach: [] }] };
   try {
     if (declare() instanceof Promise) throw new TypeError("the function of describe cannot be async; await in beforeEach or in a test");
   } finally {
@@ -84,15 +86,21 @@ export function describe(name: string, ...rest: unknown[]): void {
   }
 }
 
-// Authors bring these from other runners, and the engine would only say "not a function".
-for (const declare of [test, describe]) {
-  for (const [name, advice] of Object.entries({ only: "select tests with --run", skip: "comment it out", each: "declare them in a loop" })) {
-    const refuse = (): never => {
-      throw new TypeError(`neuralis:test has no ${declare === test ? "test" : "describe"}.${name}; ${advice}`);
-    };
-    Object.assign(declare, { [name]: refuse });
-  }
+/** Makes `test` or `describe`, with its `skip` and `each`. */
+function declarer(caller: string, add: typeof addTest): Declare {
+  const variant = (skip: boolean): Declare => {
+    const declare: Declare = (name, ...rest) => add(skip, name, rest);
+    return Object.assign(declare, { each: (rows: unknown[]) => forEachRow(declare, rows) });
+  };
+  // Authors bring this from other runners, and the engine would only say "not a function".
+  const only = (): never => {
+    throw new TypeError(`neuralis:test has no ${caller}.only; select tests with --run`);
+  };
+  return Object.assign(variant(false), { skip: variant(true), only: Object.assign(only, { each: only }) });
 }
+
+export const test = Object.assign(declarer("test", addTest), { todo: (name: string): void => addTest(true, name, [(): void => {}]) });
+export const describe = declarer("describe", addGroup);
 
 function addHook(kind: "beforeEach" | "afterEach", run: Work): void {
   if (typeof run !== "function") throw new TypeError(`${kind} takes a function`);

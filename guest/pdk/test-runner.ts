@@ -32,12 +32,15 @@ const longestText = 1 << 16;
 /** Ends a poll that sets a new timer each time. */
 const mostLateTimers = 100;
 const mostCauses = 5;
+const mostUnfinished = 10;
 
 // A failure deep within a library must still have the author's line in its stack.
 Object.assign(Error, { stackTraceLimit: 60 });
 
 let session: PdkSession | undefined;
 const unnoticedCrashes = new Set<Error>();
+/** An error for each `expect` that has not come to its verdict. */
+export const unfinishedAssertions = new Set<Error>();
 
 function requireTest(caller: string): PdkSession {
   if (!session) throw new Error(`${caller} cannot be used while the file loads; use it in a test or in beforeEach`);
@@ -113,7 +116,7 @@ export async function handleTool(): Promise<number> {
   const order = readCall<Order>();
   endDeclarations();
   if (order.index === undefined) {
-    writeAnswer(JSON.stringify(tests.map(({ names, scenario, session, stack }) => ({ name: names.join(" > "), scenario, session, stack }))));
+    writeAnswer(JSON.stringify(tests.map(({ names, scenario, session, stack, skip }) => ({ name: names.join(" > "), scenario, session, stack, skip }))));
     return 0;
   }
   session = order.session;
@@ -125,6 +128,8 @@ export async function handleTool(): Promise<number> {
   } catch (thrown) {
     fail(thrown);
   }
+  // After a throw, an assertion may be unfinished through no fault of its own.
+  if (failures.length === 0) [...unfinishedAssertions].slice(0, mostUnfinished).forEach(fail);
   for (const crash of unnoticedCrashes) fail(crash);
   writeAnswer(JSON.stringify(failures));
   return 0;

@@ -37,6 +37,7 @@ var All = []Package{
 	TimeZones, Plurals, Encodings,
 	URLPattern,
 	Diff, Events, Inspect, NobleCiphers, NobleCurves, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
+	Chai, TinyRainbow, VitestExpect, VitestFormat, VitestSpy, VitestUtils,
 	Tailwind, Icons,
 }
 
@@ -92,6 +93,36 @@ var (
 			"dist/runtime/node/internal/punycode/", "dist/runtime/node/internal/querystring/", "dist/runtime/node/internal/url/",
 		},
 		Digest: "a18448f1b6ae7bb3201003d091d1efabd59999e8dfcd75236ebc5e35ca8d1361",
+	}
+)
+
+// The `expect` of neuralis:test, and what it imports.
+var (
+	Chai = Package{
+		Name: "chai", Version: "6.3.0", Keep: []string{"package.json", "index.js"},
+		Digest: "4bfcfb3931c7b60184422113643a0ea631f50a2084a28d01100bac8188cd17d9",
+	}
+	TinyRainbow = Package{
+		Name: "tinyrainbow", Version: "3.2.1", Keep: []string{"package.json", "dist/index.js"},
+		Digest: "449575da0b541b1601c668b1b0fe36c7687c0a0b826269b12ed1372ef1cda492",
+	}
+	VitestExpect = Package{
+		Name: "@vitest/expect", Version: "5.1.2", Keep: []string{"package.json", "dist/index.js"},
+		Digest: "b65b2ef72466b8d2be94671b00f2409d7419f5dd3161d84e3edfc2619014f395",
+	}
+	VitestFormat = Package{
+		Name: "@vitest/pretty-format", Version: "5.1.2", Keep: []string{"package.json", "dist/index.js"},
+		Digest: "216a7d92a312130630fe524bcb4196b6ede352420f89ad77d711db85914e32c8",
+	}
+	VitestSpy = Package{
+		Name: "@vitest/spy", Version: "5.1.2", Keep: []string{"package.json", "dist/index.js"},
+		Digest: "71ad1dab74e9d508c79ce9871986c6ceb8d64ce88d83fff72e111a86edfe1d2c",
+	}
+	VitestUtils = Package{
+		Name: "@vitest/utils", Version: "5.1.2", Keep: []string{
+			"package.json", "dist/constants.js", "dist/diff.js", "dist/display.js", "dist/error.js", "dist/helpers.js", "dist/serialize.js",
+		},
+		Digest: "d0bfaa420f2a83c0cb26571674ba3bc06ec0125dd5e2a5e5e9aa73d00683cf66",
 	}
 )
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"neuralis/internal/build/abi"
+	"neuralis/internal/sandbox/scenario"
 )
 
 // runnerID is the package that a test file's module names in call_route to reach whoever runs it. A host function of
@@ -40,6 +41,13 @@ func (h *Host) CallTestFile(ctx context.Context, file *Programs, call TestCall) 
 	defer cancel()
 	defer h.outbox.hold()()
 	return tester.run(ctx, entry{"the test", abi.HandleTool, call.Input, call.Session.Or(h.session)})
+}
+
+// AddMock puts a mock before all others, on this host only. It is for TestCall.Answer, on a host that has a scenario.
+func (h *Host) AddMock(mock *scenario.Mock) {
+	own := *h.settings.Scenario
+	own.Mocks = append([]*scenario.Mock{mock}, own.Mocks...)
+	h.settings.Scenario = &own
 }
 
 // Session is who calls, where a call does not say.

@@ -29,6 +29,7 @@ type DeclaredTest struct {
 	Scenario *string
 	Session  sandbox.Session
 	Stack    string
+	Skip     bool
 }
 
 // An order is the input of a test file's module. Without an index, it asks for the list of tests.
@@ -59,7 +60,10 @@ func (r *Suite) List(ctx context.Context, file TestFile) (tests []DeclaredTest, 
 
 // DeclaredTest runs the test at an index of a file's list. Its error is the environment's fault.
 func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, index int, test DeclaredTest) (*Result, error) {
-	result := &Result{Name: test.Name, Place: file.placeOf(test.Stack, file.Place)}
+	result := &Result{Name: test.Name, Place: file.placeOf(test.Stack, file.Place), Skipped: test.Skip}
+	if test.Skip {
+		return result, nil
+	}
 	var own *scenario.Scenario
 	if name := test.Scenario; name != nil {
 		if own = r.File.Scenario(*name); own == nil {
@@ -76,7 +80,9 @@ func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, index int, test
 	output, err := a.host.CallTestFile(ctx, file.Module, sandbox.TestCall{
 		Input:   order{&index, abi.Session{UserID: session.UserID, ProjectID: session.ProjectID, AgentID: session.AgentID}},
 		Session: session,
-		Answer:  func(ctx context.Context, text json.RawMessage) json.RawMessage { return a.reply(ctx, text, session) },
+		Answer: func(ctx context.Context, text json.RawMessage) json.RawMessage {
+			return a.reply(ctx, file, text, session)
+		},
 		// An assertion in a promise that nobody awaits must not pass in silence.
 		OnRejection: func(message, stack string) {
 			result.Failures = append(result.Failures, Failure{
@@ -113,9 +119,10 @@ type question struct {
 	Method, Name string
 	Payload      json.RawMessage
 	Session      sandbox.Session
+	Stack        string
 }
 
-func (a *attempt) reply(ctx context.Context, text json.RawMessage, session sandbox.Session) json.RawMessage {
+func (a *attempt) reply(ctx context.Context, file TestFile, text json.RawMessage, session sandbox.Session) json.RawMessage {
 	var asked question
 	var called outcome
 	var answer struct {
@@ -125,7 +132,7 @@ func (a *attempt) reply(ctx context.Context, text json.RawMessage, session sandb
 	}
 	err := json.Unmarshal(text, &asked)
 	if err == nil {
-		called, err = a.answer(ctx, asked, asked.Session.Or(session))
+		called, err = a.answer(ctx, file, asked, asked.Session.Or(session))
 	}
 	if answer.Value = called.output; called.crash != nil {
 		answer.Crash = called.crash.Error()
@@ -137,7 +144,7 @@ func (a *attempt) reply(ctx context.Context, text json.RawMessage, session sandb
 	return encoded
 }
 
-func (a *attempt) answer(ctx context.Context, asked question, session sandbox.Session) (called outcome, err error) {
+func (a *attempt) answer(ctx context.Context, file TestFile, asked question, session sandbox.Session) (called outcome, err error) {
 	switch asked.Ask {
 	case "callTool":
 		// A misspelt tool would pass a test that expects an error.
@@ -150,6 +157,14 @@ func (a *attempt) answer(ctx context.Context, asked question, session sandbox.Se
 			return called, fmt.Errorf("%s is not a method of a route; use %s", diag.Quote(asked.Method), diag.OneOf(routes.Methods))
 		}
 		return a.callRoute(ctx, sandbox.Request{Method: asked.Method, Target: asked.Name, Body: asked.Payload}, session), nil
+	case "mockHttp", "mockRoute":
+		mock, err := scenario.ReadMock(asked.Payload, asked.Ask == "mockRoute")
+		if err == nil {
+			at, _ := file.placeOf(asked.Stack, a.Place).Range()
+			mock.Origin = fmt.Sprintf("%s:%d", file.Name, at.Line)
+			a.host.AddMock(mock)
+		}
+		return called, err
 	default:
 		sent, err := a.sentSince(0, asked.Ask == "sentRouteCalls", nil)
 		return outcome{output: json.RawMessage(document.Compact(sent))}, err

@@ -24,6 +24,7 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr,omitempty"`
 }
 
 type junitCase struct {
@@ -34,6 +35,7 @@ type junitCase struct {
 	Seconds string        `xml:"time,attr,omitempty"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *struct{}     `xml:"skipped"`
 	Log     string        `xml:"system-err,omitempty"`
 }
 
@@ -56,6 +58,7 @@ func WriteJUnit(printer diag.Printer, runs []*TestRun) error {
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures
 		all.Errors += suite.Errors
+		all.Skipped += suite.Skipped
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
@@ -81,6 +84,10 @@ func newJUnitSuite(printer diag.Printer, packageID string, results []*Result, fi
 	for _, result := range results {
 		test := newCase(result.Name, result.Place)
 		test.Seconds = fmt.Sprintf("%.3f", result.Elapsed.Seconds())
+		if result.Skipped {
+			test.Skipped = &struct{}{}
+			suite.Skipped++
+		}
 		if !result.OK() {
 			headline, _, _ := strings.Cut(result.Failures[0].summary(), "\n")
 			test.Failure = &junitProblem{headline, strings.Join(result.details(printer), "\n")}

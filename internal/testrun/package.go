@@ -124,7 +124,9 @@ func (t *tester) runAll(ctx context.Context) error {
 	}
 	if t.options.Pattern == "" && !t.hasBrokenFile {
 		t.Uncalled = t.suite.Uncalled(pkg.Package, built.Routes)
-		t.addLate(pkg.Overrides.Merge(t.suite.UnusedMocks()))
+		if countSkipped(t.Results) == 0 { // a mock may be there for a skipped test
+			t.addLate(pkg.Overrides.Merge(t.suite.UnusedMocks()))
+		}
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ func (t *TestRun) Skipped() bool { return len(t.Results) == 0 && !t.Findings.Has
 func (t *TestRun) report() diag.Report {
 	counts := countsOf(t.Results)
 	counts.ID, counts.Uncalled = t.Package.ID, t.Uncalled
-	report := diag.Report{Findings: t.Findings, Failed: t.failed(), Skipped: t.Skipped(), Summary: tally(t.Results), Result: counts}
+	report := diag.Report{Findings: t.Findings, Failed: t.failed(), Summary: tally(t.Results), Result: counts}
+	report.Skipped = !report.Failed && countSkipped(t.Results) == len(t.Results)
 	switch {
 	case t.Skipped() && t.Declared > 0:
 		report.Summary = "no test matches"
@@ -49,7 +50,7 @@ func Report(selected *project.Selection, runs []*TestRun, printer diag.Printer) 
 		}
 	}
 	report, counts := selected.Combine("tested", reports), countsOf(results)
-	counts.Tests, report.Summary, report.Failed = jsonTests(results, printer), tally(results), failed > 0 || len(results) == 0
+	counts.Tests, report.Summary, report.Failed = jsonTests(results, printer), tally(results), failed > 0 || countSkipped(results) == len(results)
 	if !selected.Several {
 		counts.Uncalled, report.Result = runs[0].Uncalled, nil
 	} else if report.Summary += ", in " + diag.Count(len(runs), "package"); failed > 0 {
@@ -97,6 +98,7 @@ type jsonTest struct {
 	Package      string        `json:"package,omitempty"`
 	OK           bool          `json:"ok"`
 	Updated      bool          `json:"updated,omitempty"`
+	Skipped      bool          `json:"skipped,omitempty"`
 	Milliseconds int64         `json:"milliseconds"`
 	Failures     []jsonFailure `json:"failures"`
 	Log          []jsonLine    `json:"log"`
@@ -125,12 +127,14 @@ type jsonCounts struct {
 	ID       string     `json:"id,omitzero"`
 	Passed   int        `json:"passed"` // an updated test too
 	Failed   int        `json:"failed"`
+	Skipped  int        `json:"skippedTests,omitzero"` // a package of a workspace has "skipped" already
 	Tests    []jsonTest `json:"tests,omitzero"`
 	Uncalled *Uncalled  `json:"uncalled,omitzero"`
 }
 
 func countsOf(results []*Result) jsonCounts {
-	return jsonCounts{Passed: len(results) - countFailed(results), Failed: countFailed(results)}
+	failed, skipped := countFailed(results), countSkipped(results)
+	return jsonCounts{Passed: len(results) - failed - skipped, Failed: failed, Skipped: skipped}
 }
 
 func jsonTests(results []*Result, printer diag.Printer) []jsonTest {
@@ -140,7 +144,7 @@ func jsonTests(results []*Result, printer diag.Printer) []jsonTest {
 		test := jsonTest{
 			Name: result.Name, Package: result.Package, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
 			Failures: []jsonFailure{}, Log: []jsonLine{}, File: printer.Relative(result.Place.Path()), Line: start.Line,
-			Recorded: result.Recordings(),
+			Recorded: result.Recordings(), Skipped: result.Skipped,
 		}
 		for _, f := range result.Failures {
 			at, _ := f.Place.Range()

@@ -29,6 +29,8 @@ type Result struct {
 	Elapsed  time.Duration
 	// Updated says that the file now expects what the test gave.
 	Updated bool
+	// Skipped says that the test was declared with skip or todo, and did not run.
+	Skipped bool
 
 	edits      []diag.Edit // make the file expect what the test gave
 	recordings []Recording // the edits that no failure shows

@@ -19,6 +19,9 @@ const (
 
 // Text is the test's verdict and its failures, for people.
 func (r *Result) Text(printer diag.Printer) string {
+	if r.Skipped {
+		return printer.Style.Faint("- "+diag.Printable(r.Name)+" (skipped)") + "\n"
+	}
 	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Name)
 	if r.Updated {
 		heading += printer.Style.Faint(" (updated)")
@@ -109,20 +112,32 @@ func firstLines(lines []string) []string {
 
 // tally counts the results in one line.
 func tally(results []*Result) string {
-	failed, updated := countFailed(results), 0
+	failed, skipped, updated := countFailed(results), countSkipped(results), 0
 	for _, result := range results {
 		if result.Updated {
 			updated++
 		}
 	}
-	summary := fmt.Sprintf("%s: %d passed", diag.Count(len(results), "test"), len(results)-failed-updated)
+	summary := fmt.Sprintf("%s: %d passed", diag.Count(len(results), "test"), len(results)-failed-skipped-updated)
 	if updated > 0 {
 		summary += fmt.Sprintf(", %d updated", updated)
 	}
 	if failed > 0 {
 		summary += fmt.Sprintf(", %d failed", failed)
 	}
+	if skipped > 0 {
+		summary += fmt.Sprintf(", %d skipped", skipped)
+	}
 	return summary
+}
+
+func countSkipped(results []*Result) (skipped int) {
+	for _, result := range results {
+		if result.Skipped {
+			skipped++
+		}
+	}
+	return skipped
 }
 
 func countFailed(results []*Result) (failed int) {

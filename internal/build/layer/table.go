@@ -48,5 +48,5 @@ var Features = slices.Concat(
 	nodeFeatures,
 	cryptoFeatures,
 	intlFeatures,
-	[]Feature{secrets},
+	[]Feature{secrets, expect},
 )

@@ -15,6 +15,8 @@ type Mock struct {
 	// Rival is an earlier mock that matches this one as it is written, or nil. A request can still pass it by
 	// spelling the address otherwise, or by having a matcher's key in its body.
 	Rival *Mock
+	// Origin is the file and line of a mock that a test added. It is "" for one of testing.json.
+	Origin string
 
 	endpoint
 	address *document.Value // a string or a matcher
@@ -43,6 +45,9 @@ func (m *Mock) Response(earlier int) Response {
 
 // Where returns the mock's file and line, as in testing.json:20.
 func (m *Mock) Where() string {
+	if m.Origin != "" {
+		return m.Origin
+	}
 	at, _ := m.Value.Place.Range()
 	return fmt.Sprintf("%s:%d", FileName, at.Line)
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,6 +13,24 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/sandbox/guard"
 )
+
+// ReadMock reads the JSON of one mock outside testing.json. What would be a warning there is an error too.
+func ReadMock(text []byte, isRoute bool) (*Mock, error) {
+	list := "http"
+	if isRoute {
+		list = "routes"
+	}
+	var findings diag.List
+	var s Scenario
+	r := reader{findings: &findings, must: document.Shape{Rule: ruleTestingInvalid, Findings: &findings}}
+	r.mocks(&s, document.ParseValue("", []byte(`{"`+list+`": [`+string(text)+`]}`)))
+	if len(findings) > 0 {
+		return nil, errors.New(strings.TrimSuffix(findings[0].Message+"; "+findings[0].Hint, "; "))
+	} else if len(s.Mocks) != 1 {
+		return nil, errors.New("the mock cannot be read; give one object of plain JSON")
+	}
+	return s.Mocks[0], nil
+}
 
 func (r reader) mocks(s *Scenario, value *document.Value) {
 	for _, item := range r.must.Member(value, "routes", document.Array).Items() {
