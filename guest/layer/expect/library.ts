@@ -45,7 +45,8 @@ function difference({ expected, actual }: Mismatch): string | undefined {
   if (stringify(expected) !== stringify(actual)) return printDiffOrStringify(actual, expected, { expand: false });
   // The library shows nothing of what is in a form or a blob.
   const shown = [expected, actual].map((value) => inspect(value, { depth: 20, maxStringLength: null }));
-  return shown[0] === shown[1] ? undefined : printDiffOrStringify(shown[1], shown[0], { expand: false });
+  if (shown[0] !== shown[1]) return printDiffOrStringify(shown[1], shown[0], { expand: false });
+  return isDeepEqual(actual, expected, true) ? undefined : "They differ in something that is not printed, such as the bytes of a blob or a body.";
 }
 
 /** Returns a failed matcher's message, with the difference below it. */
