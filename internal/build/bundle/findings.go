@@ -88,7 +88,7 @@ func (p *Program) errorFinding(reporter *bundler.Reporter, message api.Message) 
 			WithHint("a handler is a plain function, and reaches the host through its ctx; for a type, write `import type` or `export type`")
 	case strings.HasPrefix(message.Text, `No matching export in "`+testModule):
 		finding = bundler.RuleBuildSyntax.At(finding.Place, "%s has no export %s", testModule, diag.Quote(finding.Place.Text())).
-			WithHint("it has test, describe, beforeEach, afterEach, ctx, callTool, callRoute, sentRequests and sentRouteCalls; take assertions from node:assert")
+			WithHint("it has test, it, describe, beforeEach, afterEach, expect, ctx, callTool, callRoute, mockHttp, mockRoute, sentRequests and sentRouteCalls")
 	case strings.HasPrefix(message.Text, "Top-level await"):
 		finding = bundler.RuleBuildSyntax.At(finding.Place, "await cannot be used at the top level").WithHint("move it into init, in src/lifecycle.ts, or into a handler")
 		if p.IsTest() {

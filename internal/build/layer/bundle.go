@@ -62,7 +62,8 @@ func (t table) installPackages(ctx context.Context, dir string) (credits string,
 		packages = append(packages, feature.Packages...)
 	}
 	slices.SortFunc(packages, func(a, b pinned.Package) int { return strings.Compare(a.Name, b.Name) })
-	var tree []safewrite.File
+	// Without this file, the "type" of a package.json above the temporary folder would apply to the libraries.
+	tree := []safewrite.File{{Path: "package.json", Data: []byte("{}")}}
 	for _, pkg := range slices.CompactFunc(packages, func(a, b pinned.Package) bool { return a.Name == b.Name }) {
 		files, err := pkg.Load(ctx)
 		if err != nil {
