@@ -25,6 +25,8 @@ type Builder struct {
 	OnStep func(step string)
 	// OnStart is told the command line of the host's builder, before it starts.
 	OnStart func(command string)
+	// Instrument, if set, changes each program of Ensure and TestFile before it is compiled. Such a module is never written.
+	Instrument func(context.Context, *bundle.Program) (*bundle.Program, error)
 }
 
 // Build builds the package. What is wrong with it is in the result's findings, and leaves dist/ as it was.
@@ -41,6 +43,9 @@ func (b Builder) Build(ctx context.Context, pkg *project.Package) (Result, error
 func (b Builder) Ensure(ctx context.Context, pkg *project.Package) (Result, error) {
 	b.Kernel = nil
 	return b.withSources(ctx, pkg, func(result *Result, sources Sources) error {
+		if b.Instrument != nil {
+			return b.compileInMemory(ctx, pkg, result)
+		}
 		if b.Compiler.Name() == compiler.ExtismJS { // nothing tells whether that program has changed, so its module is not kept
 			return b.makeArtifacts(ctx, pkg, result, sources)
 		}
@@ -179,7 +184,17 @@ func (b Builder) TestFile(ctx context.Context, pkg *project.Package, file string
 	}
 	result := Result{Findings: pkg.Overrides.Merge(program.Findings), pkg: pkg, program: program}
 	if !result.Findings.HasErrors() && program.Source != nil {
-		_, result.Module, err = b.compile(ctx, pkg, &result)
+		err = b.compileInMemory(ctx, pkg, &result)
 	}
-	return result, program, err
+	return result, result.program, err
+}
+
+func (b Builder) compileInMemory(ctx context.Context, pkg *project.Package, result *Result) (err error) {
+	if b.Instrument != nil {
+		if result.program, err = b.Instrument(ctx, result.program); err != nil {
+			return err
+		}
+	}
+	_, result.Module, err = b.compile(ctx, pkg, result)
+	return err
 }

@@ -41,6 +41,29 @@ func (m SourceMap) AtOffset(offset int) (Origin, bool) {
 	return m.At(line, offset-start+1)
 }
 
+// AtOffsets is AtOffset for the starts of tokens, in order, in one pass. An offset without an origin gets the zero value.
+func (m SourceMap) AtOffsets(offsets []int) []Origin {
+	origins := make([]Origin, len(offsets))
+	if m.consumer == nil || len(offsets) == 0 {
+		return origins
+	}
+	line := m.output.Position(offsets[0]).Line
+	passed, _ := m.output.Line(line)
+	units := 0
+	for i, offset := range offsets {
+		for _, r := range m.output.Text[passed:offset] {
+			if units += utf16.RuneLen(r); r == '\n' || r == '\u2028' || r == '\u2029' {
+				line, units = line+1, 0
+			}
+		}
+		passed = offset
+		if file, _, sourceLine, sourceColumn, ok := m.consumer.Source(line, units); ok {
+			origins[i] = Origin{file, sourceLine, sourceColumn}
+		}
+	}
+	return origins
+}
+
 // At finds the origin of a position in the output. Both numbers count from 1, and column counts bytes.
 func (m SourceMap) At(line, column int) (Origin, bool) {
 	if m.consumer == nil || line < 1 {

@@ -41,6 +41,7 @@ func (a *app) testCommand() *cobra.Command {
 	command.Flags().StringVar(&t.options.Pattern, "run", "", "run only the tests whose name holds or matches `PATTERN`")
 	addChoiceFlag(command, &t.format, "format", "print the results in `FORMAT`: text, json or junit", "text", "json", "junit")
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
+	t.addCoverageFlags(command)
 	addWatchFlag(command, &t.watching, "run")
 	t.flags = addSandboxFlags(command).withModuleChoice(command)
 	return command
@@ -77,6 +78,9 @@ func (t *testCommand) run(ctx context.Context, runner live.Runner, files *vfs.Fi
 		t.printPackage(selected, dir, run, outputs[dir])
 	})
 	if err != nil {
+		return err
+	}
+	if err := t.writeCoverage(runs); err != nil {
 		return err
 	}
 	printer := t.printer(t.stdout)

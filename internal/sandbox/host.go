@@ -51,6 +51,8 @@ type Settings struct {
 	Trace func(HostCall)
 	// Watch receives the same calls unmasked, as soon as each is answered. It must not show them. It may be nil.
 	Watch func(HostCall)
+	// OnInstanceEnd receives the memory of each instance as it ends, for whatever reason. It may be nil.
+	OnInstanceEnd func(memory []byte)
 	// SkipWaits makes the clock jump to a timer.
 	SkipWaits bool
 }
@@ -108,6 +110,7 @@ func (p *Programs) start(ctx context.Context, settings Settings) (*Host, error) 
 	h := &Host{settings: settings, session: settings.Caller(), turn: make(chan struct{}, 1)}
 	h.outbox.timed = !settings.SkipWaits // what a test prints must not depend on the machine's speed
 	h.surroundings, h.answered = surroundings(chosen, settings.SkipWaits), map[*scenario.Mock]int{}
+	h.surroundings.OnEnd = settings.OnInstanceEnd
 	for _, program := range p.list {
 		h.guests = append(h.guests, &guest{host: h, program: program, trust: program.Package.Trust})
 	}

@@ -50,10 +50,14 @@ func WriteJUnit(printer diag.Printer, runs []*TestRun) error {
 	printer.Style = diag.Style{}
 	var all junitSuites
 	for _, run := range runs {
-		if run.Skipped() && run.amongSeveral {
+		if run.Skipped() && run.amongSeveral && !run.failed() {
 			continue
 		}
 		suite := newJUnitSuite(printer, run.Package.ID, run.Results, run.Findings)
+		if shortfall := run.shortfall(); shortfall != "" {
+			suite.Cases = append(suite.Cases, junitCase{Name: "coverage", Class: run.Package.ID, Failure: &junitProblem{strings.TrimPrefix(shortfall, "; "), ""}})
+			suite.Tests, suite.Failures = suite.Tests+1, suite.Failures+1
+		}
 		all.Suites = append(all.Suites, suite)
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures

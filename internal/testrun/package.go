@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
+	"neuralis/internal/coverage"
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
 	"neuralis/internal/live"
@@ -20,6 +21,9 @@ import (
 type TestOptions struct {
 	Pattern string // selects tests by name; "" selects all
 	Update  bool   // record the results in testing.json
+	// Coverage measures what the tests reach. Below MinCoverage, a percentage of lines, the run fails.
+	Coverage    bool
+	MinCoverage float64
 	// AllowNone is for one package among several: having no tests, or none that is selected, is no fault.
 	AllowNone bool
 	// OnBuilt is called when the package is ready to run, with the findings so far.
@@ -39,15 +43,17 @@ type TestRun struct {
 	Declared int
 	// Uncalled is nil unless all the tests ran.
 	Uncalled *Uncalled
+	// Coverage is nil unless it was asked for, and the package could be tested.
+	Coverage *coverage.Report
 	// Aborted means that a package of --with kept the tests from running. Its findings went to the runner's Observer.
 	Aborted bool
 
 	amongSeveral bool
 }
 
-// failed reports whether a test failed, a finding is an error, or the run was aborted.
+// failed reports whether a test failed, a finding is an error, the run was aborted, or coverage is too low.
 func (t *TestRun) failed() bool {
-	return countFailed(t.Results) > 0 || t.Findings.HasErrors() || t.Aborted
+	return countFailed(t.Results) > 0 || t.Findings.HasErrors() || t.Aborted || t.Coverage.IsTooLow()
 }
 
 func (t *TestRun) keep(result *Result) {
@@ -70,6 +76,7 @@ type tester struct {
 	suite   *Suite
 	selects func(name string) bool
 
+	collector     *coverage.Collector // nil unless coverage is measured
 	hasBrokenFile bool
 }
 
@@ -81,6 +88,9 @@ func Test(ctx context.Context, r live.Runner, files *vfs.Files, dir string, opti
 		return nil, err
 	}
 	t := &tester{Runner: r, TestRun: &TestRun{Package: pkg, amongSeveral: options.AllowNone}, options: options, selects: selector(options.Pattern)}
+	if options.Coverage {
+		return t.TestRun, t.runMeasured(ctx)
+	}
 	return t.TestRun, t.runAll(ctx)
 }
 
@@ -113,7 +123,7 @@ func (t *tester) runAll(ctx context.Context) error {
 	if err := t.runListed(ctx, tests); err != nil {
 		return err
 	}
-	builder := t.Builder() // one for all the files, since it keeps the engine
+	builder := t.builder() // one for all the files, since it keeps the engine
 	for _, name := range testFiles {
 		if err := t.runFile(ctx, builder, name); err != nil {
 			return err
@@ -160,7 +170,7 @@ func (t *tester) loadPrograms(ctx context.Context, trust kernel.Trust) (built bu
 	if err != nil {
 		return built, err
 	}
-	built, err = t.Build(ctx, pkg)
+	built, err = t.build(ctx, pkg)
 	if t.Findings.Add(built.Findings...); err != nil || built.Module == nil {
 		return built, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"neuralis/internal/build"
 	"neuralis/internal/build/bundle"
+	"neuralis/internal/coverage"
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
@@ -20,9 +21,10 @@ import (
 func (t *TestRun) Skipped() bool { return len(t.Results) == 0 && !t.Findings.HasErrors() && !t.Aborted }
 
 // report is the outcome of one package, without its tests.
-func (t *TestRun) report() diag.Report {
+func (t *TestRun) report(printer diag.Printer) diag.Report {
 	counts := countsOf(t.Results)
 	counts.ID, counts.Uncalled = t.Package.ID, t.Uncalled
+	counts.Coverage = t.Coverage.JSON(printer)
 	report := diag.Report{Findings: t.Findings, Failed: t.failed(), Summary: tally(t.Results), Result: counts}
 	report.Skipped = !report.Failed && countSkipped(t.Results) == len(t.Results)
 	switch {
@@ -35,6 +37,7 @@ func (t *TestRun) report() diag.Report {
 	case t.Findings.HasErrors():
 		report.Summary += "; " + diag.Count(t.Findings.Count(diag.Error), "error")
 	}
+	report.Summary += t.shortfall()
 	return report
 }
 
@@ -44,7 +47,7 @@ func Report(selected *project.Selection, runs []*TestRun, printer diag.Printer) 
 	var results []*Result
 	failed := 0
 	for _, run := range runs {
-		reports, results = append(reports, run.report()), append(results, run.Results...)
+		reports, results = append(reports, run.report(printer)), append(results, run.Results...)
 		if run.failed() {
 			failed++
 		}
@@ -53,6 +56,7 @@ func Report(selected *project.Selection, runs []*TestRun, printer diag.Printer) 
 	counts.Tests, report.Summary, report.Failed = jsonTests(results, printer), tally(results), failed > 0 || countSkipped(results) == len(results)
 	if !selected.Several {
 		counts.Uncalled, report.Result = runs[0].Uncalled, nil
+		counts.Coverage, report.Summary = runs[0].Coverage.JSON(printer), report.Summary+runs[0].shortfall()
 	} else if report.Summary += ", in " + diag.Count(len(runs), "package"); failed > 0 {
 		report.Summary += fmt.Sprintf(", of which %d failed", failed)
 	}
@@ -130,6 +134,8 @@ type jsonCounts struct {
 	Skipped  int        `json:"skippedTests,omitzero"` // a package of a workspace has "skipped" already
 	Tests    []jsonTest `json:"tests,omitzero"`
 	Uncalled *Uncalled  `json:"uncalled,omitzero"`
+
+	Coverage *coverage.JSONReport `json:"coverage,omitzero"`
 }
 
 func countsOf(results []*Result) jsonCounts {

@@ -38,7 +38,7 @@ func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 	if frame.Line > p.lines {
 		return bundler.Origin{File: layerName}, true
 	}
-	origin, ok := p.origins().sourceMap.At(frame.Line, frame.Column)
+	origin, ok := p.origins().sourceMap.At(frame.Line, p.plainColumn(frame))
 	if file, err := url.PathUnescape(origin.File); err == nil {
 		origin.File = file // a source map holds URLs
 	}

@@ -46,6 +46,10 @@ type Program struct {
 	layout             // of Source, or else of the code without the uninstalled dependencies; empty if that fails too
 	authorsCode func() AuthorsCode
 	origins     func() origins
+
+	// These are set by WithInsertions.
+	plain  *Program
+	shifts map[int][]shift // by line
 }
 
 // Options are the choices for one bundle.
@@ -100,6 +104,13 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 // Text is the bundle. Unlike Source, it is there when only uninstalled dependencies are missing.
 func (p *Program) Text() []byte { return p.text }
 
+var definitions = map[string]string{
+	"process.env.NODE_ENV": `"production"`,
+	"global":               "globalThis",
+	// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
+	"module": "undefined", "exports": "undefined",
+}
+
 func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, error) {
 	options := bundler.GuestOptions(p.dir)
 	options.EntryPoints = []string{entryName}
@@ -109,12 +120,7 @@ func (p *Program) run(ctx context.Context, withSourceMap bool) (*bundler.Run, er
 	options.KeepNames = true
 	options.Banner, options.Footer = map[string]string{"js": scopeStart}, map[string]string{"js": scopeEnd}
 	options.LogOverride = map[string]api.LogLevel{computedImport: api.LogLevelWarning, computedRequire: api.LogLevelWarning}
-	options.Define = map[string]string{
-		"process.env.NODE_ENV": `"production"`,
-		"global":               "globalThis",
-		// A CommonJS file has its own. In an ES module they would be the program's, and replace its exports.
-		"module": "undefined", "exports": "undefined",
-	}
+	options.Define = definitions
 	// The comment that esbuild gathers at the end names each file by its real path.
 	options.LegalComments = api.LegalCommentsInline
 	options.Plugins = []api.Plugin{

@@ -28,7 +28,7 @@ func (p *Program) Script(ctx context.Context) ([]byte, error) {
 func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, error) {
 	parts := p.outline(ctx, p.cuts())
 	stages := parts.stages()
-	statements, err := layer.For(ctx, stages...)
+	statements, err := layer.For(ctx, p.plainStages(ctx, stages)...)
 	program := compiler.Program{Source: statements.AddTo(parts.script(p.isDeferred)), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
 	if err == nil && !p.IsTest() { // a test file has its dispatcher within
 		err = addDispatcher(ctx, &program)

@@ -128,6 +128,8 @@ func trapError(err error) error {
 type Surroundings struct {
 	Clock  Clock
 	Random io.Reader
+	// OnEnd, if set, receives the memory of a snapshot's instance before that is freed.
+	OnEnd func(memory []byte)
 }
 
 // A Clock stands in for the system's.

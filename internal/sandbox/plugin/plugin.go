@@ -77,7 +77,7 @@ func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (
 	instance := &Instance{log: m.log, clock: surroundings.Clock}
 	if m.image != nil {
 		instance.memory = m.image.newMemory()
-		ctx = experimental.WithMemoryAllocator(ctx, allocator(instance.memory))
+		ctx = experimental.WithMemoryAllocator(ctx, allocator(watchedMemory{instance.memory, surroundings.OnEnd}))
 	}
 	config := surroundings.configure().WithNanosleep(func(nanoseconds int64) { instance.Sleep(time.Duration(nanoseconds)) })
 	var err error

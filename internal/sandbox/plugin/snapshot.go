@@ -65,8 +65,21 @@ func tickFunction() Function {
 	return tick
 }
 
+// A watchedMemory shows its bytes to onFree, which may be nil, before it drops them.
+type watchedMemory struct {
+	*wasm.Memory
+	onFree func(memory []byte)
+}
+
+func (m watchedMemory) Free() {
+	if m.onFree != nil {
+		m.onFree(*m.Memory)
+	}
+	m.Memory.Free()
+}
+
 // allocator gives the guest its memory, and the arena an empty one.
-func allocator(guest *wasm.Memory) experimental.MemoryAllocatorFunc {
+func allocator(guest experimental.LinearMemory) experimental.MemoryAllocatorFunc {
 	return func(_, maxBytes uint64) experimental.LinearMemory {
 		if maxBytes != guestMaxPages*wasm.PageSize {
 			return new(wasm.Memory)

@@ -1,0 +1,175 @@
+// Package coverage measures which lines and branches of a package's source its tests reach.
+//
+// It adds probes to a finished bundle, so the code is resolved, shaken and named as it is without them. A probe sets one
+// byte of an array, which is read from an instance's memory when that ends: a call that crashes or times out needs no help.
+package coverage
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"neuralis/internal/build/bundle"
+	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
+	"neuralis/internal/vfs"
+)
+
+const arrayName = "__neuralisReached"
+
+// The array starts with a marker to find it by and the number of its program. Its first probe says that the bundle has loaded.
+var marker = sha256.Sum256([]byte(arrayName))
+
+const loadProbe = len(marker) + 4
+
+// sizeStep keeps the array's declaration the same through most edits, and so the compiler's checkpoints after it.
+const sizeStep = 4096
+
+// A Collector adds up what the instances of one package's programs reach. It is safe for concurrent use.
+type Collector struct {
+	files *vfs.Files
+	dir   string
+
+	mutex    sync.Mutex
+	sources  map[string]*source // by path within the package; nil for a helper of the tests
+	programs []program
+}
+
+// A program has, for each file of a bundle, the probe of each of its source's regions that the bundle holds.
+type program struct {
+	probes map[*source]map[int]int
+	size   int // of the array
+}
+
+// NewCollector returns a collector for the package in dir.
+func NewCollector(files *vfs.Files, dir string) *Collector {
+	return &Collector{files: files, dir: dir, sources: map[string]*source{}}
+}
+
+// Instrument returns the program with probes. The only error is the context's.
+func (c *Collector) Instrument(ctx context.Context, bundled *bundle.Program) (*bundle.Program, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	names := slices.AppendSeq(scriptsBelowSrc(c.files, c.dir), maps.Keys(bundled.Hashes))
+	if err := c.readSources(ctx, slices.Compact(slices.Sorted(slices.Values(names)))); err != nil {
+		return nil, err
+	}
+	p := program{probes: map[*source]map[int]int{}, size: loadProbe + 1}
+	for name := range bundled.Hashes {
+		if file := c.sources[name]; file != nil {
+			p.probes[file] = map[int]int{}
+		}
+	}
+	var insertions []bundle.Insertion
+	parts := bundled.AuthorsParts()
+	for _, part := range parts {
+		if file := c.sources[part.File]; p.probes[file] != nil && file.fault == "" {
+			insertions = append(insertions, p.addProbes(file, part, bundled.SourceMap())...)
+		}
+	}
+	for _, probes := range p.probes {
+		if _, loadsOnDemand := probes[0]; !loadsOnDemand {
+			probes[0] = loadProbe
+		}
+	}
+	header := append(binary.LittleEndian.AppendUint32(slices.Clone(marker[:]), uint32(len(c.programs))), 1)
+	declaration := fmt.Sprintf("var %s = new globalThis.Uint8Array(%d); %[1]s.set(%[3]s); ", arrayName, (p.size/sizeStep+1)*sizeStep, strings.ReplaceAll(fmt.Sprint(header), " ", ","))
+	c.programs = append(c.programs, p)
+	return bundled.WithInsertions(slices.Insert(insertions, 0, bundle.Insertion{Offset: parts[0].Start, Text: declaration})), nil
+}
+
+// addProbes returns the insertions for one part of a file. If they would break it, it sets the file's fault instead.
+func (p *program) addProbes(file *source, part bundle.Part, sourceMap bundler.SourceMap) (insertions []bundle.Insertion) {
+	m := newMapped(part.Code, part.Start, sourceMap, part.Holds)
+	first := p.size
+	p.size += len(m.regions)
+	for id, r := range m.regions[1:] {
+		found := 0
+		if r.kind != function || part.Start+m.tokens[r.head].Start != part.Wrapper {
+			found = file.find(m.landmark(r), p.probes[file])
+		}
+		if found >= 0 {
+			p.probes[file][found] = first + id + 1
+		}
+	}
+	var probed []byte
+	copied := 0
+	for _, added := range m.insertions {
+		text := added.before
+		if added.region >= 0 {
+			text += fmt.Sprintf("%s[%d]=1%s", arrayName, first+added.region, added.after)
+		}
+		insertions = append(insertions, bundle.Insertion{Offset: part.Start + added.offset, Text: text})
+		probed, copied = append(append(probed, part.Code[copied:added.offset]...), text...), added.offset
+	}
+	if _, err := jsast.Parse(append(probed, part.Code[copied:]...)); err != nil {
+		file.fault = "it has syntax that coverage cannot follow, such as a chain of over 1,000 operators"
+		return nil
+	}
+	return insertions
+}
+
+// Read adds what an instance has reached, given its memory. It ignores an instance without probes.
+func (c *Collector) Read(memory []byte) {
+	start := bytes.Index(memory, marker[:])
+	if start < 0 || len(memory)-start < loadProbe {
+		return
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	array := memory[start:]
+	number := int(binary.LittleEndian.Uint32(array[len(marker):]))
+	if number >= len(c.programs) || len(array) < c.programs[number].size {
+		return
+	}
+	for file, probes := range c.programs[number].probes {
+		reached := make([]bool, len(file.regions))
+		for id, r := range file.regions {
+			if probe, ok := probes[id]; ok {
+				reached[id] = array[probe] != 0
+			} else if r.kind == continuation { // the statement before it did nothing, and was shaken out
+				reached[id] = reached[r.parent]
+			}
+			if reached[id] {
+				file.hits[id]++
+			}
+		}
+	}
+}
+
+// Report returns what has been reached so far. The only error is the context's.
+func (c *Collector) Report(ctx context.Context) (*Report, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if err := c.readSources(ctx, scriptsBelowSrc(c.files, c.dir)); err != nil {
+		return nil, err
+	}
+	report := &Report{}
+	for _, name := range slices.Sorted(maps.Keys(c.sources)) {
+		if source := c.sources[name]; source != nil {
+			if file := source.report(); len(file.Lines) > 0 || file.Fault != "" {
+				report.Files = append(report.Files, file)
+			}
+		}
+	}
+	return report, nil
+}
+
+func (s *source) report() File {
+	if s.fault == "" {
+		return File{Path: s.text.Path, Lines: s.lines(), Branches: s.branches()}
+	}
+	file, number := File{Path: s.text.Path, Fault: s.fault}, 0
+	for line := range strings.Lines(s.text.Text) {
+		if number++; strings.TrimSpace(line) != "" {
+			file.Lines = append(file.Lines, Line{Number: number})
+		}
+	}
+	return file
+}
