@@ -34,11 +34,12 @@ type Document struct {
 	files     *vfs.Files
 	roots     map[string]*document.Value // by path; nil for a file that could not be read
 	index     document.Index
+	tags      map[*document.Value]*document.Value // see tagOf
 }
 
 // Read reads the document at path, and lists its operations. Other files are read through files, under its rule for references.
 func Read(files *vfs.Files, path string) *Document {
-	d := &Document{files: files, roots: map[string]*document.Value{}, index: document.Index{}}
+	d := &Document{files: files, roots: map[string]*document.Value{}, index: document.Index{}, tags: map[*document.Value]*document.Value{}}
 	text, err := files.ReadFile(path, maxFileSize)
 	if err != nil {
 		d.Findings.Add(document.Unreadable(path, err))

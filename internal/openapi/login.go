@@ -51,13 +51,23 @@ func (d *Document) logins(op *Operation, parameters []*document.Value, options O
 		return err
 	}
 	// A key that is described as a parameter must not come from the model either.
-	if len(tool.Logins) == 0 && slices.ContainsFunc(parameters, func(parameter *document.Value) bool { return isParameter(parameter, "header", "authorization") }) {
-		only("AUTHORIZATION", Login{Kind: "header", Name: "Authorization"})
+	if i := slices.IndexFunc(parameters, isKey); i >= 0 && len(tool.Logins) == 0 {
+		name := parameters[i].Get("name").Text
+		only(secretName(name), Login{Kind: parameters[i].Get("in").Text, Name: name})
+		if !parameters[i].Get("required").IsTrue() {
+			tool.Request.Security = append(tool.Request.Security, []string{})
+		}
 	}
 	if len(tool.Logins) > 0 && options.Server == "" && !strings.HasPrefix(tool.Request.Server, "https:") {
 		return fmt.Errorf("its key would go unencrypted to %s; name the server with --server URL", diag.Quote(tool.Request.Server))
 	}
 	return nil
+}
+
+func isKey(parameter *document.Value) bool {
+	name, in := parameter.Get("name").Text, parameter.Get("in").Text
+	return (in == "header" || in == "query") && httpguts.ValidHeaderFieldName(name) &&
+		slices.Contains([]string{"authorization", "apikey", "apitoken", "accesstoken", "authtoken"}, strings.TrimPrefix(strings.Join(Words(name), ""), "x"))
 }
 
 func (d *Document) declaredLogins(op *Operation, tool *Tool) (unusable error) {

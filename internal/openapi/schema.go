@@ -3,6 +3,8 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +72,7 @@ func (c *converter) convert(nodes, outer []*document.Value, depth int) *document
 		identity += fmt.Sprintf("%p", node)
 	}
 	if c.names[identity] == "" && !c.open[identity] {
-		isShared = isShared && c.exact
+		isShared = c.exact && (isShared || nodes[0].Get("$ref") != nil) // or else a large graph would be copied out at each use
 		c.open[identity] = true
 		merged := c.merge(parts, outer, depth)
 		delete(c.open, identity)
@@ -91,9 +93,10 @@ func isPlainReference(node *document.Value) bool {
 
 func (c *converter) name(identity string, node *document.Value) string {
 	if c.names[identity] == "" {
-		name := portableKey(node.Key)
+		stem := portableKey(cmp.Or(node.Key, path.Base(cmp.Or(node.Get("$ref").Str(), filepath.ToSlash(node.Place.Path())))))
+		name := stem
 		for number := 2; c.taken[name]; number++ {
-			name = fmt.Sprint(portableKey(node.Key), number)
+			name = fmt.Sprint(stem, number)
 		}
 		c.names[identity], c.taken[name] = name, true
 	}
@@ -253,35 +256,6 @@ func (c *converter) copyProperties(out *document.Value, parts, outer []*document
 		document.SetMember(out, "additionalProperties", others)
 	case len(others.Members()) > 0 && depth < c.depth && len(document.Each(parts, "properties")) <= 1:
 		document.SetMember(out, "additionalProperties", c.convert([]*document.Value{others}, nil, depth+1))
-	}
-}
-
-// copyBranches writes "oneOf" as "anyOf": branches that only a discriminator tells apart would refuse every value.
-func (c *converter) copyBranches(out *document.Value, parts, outer []*document.Value, depth int) {
-	var choices []*document.Value
-	for _, list := range slices.Concat(document.Each(parts, "oneOf"), document.Each(parts, "anyOf")) {
-		var branches []*document.Value
-		for _, branch := range list.Items() {
-			branches = append(branches, c.convert([]*document.Value{branch}, slices.Concat(outer, parts), depth))
-		}
-		if len(branches) == 0 || slices.ContainsFunc(branches, func(branch *document.Value) bool { return len(branch.Children) == 0 }) {
-			continue
-		}
-		keyword := "anyOf"
-		if c.exact && slices.ContainsFunc(branches, func(branch *document.Value) bool { return branch.Get("$ref") == nil }) {
-			keyword = list.Key
-		}
-		if isNullable(parts) {
-			branches = append(branches, document.ObjectOf("type", "null"))
-		}
-		repeats := document.Repeats(branches)
-		branches = slices.DeleteFunc(branches, func(branch *document.Value) bool { return slices.Contains(repeats, branch) })
-		choices = append(choices, document.ObjectOf(keyword, document.NewArray(branches...)))
-	}
-	if len(choices) == 1 {
-		out.Children = append(out.Children, choices[0].Children...)
-	} else if len(choices) > 1 {
-		document.SetMember(out, "allOf", document.NewArray(choices...))
 	}
 }
 

@@ -53,6 +53,14 @@ func addExamples(out *document.Value, examples ...*document.Value) {
 
 func (c *converter) copyEnum(out *document.Value, parts []*document.Value, types []string) {
 	listed := first(parts, "enum").Items()
+	for _, other := range document.Each(parts, "enum") {
+		isMissing := func(value *document.Value) bool {
+			return !slices.ContainsFunc(other.Items(), func(item *document.Value) bool { return item.Kind == value.Kind && item.Text == value.Text })
+		}
+		if other != first(parts, "enum") && slices.ContainsFunc(listed, func(value *document.Value) bool { return !isMissing(value) }) {
+			listed = slices.DeleteFunc(slices.Clone(listed), isMissing)
+		}
+	}
 	if constant := first(parts, "const"); constant != nil {
 		listed = []*document.Value{constant}
 	}

@@ -35,6 +35,8 @@ func respell(rest string, length int) (mended string, ok bool) {
 		return rest[:2] + `\` + rest[2:], true
 	case length > 3 && isClass(rest[length-2:length]) && rest[length-3] == '-': // [.-\w]
 		return rest[:length-3] + `\` + rest[length-3:], true
+	case length == 1 && (rest[0] == '}' || rest[0] == '{' && !strings.HasPrefix(rest, "{,")): // a brace that is no quantifier in any dialect
+		return `\` + rest, true
 	default:
 		return "", false
 	}

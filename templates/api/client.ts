@@ -57,7 +57,7 @@ export function connect(server: string, logins: Record<string, Login>): <Args ex
       // If none is complete, secret() says what the first one lacks.
       for (const name of choices.find((names) => names.every((one) => hasSecret(ctx, one))) ?? choices[0] ?? []) {
         const value = secret(ctx, name);
-        keys.push(value);
+        keys.push(value, value.slice(value.indexOf(":") + 1));
         keys.push(await logIn(message, logins[name]!, value, operation.scopes ?? []));
       }
     } catch (error) {

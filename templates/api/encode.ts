@@ -42,7 +42,7 @@ export function encodeRequest(shape: Shape, args: object): Message {
     if (parameter.in === "path") inPath.set(parameter.name, pathValue(parameter, value ?? ""));
     else if (value === undefined || value === null) continue;
     else if (parameter.in === "header") message.headers.set(parameter.name, checkHeader(argument, joined(parameter, value, ",", String)));
-    else message[parameter.in === "cookie" ? "cookies" : "query"].push(...pairs(parameter, value));
+    else message[parameter.in === "cookie" ? "cookies" : "query"].push(...ownPairs(parameter, value, shape));
   }
   message.path = shape.path.replace(/\{([^{}]*)\}/g, (_, name: string) => inPath.get(name) ?? "");
   if (shape.body && given.get("body") !== undefined) {
@@ -77,6 +77,14 @@ function joined({ style, explode }: Parameter, value: unknown, separator: string
   if (Array.isArray(value)) return value.map(write).join(separator);
   if (!isObject(value)) return write(value);
   return Object.entries(value).map(([key, item]) => escaped(key) + (explode ? "=" : separator) + write(item)).join(separator);
+}
+
+/** An object's keys become names, and none may stand in for another parameter. */
+function ownPairs(parameter: Parameter, value: unknown, { parameters = [] }: Shape): string[] {
+  const written = pairs(parameter, value);
+  const other = parameters.find((one) => one !== parameter && one.in === parameter.in && written.some((pair) => pair.startsWith(`${escape(one.name)}=`)));
+  if (other) throw new Error(`${parameter.argument ?? parameter.name} cannot hold the key ${other.name}, which is another parameter`);
+  return written;
 }
 
 const SEPARATORS: Record<string, string> = { spaceDelimited: "%20", pipeDelimited: "%7C", tabDelimited: "%09" };

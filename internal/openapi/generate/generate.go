@@ -82,6 +82,7 @@ type planner struct {
 	names  Names
 	record *openapi.Record
 	tests  *testFile
+	words  map[*openapi.API]map[string]bool // see callersWords
 }
 
 // Make plans a request. It writes nothing.
@@ -90,7 +91,7 @@ func Make(pkg *kernel.Package, names Names, request Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Plan: Plan{Files: map[string]Change{}}, pkg: pkg, names: names, record: record}
+	p := &planner{Plan: Plan{Files: map[string]Change{}}, pkg: pkg, names: names, record: record, words: map[*openapi.API]map[string]bool{}}
 	if p.tests, err = p.openTests(); err != nil {
 		return nil, err
 	}

@@ -74,10 +74,13 @@ func (f *testFile) follow(p *planner, api *openapi.API, tools []*tool) {
 		if t.fresh == nil {
 			continue
 		}
-		if t.fresh.SampleInput == nil && t.isNew {
-			p.note("%s has no test: no arguments were found that its schema accepts", t.Name)
-		} else if t.fresh.SampleInput != nil {
+		switch {
+		case !t.isNew && !p.hasFiles(t.Name):
+			tests.follow(t.Test, nil, false)
+		case t.fresh.SampleInput != nil:
 			t.Test = tests.follow(t.Test, testFor(api, t, root.Get("scenarios", api.Folder, "secrets")), t.isNew)
+		case t.isNew:
+			p.note("%s has no test: no arguments were found that its schema accepts", t.Name)
 		}
 	}
 	for _, deleted := range api.Tools {

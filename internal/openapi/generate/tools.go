@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
@@ -34,7 +35,7 @@ func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, name
 		t, isNamed := &tool{WrittenTool: written[op.ID], op: op}, slices.Contains(named, op.ID)
 		delete(written, op.ID)
 		isChosen := isNamed || api.All || slices.ContainsFunc(op.Tags, func(tag string) bool { return slices.Contains(api.Tags, tag) })
-		t.isNew = t.WrittenTool == nil || p.isDeleted(t.Name)
+		t.isNew = t.WrittenTool == nil || p.isDeleted(api, t.WrittenTool)
 		if t.WrittenTool == nil && !isChosen || t.WrittenTool != nil && t.isNew && !isNamed {
 			continue // a tool that the author deleted comes back only by name
 		}
@@ -56,7 +57,7 @@ func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, name
 	for _, old := range slices.Clone(api.Tools) {
 		switch {
 		case written[old.Operation] == nil:
-		case p.isDeleted(old.Name):
+		case p.isDeleted(api, old):
 			api.Tools = slices.DeleteFunc(api.Tools, func(other *openapi.WrittenTool) bool { return other == old })
 		default:
 			p.Report.Gone = append(p.Report.Gone, Entry{Operation: old.Operation, Tool: old.Name, Method: old.Request.Method, Path: old.Request.Path})
@@ -69,15 +70,36 @@ func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, name
 func schemaPath(name string) string  { return "tools/" + name + ".json" }
 func handlerPath(name string) string { return routes.ToolFolder + "/" + name + ".ts" }
 
-// isDeleted reports whether the author has removed both files of a tool.
-func (p *planner) isDeleted(name string) bool {
-	return !vfs.Present(p.pkg.Abs(schemaPath(name))) && !vfs.Present(p.pkg.Abs(handlerPath(name)))
+func (p *planner) hasFiles(name string) bool {
+	return vfs.Present(p.pkg.Abs(schemaPath(name))) || vfs.Present(p.pkg.Abs(handlerPath(name)))
+}
+
+// isDeleted reports whether the author has removed both files of a tool, and no code calls its function, as a renamed handler would.
+func (p *planner) isDeleted(api *openapi.API, old *openapi.WrittenTool) bool {
+	return !p.hasFiles(old.Name) && !p.callersWords(api)[old.Function]
+}
+
+// callersWords returns the words of the source files that import the API's table.
+func (p *planner) callersWords(api *openapi.API) map[string]bool {
+	if p.words[api] == nil {
+		p.words[api] = map[string]bool{}
+		for path := range p.pkg.Files.Walk(p.pkg.Abs("src")) {
+			text, _ := p.files().ReadFile(path, document.MaxFileSize) // the build reports a file that cannot be read
+			if !strings.Contains(text, api.Folder+"/operations") && !strings.Contains(text, "./operations") {
+				continue
+			}
+			for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+				p.words[api][word] = true
+			}
+		}
+	}
+	return p.words[api]
 }
 
 func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry) error {
 	if t.WrittenTool == nil {
 		name := toolName(api, t.op)
-		if slices.ContainsFunc(p.pkg.Tools, func(other *kernel.Tool) bool { return strings.EqualFold(other.Name, name) }) || !p.isDeleted(name) || p.Files[schemaPath(name)].After != "" {
+		if slices.ContainsFunc(p.pkg.Tools, func(other *kernel.Tool) bool { return strings.EqualFold(other.Name, name) }) || p.hasFiles(name) || p.Files[schemaPath(name)].After != "" {
 			return fmt.Errorf("the package has a tool %s already, which is the name for %s; choose another --prefix", diag.Quote(name), diag.Quote(t.op.ID))
 		}
 		t.WrittenTool = &openapi.WrittenTool{Operation: t.op.ID, Name: name, Function: functionName(api, t.op)}
