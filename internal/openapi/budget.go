@@ -32,9 +32,9 @@ var details = []detail{
 // fitInput sets the tool's schema to the most detailed one within the budget.
 func (d *Document) fitInput(inputs []input, budget int, tool *Tool) error {
 	for _, level := range details {
-		c := d.converter("readOnly", level, false)
+		c := d.converter("readOnly", level, false, max(2*budget, 1000)) // a schema takes more than half a token
 		tool.Input, tool.Cut = c.root(inputs), level.loses
-		if c.written > maxWritten || Tokens(tool.Description, tool.Input) > budget {
+		if c.written > c.limit || Tokens(tool.Description, tool.Input) > budget {
 			continue
 		}
 		dropBadDefaults(tool.Input)

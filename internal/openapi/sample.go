@@ -14,8 +14,14 @@ const (
 
 // sampleInput returns arguments that both the document and the tool's schema accept: the document's examples, where it has some.
 func (d *Document) sampleInput(inputs []input, toolSchema *document.Value) (sample *document.Value) {
-	const attempts = 4
-	root, tried := d.exactConverter("readOnly").root(inputs), 0
+	const attempts, maxSampleFields = 4, 80 // past that many, a test has only the required fields
+	c := d.exactConverter("readOnly")
+	root, tried := c.root(inputs), 0
+	if c.written > maxSampleFields {
+		c = d.exactConverter("readOnly")
+		c.requiredOnly = true
+		root = c.root(inputs)
+	}
 	offered := schema.New(toolSchema)
 	for value := range schema.New(root).Generator(1).Samples(root) {
 		if value = withoutTokens(value); len(offered.Check(toolSchema, value)) == 0 {
@@ -47,8 +53,7 @@ func limitToSendable(converted *document.Value, in input) {
 func (d *Document) sampleAnswer(offered media, answer *document.Value) *document.Value {
 	sample := offered.example
 	if sample == nil && answer != nil {
-		c := d.exactConverter("writeOnly")
-		root := c.withDefinitions(document.ObjectOf("allOf", document.NewArray(c.convert([]*document.Value{answer}, nil, 1))))
+		root := d.shallowSchema(answer)
 		sample, _ = schema.New(root).Generator(1).Typical("value", root) // a near miss serves a mock too
 	}
 	if !document.Present(sample) || !offered.isJSON() && answer == nil && !sample.Is(document.String) {
@@ -61,6 +66,19 @@ func (d *Document) sampleAnswer(offered media, answer *document.Value) *document
 		sample = prune(sample, depth)
 	}
 	return withoutTokens(sample)
+}
+
+// shallowSchema describes an answer as deep as a few hundred schemas reach. In some APIs each answer leads to all the others.
+func (d *Document) shallowSchema(answer *document.Value) (root *document.Value) {
+	const limit = 400
+	for depth := 6; depth > 0; depth-- {
+		c := d.converter("writeOnly", detail{depth: depth, enumLength: limit}, true, limit)
+		root = c.withDefinitions(document.ObjectOf("allOf", document.NewArray(c.convert([]*document.Value{answer}, nil, 1))))
+		if c.written <= limit {
+			break
+		}
+	}
+	return root
 }
 
 // prune keeps one item of each array, the start of each text, and nothing below a depth.

@@ -20,6 +20,8 @@ type detail struct {
 	textLength int
 	enumLength int
 	loses      string // in words
+
+	requiredOnly bool
 }
 
 // A converter writes the document's schemas anew, in the part of draft-07 that the host and model providers take.
@@ -28,8 +30,11 @@ type converter struct {
 	*Document
 	detail
 	hidden string // the flag of properties that do not travel this way: "readOnly" or "writeOnly"
-	// exact keeps examples, "oneOf" and every name, and shares all that the document shares. It is for samples and types, not for a model.
+	// exact keeps examples, "oneOf" and every name. It is for samples and types, not for a model.
 	exact bool
+	// limit is how many schemas are written before the rest are left empty. With 0 there is none, and all that the
+	// document shares gets a definition; otherwise only what holds itself does.
+	limit int
 
 	definitions *document.Value
 	open        map[string]bool   // the schemas that enclose the current one, by identity
@@ -38,24 +43,21 @@ type converter struct {
 	written     int
 }
 
-// maxWritten ends the expansion of a schema that could fit no budget.
-const maxWritten = 20_000
-
-func (d *Document) converter(hidden string, level detail, exact bool) *converter {
+func (d *Document) converter(hidden string, level detail, exact bool, limit int) *converter {
 	return &converter{
-		Document: d, detail: level, hidden: hidden, exact: exact,
+		Document: d, detail: level, hidden: hidden, exact: exact, limit: limit,
 		definitions: document.NewObject(), open: map[string]bool{}, names: map[string]string{}, taken: map[string]bool{},
 	}
 }
 
 func (d *Document) exactConverter(hidden string) *converter {
 	const all = 1 << 20
-	return d.converter(hidden, detail{depth: all, textDepth: all, textLength: 200, enumLength: all}, true)
+	return d.converter(hidden, detail{depth: all, textDepth: all, textLength: 200, enumLength: all}, true, 0)
 }
 
 // convert returns one schema for a value that must pass all of nodes. outer holds the parts that describe the same value already.
 func (c *converter) convert(nodes, outer []*document.Value, depth int) *document.Value {
-	if c.written++; c.written > maxWritten && !c.exact {
+	if c.written++; c.limit > 0 && c.written > c.limit {
 		return document.NewObject()
 	}
 	isShared := false
@@ -72,7 +74,7 @@ func (c *converter) convert(nodes, outer []*document.Value, depth int) *document
 		identity += fmt.Sprintf("%p", node)
 	}
 	if c.names[identity] == "" && !c.open[identity] {
-		isShared = c.exact && (isShared || nodes[0].Get("$ref") != nil) // or else a large graph would be copied out at each use
+		isShared = c.limit == 0 && (isShared || nodes[0].Get("$ref") != nil) // or else a large graph would be copied out at each use
 		c.open[identity] = true
 		merged := c.merge(parts, outer, depth)
 		delete(c.open, identity)
@@ -224,7 +226,7 @@ func (c *converter) copyProperties(out *document.Value, parts, outer []*document
 	for _, p := range all {
 		isRequired := slices.Contains(required, p.name)
 		switch {
-		case c.isHidden(p.schemas):
+		case c.requiredOnly && !isRequired, c.isHidden(p.schemas):
 		case portableKey(p.name) != p.name && !c.exact:
 			facts := typesOf(c.flatten(p.schemas, nil))
 			if isRequired {

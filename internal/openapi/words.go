@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -22,11 +23,10 @@ func visible(r rune) rune {
 
 // shorten cuts a text to at most that many characters, after a sentence if one ends in time.
 func shorten(text string, most int) string {
-	runes := []rune(text)
-	if len(runes) <= most {
+	if utf8.RuneCountInString(text) <= most {
 		return text
 	}
-	head := string(runes[:most-1])
+	head := string([]rune(text)[:most-1])
 	if end := strings.LastIndex(head, ". "); end > len(head)/4 {
 		return head[:end+1]
 	}

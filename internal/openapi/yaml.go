@@ -29,10 +29,11 @@ func parseYAML(source *diag.Source, findings *diag.List) *document.Value {
 		findings.Add(ruleInvalid.At(source.Span(start, end), "this is not valid YAML: %s", message).WithHint("check the indentation and the quotes here and just below"))
 		return nil
 	}
-	r := yamlReader{source: source, lines: source.Position(len(source.Text)).Line}
+	// A value takes at least a byte, so only aliases can pass this limit.
+	r := yamlReader{source: source, limit: min(maxValues, 100_000+len(source.Text)), lines: source.Position(len(source.Text)).Line}
 	root := r.value(file.Content[0], 0)
 	if r.excess != nil {
-		findings.Add(ruleInvalid.At(r.place(r.excess), "with its aliases expanded, the file has over %d values or %d levels", maxValues, document.MaxDepth).
+		findings.Add(ruleInvalid.At(r.place(r.excess), "with its aliases expanded, the file has over %d values or %d levels", r.limit, document.MaxDepth).
 			WithHint(`use "$ref" for what repeats or holds itself`))
 		return nil
 	}
@@ -40,16 +41,16 @@ func parseYAML(source *diag.Source, findings *diag.List) *document.Value {
 }
 
 type yamlReader struct {
-	source *diag.Source
-	lines  int
-	count  int
-	excess *yaml.Node // where a limit was passed
+	source       *diag.Source
+	lines        int
+	count, limit int
+	excess       *yaml.Node // where a limit was passed
 
 	line, column, offset int // the last place, from which the next one on that line is counted
 }
 
 func (r *yamlReader) value(node *yaml.Node, depth int) *document.Value {
-	if r.count++; r.excess == nil && (r.count > maxValues || depth > document.MaxDepth) {
+	if r.count++; r.excess == nil && (r.count > r.limit || depth > document.MaxDepth) {
 		r.excess = node
 	}
 	if r.excess != nil {

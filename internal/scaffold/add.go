@@ -54,7 +54,9 @@ func (e *BrokenError) Error() string {
 // Add writes a part's files and edits the manifest: all of that, or none.
 func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	// A part that is refused at once leaves not even the lock behind.
-	if _, err := planPart(ctx, dir, part); err != nil && !vfs.Present(filepath.Join(dir, journalFile)) {
+	p, err := planPart(ctx, dir, part)
+	wasCutShort := vfs.Present(filepath.Join(dir, journalFile))
+	if err != nil && !wasCutShort {
 		return Changes{}, err
 	}
 	unlock, err := safewrite.LockWithin(ctx, dir, filepath.Join(dir, ".neuralis", "add.lock"))
@@ -65,9 +67,10 @@ func Add(ctx context.Context, dir string, part Part) (Changes, error) {
 	if err := undoUnfinished(dir); err != nil {
 		return Changes{}, fmt.Errorf("cannot undo an earlier add that was cut short: %w", err)
 	}
-	p, err := planPart(ctx, dir, part)
-	if err != nil {
-		return Changes{}, err
+	if wasCutShort || !p.isCurrentAPI() {
+		if p, err = planPart(ctx, dir, part); err != nil {
+			return Changes{}, err
+		}
 	}
 	wasFresh := distState(ctx, dir) == build.Fresh
 	changes, err := p.apply(ctx)

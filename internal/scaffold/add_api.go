@@ -11,6 +11,8 @@ import (
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/openapi/generate"
+	"neuralis/internal/safewrite"
+	"neuralis/internal/vfs"
 )
 
 // api plans the tools of an API's document, or follows the documents that the package has.
@@ -47,4 +49,14 @@ func (p *plan) api() error {
 		p.note(`requests need the tier "trusted": the manifest's "access.trust" sets it for local runs, and on a host an admin does`)
 	}
 	return nil
+}
+
+// isCurrentAPI reports whether an API's plan, which may have taken seconds, still fits the files now that the lock is held.
+func (p *plan) isCurrentAPI() bool {
+	for path, edit := range p.edits {
+		if now, err := readIfRegular(p.pkg.Abs(path)); err != nil || now != edit.before {
+			return false
+		}
+	}
+	return p.Kind == "api" && !slices.ContainsFunc(p.files, func(file safewrite.File) bool { return vfs.Present(p.pkg.Abs(file.Path)) })
 }

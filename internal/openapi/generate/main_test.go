@@ -59,3 +59,12 @@ func openPackage(t *testing.T, dir string) func(tool, arguments string) (string,
 		return string(result.JSON), sent
 	}
 }
+
+func contains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, part := range wanted {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%.3000s", part, text)
+		}
+	}
+}
