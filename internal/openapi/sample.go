@@ -68,9 +68,9 @@ func (d *Document) sampleAnswer(offered media, answer *document.Value) *document
 	return withoutTokens(sample)
 }
 
-// shallowSchema describes an answer as deep as a few hundred schemas reach. In some APIs each answer leads to all the others.
+// shallowSchema describes an answer as deep as a small number of schemas reach. In some APIs each answer leads to all the others.
 func (d *Document) shallowSchema(answer *document.Value) (root *document.Value) {
-	const limit = 400
+	const limit = 150
 	for depth := 6; depth > 0; depth-- {
 		c := d.converter("writeOnly", detail{depth: depth, enumLength: limit}, true, limit)
 		root = c.withDefinitions(document.ObjectOf("allOf", document.NewArray(c.convert([]*document.Value{answer}, nil, 1))))
