@@ -114,7 +114,8 @@ func (s *source) lines() (lines []Line) {
 	for i, origin := range s.origins {
 		found, ok := byLine[origin.Line]
 		// What leads back into a line is esbuild's own, such as the call that sets a function's name.
-		if origin.Line == 0 || ok && origin.Column <= found.column {
+		// So is what leads back to the start of the file.
+		if origin.Line == 0 || ok && origin.Column <= found.column || origin == (bundler.Origin{Line: 1}) && len(byLine) > 0 {
 			continue
 		} else if !ok {
 			found = lineRegions{first: s.owners[i], common: s.owners[i]}

@@ -83,7 +83,7 @@ type tester struct {
 // Test runs the tests of the package in dir: those of testing.json, and then those in TypeScript.
 // The run is nil only if the package cannot be loaded.
 func Test(ctx context.Context, r live.Runner, files *vfs.Files, dir string, options TestOptions) (*TestRun, error) {
-	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: r.Settings.Trust})
+	pkg, err := project.Load(ctx, files, dir, project.Options{Trust: r.Settings.Trust, Bundle: bundle.Options{SourceMap: options.Coverage}})
 	if err != nil {
 		return nil, err
 	}
