@@ -79,7 +79,11 @@ func (c *Collector) Instrument(ctx context.Context, bundled *bundle.Program) (*b
 		}
 	}
 	header := append(binary.LittleEndian.AppendUint32(slices.Clone(marker[:]), uint32(len(c.programs))), 1)
-	declaration := fmt.Sprintf("var %s = new globalThis.Uint8Array(%d); %[1]s.set(%[3]s); ", arrayName, (p.size/sizeStep+1)*sizeStep, strings.ReplaceAll(fmt.Sprint(header), " ", ","))
+	var numbers []byte
+	for _, b := range header {
+		numbers = fmt.Appendf(numbers, "%d,", b)
+	}
+	declaration := fmt.Sprintf("var %s = new globalThis.Uint8Array(%d); %[1]s.set([%[3]s]); ", arrayName, (p.size/sizeStep+1)*sizeStep, numbers)
 	c.programs = append(c.programs, p)
 	return bundled.WithInsertions(slices.Insert(insertions, 0, bundle.Insertion{Offset: parts[0].Start, Text: declaration})), nil
 }

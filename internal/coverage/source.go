@@ -146,10 +146,8 @@ func (s *source) commonRegion(a, b int) int {
 
 // holdsAllOf reports whether a region that has a line's tokens has its indentation and its last punctuation too.
 func (s *source) holdsAllOf(r region, line int) bool {
-	if r.kind == continuation {
-		return true
-	} else if r.kind == defaultValue {
-		return false
+	if r.kind == continuation || r.kind == defaultValue {
+		return r.kind == continuation
 	}
 	// These start where the code before them ends.
 	startsEarlier := r.kind == elseArm || r.kind == operand
