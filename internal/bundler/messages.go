@@ -142,7 +142,7 @@ var (
 	RuleBuildSyntax = diag.Define(diag.Rule{
 		ID: "build/syntax", Basis: diag.Spec, Validate: diag.Error, Check: diag.Error, Command: "build",
 		Summary:     "The source cannot be bundled",
-		Explanation: "The code has a syntax error, or imports a name that is not exported. Types are not checked; run tsc for that.",
+		Explanation: "The code has a syntax error, or imports a name that is not exported. Types are not checked; `neuralis check --types` does that.",
 		Failing:     example.ToolSource("export default () => ({ content: [ });"),
 		Passing:     example.ToolSource(example.EchoHandler),
 	})

@@ -40,7 +40,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Validate, lint and repair packages: the gate for CI",
 		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
 			"A DIR that holds several packages stands for them all. " + project.OverridesFile + " can switch a lint off, or change its severity.",
-		Example: "  neuralis check --fix\n  neuralis check --strict --format github _packages\n  neuralis check --against v1.2.0",
+		Example: "  neuralis check --fix\n  neuralis check --strict --types --format github _packages\n  neuralis check --against v1.2.0",
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("against") && options.against == "" {
 				return usageErrorf("--against needs a folder, an archive or a git revision")
@@ -50,6 +50,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVar(&options.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&options.Types, "types", false, "also report TypeScript's errors, in handlers, tests and UI code")
 	flags.BoolVar(&options.fix, "fix", false, "repair what has one right answer")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "with --fix, show the diff and write nothing")
 	flags.StringVar(&options.against, "against", "", "say what breaks since `OLD`: a folder, an archive or a git revision")

@@ -26,6 +26,7 @@ type Options struct {
 	Trust  kernel.Trust
 	Icons  kernel.IconList // the host's icon names, in place of what is known of them; nil for none
 	Config string          // a file of overrides, in place of each package's nearest; "" for none
+	Types  bool            // also report TypeScript's errors
 }
 
 // A Result is the packages of one run, and the findings on all of them, with the severities of `check`.
@@ -79,6 +80,9 @@ func CheckAlone(ctx context.Context, files *vfs.Files, dir string, options Optio
 	}
 	if options.Icons != nil {
 		pkg.JudgeIcons(options.Icons)
+	}
+	if options.Types {
+		return checkWithTypes(ctx, pkg)
 	}
 	return checkLoaded(ctx, pkg)
 }

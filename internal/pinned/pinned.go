@@ -1,4 +1,4 @@
-// Package pinned finds the npm packages that neuralis itself builds with: the JavaScript engine, and the
+// Package pinned finds the npm packages that neuralis itself builds with: the JavaScript engine, TypeScript, and the
 // libraries of the runtime layer. Each is pinned by the hash of its content, and none is a committed file.
 package pinned
 
@@ -56,6 +56,9 @@ func (p Package) Local(ctx context.Context) (Files, error) {
 	}
 	if tarball, err := embedded.ReadFile("fetched/" + p.Tarball()); err == nil {
 		return p.read(tarball) // checked when it was fetched
+	}
+	if own, _ := TypeScript(); p.Name == own.Name && embeddedTypeScript != "" {
+		return p.read([]byte(embeddedTypeScript))
 	}
 	if tarball, ok := cache.Read(ctx, p.Digest); ok {
 		if files, err := p.Unpack(tarball); err == nil {

@@ -29,6 +29,19 @@ func TestDigestsAreThoseOfTheInstalledPackages(t *testing.T) {
 	}
 }
 
+func TestDigestsOfTypeScript(t *testing.T) {
+	if !strings.Contains(testenv.Read(t, testenv.Root(), "package.json"), `"typescript": "`+TypeScriptVersion+`"`) {
+		t.Errorf("package.json does not list TypeScript %s", TypeScriptVersion)
+	}
+	own, _ := TypeScript()
+	for _, pkg := range TypeScripts {
+		files, err := pkg.readFolder(os.DirFS(filepath.Join(testenv.Root(), "node_modules", pkg.Name)))
+		if digest := pkg.digestOf(files); digest != pkg.Digest && (err == nil || pkg.Name == own.Name) {
+			t.Errorf("the digest of %s is %s (%v)", pkg.Name, digest, err)
+		}
+	}
+}
+
 var (
 	sampleFiles = Files{"lib/a.js": []byte("a"), "LICENSE": []byte("terms"), "README.md": []byte("unused")}
 	sample      = Package{Name: "@scope/sample", Version: "1.0.0", Keep: []string{"lib/"}, Digest: cache.Key([]byte("lib/a.js"), []byte("a"))}

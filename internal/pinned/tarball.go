@@ -47,10 +47,15 @@ func (p Package) read(tarball []byte) (Files, error) {
 }
 
 // Pack is the reverse of Unpack. It does not compress: every build reads the engine, and inflating it would be slow.
-func (f Files) Pack() []byte {
+func (f Files) Pack() []byte { return f.pack(gzip.NoCompression) }
+
+// Compress is Pack for a large package that is unpacked only once.
+func (f Files) Compress() []byte { return f.pack(gzip.BestSpeed) }
+
+func (f Files) pack(level int) []byte {
 	// Nothing here can fail: the level is valid, the sizes are right, and the writes go to memory.
 	var packed bytes.Buffer
-	stream, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression)
+	stream, _ := gzip.NewWriterLevel(&packed, level)
 	archive := tar.NewWriter(stream)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		_ = archive.WriteHeader(&tar.Header{Name: "package/" + name, Mode: 0o644, Size: int64(len(f[name]))})

@@ -27,7 +27,8 @@ func thirdPartyLicences() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ofPinned, err := licences.OfPinned(self.WithPaths(context.Background(), self.PathsFromEnv()), pinned.All...)
+	typeScript, _ := pinned.TypeScript() // each platform's has the same texts
+	ofPinned, err := licences.OfPinned(self.WithPaths(context.Background(), self.PathsFromEnv()), append([]pinned.Package{typeScript}, pinned.All...)...)
 	return licences.Join(ofGo, ofPinned, licences.OfEngine(true)).Format("The neuralis binary"), err
 }
 

@@ -22,13 +22,21 @@ func main() {
 }
 
 func fetch() error {
+	ctx := self.WithPaths(context.Background(), self.PathsFromEnv())
 	var tarballs []safewrite.File
 	for _, pkg := range pinned.All {
-		files, err := pkg.Load(self.WithPaths(context.Background(), self.PathsFromEnv()))
+		files, err := pkg.Load(ctx)
 		if err != nil {
 			return err
 		}
 		tarballs = append(tarballs, safewrite.File{Path: pkg.Tarball(), Data: files.Pack()})
+	}
+	for _, pkg := range pinned.TypeScripts {
+		files, err := pkg.Load(ctx)
+		if err != nil {
+			return err
+		}
+		tarballs = append(tarballs, safewrite.File{Path: "typescript/" + pkg.Tarball(), Data: files.Compress()})
 	}
 	if err := os.RemoveAll(folder); err != nil {
 		return err
