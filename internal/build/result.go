@@ -31,6 +31,7 @@ type Result struct {
 	Artifacts Artifacts        // set if Built
 	Portable  []safewrite.File // the portable source, if it was needed
 	Kernel    *hostkit.Kit     // whose builder was used; nil for the local one
+	Sizes     *SizeReport      // set by MeasureSizes
 
 	compiler string
 	pkg      *project.Package
@@ -82,6 +83,7 @@ type jsonResult struct {
 	Tools        []string     `json:"tools,omitzero"`
 	Routes       routes.Table `json:"routes,omitzero"`
 	Milliseconds *int64       `json:"milliseconds,omitzero"`
+	Sizes        *SizeReport  `json:"analysis,omitzero"`
 }
 
 // Report is the outcome as `neuralis build` prints it. Among several packages it has no time, and one that needs no build is skipped.
@@ -104,6 +106,10 @@ func (r Result) Report(amongSeveral bool) diag.Report {
 	report.Notice, report.Result = notice, jsonResult{
 		ID: r.pkg.ID, Trust: r.pkg.Trust, Module: DistFolder + "/" + ModuleFile, Bytes: len(r.Module), Builder: builder,
 		Tools: append([]string{}, r.Tools...), Routes: append(routes.Table{}, r.Routes...), Milliseconds: new(r.Elapsed.Milliseconds()),
+		Sizes: r.Sizes,
+	}
+	if r.Sizes != nil {
+		report.Details = r.Sizes.lines()
 	}
 	return report
 }

@@ -106,3 +106,14 @@ func (r *Reporter) PlaceOfImport(name, specifier string) (place diag.Place, foun
 	}
 	return diag.InFile(source.Path), false
 }
+
+// Sizes returns the bytes that each input has in the outputs.
+func (m Metafile) Sizes() map[string]int {
+	sizes := map[string]int{}
+	for _, output := range m.Outputs {
+		for name, input := range output.Inputs {
+			sizes[name] += input.BytesInOutput
+		}
+	}
+	return sizes
+}

@@ -22,6 +22,7 @@ type buildOptions struct {
 	trust    kernel.Trust
 	format   diag.Format
 	watch    bool
+	analyze  bool
 }
 
 func (a *app) buildCommand() *cobra.Command {
@@ -51,6 +52,7 @@ func (a *app) buildCommand() *cobra.Command {
 	}
 	addChoiceFlag(command, &options.builder, "builder", "the builder's `NAME`: host, local, or auto for host where "+hostkit.Name+" is found",
 		"auto", string(build.HostBuilder), string(build.LocalBuilder))
+	command.Flags().BoolVar(&options.analyze, "analyze", false, "also say what the module is made of, and what brought each part in")
 	addCompilerFlag(command, &options.compiler)
 	addTrustFlag(command, &options.trust)
 	addFormatFlag(command, &options.format)
@@ -80,7 +82,10 @@ func (a *app) build(ctx context.Context, backEnd compiler.Compiler, files *vfs.F
 			return report, err
 		}
 		result.Elapsed = time.Since(start)
-		return result.Report(selected.Several), nil
+		if options.analyze {
+			err = result.MeasureSizes(ctx)
+		}
+		return result.Report(selected.Several), err
 	})
 	progress.clear()
 	if err != nil {

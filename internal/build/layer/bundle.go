@@ -25,17 +25,23 @@ const (
 	installNamespace = "install"
 )
 
+type bundled struct {
+	features   table
+	statements []byte
+	metafile   string
+}
+
 // bundle makes the statements that install the features.
-func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
+func (t table) bundle(ctx context.Context, files fs.FS) (bundled, error) {
 	dir, remove, err := safewrite.TempDir("layer")
 	if err != nil {
-		return nil, err
+		return bundled{}, err
 	}
 	defer remove()
 	dir = vfs.RealPath(dir)
 	credits, err := t.installPackages(ctx, dir)
 	if err != nil {
-		return nil, err
+		return bundled{}, err
 	}
 	var entry []byte
 	for _, feature := range t {
@@ -45,14 +51,14 @@ func (t table) bundle(ctx context.Context, files fs.FS) ([]byte, error) {
 	options.Stdin = &api.StdinOptions{Contents: string(entry)}
 	options.Format, options.Charset = api.FormatESModule, api.CharsetUTF8
 	options.MinifyWhitespace, options.MinifySyntax, options.KeepNames = true, true, true
-	options.LegalComments = api.LegalCommentsNone
+	options.LegalComments, options.Metafile = api.LegalCommentsNone, true
 	options.Define = map[string]string{"process.env.NODE_ENV": `"production"`}
 	options.Plugins = []api.Plugin{{Name: folder, Setup: func(build api.PluginBuild) { t.serve(build, files, dir) }}}
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
-		return nil, fmt.Errorf("cannot bundle the runtime layer: %s", api.FormatMessages(result.Errors[:1], api.FormatMessagesOptions{})[0])
+		return bundled{}, fmt.Errorf("cannot bundle the runtime layer: %s", api.FormatMessages(result.Errors[:1], api.FormatMessagesOptions{})[0])
 	}
-	return append([]byte(credits), t.withMarkedPatterns(result.OutputFiles[0].Contents)...), nil
+	return bundled{t, append([]byte(credits), t.withMarkedPatterns(result.OutputFiles[0].Contents)...), result.Metafile}, nil
 }
 
 // installPackages lays out a node_modules for esbuild's resolver, and gives a comment that names what is in it.

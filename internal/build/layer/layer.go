@@ -70,24 +70,29 @@ func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte
 	})
 }
 
-// bundleWithBasics bundles the named features, and the basic ones that their own code names. Those run first.
 func (t table) bundleWithBasics(ctx context.Context, files fs.FS, names []string) ([]byte, error) {
+	made, err := t.withBasics(ctx, files, names)
+	return made.statements, err
+}
+
+// withBasics bundles the named features, and the basic ones that their own code names. Those run first.
+func (t table) withBasics(ctx context.Context, files fs.FS, names []string) (bundled, error) {
 	basics := slices.DeleteFunc(slices.Clone(t), func(f Feature) bool { return !f.Basic && !f.Always })
 	forLayer := slices.DeleteFunc(slices.Clone(basics), func(f Feature) bool { return f.NotForLayer })
 	for added := basics.among(names); ; {
 		features, err := t.withNeeds(slices.Concat(added, names))
 		if err != nil || len(features) == 0 {
-			return nil, err
+			return bundled{}, err
 		}
-		statements, err := features.bundle(ctx, files)
+		made, err := features.bundle(ctx, files)
 		if err != nil {
-			return nil, err
+			return bundled{}, err
 		}
-		found := basics.mentionsIn(statements)
+		found := basics.mentionsIn(made.statements)
 		found.AnyGlobal = false // the layer looks up none of these by a computed name
-		all := basics.among(slices.Concat(added, forLayer.matching([][]byte{statements}, []mentions{found})))
+		all := basics.among(slices.Concat(added, forLayer.matching([][]byte{made.statements}, []mentions{found})))
 		if len(all) == len(added) {
-			return statements, nil
+			return made, nil
 		}
 		added = all
 	}

@@ -42,11 +42,7 @@ func (t table) matching(scripts [][]byte, found []mentions) (names []string) {
 	isImported := func(module string) bool {
 		return slices.ContainsFunc(found, func(m mentions) bool { return m.Modules[module] })
 	}
-	isUsed := func(use string) bool {
-		global, member, _ := strings.Cut(use, ".")
-		return (global == "" || slices.ContainsFunc(found, func(m mentions) bool { return m.Globals[global] })) &&
-			(member == "" || slices.ContainsFunc(found, func(m mentions) bool { return m.Members[member] }))
-	}
+	isUsed := func(use string) bool { return isUsedIn(found, use) }
 	reachesAny := slices.ContainsFunc(found, func(m mentions) bool { return m.AnyGlobal })
 	for _, feature := range t {
 		isNamed := slices.ContainsFunc(feature.Globals, isUsed) || slices.ContainsFunc(feature.Uses, isUsed) || slices.ContainsFunc(feature.Modules, isImported)
@@ -55,6 +51,12 @@ func (t table) matching(scripts [][]byte, found []mentions) (names []string) {
 		}
 	}
 	return names
+}
+
+func isUsedIn(found []mentions, use string) bool {
+	global, member, _ := strings.Cut(use, ".")
+	return (global == "" || slices.ContainsFunc(found, func(m mentions) bool { return m.Globals[global] })) &&
+		(member == "" || slices.ContainsFunc(found, func(m mentions) bool { return m.Members[member] }))
 }
 
 // mentions are the names that code may look up. A member or a whole string may
