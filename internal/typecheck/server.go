@@ -54,7 +54,7 @@ func serve(ctx context.Context, dir string, read func(path string) fileAnswer, u
 	// Without --runExternalCode it starts no plugin that a tsconfig.json names.
 	cmd := exec.Command(filepath.Join(dir, "tsc"), "--api", "--async", "--callbacks=readFile,writeFile:noop,removeFile:noop",
 		fmt.Sprint("--useCaseSensitiveFileNames=", runtime.GOOS == "linux"))
-	cmd.Dir, cmd.Env = dir, []string{}
+	cmd.Dir, cmd.Env = dir, []string{"GOGC=400"} // nearly all that it allocates stays in use
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err

@@ -115,6 +115,8 @@ func (p *Program) addedGlobals(ctx context.Context, chains chains) ([]Part, erro
 			file := inputs[sections[share.File].name]
 			if part.Chain = chains.to(file); file != "" && !isOwnFile(file) {
 				part.Chain = append(part.Chain, file+p.lineOfUse(sections[share.File], share.Use))
+			} else if !share.IsModule {
+				part.Chain = append(part.Chain, "the SDK")
 			}
 		}
 		parts[i] = part

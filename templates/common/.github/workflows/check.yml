@@ -22,7 +22,7 @@ jobs:
           curl --fail --silent --show-error --location --output release.tar.gz "$URL"
           echo "$SHA256  release.tar.gz" | sha256sum --check
           tar -xzf release.tar.gz
-          ln -s neuralis neuralis-author
+          ln -s ./neuralis neuralis-author
           pwd >> "$GITHUB_PATH"
       - run: if [ -f package-lock.json ]; then npm ci --ignore-scripts; else npm install --ignore-scripts; fi
       - run: npm run check -- --format github
