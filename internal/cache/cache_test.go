@@ -112,3 +112,20 @@ func TestAWriteRemovesWhatAKilledOneLeft(t *testing.T) {
 		t.Errorf("left: %v", left)
 	}
 }
+
+func TestFolderIsMadeAgainOnlyIfDamaged(t *testing.T) {
+	ctx, made := self.WithPaths(t.Context(), self.Paths{Cache: t.TempDir()}), 0
+	for i, want := range []int{1, 1, 2} {
+		dir, release, err := Folder(ctx, Key([]byte("program")), func() ([]safewrite.File, error) {
+			made++
+			return []safewrite.File{{Path: "a", Data: []byte("whole")}}, nil
+		})
+		if content, _ := os.ReadFile(filepath.Join(dir, "a")); err != nil || made != want || string(content) != "whole" {
+			t.Fatalf("use %d: made %d times, with %q: %v", i, made, content, err)
+		}
+		if i == 1 {
+			_ = os.WriteFile(filepath.Join(dir, "a"), []byte("whale"), 0o600)
+		}
+		release()
+	}
+}
