@@ -10,6 +10,8 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"neuralis/internal/safewrite"
+	"neuralis/internal/self"
 	"neuralis/internal/testenv"
 )
 
