@@ -45,7 +45,7 @@ func (s *SizeReport) lines() []string {
 	size := func(bytes int) string { return diag.Size(int64(bytes)) }
 	row := func(bytes int, text string) string { return fmt.Sprintf("%11s  %s", size(bytes), diag.Printable(text)) }
 	lines := []string{fmt.Sprintf("The engine's code is %s, and its memory %s once it has loaded %s of JavaScript:", size(s.EngineBytes), size(s.MemoryBytes), size(s.Total))}
-	list := func(title string, parts []bundle.Part) {
+	list := func(title string, parts []bundle.SizedPart) {
 		if len(parts) > 0 {
 			lines = append(lines, title)
 		}
@@ -71,7 +71,7 @@ func (s *SizeReport) lines() []string {
 	return lines
 }
 
-func origin(part bundle.Part) string {
+func origin(part bundle.SizedPart) string {
 	var words []string
 	if why := part.Reason + part.Use; why != "" && why != part.Name {
 		words = append(words, why)
@@ -105,7 +105,7 @@ var cheaperImports = []struct {
 	{"lodash-es", "lodash.default.js", "import functions by name, since the default import brings in them all", 132 << 10},
 }
 
-func adviceOn(dependencies []bundle.Part) []Advice {
+func adviceOn(dependencies []bundle.SizedPart) []Advice {
 	advice := []Advice{}
 	for _, dependency := range dependencies {
 		if len(dependency.Chain) == 0 {
@@ -116,7 +116,7 @@ func adviceOn(dependencies []bundle.Part) []Advice {
 			continue // the import is not the author's to change
 		}
 		for _, known := range cheaperImports {
-			if known.dependency == dependency.Name && slices.ContainsFunc(dependency.Files, func(file bundle.Part) bool { return file.Name == known.sign }) {
+			if known.dependency == dependency.Name && slices.ContainsFunc(dependency.Files, func(file bundle.SizedPart) bool { return file.Name == known.sign }) {
 				advice = append(advice, Advice{dependency.Name, at, known.text, known.saving})
 			}
 		}

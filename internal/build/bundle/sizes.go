@@ -18,24 +18,24 @@ import (
 
 // Sizes says what a program's script is made of. Each list has the largest first.
 type Sizes struct {
-	Dependencies []Part `json:"dependencies"`
-	Files        []Part `json:"files"`
-	Globals      []Part `json:"globals"`
+	Dependencies []SizedPart `json:"dependencies"`
+	Files        []SizedPart `json:"files"`
+	Globals      []SizedPart `json:"globals"`
 	// Other is the bytes of the entry, the SDK and the bundler's helpers and comments.
 	Other int `json:"otherBytes"`
 	Total int `json:"scriptBytes"`
 }
 
-// A Part is a dependency, a file of the author's, or a feature of the runtime layer.
-type Part struct {
+// A SizedPart is a dependency, a file of the author's, or a feature of the runtime layer.
+type SizedPart struct {
 	Name  string `json:"name"`
 	Bytes int    `json:"bytes"`
 	// Chain is the shortest way to it from a handler: each file that imports the next, as "path:line" if it is the author's.
 	// For a global, it ends at the code that has Use.
-	Chain  []string `json:"chain"`
-	Use    string   `json:"use,omitzero"`    // the name that reaches a global
-	Reason string   `json:"reason,omitzero"` // why a global is there that no name reaches
-	Files  []Part   `json:"files,omitzero"`  // of a dependency
+	Chain  []string    `json:"chain"`
+	Use    string      `json:"use,omitzero"`    // the name that reaches a global
+	Reason string      `json:"reason,omitzero"` // why a global is there that no name reaches
+	Files  []SizedPart `json:"files,omitzero"`  // of a dependency
 }
 
 // Sizes measures Script.
@@ -49,10 +49,10 @@ func (p *Program) Sizes(ctx context.Context) (Sizes, error) {
 		return Sizes{}, err
 	}
 	chains := newChains(graph, bundler.NewReporter(p.files, p.dir))
-	sizes := Sizes{Dependencies: []Part{}, Files: []Part{}, Total: len(script), Other: len(script)}
-	bytesOf, byFolder := graph.Sizes(), map[string]*Part{}
+	sizes := Sizes{Dependencies: []SizedPart{}, Files: []SizedPart{}, Total: len(script), Other: len(script)}
+	bytesOf, byFolder := graph.Sizes(), map[string]*SizedPart{}
 	for _, file := range chains.order {
-		part := Part{Name: file, Bytes: bytesOf[file]}
+		part := SizedPart{Name: file, Bytes: bytesOf[file]}
 		name := bundler.DependencyOf(file)
 		if name == "" || isOwnFile(file) {
 			if (section{name: file}).isAuthors() && file != entryName && part.Bytes > 0 {
@@ -64,7 +64,7 @@ func (p *Program) Sizes(ctx context.Context) (Sizes, error) {
 		// Two installed versions of one package are two parts.
 		folder := file[:strings.LastIndex(file, "node_modules/")] + "node_modules/" + name + "/"
 		if byFolder[folder] == nil {
-			byFolder[folder] = &Part{Name: name, Chain: chains.to(file)}
+			byFolder[folder] = &SizedPart{Name: name, Chain: chains.to(file)}
 		}
 		if dependency := byFolder[folder]; part.Bytes > 0 {
 			part.Name, part.Chain = strings.TrimPrefix(file, folder), chains.to(file)
@@ -78,7 +78,7 @@ func (p *Program) Sizes(ctx context.Context) (Sizes, error) {
 		}
 	}
 	sizes.Globals, err = p.addedGlobals(ctx, chains)
-	for _, parts := range [][]Part{sizes.Dependencies, sizes.Files, sizes.Globals} {
+	for _, parts := range [][]SizedPart{sizes.Dependencies, sizes.Files, sizes.Globals} {
 		sortParts(parts)
 		for _, part := range parts {
 			sizes.Other -= part.Bytes
@@ -87,11 +87,11 @@ func (p *Program) Sizes(ctx context.Context) (Sizes, error) {
 	return sizes, err
 }
 
-func sortParts(parts []Part) {
-	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(b.Bytes, a.Bytes) })
+func sortParts(parts []SizedPart) {
+	slices.SortStableFunc(parts, func(a, b SizedPart) int { return cmp.Compare(b.Bytes, a.Bytes) })
 }
 
-func (p *Program) addedGlobals(ctx context.Context, chains chains) ([]Part, error) {
+func (p *Program) addedGlobals(ctx context.Context, chains chains) ([]SizedPart, error) {
 	// The author's own use of a name is the one to show.
 	sections := slices.Concat(
 		slices.DeleteFunc(slices.Clone(p.sections), func(s section) bool { return !s.isAuthors() }),
@@ -105,9 +105,9 @@ func (p *Program) addedGlobals(ctx context.Context, chains chains) ([]Part, erro
 	for _, file := range slices.Backward(chains.order) {
 		inputs[rename(file)] = file
 	}
-	parts := make([]Part, len(shares))
+	parts := make([]SizedPart, len(shares))
 	for i, share := range shares {
-		part := Part{Name: share.Name, Bytes: share.Bytes, Use: share.Use, Reason: share.Reason, Chain: []string{}}
+		part := SizedPart{Name: share.Name, Bytes: share.Bytes, Use: share.Use, Reason: share.Reason, Chain: []string{}}
 		if share.IsModule {
 			part.Use = "node:" + share.Use
 		}
