@@ -33,8 +33,11 @@ func (a *app) testCommand() *cobra.Command {
 		Long: "Run the tests in testing.json, and then those of each *.test.ts file that imports neuralis:test.\n" +
 			"Each has a fresh instance and fresh data. Nothing reaches the network, and no timer waits.\n" +
 			"--scenario takes the place of default_scenario, and --data-dir is copied as each test's first data.\n" + workspaceHelp,
-		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --watch\n  neuralis test --format junit > report.xml",
+		Example: "  neuralis test\n  neuralis test --run 'saves' --update\n  neuralis test --watch\n  neuralis test --fuzz 1000\n  neuralis test --format junit > report.xml",
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := settleFuzzFlags(command, &t.options.Fuzz); err != nil {
+				return err
+			}
 			return t.start(command.Context(), args)
 		},
 	}
@@ -42,6 +45,7 @@ func (a *app) testCommand() *cobra.Command {
 	addChoiceFlag(command, &t.format, "format", "print the results in `FORMAT`: text, json or junit", "text", "json", "junit")
 	command.Flags().BoolVar(&t.options.Update, "update", false, "record the results in testing.json as what is expected")
 	t.addCoverageFlags(command)
+	addFuzzFlags(command, &t.options.Fuzz)
 	addWatchFlag(command, &t.watching, "run")
 	t.flags = addSandboxFlags(command).withModuleChoice(command)
 	return command

@@ -131,6 +131,9 @@ func (h *Host) Package() *kernel.Package { return h.main().Package }
 // Data is the main package's data directory.
 func (h *Host) Data() guard.DataDir { return h.main().data }
 
+// Scenario is the one that the host runs under, or nil.
+func (h *Host) Scenario() *scenario.Scenario { return h.settings.Scenario }
+
 // Secrets knows the credentials that the host has seen.
 func (h *Host) Secrets() *secret.Masker { return h.settings.Secrets }
 

@@ -43,6 +43,11 @@ func (l Line) Rejection() (message, stack string, ok bool) {
 	return message, text[len(message):], ok && l.Level == "error"
 }
 
+// IsMalformedToolResult recognises the warning of a tool's result that has a faulty block.
+func (l Line) IsMalformedToolResult() bool {
+	return l.Level == "warn" && strings.HasPrefix(l.Text, "the tool ") && strings.Contains(l.Text, " returned a malformed result: ")
+}
+
 func (g *guest) log(line Line) {
 	show, secrets := g.host.settings.Log, g.host.Secrets()
 	if g.test.takesRejection(line) || show == nil {

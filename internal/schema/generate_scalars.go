@@ -77,6 +77,7 @@ func rounded(number float64) float64 {
 var unusualTexts = []string{
 	"", " ", "a", "A", "0", "-1", "null", " padded ", "two\nlines", "\t\r\n", "\x00", `"'\`, "<b>&amp;</b>", "a/b?c=d#e%", "../x", "${a}{{b}}$&",
 	"__proto__", "é", "e\u0301", "İß", "日本語", "\u202eשלום", "😀", "👩\u200d👧", "\ufeff\u00a0\u2028",
+	".", "..", "/", "/a//b/", `..\x`, "%2e%2e%2f", "constructor", "(", "*",
 }
 
 // formatSamples has a typical text of each format, and then unusual ones. Addresses are those reserved for examples.
@@ -117,7 +118,8 @@ func (g *Generator) text(parts []*document.Value, at position) string {
 	least, most := sizeRange(parts, "Length")
 	text, filler := "example-"+at.name, "x"
 	if g.style == varied {
-		text = choose(g, at, choose(g, at, unusualTexts...), choose(g, at, unusualTexts...), strconv.FormatUint(g.random.Uint64(), 36))
+		unusual, random := choose(g, at, unusualTexts...), strconv.FormatUint(g.random.Uint64(), 36)
+		text = choose(g, at, "", unusual, unusual, unusual, random, random)
 		filler = choose(g, at, "x", "x", "😀")
 		least = choose(g, at, least, least, least, min(most, max(least, longText)))
 	}

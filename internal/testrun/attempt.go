@@ -63,18 +63,26 @@ func (a *attempt) end() {
 }
 
 func (a *attempt) log(line sandbox.Line) {
-	if line.IsLostWork && line.Package == a.host.Package().ID {
-		a.addProblem(line.Text)
+	if problem := problemIn(line, a.host.Package().ID); problem != "" {
+		a.addProblem(problem)
 	}
 	if len(a.Log) < maxKeptLines {
 		a.Log = append(a.Log, line)
 	}
-	if message, _, ok := line.Rejection(); ok {
-		a.addProblem("nothing handles a promise that was rejected with " + strings.TrimSpace(message) + "; await it, or catch the error")
-	}
 	if show := a.run.Settings.Log; show != nil {
 		show(line)
 	}
+}
+
+// problemIn returns why a line of the log fails a call of the package whatever its result, or "".
+func problemIn(line sandbox.Line, packageID string) string {
+	if message, _, ok := line.Rejection(); ok {
+		return "nothing handles a promise that was rejected with " + strings.TrimSpace(message) + "; await it, or catch the error"
+	}
+	if line.Package == packageID && (line.IsLostWork || line.IsMalformedToolResult()) {
+		return line.Text
+	}
+	return ""
 }
 
 func (a *attempt) watch(call sandbox.HostCall) {
@@ -97,7 +105,7 @@ func (a *attempt) addUnanswered(call sandbox.HostCall) {
 	if call.Function == sandbox.FunctionRoute {
 		list = "routes"
 	}
-	a.addProblem(fmt.Sprintf("no mock answers %s; add one to %q in the test's scenario", strings.TrimSpace(call.Callee+" "+call.Method+" "+call.Target), list))
+	a.addProblem(fmt.Sprintf("no mock answers %s; add one to %q in the test's scenario", describeRequest(call), list))
 }
 
 // addProblem fails the test for what happened within a call, whatever its result.
@@ -138,6 +146,7 @@ type outcome struct {
 
 func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) outcome {
 	a.run.calledTools[name] = true
+	a.noteOrigin(name, input, session)
 	result := a.host.CallTool(ctx, name, input, session)
 	return outcome{result.JSON, result.IsError, result.Refused, result.Crash}
 }

@@ -21,6 +21,8 @@ type Failure struct {
 	scenario.Difference
 	// CallError is the whole result of a call that failed, on the first of its failures: it tends to explain them all.
 	CallError string
+	// Reproduction is set for a bug that fuzzing found.
+	Reproduction *Reproduction
 
 	unrecordable bool
 	isThrow      bool // its message shows the difference already

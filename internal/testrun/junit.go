@@ -36,6 +36,7 @@ type junitCase struct {
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 	Skipped *struct{}     `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
 	Log     string        `xml:"system-err,omitempty"`
 }
 
@@ -95,6 +96,9 @@ func newJUnitSuite(printer diag.Printer, packageID string, results []*Result, fi
 		if !result.OK() {
 			headline, _, _ := strings.Cut(result.Failures[0].summary(), "\n")
 			test.Failure = &junitProblem{headline, strings.Join(result.details(printer), "\n")}
+		}
+		if result.Fuzzing != nil {
+			test.Output = strings.Join(append([]string{result.Fuzzing.summary()}, result.Fuzzing.notes()...), "\n")
 		}
 		for _, line := range result.Log {
 			test.Log += line.Format(printer.Style)

@@ -24,6 +24,7 @@ type TestOptions struct {
 	// Coverage measures what the tests reach. Below MinCoverage, a percentage of lines, the run fails.
 	Coverage    bool
 	MinCoverage float64
+	Fuzz        FuzzOptions
 	// AllowNone is for one package among several: having no tests, or none that is selected, is no fault.
 	AllowNone bool
 	// OnBuilt is called when the package is ready to run, with the findings so far.
@@ -97,12 +98,13 @@ func Test(ctx context.Context, r live.Runner, files *vfs.Files, dir string, opti
 func (t *tester) runAll(ctx context.Context) error {
 	pkg := t.Package
 	testFiles := bundle.TestFiles(pkg.Files, pkg.Dir)
-	file := readTests(pkg.Package, len(testFiles) > 0 || t.options.AllowNone, &t.Findings)
+	hasOthers := len(testFiles)+len(t.fuzzedTools()) > 0 // than those of testing.json
+	file := readTests(pkg.Package, hasOthers || t.options.AllowNone, &t.Findings)
 	if t.Findings = pkg.Overrides.Merge(t.Findings); t.Findings.HasErrors() {
 		t.Findings.Add(pkg.Verdict()...)
 		return nil
 	}
-	if t.options.AllowNone && len(testFiles) == 0 && (file == nil || len(file.Tests) == 0) {
+	if t.options.AllowNone && !hasOthers && (file == nil || len(file.Tests) == 0) {
 		return nil
 	}
 	settings, err := t.SettingsFrom(file)
@@ -110,12 +112,15 @@ func (t *tester) runAll(ctx context.Context) error {
 		return err
 	}
 	t.suite = NewSuite(cmp.Or(file, &scenario.File{}), settings, t.options.Update)
+	if len(t.fuzzedTools()) > 0 {
+		t.suite.origins = map[string][]*origin{}
+	}
 	t.Declared = len(t.suite.File.Tests)
 	tests := slices.DeleteFunc(slices.Clone(t.suite.File.Tests), func(test *scenario.Test) bool { return !t.selects(test.Name) })
-	if len(tests) == 0 && len(testFiles) == 0 {
+	if len(tests) == 0 && !hasOthers {
 		return t.noneSelected()
 	}
-	built, err := t.loadPrograms(ctx, t.highestTrust(tests, len(testFiles) > 0))
+	built, err := t.loadPrograms(ctx, t.highestTrust(tests, hasOthers))
 	if t.suite.Programs == nil {
 		return err
 	}
@@ -128,6 +133,9 @@ func (t *tester) runAll(ctx context.Context) error {
 		if err := t.runFile(ctx, builder, name); err != nil {
 			return err
 		}
+	}
+	if err := t.fuzz(ctx, testFiles); err != nil {
+		return err
 	}
 	if len(t.Results) == 0 {
 		return t.noneSelected()

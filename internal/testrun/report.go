@@ -107,19 +107,21 @@ type jsonTest struct {
 	Failures     []jsonFailure `json:"failures"`
 	Log          []jsonLine    `json:"log"`
 	Recorded     []Recording   `json:"recorded,omitempty"`
+	Fuzz         *Fuzzing      `json:"fuzz,omitempty"`
 	File         string        `json:"file"`
 	Line         int           `json:"line"`
 }
 
 type jsonFailure struct {
-	Message  string          `json:"message"`
-	Step     string          `json:"step,omitempty"`
-	Path     string          `json:"path,omitempty"`
-	Expected *document.Value `json:"expected,omitempty"`
-	Actual   *document.Value `json:"actual,omitempty"`
-	File     string          `json:"file"`
-	Line     int             `json:"line"`
-	Column   int             `json:"column"`
+	Message      string          `json:"message"`
+	Step         string          `json:"step,omitempty"`
+	Path         string          `json:"path,omitempty"`
+	Expected     *document.Value `json:"expected,omitempty"`
+	Actual       *document.Value `json:"actual,omitempty"`
+	File         string          `json:"file"`
+	Line         int             `json:"line"`
+	Column       int             `json:"column"`
+	Reproduction *Reproduction   `json:"reproduction,omitempty"`
 }
 
 type jsonLine struct {
@@ -150,11 +152,11 @@ func jsonTests(results []*Result, printer diag.Printer) []jsonTest {
 		test := jsonTest{
 			Name: result.Name, Package: result.Package, OK: result.OK(), Updated: result.Updated, Milliseconds: result.Elapsed.Milliseconds(),
 			Failures: []jsonFailure{}, Log: []jsonLine{}, File: printer.Relative(result.Place.Path()), Line: start.Line,
-			Recorded: result.Recordings(), Skipped: result.Skipped,
+			Recorded: result.Recordings(), Skipped: result.Skipped, Fuzz: result.Fuzzing,
 		}
 		for _, f := range result.Failures {
 			at, _ := f.Place.Range()
-			test.Failures = append(test.Failures, jsonFailure{f.Message, f.Step, f.Path, f.Expected, f.Actual, printer.Relative(f.Place.Path()), at.Line, at.Column})
+			test.Failures = append(test.Failures, jsonFailure{f.Message, f.Step, f.Path, f.Expected, f.Actual, printer.Relative(f.Place.Path()), at.Line, at.Column, f.Reproduction})
 		}
 		for _, line := range result.Log {
 			test.Log = append(test.Log, jsonLine{line.Level, line.Text})

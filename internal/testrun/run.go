@@ -31,6 +31,8 @@ type Result struct {
 	Updated bool
 	// Skipped says that the test was declared with skip or todo, and did not run.
 	Skipped bool
+	// Fuzzing is nil for a test that the author wrote.
+	Fuzzing *Fuzzing
 
 	edits      []diag.Edit // make the file expect what the test gave
 	recordings []Recording // the edits that no failure shows
@@ -73,6 +75,8 @@ type Suite struct {
 	calledTools, calledRoutes map[string]bool
 	usedScenarios             map[*scenario.Scenario]bool
 	usedMocks                 map[*scenario.Mock]bool
+	// origins are the tests' calls by tool; nil unless the tools will be fuzzed.
+	origins map[string][]*origin
 }
 
 // NewSuite returns a run that has reached nothing yet.

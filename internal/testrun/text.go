@@ -26,6 +26,9 @@ func (r *Result) Text(printer diag.Printer) string {
 	if r.Updated {
 		heading += printer.Style.Faint(" (updated)")
 	}
+	if r.Fuzzing != nil {
+		heading += printer.Style.Faint(" (" + r.Fuzzing.summary() + ")")
+	}
 	return strings.Join(append([]string{heading}, r.details(printer)...), "\n    ") + "\n"
 }
 
@@ -45,6 +48,9 @@ func (r *Result) details(printer diag.Printer) (lines []string) {
 			continue
 		}
 		add(failure.Place, failure.summary(), diff(failure.Difference))
+		for _, line := range failure.Reproduction.lines() {
+			lines = append(lines, "  "+line)
+		}
 		if failure.CallError != "" {
 			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
 		}
@@ -53,7 +59,7 @@ func (r *Result) details(printer diag.Printer) (lines []string) {
 		added := firstLines(strings.Split(diag.Indent(document.Indent(recording.Value), "+ "), "\n"))
 		add(recording.Place, Failure{Step: recording.Step, Message: `recorded as "expected"`}.summary(), added)
 	}
-	return lines
+	return append(lines, r.Fuzzing.notes()...)
 }
 
 func (f Failure) summary() string {

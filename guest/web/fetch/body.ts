@@ -73,12 +73,13 @@ export class Body {
   }
 
   async text(): Promise<string> {
-    const text = decodeUtf8(await this.bytes());
-    return text[0] === "\ufeff" ? text.slice(1) : text;
+    return textOf(await this.bytes());
   }
 
   async json(): Promise<unknown> {
-    return JSON.parse(await this.text());
+    const source = takeBody(this);
+    // Parsed before any await, the error's stack has the caller's line.
+    return JSON.parse(textOf(isStream(source) ? await readAll(source) : (source ?? new Uint8Array())));
   }
 
   async blob(): Promise<Blob> {
@@ -118,4 +119,9 @@ function split(stream: ByteStream): [ByteStream, ByteStream] {
   let bytes: Promise<Uint8Array> | undefined;
   const whole = (): Promise<Uint8Array> => (bytes ??= readAll(stream));
   return [streamOf(whole), streamOf(whole)];
+}
+
+function textOf(bytes: Uint8Array<ArrayBuffer>): string {
+  const text = decodeUtf8(bytes);
+  return text[0] === "\ufeff" ? text.slice(1) : text;
 }

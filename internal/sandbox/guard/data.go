@@ -118,13 +118,28 @@ func (d DataDir) Write(name, content string) error {
 			return err
 		case !d.Ledger.reserve(root, name, len(content), old):
 			return abi.TooLarge
+		case d.Scratch:
+			return overwrite(root, filepath.FromSlash(name), content)
 		}
-		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o600, safewrite.Durability(!d.Scratch))
+		return safewrite.WriteIn(root, filepath.FromSlash(name), []byte(content), 0o600, safewrite.Durable)
 	})
 	if errors.Is(err, abi.NotFound) { // this system cannot hold the name beside one in another letter case
 		return abi.IOError
 	}
 	return err
+}
+
+// overwrite writes a scratch file in place. Renaming over a file, or emptying it first, makes ext4 wait for the disk.
+func overwrite(root *os.Root, name, content string) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }
 
 // at runs an operation on a path whose links have been followed, and turns its error into an abi.Code.

@@ -15,6 +15,8 @@ export async function withStripe(ctx: PdkContext, work: (stripe: Stripe) => Prom
     // The client waits longer before each retry, and repeats its idempotency key, so a refund is made only once.
     return await work(new Stripe(key, { httpClient: Stripe.createFetchHttpClient(), maxNetworkRetries: 2, telemetry: false }));
   } catch (error) {
+    // The client throws a plain error for a list of another shape.
+    if (String(error).includes("Unexpected: Stripe API response")) return fail("Stripe's answer is not a list of charges. Try again later.");
     if (!(error instanceof Stripe.errors.StripeError)) throw error;
     const wasRefused = error.statusCode !== undefined && error.statusCode < 500;
     return fail(wasRefused ? `Stripe refused: ${error.message}` : "Stripe is not answering. List the charges before you repeat a refund.");
