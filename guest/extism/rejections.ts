@@ -1,5 +1,7 @@
 // Promises that are rejected with nothing to catch them. At the top level one is a throw at load; in a call it is logged.
 
+import { describeCauses } from "../pdk/causes.ts";
+import { framesOf } from "../web/thrown.ts";
 import { describe, type Failure } from "./failure.ts";
 import { log } from "./native.ts";
 
@@ -31,7 +33,9 @@ export function reportRejections(): Failure | undefined {
   forgetRejections();
   const failures = all.slice(0, maxLogged).map(({ thrown }) => describe(thrown));
   try {
-    for (const { message, stack } of failures) log("error", `Unhandled rejection: ${message}${stack && "\n"}${stack}`.slice(0, maxLogLength));
+    failures.forEach(({ message, stack }, index) => {
+      log("error", `Unhandled rejection: ${message}${stack && "\n"}${stack}`.slice(0, maxLogLength) + describeCauses(all[index].thrown, framesOf));
+    });
     if (all.length > maxLogged) log("error", `${all.length - maxLogged} more rejections were unhandled`);
   } catch {
     // The host had no room for the line, which must not cost the call its answer.

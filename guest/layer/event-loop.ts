@@ -139,6 +139,7 @@ export class EventLoop {
     if (time >= task.due || !sleep || shortcuts.hasJobs?.()) return time >= task.due;
     // Sleeps grow so that a clock that jumps, as in a test, passes a month in few of them.
     const longest = this.beforeFiring ? Infinity : Math.max(shortSleep, Math.floor((time - this.turnStart) / 100));
+    __neuralis.awaitTimer?.(task.origin);
     sleep(Math.min(task.due - time, longest));
     return now() >= task.due;
   }

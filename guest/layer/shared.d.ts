@@ -33,6 +33,10 @@ export interface Shared {
   guard?: CallGuard;
   /** Tells the sandbox that the next request has this `redirect` option. Only our own dispatchers set it. */
   forbidRedirect?(mode: string): void;
+  /** Is told of the error that takes the place of one that may hold a secret. Only our own dispatcher sets it. */
+  keepCauses?(scrubbed: Error, original: Error, scrub: (text: string) => string): void;
+  /** Is told where the timer was set that the loop is about to sleep for. Only our own dispatcher sets it. */
+  awaitTimer?(origin: Error | undefined): void;
   /** Asks the host to sleep, where the compiler cannot. Only our own dispatchers set it. */
   sleep?(milliseconds: number): void;
 }

@@ -1,18 +1,32 @@
 // The dispatcher of our own wire format. It is a script of its own, which calls a package's bundle as a host's dispatcher does.
 import "./local.ts";
+import type { Shared } from "../layer/shared.d.ts";
+import { describeCauses } from "./causes.ts";
 import { createContext } from "./context.ts";
 import { warnOfToolResult } from "./malformed.ts";
 import { tryPendingTimers, watchPendingTimers } from "./pending-timers.ts";
 import type * as portable from "./portable.ts";
 import { toJson } from "./results.ts";
 import type { PdkSession } from "./types.d.ts";
-import { type RouteCall, type ToolCall, readCall, writeAnswer, writeFailure } from "./wire.ts";
+import { type RouteCall, type ToolCall, ask, readCall, writeAnswer, writeFailure } from "./wire.ts";
+
+declare const __neuralis: Shared;
 
 let bundle: typeof portable;
 let started = false;
 let state: unknown;
 let session: PdkSession;
 const ctx = createContext(() => ({ ...session }));
+
+/** The causes of an error that has lost them to the guard of secrets. */
+const scrubbedCauses = new WeakMap<object, string>();
+__neuralis.keepCauses = (scrubbed, original, scrub) => void scrubbedCauses.set(scrubbed, describeCauses(original, __neuralis.framesOf, scrub));
+
+/** Causes go to the log alone, so they are not part of the failure. */
+function logCauses(thrown: unknown): void {
+  const message = scrubbedCauses.get(thrown as object) ?? describeCauses(thrown, __neuralis.framesOf);
+  if (message) ask("write_log", { level: "causes", message: message.toWellFormed(), data: undefined });
+}
 
 async function answer(caller: PdkSession, work: () => Promise<string>): Promise<number> {
   session = caller;
@@ -29,7 +43,10 @@ async function answer(caller: PdkSession, work: () => Promise<string>): Promise<
     watchPendingTimers();
     return 0;
   } catch (thrown) {
-    if (session === caller) writeFailure(thrown);
+    if (session === caller) {
+      logCauses(thrown);
+      writeFailure(thrown);
+    }
     throw thrown;
   }
 }

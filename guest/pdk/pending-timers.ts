@@ -16,7 +16,15 @@ __neuralis.timerOrigin = () => {
   return origin;
 };
 
-function tell(level: "timers-pending" | "timer-fires" | "timer-made-error", message: string = ""): void {
+let awaited: Error | undefined;
+
+// While the loop sleeps, no function of the author's is on the stack for a time-out or a profile to name.
+__neuralis.awaitTimer = (origin) => {
+  if (origin !== awaited) tell("timer-awaited", String(origin?.stack ?? ""));
+  awaited = origin;
+};
+
+function tell(level: "timer-awaited" | "timers-pending" | "timer-fires" | "timer-made-error", message: string = ""): void {
   ask("write_log", { level, message, data: undefined });
 }
 

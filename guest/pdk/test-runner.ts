@@ -1,6 +1,7 @@
 // The dispatcher of a test file's module. internal/testrun/file.go is its other half.
 import "./local.ts";
 import type { Shared } from "../layer/shared.d.ts";
+import { describeCauses } from "./causes.ts";
 import { createContext } from "./context.ts";
 import { type DeclaredTest, endDeclarations, tests } from "./test-registry.ts";
 import type { PdkSession } from "./types.d.ts";
@@ -24,6 +25,7 @@ interface Answer {
 interface Failure {
   message: string;
   stack: string;
+  causes?: string;
   expected?: string;
   actual?: string;
 }
@@ -31,7 +33,6 @@ interface Failure {
 const longestText = 1 << 16;
 /** Ends a poll that sets a new timer each time. */
 const mostLateTimers = 100;
-const mostCauses = 5;
 const mostUnfinished = 10;
 
 // A failure deep within a library must still have the author's line in its stack.
@@ -82,18 +83,11 @@ function toJson(value: unknown): string | undefined {
   }
 }
 
-/** API clients wrap the error that tells what went wrong. */
-function withCauses(error: Error): string {
-  let text = String(error);
-  for (let { cause } = error, count = 0; cause instanceof Error && count < mostCauses; cause = cause.cause, count++) text += `\ncaused by ${cause}`;
-  return text;
-}
-
 function describeFailure(thrown: unknown): Failure {
   if (!(thrown instanceof Error)) return { message: `the test threw ${toJson(thrown) ?? `a value of the type ${typeof thrown}`}`, stack: "" };
   // node:assert and Chai both put the compared values on the error.
   const { expected, actual } = thrown as Error & { expected?: unknown; actual?: unknown };
-  return { message: withCauses(thrown).slice(0, longestText), stack: __neuralis.framesOf(thrown), expected: toJson(expected), actual: toJson(actual) };
+  return { message: String(thrown).slice(0, longestText), stack: __neuralis.framesOf(thrown), causes: describeCauses(thrown, __neuralis.framesOf), expected: toJson(expected), actual: toJson(actual) };
 }
 
 async function runTest({ hooks, run }: DeclaredTest, fail: (thrown: unknown) => void): Promise<void> {

@@ -17,6 +17,7 @@ import (
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/profile"
 	"neuralis/internal/vfs"
 )
 
@@ -48,7 +49,7 @@ func (a *app) runToolCommand() *cobra.Command {
 		},
 	}
 	value := command.Flags().String("args", "{}", "the arguments, as `JSON`, @file or - for standard input")
-	flags := addSandboxFlags(command).withModuleChoice(command)
+	flags := addSandboxFlags(command).withModuleChoice(command).withProfile(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		arguments, err := a.jsonFlag("args", *value)
 		if err != nil {
@@ -61,7 +62,7 @@ func (a *app) runToolCommand() *cobra.Command {
 		if _, err := sandbox.FindTool(target.Package.Package, args[0]); err != nil && !target.Findings.HasErrors() {
 			return usageError{err}
 		}
-		return a.callOnce(command.Context(), runner, target, func(host *sandbox.Host) (json.RawMessage, bool) {
+		return a.callOnce(command.Context(), runner, target, flags.profile, func(host *sandbox.Host) (json.RawMessage, bool) {
 			result := host.CallTool(command.Context(), args[0], arguments, sandbox.Session{})
 			return result.JSON, !result.IsError
 		})
@@ -80,7 +81,7 @@ func (a *app) runRouteCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(routes.Methods, cobra.ShellCompDirectiveNoFileComp),
 	}
 	body := command.Flags().String("body", "", "the request's body, as `JSON`, @file or - for standard input")
-	flags := addSandboxFlags(command).withModuleChoice(command)
+	flags := addSandboxFlags(command).withModuleChoice(command).withProfile(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		request, err := a.routeRequest(args[0], args[1], *body)
 		if err != nil {
@@ -90,7 +91,7 @@ func (a *app) runRouteCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.callOnce(command.Context(), runner, target, func(host *sandbox.Host) (json.RawMessage, bool) {
+		return a.callOnce(command.Context(), runner, target, flags.profile, func(host *sandbox.Host) (json.RawMessage, bool) {
 			response := host.CallRoute(command.Context(), request, sandbox.Session{})
 			return sandbox.RouteJSON(response), response.Status < http.StatusBadRequest
 		})
@@ -137,7 +138,10 @@ func (a *app) loadNearest(ctx context.Context, flags *sandboxFlags) (live.Runner
 }
 
 // callOnce builds the package if need be, makes one call and prints its answer.
-func (a *app) callOnce(ctx context.Context, runner live.Runner, target *live.Target, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
+func (a *app) callOnce(ctx context.Context, runner live.Runner, target *live.Target, profileFile string, call func(*sandbox.Host) (answer json.RawMessage, ok bool)) error {
+	if profileFile != "" {
+		target.Settings.Profile = new(profile.Profile)
+	}
 	host, err := runner.Start(ctx, target)
 	if err != nil {
 		return err
@@ -152,7 +156,10 @@ func (a *app) callOnce(ctx context.Context, runner live.Runner, target *live.Tar
 		return err
 	}
 	// What JSON leaves unescaped and a terminal would act on becomes \uXXXX, which is JSON still.
-	if _, err := fmt.Fprintln(a.stdout, diag.PrintableLines(spread.String())); err != nil || ok {
+	if _, err := fmt.Fprintln(a.stdout, diag.PrintableLines(spread.String())); err != nil {
+		return err
+	}
+	if err := a.saveProfile(target, profileFile); err != nil || ok {
 		return err
 	}
 	return errReported

@@ -30,6 +30,7 @@ type sandboxFlags struct {
 	trace    bool
 	noBuild  bool
 	compiler string
+	profile  string
 }
 
 func addSandboxFlags(command *cobra.Command) *sandboxFlags {

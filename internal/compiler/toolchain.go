@@ -58,7 +58,8 @@ func (t *toolchain) provideImports(ctx context.Context) error {
 	if _, err := env.Instantiate(ctx); err != nil {
 		return err
 	}
-	meter := t.runtime.NewHostModuleBuilder(wasm.TickNamespace).NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(tick), nil, nil).Export(wasm.TickName)
+	number := []api.ValueType{api.ValueTypeI32}
+	meter := t.runtime.NewHostModuleBuilder(wasm.TickNamespace).NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(tick), number, number).Export(wasm.TickName)
 	if _, err := meter.Instantiate(ctx); err != nil {
 		return err
 	}
@@ -68,8 +69,9 @@ func (t *toolchain) provideImports(ctx context.Context) error {
 
 // tick stops a machine whose context is done. It first asks the engine to throw,
 // which tells where the program was; a loop in the engine's own code only a trap ends.
-func tick(ctx context.Context, machine api.Module, _ []uint64) {
+func tick(ctx context.Context, machine api.Module, stack []uint64) {
 	const graceTicks = 20
+	stack[0] = wasm.FuelPerTick
 	if ctx.Err() == nil {
 		return
 	}

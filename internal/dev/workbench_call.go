@@ -53,6 +53,7 @@ type logLine struct {
 	Text       string `json:"text"`
 	FromHost   bool   `json:"fromHost"`
 	IsLostWork bool   `json:"-"`
+	Detail     string `json:"-"`
 }
 
 // Call makes a call under its scenario. A call that fails is an outcome, not an error.

@@ -45,6 +45,8 @@ type call struct {
 	session    Session
 	leftTimers bool
 	redirect   string // the next request's option of that name, unless it is "follow"
+	where      *whereabouts
+	causes     string // the lines that follow the stack of what the call throws
 }
 
 type callKey struct{}
@@ -71,7 +73,7 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 		return nil, g.explain(entry, err)
 	}
 	g.busy = true
-	current := &call{guest: g, session: entry.session}
+	current := &call{guest: g, session: entry.session, where: g.watch()}
 	output, err := g.instance.Call(context.WithValue(ctx, callKey{}, current), entry.export, input)
 	g.busy = false
 	if g.instance.Dead() {
@@ -81,6 +83,7 @@ func (g *guest) run(ctx context.Context, entry entry) ([]byte, error) {
 		err = &plugin.GuestError{Message: message}
 	}
 	if err != nil {
+		current.logFailure(entry, err)
 		return nil, g.explain(entry, err)
 	}
 	if current.leftTimers {
@@ -94,6 +97,20 @@ func (g *guest) stop() {
 	if g.instance != nil {
 		g.instance.Close()
 		g.instance = nil
+	}
+}
+
+// logFailure logs what the caller is not told: where the call was, and the errors behind its error.
+func (c *call) logFailure(entry entry, err error) {
+	thrown, isThrow := errors.AsType[*plugin.GuestError](err)
+	switch {
+	case c.ended != nil:
+	case errors.Is(err, context.DeadlineExceeded) && c.where.stopped != "":
+		text := entry.name + " timed out" + c.where.stopped
+		place, _, _ := strings.Cut(text, "\n")
+		c.log(Line{Level: "error", FromHost: true, Text: text, Detail: "\n" + place})
+	case isThrow && (c.causes != "" || strings.Contains(thrown.Message, "\n    at ")):
+		c.log(Line{Level: "error", Text: strings.TrimSpace(thrown.Message) + c.causes, Detail: c.causes})
 	}
 }
 
@@ -116,10 +133,7 @@ func (g *guest) explain(entry entry, err error) error {
 	case !isThrow:
 		return fmt.Errorf("%s failed: %w", name, err)
 	}
-	cause, _, hasStack := strings.Cut(thrown.Message, "\n    at ")
-	if hasStack {
-		g.log(Line{Level: "error", Text: strings.TrimSpace(thrown.Message)})
-	}
+	cause, _, _ := strings.Cut(thrown.Message, "\n    at ")
 	cause = strings.TrimSpace(cause)
 	if g.instance == nil { // the one throw that ends an instance
 		return fmt.Errorf("%s ran out of memory; the limit is %s", name, diag.Size(compiler.HeapLimit))

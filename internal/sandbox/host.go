@@ -13,6 +13,7 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/sandbox/guard"
 	"neuralis/internal/sandbox/plugin"
+	"neuralis/internal/sandbox/profile"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/secret"
 )
@@ -55,6 +56,8 @@ type Settings struct {
 	OnInstanceEnd func(memory []byte)
 	// SkipWaits makes the clock jump to a timer.
 	SkipWaits bool
+	// Profile receives the samples of the main package's calls. It may be nil.
+	Profile *profile.Profile
 }
 
 // Caller is the session of a call that sets none of its own.
@@ -104,6 +107,9 @@ func (p *Programs) Start(settings Settings) (*Host, error) {
 }
 
 func (p *Programs) start(ctx context.Context, settings Settings) (*Host, error) {
+	if settings.Profile != nil && !p.list[0].module.HasStack() {
+		return nil, errNoProfile
+	}
 	chosen := cmp.Or(settings.Scenario, &scenario.Scenario{})
 	settings.Timeout = cmp.Or(settings.Timeout, DefaultTimeout)
 	settings.Secrets = cmp.Or(settings.Secrets, new(secret.Masker))

@@ -16,6 +16,8 @@ type Line struct {
 	FromHost bool // a remark of the sandbox's, rather than the package's own words
 	// IsLostWork marks the remark that a call left a timer with work in it.
 	IsLostWork bool
+	// Detail is, for the entry of a failed call, the lines that a report should add to the call's error.
+	Detail string
 }
 
 // Format gives the entry as lines that are safe to print, each with a line end.
@@ -56,10 +58,13 @@ func (g *guest) log(line Line) {
 	if strings.Contains(line.Text, "    at ") {
 		line.Text = g.MapStack(line.Text)
 	}
+	if line.Detail != "" {
+		line.Detail = g.MapStack(line.Detail)
+	}
 	line.Package = g.Package.ID
 	secrets.Learn(line.Text)
 	g.host.outbox.post(len(line.Text), func() {
-		line.Text = secrets.Mask(line.Text)
+		line.Text, line.Detail = secrets.Mask(line.Text), secrets.Mask(line.Detail)
 		show(line)
 	})
 }

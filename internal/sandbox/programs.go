@@ -61,6 +61,9 @@ func (p *Programs) add(ctx context.Context, built Built) error {
 	return nil
 }
 
+// MapStack is that of the first package.
+func (p *Programs) MapStack(text string) string { return p.list[0].MapStack(text) }
+
 // Close releases the modules. Their hosts must be closed first.
 func (p *Programs) Close() {
 	for _, program := range p.list {

@@ -91,6 +91,14 @@ func (services) Log(ctx context.Context, level, message string, data json.RawMes
 		callOf(ctx).redirect = message
 		return
 	}
+	if level == levelTimerAwaited {
+		callOf(ctx).where.setTimer(message)
+		return
+	}
+	if level == levelCauses {
+		callOf(ctx).causes = message
+		return
+	}
 	if len(data) > 0 {
 		message += " " + string(data)
 	}

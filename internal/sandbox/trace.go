@@ -94,6 +94,7 @@ func (g *guest) end(record *HostCall, answer string, err error) {
 	if record.Answer, record.Elapsed = answer, time.Since(record.Started); err != nil {
 		record.Error = err.Error()
 	}
+	g.instance.Waited(waitFor(record), record.Started)
 	if record.Function == functionRead || record.Function == functionWrite {
 		settings.Secrets.LearnFile(record.Target, cmp.Or(record.Body, answer))
 	} else {

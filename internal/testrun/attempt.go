@@ -42,6 +42,8 @@ type attempt struct {
 	// now says where a failure that arises within a call belongs: its step and its place.
 	now      Failure
 	problems int
+	// detail is the first Line.Detail since the last call began.
+	detail string
 }
 
 // start opens a host with fresh instances and fresh data. The scenario is the test's own, or nil.
@@ -63,6 +65,7 @@ func (a *attempt) end() {
 }
 
 func (a *attempt) log(line sandbox.Line) {
+	a.detail = cmp.Or(a.detail, line.Detail)
 	if problem := problemIn(line, a.host.Package().ID); problem != "" {
 		a.addProblem(problem)
 	}
@@ -145,14 +148,14 @@ type outcome struct {
 }
 
 func (a *attempt) callTool(ctx context.Context, name string, input json.RawMessage, session sandbox.Session) outcome {
-	a.run.calledTools[name] = true
+	a.run.calledTools[name], a.detail = true, ""
 	a.noteOrigin(name, input, session)
 	result := a.host.CallTool(ctx, name, input, session)
 	return outcome{result.JSON, result.IsError, result.Refused, result.Crash}
 }
 
 func (a *attempt) callRoute(ctx context.Context, request sandbox.Request, session sandbox.Session) outcome {
-	a.run.calledRoutes[a.host.RouteName(request)] = true
+	a.run.calledRoutes[a.host.RouteName(request)], a.detail = true, ""
 	response := a.host.CallRoute(ctx, request, session)
 	return outcome{output: sandbox.RouteJSON(response), failed: response.Status >= http.StatusBadRequest, refused: response.Refused, crash: response.Crash}
 }

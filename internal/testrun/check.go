@@ -62,7 +62,7 @@ func (a *attempt) checkCall(label string, step *scenario.Step, called outcome) {
 		fail("the result cannot be read as JSON", true)
 		return
 	case called.crash != nil && (verdict == nil || !document.Equal(verdict, actual.Get(key))):
-		fail(fmt.Sprintf(`the handler crashed; if it should, write "%s": %s in "expected"`, key, actual.Get(key).Text), true)
+		fail(fmt.Sprintf(`the handler crashed; if it should, write "%s": %s in "expected"`, key, actual.Get(key).Text)+a.detail, true)
 	case called.failed && len(step.Expected.Members()) == 0:
 		fail(`the call failed, and has no "expected" that says it should`, false)
 	case step.Expected != nil:

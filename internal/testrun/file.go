@@ -90,16 +90,16 @@ func (r *Suite) DeclaredTest(ctx context.Context, file TestFile, index int, test
 			})
 		},
 	})
-	var thrown []struct{ Message, Stack, Expected, Actual string }
+	var thrown []struct{ Message, Stack, Causes, Expected, Actual string }
 	if err == nil {
 		err = json.Unmarshal(output, &thrown)
 	}
 	if err != nil {
-		result.Failures = append(result.Failures, Failure{Place: result.Place, Message: err.Error()})
+		result.Failures = append(result.Failures, Failure{Place: result.Place, Message: err.Error() + a.detail})
 	}
 	for _, failure := range thrown {
 		result.Failures = append(result.Failures, Failure{
-			Place: file.placeOf(failure.Stack, result.Place), Message: strings.TrimSpace(failure.Message), isThrow: true,
+			Place: file.placeOf(failure.Stack, result.Place), Message: strings.TrimSpace(failure.Message) + file.Module.MapStack(failure.Causes), isThrow: true,
 			Difference: scenario.Difference{Expected: document.ParseValue("", []byte(failure.Expected)), Actual: document.ParseValue("", []byte(failure.Actual))},
 		})
 	}
@@ -135,7 +135,7 @@ func (a *attempt) reply(ctx context.Context, file TestFile, text json.RawMessage
 		called, err = a.answer(ctx, file, asked, asked.Session.Or(session))
 	}
 	if answer.Value = called.output; called.crash != nil {
-		answer.Crash = called.crash.Error()
+		answer.Crash = called.crash.Error() + a.detail
 	}
 	if err != nil {
 		answer.Error = err.Error()

@@ -4,8 +4,10 @@ import { loggable } from "../../pdk/loggable.ts";
 import type { LogFunction, PdkContext, PdkData, PdkSession, RouteResponse, ToolResult } from "../../pdk/types.d.ts";
 import { filterConsole } from "../../web/console/console.ts";
 import { describeThrown } from "../../web/thrown.ts";
-import type { CallGuard } from "../shared.d.ts";
+import type { CallGuard, Shared } from "../shared.d.ts";
 import { find, holdsSecrets, scrub, scrubJson } from "./scrub.ts";
+
+declare const __neuralis: Shared;
 
 filterConsole(scrub);
 
@@ -60,7 +62,9 @@ function guardContext(ctx: PdkContext): PdkContext {
 function scrubThrown(thrown: unknown): unknown {
   if (!holdsSecrets()) return thrown;
   if (!(thrown instanceof Error)) return new Error(scrub(describeThrown(thrown).message));
-  return Object.assign(new Error(scrub(String(thrown.message))), { name: scrub(String(thrown.name)), stack: scrub(String(thrown.stack ?? "")) });
+  const scrubbed = Object.assign(new Error(scrub(String(thrown.message))), { name: scrub(String(thrown.name)), stack: scrub(String(thrown.stack ?? "")) });
+  __neuralis.keepCauses?.(scrubbed, thrown, scrub);
+  return scrubbed;
 }
 
 /** Leaves the object's own keys alone, which a host reads. */

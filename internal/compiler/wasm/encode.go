@@ -163,7 +163,7 @@ func appendTableType(out []byte, t table) []byte {
 }
 
 func (e *encoder) appendCode(out []byte, f *Func) []byte {
-	start, copied := len(out), uint32(0)
+	start, copied, loops := len(out), uint32(0), 0
 	for _, s := range f.sites {
 		out, copied = append(out, f.code[copied:s.start]...), s.end
 		switch {
@@ -171,7 +171,8 @@ func (e *encoder) appendCode(out []byte, f *Func) []byte {
 			out = e.appendIndex(out, s.callee)
 		case e.meter == nil:
 		case s.kind == loopSite:
-			out = append(append(out, e.meter.loopTop...), opCall)
+			out = append(e.meter.appendLoopTop(out, f, loops), opCall)
+			loops++
 			out = append(e.appendIndex(out, e.meter.refuel), opEnd)
 		case s.kind == bulkSite:
 			out = e.appendIndex(append(out, opCall), e.meter.charge)

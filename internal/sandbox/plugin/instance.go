@@ -37,6 +37,8 @@ func (e *GuestError) Error() string { return e.Message }
 // Instance is a running module. It serves one call at a time, and is not safe
 // for concurrent use.
 type Instance struct {
+	Watcher Watcher
+
 	plugin *extism.Plugin
 	log    func(ctx context.Context, level, text string)
 	clock  Clock        // nil for the real one
@@ -44,16 +46,23 @@ type Instance struct {
 	dead   bool
 	// callEnded is the Done channel of the current call's context.
 	callEnded <-chan struct{}
+
+	hasStack bool
+	pc       uint32    // the interpreter's, during a tick that knows it
+	lastWait string    // what the guest was waiting for when its time ran out
+	sampled  time.Time // the time until which the call has been sampled
 }
 
-// Sleep waits on the instance's clock, during a call. Past the call's deadline it returns at once, and the guest's next loop ends the call.
+// Sleep waits on the instance's clock, during a call. Past the call's deadline it ends the call.
 func (i *Instance) Sleep(length time.Duration) {
 	if i.clock != nil {
 		length = i.clock.Sleep(length)
 	}
+	defer i.Waited(WaitTimer, time.Now())
 	select {
 	case <-time.After(length):
 	case <-i.callEnded:
+		panic(ErrDead) // a trap, which Call puts down to the context
 	}
 }
 
@@ -88,8 +97,9 @@ func (i *Instance) Call(ctx context.Context, name string, input []byte) ([]byte,
 			i.log(ctx, strings.ToLower(level.String()), text)
 		}
 	})
-	i.callEnded = ctx.Done()
-	status, output, err := i.plugin.CallWithContext(ctx, name, input)
+	i.callEnded, i.lastWait, i.sampled = ctx.Done(), "", time.Now()
+	status, output, err := i.plugin.CallWithContext(context.WithValue(ctx, instanceKey{}, i), name, input)
+	i.endWatch(err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded))
 	switch {
 	case err == nil && status == 0:
 		return output, nil

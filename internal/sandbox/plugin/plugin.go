@@ -74,7 +74,7 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 
 // InstantiateIn is Instantiate with another clock or other randomness.
 func (m *Module) InstantiateIn(ctx context.Context, surroundings Surroundings) (*Instance, error) {
-	instance := &Instance{log: m.log, clock: surroundings.Clock}
+	instance := &Instance{log: m.log, clock: surroundings.Clock, hasStack: m.HasStack()}
 	if m.image != nil {
 		instance.memory = m.image.newMemory()
 		ctx = experimental.WithMemoryAllocator(ctx, allocator(watchedMemory{instance.memory, surroundings.OnEnd}))
@@ -122,6 +122,7 @@ func BytesFunction(name string, handle func(ctx context.Context, request []byte)
 		if err != nil {
 			panic(err) // wazero's way for a host function to trap
 		}
+		wasm.Tick(ctx) // or the guest could take a time-out for a failed request, and go on
 	}, pointer, pointer)
 }
 

@@ -1,9 +1,6 @@
 package plugin
 
 import (
-	"context"
-
-	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero/experimental"
 
 	"neuralis/internal/cache"
@@ -19,7 +16,8 @@ type image struct {
 	size int // in bytes
 	data []wasm.Segment
 	// codeKey is the same for snapshots that differ only in their image.
-	codeKey string
+	codeKey     string
+	isOurEngine bool
 }
 
 // readSnapshot returns the image of a module that one of the compilers made.
@@ -37,7 +35,7 @@ func readSnapshot(binary []byte) (*image, bool) {
 			return nil, false
 		}
 	}
-	return &image{size: size, data: memory.Data, codeKey: cache.Key(code...)}, true
+	return &image{size: size, data: memory.Data, codeKey: cache.Key(code...), isOurEngine: isOurEngine(memory.Data)}, true
 }
 
 // splitSnapshot parts a compiler's module into its code and its data.
@@ -54,15 +52,10 @@ func splitSnapshot(binary []byte) (code []byte, data *image, ok bool) {
 		return nil, nil, false
 	}
 	module.Data, module.MinPages, module.MaxPages = nil, 1, guestMaxPages
+	if data.isOurEngine {
+		return module.EncodeProbed(programCounter), data, true
+	}
 	return module.EncodeMetered(), data, true
-}
-
-func tickFunction() Function {
-	tick := extism.NewHostFunctionWithStack(wasm.TickName, func(ctx context.Context, _ *extism.CurrentPlugin, _ []uint64) {
-		wasm.Tick(ctx)
-	}, nil, nil)
-	tick.SetNamespace(wasm.TickNamespace)
-	return tick
 }
 
 // A watchedMemory shows its bytes to onFree, which may be nil, before it drops them.

@@ -1,9 +1,9 @@
-import { state } from "../lifecycle.ts";
+import { state } from "../lifecycle.ts"; import { stuck } from "../stuck.ts";
 
 const hoard = [];
 const depth = (n) => depth(n + 1) + 1;
 
-const experiments = {
+const experiments = { ...stuck,
   throws() {
     throw new Error("boom");
   },
