@@ -39,7 +39,10 @@ export type Call<Args, T> = (args: Args, ctx: PdkContext) => Promise<Answer<T>>;
 export function toResult(answer: Pick<Answer, "ok" | "status" | "text">, limit: number = MAX_ANSWER): ToolResult {
   let { text } = answer;
   if (text.length > limit) {
-    const kept = text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+    // The cut moves to the start of a word, since half of a key would pass every mask.
+    const head = text.slice(0, limit);
+    const halfWord = /[\s",>]([^\s",>]*)$/.exec(head.slice(-256))?.[1] ?? "";
+    const kept = head.slice(0, head.length - halfWord.length).replace(/[\ud800-\udbff]$/, "");
     text = `${kept}\n[Cut to the first ${kept.length} of ${text.length} characters. Ask for less, as with a filter or a smaller page.]`;
   }
   if (answer.status > 0 && (!answer.ok || text === "")) text = `HTTP ${answer.status}: ${text || "no body"}`;
@@ -57,7 +60,8 @@ export function connect(server: string, logins: Record<string, Login>): <Args ex
       // If none is complete, secret() says what the first one lacks.
       for (const name of choices.find((names) => names.every((one) => hasSecret(ctx, one))) ?? choices[0] ?? []) {
         const value = secret(ctx, name);
-        keys.push(value, value.slice(value.indexOf(":") + 1));
+        // In KEY: and KEY:X, which many APIs take as a basic login, the key is the user's name.
+        keys.push(value, value.slice(value.indexOf(":") + 1), value.replace(/:.?$/, ""));
         keys.push(await logIn(message, logins[name]!, value, operation.scopes ?? []));
       }
     } catch (error) {
@@ -71,7 +75,10 @@ export function connect(server: string, logins: Record<string, Login>): <Args ex
 
 /** Some APIs repeat a key in their answer, which a model must not see. */
 function answerOf<T>(status: number, body: string, keys: string[]): Answer<T> {
-  const spellings = keys.filter((key) => key.length >= 8).flatMap((key) => [key, encodeURIComponent(key)]);
+  const spellings = keys.filter((key) => key.length >= 8).flatMap((key) => {
+    const inJSON = JSON.stringify(key).slice(1, -1);
+    return [key, encodeURIComponent(key), inJSON, inJSON.replaceAll("/", "\\/")];
+  });
   const text = spellings.reduce((masked, key) => masked.replaceAll(key, "[secret]"), body);
   return { ok: status > 0 && status < 400, status, text, json: () => JSON.parse(text) as T };
 }
@@ -130,7 +137,7 @@ async function accessToken(url: string, client: string, scopes: string[]): Promi
   });
   const grant = (await response.json().catch(() => null)) as { access_token?: unknown; expires_in?: unknown; error?: unknown } | null;
   if (!response.ok || typeof grant?.access_token !== "string") {
-    throw new Error(`${url} gave no access token: HTTP ${response.status} ${String(grant?.error ?? "").slice(0, 100)}`.trim());
+    throw new Error(`${url} gave no access token: HTTP ${response.status} ${String(grant?.error ?? "")}`.trim());
   }
   const seconds = (Number(grant.expires_in) || 300) - 30;
   tokens.set(key, { value: grant.access_token, expires: Date.now() + seconds * 1000 });

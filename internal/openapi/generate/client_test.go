@@ -16,6 +16,7 @@ func TestWhatTheClientSends(t *testing.T) {
 	testenv.Write(t, dir, map[string]string{"testing.json": strings.Replace(testenv.Read(t, dir, "testing.json"), `"http": [`, `"http": [
 		{"url": "`+server+`/logout", "status": 503},
 		{"url": "`+server+`/basic", "status": 401, "body": "dummy-basic-auth is wrong"},
+		{"url": "`+server+`/keys?cut=1&key=dummy-in-query", "body": "`+strings.Repeat("x", 19_985)+` ZHVtbXktaW4taGVhZGVy"},
 		{"url": "`+server+`/long", "body": "`+strings.Repeat("x", 30_000)+`"},`, 1)})
 	call := openPackage(t, dir)
 
@@ -51,6 +52,7 @@ func TestWhatTheClientSends(t *testing.T) {
 		{"basic", `{}`, 1, "authorization:Basic ZHVtbXktdXNlcjpkdW1teS1iYXNpYy1hdXRo"},
 		{"basic", `{}`, 1, "HTTP 401: [secret] is wrong"},
 		{"keys", `{"filter": {"key": "mine"}}`, 1, "/keys?key=dummy-in-query map[cookie:sid=dummy-in-cookie x-key:dummy-in-header]"},
+		{"keys", `{"filter": {"cut": "1"}}`, 1, `x \n[Cut to the first 19986 of`},
 		{"oauth", `{}`, 2, "grant_type=client_credentials&scope=read%20list"},
 		{"oauth", `{}`, 1, "authorization:Bearer dummy-access-token"},
 		{"leave", `{}`, 1, "HTTP 503: no body"},
@@ -63,5 +65,16 @@ func TestWhatTheClientSends(t *testing.T) {
 		if len(sent) != c.requests || !strings.Contains(seen, c.want) {
 			t.Errorf("%s %s: want %d requests and %q, got %.600s", c.tool, c.arguments, c.requests, c.want, seen)
 		}
+	}
+}
+
+func TestAnEchoedPartOfALoginIsMasked(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{"package.json": manifest, "api.yaml": head})
+	mustRun(t, dir, "add", "api", "api.yaml", "--all", "--login", "basic")
+	for _, login := range []string{"made/up-key:", "made/up-key:X", "ann:made/up-key"} {
+		testenv.Write(t, dir, map[string]string{"testing.json": `{"schema_version": 1, "scenarios": {"api": {"trust": "trusted", "secrets": {"API_KEY": "` + login + `"},
+			"http": [{"url": "` + server + `/good", "body": "made/up-key or made\\/up-key"}]}}}`})
+		result, _ := openPackage(t, dir)("shop_good", `{}`)
+		contains(t, result, "[secret] or [secret]")
 	}
 }
