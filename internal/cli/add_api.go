@@ -137,7 +137,19 @@ func (a *app) reportAPI(dir string, changes scaffold.Changes, format diag.Format
 			return path == "tools/"+entry.Tool+".json" || path == "src/tools/"+entry.Tool+".ts"
 		})
 	})
-	return a.report(diag.Report{Summary: summary, Details: append(operationLines(report), a.listChanges(dir, changes)...), Result: result}, format)
+	lines := append(operationLines(report), a.listChanges(dir, changes)...)
+	if len(report.Added)+len(report.Changed) > 0 {
+		lines = append(lines, "next    "+a.invocation.Rewrite("neuralis test"))
+	}
+	if len(report.Added) > 0 {
+		first := report.Added[0]
+		run := fmt.Sprintf("neuralis run tool %s --scenario %s", first.Tool, first.Scenario)
+		if first.NeedsArguments {
+			run += " --args JSON"
+		}
+		lines = append(lines, "next    "+a.invocation.Rewrite(run))
+	}
+	return a.report(diag.Report{Summary: summary, Details: lines, Result: result}, format)
 }
 
 func operationLines(report generate.Report) (lines []string) {

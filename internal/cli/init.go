@@ -67,7 +67,7 @@ func nextStep(pkg *kernel.Package) string {
 	case pkg.Runtime.Type == kernel.WASM:
 		return "neuralis test"
 	case len(pkg.Skills) == 0:
-		return "neuralis add --help"
+		return "neuralis add api FILE    # tools from an OpenAPI document\n  neuralis add --help"
 	default:
 		return "neuralis inspect"
 	}

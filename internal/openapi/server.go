@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -22,6 +23,9 @@ func (d *Document) address(op *Operation, server string, request *Request) (err 
 	}
 	// Some documents tell operations of one path apart by a fragment.
 	path, _, _ := strings.Cut(op.Path, "#")
+	if route, _, _ := strings.Cut(path, "?"); slices.ContainsFunc(strings.Split(route, "/"), isDotSegment) {
+		return errors.New(`its path has a "." or ".." segment, so the request would go to another path`)
+	}
 	marks := append(placeholder().FindAllString(path, -1), "")
 	for i, literal := range placeholder().Split(path, -1) {
 		request.Path += escapeLiteral(literal) + marks[i]
@@ -91,4 +95,9 @@ func CheckServer(server string) (string, error) {
 	}
 	address.Host = strings.TrimSuffix(strings.ToLower(address.Host), map[string]string{"http": ":80", "https": ":443"}[address.Scheme])
 	return strings.TrimRight(address.String(), "/"), nil
+}
+
+func isDotSegment(segment string) bool {
+	segment = strings.ReplaceAll(strings.ToLower(segment), "%2e", ".")
+	return segment == "." || segment == ".."
 }

@@ -85,3 +85,11 @@ func TestTwoAPIsShareNoKey(t *testing.T) {
 		t.Errorf("a sync with nothing to do says:\n%s", output)
 	}
 }
+
+func TestOddTextGivesTestsThatPass(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{"package.json": manifest, "api.yaml": head + `  /a/%2E./b: {get: {operationId: up}}
+  /odd: {get: {responses: {200: {content: {application/json: {example: {'a"\<é': 1}}}}}}}
+`})
+	contains(t, mustRun(t, dir, "add", "api", "api.yaml", "--all"), "left out up", "neuralis test\n", "neuralis run tool shop_good --scenario api")
+	contains(t, mustRun(t, dir, "test"), "2 passed")
+}

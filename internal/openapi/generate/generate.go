@@ -61,6 +61,9 @@ type Entry struct {
 	Effect    string   `json:"effect,omitempty"`
 	Tokens    int      `json:"tokens,omitempty"`
 	Details   []string `json:"details,omitempty"`
+
+	Scenario       string `json:"-"` // that holds its mock
+	NeedsArguments bool   `json:"-"`
 }
 
 // A FaultError holds the faults of a document, or of a file of the package that must be edited.

@@ -186,7 +186,8 @@ func testFor(api *openapi.API, t *tool, secrets *document.Value) *document.Value
 	}
 	expected := document.ObjectOf("isError", false)
 	if keys := t.fresh.SampleAnswer.Keys(); len(keys) > 0 {
-		document.SetMember(expected, "content", document.NewArray(document.ObjectOf("text", document.ObjectOf("$contains", keys[0]))))
+		quoted := document.QuoteJSON(keys[0]) // the result is JSON text
+		document.SetMember(expected, "content", document.NewArray(document.ObjectOf("text", document.ObjectOf("$contains", quoted[1:len(quoted)-1]))))
 	}
 	return document.ObjectOf("name", t.Name+" calls "+t.Request.Method+" "+t.Request.Path, "scenario", api.Folder, "tool", t.Name,
 		"input", t.fresh.SampleInput, "expected_requests", document.NewArray(requests...), "expected", expected)

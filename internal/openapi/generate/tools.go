@@ -107,6 +107,7 @@ func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry) error {
 	}
 	file := p.toolFile(api, t)
 	entry.Tool, entry.Effect, entry.Tokens = t.Name, t.op.Effect(), openapi.Tokens(t.fresh.Description, t.fresh.Input)
+	entry.Scenario, entry.NeedsArguments = api.Folder, len(file.Get("required").Strings()) > 0
 	p.Report.Tokens += entry.Tokens
 	if t.isNew {
 		p.write(schemaPath(t.Name), nil, document.Indent(file)+"\n")
