@@ -44,6 +44,23 @@ func TestSlowBrowserFieldIsIgnoredOnlyInListedPackages(t *testing.T) {
 	}
 }
 
+func TestJsonwebtokenFindsItsFeaturesWithNoVersionOfNode(t *testing.T) {
+	t.Parallel()
+	const test = "module.exports = process.version !== '';"
+	source := files{
+		probe:                                "import jwt from 'jsonwebtoken'; import other from 'other/lib/psSupported.js';\n" + says("[jwt, other]"),
+		"node_modules/jsonwebtoken/index.js": "module.exports = [require('./lib/psSupported'), require('./lib/asymmetricKeyDetailsSupported')];",
+		"node_modules/jsonwebtoken/lib/psSupported.js":                   test,
+		"node_modules/jsonwebtoken/lib/asymmetricKeyDetailsSupported.js": test,
+		"node_modules/other/lib/psSupported.js":                          test,
+		"node_modules/other/package.json":                                "{}",
+		"node_modules/jsonwebtoken/package.json":                         "{}",
+	}
+	if got := call(t, inGoSDK(t, mustBuild(t, newPackage(t, source)).Module, newHost()), tool("probe", "{}")); got != value(`[[true,true],false]`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestNodesModulesWinOverShimsForBrowsers(t *testing.T) {
 	t.Parallel()
 	source := files{

@@ -84,7 +84,7 @@ func askResolver(specifier string, from api.ResolveOptions, answer *api.ResolveR
 }
 
 // needsNodeBuild lists the packages that get their build for Node, since that for browsers cannot do the job here.
-// It is the only place where the build goes by a library's name. docs/build.md lists them too.
+// Only this list and versionTests go by a library's name. docs/build.md lists them too.
 var needsNodeBuild = []string{
 	"@aws-sdk/xml-builder",     // parses XML with the page's DOMParser; its other build has a parser
 	"iconv-lite",               // returns a plain Uint8Array; its other build returns a Buffer
@@ -92,9 +92,16 @@ var needsNodeBuild = []string{
 	"universal-github-app-jwt", // refuses the PKCS #1 keys that GitHub hands out; its other build converts them
 }
 
-// ResolutionOverrides resolves the imports of, and within, the packages in needsNodeBuild.
+// versionTests matches the files that infer from process.version a feature that the sandbox has. The version is empty, so that no
+// library takes the sandbox for Node. jsonwebtoken would then refuse PS256, and sign with a key on the wrong curve.
+const versionTests = `[/\\]node_modules[/\\]jsonwebtoken[/\\]lib[/\\](ps|asymmetricKeyDetails)Supported\.js$`
+
+// ResolutionOverrides resolves the imports of, and within, the packages in needsNodeBuild, and makes the versionTests true.
 func ResolutionOverrides() api.Plugin {
 	return api.Plugin{Name: "overrides", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: versionTests, Namespace: "file"}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: new("module.exports = true;")}, nil
+		})
 		build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: "file"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			if !slices.Contains(needsNodeBuild, PackageName(args.Path)) && !slices.Contains(needsNodeBuild, DependencyOf(args.Importer)) {
 				return api.OnResolveResult{}, nil

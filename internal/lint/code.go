@@ -52,6 +52,7 @@ func (s *subject) checkCode(ctx context.Context) error {
 			s.checkSecrets(sources.Program)
 			s.checkConfig(sources.Program)
 			s.checkResponseHeaders(sources.Program)
+			s.checkRedirectOption(sources.Program)
 			s.checkHostBuild(sources.Program)
 		}
 		// An error says more than that dist/ is stale because of it.

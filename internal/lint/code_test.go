@@ -59,6 +59,23 @@ func TestReadsOfWhatIsAlwaysEmpty(t *testing.T) {
 	}
 }
 
+func TestRedirectOption(t *testing.T) {
+	const rule = "code/redirect-option "
+	for code, want := range map[string][]string{
+		"fetch(args.url, { redirect: 'manual' }); args.client({ 'redirect': args.strict ? 'error' : 'follow' });":     {rule + "'manual'", rule + "'error'"},
+		"const init: any = {}; init.redirect = 'error'; fetch(args.url, init);":                                       {rule + "'error'"},
+		"fetch(args.url, { redirect: 'follow', mode: 'manual' }); args.use({ redirect: args.to('error') }, 'error');": nil,
+		"args.use(args.redirect === 'manual', \"redirect: 'manual'\", { redirect: args.error }, installed);":          nil,
+	} {
+		expect(t, files{
+			"package.json":                    dependentManifest(`, "access": {"trust": "trusted"}`),
+			"tools/a.json":                    toolWith("", ""),
+			"src/tools/a.ts":                  "import installed from 'installed';\nexport default async (args: any) => {\n" + code + "\n};",
+			"node_modules/installed/index.js": "export default () => fetch('a', { redirect: 'manual' });",
+		}, want...)
+	}
+}
+
 func dependentManifest(members string) string {
 	return `{"name": "demo", "version": "1.0.0", "dependencies": {"not-installed": "1", "installed": "1"},
 		"neuralis": {"runtime": {"type": "wasm"}` + members + `}}`

@@ -10,6 +10,7 @@ import (
 	"neuralis/internal/build/layer"
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
+	"neuralis/internal/jsast"
 	"neuralis/internal/secret"
 )
 
@@ -52,6 +53,36 @@ func (s *subject) checkResponseHeaders(program *bundle.Program) {
 		}
 	}
 }
+
+// checkRedirectOption finds redirect: "manual" or "error" in the author's code, wherever it stands, since options
+// reach fetch through variables, wrappers and clients.
+func (s *subject) checkRedirectOption(program *bundle.Program) {
+	code := program.AuthorsCode()
+	for _, text := range [][]byte{code.Text, code.Refused} {
+		if !bytes.Contains(text, []byte("redirect")) {
+			continue
+		}
+		var key jsast.Token // the last "redirect", until its value ends
+		for token := range jsast.Tokens(text) {
+			word := strings.Trim(string(token.Text), "\"`")
+			switch {
+			case word == "redirect" && startsValue().Match(text[token.End():]):
+				key = token
+			case token.Depth < key.Depth || token.Depth == key.Depth && (token.Is(",") || token.Is(";")):
+				key = jsast.Token{}
+			case key.Text != nil && token.Depth == key.Depth && (word == "manual" || word == "error") && len(word) < len(token.Text):
+				if place, ok := program.PlaceOf(token.Start); ok {
+					place.End = min(place.Start+len(token.Text), len(place.Source.Text))
+					s.findings.Add(ruleCodeRedirectOption.At(place, "redirect: %q has no effect on a host, which follows every redirect", word).
+						WithHint("leave it out, and ask only for an address whose redirects you trust"))
+				}
+			}
+		}
+	}
+}
+
+// startsValue matches what follows a key, or the target of an assignment, as esbuild prints them.
+var startsValue = lazyRegexp(`^(:| = )`)
 
 // extismGlobals are the layer's globals that extism-js has too.
 var extismGlobals = strings.Fields(`Buffer DOMException Event EventTarget Headers Http Response TextDecoder TextEncoder URL URLPattern
@@ -108,6 +139,14 @@ var (
 			"content-type is not reported, since fetch sets it for a body that is JSON. Dependencies are not searched.",
 		Failing: example.DeclaresTrusted("export default async (args) => ({ content: [], next: (await fetch(args.url)).headers.get('link') });"),
 		Passing: example.DeclaresTrusted("export default async (args) => ({ content: [], next: (await (await fetch(args.url)).json()).next });"),
+	})
+	ruleCodeRedirectOption = diag.Define(diag.Rule{
+		ID: "code/redirect-option", Basis: diag.Spec, Check: diag.Warning,
+		Summary: "A handler tells fetch not to follow a redirect",
+		Explanation: "The host follows redirects itself, and a sandbox can neither stop that nor see it. " +
+			"So \"manual\" never gives a status of 302, and \"error\" never rejects. Dependencies are not searched.",
+		Failing: example.DeclaresTrusted("export default async (args) => ({ content: [], note: (await fetch(args.url, { redirect: 'manual' })).status });"),
+		Passing: example.DeclaresTrusted("export default async (args) => ({ content: [], note: (await fetch(args.url)).status });"),
 	})
 	// RuleCodeNeedsDeploy is advice that `deploy` and `pack` leave out.
 	RuleCodeNeedsDeploy = diag.Define(diag.Rule{

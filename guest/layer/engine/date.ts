@@ -1,6 +1,7 @@
-// Date, with Node's reading of text.
+// Date, with Node's reading and writing of text.
 
 import { parseDate } from "./date-text.ts";
+import { replaceMethods } from "./replace.ts";
 
 // The global Date of extism-js is a proxy that breaks subclasses.
 const EngineDate = Date.prototype.constructor as DateConstructor;
@@ -26,13 +27,25 @@ function primitiveOf(value: unknown): unknown {
 }
 
 export function PortableDate(...args: unknown[]): unknown {
-  if (!new.target) return EngineDate();
+  if (!new.target) return new EngineDate().toString();
   if (args.length === 1 && typeof args[0] !== "number") {
     const value = primitiveOf(args[0]);
     args[0] = typeof value === "string" ? parse(value) : value;
   }
   return Reflect.construct(EngineDate, args, new.target);
 }
+
+const { toString, toTimeString } = EngineDate.prototype;
+const withZoneName = (text: string): string => (text.endsWith("GMT+0000") ? `${text} (Coordinated Universal Time)` : text);
+
+replaceMethods(EngineDate.prototype, {
+  toString(this: Date): string {
+    return withZoneName(toString.call(this));
+  },
+  toTimeString(this: Date): string {
+    return withZoneName(toTimeString.call(this));
+  },
+});
 
 const member = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
 

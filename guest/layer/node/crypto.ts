@@ -29,7 +29,11 @@ export function getHashes(): string[] {
   return [...hashNames];
 }
 
-export function createHash(algorithm: string): Hash {
+export function createHash(algorithm: string, options?: { outputLength?: number }): Hash {
+  const length = options?.outputLength;
+  if (length !== undefined && length !== startHash(algorithm).digest().length) {
+    throw Object.assign(new Error(`The option outputLength cannot change the length of ${algorithm}`), { code: "ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH" });
+  }
   return new Hash(startHash(algorithm));
 }
 

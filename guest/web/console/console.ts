@@ -2,7 +2,7 @@ import { isObject } from "../convert.ts";
 import { log, now } from "../primitives.ts";
 import { describeThrown } from "../thrown.ts";
 import { format } from "./format.ts";
-import { inspect } from "./inspect.ts";
+import { inspect, type InspectOptions } from "./inspect.ts";
 import { drawTable } from "./table.ts";
 
 type Level = Parameters<typeof log>[0];
@@ -47,7 +47,13 @@ export const console = {
   debug: (...values: unknown[]): void => print("debug", values),
   warn: (...values: unknown[]): void => print("warn", values),
   error: (...values: unknown[]): void => print("error", values),
-  dir: (value?: unknown): void => info(inspect(value)),
+
+  dir(value?: unknown, options?: InspectOptions): void {
+    for (const name of ["getters", "maxStringLength", "numericSeparator", "showProxy", "sorted"]) {
+      if (Reflect.get(options ?? {}, name)) throw new TypeError(`The option ${name} is not available in console.dir`);
+    }
+    info(inspect(value, options));
+  },
 
   trace(...values: unknown[]): void {
     print("debug", [`${values.length ? `Trace: ${format(values)}` : "Trace"}\n${describeThrown(new Error()).stack}`]);

@@ -3,23 +3,40 @@
 import { isArrayBuffer, isClass, isObject, isTypedArray } from "../convert.ts";
 import { describeThrown } from "../thrown.ts";
 
-/** How many levels of nesting are shown. */
-const maxDepth = 4;
-/** How many items of an array, a map or a set are shown. */
-const maxItems = 100;
+/** Node's options that choose what is shown. Those for layout and colour change nothing in a log of plain lines. */
+export interface InspectOptions {
+  /** How many levels of nesting are shown; null for all. */
+  depth?: number | null;
+  /** How many items of an array, a map or a set are shown; null for all. */
+  maxArrayLength?: number | null;
+  showHidden?: boolean;
+  customInspect?: boolean;
+  colors?: boolean;
+}
+
+interface Limits {
+  maxDepth: number;
+  maxItems: number;
+  showHidden: boolean;
+  customInspect: boolean;
+}
+
+/** Deeper than this, describing would come near to overflowing the stack. */
+const deepest = 100;
 
 /** Describes value. It calls none of its getters, and never throws. */
-export function inspect(value: unknown): string {
-  return describe(value, []);
+export function inspect(value: unknown, options?: InspectOptions): string {
+  const { depth = 4, maxArrayLength = 100, showHidden = false, customInspect = true } = options ?? {};
+  return describe(value, [], { maxDepth: Math.min(depth ?? deepest, deepest), maxItems: maxArrayLength ?? Infinity, showHidden, customInspect });
 }
 
 type Describe = (value: unknown) => string;
 
-function describe(value: unknown, ancestors: object[]): string {
+function describe(value: unknown, ancestors: object[], limits: Limits): string {
   if (!isObject(value)) return describePrimitive(value);
   if (ancestors.includes(value)) return "[Circular]";
   try {
-    return describeObject(value, ancestors);
+    return describeObject(value, ancestors, limits);
   } catch {
     // A revoked proxy, or a trap or a name that throws.
     return "[unreadable]";
@@ -38,10 +55,11 @@ function quote(text: string): string {
   return mark ? mark + escaped + mark : `'${escaped.replaceAll("'", "\\'")}'`;
 }
 
-function describeObject(value: object, ancestors: object[]): string {
-  const child: Describe = (item) => describe(item, [...ancestors, value]);
+function describeObject(value: object, ancestors: object[], limits: Limits): string {
+  const { maxDepth, maxItems } = limits;
+  const child: Describe = (item) => describe(item, [...ancestors, value], limits);
   // Node's hook, by which Buffer, URL and many libraries say how they are shown.
-  const custom: unknown = Reflect.get(value, Symbol.for("nodejs.util.inspect.custom"));
+  const custom: unknown = limits.customInspect && Reflect.get(value, Symbol.for("nodejs.util.inspect.custom"));
   if (typeof custom === "function" && value !== value.constructor?.prototype && ancestors.length <= maxDepth) {
     const shown: unknown = custom.call(value, maxDepth - ancestors.length, { stylize: String }, child);
     if (shown !== value) return typeof shown === "string" ? shown : child(shown);
@@ -51,14 +69,14 @@ function describeObject(value: object, ancestors: object[]): string {
   const summary = summarize(value, name);
   if (ancestors.length > maxDepth) return summary ?? `[${name}]`;
 
-  const properties = shownKeys(value).map((key) => `${describeKey(key)}: ${describeProperty(value, key, child)}`);
+  const properties = shownKeys(value, limits).map((key) => `${describeKey(key, value)}: ${describeProperty(value, key, child)}`);
   if (summary) return properties.length ? `${summary} ${enclose("{", properties, "}")}` : summary;
   if (isList(value)) {
-    const items = describeItems(value.keys(), value.length, (index) => describeProperty(value, index, child));
+    const items = describeItems(value.keys(), value.length, maxItems, (index) => describeProperty(value, index, child));
     return (name === "Array" ? "" : `${name}(${value.length}) `) + enclose("[", [...items, ...properties], "]");
   }
   if (value instanceof Map || value instanceof Set) {
-    const items = describeItems<[unknown, unknown]>(value.entries(), value.size, ([key, item]) =>
+    const items = describeItems<[unknown, unknown]>(value.entries(), value.size, maxItems, ([key, item]) =>
       value instanceof Map ? `${child(key)} => ${child(item)}` : child(item),
     );
     return `${name}(${value.size}) ${enclose("{", [...items, ...properties], "}")}`;
@@ -100,18 +118,19 @@ function describeError(error: Error): string {
   return stack ? `${message}\n${stack}` : `[${message}]`;
 }
 
-function shownKeys(value: object): PropertyKey[] {
+function shownKeys(value: object, { maxItems, showHidden }: Limits): PropertyKey[] {
   // Listing the keys of a long array would make a string for every index.
   if (value instanceof String || (isList(value) && value.length > maxItems)) return [];
   return Reflect.ownKeys(value).filter((key) => {
     if (isList(value) && /^\d+$/.test(String(key))) return false;
     if (value instanceof Error && (key === "cause" || key === "errors")) return true;
-    return Object.prototype.propertyIsEnumerable.call(value, key);
+    return showHidden || Object.prototype.propertyIsEnumerable.call(value, key);
   });
 }
 
-function describeKey(key: PropertyKey): string {
-  if (typeof key !== "string") return `[${String(key)}]`;
+function describeKey(key: PropertyKey, owner: object): string {
+  const isHidden = !(owner instanceof Error) && !Object.prototype.propertyIsEnumerable.call(owner, key);
+  if (typeof key !== "string" || isHidden) return `[${String(key)}]`;
   if (key === "__proto__") return "['__proto__']";
   return /^[a-z_]\w*$/i.test(key) ? key : quote(key);
 }
@@ -123,10 +142,11 @@ function describeProperty(owner: object, key: PropertyKey, child: Describe): str
   return property.set ? "[Setter]" : child(property.value);
 }
 
-function describeItems<Item>(items: Iterable<Item>, count: number, describeItem: (item: Item) => string): string[] {
+function describeItems<Item>(items: Iterable<Item>, count: number, maxItems: number, describeItem: (item: Item) => string): string[] {
   const shown: string[] = [];
   for (const item of items) {
-    if (shown.push(describeItem(item)) === maxItems) break;
+    if (shown.length >= maxItems) break;
+    shown.push(describeItem(item));
   }
   const rest = count - shown.length;
   return rest > 0 ? [...shown, `... ${rest} more item${rest > 1 ? "s" : ""}`] : shown;

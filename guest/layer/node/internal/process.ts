@@ -1,5 +1,6 @@
 // As much of https://nodejs.org/api/process.html as libraries read. It names no version of Node, so that they do not take the sandbox for Node.
 
+import { createListeners } from "./listeners.ts";
 import { nextTick } from "./next-tick.ts";
 import { type Output, outputTo } from "./output.ts";
 
@@ -31,16 +32,19 @@ export function hrtime(since: [number, number] = [0, 0]): [number, number] {
 }
 hrtime.bigint = (): bigint => BigInt(Math.round(performance.now() * 1e6));
 
-export function emitWarning(warning: string | Error): void {
-  console.warn(String(warning));
+export function emitWarning(warning: string | Error, options?: string | { type?: string; code?: string; detail?: string }, code?: string): void {
+  const { type = "Warning", ...details } = typeof options === "object" ? options : { type: typeof options === "string" ? options : undefined, code };
+  const error = typeof warning === "string" ? Object.assign(new Error(warning), { name: type }, details) : warning;
+  console.warn(String(error));
+  nextTick(() => emit("warning", error));
 }
 
 export const stdout: Output = outputTo("log");
 export const stderr: Output = outputTo("error");
 
-/** The sandbox has no signals and no exit, so no listener is ever called. */
-export function on<Self>(this: Self, _event: string, _listener: Function): Self {
-  return this;
-}
+/** Events that Node would emit and the sandbox cannot. Libraries listen for them as a precaution, so that is logged, once, and does not throw. */
+const neverEmitted = new Set<string | symbol>(["beforeExit", "exit", "rejectionHandled", "uncaughtException", "uncaughtExceptionMonitor", "unhandledRejection"]);
 
-export { on as addListener, on as off, on as once, on as removeListener };
+export const { addListener, emit, listenerCount, listeners, off, on, once, prependListener, removeAllListeners, removeListener } = createListeners((name) => {
+  if (neverEmitted.delete(name)) console.warn(`A listener for process's "${String(name)}" is never called in the sandbox; catch errors and finish work within the handler`);
+});
