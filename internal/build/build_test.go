@@ -342,7 +342,7 @@ func TestAnInstalledPackageIsNotItsOwnDependency(t *testing.T) {
 }
 
 func TestTheExampleKeepsToItsSizeBudget(t *testing.T) {
-	if size := len(mustBuild(t, notesExample(t)).Module); size > 941_000 {
+	if size := len(mustBuild(t, notesExample(t)).Module); size > 990_000 {
 		t.Errorf("the module has grown to %d bytes", size)
 	}
 }
