@@ -34,6 +34,9 @@ var noTools = map[string]string{
 	"3.1-webhooks":               "no operation",
 }
 
+// repeats are the documents that cost time and show nothing new: many operations of one kind, variants of the pet store, and twins of another version's.
+var repeats = regexp.MustCompile(`/(star-trek|http-status-codes|readme-legacy|readme-extensions|petstore-[a-z-]+|3\.1/json/(petstore|parameters-style|schema-encoding-style|security))\.json$`)
+
 // beyondTheValidator are the requests that kin-openapi cannot judge, by a part of the document's name and of its message.
 var beyondTheValidator = [][2]string{
 	{"parameters-style", "invalid serialization method"},       // an exploded array in a cookie
@@ -54,10 +57,8 @@ func TestSlowOthersDocuments(t *testing.T) {
 		glob = filepath.Join(testenv.NodeModule(t, "@readme/oas-examples"), "*", "json", "*.json")
 	}
 	documents, _ := filepath.Glob(glob)
-	if os.Getenv("NEURALIS_API_DOCUMENTS") == "" { // these two take a third of the time, and repeat one kind of operation
-		documents = slices.DeleteFunc(documents, func(file string) bool {
-			return strings.Contains(file, "star-trek") || strings.Contains(file, "http-status-codes")
-		})
+	if os.Getenv("NEURALIS_API_DOCUMENTS") == "" {
+		documents = slices.DeleteFunc(documents, func(file string) bool { return repeats.MatchString(filepath.ToSlash(file)) })
 	}
 	root := t.TempDir()
 	var tools, leftOut, accepted atomic.Int64
