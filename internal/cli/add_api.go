@@ -68,7 +68,7 @@ func (a *app) addAPICommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		return a.reportAPI(dir, changes, format)
+		return a.reportAPI(dir, changes, sync, format)
 	}
 	return command
 }
@@ -118,7 +118,11 @@ func (a *app) listOperations(file string, format diag.Format) error {
 	return a.report(diag.Report{Findings: doc.Findings, Summary: summary, Details: lines, Result: result}, format)
 }
 
-func (a *app) reportAPI(dir string, changes scaffold.Changes, format diag.Format) error {
+func (a *app) reportAPI(dir string, changes scaffold.Changes, sync bool, format diag.Format) error {
+	counted := "this document's tools"
+	if sync {
+		counted = "the tools"
+	}
 	report := changes.API
 	var counts []string
 	for i, entries := range [][]generate.Entry{report.Added, report.Changed, report.LeftOut} {
@@ -126,7 +130,7 @@ func (a *app) reportAPI(dir string, changes scaffold.Changes, format diag.Format
 			counts = append(counts, []string{"added ", "changed ", "left out "}[i]+diag.Count(len(entries), []string{"tool", "tool", "operation"}[i]))
 		}
 	}
-	summary := fmt.Sprintf("%s; in all, the tools take about %d tokens of a model's context", cmp.Or(strings.Join(counts, ", "), "no tool has changed"), report.Tokens)
+	summary := fmt.Sprintf("%s; in all, %s take about %d tokens of a model's context", cmp.Or(strings.Join(counts, ", "), "no tool has changed"), counted, report.Tokens)
 	result := struct {
 		generate.Report
 		Notes []string `json:"notes,omitempty"`

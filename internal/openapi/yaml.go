@@ -118,6 +118,9 @@ func scalar(node *yaml.Node) (document.Kind, string) {
 		if json.Valid([]byte(node.Value)) {
 			return document.Number, node.Value
 		}
+		if strings.Trim(node.Value, "0123456789") == "" {
+			break // a code with a leading zero, such as a month or a postcode, which the library would read as octal
+		}
 		if text, err := json.Marshal(number); err == nil {
 			return document.Number, string(text)
 		}

@@ -88,8 +88,10 @@ func TestTwoAPIsShareNoKey(t *testing.T) {
 
 func TestOddTextGivesTestsThatPass(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"package.json": manifest, "api.yaml": head + `  /a/%2E./b: {get: {operationId: up}}
-  /odd: {get: {responses: {200: {content: {application/json: {example: {'a"\<é': 1}}}}}}}
+  /odd: {get: {parameters: [{name: month, in: query, schema: {type: string, enum: [09, 010]}}, {name: n, in: query, schema: {type: integer, enum: [01], example: 01}}],
+    responses: {200: {content: {application/json: {example: {'a"\<é': 1}}}}}}}
 `})
 	contains(t, mustRun(t, dir, "add", "api", "api.yaml", "--all"), "left out up", "neuralis test\n", "neuralis run tool shop_good --scenario api")
 	contains(t, mustRun(t, dir, "test"), "2 passed")
+	contains(t, testenv.Read(t, dir, "tools/shop_get_odd.json"), `"09"`, `"010"`)
 }
