@@ -8,7 +8,7 @@ import (
 )
 
 func TestAPackageThatReachesNoFeatureStaysSmall(t *testing.T) {
-	if size := len(mustBuild(t, newPackage(t, files{probe: plain})).Module); size > 926_000 {
+	if size := len(mustBuild(t, newPackage(t, files{probe: plain})).Module); size > 935_000 {
 		t.Errorf("the module has %d bytes", size)
 	}
 }

@@ -84,11 +84,12 @@ func (s *Overrides) WithoutFixes() *Overrides {
 func (s *Overrides) Merge(stages ...diag.List) diag.List {
 	findings, faults := slices.Concat(stages...), slices.Clone(s.faults)
 	for i, finding := range findings {
-		if s.forCheck {
+		switch {
+		case s.forCheck:
 			findings[i].Severity = finding.Rule.Check
-		} else if finding.Severity == diag.Off {
+		case finding.Severity == diag.Off:
 			continue
-		} else if finding.Rule.OpensGate && !s.forHost {
+		case finding.Rule.OpensGate && !s.forHost:
 			findings[i].Severity = diag.Error
 		}
 		for _, o := range s.overrides {
