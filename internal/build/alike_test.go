@@ -143,11 +143,12 @@ func TestARouteFailsWhereItsBodyOrACookieWouldBeLost(t *testing.T) {
 		{`body: new Date(0)`, `{"status":200,"body":"1970-01-01T00:00:00.000Z"}`},
 		{`body: Object.assign(new Error("a"), { code: 1 })`, `{"status":200,"body":{"code":1}}`},
 	}
-	code := `export const pattern = "r"; export const POST = (req) => ({ status: 200, ...answers[req.body]() }); const answers = [`
+	var code strings.Builder
+	code.WriteString(`export const pattern = "r"; export const POST = (req) => ({ status: 200, ...answers[req.body]() }); const answers = [`)
 	for _, c := range cases {
-		code += "() => ({" + c[0] + "}),\n"
+		code.WriteString("() => ({" + c[0] + "}),\n")
 	}
-	underEachCompiler(t, files{"src/routes/r.ts": code + "];"}, func(t *testing.T, call func(any) string) {
+	underEachCompiler(t, files{"src/routes/r.ts": code.String() + "];"}, func(t *testing.T, call func(any) string) {
 		for i, c := range cases {
 			got := call(abi.RouteCall{File: "src/routes/r.ts", Method: "POST", Body: []byte(strconv.Itoa(i))})
 			if got != c[1] && (!strings.HasPrefix(got, "failed: ") || !strings.Contains(got, c[1])) {

@@ -188,11 +188,11 @@ func columns(rows [][]string) (lines []string) {
 		}
 	}
 	for _, row := range rows {
-		line := ""
+		var line strings.Builder
 		for i, cell := range row {
-			line += fmt.Sprintf("%-*s  ", widths[i], diag.Printable(cell))
+			fmt.Fprintf(&line, "%-*s  ", widths[i], diag.Printable(cell))
 		}
-		lines = append(lines, strings.TrimRight(line, " "))
+		lines = append(lines, strings.TrimRight(line.String(), " "))
 	}
 	return lines
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -88,9 +89,7 @@ func (d *Document) declaredLogins(op *Operation, tool *Tool) (unusable error) {
 		if isOptional = isOptional || len(choice.Members()) == 0; len(logins) == 0 {
 			continue
 		}
-		for name, login := range logins {
-			tool.Logins[name] = login
-		}
+		maps.Copy(tool.Logins, logins)
 		tool.Request.Security = append(tool.Request.Security, names)
 		if tool.Request.Scopes == nil && len(scopes) > 0 {
 			tool.Request.Scopes = scopes

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -78,7 +79,7 @@ type Tool struct {
 // ownSecret names the secret of Options.Login.
 func (d *Document) Tool(op *Operation, options Options, ownSecret string) (*Tool, error) {
 	d.expect(op.value, document.Object, "an operation")
-	if op.Method == "TRACE" || op.Method == "QUERY" {
+	if op.Method == http.MethodTrace || op.Method == "QUERY" {
 		return nil, fmt.Errorf("a host sends no %s request", op.Method)
 	}
 	tool := &Tool{Request: Request{Method: op.Method}, Logins: map[string]Login{}, Description: op.description()}
@@ -134,9 +135,9 @@ func (op *Operation) Effect() string {
 		return slices.ContainsFunc(verbs, func(verb string) bool { return slices.Contains(list, verb) })
 	}
 	switch {
-	case op.Method == "DELETE" || hasAny(deleteVerbs):
+	case op.Method == http.MethodDelete || hasAny(deleteVerbs):
 		return "delete"
-	case op.Method != "GET" && op.Method != "HEAD" && op.Method != "OPTIONS", hasAny(changeVerbs):
+	case op.Method != http.MethodGet && op.Method != http.MethodHead && op.Method != http.MethodOptions, hasAny(changeVerbs):
 		return "write"
 	default:
 		return "read"
@@ -170,7 +171,7 @@ func (d *Document) response(op *Operation, tool *Tool) error {
 	if best.isJSON() || best.name == "*/*" {
 		tool.answer = best.schema
 	}
-	if op.Method != "HEAD" && tool.SampleStatus != 204 && tool.SampleStatus != 205 {
+	if op.Method != http.MethodHead && tool.SampleStatus != 204 && tool.SampleStatus != 205 {
 		tool.SampleAnswer = d.sampleAnswer(best, tool.answer)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -197,7 +198,7 @@ func (d *Document) body(op *Operation, parameters []*document.Value, request *Re
 		owner, offered = d.swaggerBody(op, parameters)
 	}
 	required := owner.Get("required").IsTrue()
-	if isBodyless := op.Method == "GET" || op.Method == "HEAD"; len(offered) == 0 || isBodyless && !required {
+	if isBodyless := op.Method == http.MethodGet || op.Method == http.MethodHead; len(offered) == 0 || isBodyless && !required {
 		return nil, nil
 	} else if isBodyless {
 		return nil, fmt.Errorf("it needs a body, and a host sends none with %s", op.Method)

@@ -69,22 +69,23 @@ func (c *converter) convert(nodes, outer []*document.Value, depth int) *document
 	if len(parts) == 0 || len(outer) > 0 && len(parts) < len(c.flatten(nodes, nil)) {
 		return c.merge(parts, outer, depth)
 	}
-	identity := fmt.Sprint(len(nodes))
+	var identity strings.Builder
+	identity.WriteString(fmt.Sprint(len(nodes)))
 	for _, node := range nodes {
-		identity += fmt.Sprintf("%p", node)
+		fmt.Fprintf(&identity, "%p", node)
 	}
-	if c.names[identity] == "" && !c.open[identity] {
+	if c.names[identity.String()] == "" && !c.open[identity.String()] {
 		isShared = c.limit == 0 && (isShared || nodes[0].Get("$ref") != nil) // or else a large graph would be copied out at each use
-		c.open[identity] = true
+		c.open[identity.String()] = true
 		merged := c.merge(parts, outer, depth)
-		delete(c.open, identity)
-		if c.names[identity] == "" && !isShared {
+		delete(c.open, identity.String())
+		if c.names[identity.String()] == "" && !isShared {
 			return merged
 		}
-		merged.Key = c.name(identity, nodes[0])
+		merged.Key = c.name(identity.String(), nodes[0])
 		c.definitions.Children = append(c.definitions.Children, merged)
 	}
-	return document.ObjectOf("$ref", document.NewString("#/definitions/"+c.name(identity, nodes[0])))
+	return document.ObjectOf("$ref", document.NewString("#/definitions/"+c.name(identity.String(), nodes[0])))
 }
 
 func isPlainReference(node *document.Value) bool {

@@ -16,9 +16,10 @@ func TestABrokenDocumentIsShownAtItsPlace(t *testing.T) {
 	withParameter := func(parameter string) string {
 		return head + "  /bad:\n    get:\n      parameters:\n        - " + parameter + "\n"
 	}
-	bomb := "openapi: 3.0.3\na0: &a0 [x, x, x, x, x, x, x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("openapi: 3.0.3\na0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 12; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
+		fmt.Fprintf(&bomb, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
 	}
 	for _, c := range []struct {
 		text, want string
@@ -34,7 +35,7 @@ func TestABrokenDocumentIsShownAtItsPlace(t *testing.T) {
 		{head + "  /bad: {$ref: missing.yaml}\n", "api.yaml:5:16: error", true},
 		{head + "\t/tab: 1\n", "not valid YAML", false},
 		{"name: shop\n", "api.yaml:1:1: error: this is not an API's description", false},
-		{bomb, "with its aliases expanded", false},
+		{bomb.String(), "with its aliases expanded", false},
 	} {
 		dir := filepath.Join(testenv.Dir(t, map[string]string{
 			"outside.yaml": "{name: a, in: query}", "shop/package.json": manifest, "shop/api.yaml": c.text, "shop/.env": "{name: a, in: query}", "shop/part.json": `{"name": }`,
@@ -52,14 +53,15 @@ func TestABrokenDocumentIsShownAtItsPlace(t *testing.T) {
 func TestAHugeSchemaIsCutToTheBudget(t *testing.T) {
 	// Each level has the next one eight times, so there are 8^12 fields in all.
 	text := head + "  /huge: {post: {operationId: huge, requestBody: {content: {application/json: {schema: {$ref: 'parts/a b.yaml#/L0'}}}}}}\n"
-	parts := "\ufeffL12: {type: string}\r\n"
+	var parts strings.Builder
+	parts.WriteString("\ufeffL12: {type: string}\r\n")
 	for level := range 12 {
-		parts += fmt.Sprintf("L%d:\r\n  properties:\r\n", level)
+		fmt.Fprintf(&parts, "L%d:\r\n  properties:\r\n", level)
 		for field := range 8 {
-			parts += fmt.Sprintf("    f%d: {$ref: '#/L%d'}\r\n", field, level+1)
+			fmt.Fprintf(&parts, "    f%d: {$ref: '#/L%d'}\r\n", field, level+1)
 		}
 	}
-	dir := testenv.Dir(t, map[string]string{"package.json": manifest, "api.yaml": text, "parts/a b.yaml": parts})
+	dir := testenv.Dir(t, map[string]string{"package.json": manifest, "api.yaml": text, "parts/a b.yaml": parts.String()})
 	contains(t, mustRun(t, dir, "add", "api", "api.yaml", "--all", "--max-tokens", "500"), "to fit the budget, fields below level 2 are not listed")
 	if size := len(strings.Join(strings.Fields(testenv.Read(t, dir, "tools/shop_huge.json")), "")); size > 4*500 {
 		t.Errorf("the tool has %d bytes", size)

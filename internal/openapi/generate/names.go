@@ -51,13 +51,14 @@ func functionName(api *openapi.API, op *openapi.Operation) string {
 	if words[0][0] <= '9' {
 		words = slices.Insert(words, 0, "call")
 	}
-	stem := words[0]
+	var stem strings.Builder
+	stem.WriteString(words[0])
 	for _, word := range words[1:] {
-		stem += strings.ToUpper(word[:1]) + word[1:]
+		stem.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
-	name := stem
+	name := stem.String()
 	for number := 2; slices.ContainsFunc(api.Tools, func(other *openapi.WrittenTool) bool { return other.Function == name }); number++ {
-		name = fmt.Sprint(stem, number)
+		name = fmt.Sprint(stem.String(), number)
 	}
 	return name
 }

@@ -146,15 +146,16 @@ func firstSecrets(request openapi.Request) []string {
 
 // addressOf matches the operation's address with any arguments.
 func addressOf(request openapi.Request) *document.Value {
-	pattern := "^" + regexp.QuoteMeta(request.Server)
+	var pattern strings.Builder
+	pattern.WriteString("^" + regexp.QuoteMeta(request.Server))
 	for i, piece := range strings.Split(strings.ReplaceAll(request.Path, "}", "{"), "{") {
 		if i%2 == 0 {
-			pattern += regexp.QuoteMeta(piece)
+			pattern.WriteString(regexp.QuoteMeta(piece))
 		} else {
-			pattern += anySegment
+			pattern.WriteString(anySegment)
 		}
 	}
-	return document.ObjectOf("$matches", pattern+pathEnd)
+	return document.ObjectOf("$matches", pattern.String()+pathEnd)
 }
 
 func mockFor(t *tool) *document.Value {
