@@ -72,6 +72,7 @@ func fuzzName(tool *kernel.Tool) string { return "fuzz " + tool.Name }
 
 // fuzz runs after the tests, and adds one result for each selected tool.
 func (t *tester) fuzz(ctx context.Context, testFiles []string) error {
+	t.suite.Settings.OnInstanceEnd = nil // coverage is of the selected tests alone
 	t.Declared += len(t.fuzzedTools())
 	tools := slices.DeleteFunc(slices.Clone(t.fuzzedTools()), func(tool *kernel.Tool) bool { return !t.selects(fuzzName(tool)) })
 	if len(tools) > 0 && t.options.Pattern != "" {

@@ -76,9 +76,8 @@ type trial struct {
 func (f *fuzzer) settingsFor(p probe, limit time.Duration) sandbox.Settings {
 	settings := f.suite.Settings
 	settings.Scenario, settings.Timeout = f.scenarioFor(p), limit
-	settings.DataDir = ""        // the origin has the files
-	settings.Secrets = nil       // generated arguments must not teach the run's masker
-	settings.OnInstanceEnd = nil // coverage is of the tests alone
+	settings.DataDir = ""  // the origin has the files
+	settings.Secrets = nil // generated arguments must not teach the run's masker
 	return settings
 }
 
