@@ -19,7 +19,6 @@ import (
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/secret"
-	"neuralis/internal/vfs"
 )
 
 // A Reproduction is a call that fuzzing found to fail, as a test for testing.json.
@@ -77,7 +76,7 @@ func (f *fuzzer) confirm(ctx context.Context, p probe, seen *observation) (failu
 		paste.Scenarios = document.ObjectOf(name, f.scenarioJSON(p, seen))
 		text := document.Compact(document.ObjectOf("schema_version", document.NewNumber("1"), "scenarios", paste.Scenarios))
 		var findings diag.List
-		file := scenario.Check(f.pkg.Package, vfs.New(vfs.Overlay{f.pkg.Abs(scenario.FileName): text}), &findings)
+		file := scenario.CheckText(f.pkg.Package, text, &findings)
 		paste.Confirmed = !findings.HasErrors() && fails(file.Scenario(name), sandbox.Session{})
 	}
 	f.addCalls(paste.Test, inputs.Children, seen.wasError)
