@@ -64,7 +64,7 @@ func (a *attempt) checkCall(label string, step *scenario.Step, called outcome) {
 	case called.crash != nil && (verdict == nil || !document.Equal(verdict, actual.Get(key))):
 		fail(fmt.Sprintf(`the handler crashed; if it should, write "%s": %s in "expected"`, key, actual.Get(key).Text)+a.detail, true)
 	case called.failed && len(step.Expected.Members()) == 0:
-		fail(`the call failed, and has no "expected" that says it should`, false)
+		fail(`the call failed, and has no "expected" that says it should; --update records one`, false)
 	case step.Expected != nil:
 		if step.Tool != "" && verdict != nil && actual.Get(key) == nil {
 			document.SetMember(actual, key, document.NewBool(false))

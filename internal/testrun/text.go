@@ -42,12 +42,13 @@ func (r *Result) details(printer diag.Printer) (lines []string) {
 		}
 	}
 	for _, failure := range r.Failures {
+		headline, rest, _ := strings.Cut(failure.Message, "\n")
+		more := firstLines(strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' }))
 		if failure.isThrow {
-			headline, rest, _ := strings.Cut(failure.Message, "\n")
-			add(failure.Place, diag.Shorten(headline, maxLineLength), firstLines(strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })))
+			add(failure.Place, diag.Shorten(headline, maxLineLength), more)
 			continue
 		}
-		add(failure.Place, failure.summary(), diff(failure.Difference))
+		add(failure.Place, Failure{Step: failure.Step, Message: headline}.summary(), append(more, diff(failure.Difference)...))
 		for _, line := range failure.Reproduction.lines() {
 			lines = append(lines, "  "+line)
 		}
