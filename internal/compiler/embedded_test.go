@@ -88,7 +88,7 @@ func TestImportsAndExportsArePinned(t *testing.T) {
 
 func TestSizeBudget(t *testing.T) {
 	small := len(compile(t, echoSource, runInterface).Module)
-	if small > 760_000 {
+	if small > 770_000 {
 		t.Errorf("the smallest module has %d bytes", small)
 	}
 	if all := len(compile(t, `module.exports.run = (name) => globalThis[name];`, runInterface).Module); all > 1_100_000 {

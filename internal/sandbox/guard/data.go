@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"neuralis/internal/build/abi"
@@ -48,6 +49,8 @@ func (d DataDir) Read(name string) (content string, err error) {
 }
 
 func readFile(root *os.Root, name string) (string, error) {
+	inPlace.RLock()
+	defer inPlace.RUnlock()
 	file, err := root.Open(name)
 	if err != nil {
 		return "", err
@@ -129,8 +132,13 @@ func (d DataDir) Write(name, content string) error {
 	return err
 }
 
+// inPlace keeps a reader from seeing half of what overwrite writes. No other process uses a scratch folder.
+var inPlace sync.RWMutex
+
 // overwrite writes a scratch file in place. Renaming over a file, or emptying it first, makes ext4 wait for the disk.
 func overwrite(root *os.Root, name, content string) error {
+	inPlace.Lock()
+	defer inPlace.Unlock()
 	if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
