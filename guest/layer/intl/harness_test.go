@@ -38,7 +38,11 @@ func withLayer(t *testing.T, script []byte) []byte {
 	t.Helper()
 	script, err := layer.Add(t.Context(), script)
 	testenv.Must(t, err)
-	return append([]byte("globalThis.__neuralisEngine = { log: ((own) => (level, text) => own[level](text))(console) };"), script...)
+	// The layer's stacks expect two things of QuickJS that Node 20 lacks.
+	const engine = `globalThis.__neuralisEngine = { log: ((own) => (level, text) => own[level](text))(console) };
+Error.isError ??= (value) => value instanceof Error;
+Object.defineProperty(Error, "prepareStackTrace", { set() {}, configurable: true });`
+	return append([]byte(engine), script...)
 }
 
 // inNode gives what a program prints in Node, with the sandbox's locale and time zone.
