@@ -78,15 +78,15 @@ func Check(pkg *kernel.Package, files *vfs.Files, findings *diag.List) *File {
 	if !Exists(pkg) {
 		return nil
 	}
-	return read(pkg, files, findings)
+	return checkIn(pkg, files, findings)
 }
 
 // CheckText is Check for a text that is not saved, whether or not the package has the file.
 func CheckText(pkg *kernel.Package, text string, findings *diag.List) *File {
-	return read(pkg, vfs.New(vfs.Overlay{pkg.Abs(FileName): text}), findings)
+	return checkIn(pkg, vfs.New(vfs.Overlay{pkg.Abs(FileName): text}), findings)
 }
 
-func read(pkg *kernel.Package, files *vfs.Files, findings *diag.List) *File {
+func checkIn(pkg *kernel.Package, files *vfs.Files, findings *diag.List) *File {
 	var slips diag.List
 	file := readFile(pkg, document.ReadBulkyJSON(files, pkg.Abs(FileName), &slips), findings)
 	// No depth limit on an input: a test may exceed the sandbox's limit on purpose.
