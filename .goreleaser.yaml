@@ -12,7 +12,7 @@ before:
 builds:
   - main: ./cmd/neuralis
     env: [CGO_ENABLED=0]
-    # One line, which `.ci/release --native` replaces.
+    # One line, which `.ci/release TARGET` replaces.
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     tags: [embedengine]
     flags: [-trimpath]
