@@ -70,7 +70,7 @@ func (c *converter) convert(nodes, outer []*document.Value, depth int) *document
 		return c.merge(parts, outer, depth)
 	}
 	var identity strings.Builder
-	identity.WriteString(fmt.Sprint(len(nodes)))
+	fmt.Fprint(&identity, len(nodes))
 	for _, node := range nodes {
 		fmt.Fprintf(&identity, "%p", node)
 	}
