@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"neuralis/internal/build/abi"
+	"neuralis/internal/dev/preview"
 	"neuralis/internal/diag"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox"
@@ -85,7 +86,7 @@ func (s *snapshot) whyNoSandbox() answer {
 	return refusal(http.StatusNotFound, `only a package whose runtime.type is "wasm" has tools and routes that run here`)
 }
 
-func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
+func (s *Server) callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []byte) answer {
 	name := strings.TrimPrefix(r.URL.Path, toolsPrefix)
 	if _, err := sandbox.FindTool(host.Package(), name); err != nil {
 		return refusal(http.StatusNotFound, "%v", err)
@@ -96,6 +97,7 @@ func callTool(ctx context.Context, host *sandbox.Host, r *http.Request, body []b
 		return refused
 	}
 	result := host.CallTool(ctx, name, body, mcp.CallerOf(r.Header))
+	s.preview.Answered(preview.Answer{Tool: name, Input: string(body), Result: result.JSON})
 	called := answer{status: http.StatusOK, body: result.JSON}
 	if result.IsError {
 		called.remark = "isError"
@@ -154,4 +156,13 @@ func answerOf(response abi.Response) answer {
 		sent.headers = map[string]string{"Allow": allowed}
 	}
 	return sent
+}
+
+// callAndDrawCards makes the workbench's call, and hands a tool's result to the preview.
+func (s *Server) callAndDrawCards(ctx context.Context, host *sandbox.Host, call workbenchCall) (*callOutcome, error) {
+	outcome, err := s.bench.Call(ctx, host, call)
+	if err == nil {
+		s.preview.Answered(preview.Answer{Scenario: call.Scenario, Tool: call.Tool, Input: call.Payload, Result: outcome.Result})
+	}
+	return outcome, err
 }

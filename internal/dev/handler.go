@@ -28,7 +28,7 @@ func (s *Server) handler() http.Handler {
 		case strings.HasPrefix(r.URL.Path, routesPrefix):
 			s.serveRoute(w, r)
 		case strings.HasPrefix(r.URL.Path, toolsPrefix):
-			s.serveCall(w, r, callTool)
+			s.serveCall(w, r, s.callTool)
 		case r.URL.Path == "/mcp":
 			protocol.ServeHTTP(w, r)
 		case strings.HasPrefix(r.URL.Path, workbenchPrefix):

@@ -24,7 +24,7 @@ func (s *Server) workbenchHandler() http.Handler {
 		bench.Reset(call.Scenario)
 		return struct{}{}, nil
 	}
-	actions := map[string]call{"call": action(bench.Call), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)}
+	actions := map[string]call{"call": action(s.callAndDrawCards), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)}
 	for name, serve := range actions {
 		mux.HandleFunc("POST "+workbenchPrefix+name, func(w http.ResponseWriter, r *http.Request) { s.answerCall(w, r, serve).write(w) })
 	}

@@ -45,12 +45,15 @@ type Preview struct {
 	options   Options
 	scene     atomic.Pointer[scene] // nil until the first Show
 	libraries map[string]func() (pinned.Files, error)
+	answers   answers
+	closed    <-chan struct{}
 }
 
-// New returns an empty preview. The context bounds its fetches of pinned packages.
+// New returns an empty preview. The context bounds its streams, and its fetches of pinned packages.
 func New(ctx context.Context, options Options) *Preview {
 	mux := http.NewServeMux()
-	s := &Preview{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}}
+	s := &Preview{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}, closed: ctx.Done()}
+	s.answers.changed = make(chan struct{})
 	for _, library := range []pinned.Package{pinned.Tailwind, pinned.Icons} {
 		s.libraries[library.Name] = loader(ctx, library)
 	}
@@ -67,6 +70,7 @@ func New(ctx context.Context, options Options) *Preview {
 	// The addresses mirror the folders, so that the preview can import from the workbench's page.
 	mux.Handle("GET "+pagePrefix+"page/{name}", Page(page))
 	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)
+	mux.HandleFunc("GET /_preview/answers", s.streamAnswers)
 	handle("GET /_preview/scene", (*scene).serveView)
 	handle("GET /_preview/host.js", s.serveHostScript)
 	handle("GET /_preview/modules/{index}/{name...}", (*scene).serveModule)

@@ -1,5 +1,6 @@
 // Plays the host's React side: shares React, attaches each module, and mounts what they register in one tree.
 import type { ComponentType, ReactNode } from "react";
+import { soleAnswer } from "./cards.ts";
 import { makePort } from "./port.ts";
 import { failure } from "./problems.ts";
 import { type Component, Registry } from "./registry.ts";
@@ -66,7 +67,7 @@ export class Host {
     const root = this.table.readSharedModule("react-dom/client").createRoot(container, { onUncaughtError });
     this.workspace.onChange = (): void => root.render(this.tree());
     const update = (): void => {
-      for (const slot of VISIBLE_SLOTS) {
+      for (const slot of soleAnswer ? [] : VISIBLE_SLOTS) {
         if (this.registry.find(slot) && !this.workspace.panels.some(({ id }) => id === slot)) {
           this.workspace.open({ kind: "slot", id: slot, type: slot, title: "Slot", renderer: "direct", import: slot });
         }
@@ -90,7 +91,7 @@ export class Host {
     return WorkspaceHostPortProvider ? createElement(WorkspaceHostPortProvider, { port: this.port, value: this.port }, tree) : tree;
   }
 
-  private content({ id, title, surface, agentId, state, hidden }: Panel): ReactNode {
+  private content({ id, title, surface, agentId, state, hidden, data }: Panel): ReactNode {
     const { createElement, Suspense } = this.react;
     const Component = this.registry.find(surface.import);
     if (!Component) {
@@ -98,8 +99,10 @@ export class Host {
       const advice = `Pass that as componentImport to registry.register(). Registered: ${registered.join(", ") || "nothing"}`;
       return embed(this.react, notice("error", `Nothing is registered as "${surface.import}"`, advice));
     }
-    const props = surface.kind === "widget" ? { agentId, widgetId: id, state, hidden } : {};
-    return createElement(this.Boundary, { title }, createElement(Suspense, null, createElement(Component, props)));
+    if (surface.tools && !data) return embed(this.react, notice("note", "No result yet", `Call ${surface.tools.join(" or ")} to draw this card.`));
+    const props = surface.kind === "widget" ? { agentId, widgetId: id, state, hidden } : { ...data };
+    // The key gives each result a new card, also after one that threw.
+    return createElement(this.Boundary, { title, key: JSON.stringify(data) }, createElement(Suspense, null, createElement(Component, props)));
   }
 }
 

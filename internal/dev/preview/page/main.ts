@@ -1,5 +1,6 @@
 // Sets the stage for the current build.
 import { followBuilds } from "../../page/builds.ts";
+import { followAnswers, soleAnswer } from "./cards.ts";
 import { showDock } from "./dock.ts";
 import { Host, PLATFORM_CLIENT } from "./host.ts";
 import { failure, watchForProblems } from "./problems.ts";
@@ -47,10 +48,20 @@ watchForProblems();
 const scene: Scene = await (await request(`/_preview/scene${location.search}`)).json();
 document.title = `${scene.name} · preview`;
 const workspace = new Workspace(scene);
-for (const surface of scene.surfaces) workspace.open(surface);
-void showDock(scene.dock, workspace);
+if (soleAnswer) {
+  const { tool } = soleAnswer;
+  document.body.classList.add("stage-sole");
+  for (const surface of scene.surfaces) if (surface.tools?.includes(tool)) workspace.open(surface);
+  workspace.showAnswer(soleAnswer);
+  new ResizeObserver(() => ((frameElement as HTMLElement).style.height = `${document.body.offsetHeight}px`)).observe(document.body);
+} else {
+  for (const surface of scene.surfaces) workspace.open(surface);
+  void showDock(scene.dock, workspace);
+  if (scene.surfaces.some(({ tools }) => tools)) followAnswers(new URLSearchParams(location.search).get("scenario") ?? "", (answer) => workspace.showAnswer(answer));
+}
 
-const host = scene.modules.length > 0 ? await attachModules(scene, workspace) : undefined;
+const needsReact = !soleAnswer || workspace.panels.some(({ surface }) => surface.renderer === "direct");
+const host = needsReact && scene.modules.length > 0 ? await attachModules(scene, workspace) : undefined;
 if (host) {
   // Before the first render, so that a widget which measures itself finds its classes applied.
   await applyTailwind(scene.classes).catch(async (cause: unknown) => part("notices").append(await failure("Tailwind is not applied", cause)));

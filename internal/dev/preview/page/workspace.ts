@@ -1,4 +1,5 @@
 // The open widgets and cards. It draws their panels and frames; host.ts fills those that are React's.
+import { type Answer, CARD_DATA, CARD_READY, type CardData, cardData } from "./cards.ts";
 import type { Scene, Surface } from "./scene.ts";
 import { button, element, log, notice, part } from "./view.ts";
 
@@ -16,6 +17,8 @@ export interface Panel {
   agentId: string;
   state: object;
   hidden: boolean;
+  /** What a card draws, once one of its tools has answered. */
+  data?: CardData;
   section: HTMLElement;
   body: HTMLElement;
 }
@@ -75,6 +78,17 @@ export class Workspace {
     this.onChange();
   }
 
+  /** Draws the cards that match a tool afresh, as the host makes a card for each call. */
+  showAnswer(answer: Answer): void {
+    const data = cardData(answer);
+    for (const panel of this.panels) {
+      if (!panel.surface.tools?.includes(answer.tool) || JSON.stringify(panel.data) === JSON.stringify(data)) continue;
+      panel.data = data;
+      if (panel.surface.frame) refill(panel);
+    }
+    this.onChange();
+  }
+
   private heading(panel: Panel): HTMLElement {
     const { kind, tools, url, renderer } = panel.surface;
     const detail = kind === "card" ? `card${tools ? ` for ${tools.join(", ")}` : ""}` : (panel.surface.import ?? url ?? renderer);
@@ -91,10 +105,7 @@ export class Workspace {
   private setHidden(panel: Panel, hidden: boolean): void {
     panel.hidden = panel.body.hidden = hidden;
     // As on the host, a frame does not outlive minimising.
-    if (panel.surface.frame) {
-      panel.body.replaceChildren();
-      if (!hidden) fill(panel);
-    }
+    if (panel.surface.frame) refill(panel);
     this.onChange();
   }
 
@@ -111,10 +122,15 @@ export class Workspace {
       log(notice("warning", panel.title, data.neuralisPreviewProblem));
     } else if (panel.surface.kind === "widget") {
       log(notice("warning", panel.title, "posted a message, and the host has no channel to a widget's frame."));
-    } else if ([data, ...Object.values(data ?? {})].includes("neuralis:card-ready")) {
-      log(notice("note", panel.title, "announced neuralis:card-ready. The host's answer is not public, so the preview sends none."));
+    } else if ([data, ...Object.values(data ?? {})].includes(CARD_READY) && panel.data) {
+      (source as Window).postMessage({ type: CARD_DATA, ...panel.data }, "*");
     }
   }
+}
+
+function refill(panel: Panel): void {
+  panel.body.replaceChildren();
+  if (!panel.hidden) fill(panel);
 }
 
 function fill({ surface, title, body }: Panel): void {

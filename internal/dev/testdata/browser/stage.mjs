@@ -40,7 +40,6 @@ await visit(async ({ page, see }) => {
   await see("content policy (connect-src) blocks");
 
   await page.frameLocator('iframe[title="Receipt"]').getByText("Paid in full").waitFor();
-  await see("announced neuralis:card-ready");
 
   // The dock is in order, has only what the caller may see, and opens a closed widget.
   const dock = page.getByRole("navigation", { name: "Dock" });
