@@ -67,7 +67,7 @@ func (b Builder) withSources(ctx context.Context, pkg *project.Package, next fun
 	// Compiling leaves a core idle.
 	var background sync.WaitGroup
 	defer background.Wait()
-	background.Go(pkg.RefreshTypes)
+	background.Go(func() { pkg.RefreshTypes(ctx) })
 	result = Result{Routes: sources.Routes, Kernel: b.Kernel, compiler: b.Compiler.Name(), pkg: pkg, program: sources.Program}
 	result.Findings = kernel.WithoutTrustNote(pkg.Overrides.Merge(findings, pkg.Findings))
 	if err != nil || result.Findings.HasErrors() {

@@ -48,7 +48,7 @@ func (a *app) types(ctx context.Context, args []string) error {
 		if faults := project.TypeFaults(pkg.Package); len(faults) > 0 {
 			return diag.Report{Findings: faults, Summary: "no types were written"}, nil
 		}
-		changes, err := scaffold.WriteEditorFiles(pkg.Package)
+		changes, err := scaffold.WriteEditorFiles(ctx, pkg.Package)
 		summary := fmt.Sprintf("wrote %s, for %s, and %s", project.TypesFolder, diag.Count(len(pkg.Tools), "tool"), scaffold.SchemasFolder)
 		return diag.Report{Summary: summary, Details: a.listChanges(dir, changes)}, err
 	})

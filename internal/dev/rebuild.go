@@ -31,7 +31,7 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 	pkg := target.Package.Package
 	r := round{server: s, next: next, target: target, pkg: pkg}
 	err = errors.Join(r.buildSandbox(ctx), r.buildUI(ctx), r.check(ctx))
-	target.RefreshTypes() // also where neither builder has work
+	target.RefreshTypes(ctx) // also where neither builder has work
 	if ctx.Err() != nil {
 		return diag.Report{}, ctx.Err() // a newer round follows, or the server is closing
 	}

@@ -76,8 +76,8 @@ func Shared[T any](p *Package) *T {
 }
 
 // RefreshTypes brings existing editor types up to date, once. Every builder calls it.
-func (p *Package) RefreshTypes() {
+func (p *Package) RefreshTypes(ctx context.Context) {
 	p.typesOnce.Do(func() {
-		_ = refreshTypes(p.Package) // a read-only checkout must still run; `neuralis types` reports the cause
+		_ = refreshTypes(ctx, p.Package) // a read-only checkout must still run; `neuralis types` reports the cause
 	})
 }

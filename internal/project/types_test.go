@@ -21,7 +21,7 @@ func TestRefreshesAtOnceAgreeAndTheNextWritesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	refresh := func() {
-		if err := refreshTypes(pkg); err != nil {
+		if err := refreshTypes(t.Context(), pkg); err != nil {
 			t.Error(err)
 		}
 	}

@@ -195,7 +195,7 @@ func (p *plan) apply(ctx context.Context) (Changes, error) {
 		return Changes{}, err
 	}
 	changes.Notes = append(changes.Notes, warningsIn(ctx, pkg, changes.Created)...)
-	editor, err := WriteEditorFiles(pkg.Package)
+	editor, err := WriteEditorFiles(context.WithoutCancel(ctx), pkg.Package)
 	return Changes{append(changes.Created, editor.Created...), append(changes.Edited, editor.Edited...), append(changes.Notes, editor.Notes...), p.apiReport}, err
 }
 

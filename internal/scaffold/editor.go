@@ -29,7 +29,15 @@ type Changes struct {
 }
 
 // WriteEditorFiles makes the generated folders anew, and a tsconfig.json for code that has none.
-func WriteEditorFiles(pkg *kernel.Package) (Changes, error) {
+func WriteEditorFiles(ctx context.Context, pkg *kernel.Package) (changes Changes, err error) {
+	err = project.WithEditorFiles(ctx, pkg, func(current *kernel.Package) (err error) {
+		changes, err = writeEditorFiles(current)
+		return err
+	})
+	return changes, err
+}
+
+func writeEditorFiles(pkg *kernel.Package) (Changes, error) {
 	var schemas []safewrite.File
 	for name, schema := range Schemas() {
 		schemas = append(schemas, safewrite.File{Path: name + ".json", Data: schema})

@@ -59,7 +59,7 @@ func Init(ctx context.Context, dir, template, id string, command templates.Comma
 	if isTaken && hasEditorFiles(pkg) {
 		return nil, neverOverwrites(taken)
 	}
-	_, err = WriteEditorFiles(pkg)
+	_, err = WriteEditorFiles(context.WithoutCancel(ctx), pkg)
 	return pkg, err
 }
 

@@ -35,7 +35,7 @@ func TestAGlobalThatTheAuthorDeclaresIsLeftToThem(t *testing.T) {
 		"src/lib/own.d.ts": diag.BOM + "declare const Http: { mine: true };\r\n// declare const URL: unknown;\r\ndeclare class Buffer {}\r\ninterface RequestInit { mine: true }\r\n",
 		"src/uses.ts":      `export const used = [Http.mine, new URL("a:b").href, { mine: true } satisfies RequestInit];`,
 	})
-	if _, err := WriteEditorFiles(pkg); err != nil {
+	if _, err := WriteEditorFiles(t.Context(), pkg); err != nil {
 		t.Fatal(err)
 	}
 	typeCheck(t, pkg.Dir)
@@ -52,7 +52,7 @@ func TestTheUITemplateHasTypesWithAndWithoutReacts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testenv.Write(t, pkg.Dir, map[string]string{"app/real.ts": `export { useActionState } from "react";`})
-	if _, err := WriteEditorFiles(pkg); err != nil {
+	if _, err := WriteEditorFiles(t.Context(), pkg); err != nil {
 		t.Fatal(err)
 	}
 	typeCheck(t, pkg.Abs("app"))
@@ -78,7 +78,7 @@ func TestALinkCannotTurnTheGeneratedFoldersOnOthers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := WriteEditorFiles(pkg); err == nil || testenv.Read(t, dir, "other/types/mine") != "mine" {
+	if _, err := WriteEditorFiles(t.Context(), pkg); err == nil || testenv.Read(t, dir, "other/types/mine") != "mine" {
 		t.Errorf("got %v", err)
 	}
 }

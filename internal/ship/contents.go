@@ -43,7 +43,7 @@ type Contents struct {
 // The outputs are the archives or folders that the command will write, which are never part of a package.
 func prepare(ctx context.Context, pkg *project.Package, outputs []string, options Options) (*Contents, diag.List, error) {
 	if options.Compiler != nil {
-		pkg.RefreshTypes() // also where neither builder has work
+		pkg.RefreshTypes(ctx) // also where neither builder has work
 	}
 	// The build comes first, so that the check judges the dist/ that is packed.
 	var findings diag.List

@@ -36,7 +36,7 @@ func Build(ctx context.Context, pkg *project.Package, options Options) (Result, 
 // Make is Build, but it writes nothing to dist/.
 func Make(ctx context.Context, pkg *project.Package, options Options) (Result, error) {
 	started := time.Now()
-	pkg.RefreshTypes()
+	pkg.RefreshTypes(ctx)
 	result := Result{pkg: pkg.Package}
 	a, err := analysisOf(ctx, pkg, &options)
 	if err != nil {
