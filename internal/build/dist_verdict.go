@@ -83,6 +83,12 @@ func (s Sources) staleness(dir, folder string, stamp abi.Stamp) string {
 	return ""
 }
 
+// Made reports whether a module was built from these sources.
+func (s Sources) Made(module []byte) bool {
+	stamp, ok := abi.ReadStamp(module)
+	return ok && s.Program != nil && s.changeSince(stamp) == ""
+}
+
 func (s Sources) changeSince(stamp abi.Stamp) string {
 	if stamp.Host != nil && maps.Equal(stamp.Host.Files, s.Program.Hashes) {
 		return ""

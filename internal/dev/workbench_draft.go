@@ -4,26 +4,19 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/secret"
 )
 
-const (
-	// maxExpectedText keeps an image's data, or a whole document, out of testing.json.
-	maxExpectedText = 2000
-	// clockShift changes every part of a date and a time, and the day of the week.
-	clockShift = 400*24*time.Hour + time.Hour + time.Minute + time.Second
-	dummyKey   = "dummy-secret-"
-)
+const dummyKey = "dummy-secret-"
 
 // A seenCall is a call that the author has made and wants as a test.
 type seenCall struct {
@@ -35,12 +28,16 @@ type seenCall struct {
 
 // A testDraft is a test that has not been saved, with what the author should know of it.
 type testDraft struct {
+	Name  string   `json:"name"`
 	Test  string   `json:"test"`
 	Notes []string `json:"notes"`
 }
 
 // Draft writes a test of a call. A test starts from fresh data, so the expectation is recorded anew, on such data.
 func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCall) (*testDraft, error) {
+	if err := live.CheckCurrent(ctx, parent); err != nil {
+		return nil, err
+	}
 	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.ReadForTests)
 	if err != nil {
 		return nil, err
@@ -51,35 +48,40 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 		return nil, err
 	}
 	settings := b.testSettings(testing, chosen)
-	draft, actual := &testDraft{}, document.ParseValue("", seen.Result)
-	live, err := b.Host(ctx, parent, seen.Call.Scenario)
+	actual := document.ParseValue("", seen.Result)
+	used, err := b.Host(ctx, parent, seen.Call.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	settings.Secrets = live.Secrets()
+	settings.Secrets = used.Secrets()
 	seen = seen.withDummyKeys(settings.Secrets, testing)
-	calls := []workbenchCall{seen.Call}
-	expected, err := record(ctx, parent.Programs(), settings, calls)
+	tape := recorder{parent.Programs(), settings}
+	made, err := tape.record(ctx, []workbenchCall{seen.Call})
 	if err != nil {
 		return nil, err
 	}
-	if !reproduces(expected, actual) && len(seen.Earlier) > 0 {
-		all := slices.Concat(seen.Earlier, calls)
-		if after, err := record(ctx, parent.Programs(), settings, all); err == nil && reproduces(after, actual) {
-			calls, expected = all, after
-			draft.note("The result depends on what came before, so the test repeats %s.", diag.Count(len(seen.Earlier), "earlier call"))
-		}
+	if !made.reproduces(actual) && len(seen.Earlier) > 0 {
+		made = cmp.Or(tape.withNeededSteps(ctx, seen.Earlier, seen.Call, actual), made)
 	}
-	if !reproduces(expected, actual) {
+	draft := &testDraft{Name: testing.freeName(made.describe(name))}
+	if steps := len(made.calls) - 1; steps > 0 {
+		draft.note("The result depends on what came before, so the test repeats %s.", diag.Count(steps, "earlier call"))
+	}
+	switch {
+	case made.unanswered != "":
+		draft.note("A test reaches no network, and no mock answers %s. Add one to the scenario, and make the call again.", settings.Secrets.Mask(made.unanswered))
+	case made.crashed:
+		draft.note(`The handler crashes. If it should, add "isError": true, or "status": 500 for a route, to "expected".`)
+	case !made.reproduces(actual):
 		draft.note("A test starts from its scenario's data and reaches no network. There the call gives another result than you saw, and the test expects that one.")
 	}
-	if strings.Contains(document.Compact(expected), document.Compact(anyValue())) {
+	if strings.Contains(document.Compact(made.checks), document.Compact(anyValue())) {
 		draft.note(`"$any" stands for a value that changes from run to run, or is very long.`)
 	}
 	if b.runner.Settings.Trust != 0 || len(b.runner.With) > 0 {
 		draft.note("Give `neuralis test` the same --trust and --with as this server.")
 	}
-	test, err := writeTest(name, settings.Caller(), calls, expected)
+	test, err := writeTest(name, settings.Caller(), made)
 	if err != nil {
 		return nil, err
 	}
@@ -111,98 +113,57 @@ func (s seenCall) withDummyKeys(secrets *secret.Masker, testing testingFile) see
 	return seenCall{Call: calls[len(s.Earlier)], Result: s.Result, Earlier: calls[:len(s.Earlier)]}
 }
 
+// describe names a test by what it expects, which may differ from what the author saw.
+func (r *recording) describe(scenarioName string) string {
+	call, status := r.calls[len(r.calls)-1], r.checks.Get("expected", "status")
+	route, _, _ := strings.Cut(call.Route, "?")
+	name := cmp.Or(call.Tool, route)
+	switch {
+	case r.crashed:
+		name += " crashes"
+	case call.Tool == "" && status.Is(document.Number):
+		name += " answers " + status.Text
+	case call.Tool == "":
+		name += " answers"
+	case r.failed:
+		name += " fails"
+	default:
+		name += " succeeds"
+	}
+	if scenarioName != "" {
+		name += " (" + scenarioName + ")"
+	}
+	return name
+}
+
+// freeName adds a number to a name that a test has already.
+func (t testingFile) freeName(name string) string {
+	free := name
+	for n := 2; t.hasTest(free); n++ {
+		free = fmt.Sprintf("%s #%d", name, n)
+	}
+	return free
+}
+
 func (d *testDraft) note(format string, args ...any) {
 	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
 }
 
-// reproduces also compares the keys at the top, since an expectation matches a result that has more.
-func reproduces(expected, actual *document.Value) bool {
-	return scenario.Matches(expected, actual) && slices.Equal(expected.Keys(), actual.Keys())
-}
-
-// record makes the calls twice, on different days, and returns what the last one gave both times.
-func record(ctx context.Context, programs *sandbox.Programs, settings sandbox.Settings, calls []workbenchCall) (*document.Value, error) {
-	first, err := replay(ctx, programs, settings, calls)
-	if err != nil {
-		return nil, err
-	}
-	if later := *settings.Scenario; later.Now.IsZero() {
-		later.Now = time.Now().Add(clockShift)
-		settings.Scenario = &later
-	}
-	second, err := replay(ctx, programs, settings, calls)
-	if err != nil {
-		return nil, err
-	}
-	return scenario.WithoutSecrets(common(first, second), settings.Secrets), nil
-}
-
-func replay(ctx context.Context, programs *sandbox.Programs, settings sandbox.Settings, calls []workbenchCall) (*document.Value, error) {
-	host, err := programs.Start(settings)
-	if err != nil {
-		return nil, err
-	}
-	defer host.Close()
-	last := len(calls) - 1
-	for _, call := range calls[:last] {
-		if _, failed, _ := call.run(ctx, host); failed {
-			return nil, errors.New("an earlier call fails on fresh data")
-		}
-	}
-	output, _, crashed := calls[last].run(ctx, host)
-	if result := document.ParseValue("", output); result != nil {
-		if crashed { // only the author may say that a crash is expected
-			result.Children = result.MembersExcept("isError", "status")
-		}
-		return result, ctx.Err()
-	}
-	return nil, fmt.Errorf("the result is too large or too deep for %s", scenario.FileName)
-}
-
-// common returns an expectation that both values meet.
-func common(a, b *document.Value) *document.Value {
-	switch {
-	case !b.Is(a.Kind), len(a.Items()) != len(b.Items()), a.Text != b.Text, len(a.Text) > maxExpectedText:
-		return anyValue()
-	case a.Is(document.Array):
-		items := document.NewArray()
-		for i, item := range a.Items() {
-			items.Children = append(items.Children, common(item, b.Items()[i]))
-		}
-		return items
-	case a.Is(document.Object):
-		members := document.NewObject()
-		for _, member := range a.Members() {
-			if other := b.Get(member.Key); other != nil {
-				document.SetMember(members, member.Key, common(member, other))
-			}
-		}
-		return members
-	}
-	return a
-}
-
-func anyValue() *document.Value {
-	matcher := document.NewObject()
-	document.SetMember(matcher, "$any", document.NewBool(true))
-	return matcher
-}
-
-func writeTest(scenarioName string, usual sandbox.Session, calls []workbenchCall, expected *document.Value) (*document.Value, error) {
+func writeTest(scenarioName string, usual sandbox.Session, made *recording) (*document.Value, error) {
 	test, steps := document.NewObject(), document.NewArray()
 	if scenarioName != "" {
 		document.SetMember(test, "scenario", document.NewString(scenarioName))
 	}
-	for _, call := range calls {
+	for _, call := range made.calls {
 		step, err := writeStep(call, usual)
 		if err != nil {
 			return nil, err
 		}
 		steps.Children = append(steps.Children, step)
 	}
-	last := steps.Children[len(calls)-1]
-	document.SetMember(last, "expected", expected)
-	if len(calls) == 1 {
+	last := steps.Children[len(made.calls)-1]
+	last.Children = append(last.Children, made.checks.Children...)
+	if len(made.calls) == 1 {
 		test.Children = append(test.Children, last.Children...)
 	} else {
 		document.SetMember(test, "steps", steps)

@@ -12,6 +12,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/live"
 	"neuralis/internal/safewrite"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
@@ -35,6 +36,9 @@ type savedTest struct {
 
 // Save runs a test and, if it passes, adds it to testing.json. The rest of the file stays as it was written.
 func (b *workbench) Save(ctx context.Context, parent *sandbox.Host, test newTest) (*savedTest, error) {
+	if err := live.CheckCurrent(ctx, parent); err != nil {
+		return nil, err
+	}
 	dir, path := parent.Package().Dir, parent.Package().Abs(scenario.FileName)
 	before, err := readTesting(ctx, dir, nil, scenario.ReadForTests)
 	if err != nil {
@@ -89,7 +93,7 @@ func (t testingFile) with(test newTest) (string, error) {
 	named.Children = append(named.Children, written.MembersExcept("name")...)
 
 	file := cmp.Or(t.file, &scenario.File{Root: document.ParseValue("", []byte(newTestingFile))})
-	if slices.ContainsFunc(file.Tests, func(other *scenario.Test) bool { return other.Name == name }) {
+	if t.hasTest(name) {
 		return "", fmt.Errorf("a test is named %s already; choose another name", diag.Quote(name))
 	}
 	text := file.Root.Place.Source.Text
@@ -97,6 +101,10 @@ func (t testingFile) with(test newTest) (string, error) {
 		return document.Apply(text, tests.Append("", document.Compact(named))), nil
 	}
 	return document.Apply(text, file.Root.Append("tests", document.Compact(document.NewArray(named)))), nil
+}
+
+func (t testingFile) hasTest(name string) bool {
+	return t.file != nil && slices.ContainsFunc(t.file.Tests, func(test *scenario.Test) bool { return test.Name == name })
 }
 
 func (t testingFile) isOnDisk(path string) bool {

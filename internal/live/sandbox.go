@@ -48,6 +48,7 @@ type Sandbox struct {
 
 	good     Good
 	hasBuilt bool
+	testing  testingParts // as of the last good build
 }
 
 // NewSandbox returns a sandbox with no host yet, whose calls wait in queue.
@@ -96,11 +97,8 @@ func (s *Sandbox) Rebuild(ctx context.Context, runner Runner, target *Target) (O
 }
 
 func whyNotBuilt(dir string, findings diag.List) string {
-	for _, finding := range findings {
-		if finding.Severity == diag.Error {
-			at, _ := finding.Place.Range()
-			return fmt.Sprintf("no module has been built yet: %s:%d:%d %s", diag.Printer{Dir: dir}.Relative(finding.Place.Path()), at.Line, at.Column, finding.Message)
-		}
+	if fault := firstError(dir, findings); fault != "" {
+		return "no module has been built yet: " + fault
 	}
 	return "no module has been built yet; the server's log says why"
 }
@@ -130,19 +128,33 @@ func (s *Sandbox) rebuild(ctx context.Context, runner Runner, target *Target) (O
 			s.replace(host)
 		}
 	}
-	// Opening writes a scenario's data, which must not happen under a running call.
-	if target.Settings.Scenario == nil || target.Settings.DataDir == "" {
+	testing := readTestingParts(pkg)
+	switch {
+	case testing.tests != s.testing.tests && testing.rest == s.testing.rest && s.isCurrent(ctx):
+		// Only the tests have changed, so the host keeps its state and its scratch data.
+	case target.Settings.Scenario == nil || target.Settings.DataDir == "":
 		open()
-	} else if cancelled := s.queue.Do(ctx, open); cancelled != nil {
-		err = cancelled
+	default:
+		// Opening writes a scenario's data, which must not happen under a running call.
+		if cancelled := s.queue.Do(ctx, open); cancelled != nil {
+			err = cancelled
+		}
 	}
 	if err != nil {
 		return Outcome{Result: result}, err
 	}
+	s.testing = testing
 	if outcome.Current = true; !result.Built {
 		outcome.Summary = fmt.Sprintf("loaded %s as %s, whose module is up to date", diag.Printable(pkg.ID), pkg.Trust)
 	}
 	return outcome, nil
+}
+
+func (s *Sandbox) isCurrent(ctx context.Context) bool {
+	s.mutex.Lock()
+	host := s.host
+	s.mutex.Unlock()
+	return host != nil && CheckCurrent(ctx, host) == nil
 }
 
 // Close waits for the call in progress, and ends the host.

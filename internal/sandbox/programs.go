@@ -61,6 +61,14 @@ func (p *Programs) add(ctx context.Context, built Built) error {
 	return nil
 }
 
+// Built returns what was loaded.
+func (p *Programs) Built() (packages []Built) {
+	for _, program := range p.list {
+		packages = append(packages, program.Built)
+	}
+	return packages
+}
+
 // MapStack is that of the first package.
 func (p *Programs) MapStack(text string) string { return p.list[0].MapStack(text) }
 
