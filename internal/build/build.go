@@ -25,7 +25,7 @@ type Builder struct {
 	OnStep func(step string)
 	// OnStart is told the command line of the host's builder, before it starts.
 	OnStart func(command string)
-	// Instrument, if set, changes each program of Ensure and TestFile before it is compiled. Such a module is never written.
+	// Instrument, if set, changes each program of Ensure and TestFile before it is compiled. Ensure then keeps its module in a folder of its own.
 	Instrument func(context.Context, *bundle.Program) (*bundle.Program, error)
 }
 
@@ -43,19 +43,23 @@ func (b Builder) Build(ctx context.Context, pkg *project.Package) (Result, error
 func (b Builder) Ensure(ctx context.Context, pkg *project.Package) (Result, error) {
 	b.Kernel = nil
 	return b.withSources(ctx, pkg, func(result *Result, sources Sources) error {
+		folder := LocalFolder
 		if b.Instrument != nil {
-			return b.compileInMemory(ctx, pkg, result)
+			if err := b.instrument(ctx, result); err != nil {
+				return err
+			}
+			folder, sources.Program = instrumentedFolder, result.program
 		}
 		if b.Compiler.Name() == compiler.ExtismJS { // nothing tells whether that program has changed, so its module is not kept
 			return b.makeArtifacts(ctx, pkg, result, sources)
 		}
-		verdict := sources.judgeIn(pkg.Dir, LocalFolder)
+		verdict := sources.judgeIn(pkg.Dir, folder)
 		// Only a compile finds a reading of the clock or randomness, so a fresh module may predate the override that forbids one.
 		if verdict.State == Fresh && !pkg.Overrides.MakesError(ruleBuildFrozenValue) {
 			result.Module = verdict.Module
 			return nil
 		}
-		return b.makeAndPublish(ctx, pkg, result, sources, LocalFolder)
+		return b.makeAndPublish(ctx, pkg, result, sources, folder)
 	})
 }
 
@@ -183,18 +187,18 @@ func (b Builder) TestFile(ctx context.Context, pkg *project.Package, file string
 		return Result{}, nil, err
 	}
 	result := Result{Findings: pkg.Overrides.Merge(program.Findings), pkg: pkg, program: program}
-	if !result.Findings.HasErrors() && program.Source != nil {
-		err = b.compileInMemory(ctx, pkg, &result)
+	if result.Findings.HasErrors() || program.Source == nil {
+		return result, program, nil
+	}
+	if err = b.instrument(ctx, &result); err == nil {
+		_, result.Module, err = b.compile(ctx, pkg, &result)
 	}
 	return result, result.program, err
 }
 
-func (b Builder) compileInMemory(ctx context.Context, pkg *project.Package, result *Result) (err error) {
+func (b Builder) instrument(ctx context.Context, result *Result) (err error) {
 	if b.Instrument != nil {
-		if result.program, err = b.Instrument(ctx, result.program); err != nil {
-			return err
-		}
+		result.program, err = b.Instrument(ctx, result.program)
 	}
-	_, result.Module, err = b.compile(ctx, pkg, result)
 	return err
 }

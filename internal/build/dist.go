@@ -33,6 +33,9 @@ const WorkFolder = ".neuralis"
 // LocalFolder holds the artifacts that `run`, `test`, `dev` and `mcp` build for themselves.
 const LocalFolder = WorkFolder + "/local"
 
+// instrumentedFolder holds those of `test --coverage`, which nothing else runs.
+const instrumentedFolder = WorkFolder + "/instrumented"
+
 // ArtifactNames are the artifacts, in the order in which they are published.
 var ArtifactNames = []string{ModuleFile, SourceFile, InterfaceFile, RoutesFile}
 
@@ -95,7 +98,7 @@ func (s Sources) stamped(artifacts Artifacts, by compiler.Compiler, stamp abi.St
 // If it is stopped halfway, routes.json is missing, so the host never serves a route from a mixed set.
 func (a Artifacts) Publish(ctx context.Context, dir, folder string) error {
 	err := safewrite.Set{Root: dir, Dir: filepath.Join(dir, folder), Lock: filepath.Join(dir, WorkFolder, "build.lock"), Entries: ArtifactNames, Files: a}.Publish(ctx)
-	if err != nil || folder != LocalFolder {
+	if err != nil || folder == DistFolder {
 		return err
 	}
 	// Local runs keep ctx.data in the work folder, and a package need not have a .gitignore of its own.

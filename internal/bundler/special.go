@@ -1,6 +1,7 @@
 package bundler
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,10 +28,28 @@ type specialGuard struct {
 	findings diag.List
 }
 
+func newSpecialGuard(files *vfs.Files, dir string) *specialGuard {
+	return &specialGuard{files: files, dir: dir, root: vfs.RealPath(dir), seen: map[string]bool{}, configs: map[string]bool{}}
+}
+
+// TSConfigs returns the content of each tsconfig.json that may apply to the named files of the package in dir, and of what those extend.
+func TSConfigs(files *vfs.Files, dir string, names []string) (content string) {
+	g := newSpecialGuard(files.Confined(dir), dir)
+	for _, name := range names {
+		g.checkPath(filepath.Dir(filepath.Join(g.root, name)))
+	}
+	for _, path := range slices.Sorted(maps.Keys(g.configs)) {
+		if config := g.read(path); config != nil {
+			content += path + document.Compact(config)
+		}
+	}
+	return content
+}
+
 // BuildGuarded is api.Build, with a finding for each pipe, device or withheld file in the resolver's way.
 func BuildGuarded(files *vfs.Files, dir string, options api.BuildOptions) (api.BuildResult, diag.List) {
 	files = files.Confined(dir)
-	g := &specialGuard{files: files, dir: dir, root: vfs.RealPath(dir), seen: map[string]bool{}, configs: map[string]bool{}}
+	g := newSpecialGuard(files, dir)
 	if g.checkPath(g.root); len(g.findings) > 0 {
 		return api.BuildResult{}, g.findings
 	}

@@ -12,11 +12,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
+	"neuralis/internal/cache"
 	"neuralis/internal/jsast"
 	"neuralis/internal/vfs"
 )
@@ -37,14 +37,16 @@ type Collector struct {
 	dir   string
 
 	mutex    sync.Mutex
-	sources  map[string]*source // by path within the package; nil for a helper of the tests
+	sources  map[string]*source // by path within the package
 	programs []program
 }
 
-// A program has, for each file of a bundle, the probe of each of its source's regions that the bundle holds.
+// A program says where a bundle's probes are. Its fields are exported for the cache.
 type program struct {
-	probes map[*source]map[int]int
-	size   int // of the array
+	Probes     map[string]map[int]int // by file, and by each of its source's regions that the bundle holds
+	Size       int                    // of the array
+	Insertions []bundle.Insertion
+	Unfollowed []string // the files that probes would break
 }
 
 // NewCollector returns a collector for the package in dir.
@@ -60,48 +62,60 @@ func (c *Collector) Instrument(ctx context.Context, bundled *bundle.Program) (*b
 	if err := c.readSources(ctx, slices.Compact(slices.Sorted(slices.Values(names)))); err != nil {
 		return nil, err
 	}
-	p := program{probes: map[*source]map[int]int{}, size: loadProbe + 1}
+	keys := map[string]string{}
 	for name := range bundled.Hashes {
-		if file := c.sources[name]; file != nil {
-			p.probes[file] = map[int]int{}
+		if file := c.sources[name]; file != nil && !file.IsHelper && file.Fault == "" {
+			keys[name] = file.Key
 		}
 	}
-	var insertions []bundle.Insertion
-	parts := bundled.AuthorsParts()
-	for _, part := range parts {
-		if file := c.sources[part.File]; p.probes[file] != nil && file.fault == "" {
-			insertions = append(insertions, p.addProbes(file, part, bundled.SourceMap())...)
-		}
-	}
-	for _, probes := range p.probes {
-		if _, loadsOnDemand := probes[0]; !loadsOnDemand {
-			probes[0] = loadProbe
-		}
+	p := cache.Scan(ctx, fmt.Sprint("probes", keys), bundled.Source, func() program { return c.placeProbes(bundled, keys) })
+	for _, name := range p.Unfollowed {
+		c.sources[name].Fault = "it has syntax that coverage cannot follow, such as a chain of over 1,000 operators"
 	}
 	header := append(binary.LittleEndian.AppendUint32(slices.Clone(marker[:]), uint32(len(c.programs))), 1)
 	var numbers []byte
 	for _, b := range header {
 		numbers = fmt.Appendf(numbers, "%d,", b)
 	}
-	declaration := fmt.Sprintf("var %s = new globalThis.Uint8Array(%d); %[1]s.set([%[3]s]); ", arrayName, (p.size/sizeStep+1)*sizeStep, numbers)
+	declaration := fmt.Sprintf("var %s = new globalThis.Uint8Array(%d); %[1]s.set([%[3]s]); ", arrayName, (p.Size/sizeStep+1)*sizeStep, numbers)
 	c.programs = append(c.programs, p)
-	return bundled.WithInsertions(slices.Insert(insertions, 0, bundle.Insertion{Offset: parts[0].Start, Text: declaration})), nil
+	return bundled.WithInsertions(slices.Insert(p.Insertions, 0, bundle.Insertion{Offset: bundled.AuthorsParts()[0].Start, Text: declaration})), nil
 }
 
-// addProbes returns the insertions for one part of a file. If they would break it, it sets the file's fault instead.
-func (p *program) addProbes(file *source, part bundle.Part, sourceMap bundler.SourceMap) (insertions []bundle.Insertion) {
+// placeProbes plans the probes of the files that are keys of measured.
+func (c *Collector) placeProbes(bundled *bundle.Program, measured map[string]string) program {
+	p := program{Probes: map[string]map[int]int{}, Size: loadProbe + 1}
+	for name := range measured {
+		p.Probes[name] = map[int]int{}
+	}
+	for _, part := range bundled.AuthorsParts() {
+		if p.Probes[part.File] != nil {
+			p.addProbes(c.sources[part.File], part, bundled.SourceMap())
+		}
+	}
+	for _, probes := range p.Probes {
+		if _, loadsOnDemand := probes[0]; !loadsOnDemand {
+			probes[0] = loadProbe
+		}
+	}
+	return p
+}
+
+// addProbes adds the insertions for one part of a file, unless they would break it.
+func (p *program) addProbes(file *source, part bundle.Part, sourceMap bundler.SourceMap) {
 	m := newMapped(part.Code, part.Start, sourceMap, part.Holds)
-	first := p.size
-	p.size += len(m.regions)
+	first := p.Size
+	p.Size += len(m.regions)
 	for id, r := range m.regions[1:] {
 		found := 0
 		if r.kind != function || part.Start+m.tokens[r.head].Start != part.Wrapper {
-			found = file.find(m.landmark(r), p.probes[file])
+			found = file.find(m.landmark(r), p.Probes[part.File])
 		}
 		if found >= 0 {
-			p.probes[file][found] = first + id + 1
+			p.Probes[part.File][found] = first + id + 1
 		}
 	}
+	var insertions []bundle.Insertion
 	var probed []byte
 	copied := 0
 	for _, added := range m.insertions {
@@ -113,10 +127,10 @@ func (p *program) addProbes(file *source, part bundle.Part, sourceMap bundler.So
 		probed, copied = append(append(probed, part.Code[copied:added.offset]...), text...), added.offset
 	}
 	if _, err := jsast.Parse(append(probed, part.Code[copied:]...)); err != nil {
-		file.fault = "it has syntax that coverage cannot follow, such as a chain of over 1,000 operators"
-		return nil
+		p.Unfollowed = append(p.Unfollowed, part.File)
+		return
 	}
-	return insertions
+	p.Insertions = append(p.Insertions, insertions...)
 }
 
 // Read adds what an instance has reached, given its memory. It ignores an instance without probes.
@@ -129,16 +143,17 @@ func (c *Collector) Read(memory []byte) {
 	defer c.mutex.Unlock()
 	array := memory[start:]
 	number := int(binary.LittleEndian.Uint32(array[len(marker):]))
-	if number >= len(c.programs) || len(array) < c.programs[number].size {
+	if number >= len(c.programs) || len(array) < c.programs[number].Size {
 		return
 	}
-	for file, probes := range c.programs[number].probes {
-		reached := make([]bool, len(file.regions))
-		for id, r := range file.regions {
+	for name, probes := range c.programs[number].Probes {
+		file := c.sources[name]
+		reached := make([]bool, len(file.Regions))
+		for id, r := range file.Regions {
 			if probe, ok := probes[id]; ok {
 				reached[id] = array[probe] != 0
-			} else if r.kind == continuation { // the statement before it did nothing, and was shaken out
-				reached[id] = reached[r.parent]
+			} else if r.Kind == continuation { // the statement before it did nothing, and was shaken out
+				reached[id] = reached[r.Parent]
 			}
 			if reached[id] {
 				file.hits[id]++
@@ -156,24 +171,9 @@ func (c *Collector) Report(ctx context.Context) (*Report, error) {
 	}
 	report := &Report{}
 	for _, name := range slices.Sorted(maps.Keys(c.sources)) {
-		if source := c.sources[name]; source != nil {
-			if file := source.report(); len(file.Lines) > 0 || file.Fault != "" {
-				report.Files = append(report.Files, file)
-			}
+		if source := c.sources[name]; !source.IsHelper && (len(source.Lines) > 0 || source.Fault != "") {
+			report.Files = append(report.Files, source.report())
 		}
 	}
 	return report, nil
-}
-
-func (s *source) report() File {
-	if s.fault == "" {
-		return File{Path: s.text.Path, Lines: s.lines(), Branches: s.branches()}
-	}
-	file, number := File{Path: s.text.Path, Fault: s.fault}, 0
-	for line := range strings.Lines(s.text.Text) {
-		if number++; strings.TrimSpace(line) != "" {
-			file.Lines = append(file.Lines, Line{Number: number})
-		}
-	}
-	return file
 }

@@ -197,6 +197,30 @@ test("large", () => { if (pick(1, "m")) throw new Error("from the test"); });`,
 	}
 }
 
+// The package is long enough for the cache to keep its probes.
+func TestNothingStaleIsKeptBetweenRuns(t *testing.T) {
+	tool := `globalThis.padding = "` + strings.Repeat("x", 20_000) + `";
+export default function (args) {
+  if (args.never) {
+    throw new Error("never");
+  }
+  return { content: [] };
+}`
+	dir := newPackage(t, map[string]string{"tsconfig.json": `{"extends": "./base.json"}`, "base.json": "{}", "src/unloaded.ts": "import { A } from './a';\nexport const b = 1;"})
+	for _, step := range []struct{ file, text, counted, expected string }{
+		{"src/tools/go.ts", tool, "src/tools/go.ts", "lines [4], branches [3] of 2"},
+		{"src/tools/go.ts", tool, "src/tools/go.ts", "lines [4], branches [3] of 2"},
+		{"src/tools/go.ts", "\n" + tool, "src/tools/go.ts", "lines [5], branches [4] of 2"}, // the same bundle
+		{"base.json", "{}", "src/unloaded.ts", "lines [2], branches [] of 0"},
+		{"base.json", `{"compilerOptions": {"verbatimModuleSyntax": true}}`, "src/unloaded.ts", "lines [1 2], branches [] of 0"},
+	} {
+		testenv.Write(t, dir, map[string]string{step.file: step.text})
+		if files, _ := runTests(t, dir, true, 0); unreached(files[step.counted]) != step.expected {
+			t.Errorf("after writing %s, %s has %s; expected %s", step.file, step.counted, unreached(files[step.counted]), step.expected)
+		}
+	}
+}
+
 func TestACallThatTimesOutCounts(t *testing.T) {
 	files, output := runTests(t, newPackage(t, map[string]string{"src/tools/go.ts": `const started = Date.now();
 export default function () {

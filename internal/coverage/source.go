@@ -1,9 +1,11 @@
 package coverage
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"encoding/gob"
 	"maps"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,20 +13,18 @@ import (
 
 	"neuralis/internal/build/bundle"
 	"neuralis/internal/bundler"
-	"neuralis/internal/diag"
+	"neuralis/internal/cache"
 	"neuralis/internal/jsast"
+	"neuralis/internal/self"
 	"neuralis/internal/vfs"
 )
 
-// A source is one of the author's files, transpiled alone: a bundle lacks the code that nothing imports.
+// A source is one of the author's files, and what has reached it.
 type source struct {
-	mapped
-	text  *diag.Source
-	fault string // why it cannot be measured, or ""
-	hits  []int  // by region: the instances that reached it
-
-	byLandmark   map[landmark][]int
-	hasOddBreaks bool
+	analysis
+	path, text string
+	hits       []int // by region: the instances that reached it
+	byLandmark map[landmark][]int
 }
 
 // isMeasured reports whether a path within the package is that of code, other than a test's or a dependency's.
@@ -50,30 +50,46 @@ func scriptsBelowSrc(files *vfs.Files, dir string) (names []string) {
 }
 
 // readSources reads those of the named files that are measured and new to the collector.
+// One entry of the cache has the analyses of all a package's files, so only those that have changed are transpiled.
 func (c *Collector) readSources(ctx context.Context, names []string) error {
-	names = slices.DeleteFunc(names, func(name string) bool {
-		_, known := c.sources[name]
-		return known || !isMeasured(name)
-	})
-	transpiled, err := bundle.Transpile(ctx, c.files, c.dir, names)
-	for name, file := range transpiled {
-		c.sources[name] = nil
-		if !file.ImportsTestModule {
-			c.sources[name] = newSource(file)
+	names = slices.DeleteFunc(names, func(name string) bool { return c.sources[name] != nil || !isMeasured(name) })
+	if len(names) == 0 {
+		return nil
+	}
+	entry, known := cache.Key([]byte(self.Identity), []byte("coverage"), []byte(c.dir)), map[string]analysis{}
+	if stored, ok := cache.Read(ctx, entry); ok {
+		_ = gob.NewDecoder(bytes.NewReader(stored)).Decode(&known) // this build encoded it
+	}
+	settings := bundler.TSConfigs(c.files, c.dir, names)
+	changed := map[string]string{} // the new keys
+	for _, name := range names {
+		file := &source{path: filepath.Join(c.dir, filepath.FromSlash(name))}
+		file.text, _ = c.files.Confined(c.dir).ReadFile(file.path, math.MaxInt32) // Transpile reports a file that cannot be read
+		if key := cache.Key([]byte(settings), []byte(file.text)); key != known[name].Key || known[name].Fault != "" {
+			changed[name] = key
 		}
+		c.sources[name] = file
+	}
+	transpiled, err := bundle.Transpile(ctx, c.files, c.dir, slices.Sorted(maps.Keys(changed)))
+	for name, file := range transpiled {
+		known[name] = analyse(file, changed[name])
+	}
+	for _, name := range names {
+		c.sources[name].adopt(known[name])
+	}
+	var encoded bytes.Buffer
+	if len(transpiled) > 0 && gob.NewEncoder(&encoded).Encode(known) == nil {
+		cache.Write(ctx, entry, encoded.Bytes())
 	}
 	return err
 }
 
-func newSource(file bundle.Transpiled) *source {
-	s := &source{text: file.Source, fault: file.Fault, byLandmark: map[landmark][]int{}}
-	s.mapped = newMapped(file.Code, 0, file.SourceMap, func(bundler.Origin) bool { return true })
-	s.hasOddBreaks = strings.ContainsAny(s.text.Text, "\u2028\u2029")
-	s.hits = make([]int, len(s.regions))
-	for id, r := range s.regions {
-		s.byLandmark[s.landmark(r)] = append(s.byLandmark[s.landmark(r)], id)
+func (s *source) adopt(a analysis) {
+	s.analysis, s.hits, s.byLandmark = a, make([]int, len(a.Regions)), map[landmark][]int{}
+	for id, r := range a.Regions {
+		at := landmark{r.Kind, r.First}
+		s.byLandmark[at] = append(s.byLandmark[at], id)
 	}
-	return s
 }
 
 // find returns the region that one in a bundle stands for, among those that are not taken, or -1.
@@ -88,8 +104,8 @@ func (s *source) find(wanted landmark, taken map[int]int) int {
 		return s.byLandmark[wanted][i]
 	}
 	// Bundling may drop a region's first token, as the namespace of `util.trim`.
-	for id, r := range slices.Backward(s.regions) {
-		if r.kind == wanted.kind && compareOrigins(s.firstOrigin(r.first, r.end), wanted.start) <= 0 && compareOrigins(wanted.start, s.lastOrigin(r.first, r.end)) <= 0 {
+	for id, r := range slices.Backward(s.Regions) {
+		if r.Kind == wanted.kind && compareOrigins(r.First, wanted.start) <= 0 && compareOrigins(wanted.start, r.Last) <= 0 {
 			if isFree(id) {
 				return id
 			}
@@ -99,90 +115,22 @@ func (s *source) find(wanted landmark, taken map[int]int) int {
 	return -1
 }
 
-// lineOf returns an origin's line as editors count them. esbuild also ends one at U+2028.
-func (s *source) lineOf(origin bundler.Origin) int {
-	if !s.hasOddBreaks {
-		return origin.Line
-	}
-	return s.text.Position(origin.Offset(s.text)).Line
-}
-
-// lines returns the lines that have code. As in c8, a line has the count of the innermost region that holds all of it.
-func (s *source) lines() (lines []Line) {
-	type lineRegions struct{ first, common, column int }
-	byLine, hasCode := map[int]lineRegions{}, map[int]bool{}
-	for i, origin := range s.origins {
-		found, ok := byLine[origin.Line]
-		// What leads back into a line is esbuild's own, such as the call that sets a function's name.
-		// So is what leads back to the start of the file.
-		if origin.Line == 0 || ok && origin.Column <= found.column || origin == (bundler.Origin{Line: 1}) && len(byLine) > 0 {
-			continue
-		} else if !ok {
-			found = lineRegions{first: s.owners[i], common: s.owners[i]}
+func (s *source) report() File {
+	file := File{Path: s.path, Fault: s.Fault}
+	if s.Fault != "" {
+		for i, line := range strings.Split(s.text, "\n") {
+			if strings.TrimSpace(line) != "" {
+				file.Lines = append(file.Lines, Line{Number: i + 1})
+			}
 		}
-		byLine[origin.Line] = lineRegions{found.first, s.commonRegion(found.common, s.owners[i]), origin.Column}
-		hasCode[origin.Line] = hasCode[origin.Line] || !isOpener(s.tokens[i]) && !isCloser(s.tokens[i])
+		return file
 	}
-	for _, number := range slices.Sorted(maps.Keys(byLine)) {
-		id := byLine[number].common
-		for id > 0 && !s.holdsAllOf(s.regions[id], number) {
-			id = s.regions[id].parent
-		}
-		// A function that is declared after a return may run though its parent does not.
-		line := Line{s.lineOf(bundler.Origin{Line: number}), max(s.hits[id], s.hits[byLine[number].first])}
-		if hasCode[number] && (len(lines) == 0 || lines[len(lines)-1].Number != line.Number) {
-			lines = append(lines, line)
-		}
+	for _, line := range s.Lines {
+		file.Lines = append(file.Lines, Line{line.Number, max(s.hits[line.Whole], s.hits[line.First])})
 	}
-	return lines
-}
-
-func (s *source) commonRegion(a, b int) int {
-	for a != b {
-		a, b = min(a, b), s.regions[max(a, b)].parent
+	for _, arm := range s.Branches {
+		arm.Hits = s.hits[arm.Region]
+		file.Branches = append(file.Branches, arm.Branch)
 	}
-	return a
-}
-
-// holdsAllOf reports whether a region that has a line's tokens has its indentation and its last punctuation too.
-func (s *source) holdsAllOf(r region, line int) bool {
-	if r.kind == continuation || r.kind == defaultValue {
-		return r.kind == continuation
-	}
-	// These start where the code before them ends.
-	startsEarlier := r.kind == elseArm || r.kind == operand
-	if start := s.firstOrigin(r.head, r.end); start.Line == line && start.Column > 0 && !startsEarlier {
-		return false
-	}
-	if !r.isExpression || s.lastOrigin(r.first, r.end).Line != line {
-		return true
-	}
-	start, end := s.text.Line(s.lineOf(bundler.Origin{Line: line}))
-	text := strings.TrimSpace(s.text.Text[start:end])
-	return strings.Trim(text, ";,&|?:{") == text
-}
-
-// branches returns the arms of the branches that the author wrote, in order.
-func (s *source) branches() (branches []Branch) {
-	arms := map[int][]int{}
-	for id, r := range s.regions {
-		if r.fork >= 0 {
-			arms[r.fork] = append(arms[r.fork], id)
-		}
-	}
-	for block, fork := range slices.Sorted(maps.Keys(arms)) {
-		last := s.regions[arms[fork][len(arms[fork])-1]]
-		// What esbuild adds for an enum or a `for await` lies at one point.
-		at := s.lastOrigin(0, fork+1)
-		if last.kind != optionalLink && compareOrigins(s.lastOrigin(fork, last.end), at) <= 0 {
-			continue
-		}
-		for arm, id := range arms[fork] {
-			r := s.regions[id]
-			line := s.lineOf(cmp.Or(s.firstOrigin(r.first, r.end), at))
-			branches = append(branches, Branch{Line: line, Block: block, Arm: arm, Hits: s.hits[id]})
-		}
-	}
-	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(a.Line, b.Line) })
-	return branches
+	return file
 }
