@@ -63,7 +63,7 @@ func (a *app) initCommand() *cobra.Command {
 func nextStep(pkg *kernel.Package) string {
 	switch {
 	case pkg.AppModule != nil:
-		return "neuralis test\n  neuralis build ui"
+		return "neuralis test\n  npm install    # React, for the preview\n  neuralis dev    # shows the widget, and reloads it at each save"
 	case pkg.Runtime.Type == kernel.WASM:
 		return "neuralis test"
 	case len(pkg.Skills) == 0:

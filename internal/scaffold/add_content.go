@@ -99,7 +99,7 @@ func (p *plan) reactWidget(title, description string) (component string, ok bool
 			"__INSTALL__", install, "__PACKAGE__", document.QuoteJSON(p.pkg.ID), "__IMPORT__", componentImport))
 		lineEnd := diag.NewSource(entry, text).LineEnd()
 		p.edits[entry] = edit{text, text + lineEnd + fmt.Sprintf(`export { %s } from "./%s.js";`, install, name) + lineEnd}
-		p.note("the widget shows after `neuralis build ui`")
+		p.note("`neuralis dev` shows the widget; a host needs `neuralis build ui`")
 		return `{"renderer": "direct", "import": ` + componentImport + `}`, true
 	}
 	return "", false

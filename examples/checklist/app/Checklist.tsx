@@ -21,7 +21,7 @@ export function Checklist(): ReactNode {
         ))}
       </ul>
       <form className="checklist-add" action={add}>
-        <input name="title" aria-label="New step" placeholder="New step" autoComplete="off" />
+        <input name="title" aria-label="New step" placeholder="New step" autoComplete="off" required />
         <button>Add</button>
       </form>
     </div>
