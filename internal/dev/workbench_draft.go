@@ -86,7 +86,7 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 		return nil, err
 	}
 	if draft.Test = document.Indent(test); strings.Contains(draft.Test, dummyKey) || strings.Contains(draft.Test, `"$matches"`) {
-		draft.note("Keys and passwords stay out of the test: the input has a dummy, and the expectation a matcher.")
+		draft.note("Keys and passwords stay out of the test: each is a dummy in the input, and a matcher in the expectation.")
 	}
 	return draft, nil
 }

@@ -14,7 +14,7 @@ const shelfRoute = `export const pattern = "shelf/:name", feature = "shop.use";
 export const GET = ({ query }, { ctx }) => { const read = ctx.data.read(query.name); return { status: read.ok ? 200 : 404, body: read.content } };
 export const PUT = ({ query, body }, { ctx }) => ({ status: 200, body: ctx.data.write(query.name, body) });
 export const POST = async ({ query, body }) => {
-  const sent = await fetch("https://example.com/" + query.name, { method: "POST", headers: { authorization: "Bearer " + body.token }, body: JSON.stringify({ n: 1, at: Date.now() }) });
+  const sent = await fetch("https://example.com/" + query.name, { method: "POST", headers: { "user-agent": "lib/1", authorization: "Bearer " + body.token }, body: JSON.stringify({ n: 1, at: Date.now() }) });
   return { status: sent.status };
 };`
 
@@ -67,7 +67,7 @@ func TestSavingACallAsATest(t *testing.T) {
 	t.Run("requests, without their keys", func(*testing.T) {
 		draft(call("POST shelf/unmocked", "{}"), "{}", nil, "no mock answers POST https://example.com/unmocked")
 		dev.expect("200", save, draft(call("POST shelf/known", `{"token": "madeup-0123456789"}`), "{}", nil,
-			`"expected_requests": [{"method": "POST", "url": "https://example.com/known"`, `"^Bearer .+$"`, `"body": {"n": 1, "at": {"$any": true}}`))
+			`"expected_requests": [{"method": "POST", "url": "https://example.com/known"`, `"headers": {"authorization": {"$matches": "^Bearer .+$"}}`, `"body": {"n": 1, "at": {"$any": true}}`))
 		run(t, "test", dir)
 	})
 	t.Run("not on an old build", func(*testing.T) {

@@ -3,6 +3,7 @@ package dev
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -121,7 +122,7 @@ func (r recorder) replay(ctx context.Context, calls []workbenchCall) (*recording
 	document.SetMember(made.checks, "expected", result)
 	for _, call := range sent {
 		if call.Package == host.Package().ID {
-			addRequest(made.checks, call.Request())
+			r.addRequest(made.checks, call.Request())
 		}
 	}
 	return made, ctx.Err()
@@ -136,7 +137,10 @@ func firstUnanswered(sent []sandbox.HostCall) string {
 	return ""
 }
 
-func addRequest(checks *document.Value, request scenario.Request) {
+// addRequest keeps only the headers that carry a credential. Most others are a library's, and change with its version.
+func (r recorder) addRequest(checks *document.Value, request scenario.Request) {
+	request.Headers = maps.Clone(request.Headers)
+	maps.DeleteFunc(request.Headers, func(_, value string) bool { return len(r.settings.Secrets.Find(value)) == 0 })
 	key, view := "expected_requests", request.View(nil)
 	if request.IsRoute {
 		key = "expected_routes"
