@@ -78,10 +78,8 @@ func (s *Server) callContext(request context.Context, replaced <-chan struct{}) 
 }
 
 func (s *snapshot) whyNoSandbox() answer {
-	for _, finding := range s.Findings {
-		if finding.Severity == diag.Error.String() {
-			return refusal(http.StatusServiceUnavailable, "no module has been built yet: %s", strings.TrimSpace(finding.Place+" "+finding.Message))
-		}
+	if fault := s.firstError(); fault != "" {
+		return refusal(http.StatusServiceUnavailable, "no module has been built yet: %s", fault)
 	}
 	return refusal(http.StatusNotFound, `only a package whose runtime.type is "wasm" has tools and routes that run here`)
 }

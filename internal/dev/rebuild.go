@@ -21,10 +21,14 @@ import (
 func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (diag.Report, error) {
 	next := s.current().successor()
 	defer s.publish(next)
-	target, err := s.options.Runner.Load(ctx, files, dir)
+	runner := s.options.Runner
+	reports := &keptReports{Observer: runner.Observer}
+	runner.Observer = reports
+	target, err := runner.Load(ctx, files, dir)
 	if err != nil {
 		if ctx.Err() == nil {
-			next.showFailure(err)
+			next.showLoadFailure(files, dir, reports.findings, err)
+			next.Catalog.StartedWith = runner.Scenario
 		}
 		return diag.Report{}, err
 	}
@@ -48,11 +52,22 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 		err = errors.Join(err, s.preview.Show(ctx, pkg, r.modules, target.Settings.Caller()))
 		next.showPreview(pkg)
 	}
-	next.showFindings(pkg, r.findings)
+	next.showFindings(files, pkg.Dir, r.findings)
 	if err != nil {
 		next.showFailure(err)
 	}
 	return diag.Report{Findings: r.findings, Summary: strings.Join(r.summaries, "; ")}, err
+}
+
+// keptReports passes reports on, and keeps their findings for the page.
+type keptReports struct {
+	live.Observer
+	findings diag.List
+}
+
+func (k *keptReports) Report(report diag.Report) error {
+	k.findings.Add(report.Findings...)
+	return k.Observer.Report(report)
 }
 
 // A round is one rebuild in progress.
@@ -77,7 +92,7 @@ func (r *round) buildSandbox(ctx context.Context) error {
 	if outcome.Summary != "" {
 		r.summaries = append(r.summaries, outcome.Summary)
 	}
-	r.next.Catalog = newCatalog(r.server.options.Runner, outcome.Good.Target, outcome.Good.Routes)
+	r.next.Catalog = r.next.Catalog.next(r.server.options.Runner, outcome.Good, r.pkg)
 	return err
 }
 

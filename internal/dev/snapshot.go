@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"strings"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
+	"neuralis/internal/vfs"
 )
 
 // A snapshot is what the page shows after one rebuild. Once published it does not change.
@@ -19,8 +21,10 @@ type snapshot struct {
 	Findings   []shownFinding `json:"findings"`
 	HasPreview bool           `json:"hasPreview"`
 
-	Catalog catalog         `json:"catalog"`
-	checked *kernel.Package // the one that the findings are about, which may be newer than pkg
+	Catalog catalog `json:"catalog"`
+	// The findings are about these files, which may be newer than pkg's.
+	files *vfs.Files
+	dir   string
 
 	pkg      *kernel.Package // nil until one has loaded
 	outdated chan struct{}   // closed when the next is published
@@ -70,17 +74,36 @@ func (s *snapshot) showPreview(pkg *kernel.Package) {
 }
 
 // showFindings leaves notes to the terminal.
-func (s *snapshot) showFindings(pkg *kernel.Package, findings diag.List) {
-	s.checked = pkg
+func (s *snapshot) showFindings(files *vfs.Files, dir string, findings diag.List) {
+	s.files, s.dir = files, dir
 	for _, f := range findings {
 		if f.Severity > diag.Note {
 			at, _ := f.Place.Range()
-			place := fmt.Sprintf("%s:%d:%d", diag.Printer{Dir: pkg.Dir}.Relative(f.Place.Path()), at.Line, at.Column)
+			place := fmt.Sprintf("%s:%d:%d", diag.Printer{Dir: dir}.Relative(f.Place.Path()), at.Line, at.Column)
 			s.Findings = append(s.Findings, shownFinding{f.Rule.ID, f.Severity.String(), f.Message, f.Hint, place})
 		}
 	}
 }
 
+// showLoadFailure is for a round that ended before its build, as when the scenario of --scenario cannot be read.
+func (s *snapshot) showLoadFailure(files *vfs.Files, dir string, findings diag.List, err error) {
+	s.showFindings(files, dir, findings)
+	if !findings.HasErrors() {
+		s.showFailure(err)
+	}
+	s.Catalog.ScenarioFault = s.firstError()
+}
+
 func (s *snapshot) showFailure(err error) {
-	s.Findings = append(s.Findings, shownFinding{Severity: diag.Error.String(), Message: err.Error(), Hint: "the terminal has the details"})
+	s.Findings = append(s.Findings, shownFinding{Severity: diag.Error.String(), Message: err.Error()})
+}
+
+// firstError returns the place and the message of the first finding that is an error, or "".
+func (s *snapshot) firstError() string {
+	for _, finding := range s.Findings {
+		if finding.Severity == diag.Error.String() {
+			return strings.TrimSpace(finding.Place + " " + finding.Message)
+		}
+	}
+	return ""
 }

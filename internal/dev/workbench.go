@@ -47,7 +47,8 @@ func (b *workbench) instanceOf(ctx context.Context, parent *sandbox.Host, name s
 	if known, ok := b.instances[name]; ok {
 		return known, nil
 	}
-	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.Read)
+	// A misspelt key, if it were ignored, could leave the caller with every feature.
+	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.ReadForTests)
 	if err != nil {
 		return instance{}, err
 	}
@@ -85,15 +86,19 @@ func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay, read func
 	if err != nil {
 		return testingFile{}, err
 	}
+	return testingOf(pkg.Package, read)
+}
+
+func testingOf(pkg *kernel.Package, read func(*kernel.Package, *diag.List) *scenario.File) (testingFile, error) {
 	var findings diag.List
-	file := read(pkg.Package, &findings)
+	file := read(pkg, &findings)
 	for _, finding := range findings {
 		if finding.Severity == diag.Error {
 			at, _ := finding.Place.Range()
 			return testingFile{}, fmt.Errorf("%s cannot be used: line %d: %s", scenario.FileName, at.Line, finding.Message)
 		}
 	}
-	return testingFile{pkg.Package, file}, nil
+	return testingFile{pkg, file}, nil
 }
 
 // scenario returns the one that a test which names it runs under. A test that names none gets the default.

@@ -36,10 +36,19 @@ type callOutcome struct {
 	// HoldsSecret means that the input or the result has a credential, so the page must not store them.
 	HoldsSecret bool `json:"holdsSecret"`
 
+	Faults   []fault            `json:"faults"`
+	Excerpts map[string]excerpt `json:"excerpts"`
+
 	Logs             []logLine  `json:"logs"`
 	LogsLeftOut      int        `json:"logsLeftOut"`
 	HostCalls        []hostCall `json:"hostCalls"`
 	HostCallsLeftOut int        `json:"hostCallsLeftOut"`
+}
+
+// A fault is what the sandbox's gate says of one of a tool's arguments.
+type fault struct {
+	Pointer string `json:"pointer"`
+	Message string `json:"message"`
 }
 
 type hostCall struct {
@@ -66,22 +75,35 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 		return nil, err
 	}
 	outcome, started := &callOutcome{World: instance.id}, time.Now()
-	instance.host.Observe(outcome.log, outcome.trace, func() { outcome.Result, outcome.Failed, _ = call.run(ctx, instance.host) })
+	var called sandbox.ToolResult
+	instance.host.Observe(outcome.log, outcome.trace, func() { called = call.result(ctx, instance.host) })
 	outcome.Milliseconds = float64(time.Since(started)) / float64(time.Millisecond)
-	outcome.HoldsSecret = len(instance.host.Secrets().Find(call.Route+"\n"+call.Payload+"\n"+string(outcome.Result))) > 0
+	outcome.Result, outcome.Failed = called.JSON, called.IsError
+
+	secrets := instance.host.Secrets()
+	outcome.HoldsSecret = len(secrets.Find(call.Route+"\n"+call.Payload+"\n"+string(outcome.Result))) > 0
+	for _, mismatch := range called.Mismatches[:min(len(called.Mismatches), maxEntries)] {
+		outcome.Faults = append(outcome.Faults, fault{mismatch.Pointer, secrets.Mask(mismatch.Message)})
+	}
+	outcome.Excerpts = excerptsOf(parent.Programs(), secrets, outcome.Logs)
 	return outcome, nil
 }
 
 // run returns the result as a test sees it.
 func (c workbenchCall) run(ctx context.Context, host *sandbox.Host) (result json.RawMessage, failed, crashed bool) {
+	called := c.result(ctx, host)
+	return called.JSON, called.IsError, called.Crash != nil
+}
+
+// result gives a route's response in the form of a tool's result.
+func (c workbenchCall) result(ctx context.Context, host *sandbox.Host) sandbox.ToolResult {
 	payload, session := json.RawMessage(strings.TrimSpace(c.Payload)), sandbox.Session(c.Session)
 	if c.Tool != "" {
-		called := host.CallTool(ctx, c.Tool, payload, session)
-		return called.JSON, called.IsError, called.Crash != nil
+		return host.CallTool(ctx, c.Tool, payload, session)
 	}
 	method, target, _ := strings.Cut(c.Route, " ")
 	response := host.CallRoute(ctx, sandbox.Request{Method: method, Target: target, Body: payload}, session)
-	return sandbox.RouteJSON(response), response.Status >= http.StatusBadRequest, response.Crash != nil
+	return sandbox.ToolResult{JSON: sandbox.RouteJSON(response), IsError: response.Status >= http.StatusBadRequest, Crash: response.Crash}
 }
 
 func (o *callOutcome) log(line sandbox.Line) {
@@ -89,7 +111,7 @@ func (o *callOutcome) log(line sandbox.Line) {
 	if len(o.Logs) == maxEntries {
 		o.Logs, o.LogsLeftOut = o.Logs[:maxEntries-1], o.LogsLeftOut+1
 	}
-	line.Text = diag.Shorten(line.Text, maxEntryChars)
+	line.Text = shortenAroundFrames(line.Text)
 	o.Logs = append(o.Logs, logLine(line))
 }
 

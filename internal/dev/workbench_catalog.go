@@ -2,15 +2,17 @@ package dev
 
 import (
 	"cmp"
+	"errors"
+	"net/http"
 	"slices"
 
-	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 )
 
 // A catalog is what can be called, and as whom. Its JSON is Catalog in page/state.ts.
@@ -18,8 +20,11 @@ type catalog struct {
 	Tools    []tool         `json:"tools"`
 	Routes   []routes.Route `json:"routes"`
 	Features []string       `json:"features"`
+	Secrets  []string       `json:"secrets"`
 	// Scenarios starts with the server's own settings, whose name is "".
 	Scenarios []scenarioEntry `json:"scenarios"`
+	// ScenarioFault says why no scenario can be used now, or is "".
+	ScenarioFault string `json:"scenarioFault"`
 	// StartedWith is the value of --scenario.
 	StartedWith string `json:"startedWith"`
 }
@@ -47,25 +52,42 @@ type workbenchSession struct {
 	Features  []string `json:"features,omitzero"`
 }
 
-// newCatalog describes a target. The table is that of its module, and only a package that has one lists tools.
-func newCatalog(runner live.Runner, target *live.Target, table routes.Table) catalog {
-	pkg := target.Package.Package
-	catalog := catalog{Routes: table, StartedWith: runner.Scenario}
+// next returns the catalog after a round. What can be called is from the last good build, and the scenarios are from the
+// round's own package. While its testing.json cannot be used they stay as they were, so that the author's choice does.
+func (c catalog) next(runner live.Runner, good live.Good, current *kernel.Package) catalog {
+	pkg := good.Package.Package
+	next := catalog{Routes: good.Routes, StartedWith: runner.Scenario}
 	if pkg.Runtime.Type == kernel.WASM {
 		for _, t := range pkg.Tools {
-			catalog.Tools = append(catalog.Tools, tool{t.Name, t.Description, t.Category, pkg.FeaturesFor(t.Features), t.Path, t.InputSchema})
+			next.Tools = append(next.Tools, tool{t.Name, t.Description, t.Category, pkg.FeaturesFor(t.Features), t.Path, t.InputSchema})
 		}
 	}
-	catalog.Scenarios = []scenarioEntry{{"", workbenchSession(target.Settings.Caller()), pkg.Trust.String()}}
-	if file := scenario.Read(pkg, new(diag.List)); file != nil { // the lints report its faults
-		for _, each := range file.Scenarios {
+	for _, route := range good.Routes {
+		if name := secret.NameOfRoute(routes.Segments(route.Pattern)); name != "" && slices.Contains(route.Methods, http.MethodPut) {
+			next.Secrets = append(next.Secrets, name)
+		}
+	}
+	next.Scenarios = []scenarioEntry{{"", workbenchSession(good.Settings.Caller()), pkg.Trust.String()}}
+	if testing, err := testingOf(current, scenario.ReadForTests); err != nil {
+		next.ScenarioFault = err.Error()
+		next.Scenarios = append(next.Scenarios, c.Scenarios[min(1, len(c.Scenarios)):]...)
+	} else if testing.file != nil {
+		for _, each := range testing.file.Scenarios {
 			settings := sandbox.Settings{Session: runner.Settings.Session, Scenario: each}
 			trust := cmp.Or(runner.Settings.Trust, each.Trust, pkg.ManifestTrust)
-			catalog.Scenarios = append(catalog.Scenarios, scenarioEntry{each.Name, workbenchSession(settings.Caller()), trust.String()})
+			next.Scenarios = append(next.Scenarios, scenarioEntry{each.Name, workbenchSession(settings.Caller()), trust.String()})
 		}
 	}
-	catalog.Features = catalog.namedFeatures(pkg)
-	return catalog
+	next.Features = next.namedFeatures(pkg)
+	return next
+}
+
+// admit refuses a call under a scenario, be it that of --scenario, while the scenarios cannot be used.
+func (c catalog) admit(scenario string) error {
+	if c.ScenarioFault != "" && cmp.Or(scenario, c.StartedWith) != "" {
+		return errors.New(c.ScenarioFault)
+	}
+	return nil
 }
 
 func (c catalog) namedFeatures(pkg *kernel.Package) []string {

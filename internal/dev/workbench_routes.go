@@ -3,14 +3,8 @@ package dev
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"neuralis/internal/diag"
-	"neuralis/internal/document"
 	"neuralis/internal/mcp"
 	"neuralis/internal/sandbox"
 )
@@ -24,7 +18,9 @@ func (s *Server) workbenchHandler() http.Handler {
 		bench.Reset(call.Scenario)
 		return struct{}{}, nil
 	}
-	actions := map[string]call{"call": action(s.callAndDrawCards), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset)}
+	actions := map[string]call{
+		"call": action(s.callFromPage), "draft": action(bench.Draft), "save": action(bench.Save), "reset": action(reset), "secrets": action(s.secretStates),
+	}
 	for name, serve := range actions {
 		mux.HandleFunc("POST "+workbenchPrefix+name, func(w http.ResponseWriter, r *http.Request) { s.answerCall(w, r, serve).write(w) })
 	}
@@ -33,6 +29,26 @@ func (s *Server) workbenchHandler() http.Handler {
 		s.current().source(r.URL.Query().Get("file")).write(w)
 	})
 	return mux
+}
+
+func (s *Server) callFromPage(ctx context.Context, parent *sandbox.Host, call workbenchCall) (*callOutcome, error) {
+	if err := s.current().Catalog.admit(call.Scenario); err != nil {
+		return nil, err
+	}
+	return s.callAndDrawCards(ctx, parent, call)
+}
+
+// secretStates says of each declared secret whether the caller's project has a value.
+func (s *Server) secretStates(ctx context.Context, parent *sandbox.Host, caller workbenchCall) (map[string]sandbox.SecretState, error) {
+	host, err := s.bench.Host(ctx, parent, caller.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	states := map[string]sandbox.SecretState{}
+	for _, name := range s.current().Catalog.Secrets {
+		states[name] = host.SecretState(name, sandbox.Session(caller.Session))
+	}
+	return states, nil
 }
 
 // action makes a call of a function from one JSON value to another.
@@ -64,24 +80,4 @@ func (s *snapshot) modelView(r *http.Request) answer {
 		return notFound()
 	}
 	return jsonAnswer(mcp.Describe(s.pkg, sandbox.Settings{}, sandbox.Session{Features: append([]string{}, r.URL.Query()["feature"]...)}))
-}
-
-// source returns a file as the last round read it, so that its lines are those of the findings.
-// Any program on the machine may ask, so other files and dot-names such as .env are refused.
-func (s *snapshot) source(name string) answer {
-	if s.checked == nil {
-		return notFound()
-	}
-	path := filepath.FromSlash(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.checked.Dir, path)
-	}
-	text, err := "", errors.New("the page shows only files that the build has read, and no dot-names")
-	if slices.Contains(s.checked.Files.Inputs(), path) && !strings.HasPrefix(filepath.Base(path), ".") {
-		text, err = s.checked.Files.ReadReferenced(path, document.MaxFileSize)
-	}
-	if err != nil {
-		return refusal(http.StatusNotFound, "%s is not shown: %v", diag.Quote(name), err)
-	}
-	return jsonAnswer(map[string]string{"path": filepath.ToSlash(path), "text": strings.TrimPrefix(text, diag.BOM)})
 }

@@ -38,12 +38,6 @@ func TestSlowBrowserUsesTheWorkbench(t *testing.T) {
 	run(t, "test", dir, "--run", "a viewer is refused")
 }
 
-func TestSlowBrowserKeepsNoSecret(t *testing.T) {
-	chromium, dir := needChromium(t), notesPackage(t)
-	run(t, "-C", dir, "add", "secret", "KEY")
-	browse(t, chromium, "secret.mjs", startDev(t, dir).url)
-}
-
 func TestWorkbenchRoutes(t *testing.T) {
 	dir := notesPackage(t)
 	testenv.Write(t, dir, files{"signing.pem": "secret", ".env": "A=1"})

@@ -59,14 +59,7 @@ func (t *Tool) CheckArguments(arguments json.RawMessage) error {
 	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error }); i >= 0 {
 		return errors.New("the arguments cannot be read: " + findings[i].Message)
 	}
-	var faults []string
-	for _, mismatch := range t.resolved().Check(t.InputSchema, value) {
-		faults = append(faults, mismatch.Describe("the input"))
-	}
-	if faults == nil {
-		return nil
-	}
-	return errors.New(strings.Join(faults, "; "))
+	return t.resolved().Admit(t.InputSchema, value, "the input")
 }
 
 func (r *reader) readTool(file entry) *Tool {

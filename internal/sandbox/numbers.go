@@ -9,6 +9,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/schema"
 )
 
 // checkNumbers refuses valid JSON with a number that would reach the handler as another, such as a 64-bit id.
@@ -16,28 +17,29 @@ func checkNumbers(name string, payload []byte) error {
 	// Parsing is slow, and few payloads have such a number even within a string.
 	for word := range bytes.FieldsFuncSeq(payload, func(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune("+-.eE", r) }) {
 		if _, isChanged := inJavaScript(string(word)); isChanged {
-			return findChangedNumber(name, "", document.ParseValue("", payload))
+			return findChangedNumber(name, "", "", document.ParseValue("", payload))
 		}
 	}
 	return nil
 }
 
-func findChangedNumber(name, path string, value *document.Value) error {
+func findChangedNumber(name, path, pointer string, value *document.Value) error {
 	if value.Is(document.Number) {
 		if seen, isChanged := inJavaScript(value.Text); isChanged {
 			if path != "" {
 				name = diag.Quote(strings.TrimPrefix(path, ".")) + " in " + name
 			}
-			return fmt.Errorf("%s is %.40s, which JavaScript would read as %s; send it as a string", name, value.Text, seen)
+			message := fmt.Sprintf("is %.40s, which JavaScript would read as %s; send it as a string", value.Text, seen)
+			return &schema.MismatchError{Text: name + " " + message, Mismatches: []schema.Mismatch{{Pointer: pointer, Message: message}}}
 		}
 	}
 	for _, member := range value.Members() {
-		if err := findChangedNumber(name, path+"."+member.Key, member); err != nil {
+		if err := findChangedNumber(name, path+"."+member.Key, schema.JoinPointer(pointer, member.Key), member); err != nil {
 			return err
 		}
 	}
 	for i, item := range value.Items() {
-		if err := findChangedNumber(name, path+"["+strconv.Itoa(i)+"]", item); err != nil {
+		if err := findChangedNumber(name, path+"["+strconv.Itoa(i)+"]", pointer+"/"+strconv.Itoa(i), item); err != nil {
 			return err
 		}
 	}

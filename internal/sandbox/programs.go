@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"neuralis/internal/diag"
@@ -50,8 +49,8 @@ func Load(ctx context.Context, packages []Built) (*Programs, error) {
 
 func (p *Programs) add(ctx context.Context, built Built) error {
 	id := built.Package.ID
-	if i := slices.IndexFunc(p.list, func(other *program) bool { return other.Package.ID == id }); i >= 0 {
-		return fmt.Errorf("two packages have the id %s: %s and %s", diag.Quote(id), p.list[i].Package.Dir, built.Package.Dir)
+	if other := p.Package(id); other != nil {
+		return fmt.Errorf("two packages have the id %s: %s and %s", diag.Quote(id), other.Dir, built.Package.Dir)
 	}
 	module, err := modules().Open(ctx, built.Module)
 	if err != nil {
@@ -71,6 +70,16 @@ func (p *Programs) Built() (packages []Built) {
 
 // MapStack is that of the first package.
 func (p *Programs) MapStack(text string) string { return p.list[0].MapStack(text) }
+
+// Package returns the loaded package that has an id, or nil.
+func (p *Programs) Package(id string) *kernel.Package {
+	for _, program := range p.list {
+		if program.Package.ID == id {
+			return program.Package
+		}
+	}
+	return nil
+}
 
 // Close releases the modules. Their hosts must be closed first.
 func (p *Programs) Close() {

@@ -67,6 +67,33 @@ func (g *guest) registerSealed(path, content string) {
 	}
 }
 
+// A SecretState says whether a project has a value for a secret.
+type SecretState string
+
+// The states of a secret.
+const (
+	SecretUnset   SecretState = "unset"
+	SecretStored  SecretState = "stored"
+	SecretGiven   SecretState = "given" // by Settings.SecretValues or the scenario
+	SecretDamaged SecretState = "damaged"
+)
+
+// SecretState looks at a secret of the main package, and tells the masker of its value. No call may use the host meanwhile.
+func (h *Host) SecretState(name string, session Session) SecretState {
+	g, path := h.main(), secret.FileOf(session.Or(h.session).ProjectID, name)
+	content, err := g.read(path)
+	if err != nil || secret.IsErased(content) {
+		return SecretUnset
+	}
+	if value, _ := secret.Unseal(path, content, g.readGivenOrStored); value == "" {
+		return SecretDamaged
+	}
+	if content == g.given.files[path] {
+		return SecretGiven
+	}
+	return SecretStored
+}
+
 // SetsSecret reports whether a request is for a secret's route. Its body is then private, whatever its form.
 func (r Request) SetsSecret() bool {
 	path, _ := parseTarget(r.Target)

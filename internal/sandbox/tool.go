@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
 	"neuralis/internal/kernel"
+	"neuralis/internal/schema"
 )
 
 // A ToolResult is what a tool returned, whole, or the host's account of why it did not.
@@ -22,6 +24,8 @@ type ToolResult struct {
 	IsError bool
 	// Refused means that a gate kept the call from the handler.
 	Refused bool
+	// Mismatches say where the arguments are at fault, if the gate refused those. They are not masked.
+	Mismatches []schema.Mismatch
 	// Crash is set if the handler was called and gave no valid result: it threw, say, or ran out of time.
 	Crash error
 }
@@ -34,7 +38,11 @@ func (h *Host) CallTool(ctx context.Context, name string, arguments json.RawMess
 	session = session.Or(h.session)
 	h.Secrets().LearnSent(string(arguments))
 	if err := admitTool(h.Package(), name, arguments, session); err != nil {
-		return ToolResult{JSON: errorResult(h.maskError(err)), IsError: true, Refused: true}
+		refused := ToolResult{JSON: errorResult(h.maskError(err)), IsError: true, Refused: true}
+		if misfit, ok := errors.AsType[*schema.MismatchError](err); ok {
+			refused.Mismatches = misfit.Mismatches
+		}
+		return refused
 	}
 	input := abi.ToolCall{Tool: name, Args: arguments, Session: wireSession(session)}
 	output, err := h.enter(ctx, entry{"the tool " + diag.Quote(name), abi.HandleTool, input, session})

@@ -33,7 +33,11 @@ type outOfTime struct{ culprit string }
 
 // Check holds a value to a schema within the document, and gives its first mismatches, in the value's order.
 // As in AJV, the keywords beside a $ref count too. "format" is an annotation, and refuses nothing.
-func (s *Schema) Check(schema, value *document.Value) (mismatches []Mismatch) {
+func (s *Schema) Check(schema, value *document.Value) []Mismatch {
+	return firstOf(s.checkAll(schema, value))
+}
+
+func (s *Schema) checkAll(schema, value *document.Value) (mismatches []Mismatch) {
 	s.checking.Lock()
 	defer s.checking.Unlock()
 	unchecked := func(reason string) []Mismatch {

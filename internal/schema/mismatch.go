@@ -20,6 +20,7 @@ const maxMismatches = 10
 // A Mismatch is one way in which a value fails a schema.
 type Mismatch struct {
 	Path    string // within the value, such as items[2].name; "" for the value itself
+	Pointer string // the same as a JSON pointer, such as /items/2/name
 	Place   diag.Place
 	Message string // goes after the value's name: "must be a string, not 7"
 }
@@ -32,11 +33,45 @@ func (m Mismatch) Describe(whole string) string {
 	return whole + " " + m.Message
 }
 
+// A MismatchError refuses a value. Its text names the first mismatches, and the list has them all.
+type MismatchError struct {
+	Text       string
+	Mismatches []Mismatch
+}
+
+func (e *MismatchError) Error() string { return e.Text }
+
+// Admit is Check as a gate: it returns a *MismatchError, in which the value as a whole goes by the given name, or nil.
+func (s *Schema) Admit(schema, value *document.Value, whole string) error {
+	mismatches := s.checkAll(schema, value)
+	if len(mismatches) == 0 {
+		return nil
+	}
+	var faults []string
+	for _, mismatch := range firstOf(mismatches) {
+		faults = append(faults, mismatch.Describe(whole))
+	}
+	return &MismatchError{strings.Join(faults, "; "), mismatches}
+}
+
+func firstOf(mismatches []Mismatch) []Mismatch {
+	return mismatches[:min(len(mismatches), maxMismatches)]
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// JoinPointer adds keys or indexes to a JSON pointer.
+func JoinPointer(pointer string, tokens ...string) string {
+	for _, token := range tokens {
+		pointer += "/" + pointerEscaper.Replace(token)
+	}
+	return pointer
+}
+
 func explain(failure *jsonschema.ValidationError, root *document.Value) []Mismatch {
 	mismatches := explainer{root, document.Index{}}.explain(failure)
 	slices.SortFunc(mismatches, inOrder)
-	mismatches = slices.Compact(mismatches)
-	return mismatches[:min(len(mismatches), maxMismatches)]
+	return slices.Compact(mismatches)
 }
 
 // inOrder is needed because the validator goes through Go's maps, in no order.
@@ -51,13 +86,14 @@ type explainer struct {
 
 func (e explainer) explain(failure *jsonschema.ValidationError) []Mismatch {
 	value, path := e.locate(failure.InstanceLocation)
+	pointer := JoinPointer("", failure.InstanceLocation...)
 	ofKeys := func(keys []string, message string) (mismatches []Mismatch) {
 		for _, key := range keys {
 			place := value.Place
 			if member := e.children.Get(value, key); member != nil {
 				place = member.KeyPlace
 			}
-			mismatches = append(mismatches, Mismatch{joinPath(path, key), place, message})
+			mismatches = append(mismatches, Mismatch{joinPath(path, key), JoinPointer(pointer, key), place, message})
 		}
 		return mismatches
 	}
@@ -76,16 +112,16 @@ func (e explainer) explain(failure *jsonschema.ValidationError) []Mismatch {
 		return ofKeys(k.Properties, "is not a known property")
 	case *kind.PropertyNames:
 		// The validator goes on writing to this location's memory, so only the key can be relied on.
-		return []Mismatch{{"", e.root.Place, "must not use " + diag.Quote(k.Property) + " as a key"}}
+		return []Mismatch{{"", "", e.root.Place, "must not use " + diag.Quote(k.Property) + " as a key"}}
 	case *kind.OneOf:
 		if len(k.Subschemas) > 0 {
-			return []Mismatch{{path, value.Place, "must fit exactly one of its forms, and fits several"}}
+			return []Mismatch{{path, pointer, value.Place, "must fit exactly one of its forms, and fits several"}}
 		}
-		return []Mismatch{{path, value.Place, e.noChoice(failure, path)}}
+		return []Mismatch{{path, pointer, value.Place, e.noChoice(failure, path)}}
 	case *kind.AnyOf:
-		return []Mismatch{{path, value.Place, e.noChoice(failure, path)}}
+		return []Mismatch{{path, pointer, value.Place, e.noChoice(failure, path)}}
 	default:
-		return []Mismatch{{path, value.Place, word(k, value)}}
+		return []Mismatch{{path, pointer, value.Place, word(k, value)}}
 	}
 }
 

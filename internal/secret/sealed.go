@@ -41,6 +41,17 @@ func NameOfFile(file string) string {
 	return strings.TrimSuffix(path.Base(file), ".json")
 }
 
+var escapedInFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9-]+`) })
+
+// FileOf returns the path of ctx.data that holds a project's secret.
+func FileOf(project, name string) string {
+	folder := escapedInFolder().ReplaceAllStringFunc(project, func(run string) string { return "_" + hex.EncodeToString([]byte(run)) + "_" })
+	return SealedFolder + "/" + folder + "/" + name + ".json"
+}
+
+// IsErased reports whether the content of a secret's file says that its value was removed.
+func IsErased(content string) bool { return parseStored(content).Deleted }
+
 // NameOfRoute returns the secret that a route's path or pattern sets, or "".
 func NameOfRoute(segments []string) string {
 	if len(segments) == 2 && segments[0] == SealedFolder && IsName(segments[1]) {
@@ -56,6 +67,7 @@ type stored struct {
 	Nonce   string `json:"nonce,omitempty"`
 	Sealed  string `json:"sealed,omitempty"`
 	Key     string `json:"key,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
 }
 
 func (s stored) text() string {

@@ -1,4 +1,5 @@
 // The requests that the workbench makes. dev/workbench has the other half.
+import type { Fault } from "./draft.ts";
 import type { Session } from "./state.ts";
 
 export interface Call {
@@ -20,11 +21,24 @@ export interface Outcome {
   world: string;
   /** Whether the input or the result has a key or a password. */
   holdsSecret: boolean;
+  /** Why the sandbox refused the arguments. */
+  faults: Fault[] | null;
+  /** The source of the logs' frames as it ran, by "PACKAGE FILE:LINE". */
+  excerpts: Record<string, Excerpt>;
   logs: LogLine[] | null;
   logsLeftOut: number;
   hostCalls: HostCall[] | null;
   hostCallsLeftOut: number;
 }
+
+export interface Excerpt {
+  path: string;
+  /** The number of the first line. */
+  first: number;
+  lines: string[];
+}
+
+export type SecretState = "unset" | "stored" | "given" | "damaged";
 
 export interface LogLine {
   package: string;
@@ -60,6 +74,7 @@ interface Actions {
   call: [Call, Outcome];
   draft: [{ call: Call; result: unknown; earlier: Call[] }, { test: string; notes: string[] | null }];
   save: [{ name: string; test: string }, { file: string; line: number }];
+  secrets: [Pick<Call, "scenario" | "session">, Record<string, SecretState>];
   reset: [{ scenario: string }, unknown];
 }
 

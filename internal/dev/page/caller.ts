@@ -1,6 +1,6 @@
 // The bar that says who calls, and under which scenario.
 import { ask } from "./api.ts";
-import { control, labelled, textInput } from "./controls.ts";
+import { control, labelled, newId, textInput } from "./controls.ts";
 import { memory } from "./memory.ts";
 import type { Catalog, Session } from "./state.ts";
 import { element, redraw } from "./view.ts";
@@ -9,7 +9,17 @@ import { unloadWidgets } from "./widgets.ts";
 const ALL = "*";
 const RESET = "Reset data";
 
-let usual: Session = { userId: "", projectId: "", agentId: "", features: [ALL] };
+/** The caller of a scenario that is gone. */
+const NOBODY: Session = { userId: "", projectId: "", agentId: "", features: [] };
+
+let usual = NOBODY;
+let fault = "";
+let drawn = "";
+
+/** Returns why no call can be made under the chosen scenario, or "". */
+export function scenarioFault(): string {
+  return fault;
+}
 
 export function currentSession(): Session {
   const { userId, projectId, agentId, features } = memory.session;
@@ -21,25 +31,38 @@ export function lacks(needed: string[]): string[] {
   return features.includes(ALL) ? [] : needed.filter((feature) => !features.includes(feature));
 }
 
-/** Draws the bar. `changed` is called when the scenario, its data or the caller's features have changed. */
+/** Draws the bar. Only the author changes the scenario: one that is gone stays chosen. `changed` is called when the caller or its data has changed. */
 export function showCaller(catalog: Catalog, changed: () => void): void {
   const scenarios = catalog.scenarios ?? [];
-  const index = scenarios.findIndex(({ name }) => name === memory.scenario);
-  if (index < 0) memory.scenario = "";
-  usual = scenarios[Math.max(index, 0)]?.session ?? usual;
+  const chosen = scenarios.find(({ name }) => name === memory.scenario);
+  const isMissing = !chosen && memory.scenario !== "";
+  usual = chosen?.session ?? NOBODY;
+  fault = (memory.scenario || catalog.startedWith) && catalog.scenarioFault;
+  if (isMissing) fault ||= `testing.json has no scenario named "${memory.scenario}". Restore it, or choose another.`;
+
+  // A redraw would close the open list of scenarios.
+  const content = JSON.stringify([scenarios, catalog.features, catalog.startedWith, fault, memory.scenario, memory.session]);
+  if (content === drawn) return;
+  drawn = content;
 
   const own = catalog.startedWith ? `${catalog.startedWith} (--scenario)` : "None";
-  const select = control("select", "bench-input", { value: memory.scenario }, ...scenarios.map(({ name }) => new Option(name || own, name)));
+  const options = [new Option(own, ""), ...scenarios.slice(1).map(({ name }) => new Option(name, name))];
+  if (isMissing) options.push(new Option(`${memory.scenario} (missing)`, memory.scenario));
+  const select = control("select", "bench-input", { value: memory.scenario, ariaInvalid: fault ? "true" : null }, ...options);
   select.onchange = () => {
     Object.assign(memory, { scenario: select.value, session: {} });
     showCaller(catalog, changed);
     changed();
   };
-  const idField = (label: string, key: "userId" | "projectId" | "agentId"): HTMLElement =>
-    labelled(label, textInput(currentSession()[key], (text) => (memory.session[key] = text.trim()), usual[key]));
+  const idField = (label: string, key: "userId" | "projectId" | "agentId"): HTMLElement => {
+    const input = textInput(currentSession()[key], (text) => edit({ [key]: text.trim() }), usual[key]);
+    return labelled(label, Object.assign(input, { onchange: changed }));
+  };
   const scenarioField = labelled("Scenario", select);
   scenarioField.classList.add("bench-scenario");
-  if (memory.scenario) scenarioField.append(resetButton(changed));
+  if (memory.scenario && !fault) scenarioField.append(resetButton(changed));
+  const warning = control("div", "bench-fault", { id: newId(), role: "alert" }, fault && `No call is made under this scenario: ${fault}`);
+  select.setAttribute("aria-describedby", warning.id);
   redraw(
     "caller",
     scenarioField,
@@ -47,7 +70,13 @@ export function showCaller(catalog: Catalog, changed: () => void): void {
     idField("Project", "projectId"),
     idField("Agent", "agentId"),
     featureSwitches(catalog.features ?? [], changed),
+    warning,
   );
+}
+
+function edit(changes: Partial<Session>): void {
+  Object.assign(memory.session, changes);
+  drawn = "";
 }
 
 function featureSwitches(named: string[], changed: () => void): HTMLElement {
@@ -57,7 +86,7 @@ function featureSwitches(named: string[], changed: () => void): HTMLElement {
     const box = control("input", "bench-check", { type: "checkbox", value: name });
     box.onchange = () => {
       const checked = boxes.filter((each) => each.checked && each.value !== ALL).map(({ value }) => value);
-      memory.session.features = name !== ALL ? checked : box.checked ? [ALL] : [];
+      edit({ features: name !== ALL ? checked : box.checked ? [ALL] : [] });
       mark();
       changed();
     };

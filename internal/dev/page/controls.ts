@@ -1,4 +1,5 @@
 // The workbench's small parts. Text always goes in as text nodes, never as HTML.
+import { syntaxError } from "./draft.ts";
 import { element, type Tone } from "./view.ts";
 
 export type Child = Node | string;
@@ -55,32 +56,26 @@ export function textInput(value: string, changed: (text: string) => void, placeh
   return input;
 }
 
-/** Returns a text area, and an element that says why its text is not JSON. `changed` gets undefined for a blank text. */
-export function jsonEditor(value: string, changed: (value: unknown) => void): [HTMLTextAreaElement, HTMLElement] {
+/** Makes a text area act as a one-line field. Shift-Enter still breaks the line. */
+export function submitOnEnter(area: HTMLTextAreaElement): HTMLTextAreaElement {
+  area.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing) return;
+    event.preventDefault();
+    if (!event.repeat) area.form?.requestSubmit();
+  };
+  return area;
+}
+
+/** Returns a text area, and an element that says why its text is not JSON. */
+export function jsonEditor(value: string): [HTMLTextAreaElement, HTMLElement] {
   const fault = control("div", "bench-fault", { id: newId() });
   const area = control("textarea", "bench-input bench-json", { value, spellcheck: false });
   area.setAttribute("aria-describedby", fault.id);
-  const check = (): { value: unknown } | undefined => {
-    const parsed = parseJSON(area.value);
-    fault.textContent = parsed instanceof Error ? parsed.message : "";
-    area.ariaInvalid = String(parsed instanceof Error);
-    return parsed instanceof Error ? undefined : parsed;
+  area.oninput = () => {
+    fault.textContent = syntaxError(area.value);
+    area.ariaInvalid = fault.textContent ? "true" : null;
   };
-  area.addEventListener("input", () => {
-    const parsed = check();
-    if (parsed) changed(parsed.value);
-  });
-  area.addEventListener("change", check);
-  check();
   return [area, fault];
-}
-
-export function parseJSON(text: string): { value: unknown } | Error {
-  try {
-    return { value: text.trim() === "" ? undefined : JSON.parse(text) };
-  } catch (cause) {
-    return cause as Error;
-  }
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -95,12 +90,21 @@ export function codeBlock(...children: Child[]): HTMLElement {
   return control("pre", "bench-code", { tabIndex: 0 }, ...children);
 }
 
+const MAX_SHOWN = 200_000;
+
+/** Returns the start of a text and a button for the rest, since a browser takes seconds to lay out megabytes. */
+export function longText(text: string): Child[] {
+  if (text.length <= MAX_SHOWN) return [text];
+  const more = button(`Show all ${text.length} characters`, () => more.replaceWith(text.slice(MAX_SHOWN)), "bench-small");
+  return [text.slice(0, MAX_SHOWN), more];
+}
+
 const MAX_COLOURED = 100_000;
 const JSON_TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.e+-]*|true|false|null)/;
 
 export function jsonBlock(value: unknown): HTMLElement {
   const text = formatJSON(value);
-  if (text.length > MAX_COLOURED) return codeBlock(text);
+  if (text.length > MAX_COLOURED) return codeBlock(...longText(text));
   const kindOf = (token: string): string => (token.endsWith(":") ? "key" : token.startsWith('"') ? "string" : "literal");
   return codeBlock(...text.split(JSON_TOKEN).map((piece, index) => (index % 2 ? element("span", `bench-${kindOf(piece)}`, piece) : piece)));
 }
@@ -130,11 +134,12 @@ export function tabs(list: Tab[], first: number, chosen: (index: number) => void
   const buttons = list.map(({ title, count }, index) => {
     const tab = control("button", "bench-tab", { type: "button", role: "tab", onclick: () => select(index) }, title);
     if (count) tab.append(" ", element("span", "bench-count", String(count)));
-    tab.onkeydown = ({ key }) => {
-      const step = { ArrowRight: 1, ArrowLeft: list.length - 1 }[key];
-      if (step === undefined) return;
-      select((index + step) % list.length);
-      buttons[(index + step) % list.length].focus();
+    tab.onkeydown = (event) => {
+      const next = { ArrowRight: index + 1, ArrowLeft: index + list.length - 1, Home: 0, End: list.length - 1 }[event.key];
+      if (next === undefined) return;
+      event.preventDefault();
+      select(next % list.length);
+      buttons[next % list.length].focus();
     };
     return tab;
   });

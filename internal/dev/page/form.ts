@@ -1,143 +1,130 @@
 // A form made from a schema. What has no field of its own, or does not fit its field, is edited as JSON.
-import { button, control, formatJSON, isObject, jsonEditor, labelled, muted, newId, textInput } from "./controls.ts";
+import { button, control, formatJSON, labelled, muted, submitOnEnter, textInput } from "./controls.ts";
+import { itemsOf, membersOf, pointerOf, syntaxError, textOf, type Draft, type Path } from "./draft.ts";
+import { withFaults } from "./faults.ts";
 import { blank, choicesOf, flatten, summary, typeOf, type Schema } from "./schema.ts";
 import { element } from "./view.ts";
 
 const LONGEST_ONE_LINE = 200;
 
-/** One value in the form. Undefined stands for one that is left out. */
-interface Slot {
-  root: Schema;
-  schema: Schema;
-  name: string;
-  required: boolean;
-  value: unknown;
-  changed: (value: unknown) => void;
+/** The fields keep no values: they report each edit to the owner of the draft. Undefined stands for a value that is left out. */
+export interface Edits {
+  set(path: Path, value: Draft | undefined): void;
+  /** Sets a value whose fields then differ, and moves the focus. */
+  reshape(path: Path, value: Draft | undefined, focused: Path): void;
 }
 
-export function schemaForm(root: Schema, value: unknown, changed: (value: unknown) => void): HTMLElement[] {
-  if (value !== undefined && !isObject(value)) return [muted("The arguments must be an object.")];
-  const fields = memberFields({ root, schema: flatten(root, root), name: "", required: true, value, changed });
+/** One value in the form. */
+interface Slot {
+  root: Schema;
+  edits: Edits;
+  schema: Schema;
+  path: Path;
+  name: string;
+  required: boolean;
+  value: Draft | undefined;
+}
+
+export function schemaForm(root: Schema, members: Map<string, Draft>, edits: Edits): HTMLElement[] {
+  const fields = memberFields({ root, edits, schema: flatten(root, root), path: [], name: "", required: true, value: undefined }, members);
   return fields.length > 0 ? fields : [muted("The schema names no arguments.")];
 }
 
-function memberFields({ root, schema, value, changed }: Slot): HTMLElement[] {
-  // A map keeps the members that the schema does not name, and takes any key.
-  const members = new Map(Object.entries(value ?? {}));
-  return Object.entries(schema.properties ?? {}).map(([name, member]) =>
+/** Members that the schema does not name get a field too, so that the form shows all that is sent. */
+function memberFields(slot: Slot, members: Map<string, Draft>): HTMLElement[] {
+  const { properties = {}, additionalProperties, required } = slot.schema;
+  return [...new Set([...Object.keys(properties), ...members.keys()])].map((name) =>
     field({
-      root,
-      schema: flatten(member, root),
+      ...slot,
+      schema: flatten(Object.hasOwn(properties, name) ? properties[name] : additionalProperties, slot.root),
+      path: [...slot.path, name],
       name,
-      required: schema.required?.includes(name) ?? false,
+      required: required?.includes(name) ?? false,
       value: members.get(name),
-      changed: (next) => {
-        members.set(name, next);
-        changed(Object.fromEntries(members));
-      },
     }),
   );
 }
 
+const isItem = ({ path }: Slot): boolean => typeof path.at(-1) === "number";
+
 function field(slot: Slot): HTMLElement {
   const { schema, value } = slot;
-  const type = typeOf(schema);
-  const choices = choicesOf(schema);
-  if (!choices && type === "object" && schema.properties && (value === undefined || isObject(value))) return objectField(slot);
-  if (!choices && type === "array" && !Array.isArray(schema.items) && (value === undefined || Array.isArray(value))) return arrayField(slot);
-  const [input, ...below] = inputFor(slot, type, choices);
-  input.ariaRequired = String(slot.required);
-  const made = labelled(slot.name, input, ...remarks(slot));
-  made.append(...below);
-  if (schema.description) {
-    const help = control("p", "bench-help", { id: newId() }, schema.description);
-    input.setAttribute("aria-describedby", [input.getAttribute("aria-describedby"), help.id].join(" ").trim());
-    made.append(help);
-  }
-  return made;
+  const type = choicesOf(schema) ? "" : typeOf(schema);
+  const members = type === "object" && schema.properties && membersOf(value ?? "{}");
+  if (members) return group(slot, objectFields(slot, members));
+  const items = type === "array" && !Array.isArray(schema.items) && itemsOf(value ?? []);
+  if (items) return group(slot, arrayFields(slot, items));
+  const input = Object.assign(inputFor(slot), { ariaRequired: String(slot.required) });
+  return withFaults(labelled(slot.name, input, ...remarks(slot)), input, pointerOf(slot.path), schema.description);
 }
 
-function remarks({ schema, required }: Slot): HTMLElement[] {
-  return [...(required ? [element("span", "bench-required", "required")] : []), element("span", "bench-type", summary(schema))];
+function remarks(slot: Slot): HTMLElement[] {
+  return [...(slot.required && !isItem(slot) ? [element("span", "bench-required", "required")] : []), element("span", "bench-type", summary(slot.schema))];
 }
 
-function inputFor({ schema, value, changed }: Slot, type: string, choices: unknown[] | undefined): HTMLElement[] {
-  const isUnset = value === undefined;
-  const placeholder = schema.default === undefined ? "" : `default: ${JSON.stringify(schema.default)}`;
+function inputFor(slot: Slot): HTMLElement {
+  const { schema, path, edits } = slot;
+  const [type, choices, text] = [typeOf(schema), choicesOf(schema), textOf(slot.value ?? "")];
+  const value: unknown = syntaxError(text) ? undefined : JSON.parse(text);
+  const placeholder = schema.default === undefined || isItem(slot) ? "" : `default: ${JSON.stringify(schema.default)}`;
+  // An item cannot be left out, so an empty one stays, and stops the call.
+  const set = (next: string): void => edits.set(path, next.trim() || isItem(slot) ? next : undefined);
+
   const chosen = choices?.findIndex((choice) => formatJSON(choice) === formatJSON(value)) ?? -1;
-  if (choices && (isUnset || chosen >= 0)) {
-    const options = choices.map((choice) => new Option(typeof choice === "string" ? choice : JSON.stringify(choice)));
+  if (choices && (text === "" || chosen >= 0)) {
+    const options = choices.map((choice) => new Option(typeof choice === "string" && choice ? choice : JSON.stringify(choice)));
     const select = control("select", "bench-input", { selectedIndex: chosen + 1 }, new Option(placeholder || "not set"), ...options);
-    select.onchange = () => changed(choices[select.selectedIndex - 1]);
-    return [select];
+    select.onchange = () => set(formatJSON(choices[select.selectedIndex - 1]));
+    return select;
   }
-  if (type === "string" && (isUnset || typeof value === "string")) {
+  if (type === "string" && (text === "" || typeof value === "string")) {
     // A text area even for a short text, since an input drops line breaks.
-    const isLong = (schema.maxLength ?? 0) > LONGEST_ONE_LINE;
-    const area = control("textarea", `bench-input ${isLong ? "bench-long" : ""}`, { value: value ?? "", placeholder, rows: isLong ? 3 : 1 });
-    area.oninput = () => changed(area.value || undefined);
-    return [area];
+    const isLong = (schema.maxLength ?? 0) > LONGEST_ONE_LINE || String(value).includes("\n");
+    const area = control("textarea", `bench-input ${isLong ? "bench-long" : ""}`, { value: String(value ?? ""), rows: isLong ? 3 : 1 });
+    const emptyText = "an empty text";
+    area.placeholder = value === "" || isItem(slot) ? emptyText : placeholder;
+    area.oninput = () => {
+      area.placeholder = isItem(slot) ? emptyText : placeholder;
+      set(area.value || isItem(slot) ? JSON.stringify(area.value) : "");
+    };
+    return isLong ? area : submitOnEnter(area);
   }
-  if ((type === "number" || type === "integer") && (isUnset || typeof value === "number")) {
-    const input = textInput("", (text) => changed(text === "" ? undefined : Number(text)), placeholder);
-    return [Object.assign(input, { type: "number", step: type === "integer" ? "1" : "any", value: String(value ?? "") })];
-  }
-  const [area, fault] = jsonEditor(formatJSON(value), changed);
-  return [Object.assign(area, { placeholder, rows: 2 }), fault];
+  // Not type="number", which gives an empty value for what it cannot read.
+  if ((type === "number" || type === "integer") && !text.includes("\n")) return textInput(text, set, placeholder);
+  const area = control("textarea", "bench-input bench-json", { value: text, placeholder, rows: 2, spellcheck: false });
+  area.oninput = () => set(area.value);
+  return area;
 }
 
-function group(slot: Slot, body: HTMLElement): HTMLElement {
+function group(slot: Slot, fields: HTMLElement[]): HTMLElement {
   const head = element("div", "bench-field-head", element("span", "bench-label", slot.name), ...remarks(slot));
-  const help = slot.schema.description ? [element("p", "bench-help", slot.schema.description)] : [];
-  return control("div", "bench-field", { role: "group", ariaLabel: slot.name }, head, ...help, body);
+  const made = control("div", "bench-field", { role: "group", ariaLabel: slot.name }, head);
+  withFaults(made, made, pointerOf(slot.path), slot.schema.description).append(element("div", "bench-nested", ...fields));
+  return made;
 }
 
 function smallButton(text: string, subject: string, onclick: () => void): HTMLElement {
   return Object.assign(button(text, onclick, "bench-small"), { ariaLabel: `${text} ${subject}` });
 }
 
-function focusWithin(parent: Element | null): void {
-  parent?.querySelector<HTMLElement>("input, textarea, select, button")?.focus();
-}
-
 /** An object shows its fields only once it is added, which also ends a recursive schema. */
-function objectField(slot: Slot): HTMLElement {
-  const body = element("div", "bench-nested");
-  const set = (value: unknown): void => {
-    slot.changed(value);
-    draw(value);
-    focusWithin(body);
-  };
-  const draw = (value: unknown): void => {
-    if (value === undefined) return body.replaceChildren(smallButton("Add", slot.name, () => set({})));
-    const remove = slot.required ? [] : [smallButton("Remove", slot.name, () => set(undefined))];
-    body.replaceChildren(...memberFields({ ...slot, value }), ...remove);
-  };
-  draw(slot.value);
-  return group(slot, body);
+function objectFields(slot: Slot, members: Map<string, Draft>): HTMLElement[] {
+  const { name, path, edits } = slot;
+  if (slot.value === undefined) return [smallButton("Add", name, () => edits.reshape(path, "{}", path))];
+  return [...memberFields(slot, members), ...(slot.required ? [] : [smallButton("Remove", name, () => edits.reshape(path, undefined, path))])];
 }
 
-function arrayField(slot: Slot): HTMLElement {
+function arrayFields(slot: Slot, items: Draft[]): HTMLElement[] {
+  const { path, edits } = slot;
   const schema = flatten(slot.schema.items, slot.root);
-  const body = element("div", "bench-nested");
-  let items = (slot.value ?? []) as unknown[];
-  const set = (next: unknown[]): void => {
-    items = next;
-    slot.changed(items.length > 0 || slot.required ? items : undefined);
+  const remove = (index: number): void => {
+    if (items.length === 1) edits.reshape(path, slot.required ? [] : undefined, path);
+    else edits.reshape([...path, index], undefined, [...path, Math.min(index, items.length - 2)]);
   };
-  const resize = (next: unknown[], focused: number): void => {
-    set(next);
-    draw();
-    focusWithin(body.children[focused]);
-  };
-  const row = (value: unknown, index: number): HTMLElement => {
+  const rows = items.map((value, index) => {
     const name = `${slot.name}[${index}]`;
-    const changed = (next: unknown): void => set(items.with(index, next === undefined ? blank(schema) : next));
-    const remove = smallButton("Remove", name, () => resize(items.toSpliced(index, 1), index));
-    return element("div", "bench-item", field({ root: slot.root, schema, name, required: true, value, changed }), remove);
-  };
-  const add = element("div", "", smallButton("Add", `to ${slot.name}`, () => resize([...items, blank(schema)], items.length)));
-  const draw = (): void => body.replaceChildren(...items.map(row), add);
-  draw();
-  return group(slot, body);
+    return element("div", "bench-item", field({ ...slot, schema, path: [...path, index], name, required: true, value }), smallButton("Remove", name, () => remove(index)));
+  });
+  const end = [...path, items.length];
+  return [...rows, element("div", "", smallButton("Add", `to ${slot.name}`, () => edits.reshape(end, blank(schema), end)))];
 }

@@ -2,7 +2,7 @@
 import { readListing, type Listing } from "./api.ts";
 import { currentSession } from "./caller.ts";
 import { badge, codeBlock, empty, heading, jsonBlock, muted, size } from "./controls.ts";
-import { element, failure } from "./view.ts";
+import { element, failure, keyed } from "./view.ts";
 
 /** A rule of thumb for English and JSON. Each model has its own tokenizer. */
 const BYTES_PER_TOKEN = 4;
@@ -14,13 +14,12 @@ interface Item {
   content: HTMLElement[];
 }
 
-export function modelScreen(): HTMLElement[] {
-  const body = element("div", "preview-screen");
-  readListing(currentSession().features).then(
-    (listing) => body.append(...listingView(listing)),
-    (cause) => body.append(failure("The listing is not available", cause)),
-  );
-  return [element("header", "bench-intro", heading("What the model sees"), muted("Only what this caller's features admit is listed.")), body];
+/** Returns the screen's introduction, and a function that fetches its body. */
+export function modelScreen(): [HTMLElement, () => Promise<HTMLElement[]>] {
+  return [
+    element("header", "bench-intro", heading("What the model sees"), muted("Only what this caller's features admit is listed.")),
+    () => readListing(currentSession().features).then(listingView, (cause) => [failure("The listing is not available", cause)]),
+  ];
 }
 
 function listingView(listing: Listing): HTMLElement[] {
@@ -57,7 +56,7 @@ function itemList(title: string, items: Item[]): HTMLElement[] {
     const meter = element("span", "bench-meter");
     meter.style.setProperty("--preview-share", `${(100 * bytes) / largest}%`);
     const summary = element("summary", "bench-summary", badge(kind), element("span", "bench-grow", name), meter, element("span", "bench-size", size(bytes)));
-    return element("details", "", summary, element("div", "bench-details", ...content));
+    return keyed(`${title} ${kind} ${name}`, element("details", "", summary, element("div", "bench-details", ...content)));
   });
   return [element("section", "bench-block", element("h3", "bench-caption", title), element("div", "bench-card bench-list bench-rows", ...rows))];
 }

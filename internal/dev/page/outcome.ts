@@ -1,9 +1,9 @@
 // What came of a call: its result, its logs and what it asked of the host.
 import type { HostCall, LogLine, Outcome } from "./api.ts";
-import { badge, button, codeBlock, control, empty, isObject, jsonBlock, milliseconds, muted, tabs, toned, type Child } from "./controls.ts";
+import { badge, button, codeBlock, control, empty, isObject, jsonBlock, longText, milliseconds, muted, tabs, toned, type Child } from "./controls.ts";
 import type { Entry } from "./memory.ts";
 import { offerTest } from "./save.ts";
-import { appendExcerpt, authorsFrame, placeLink, withFrameLinks } from "./source.ts";
+import { authorsLines, placeLink, withFrameLinks } from "./source.ts";
 import { element, type Tone } from "./view.ts";
 
 const LEVEL_TONES: Record<string, Tone> = { error: "error", warn: "warning" };
@@ -18,7 +18,7 @@ export function outcomeCard(entry: Entry): HTMLElement {
     [
       { title: "Result", content: () => [...(call.tool ? toolResult(outcome.result) : routeResult(outcome.result)), ...stack(outcome)] },
       { title: "JSON", content: () => [jsonBlock(outcome.result)] },
-      { title: "Logs", count: logs.length + outcome.logsLeftOut, content: () => rows(logs.map(logRow), outcome.logsLeftOut, "The call logged nothing.") },
+      { title: "Logs", count: logs.length + outcome.logsLeftOut, content: () => rows(logs.map((log) => logRow(log, outcome)), outcome.logsLeftOut, "The call logged nothing.") },
       {
         title: "Host calls",
         count: hostCalls.length + outcome.hostCallsLeftOut,
@@ -29,8 +29,10 @@ export function outcomeCard(entry: Entry): HTMLElement {
     (index) => (chosenTab = index),
   );
   const facts = element("span", "bench-facts", `${milliseconds(outcome.milliseconds)} · ${callerOf(entry)}`);
-  const head = element("header", "bench-card-head", badge(verdictOf(entry), outcome.failed ? "error" : "good"), facts, button("Save as a test", () => void offerTest(entry)));
-  return control("section", "bench-card", { ariaLabel: "Outcome" }, head, tabList, panel);
+  const head = element("header", "bench-card-head", badge(verdictOf(entry), outcome.failed ? "error" : "good"), facts);
+  if (!entry.isCut) head.append(button("Save as a test", () => void offerTest(entry)));
+  const body = entry.isCut ? [element("div", "bench-card-body", empty("This outcome was too large to keep through a reload."))] : [tabList, panel];
+  return control("section", "bench-card", { ariaLabel: "Outcome" }, head, ...body);
 }
 
 export function verdictOf({ call, outcome }: Entry): string {
@@ -60,9 +62,9 @@ function toolResult(result: Record<string, unknown>): Child[] {
 
 function contentBlock(block: unknown): HTMLElement {
   if (!isObject(block)) return jsonBlock(block);
-  if (block.type === "text" && typeof block.text === "string") return element("div", "bench-text", block.text);
+  if (block.type === "text" && typeof block.text === "string") return element("div", "bench-text", ...longText(block.text));
   const { uri, text, data, blob, mimeType } = isObject(block.resource) ? block.resource : block;
-  const shown = media(mimeType, data ?? blob) ?? (typeof text === "string" ? codeBlock(text) : jsonBlock(block));
+  const shown = media(mimeType, data ?? blob) ?? (typeof text === "string" ? codeBlock(...longText(text)) : jsonBlock(block));
   return titled([block.type, mimeType, uri].filter((word) => typeof word === "string").join(" · "), shown);
 }
 
@@ -81,23 +83,22 @@ function image(src: string): HTMLElement {
 
 function routeResult({ body, headers }: Record<string, unknown>): Child[] {
   const kind = isObject(headers) ? String(headers["content-type"] ?? "") : "";
-  const parts = [typeof body === "string" && kind && !kind.startsWith("application/json") ? codeBlock(body) : jsonBlock(body)];
+  const parts = [typeof body === "string" && kind && !kind.startsWith("application/json") ? codeBlock(...longText(body)) : jsonBlock(body)];
   if (typeof body === "string" && kind.startsWith("image/svg+xml")) parts.unshift(image(`data:image/svg+xml,${encodeURIComponent(body)}`));
   return isObject(headers) ? [...parts, titled("Headers", jsonBlock(headers))] : parts;
 }
 
-function stack({ failed, logs }: Outcome): Child[] {
-  const thrown = failed ? logs?.findLast(({ level, text }) => level === "error" && text.includes("\n    at ")) : undefined;
+function stack(outcome: Outcome): Child[] {
+  const thrown = outcome.failed ? outcome.logs?.findLast(({ level, text }) => level === "error" && text.includes("\n    at ")) : undefined;
   if (!thrown) return [];
-  const block = titled("Stack", codeBlock(...withFrameLinks(thrown.text)));
-  const place = authorsFrame(thrown.text);
-  if (place) appendExcerpt(block, place);
-  return [block];
+  // The log has more of a long message, which here would push the frames out of sight.
+  const text = thrown.text.replace(/^(?! {4}at )(.{300}).+$/gmu, "$1…");
+  return [titled("Stack", codeBlock(...withFrameLinks({ ...thrown, text }, outcome)), ...authorsLines(thrown, outcome))];
 }
 
-function logRow({ level, text, fromHost }: LogLine): HTMLElement {
-  const label = toned(element("span", "bench-level", level), LEVEL_TONES[level]);
-  return element("div", "bench-log", label, element("span", "bench-log-text", fromHost ? "sandbox: " : "", ...withFrameLinks(text)));
+function logRow(log: LogLine, outcome: Outcome): HTMLElement {
+  const label = toned(element("span", "bench-level", log.level), LEVEL_TONES[log.level]);
+  return element("div", "bench-log", label, element("span", "bench-log-text", log.fromHost ? "sandbox: " : "", ...withFrameLinks(log, outcome)));
 }
 
 function hostCallRow(call: HostCall): HTMLElement {

@@ -12,7 +12,7 @@ export async function offerTest(entry: Entry): Promise<void> {
   try {
     const draft = await ask("draft", { call, result: outcome.result, earlier: earlierWrites(entry) });
     const name = control("input", "bench-input", { value: `${call.tool ?? call.route} ${outcome.failed ? "fails" : "succeeds"}`, required: true });
-    const [test, fault] = jsonEditor(draft.test, () => {});
+    const [test, fault] = jsonEditor(draft.test);
     test.rows = 14;
     const verdict = control("div", "bench-verdict", { role: "alert" });
     const submit = control("button", "bench-button bench-primary", {}, "Run and save");

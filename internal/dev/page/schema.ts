@@ -12,12 +12,20 @@ export interface Schema {
   anyOf?: Schema[];
   oneOf?: Schema[];
   properties?: Record<string, Schema>;
+  additionalProperties?: unknown;
   required?: string[];
   items?: Schema | Schema[];
   format?: string;
   minimum?: number;
   maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+  minLength?: number;
   maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
+  pattern?: string;
 }
 
 /** Follows `$ref`, merges `allOf`, and reads "X or null" as X. A reference that leads back to itself adds nothing. */
@@ -56,19 +64,28 @@ export function choicesOf(schema: Schema): unknown[] | undefined {
   return schema.enum ?? (typeOf(schema) === "boolean" ? [true, false] : undefined);
 }
 
-/** Words the type and its bounds: "integer, 1 to 50". */
-export function summary(schema: Schema): string {
-  const { minimum, maximum, maxLength, format } = schema;
-  const words = [typeOf(schema) || (choicesOf(schema) ? "choice" : "JSON"), format];
-  if (minimum !== undefined && maximum !== undefined) words.push(`${minimum} to ${maximum}`);
-  else if (minimum !== undefined) words.push(`at least ${minimum}`);
-  else if (maximum !== undefined) words.push(`at most ${maximum}`);
-  if (maxLength !== undefined) words.push(`up to ${maxLength} characters`);
-  return words.filter(Boolean).join(", ");
+function range(least: number | undefined, most: number | undefined, unit = ""): string {
+  const count = (number: number): string => (unit ? `${number} ${unit}${number === 1 ? "" : "s"}` : String(number));
+  if (most === undefined) return least === undefined ? "" : `at least ${count(least)}`;
+  if (least === undefined) return `at most ${count(most)}`;
+  return least === most ? count(most) : `${least} to ${count(most)}`;
 }
 
-/** Returns the value with which a new item or object starts. */
-export function blank(schema: Schema): unknown {
-  const byType: Record<string, unknown> = { string: "", number: 0, integer: 0, array: [], object: {} };
-  return schema.default ?? choicesOf(schema)?.[0] ?? byType[typeOf(schema)] ?? null;
+/** Words the type and its bounds: "integer, 1 to 50". */
+export function summary(schema: Schema): string {
+  const bounds = { above: schema.exclusiveMinimum, below: schema.exclusiveMaximum, "in steps of": schema.multipleOf, matches: schema.pattern };
+  return [
+    typeOf(schema) || (choicesOf(schema) ? "choice" : "JSON"),
+    schema.format,
+    range(schema.minimum, schema.maximum),
+    range(schema.minLength, schema.maxLength, "character"),
+    range(schema.minItems, schema.maxItems, "item"),
+    ...Object.entries(bounds).map(([words, bound]) => bound !== undefined && `${words} ${bound}`),
+  ].filter(Boolean).join(", ");
+}
+
+/** Returns the text with which a new item starts. No number or choice is made up for the author. */
+export function blank(schema: Schema): string {
+  const byType: Record<string, string> = { string: '""', array: "[]", object: "{}" };
+  return choicesOf(schema) ? "" : (byType[typeOf(schema)] ?? "");
 }

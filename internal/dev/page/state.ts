@@ -25,8 +25,11 @@ export interface Catalog {
   tools: Tool[] | null;
   routes: Route[] | null;
   features: string[] | null;
+  secrets: string[] | null;
   /** The first is the server's own, and its name is "". */
   scenarios: { name: string; session: Session; trust: string }[] | null;
+  /** Why no scenario can be used now, or "". */
+  scenarioFault: string;
   startedWith: string;
 }
 

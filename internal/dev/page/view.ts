@@ -15,12 +15,51 @@ export function part(name: string): HTMLElement {
   return document.getElementById(`preview-${name}`)!;
 }
 
-/** Replaces a part's content. The focus goes to the same position in the new content, so that a build does not take it away. */
+/** Names the elements that hold something of the author's arrangement, by their nearest `data-key` and their order within it. */
+function arranged(parent: HTMLElement): Map<string, HTMLElement> {
+  const counts = new Map<string, number>();
+  const elements = [...parent.querySelectorAll<HTMLElement>("a, button, input, select, textarea, details, summary, [tabindex]")];
+  return new Map(
+    elements.map((each) => {
+      const kind = `${each.closest<HTMLElement>("[data-key]")?.dataset.key} ${each.tagName}`;
+      counts.set(kind, (counts.get(kind) ?? 0) + 1);
+      return [`${kind} ${counts.get(kind)}`, each];
+    }),
+  );
+}
+
+/** Replaces an element's content, and carries over the focus, the caret, the open panels and the scroll within. */
+export function replaceContent(parent: HTMLElement, ...children: HTMLElement[]): void {
+  const focused = document.activeElement;
+  const before = [...arranged(parent)].map(([name, old]) => ({ name, old, scrollTop: old.scrollTop }));
+  parent.replaceChildren(...children);
+  const after = arranged(parent);
+  for (const { name, old, scrollTop } of before) {
+    const made = after.get(name);
+    if (!made) continue;
+    if (old instanceof HTMLDetailsElement) made.toggleAttribute("open", old.open);
+    if (old === focused) {
+      made.focus({ preventScroll: true });
+      const { selectionStart, selectionEnd } = old as HTMLInputElement;
+      if (typeof selectionStart === "number") (made as HTMLInputElement).setSelectionRange(selectionStart, selectionEnd);
+    }
+    if (scrollTop) made.scrollTop = scrollTop;
+  }
+}
+
 export function redraw(name: string, ...children: HTMLElement[]): void {
-  const focusable = (): HTMLElement[] => [...part(name).querySelectorAll<HTMLElement>("a, button, input, select, textarea, summary, [tabindex]")];
-  const position = focusable().indexOf(document.activeElement as HTMLElement);
-  part(name).replaceChildren(...children);
-  focusable()[position]?.focus({ preventScroll: true });
+  replaceContent(part(name), ...children);
+}
+
+/** Gives an element the name by which replaceContent finds its successor. */
+export function keyed<Made extends HTMLElement>(key: string, made: Made): Made {
+  made.dataset.key = key;
+  return made;
+}
+
+/** Tells a screen reader. */
+export function announce(text: string): void {
+  part("announcement").textContent = text;
 }
 
 export function showStatus(tone: Tone, text: string): void {

@@ -46,7 +46,7 @@ await visit(async ({ page, see, uncaught }) => {
   assert.equal(await outcome.getByRole("img").evaluate((image) => image.decode().then(() => image.naturalWidth)), 200);
   await field("Arguments as JSON").fill("{");
   await run();
-  await see("The input is not JSON");
+  await see("The input is not JSON: ");
   await field("Arguments as JSON").fill('{"mode": "throw", "repeat": 2}');
   assert.deepEqual([await field("mode").inputValue(), await field("repeat").inputValue()], ["throw", "2"]);
 
@@ -110,7 +110,7 @@ await visit(async ({ page, see, uncaught }) => {
 
   // The history outlasts a reload, and brings back a call's input and caller.
   await page.reload();
-  const { history } = JSON.parse(await page.evaluate(() => Object.values(sessionStorage)[0]));
+  const { history } = JSON.parse(await page.evaluate(() => Object.values(sessionStorage).find((text) => text.startsWith('{"history"'))));
   const storedCalls = JSON.stringify(history.map((entry) => entry.outcome.hostCalls));
   assert.match(storedCalls, /data\.write/);
   assert.doesNotMatch(storedCalls, /Monday|Postgres/);

@@ -1,0 +1,24 @@
+package dev_test
+
+import (
+	"strings"
+	"testing"
+
+	"neuralis/internal/testenv"
+)
+
+func shopPackage(t *testing.T) string {
+	dir := t.TempDir()
+	testenv.Must(t, testenv.CopySource("testdata/shop", dir))
+	return dir
+}
+
+func TestSlowBrowserSendsWhatItShows(t *testing.T) {
+	chromium, dir, flagged := needChromium(t), shopPackage(t), shopPackage(t)
+	run(t, "-C", dir, "add", "secret", "SHOP_KEY")
+	dev := startDev(t, dir, "--trace")
+	browse(t, chromium, "shop.mjs", dev.url+"/#tool/refund", dir, startDev(t, flagged, "--scenario", "visitor").url, flagged)
+	if strings.Contains(dev.printed(), "plum") {
+		t.Errorf("the log has the secret:\n%s", dev.printed())
+	}
+}
