@@ -60,13 +60,15 @@ export class SecretsScreen {
     const change = async (method: string, payload: string): Promise<void> => {
       const endpoint = this.route(method, name)!;
       if (running.has(endpoint.id)) return;
+      const typed = value.value.trim();
       value.value = "";
       value.focus();
       const refusal = await send(endpoint, { ...blankInput(endpoint), payload }).then(
         ({ outcome: { failed, result } }) => (failed ? `${result.status} ${isObject(result.body) ? (result.body.error ?? "") : ""}` : ""),
         (cause: Error) => cause.message,
       );
-      const message = refusal ? `was not changed: ${refusal}` : `is ${method === "PUT" ? "set" : "removed"}`;
+      // An author's own route may quote the value that it refuses.
+      const message = refusal ? `was not changed: ${typed ? refusal.replaceAll(typed, "…") : refusal}` : `is ${method === "PUT" ? "set" : "removed"}`;
       markFaults(form, refusal ? [{ pointer: name, message }] : []);
       announce(`${name} ${message}`);
       this.changed();

@@ -73,7 +73,6 @@ await visit(async ({ page, see, uncaught }) => {
   await field("order").press("Enter");
   await gives('got {"order":"o-1","lines":[-3]}');
   assert.equal(sent.at(-1).payload, await json.inputValue());
-  await page.frameLocator('iframe[title="Cards"]').locator("iframe").waitFor();
 
   // Broken JSON outlasts a change of the caller, and a number keeps its digits.
   const broken = '{"order": "o-1", "lines": [1234567890123456789]';
@@ -187,6 +186,13 @@ await visit(async ({ page, see, uncaught }) => {
   await page.keyboard.press("Enter");
   await hasFocus(role("heading", "refund"));
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+
+  // A card that matches the tool is drawn beside the outcome.
+  edit("package.json", '["pay"]', '["refund"]');
+  edit("package.json", "1.0.0", "1.0.1");
+  await page.getByText("1.0.1").waitFor({ state: "attached" });
+  await run();
+  await page.frameLocator('iframe[title="Cards"]').frameLocator("iframe").getByText("A receipt").waitFor();
 
   // Under --scenario, a broken testing.json shows its finding, with a link to the line.
   await page.goto(`${flaggedAddress}/#tool/refund`);
