@@ -72,7 +72,7 @@ export interface Listing {
 
 interface Actions {
   call: [Call, Outcome];
-  draft: [{ call: Call; result: unknown; earlier: Call[] }, { test: string; notes: string[] | null }];
+  draft: [{ call: Call; result: unknown; earlier: Call[] }, { name: string; test: string; notes: string[] | null }];
   save: [{ name: string; test: string }, { file: string; line: number }];
   secrets: [Pick<Call, "scenario" | "session">, Record<string, SecretState>];
   reset: [{ scenario: string }, unknown];

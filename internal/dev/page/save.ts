@@ -11,7 +11,7 @@ export async function offerTest(entry: Entry): Promise<void> {
   const dialog = openDialog("Save as a test", body);
   try {
     const draft = await ask("draft", { call, result: outcome.result, earlier: earlierWrites(entry) });
-    const name = control("input", "bench-input", { value: `${call.tool ?? call.route} ${outcome.failed ? "fails" : "succeeds"}`, required: true });
+    const name = control("input", "bench-input", { value: draft.name, required: true });
     const [test, fault] = jsonEditor(draft.test);
     test.rows = 14;
     const verdict = control("div", "bench-verdict", { role: "alert" });

@@ -91,6 +91,7 @@ await visit(async ({ page, see, uncaught }) => {
   await role("button", "Run").click();
   await gives('needs the feature "notes.write"');
   await role("button", "Save as a test").click();
+  assert.equal(await field("Name").inputValue(), "note_add fails (viewer)");
   await saveAs("a viewer is refused");
   await open("What the model sees");
   await page.locator("summary", { hasText: "note_find" }).waitFor();
