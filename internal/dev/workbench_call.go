@@ -76,7 +76,7 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 	}
 	outcome, started := &callOutcome{World: instance.id}, time.Now()
 	var called sandbox.ToolResult
-	instance.host.Observe(outcome.log, outcome.trace, func() { called = call.result(ctx, instance.host) })
+	instance.host.Observe(outcome.log, outcome.trace, func() { called = call.run(ctx, instance.host) })
 	outcome.Milliseconds = float64(time.Since(started)) / float64(time.Millisecond)
 	outcome.Result, outcome.Failed = called.JSON, called.IsError
 
@@ -89,14 +89,8 @@ func (b *workbench) Call(ctx context.Context, parent *sandbox.Host, call workben
 	return outcome, nil
 }
 
-// run returns the result as a test sees it.
-func (c workbenchCall) run(ctx context.Context, host *sandbox.Host) (result json.RawMessage, failed, crashed bool) {
-	called := c.result(ctx, host)
-	return called.JSON, called.IsError, called.Crash != nil
-}
-
-// result gives a route's response in the form of a tool's result.
-func (c workbenchCall) result(ctx context.Context, host *sandbox.Host) sandbox.ToolResult {
+// run returns the result as a test sees it. A route's response comes in the form of a tool's result.
+func (c workbenchCall) run(ctx context.Context, host *sandbox.Host) sandbox.ToolResult {
 	payload, session := json.RawMessage(strings.TrimSpace(c.Payload)), sandbox.Session(c.Session)
 	if c.Tool != "" {
 		return host.CallTool(ctx, c.Tool, payload, session)

@@ -105,18 +105,18 @@ func (r recorder) replay(ctx context.Context, calls []workbenchCall) (*recording
 	defer host.Close()
 	made, last := &recording{calls: calls, checks: document.NewObject()}, len(calls)-1
 	for i, call := range calls[:last] {
-		if _, failed, _ := call.run(ctx, host); failed || firstUnanswered(sent) != "" {
+		if call.run(ctx, host).IsError || firstUnanswered(sent) != "" {
 			made.unusable = append(made.unusable, i)
 		}
 		sent = nil
 	}
-	output, failed, crashed := calls[last].run(ctx, host)
-	made.failed, made.crashed, made.unanswered = failed, crashed, firstUnanswered(sent)
-	result := document.ParseValue("", output)
+	called := calls[last].run(ctx, host)
+	made.failed, made.crashed, made.unanswered = called.IsError, called.Crash != nil, firstUnanswered(sent)
+	result := document.ParseValue("", called.JSON)
 	if result == nil {
 		return nil, fmt.Errorf("the result is too large or too deep for %s", scenario.FileName)
 	}
-	if crashed { // only the author may say that a crash is expected
+	if made.crashed { // only the author may say that a crash is expected
 		result.Children = result.MembersExcept("isError", "status")
 	}
 	document.SetMember(made.checks, "expected", result)

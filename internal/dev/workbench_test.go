@@ -56,6 +56,9 @@ func TestWorkbenchRoutes(t *testing.T) {
 		dev.expect("200", "POST /_workbench/reset", read)
 		dev.expect(`200 {"status":404`, call, read)
 	})
+	t.Run("each fault has its pointer, also past the ten of the message", func(*testing.T) {
+		dev.expect(`200 {"pointer":"/values/11","message":"must be a number, not null"}`, call, `{"tool": "chart", "payload": "{\"values\": [`+strings.Repeat("true,", 11)+`null]}"}`)
+	})
 	t.Run("a long log keeps its stack", func(*testing.T) {
 		loud := `{"tool": "chart", "payload": "{\"mode\": \"throw\", \"repeat\": 300}"}`
 		dev.expect(`200 "logsLeftOut":101`, call, loud)

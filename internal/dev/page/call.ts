@@ -5,15 +5,12 @@ import { textOf } from "./draft.ts";
 import { Editor } from "./editor.ts";
 import { blankInput, type Endpoint } from "./endpoint.ts";
 import { focusFirstFault } from "./faults.ts";
-import { memory, type Entry, type Input } from "./memory.ts";
+import { memory, shown, type Entry, type Input } from "./memory.ts";
 import { outcomeCard, verdictOf } from "./outcome.ts";
 import { running, send } from "./send.ts";
 import { placeLink } from "./source.ts";
 import { announce, element, failure, replaceContent } from "./view.ts";
 import { cardsFor } from "./widgets.ts";
-
-/** By screen, the entry that the author has opened or last made, or why the last call was not made. */
-export const shown = new Map<string, Entry | Error>();
 
 export class CallScreen {
   readonly parts: HTMLElement[];

@@ -43,6 +43,8 @@ interface Memory {
 }
 
 export const memory: Memory = { startedWith: "", scenario: "", session: {}, inputs: {}, history: [] };
+/** By screen, the entry that the author has opened or last made, or why the last call was not made. */
+export const shown = new Map<string, Entry | Error>();
 const screensWithSecrets = new Set<string>();
 
 const keyOf = (packageId: string, name: string): string => `neuralis-workbench-2:${name}:${packageId}`;
@@ -101,6 +103,11 @@ export function addToHistory(entry: Entry, setsSecret: boolean): void {
   if (setsSecret && entry.call.payload) entry.input.payload = entry.call.payload = DUMMY_BODY;
   if (entry.outcome.holdsSecret) screensWithSecrets.add(entry.screen);
   memory.history = [entry, ...memory.history].slice(0, MAX_HISTORY);
+}
+
+export function clearHistory(): void {
+  memory.history = [];
+  shown.clear();
 }
 
 /** Returns the calls, oldest first, that may have made the data which an entry's call found. */

@@ -2,7 +2,7 @@
 import { lacks } from "./caller.ts";
 import { button, control, milliseconds, toned, type Child } from "./controls.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { memory, type Entry } from "./memory.ts";
+import { clearHistory, type Entry } from "./memory.ts";
 import { callerOf, verdictOf } from "./outcome.ts";
 import { running } from "./send.ts";
 import { element, keyed, part, redraw } from "./view.ts";
@@ -54,7 +54,7 @@ export function showScreens(endpoints: Endpoint[], pages: Page[], currentId: str
   );
 }
 
-export function showHistory(entries: Entry[], shown: unknown, open: (entry: Entry) => void): void {
+export function showHistory(entries: Entry[], shown: Entry | Error | undefined, open: (entry: Entry) => void): void {
   const items = entries.map((entry, index) => {
     const { call, outcome } = entry;
     const name = element("span", "bench-nav-name bench-name", call.tool ?? call.route ?? "");
@@ -64,7 +64,7 @@ export function showHistory(entries: Entry[], shown: unknown, open: (entry: Entr
     return control("button", "bench-nav-item bench-history", properties, name, " ", verdict, " ", facts);
   });
   const clear = (): void => {
-    memory.history = [];
+    clearHistory();
     showHistory([], undefined, open);
     part("filter").focus();
   };

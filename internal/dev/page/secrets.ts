@@ -3,6 +3,7 @@ import { ask, type SecretState } from "./api.ts";
 import { refusalWarning } from "./call.ts";
 import { currentSession } from "./caller.ts";
 import { badge, button, control, heading, isObject, labelled, muted, submitOnEnter } from "./controls.ts";
+import { NO_VALUE } from "./draft.ts";
 import { blankInput, type Endpoint } from "./endpoint.ts";
 import { markFaults, withFaults } from "./faults.ts";
 import { memory } from "./memory.ts";
@@ -80,7 +81,7 @@ export class SecretsScreen {
     form.onsubmit = (event) => {
       event.preventDefault();
       if (value.value.trim()) return void change("PUT", JSON.stringify({ value: value.value }));
-      markFaults(form, [{ pointer: name, message: "needs a value" }]);
+      markFaults(form, [{ pointer: name, message: NO_VALUE }]);
       value.focus();
     };
     this.rows.set(name, form);

@@ -1,10 +1,10 @@
 // Decides which screen the page shows, from the address and the last build.
-import { CallScreen, shown } from "./call.ts";
+import { CallScreen } from "./call.ts";
 import { currentSession, showCaller } from "./caller.ts";
 import { endpointsOf, type Endpoint } from "./endpoint.ts";
 import { findingsScreen, showErrors } from "./findings.ts";
 import { focusScreen, listenToKeys, setMenu } from "./keyboard.ts";
-import { followStart, memory, recall, store, type Entry } from "./memory.ts";
+import { followStart, memory, recall, shown, store, type Entry } from "./memory.ts";
 import { modelScreen } from "./model.ts";
 import { hashOf, showHistory, showScreens, type Page } from "./navigation.ts";
 import { SecretsScreen } from "./secrets.ts";

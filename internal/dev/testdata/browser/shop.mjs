@@ -165,6 +165,12 @@ await visit(async ({ page, see, uncaught }) => {
   await state("not set");
   assert.doesNotMatch((await page.content()) + (await field("SHOP_KEY").inputValue()), /plum/);
   await field("SHOP_KEY").fill("an unsent plum");
+  await open("refund");
+  await run();
+  await gives("as local-user");
+  const [draft] = await Promise.all([page.waitForRequest("**/_workbench/draft"), role("button", "Save as a test").click()]);
+  assert.match(draft.postData(), /PUT secrets\/SHOP_KEY/);
+  assert.doesNotMatch(draft.postData(), /plum/);
   await page.reload();
   assert.match(await stored(), /DELETE secrets/);
   assert.doesNotMatch(await stored(), /plum/);
