@@ -46,6 +46,10 @@ func TestSyncKeepsTheAuthorsWork(t *testing.T) {
 		t.Errorf("a mock is hidden or left over:\n%s", output)
 	}
 
+	testenv.Must(t, os.Remove(filepath.Join(dir, "src/tools/shop_search.ts")))
+	contains(t, mustRun(t, dir, "add", "api", "--sync"), "src/tools/shop_search.ts was missing")
+	contains(t, testenv.Read(t, dir, "src/tools/shop_search.ts"), "api.search(")
+
 	edit("src/api/operations.ts", "export const api", "// Mine.\nexport const api")
 	edit("api.yaml", "/things/search", "/things/find")
 	before := testenv.Read(t, dir, "testing.json")

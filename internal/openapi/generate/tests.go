@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"regexp"
@@ -78,7 +77,7 @@ func (f *testFile) follow(p *planner, api *openapi.API, tools []*tool) {
 		case !t.isNew && !p.hasFiles(t.Name):
 			tests.follow(t.Test, nil, false)
 		case t.fresh.SampleInput != nil:
-			t.Test = tests.follow(t.Test, testFor(api, t, root.Get("scenarios", api.Folder, "secrets")), t.isNew)
+			t.Test = tests.follow(t.Test, testFor(api, t), t.isNew)
 		case t.isNew:
 			p.note("%s has no test: no arguments were found that its schema accepts", t.Name)
 		}
@@ -163,17 +162,18 @@ func mockFor(t *tool) *document.Value {
 		"status", document.NewNumber(strconv.Itoa(t.fresh.SampleStatus)), "body", t.fresh.SampleAnswer)
 }
 
-func testFor(api *openapi.API, t *tool, secrets *document.Value) *document.Value {
+func testFor(api *openapi.API, t *tool) *document.Value {
 	request := document.ObjectOf("method", t.Request.Method, "url", addressOf(t.Request))
 	requests, headers := []*document.Value{request}, document.NewObject()
 	for _, name := range firstSecrets(t.Request) {
-		switch login, value := api.Logins[name], secrets.Get(name).Str(); login.Kind {
+		// Matchers, so that the test passes with any key, such as one from --secret.
+		switch login := api.Logins[name]; login.Kind {
 		case "bearer":
-			document.SetMember(headers, "authorization", document.NewString("Bearer "+value))
+			document.SetMember(headers, "authorization", document.ObjectOf("$matches", "^Bearer .+$"))
 		case "basic":
-			document.SetMember(headers, "authorization", document.NewString("Basic "+base64.StdEncoding.EncodeToString([]byte(value))))
+			document.SetMember(headers, "authorization", document.ObjectOf("$matches", "^Basic .+$"))
 		case "header":
-			document.SetMember(headers, strings.ToLower(login.Name), document.NewString(value))
+			document.SetMember(headers, strings.ToLower(login.Name), document.ObjectOf("$matches", "^.+$"))
 		case "oauth":
 			document.SetMember(headers, "authorization", document.NewString("Bearer "+dummyToken))
 			requests = slices.Insert(requests, len(requests)-1, document.ObjectOf("method", "POST", "url", login.TokenURL))

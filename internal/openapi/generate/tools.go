@@ -64,6 +64,12 @@ func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, name
 			tools = append(tools, &tool{WrittenTool: old})
 		}
 	}
+	for _, t := range tools {
+		if vfs.Present(p.pkg.Abs(schemaPath(t.Name))) && !vfs.Present(p.pkg.Abs(handlerPath(t.Name))) {
+			p.writeHandler(api, t)
+			p.note("%s was missing, and is written again; to remove a tool, delete %s too", handlerPath(t.Name), schemaPath(t.Name))
+		}
+	}
 	return tools, nil
 }
 
@@ -111,8 +117,7 @@ func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry) error {
 	p.Report.Tokens += entry.Tokens
 	if t.isNew {
 		p.write(schemaPath(t.Name), nil, document.Indent(file)+"\n")
-		p.write(handlerPath(t.Name), nil, strings.NewReplacer("__FOLDER__", api.Folder, "__NAME__", document.QuoteJSON(t.Name), "__FUNCTION__", t.Function).
-			Replace(templates.Read(templates.FS, "api/handler.ts")))
+		p.writeHandler(api, t)
 		p.provideFeatures(api, file)
 		if t.fresh.Cut != "" {
 			entry.Details = []string{"to fit the budget, " + t.fresh.Cut}
@@ -129,6 +134,11 @@ func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry) error {
 	}
 	t.Request, t.File = t.fresh.Request, document.Compact(file)
 	return nil
+}
+
+func (p *planner) writeHandler(api *openapi.API, t *tool) {
+	marks := strings.NewReplacer("__FOLDER__", api.Folder, "__NAME__", document.QuoteJSON(t.Name), "__FUNCTION__", t.Function)
+	p.write(handlerPath(t.Name), nil, marks.Replace(templates.Read(templates.FS, "api/handler.ts")))
 }
 
 // updateSchema merges the document's changes into the author's file, and words them.
