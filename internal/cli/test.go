@@ -141,6 +141,9 @@ func (t *testCommand) printPackage(selected *project.Selection, dir string, run 
 		fmt.Fprintln(t.stdout, printer.Style.Bold(diag.Printable(selected.Shown(dir))))
 	}
 	output.release()
+	if t.format == "text" {
+		fmt.Fprint(t.stdout, run.FileToSave())
+	}
 	if t.format != "json" && run.Late.Tally() != "" {
 		_ = t.reportAside(diag.Report{Findings: run.Late, Summary: "ran the tests"}) // the exit status is decided later
 	}

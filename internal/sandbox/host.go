@@ -52,6 +52,8 @@ type Settings struct {
 	Trace func(HostCall)
 	// Watch receives the same calls unmasked, as soon as each is answered. It must not show them. It may be nil.
 	Watch func(HostCall)
+	// FallbackMock may choose one of the scenario's mocks for a request that none matches. It may be nil.
+	FallbackMock func(HostCall) *scenario.Mock
 	// OnInstanceEnd receives the memory of each instance as it ends, for whatever reason. It may be nil.
 	OnInstanceEnd func(memory []byte)
 	// SkipWaits makes the clock jump to a timer.

@@ -120,6 +120,9 @@ func (h *Host) mocked(record *HostCall) (scenario.Response, bool) {
 	if h.settings.Scenario != nil {
 		record.Mock = h.settings.Scenario.Find(record.Request())
 	}
+	if record.Mock == nil && h.settings.FallbackMock != nil {
+		record.Mock = h.settings.FallbackMock(*record)
+	}
 	if record.Mock == nil {
 		return scenario.Response{}, false
 	}

@@ -55,6 +55,7 @@ type fuzzer struct {
 	tool  *kernel.Tool
 
 	limit       time.Duration // of a call, during the search
+	hasJudged   bool
 	seen        map[string]bool
 	reportedFor map[string]string // the tool, by the key of a bug; shared by a package's fuzzers
 	failedMocks map[*scenario.Mock]bool
@@ -92,8 +93,14 @@ func (t *tester) fuzz(ctx context.Context, testFiles []string) error {
 		if err := f.search(ctx, t.options.Fuzz.Inputs); err != nil {
 			return err
 		}
-		f.Elapsed = time.Since(started)
+		f.Elapsed, f.Skipped = time.Since(started), !f.hasJudged && f.OK()
 		t.addResult(f.Result)
+	}
+	if len(tools) > 0 && countSkipped(t.Results[len(t.Results)-len(tools):]) == len(tools) {
+		t.addLate(t.Package.Overrides.Merge(diag.List{
+			ruleTestingNoTests.At(diag.InFile(t.Package.Abs(scenario.FileName)), "fuzzing could judge no call of any tool").
+				WithHint("call a tool in a test that has the mocks and the secrets that it needs; fuzzing starts from there"),
+		}))
 	}
 	return nil
 }
@@ -177,7 +184,7 @@ func (f *fuzzer) accepts(input *document.Value) bool {
 // A fresh instance costs as much as ten calls.
 func (f *fuzzer) callInRow(ctx context.Context, from *origin, inputs []*document.Value, keepsData bool) (made int, err error) {
 	p := probe{origin: from}
-	t, err := f.begin(f.settingsFor(p, f.limit), from.session)
+	t, err := f.begin(f.settingsFor(p, f.limit), from)
 	if err != nil {
 		return 0, err
 	}
@@ -211,6 +218,9 @@ func (f *fuzzer) failMocks(ctx context.Context, from *origin, input *document.Va
 	if err != nil || sound.bug != nil {
 		return err
 	}
+	if input == from.input {
+		from.requests = sound.requests
+	}
 	uses := map[*scenario.Mock]int{}
 	for _, request := range sound.requests {
 		mock, earlier := request.Mock, uses[request.Mock]
@@ -238,7 +248,7 @@ func (f *fuzzer) try(ctx context.Context, p probe, inputs ...*document.Value) (*
 	if p.fault != nil {
 		f.Fuzzing.Faults++
 	}
-	seen, err := f.observe(ctx, f.settingsFor(p, f.limit), inputs, p.origin.session)
+	seen, err := f.observe(ctx, f.settingsFor(p, f.limit), inputs, p.origin)
 	if err != nil {
 		return nil, err
 	}

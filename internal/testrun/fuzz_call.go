@@ -22,6 +22,7 @@ import (
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/project"
 	"neuralis/internal/sandbox"
+	"neuralis/internal/sandbox/scenario"
 )
 
 const (
@@ -42,9 +43,11 @@ type observation struct {
 	wasError []bool // for each input
 
 	bug *bug // nil if the call was sound, or not judged
-	// A call is not judged after a request that no mock answers, or if it throws for want of a secret.
+	// A call is not judged after a request that no mock answers, if a lent answer may be why it failed, or if it throws for want of a secret.
 	unmocked    string
 	lacksSecret bool
+
+	loan string // the first answer that was lent to the last call, in words
 
 	requests []sandbox.HostCall // the first ones
 	read     map[string]bool    // the paths of the files and folders that were read
@@ -60,13 +63,14 @@ var missingSecret = regexp.MustCompile(`the secret \w+ is not set for this proje
 // A trial is a fresh instance with fresh data, and what has come of its calls.
 type trial struct {
 	*observation
-	fuzzer  *fuzzer
-	host    *sandbox.Host
-	session sandbox.Session
-	limit   time.Duration
+	fuzzer *fuzzer
+	host   *sandbox.Host
+	from   *origin
+	limit  time.Duration
 
 	// These are of the current call.
 	stop           context.CancelFunc
+	lender         *lender
 	stack          string
 	written        []string
 	problem, cause string // a line of the log that fails the call: in words, and as it was logged
@@ -82,17 +86,17 @@ func (f *fuzzer) settingsFor(p probe, limit time.Duration) sandbox.Settings {
 }
 
 // begin opens a trial, whose host the caller must close. The settings must have a scenario.
-func (f *fuzzer) begin(settings sandbox.Settings, session sandbox.Session) (_ *trial, err error) {
-	t := &trial{observation: &observation{read: map[string]bool{}}, fuzzer: f, session: session, limit: settings.Timeout}
+func (f *fuzzer) begin(settings sandbox.Settings, from *origin) (_ *trial, err error) {
+	t := &trial{observation: &observation{read: map[string]bool{}}, fuzzer: f, from: from, limit: settings.Timeout}
 	settings.FreshData, settings.SkipWaits, settings.RawErrors = true, true, false
-	settings.Log, settings.Watch, settings.Trace = t.log, t.watch, nil
+	settings.Log, settings.Watch, settings.Trace, settings.FallbackMock = t.log, t.watch, nil, t.borrow
 	t.host, err = f.suite.Programs.Start(settings)
 	return t, err
 }
 
 // observe makes a list of calls in a trial of their own. Its error is the environment's fault.
-func (f *fuzzer) observe(ctx context.Context, settings sandbox.Settings, inputs []*document.Value, session sandbox.Session) (*observation, error) {
-	t, err := f.begin(settings, session)
+func (f *fuzzer) observe(ctx context.Context, settings sandbox.Settings, inputs []*document.Value, from *origin) (*observation, error) {
+	t, err := f.begin(settings, from)
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +117,14 @@ func (t *trial) log(line sandbox.Line) {
 	}
 }
 
+// borrow returns the trial's own copy of the mock that the lender chose, which may be one that fails.
+func (t *trial) borrow(call sandbox.HostCall) *scenario.Mock {
+	if mock := t.lender.lend(call); mock != nil {
+		return t.host.Scenario().Mocks[slices.Index(t.from.scenario.Mocks, mock)]
+	}
+	return nil
+}
+
 func (t *trial) watch(call sandbox.HostCall) {
 	switch {
 	case call.Unanswered:
@@ -120,6 +132,7 @@ func (t *trial) watch(call sandbox.HostCall) {
 		t.stop()
 	case call.Mock != nil && len(t.requests) < maxKeptRequests:
 		t.requests = append(t.requests, call)
+		t.lender.noteAnswer(call.Mock)
 	case strings.HasPrefix(call.Function, "data.") && call.Error == "" && call.Package == t.fuzzer.pkg.ID:
 		if t.read[call.Target] = true; call.Function == "data.write" {
 			t.written = append(t.written, call.Target)
@@ -143,8 +156,8 @@ func (t *trial) call(ctx context.Context, input *document.Value) {
 	ctx, t.stop = context.WithCancel(ctx)
 	defer t.stop()
 	f, started := t.fuzzer, time.Now()
-	t.stack, t.written = "", nil
-	result := t.host.CallTool(ctx, f.tool.Name, []byte(document.Compact(input)), t.session)
+	t.stack, t.written, t.lender = "", nil, newLender(t.from, input, f.tool.InputSchema)
+	result := t.host.CallTool(ctx, f.tool.Name, []byte(document.Compact(input)), t.from.session)
 	t.inputs, t.wasError = append(t.inputs, input), append(t.wasError, result.IsError)
 	switch crash := result.Crash; {
 	case t.unmocked != "":
@@ -160,6 +173,11 @@ func (t *trial) call(ctx context.Context, input *document.Value) {
 	case t.problem != "":
 		t.bug = f.newBug(t.problem, t.cause)
 	}
+	t.loan = t.lender.loan
+	if t.lender.doubted != "" && (t.bug != nil || len(t.written) > 0) { // a later call could trip over what this one wrote
+		t.bug, t.unmocked = nil, t.host.Secrets().Mask(t.lender.doubted)
+	}
+	f.hasJudged = f.hasJudged || t.unmocked == "" && !t.lacksSecret && !result.Refused
 }
 
 func describeRequest(call sandbox.HostCall) string {

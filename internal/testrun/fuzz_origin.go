@@ -27,8 +27,9 @@ var fuzzTime = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 type origin struct {
 	scenario *scenario.Scenario
 	session  sandbox.Session
-	data     map[string]string // the files at the time of the call
-	input    *document.Value   // nil if no test called the tool
+	data     map[string]string  // the files at the time of the call
+	input    *document.Value    // nil if no test called the tool
+	requests []sandbox.HostCall // those that the call makes
 }
 
 // noteOrigin is called before a test's call of a tool. It does nothing unless the tools will be fuzzed.
@@ -43,7 +44,7 @@ func (a *attempt) noteOrigin(name string, input json.RawMessage, session sandbox
 	if !mayCall(a.host, name, session) {
 		return
 	}
-	from := &origin{a.host.Scenario(), session, filesOf(a.host), document.ParseValue("", input)}
+	from := &origin{scenario: a.host.Scenario(), session: session, data: filesOf(a.host), input: document.ParseValue("", input)}
 	isSame := func(other *origin) bool {
 		return other.scenario == from.scenario && document.Equal(other.input, from.input) && maps.Equal(other.data, from.data) && reflect.DeepEqual(other.session, session)
 	}

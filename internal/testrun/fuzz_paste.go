@@ -23,14 +23,16 @@ import (
 
 // A Reproduction is a call that fuzzing found to fail, as a test for testing.json.
 type Reproduction struct {
-	Fault string          `json:"fault,omitempty"` // how a request failed
-	Test  *document.Value `json:"test"`
+	Fault string `json:"fault,omitempty"` // how a request failed
+	// LentAnswer says which request got the answer of a mock that does not match it.
+	LentAnswer string          `json:"lentAnswer,omitempty"`
+	Test       *document.Value `json:"test"`
 	// Scenarios has the test's scenario, unless the file has one that will do.
 	Scenarios *document.Value `json:"scenarios,omitempty"`
 	// Confirmed means that the test was run, and failed in the same way.
 	Confirmed bool `json:"confirmed"`
 
-	isWholeFile bool // there is no testing.json yet
+	lacksFile bool // there is no testing.json yet
 }
 
 // confirm writes the shortest test that shows a bug, and runs it as it would run once pasted.
@@ -42,11 +44,11 @@ func (f *fuzzer) confirm(ctx context.Context, p probe, seen *observation) (failu
 		inputs = scenario.Masked(inputs, secrets)
 	}
 	name := fmt.Sprintf("%s-%04x", f.tool.Name, crc32.ChecksumIEEE([]byte(f.tool.Name+found.key))&0xffff)
-	paste := &Reproduction{isWholeFile: !scenario.Exists(f.pkg.Package)}
+	paste := &Reproduction{LentAnswer: secrets.Mask(seen.loan), lacksFile: !scenario.Exists(f.pkg.Package)}
 	// This returns whether the bug shows under a scenario and nothing else: a pasted test must need none of this run's flags.
 	fails := func(world *scenario.Scenario, session sandbox.Session) bool {
 		var again *observation
-		if again, err = f.observe(ctx, sandbox.Settings{Scenario: world, Timeout: f.fullLimit()}, inputs.Children, session); err != nil || !again.shows(found.key) {
+		if again, err = f.observe(ctx, sandbox.Settings{Scenario: world, Timeout: f.fullLimit()}, inputs.Children, &origin{session: session}); err != nil || !again.shows(found.key) {
 			return false
 		}
 		found = again.bug
@@ -210,34 +212,50 @@ func addMocks(world *document.Value, requests []sandbox.HostCall, secrets *secre
 	}
 }
 
-// lines shows the call and the test. No line is shortened, since it is to be pasted. r may be nil.
-func (r *Reproduction) lines() []string {
-	if r == nil {
-		return nil
-	}
+// lines shows the call and, if asked, the test. No line of that is shortened, since it is to be pasted.
+func (r *Reproduction) lines(withTest bool) []string {
 	var lines []string
 	label := "input: "
 	for _, input := range document.Each(slices.Concat([]*document.Value{r.Test}, r.Test.Get("steps").Items()), "input") {
 		lines, label = append(lines, label+diag.Shorten(pasteable(input), maxLineLength)), "then: "
 	}
-	if r.Fault != "" {
-		lines = append(lines, "when: "+diag.Printable(diag.Shorten(r.Fault, maxLineLength)))
+	if when := cmp.Or(r.Fault, r.LentAnswer); when != "" {
+		lines = append(lines, "when: "+diag.Printable(diag.Shorten(when, maxLineLength)))
 	}
-	switch {
-	case r.isWholeFile:
-		file := document.ObjectOf("schema_version", document.NewNumber("1"), "scenarios", r.Scenarios, "tests", document.NewArray(r.Test))
-		lines = append(lines, "To keep it, save this as "+scenario.FileName+":", "  "+pasteable(file))
-	case r.Scenarios != nil:
-		own := r.Scenarios.Children[0]
-		lines = append(lines, `To keep it, add this to "tests" in `+scenario.FileName+":", "  "+pasteable(r.Test),
-			`and this to "scenarios":`, "  "+document.QuoteJSON(own.Key)+": "+pasteable(own))
-	default:
+	if withTest {
 		lines = append(lines, `To keep it, add this to "tests" in `+scenario.FileName+":", "  "+pasteable(r.Test))
+		for _, own := range r.Scenarios.Members() {
+			lines = append(lines, `and this to "scenarios":`, "  "+document.QuoteJSON(own.Key)+": "+pasteable(own))
+		}
 	}
 	if !r.Confirmed {
 		lines = append(lines, "That test did not fail in this way when it ran alone. The bug may need a flag of this run, a masked key, or a slow machine.")
 	}
 	return lines
+}
+
+// FileToSave words one testing.json with a test for each bug that fuzzing found. It is "" if there is none, or the package has that file.
+func (t *TestRun) FileToSave() string {
+	var scenarios, tests []string
+	for _, result := range t.Results {
+		for _, failure := range result.Failures {
+			if r := failure.Reproduction; r != nil && r.lacksFile {
+				tests = append(tests, pasteable(r.Test))
+				for _, own := range r.Scenarios.Members() {
+					scenarios = append(scenarios, document.QuoteJSON(own.Key)+": "+pasteable(own))
+				}
+			}
+		}
+	}
+	if len(tests) == 0 {
+		return ""
+	}
+	list := func(items []string) string { return "\n    " + strings.Join(items, ",\n    ") + "\n  " }
+	members := []string{`"schema_version": 1`, `"tests": [` + list(tests) + "]"}
+	if len(scenarios) > 0 {
+		members = slices.Insert(members, 1, `"scenarios": {`+list(scenarios)+"}")
+	}
+	return "\nTo keep what fuzzing found, save this as " + scenario.FileName + ":\n{\n  " + strings.Join(members, ",\n  ") + "\n}\n"
 }
 
 var invisible = regexp.MustCompile(`[\pC\pZ\pM]`)

@@ -64,7 +64,7 @@ func (f *fuzzer) shrink(ctx context.Context, p probe, seen *observation) (_ *obs
 			return false
 		}
 		var again *observation
-		if again, err = f.observe(ctx, f.settingsFor(p, limit), inputs, p.origin.session); err != nil {
+		if again, err = f.observe(ctx, f.settingsFor(p, limit), inputs, p.origin); err != nil {
 			return false
 		}
 		if again.shows(hangKey) {

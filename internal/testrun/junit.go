@@ -95,7 +95,7 @@ func newJUnitSuite(printer diag.Printer, packageID string, results []*Result, fi
 		}
 		if !result.OK() {
 			headline, _, _ := strings.Cut(result.Failures[0].summary(), "\n")
-			test.Failure = &junitProblem{headline, strings.Join(result.details(printer), "\n")}
+			test.Failure = &junitProblem{headline, strings.Join(result.details(printer, true), "\n")}
 		}
 		if result.Fuzzing != nil {
 			test.Output = strings.Join(append([]string{result.Fuzzing.summary()}, result.Fuzzing.notes()...), "\n")

@@ -29,7 +29,7 @@ type Result struct {
 	Elapsed  time.Duration
 	// Updated says that the file now expects what the test gave.
 	Updated bool
-	// Skipped says that the test was declared with skip or todo, and did not run.
+	// Skipped says that the test was declared with skip or todo, and did not run; or that fuzzing could judge no call.
 	Skipped bool
 	// Fuzzing is nil for a test that the author wrote.
 	Fuzzing *Fuzzing

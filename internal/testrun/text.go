@@ -20,7 +20,7 @@ const (
 // Text is the test's verdict and its failures, for people.
 func (r *Result) Text(printer diag.Printer) string {
 	if r.Skipped {
-		return printer.Style.Faint("- "+diag.Printable(r.Name)+" (skipped)") + "\n"
+		return strings.Join(append([]string{printer.Style.Faint("- " + diag.Printable(r.Name) + " (skipped)")}, r.Fuzzing.notes()...), "\n    ") + "\n"
 	}
 	heading := printer.Style.Verdict(r.OK()) + " " + diag.Printable(r.Name)
 	if r.Updated {
@@ -29,10 +29,11 @@ func (r *Result) Text(printer diag.Printer) string {
 	if r.Fuzzing != nil {
 		heading += printer.Style.Faint(" (" + r.Fuzzing.summary() + ")")
 	}
-	return strings.Join(append([]string{heading}, r.details(printer)...), "\n    ") + "\n"
+	return strings.Join(append([]string{heading}, r.details(printer, false)...), "\n    ") + "\n"
 }
 
-func (r *Result) details(printer diag.Printer) (lines []string) {
+// details words the failures. Unless they must stand alone, it leaves to FileToSave the tests that are in that.
+func (r *Result) details(printer diag.Printer, standAlone bool) (lines []string) {
 	add := func(place diag.Place, headline string, more []string) {
 		at, _ := place.Range()
 		where := fmt.Sprintf("%s:%d:%d", printer.Relative(place.Path()), at.Line, at.Column)
@@ -49,8 +50,10 @@ func (r *Result) details(printer diag.Printer) (lines []string) {
 			continue
 		}
 		add(failure.Place, Failure{Step: failure.Step, Message: headline}.summary(), append(more, diff(failure.Difference)...))
-		for _, line := range failure.Reproduction.lines() {
-			lines = append(lines, "  "+line)
+		if paste := failure.Reproduction; paste != nil {
+			for _, line := range paste.lines(standAlone || !paste.lacksFile) {
+				lines = append(lines, "  "+line)
+			}
 		}
 		if failure.CallError != "" {
 			lines = append(lines, "  the call gave "+diag.Printable(diag.Shorten(failure.CallError, maxLineLength)))
