@@ -51,6 +51,8 @@ type Server struct {
 	preview *preview.Preview
 	bench   *workbench
 
+	hadSoundScenario bool // only Rebuild uses it
+
 	mutex    sync.Mutex
 	snapshot *snapshot
 }

@@ -22,3 +22,13 @@ func TestSlowBrowserSendsWhatItShows(t *testing.T) {
 		t.Errorf("the log has the secret:\n%s", dev.printed())
 	}
 }
+
+func TestAMisspeltKeyDoesNotWidenTheServersOwnScenario(t *testing.T) {
+	dir := shopPackage(t)
+	sound := strings.Replace(testingText(t, dir), `"shop.read"`, "", 1)
+	testenv.Write(t, dir, files{"testing.json": sound})
+	dev := startDev(t, dir, "--scenario", "visitor")
+	testenv.Write(t, dir, files{"testing.json": strings.Replace(sound, `"features"`, `"featurs"`, 1)})
+	dev.await("testing.json cannot be used")
+	dev.expect("403 shop.read", "GET /api/packages/shop/orders/1", "")
+}
