@@ -31,6 +31,14 @@ func NewSourceMap(output string, encoded []byte) SourceMap {
 	return SourceMap{diag.NewSource("", output), consumer}
 }
 
+// Text returns an input as it was built, or "" if the map does not hold it.
+func (m SourceMap) Text(file string) string {
+	if m.consumer == nil {
+		return ""
+	}
+	return m.consumer.SourceContent(file)
+}
+
 // AtOffset finds the origin of a byte of the output.
 func (m SourceMap) AtOffset(offset int) (Origin, bool) {
 	if m.consumer == nil {

@@ -105,13 +105,19 @@ func (s *Server) callTool(ctx context.Context, host *sandbox.Host, r *http.Reque
 
 // serveRoute sends a widget's call to the scenario that the preview shows, and any other to the server's own instance.
 func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
-	widget, scenario := s.preview.WidgetCaller(w, r)
+	widget, unknown := s.preview.WidgetCall(w, r)
 	s.serveCall(w, r, func(ctx context.Context, own *sandbox.Host, r *http.Request, body []byte) answer {
-		host, err := s.bench.Host(ctx, own, scenario)
+		if unknown != nil {
+			return refusal(http.StatusForbidden, "%v", unknown)
+		}
+		if widget == nil {
+			return callRoute(ctx, own, r, body, mcp.CallerOf(r.Header))
+		}
+		host, err := s.bench.Host(ctx, own, widget.Scenario)
 		if err != nil {
 			return refusal(http.StatusUnprocessableEntity, "%v", err)
 		}
-		return callRoute(ctx, host, r, body, mcp.CallerOf(r.Header).Or(widget))
+		return callRoute(ctx, host, r, body, widget.Caller)
 	})
 }
 
@@ -154,13 +160,4 @@ func answerOf(response abi.Response) answer {
 		sent.headers = map[string]string{"Allow": allowed}
 	}
 	return sent
-}
-
-// callAndDrawCards makes the workbench's call, and hands a tool's result to the preview.
-func (s *Server) callAndDrawCards(ctx context.Context, host *sandbox.Host, call workbenchCall) (*callOutcome, error) {
-	outcome, err := s.bench.Call(ctx, host, call)
-	if err == nil {
-		s.preview.Answered(preview.Answer{Scenario: call.Scenario, Tool: call.Tool, Input: call.Payload, Result: outcome.Result})
-	}
-	return outcome, err
 }

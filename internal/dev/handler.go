@@ -27,6 +27,8 @@ func (s *Server) handler() http.Handler {
 		switch {
 		case strings.HasPrefix(r.URL.Path, routesPrefix):
 			s.serveRoute(w, r)
+		case r.Header.Get(preview.CallerHeader) != "":
+			refusal(http.StatusNotFound, "the host has no %s; a widget calls routes, under %s", diag.Quote(r.URL.Path), routesPrefix).write(w)
 		case strings.HasPrefix(r.URL.Path, toolsPrefix):
 			s.serveCall(w, r, s.callTool)
 		case r.URL.Path == "/mcp":

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuralis/internal/dev/preview"
 	"neuralis/internal/lint"
 	"neuralis/internal/testenv"
 )
@@ -54,14 +55,14 @@ func TestAWidgetsCallWithoutAProjectIsAnsweredWithAWarning(t *testing.T) {
 		export const GET = (req) => ({ status: 200, body: req.session.projectId });`})
 	dev := startDev(t, dir)
 	const route = "GET /api/packages/@acme/demo/project"
-	stage := dev.url + "/_preview/stage/"
+	const stage = "scenario="
 	dev.expect("200 local-project", route, "")
-	dev.expect("200 apollo", route, "", "Referer", stage, "X-Project-Id", "apollo")
-	dev.expect("200 gemini", route+"?projectId=gemini", "", "Referer", stage)
+	dev.expect("200 apollo", route, "", preview.CallerHeader, stage, "X-Project-Id", "apollo")
+	dev.expect("200 gemini", route+"?projectId=gemini", "", preview.CallerHeader, stage)
 	if strings.Contains(dev.printed(), "would answer 400") {
 		t.Errorf("a needless warning:\n%s", dev.printed())
 	}
-	dev.expect("200 local-project", route, "", "Referer", stage)
+	dev.expect("200 local-project", route, "", preview.CallerHeader, stage)
 	dev.await("the host would answer 400 to " + route)
 }
 
@@ -120,11 +121,24 @@ func TestThePreviewFollowsTheCallerInItsAddress(t *testing.T) {
 		dev.expect("200 "+part, scene+"?user=%C3%A9&feature=", "")
 	}
 
-	stage := dev.url + "/_preview/stage/?"
-	dev.expect(`200 ["bo","apollo","a",`, "GET "+api+"echo/1?projectId=apollo", "", "Referer", stage+"user=bo&project=p&agent=a")
-	dev.expect("403 demo.read", "GET "+api+"echo/1", "", "Referer", stage+"feature=")
-	dev.expect("200 sown", "GET "+api+"seed", "", "Referer", stage+"scenario=seeded")
-	dev.expect("422 no scenario", "GET "+api+"seed", "", "Referer", stage+"scenario=other")
+	dev.expect(`200 ["bo","apollo","a",`, "GET "+api+"echo/1?projectId=apollo", "", preview.CallerHeader, "user=bo&project=p&agent=a")
+	dev.expect("403 demo.read", "GET "+api+"echo/1", "", preview.CallerHeader, "feature=")
+	dev.expect("200 sown", "GET "+api+"seed", "", preview.CallerHeader, "scenario=seeded")
+	dev.expect("422 no scenario", "GET "+api+"seed", "", preview.CallerHeader, "scenario=other")
+	dev.expect("403 demo.read", "GET "+api+"echo/1", "", preview.CallerHeader, "feature=", "X-Neuralis-Features", "*")
+	for _, query := range []string{"scenario=other", "scenario=seeded/", "scenaro=seeded", "features=", "scenario=&scenario=seeded", "feature=%zz", "user=a;feature="} {
+		dev.expect("422", scene+"?"+query, "")
+	}
+	dev.expect("200", scene+"?tab=2", "")
+
+	cookie := "neuralis-stage-" + dev.url[strings.LastIndex(dev.url, ":")+1:]
+	for cookies, want := range map[string]string{
+		cookie + "-a=user=bo; " + cookie + "-b=user=bo; neuralis-stage-1-c=user=cy": `200 ["bo"`,
+		cookie + "-a=user=bo; " + cookie + "-b=user=cy":                             "403 different callers",
+		"": "403 caller is unknown",
+	} {
+		dev.expect(want, "GET "+api+"echo/1", "", "Sec-Fetch-Site", "same-origin", "Cookie", cookies)
+	}
 
 	dev.expect(`200 "tools":[]`, "GET /_workbench/model?feature=demo.read", "")
 	dev.expect(`200 "name":"who"`, "GET /_workbench/model?feature=demo.use", "")

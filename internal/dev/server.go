@@ -3,6 +3,7 @@ package dev
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -67,12 +68,16 @@ func Listen(ctx context.Context, port int, options Options) (*Server, error) {
 		return nil, fmt.Errorf("cannot listen on port %d: %w; choose another with --port, or any free one with --port 0", port, err)
 	}
 	options.Runner.LongLived = true // the last good module outlives its source
+	var s *Server
+	options.MCP.Answered = func(tool string, arguments, result json.RawMessage) {
+		s.preview.Answered(preview.Answer{Tool: tool, Input: string(arguments), Result: result})
+	}
 	protocol := mcp.NewServer(options.MCP)
 	options.Runner.Settings.Log = protocol.Tee(options.Runner.Settings.Log)
-	s := &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
+	s = &Server{options: options, mcp: protocol, listener: listener, snapshot: newSnapshot()}
 	s.sandbox, s.bench = live.NewSandbox(live.NewQueue()), newWorkbench(options.Runner)
 	s.lifetime, s.end = context.WithCancel(context.WithoutCancel(ctx))
-	s.preview = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style})
+	s.preview = preview.New(s.lifetime, preview.Options{UI: options.UI, Log: options.Log, Style: options.Style, ScenarioCaller: s.scenarioCaller})
 	s.http = &http.Server{
 		Handler:           refuseOtherUsers(refuseForeign(s.handler())),
 		ConnContext:       withPeer,

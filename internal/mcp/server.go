@@ -26,6 +26,8 @@ type Options struct {
 	Warn func(text string)
 	// Called is told of each call of a tool, when it has ended.
 	Called func(tool string, failed bool, took time.Duration)
+	// Answered, unless it is nil, gets each result as the tool gave it.
+	Answered func(tool string, arguments, result json.RawMessage)
 }
 
 // A Server serves the packages that have been published to it. It is safe for concurrent use.
@@ -170,7 +172,11 @@ func (s *Server) callTool(ctx context.Context, owner served, request *sdk.CallTo
 		}
 		s.listener.Store(&listener)
 		defer s.listener.Store(nil)
-		result = recast.result(host.CallTool(ctx, request.Params.Name, arguments, caller))
+		returned := host.CallTool(ctx, request.Params.Name, arguments, caller)
+		if s.options.Answered != nil {
+			s.options.Answered(request.Params.Name, arguments, returned.JSON)
+		}
+		result = recast.result(returned)
 	})
 	s.options.Called(request.Params.Name, result.IsError, time.Since(started))
 	return result

@@ -38,7 +38,7 @@ var All = []Package{
 	URLPattern,
 	Diff, Events, Inspect, NobleCiphers, NobleCurves, NobleHashes, NodeStreams, Pako, Path, StringDecoder, Unenv,
 	Chai, TinyRainbow, VitestExpect, VitestFormat, VitestSpy, VitestUtils,
-	Tailwind, Icons,
+	Tailwind, Icons, BrandIcons,
 }
 
 // The libraries behind Node's modules. Their own dependencies are not pinned: the layer's modules stand in for those.
@@ -137,5 +137,10 @@ var (
 	Icons = Package{
 		Name: "lucide-static", Version: "1.94.0", Keep: []string{"icon-nodes.json"},
 		Digest: "21c96ba156ea1652bbcf4d354681cc7761f59e544cd91dfda688eae7648b8e62",
+	}
+	// BrandIcons has the logos that lucide inherited from it, and dropped in version 1.
+	BrandIcons = Package{
+		Name: "feather-icons", Version: "4.29.2", Keep: []string{"dist/icons.json"},
+		Digest: "23cc7461385557bb743e9e15c1d5d5410da771755a23981a13d27077b21f5eff",
 	}
 )

@@ -2,75 +2,64 @@ package preview
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
-	"neuralis/internal/kernel"
+	"neuralis/internal/diag"
 	"neuralis/internal/sandbox"
 )
 
-// A view is a scene as one caller sees it. Its JSON is Scene in page/scene.ts.
-type view struct {
-	*scene
-	UserID    string      `json:"userId"`
-	ProjectID string      `json:"projectId"`
-	AgentID   string      `json:"agentId"`
-	Features  []string    `json:"features"`
-	Skills    []skill     `json:"skills"`
-	Surfaces  []surface   `json:"surfaces"`
-	Dock      []dockEntry `json:"dock"`
-}
+// An open stage names its caller in this header and in a cookie, as a query. page/caller.ts has the other half.
+const (
+	CallerHeader = "X-Neuralis-Stage"
+	cookiePrefix = "neuralis-stage-"
+)
 
-type skill struct {
-	PackageID string   `json:"packageId"`
-	Skill     string   `json:"skill"`
-	Title     string   `json:"title,omitempty"`
-	Files     []string `json:"files,omitempty"`
-}
+var callerKeys = []string{"scenario", "user", "project", "agent", "feature"}
 
-// callerIn reads the caller from the query of the preview's address. The workbench's page/widgets.ts writes it.
-func callerIn(query url.Values) sandbox.Session {
-	caller := sandbox.Session{UserID: query.Get("user"), ProjectID: query.Get("project"), AgentID: query.Get("agent")}
+// callerIn reads a caller and a scenario from a query. The workbench's page/widgets.ts writes one.
+// It refuses what it would otherwise skip, since a caller who is not named holds every feature.
+func callerIn(rawQuery string) (caller sandbox.Session, scenario string, err error) {
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return caller, "", fmt.Errorf("the address cannot be read: %w", err)
+	}
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		switch isKnown := slices.Contains(callerKeys, key); {
+		case !isKnown && diag.Resembles(key, callerKeys...):
+			return caller, "", fmt.Errorf("the address has %s; %sIt takes %s", diag.Quote(key), diag.DidYouMean(key, callerKeys), strings.Join(callerKeys, ", "))
+		case isKnown && key != "feature" && len(query[key]) > 1:
+			return caller, "", fmt.Errorf("the address has %s more than once; keep one", diag.Quote(key))
+		}
+	}
+	caller = sandbox.Session{UserID: query.Get("user"), ProjectID: query.Get("project"), AgentID: query.Get("agent")}
 	if query.Has("feature") {
 		caller.Features = slices.DeleteFunc(query["feature"], func(name string) bool { return name == "" })
 	}
-	return caller
+	return caller, query.Get("scenario"), nil
 }
 
-func (s *scene) serveView(w http.ResponseWriter, r *http.Request) {
-	caller := callerIn(r.URL.Query()).Or(s.caller)
-	lacking := func(own []string) []string { return slices.DeleteFunc(s.pkg.FeaturesFor(own), caller.Has) }
-	required := func(declared *kernel.Surface) []string { return declared.Value.Get("requires", "features").Strings() }
-	seen := view{
-		scene: s, UserID: caller.UserID, ProjectID: caller.ProjectID, AgentID: caller.AgentID,
-		Features: append([]string{}, caller.Features...), Skills: []skill{}, Surfaces: []surface{}, Dock: []dockEntry{},
-	}
-	for _, declared := range s.pkg.Skills {
-		if len(lacking(declared.Features)) == 0 {
-			seen.Skills = append(seen.Skills, skill{s.pkg.ID, declared.ID, declared.Frontmatter.Get("title").Str(), declared.Files})
-		}
-	}
-	for _, shared := range s.surfaces {
-		shown := *shared
-		shown.Lacks = lacking(required(shown.declared))
-		seen.Surfaces = append(seen.Surfaces, shown)
-	}
-	for _, entry := range s.dock {
-		if len(lacking(required(entry.declared))) == 0 {
-			seen.Dock = append(seen.Dock, *entry)
-		}
-	}
-	sendJSON(w, seen)
+// A WidgetCall says who makes a widget's request to a route, and under which scenario.
+type WidgetCall struct {
+	Caller   sandbox.Session
+	Scenario string
 }
 
-// WidgetCaller returns who makes a widget's request to a route, and under which scenario: the preview's caller, with the
-// project and the agent that the request names. It warns if that names no project. Any other request gets zero values.
-func (s *Preview) WidgetCaller(w http.ResponseWriter, r *http.Request) (caller sandbox.Session, scenario string) {
-	from, err := url.Parse(r.Referer())
-	if err != nil || !strings.HasPrefix(from.Path, pagePrefix) {
-		return sandbox.Session{}, ""
+// WidgetCall returns the stage's caller, with the project and the agent that the request names. It warns if that names
+// no project. It returns nil for a request that is not a widget's, and an error if it cannot tell whose it is.
+func (s *Preview) WidgetCall(w http.ResponseWriter, r *http.Request) (*WidgetCall, error) {
+	query, err := stageQuery(r)
+	if query == "" {
+		return nil, err
+	}
+	caller, scenario, err := callerIn(query)
+	if err != nil {
+		return nil, err
 	}
 	project := cmp.Or(r.Header.Get("X-Project-Id"), r.URL.Query().Get("projectId"))
 	if project == "" {
@@ -79,5 +68,29 @@ func (s *Preview) WidgetCaller(w http.ResponseWriter, r *http.Request) (caller s
 		w.Header().Set("Server-Timing", "no-project")
 	}
 	named := sandbox.Session{ProjectID: project, AgentID: r.Header.Get("X-Agent-Id")}
-	return named.Or(callerIn(from.Query())), from.Query().Get("scenario")
+	return &WidgetCall{named.Or(caller), scenario}, nil
+}
+
+// stageQuery returns the caller of the stage that sent a request, or "" if none did. An image, a link or a worker
+// cannot send the header, so the cookies of the browser's open stages decide, provided that they agree.
+func stageQuery(r *http.Request) (string, error) {
+	query := r.Header.Get(CallerHeader)
+	if query != "" || r.Header.Get("Sec-Fetch-Site") != "same-origin" || r.Header.Values("X-Neuralis-Features") != nil {
+		return query, nil
+	}
+	// A browser shares cookies between ports.
+	prefix := cookiePrefix + (&url.URL{Host: r.Host}).Port() + "-"
+	for _, cookie := range r.Cookies() {
+		if !strings.HasPrefix(cookie.Name, prefix) {
+			continue
+		}
+		if query != "" && query != cookie.Value {
+			return "", errors.New("previews with different callers are open, and only fetch and XMLHttpRequest say which one they come from; close the others")
+		}
+		query = cookie.Value
+	}
+	if query == "" {
+		return "", errors.New("this request comes from a page but from no open preview, so its caller is unknown; send X-Neuralis-Features")
+	}
+	return query, nil
 }

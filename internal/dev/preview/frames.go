@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"html"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -17,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"golang.org/x/net/html"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/kernel"
@@ -39,7 +39,7 @@ type opening struct {
 
 // serveFrame serves a surface's page under the host's content policy.
 func (s *Preview) serveFrame(scene *scene, w http.ResponseWriter, r *http.Request) {
-	shown, name := indexed(scene.surfaces, r), r.PathValue("name")
+	shown, name := itemAt(scene.surfaces, r.PathValue("index")), r.PathValue("name")
 	if shown == nil || shown.Frame == "" {
 		http.NotFound(w, r)
 		return
@@ -54,13 +54,14 @@ func (s *Preview) serveFrame(scene *scene, w http.ResponseWriter, r *http.Reques
 		http.Error(w, fmt.Sprintf("The host would not serve %s: %v.", surface.Entry, err), http.StatusNotFound)
 		return
 	}
+	scene.framed.Store(surface.Entry, content)
 	head, assets := "<script>"+reporter()+"</script>", ""
 	if surface.Bundle {
 		assets = "http://" + r.Host + AssetsPrefix + scene.open(surface) + "/"
 		head = `<base href="` + html.EscapeString(assets+(&url.URL{Path: "surface/" + name}).EscapedPath()) + `">` + head
 	}
 	if extension := strings.ToLower(path.Ext(name)); extension == ".html" || extension == ".htm" {
-		content = withHead(content, head)
+		content = withHead(withOpenScripts(content), head)
 	}
 	w.Header().Set("Content-Security-Policy", contentPolicy(assets))
 	sendFile(w, name, content)
@@ -97,6 +98,24 @@ func withHead(page []byte, head string) []byte {
 	return slices.Concat(page[:end], []byte(head), page[end:])
 }
 
+// withOpenScripts marks a page's scripts as crossorigin. A sandboxed page has no origin, so without that
+// the browser reports their errors as "Script error.", and their rejections not at all.
+func withOpenScripts(page []byte) []byte {
+	const tag = "<script"
+	var marked []byte
+	for tokens := html.NewTokenizer(bytes.NewReader(page)); ; {
+		kind := tokens.Next()
+		start := len(marked)
+		marked = append(marked, tokens.Raw()...)
+		if kind == html.ErrorToken {
+			return marked
+		}
+		if name, _ := tokens.TagName(); kind == html.StartTagToken && string(name) == tag[1:] {
+			marked = slices.Insert(marked, start+len(tag), []byte(" crossorigin")...)
+		}
+	}
+}
+
 func (s *Preview) serveAsset(scene *scene, w http.ResponseWriter, r *http.Request) {
 	stored, _ := scene.openings.Load(r.PathValue("secret"))
 	opened, ok := stored.(*opening)
@@ -108,9 +127,13 @@ func (s *Preview) serveAsset(scene *scene, w http.ResponseWriter, r *http.Reques
 	s.sendAsset(scene, opened, w, r)
 }
 
-// sendAsset lays a bundle out as the host does: app/shared is ../shared from the surface's folder.
+// rootOf lays a bundle out as the host does: app/shared is ../shared from the surface's folder. Any other folder gives "".
+func rootOf(surface *kernel.Surface, folder string) string {
+	return map[string]string{"surface": surface.Root, "shared": sharedFolder}[folder]
+}
+
 func (s *Preview) sendAsset(scene *scene, opened *opening, w http.ResponseWriter, r *http.Request) {
-	root, name := map[string]string{"surface": opened.surface.Root, "shared": sharedFolder}[r.PathValue("folder")], r.PathValue("name")
+	root, name := rootOf(opened.surface, r.PathValue("folder")), r.PathValue("name")
 	if root == "" || !opened.surface.Bundle {
 		http.NotFound(w, r)
 		return
@@ -124,6 +147,7 @@ func (s *Preview) sendAsset(scene *scene, opened *opening, w http.ResponseWriter
 		http.Error(w, err.Error(), http.StatusNotFound)
 		return
 	}
+	scene.framed.Store(root+"/"+name, content)
 	// An SVG that is opened as a page must not run as this server's own.
 	w.Header().Set("Content-Security-Policy", "sandbox")
 	sendFile(w, name, content)

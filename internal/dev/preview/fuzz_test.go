@@ -23,11 +23,14 @@ func FuzzClasses(f *testing.F) {
 }
 
 func FuzzPageAndStack(f *testing.F) {
-	f.Add("<!-- a --><!DOCTYPE html><p>", "Error\n  at async b (http://h/_preview/modules/0/a.js:1:2)\nc@http://h/_preview/modules/99999999999999999999/a.js:0:0")
+	f.Add("<!-- a --><!DOCTYPE html><p><SCRIPT src=a>'<script>'</script><a b", "Error\n  at async b (http://h/_preview/modules/0/a.js:1:2)\nc@http://h/_preview/modules/99999999999999999999/a.js:0:0")
 	f.Fuzz(func(t *testing.T, page, stack string) {
 		const head = "<meta probe>"
 		if served := string(withHead([]byte(page), head)); !strings.Contains(page, head) && strings.Replace(served, head, "", 1) != page {
 			t.Fatalf("%q is served as %q", page, served)
+		}
+		if marked := string(withOpenScripts([]byte(page))); !strings.Contains(page, " crossorigin") && strings.ReplaceAll(marked, " crossorigin", "") != page {
+			t.Fatalf("%q is marked as %q", page, marked)
 		}
 		s := &scene{}
 		s.Modules = []*module{{Name: "demo"}}

@@ -37,6 +37,8 @@ type Options struct {
 	UI    ui.Options
 	Log   io.Writer // gets the page's errors and warnings, from many goroutines
 	Style diag.Style
+	// ScenarioCaller returns the caller of a scenario of the package in dir, or says why it has no such scenario.
+	ScenarioCaller func(ctx context.Context, dir, name string) (sandbox.Session, error)
 }
 
 // A Preview is an http.Handler for paths below /_preview/. It is safe for concurrent use.
@@ -54,7 +56,7 @@ func New(ctx context.Context, options Options) *Preview {
 	mux := http.NewServeMux()
 	s := &Preview{Handler: mux, options: options, libraries: map[string]func() (pinned.Files, error){}, closed: ctx.Done()}
 	s.answers.changed = make(chan struct{})
-	for _, library := range []pinned.Package{pinned.Tailwind, pinned.Icons} {
+	for _, library := range []pinned.Package{pinned.Tailwind, pinned.Icons, pinned.BrandIcons} {
 		s.libraries[library.Name] = loader(ctx, library)
 	}
 	handle := func(pattern string, serve func(*scene, http.ResponseWriter, *http.Request)) {
@@ -71,7 +73,7 @@ func New(ctx context.Context, options Options) *Preview {
 	mux.Handle("GET "+pagePrefix+"page/{name}", Page(page))
 	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)
 	mux.HandleFunc("GET /_preview/answers", s.streamAnswers)
-	handle("GET /_preview/scene", (*scene).serveView)
+	handle("GET /_preview/scene", s.serveView)
 	handle("GET /_preview/host.js", s.serveHostScript)
 	handle("GET /_preview/modules/{index}/{name...}", (*scene).serveModule)
 	handle("GET /_preview/dock/{index}", (*scene).serveDockImage)
@@ -148,9 +150,9 @@ func (s *Preview) serveHostScript(scene *scene, w http.ResponseWriter, _ *http.R
 	sendFile(w, "host.js", script)
 }
 
-// indexed returns the item that a request's {index} names, or nil.
-func indexed[T any](list []*T, r *http.Request) *T {
-	index, err := strconv.Atoi(r.PathValue("index"))
+// itemAt returns the item at an index from an address, or nil.
+func itemAt[T any](list []*T, digits string) *T {
+	index, err := strconv.Atoi(digits)
 	if err != nil || index < 0 || index >= len(list) {
 		return nil
 	}

@@ -19,6 +19,7 @@ import (
 
 // A scene is what the preview has of one build, for all callers.
 type scene struct {
+	Build              string    `json:"build"` // tells this scene from others
 	Name               string    `json:"name"`
 	HasPlatformLibrary bool      `json:"hasPlatformLibrary"`
 	Modules            []*module `json:"modules"`
@@ -29,6 +30,7 @@ type scene struct {
 	caller   sandbox.Session // from the flags
 	pkg      *kernel.Package
 	openings sync.Map // each *opening, by its secret
+	framed   sync.Map // the bytes that frames were last sent, by the file's path in the package
 }
 
 type module struct {
@@ -62,6 +64,7 @@ type surface struct {
 type dockEntry struct {
 	Label   string `json:"label"`
 	Icon    string `json:"icon"`
+	Brand   string `json:"brand,omitempty"`
 	Image   string `json:"image,omitempty"`
 	Color   string `json:"color,omitempty"`
 	Section string `json:"section"`
@@ -76,7 +79,7 @@ type dockEntry struct {
 
 func newScene(pkg *kernel.Package, modules []ui.Module, caller sandbox.Session) *scene {
 	s := &scene{
-		Name: pkg.Name, HasPlatformLibrary: ui.HasPlatformLibrary(pkg.Dir), Modules: []*module{},
+		Build: rand.Text(), Name: pkg.Name, HasPlatformLibrary: ui.HasPlatformLibrary(pkg.Dir), Modules: []*module{},
 		Classes: classesOf(pkg.Files, modules), caller: caller, pkg: pkg,
 	}
 	for _, built := range modules {
@@ -130,7 +133,7 @@ func (s *scene) addSurface(declared *kernel.Surface) {
 func (s *scene) addDockEntry(declared *kernel.Surface) {
 	text := func(keys ...string) string { return declared.Value.Get(keys...).Str() }
 	entry := &dockEntry{
-		Label: cmp.Or(text("label"), declared.ID), Icon: cmp.Or(kernel.IconDrawing(text("icon")), "square"), Color: text("color"),
+		Label: cmp.Or(text("label"), declared.ID), Icon: cmp.Or(kernel.IconDrawing(text("icon")), "square"), Brand: brandOf(text("icon")), Color: text("color"),
 		Section: text("section"), Dock: text("dock"), declared: declared, imagePath: text("image"),
 		Widget: text("action", "widget"), Title: text("action", "title"), Action: text("action", "id"),
 	}
@@ -138,6 +141,15 @@ func (s *scene) addDockEntry(declared *kernel.Surface) {
 		entry.Image = fmt.Sprintf("/_preview/dock/%d", len(s.dock))
 	}
 	s.dock = append(s.dock, entry)
+}
+
+// brandOf returns the name in pinned.BrandIcons of a logo that lucide once had, or "".
+func brandOf(icon string) string {
+	brands := strings.Fields("chrome codepen codesandbox dribbble facebook figma framer github gitlab instagram linkedin pocket slack trello twitch twitter youtube")
+	if name := strings.ToLower(icon); slices.Contains(brands, name) {
+		return name
+	}
+	return ""
 }
 
 // open starts one load of a surface's page, and returns the secret for its files.
@@ -148,7 +160,7 @@ func (s *scene) open(declared *kernel.Surface) string {
 }
 
 func (s *scene) serveModule(w http.ResponseWriter, r *http.Request) {
-	module, name := indexed(s.Modules, r), r.PathValue("name")
+	module, name := itemAt(s.Modules, r.PathValue("index")), r.PathValue("name")
 	if module == nil {
 		http.NotFound(w, r)
 		return
@@ -168,7 +180,7 @@ func (s *scene) serveModule(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *scene) serveDockImage(w http.ResponseWriter, r *http.Request) {
-	if entry := indexed(s.dock, r); entry != nil {
+	if entry := itemAt(s.dock, r.PathValue("index")); entry != nil {
 		name, isShared := strings.CutPrefix(path.Clean(entry.imagePath), sharedFolder+"/")
 		content, err := readServed(s.pkg.Abs(sharedFolder), name, kernel.MaxDockImage)
 		if kind := http.DetectContentType(content); isShared && err == nil && slices.Contains([]string{"image/png", "image/jpeg", "image/webp"}, kind) {

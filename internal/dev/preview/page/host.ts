@@ -1,11 +1,12 @@
 // Plays the host's React side: shares React, attaches each module, and mounts what they register in one tree.
-import type { ComponentType, ReactNode } from "react";
+import type { ComponentClass, ErrorInfo, ReactNode } from "react";
+import type { RootOptions } from "react-dom/client";
 import { soleAnswer } from "./cards.ts";
 import { makePort } from "./port.ts";
-import { failure } from "./problems.ts";
+import { failure, setOwnerStack } from "./problems.ts";
 import { type Component, Registry } from "./registry.ts";
 import { type Module, request, type Scene } from "./scene.ts";
-import { notice, part } from "./view.ts";
+import { log, notice, part } from "./view.ts";
 import type { Panel, Workspace } from "./workspace.ts";
 
 export const PLATFORM_CLIENT = "@neuralis/package-system/client";
@@ -29,16 +30,17 @@ export class Host {
   private readonly registry = new Registry();
   private readonly react: typeof import("react");
   private readonly port: Record<string, unknown>;
-  private readonly Boundary: ComponentType<BoundaryProps>;
+  private readonly Boundary: ComponentClass<BoundaryProps>;
 
   private constructor(
     private readonly table: SharedTable,
-    scene: Scene,
+    private readonly scene: Scene,
     private readonly workspace: Workspace,
   ) {
     this.react = table.readSharedModule("react");
     this.port = makePort(this.react, scene, workspace);
     this.Boundary = makeBoundary(this.react);
+    setOwnerStack(() => this.react.captureOwnerStack?.());
   }
 
   /** Publishes the package's own React. */
@@ -62,9 +64,20 @@ export class Host {
 
   /** Mounts the workspace's panels, and keeps them current. */
   mount(): void {
-    const onUncaughtError = (cause: unknown): void => void failure("A provider threw", cause).then((shown) => part("notices").append(shown));
+    const explain = (title: string, cause: unknown, { componentStack }: ErrorInfo): Promise<HTMLElement> => {
+      console.error(cause);
+      return failure(`${title} threw`, cause, componentStack);
+    };
+    const options: RootOptions = {
+      onUncaughtError: (cause, info) => void explain("A provider", cause, info).then((shown) => part("notices").append(shown)),
+      onCaughtError: (cause, info) => {
+        const boundary = info.errorBoundary;
+        if (boundary instanceof this.Boundary) void explain((boundary.props as BoundaryProps).title, cause, info).then((shown) => boundary.setState({ shown }));
+        else void explain("A component within an error boundary", cause, info).then(log);
+      },
+    };
     const container = document.body.appendChild(document.createElement("div"));
-    const root = this.table.readSharedModule("react-dom/client").createRoot(container, { onUncaughtError });
+    const root = this.table.readSharedModule("react-dom/client").createRoot(container, options);
     this.workspace.onChange = (): void => root.render(this.tree());
     const update = (): void => {
       for (const slot of soleAnswer ? [] : VISIBLE_SLOTS) {
@@ -91,7 +104,7 @@ export class Host {
     return WorkspaceHostPortProvider ? createElement(WorkspaceHostPortProvider, { port: this.port, value: this.port }, tree) : tree;
   }
 
-  private content({ id, title, surface, agentId, state, hidden, data }: Panel): ReactNode {
+  private content({ id, title, surface, opening, state, hidden, data }: Panel): ReactNode {
     const { createElement, Suspense } = this.react;
     const Component = this.registry.find(surface.import);
     if (!Component) {
@@ -100,7 +113,7 @@ export class Host {
       return embed(this.react, notice("error", `Nothing is registered as "${surface.import}"`, advice));
     }
     if (surface.tools && !data) return embed(this.react, notice("note", "No result yet", `Call ${surface.tools.join(" or ")} to draw this card.`));
-    const props = surface.kind === "widget" ? { agentId, widgetId: id, state, hidden } : { ...data };
+    const props = surface.kind === "widget" ? { agentId: opening.agentId ?? this.scene.agentId, widgetId: id, state, hidden } : { ...data };
     // The key gives each result a new card, also after one that threw.
     return createElement(this.Boundary, { title, key: JSON.stringify(data) }, createElement(Suspense, null, createElement(Component, props)));
   }
@@ -111,16 +124,12 @@ function embed(react: typeof import("react"), shown: HTMLElement): ReactNode {
   return react.createElement("div", { className: "stage-inset", ref: (node: HTMLElement | null) => node?.replaceChildren(shown) });
 }
 
-function makeBoundary(react: typeof import("react")): ComponentType<BoundaryProps> {
+function makeBoundary(react: typeof import("react")): ComponentClass<BoundaryProps> {
   return class Boundary extends react.Component<BoundaryProps, { failed?: boolean; shown?: HTMLElement }> {
     override state: { failed?: boolean; shown?: HTMLElement } = {};
 
     static getDerivedStateFromError(): { failed: boolean } {
       return { failed: true };
-    }
-
-    override componentDidCatch(cause: unknown): void {
-      void failure(`${this.props.title} threw`, cause).then((shown) => this.setState({ shown }));
     }
 
     override render(): ReactNode {

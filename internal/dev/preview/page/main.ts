@@ -1,10 +1,12 @@
 // Sets the stage for the current build.
-import { followBuilds } from "../../page/builds.ts";
-import { followAnswers, soleAnswer } from "./cards.ts";
+import { callerOf, chosenQuery, nameCallerInRequests } from "./caller.ts";
+import { type Answer, followAnswers, soleAnswer } from "./cards.ts";
 import { showDock } from "./dock.ts";
 import { Host, PLATFORM_CLIENT } from "./host.ts";
+import { keepLayout } from "./layout.ts";
 import { failure, watchForProblems } from "./problems.ts";
 import { request, type Scene } from "./scene.ts";
+import { fetching, followServer, showCaller } from "./status.ts";
 import { applyTailwind } from "./tailwind.ts";
 import { notice, part } from "./view.ts";
 import { Workspace } from "./workspace.ts";
@@ -37,37 +39,47 @@ async function attachModules(scene: Scene, workspace: Workspace): Promise<Host |
   }
 }
 
-// In a tab of its own, the stage has no page around it to reload it.
-if (window === parent) {
-  let shown: string | undefined;
-  followBuilds(({ revision }) => {
-    if ((shown ??= revision) !== revision) location.reload();
-  });
-}
-watchForProblems();
-const scene: Scene = await (await request(`/_preview/scene${location.search}`)).json();
-document.title = `${scene.name} · preview`;
-const workspace = new Workspace(scene);
-if (soleAnswer) {
-  const { tool } = soleAnswer;
-  document.body.classList.add("stage-sole");
-  for (const surface of scene.surfaces) if (surface.tools?.includes(tool)) workspace.open(surface);
-  workspace.showAnswer(soleAnswer);
-  new ResizeObserver(() => ((frameElement as HTMLElement).style.height = `${document.body.offsetHeight}px`)).observe(document.body);
-} else {
-  for (const surface of scene.surfaces) workspace.open(surface);
-  void showDock(scene.dock, workspace);
-  if (scene.surfaces.some(({ tools }) => tools)) followAnswers(new URLSearchParams(location.search).get("scenario") ?? "", (answer) => workspace.showAnswer(answer));
+async function mountComponents(scene: Scene, workspace: Workspace): Promise<void> {
+  const host = scene.modules.length > 0 ? await attachModules(scene, workspace) : undefined;
+  if (host) {
+    // Before the first render, so that a widget which measures itself finds its classes applied.
+    await fetching("Tailwind", applyTailwind(scene.classes)).catch(async (cause: unknown) => part("notices").append(await failure("Tailwind is not applied", cause)));
+    host.mount();
+  } else {
+    for (const { surface, body } of workspace.panels) {
+      if (surface.renderer === "direct" && !surface.lacks) body.append(notice("note", "Not mounted", "The package's module is not loaded."));
+    }
+  }
 }
 
-const needsReact = !soleAnswer || workspace.panels.some(({ surface }) => surface.renderer === "direct");
-const host = needsReact && scene.modules.length > 0 ? await attachModules(scene, workspace) : undefined;
-if (host) {
-  // Before the first render, so that a widget which measures itself finds its classes applied.
-  await applyTailwind(scene.classes).catch(async (cause: unknown) => part("notices").append(await failure("Tailwind is not applied", cause)));
-  host.mount();
-} else {
-  for (const { surface, body } of workspace.panels) {
-    if (surface.renderer === "direct" && !surface.lacks) body.append(notice("note", "Not mounted", "The package's module is not loaded."));
-  }
+async function showCardsAlone(scene: Scene, answer: Answer): Promise<void> {
+  const workspace = new Workspace({ ...scene, surfaces: [] });
+  const cards = scene.surfaces.filter(({ tools }) => tools?.includes(answer.tool));
+  for (const card of cards) workspace.open(card);
+  workspace.showAnswer(answer);
+  document.body.classList.add("stage-sole");
+  new ResizeObserver(() => ((frameElement as HTMLElement).style.height = `${document.body.offsetHeight}px`)).observe(document.body);
+  if (cards.some(({ renderer }) => renderer === "direct")) await mountComponents(scene, workspace);
+}
+
+async function showWorkspace(scene: Scene): Promise<void> {
+  const workspace = new Workspace(scene);
+  keepLayout(scene, workspace);
+  void showDock(scene.dock, workspace);
+  if (scene.surfaces.some(({ tools }) => tools)) followAnswers(scene.scenario, (answer) => workspace.showAnswer(answer));
+  await mountComponents(scene, workspace);
+}
+
+const isAlone = window === parent;
+if (isAlone) followServer();
+const scene = await request(`/_preview/scene${chosenQuery()}`).then(
+  (response): Promise<Scene> => response.json(),
+  (cause: Error) => part("notices").append(notice("error", "Nothing is shown", cause.message)),
+);
+if (scene) {
+  document.title = `${scene.name} · preview`;
+  if (isAlone) showCaller(scene);
+  nameCallerInRequests(callerOf(scene));
+  watchForProblems(scene);
+  await (soleAnswer ? showCardsAlone(scene, soleAnswer) : showWorkspace(scene));
 }

@@ -1,6 +1,8 @@
-// What the server says of one build. caller.go has the other half.
+// What the server says of one build. view.go has the other half.
 
 export interface Scene {
+  build: string;
+  scenario: string;
   name: string;
   userId: string;
   projectId: string;
@@ -46,6 +48,8 @@ export interface DockEntry {
   label: string;
   /** lucide's name for it. */
   icon: string;
+  /** The name of a logo, which is drawn in place of the icon. */
+  brand?: string;
   image?: string;
   color?: string;
   section: string;

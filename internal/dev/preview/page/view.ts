@@ -22,6 +22,11 @@ export function notice(tone: Tone, title: string, ...body: (Node | string)[]): H
   return made;
 }
 
+part("clear").onclick = (): void => {
+  part("log").replaceChildren();
+  part("main").focus();
+};
+
 /** Adds a notice to the log under the workspace. */
 export function log(entry: HTMLElement): void {
   const list = part("log");

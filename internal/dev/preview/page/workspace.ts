@@ -1,5 +1,6 @@
 // The open widgets and cards. It draws their panels and frames; host.ts fills those that are React's.
 import { type Answer, CARD_DATA, CARD_READY, type CardData, cardData } from "./cards.ts";
+import { failure, traced } from "./problems.ts";
 import type { Scene, Surface } from "./scene.ts";
 import { button, element, log, notice, part } from "./view.ts";
 
@@ -14,7 +15,11 @@ export interface Panel {
   id: string;
   title: string;
   surface: Surface;
-  agentId: string;
+  /** What it was opened with, apart from its state. */
+  opening: Pick<Opening, "title" | "agentId">;
+  /** Whether code opened it before any click or key. That code runs again after a build, so the panel is not kept. */
+  isTransient?: boolean;
+  framePosition?: ScrollToOptions;
   state: object;
   hidden: boolean;
   /** What a card draws, once one of its tools has answered. */
@@ -23,34 +28,57 @@ export interface Panel {
   body: HTMLElement;
 }
 
+/** frame.ts sends these. */
+interface FrameReport {
+  position?: ScrollToOptions;
+  warning?: string;
+  title?: string;
+  thrown?: unknown;
+  stacks?: string[];
+}
+
 export class Workspace {
   panels: Panel[] = [];
   onChange = (): void => {};
-  private copies = 1;
+  private hasInput = false;
 
   constructor(private readonly scene: Scene) {
     addEventListener("message", (event) => this.hearFrame(event));
+    addEventListener("click", () => (this.hasInput = true), { capture: true });
+    addEventListener("keydown", () => (this.hasInput = true), { capture: true });
   }
 
-  open(surface: Surface, { title, agentId, initialState }: Partial<Opening> = {}): Panel {
-    const isOpen = this.panels.some(({ id }) => id === surface.id);
+  /** `restored` has what the panel was before the last build. */
+  open(surface: Surface, { title, agentId, initialState }: Partial<Opening> = {}, restored: Partial<Panel> = {}): Panel {
+    let id = surface.id;
+    for (let copy = 2; this.panels.some((other) => other.id === id); copy++) id = `${surface.id}-${copy}`;
     const panel: Panel = {
-      id: isOpen ? `${surface.id}-${++this.copies}` : surface.id,
+      id,
       title: title || surface.title,
       surface,
-      agentId: agentId ?? this.scene.agentId,
+      opening: { title, agentId },
       state: initialState ?? {},
       hidden: false,
       section: element("section", "stage-panel"),
       body: element("div", `stage-body stage-${surface.kind}`),
+      ...restored,
     };
-    panel.section.ariaLabel = panel.title;
+    Object.assign(panel.section, { id: `stage-panel-${panel.id}`, ariaLabel: panel.title, tabIndex: -1 });
     panel.section.append(this.heading(panel), panel.body);
     part(surface.kind === "widget" ? "widgets" : "cards").append(panel.section);
-    fill(panel);
+    panel.body.hidden = panel.hidden && !surface.lacks;
+    refill(panel);
     this.panels.push(panel);
+    this.showClosed();
     this.onChange();
     return panel;
+  }
+
+  /** Offers each widget that has no panel, since it may have no dock entry either. */
+  showClosed(): void {
+    const closed = this.scene.surfaces.filter((surface) => surface.kind === "widget" && !surface.lacks && !this.panels.some((panel) => panel.surface === surface));
+    const buttons = closed.map((surface) => button("stage-input", `Open ${surface.title}`, surface.title, () => this.open(surface).section.focus()));
+    part("closed").replaceChildren(...(closed.length > 0 ? ["Closed", ...buttons] : []));
   }
 
   /** Returns the id of the panel, or null if there is no such widget. With `reuse`, an open one is enough. */
@@ -62,7 +90,9 @@ export class Workspace {
     }
     const existing = reuse || surface.singleton ? this.panels.find((panel) => panel.surface === surface) : undefined;
     const panel = existing ?? this.open(surface, opening);
+    if (!existing) panel.isTransient = !this.hasInput;
     if (panel.hidden) this.setHidden(panel, false);
+    if (reuse) panel.section.focus({ preventScroll: true });
     panel.section.scrollIntoView({ block: "nearest" });
     panel.section.animate({ borderColor: ["#a99bff", "#ffffff14"] }, 900);
     return panel.id;
@@ -94,32 +124,38 @@ export class Workspace {
     const detail = kind === "card" ? `card${tools ? ` for ${tools.join(", ")}` : ""}` : (panel.surface.import ?? url ?? renderer);
     const heading = element("header", "stage-heading", element("h2", "stage-title", panel.title), element("span", "stage-detail", detail));
     if (kind === "widget" && !panel.surface.lacks) {
-      heading.append(
-        button("stage-control", `Minimise or restore ${panel.title}`, "–", () => this.setHidden(panel, !panel.hidden)),
-        button("stage-control", `Close ${panel.title}`, "×", () => this.close(panel)),
-      );
+      const minimise = button("stage-control stage-minimise", `Minimise or restore ${panel.title}`, "", () => this.setHidden(panel, !panel.hidden));
+      minimise.ariaExpanded = String(!panel.hidden);
+      heading.append(minimise, button("stage-control", `Close ${panel.title}`, "×", () => this.close(panel)));
     }
     return heading;
   }
 
   private setHidden(panel: Panel, hidden: boolean): void {
     panel.hidden = panel.body.hidden = hidden;
+    panel.section.querySelector(".stage-minimise")!.ariaExpanded = String(!hidden);
     // As on the host, a frame does not outlive minimising.
+    panel.framePosition = undefined;
     if (panel.surface.frame) refill(panel);
     this.onChange();
   }
 
   private close(panel: Panel): void {
     this.panels = this.panels.filter((other) => other !== panel);
+    const neighbour = panel.section.nextElementSibling ?? panel.section.previousElementSibling;
     panel.section.remove();
+    this.showClosed();
+    (neighbour as HTMLElement | null ?? part("closed").querySelector("button"))?.focus({ preventScroll: true });
     this.onChange();
   }
 
   private hearFrame({ source, data }: MessageEvent): void {
     const panel = this.panels.find(({ surface, body }) => surface.frame && body.querySelector("iframe")?.contentWindow === source);
     if (!panel) return;
-    if (typeof data?.neuralisPreviewProblem === "string") {
-      log(notice("warning", panel.title, data.neuralisPreviewProblem));
+    if (data?.neuralisPreview) {
+      const { position, warning, title, thrown, stacks = [] }: FrameReport = data.neuralisPreview;
+      if (position) panel.framePosition = position;
+      else void (warning ? traced("warning", panel.title, warning, stacks) : failure(`${title} in ${panel.title}`, thrown, ...stacks)).then(log);
     } else if (panel.surface.kind === "widget") {
       log(notice("warning", panel.title, "posted a message, and the host has no channel to a widget's frame."));
     } else if ([data, ...Object.values(data ?? {})].includes(CARD_READY) && panel.data) {
@@ -130,14 +166,15 @@ export class Workspace {
 
 function refill(panel: Panel): void {
   panel.body.replaceChildren();
-  if (!panel.hidden) fill(panel);
+  if (!panel.body.hidden) fill(panel);
 }
 
-function fill({ surface, title, body }: Panel): void {
+function fill({ surface, title, body, framePosition }: Panel): void {
   if (surface.lacks) {
     body.append(notice("note", "Hidden from this caller", `It requires ${surface.lacks.join(", ")}.`));
   } else if (surface.frame) {
     const frame = Object.assign(element("iframe", "stage-frame"), { title, allow: "clipboard-read *; clipboard-write *", src: surface.frame });
+    if (framePosition) frame.name = JSON.stringify(framePosition);
     frame.sandbox.add("allow-scripts", "allow-forms");
     body.append(frame);
   } else if (surface.renderer !== "direct") {

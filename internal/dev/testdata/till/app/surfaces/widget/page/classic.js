@@ -1,0 +1,4 @@
+window.throwValue = () => {
+  throw { status: 409 };
+};
+window.reject = () => void Promise.reject(new Error("from a promise"));

@@ -1,0 +1,3 @@
+document.getElementById("module").onclick = () => {
+  throw new Error("from the module");
+};

@@ -1,0 +1,3 @@
+import { parse } from "yaml";
+
+export const dig = (depth) => parse(`${"[".repeat(depth)}*missing${"]".repeat(depth)}`);

@@ -1,0 +1,1 @@
+export default ({ amount }) => ({ content: [{ type: "text", text: `Paid <b>${amount}</b>` }] });
