@@ -6,6 +6,7 @@ import { part, redraw } from "./view.ts";
 
 const CLIPBOARD = "clipboard-read *; clipboard-write *";
 
+/** The revision that the cards beside an outcome show. */
 let built = "";
 /** The revision and the address of the stage that is loaded, or "". */
 let loaded = "";

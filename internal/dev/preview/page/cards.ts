@@ -1,4 +1,5 @@
 // Where cards get their tools' results.
+import { follow } from "../../page/builds.ts";
 
 /** answers.go has the other half. */
 export interface Answer {
@@ -31,14 +32,5 @@ export function cardData({ tool, input, result }: Answer): CardData {
 
 /** Calls `answered` with the last answer of each tool in a scenario, and with each later one. */
 export function followAnswers(scenario: string, answered: (answer: Answer) => void): void {
-  let events: EventSource | undefined;
-  const listen = (): void => {
-    events?.close();
-    // A browser opens only six connections to one server, so a hidden tab gives its own back.
-    if (document.hidden) return;
-    events = new EventSource(`/_preview/answers?${new URLSearchParams({ scenario })}`);
-    events.onmessage = ({ data }: MessageEvent<string>) => answered(JSON.parse(data));
-  };
-  document.addEventListener("visibilitychange", listen);
-  listen();
+  follow(`/_preview/answers?${new URLSearchParams({ scenario })}`, answered);
 }
