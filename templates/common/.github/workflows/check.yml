@@ -24,7 +24,12 @@ jobs:
           tar -xzf release.tar.gz
           ln -s ./neuralis neuralis-author
           pwd >> "$GITHUB_PATH"
-      - run: if [ -f package-lock.json ]; then npm ci --ignore-scripts; else npm install --ignore-scripts; fi
+      # The command's own npm packages are left out: git ignores their tarballs, and a registry's of that name are not ours.
+      - name: Install the dependencies
+        run: |
+          npm pkg delete devDependencies.neuralis-author devDependencies.@neuralis-author/{linux,darwin,win32}-{x64,arm64}
+          if [ -f package-lock.json ]; then npm ci --ignore-scripts; else npm install --ignore-scripts; fi
+          git checkout -- package.json
       - run: npm run check -- --format github
       - if: hashFiles('testing.json', '**/*.test.ts', '!node_modules/**') != ''
         run: npm test
