@@ -71,7 +71,7 @@ type trial struct {
 	// These are of the current call.
 	stop           context.CancelFunc
 	lender         *lender
-	stack          string
+	stack, causes  string
 	written        []string
 	problem, cause string // a line of the log that fails the call: in words, and as it was logged
 }
@@ -113,7 +113,7 @@ func (t *trial) log(line sandbox.Line) {
 	if problem := problemIn(line, t.fuzzer.pkg.ID); problem != "" && t.problem == "" {
 		t.problem, t.cause = problem, line.Text
 	} else if line.Package == t.fuzzer.pkg.ID && line.Level == "error" {
-		t.stack = line.Text // a throw is logged last
+		t.stack, t.causes = line.Text, line.Detail // a throw is logged last
 	}
 }
 
@@ -168,6 +168,7 @@ func (t *trial) call(ctx context.Context, input *document.Value) {
 		t.lacksSecret = true
 	case crash != nil && strings.HasPrefix(t.stack, crash.Error()):
 		t.bug = f.newBug(crash.Error(), t.stack)
+		t.bug.message += t.causes
 	case crash != nil: // any stack is of an error that the handler logged itself
 		t.bug = f.newBug(crash.Error(), "")
 	case t.problem != "":

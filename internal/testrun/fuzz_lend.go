@@ -25,6 +25,9 @@ type lender struct {
 }
 
 func newLender(from *origin, input, schema *document.Value) *lender {
+	if len(from.requests) == 0 {
+		return &lender{}
+	}
 	old, fuzzed := scalarsOf(from.input), scalarsOf(input)
 	return &lender{unused: slices.Clone(from.requests), old: old.without(fuzzed), new: fuzzed.without(old), schema: schema}
 }
