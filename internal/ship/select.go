@@ -27,7 +27,7 @@ const routesFile = build.DistFolder + "/" + build.RoutesFile
 
 // clutter is what no archive takes and nobody misses.
 var clutter = sync.OnceValue(func() patterns {
-	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*", "/.vscode", ".idea", "/.authoring",
+	return builtIn("node_modules", ".git", ".neuralis", ".neuralis-*", ".svn", ".hg", "CVS", "/dist/.*", "/.vscode", ".idea", "*.cpuprofile", "/.authoring",
 		"/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb", "/.yarn", "/.pnp.*")
 })
 
