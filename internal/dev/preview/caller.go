@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -21,6 +22,20 @@ const (
 )
 
 var callerKeys = []string{"scenario", "user", "project", "agent", "feature"}
+
+// isFromPage reports whether one of this server's pages made a request, rather than the address bar or a program.
+func isFromPage(r *http.Request) bool {
+	return r.Header.Get("Sec-Fetch-Site") == "same-origin"
+}
+
+// serveStage tells the stage whether a page opened it. It cannot see that itself, since a link may withhold its referrer.
+func serveStage(w http.ResponseWriter, r *http.Request) {
+	content, _ := page.ReadFile("page/index.html") // it is embedded
+	if isFromPage(r) {
+		content = bytes.Replace(content, []byte("<body"), []byte("<body data-opened-by-page"), 1)
+	}
+	sendFile(w, "index.html", content)
+}
 
 // callerIn reads a caller and a scenario from a query. The workbench's page/widgets.ts writes one.
 // It refuses what it would otherwise skip, since a caller who is not named holds every feature.
@@ -54,6 +69,10 @@ type WidgetCall struct {
 // no project. It returns nil for a request that is not a widget's, and an error if it cannot tell whose it is.
 func (s *Preview) WidgetCall(w http.ResponseWriter, r *http.Request) (*WidgetCall, error) {
 	query, err := stageQuery(r)
+	if err == nil && r.Header.Get("Sec-Fetch-Dest") == "document" {
+		// A route may answer with a page, whose links and forms then keep the caller that opened it.
+		http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: query, Path: "/api/packages", SameSite: http.SameSiteStrictMode})
+	}
 	if query == "" {
 		return nil, err
 	}
@@ -75,13 +94,11 @@ func (s *Preview) WidgetCall(w http.ResponseWriter, r *http.Request) (*WidgetCal
 // cannot send the header, so the cookies of the browser's open stages decide, provided that they agree.
 func stageQuery(r *http.Request) (string, error) {
 	query := r.Header.Get(CallerHeader)
-	if query != "" || r.Header.Get("Sec-Fetch-Site") != "same-origin" || r.Header.Values("X-Neuralis-Features") != nil {
+	if query != "" || !isFromPage(r) || r.Header.Values("X-Neuralis-Features") != nil {
 		return query, nil
 	}
-	// A browser shares cookies between ports.
-	prefix := cookiePrefix + (&url.URL{Host: r.Host}).Port() + "-"
 	for _, cookie := range r.Cookies() {
-		if !strings.HasPrefix(cookie.Name, prefix) {
+		if !strings.HasPrefix(cookie.Name, cookieName(r)+"-") {
 			continue
 		}
 		if query != "" && query != cookie.Value {
@@ -89,8 +106,17 @@ func stageQuery(r *http.Request) (string, error) {
 		}
 		query = cookie.Value
 	}
-	if query == "" {
+	if query != "" {
+		return query, nil
+	}
+	routePage, err := r.Cookie(cookieName(r))
+	if err != nil {
 		return "", errors.New("this request comes from a page but from no open preview, so its caller is unknown; send X-Neuralis-Features")
 	}
-	return query, nil
+	return routePage.Value, nil
+}
+
+// cookieName names the cookie of a route's page; each stage adds a suffix. It has the port, since ports share cookies.
+func cookieName(r *http.Request) string {
+	return cookiePrefix + (&url.URL{Host: r.Host}).Port()
 }

@@ -68,7 +68,7 @@ func New(ctx context.Context, options Options) *Preview {
 			}
 		})
 	}
-	mux.Handle("GET "+pagePrefix+"{$}", Page(page))
+	mux.HandleFunc("GET "+pagePrefix+"{$}", serveStage)
 	// The addresses mirror the folders, so that the preview can import from the workbench's page.
 	mux.Handle("GET "+pagePrefix+"page/{name}", Page(page))
 	mux.HandleFunc("GET /_preview/libraries/{library}/{name...}", s.serveLibrary)

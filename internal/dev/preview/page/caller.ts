@@ -7,21 +7,30 @@ const COOKIE = `neuralis-stage-${location.port}-${crypto.randomUUID()}`;
 /** A tab that crashes cannot remove its cookie, so that is short-lived, and renewed. */
 const COOKIE_SECONDS = 150;
 const CALLS = /^\/(api\/packages\/|tools\/|mcp$)/;
-const NEXT_LOAD = "neuralis-stage-next";
+const LAST_USED = "neuralis-stage-query";
+const NO_FEATURES = "?feature=";
 
-/** Returns the query with which the author opened the stage. It passes on to each address that the page itself goes to. */
+/** Returns the query with which the author opened the stage. It passes on to each address and tab that a widget opens. */
 export function chosenQuery(): string {
-  const entry = (): string => `neuralis-stage-entry:${navigation.currentEntry?.key}`;
-  const next: { url: string; query: string } | null = JSON.parse(sessionStorage.getItem(NEXT_LOAD) ?? "null");
-  sessionStorage.removeItem(NEXT_LOAD);
-  const query = next?.url === location.href ? next.query : (sessionStorage.getItem(entry()) ?? location.search);
-  const keep = (): void => sessionStorage.setItem(entry(), query);
-  keep();
-  navigation.addEventListener("currententrychange", keep);
-  navigation.addEventListener("navigate", ({ destination: { url, sameDocument }, navigationType }) => {
-    if (!sameDocument && navigationType !== "traverse") sessionStorage.setItem(NEXT_LOAD, JSON.stringify({ url, query }));
-  });
+  const addressKey = (): string => `${LAST_USED}:${location.href}`;
+  const query = frameElement ? new URL((frameElement as HTMLIFrameElement).src).search : queryOfTab(sessionStorage.getItem(addressKey()));
+  const keepForAddress = (): void => sessionStorage.setItem(addressKey(), query);
+  // A new tab may not get this one's sessionStorage, and it takes a click or a key to open one.
+  const passOn = (): void => [sessionStorage, localStorage].forEach((storage) => storage.setItem(LAST_USED, query));
+  keepForAddress();
+  passOn();
+  addEventListener("pagehide", keepForAddress);
+  for (const name of ["pageshow", "pointerdown", "click", "keydown"]) addEventListener(name, passOn, { capture: true });
   return query;
+}
+
+/** `kept` is the query that the tab last had at this address. */
+function queryOfTab(kept: string | null): string {
+  const inherited = sessionStorage.getItem(LAST_USED) ?? localStorage.getItem(LAST_USED) ?? NO_FEATURES;
+  const [{ type }] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (type !== "navigate") return kept ?? inherited;
+  const isFromWorkbench = document.referrer === `${location.origin}/` && new URLSearchParams(location.search).has("feature");
+  return document.body.hasAttribute("data-opened-by-page") && !isFromWorkbench ? inherited : location.search;
 }
 
 /** Spells a scene's caller out, so that no default can fill a gap. */
@@ -33,8 +42,8 @@ export function callerOf({ scenario, userId, projectId, agentId, features }: Sce
 
 export function nameCallerInRequests(caller: string): void {
   const isCall = (address: string | URL): boolean => {
-    const url = URL.parse(address, document.baseURI);
-    return url?.origin === location.origin && CALLS.test(url.pathname);
+    const url = new URL(address, document.baseURI);
+    return url.origin === location.origin && CALLS.test(url.pathname);
   };
   const plainFetch = fetch;
   window.fetch = async (input, init): Promise<Response> => {

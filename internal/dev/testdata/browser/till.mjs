@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { args, visit } from "./chromium.mjs";
 
 const [dir, stopper] = args;
@@ -14,6 +15,8 @@ function edit(file, from, to) {
 
 await visit(async ({ page, see }) => {
   const home = page.url();
+  // Older browsers lack these.
+  await page.addInitScript(() => delete window.navigation && delete URL.parse);
   const button = (name) => page.getByRole("button", { name, exact: true });
   const panel = (name) => page.getByRole("region", { name, exact: true });
   const press = (name) => button(name).press("Enter");
@@ -48,6 +51,27 @@ await visit(async ({ page, see }) => {
   await isVisitor();
   await Promise.all([page.waitForEvent("load"), page.evaluate(() => void (location.search = "?tab=3"))]);
   await isVisitor();
+  const opensTab = async (within, user) => {
+    await within.locator("body").evaluate((body) => body.insertAdjacentHTML("afterbegin", '<a href="?user=tab" target="_blank" rel="noreferrer">New tab</a>'));
+    await inNewTab(within.getByRole("link", { name: "New tab" }), user);
+  };
+  const inNewTab = async (link, user) => {
+    const [tab] = await Promise.all([link.page().context().waitForEvent("page"), link.press("Enter")]);
+    assert.match(await tab.locator("#stage-caller:has(h1)").innerText(), new RegExp(`as ${user}\\b`));
+    await tab.close();
+  };
+  await opensTab(page, "vera");
+  await page.goto(new URL("?user=ann", home).href);
+  await see("ann counts 0");
+  await page.goBack();
+  await isVisitor();
+  // A route's own page keeps the caller that opened it: a widget's, or dev's from the address bar.
+  const who = new URL("/api/packages/till/who", home).href;
+  const callerOfPage = () => page.evaluate(async () => (await fetch(location.href)).json());
+  await Promise.all([page.waitForURL(who), page.evaluate((url) => location.assign(url), who)]);
+  assert.equal(await callerOfPage(), "vera");
+  await page.goto(`${who}?typed`);
+  assert.equal(await callerOfPage(), "local-user");
   await page.goto(`${home}s`);
   await see('no scenario is named "visitors"');
   await page.goto(home);
@@ -126,10 +150,13 @@ await visit(async ({ page, see }) => {
     await within.frameLocator('iframe[title="Receipt"]').getByText(`Paid <b>${amount}</b>`, { exact: true }).waitFor();
   };
   await see("No result yet");
-  for (const amount of [5, 6]) {
-    await fetch(new URL("/tools/pay", home), { method: "POST", body: JSON.stringify({ amount }) });
-    await seeCards(page, amount);
-  }
+  await fetch(new URL("/tools/pay", home), { method: "POST", body: JSON.stringify({ amount: 5 }) });
+  await seeCards(page, 5);
+  const client = new Client({ name: "till", version: "1" });
+  await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", home)));
+  await client.callTool({ name: "pay", arguments: { amount: 6 } });
+  await client.close();
+  await seeCards(page, 6);
   const bench = await page.context().browser().newPage();
   bench.setDefaultTimeout(300_000);
   await bench.goto(new URL("/", home).href);
@@ -141,6 +168,8 @@ await visit(async ({ page, see }) => {
   await stage.getByText("bo counts 0").waitFor();
   await stage.getByRole("button", { name: "Open Fault" }).waitFor();
   assert.deepEqual(await callers(stage), ["bo", "bo", "bo", 404]);
+  await opensTab(stage, "bo");
+  await inNewTab(bench.getByRole("link", { name: "Open in a tab of its own" }), "bo");
   await bench.getByRole("link", { name: "pay" }).first().click();
   await bench.getByLabel("amount").fill("7");
   await bench.getByRole("button", { name: "Run" }).click();
