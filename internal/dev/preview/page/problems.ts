@@ -22,7 +22,8 @@ export function setOwnerStack(capture: typeof ownerStack): void {
 
 /** Describes what was thrown. The other stacks are tried in turn if its own has no file of the author's. */
 export function failure(title: string, cause: unknown, ...stacks: (string | null | undefined)[]): Promise<HTMLElement> {
-  return traced("error", title, describe(cause), [cause instanceof Error ? cause.stack : "", ...stacks]);
+  if (cause instanceof Error) return traced("error", title, cause.message || cause.name, [cause.stack, ...stacks]);
+  return traced("error", title, describe(cause) + (stacks.some(Boolean) ? "" : " (throw an Error to see its line)"), stacks);
 }
 
 /** Returns a notice with the source of a stack. The server prints it too. */
@@ -42,7 +43,6 @@ export async function traced(tone: Tone, title: string, message: string, candida
 }
 
 function describe(thrown: unknown): string {
-  if (thrown instanceof Error) return thrown.message || thrown.name;
   if (thrown instanceof Response) return `Response ${thrown.status} of ${thrown.url}`;
   if (typeof thrown !== "object") return String(thrown);
   try {

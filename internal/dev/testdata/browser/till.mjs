@@ -102,6 +102,8 @@ await visit(async ({ page, see }) => {
   await logged(/missing.*3 {2}export const dig.*at dig \(lib\/dig\.js:3:/s);
   await press("Handler");
   await logged(/\{"status":418\}.*at Desk \(app\/host\.tsx:/s);
+  await frame.locator("body").evaluate((body) => body.append(Object.assign(document.createElement("script"), { text: "Promise.reject({ status: 410 })" })));
+  await logged(/\{"status":410\} \(throw an Error to see its line\)/);
   await press("Child");
   await panel("Child").getByText("at Price (app/Fault.tsx:1:").waitFor();
   await press("Value");
