@@ -78,11 +78,15 @@ interface Actions {
   reset: [{ scenario: string }, unknown];
 }
 
+/** The server may have acted on the request. */
+export class NoAnswer extends Error {}
+
 async function request<Answer>(path: string, init?: RequestInit): Promise<Answer> {
-  const response = await fetch(`/_workbench/${path}`, init).catch(() => {
-    throw new Error("The server does not answer. Is `neuralis dev` still running?");
-  });
-  const answer = await response.json();
+  const lost = (): never => {
+    throw new NoAnswer("The server does not answer. Is `neuralis dev` still running?");
+  };
+  const response = await fetch(`/_workbench/${path}`, init).catch(lost);
+  const answer = await response.json().catch(lost);
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }

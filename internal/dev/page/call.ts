@@ -1,4 +1,5 @@
 // The screen on which one tool or route is called.
+import { NoAnswer } from "./api.ts";
 import { lacks } from "./caller.ts";
 import { badge, control, empty, heading, muted } from "./controls.ts";
 import { textOf } from "./draft.ts";
@@ -56,7 +57,10 @@ export class CallScreen {
     const result = shown.get(endpoint.id);
     if (!result || result === this.drawnResult) return;
     this.drawnResult = result;
-    if (result instanceof Error) return this.result.replaceChildren(Object.assign(failure("Nothing was called", result), { role: "alert" }));
+    if (result instanceof Error) {
+      const title = result instanceof NoAnswer ? "The call may have run" : "Nothing was called";
+      return this.result.replaceChildren(Object.assign(failure(title, result), { role: "alert" }));
+    }
     this.result.replaceChildren(outcomeCard(result), ...(result.isCut ? [] : [cardsFor(result.call, result.outcome.result)]));
     if (result.call.payload === textOf(this.input.payload)) this.editor.showVerdicts(result.outcome.faults ?? []);
   }

@@ -72,7 +72,9 @@ function inputFor(slot: Slot): HTMLElement {
 
   const chosen = choices?.findIndex((choice) => formatJSON(choice) === formatJSON(value)) ?? -1;
   if (choices && (text === "" || chosen >= 0)) {
-    const options = choices.map((choice) => new Option(typeof choice === "string" && choice ? choice : JSON.stringify(choice)));
+    // Without quotes, "1" would look like 1, and "not set" like no choice.
+    const isWord = (choice: unknown): choice is string => typeof choice === "string" && /^\S+$/.test(choice);
+    const options = (choices.every(isWord) ? choices : choices.map((choice) => JSON.stringify(choice))).map((label) => new Option(label));
     const select = control("select", "bench-input", { selectedIndex: chosen + 1 }, new Option(placeholder || "not set"), ...options);
     select.onchange = () => set(formatJSON(choices[select.selectedIndex - 1]));
     return select;

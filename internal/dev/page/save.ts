@@ -1,5 +1,5 @@
 // The dialog that turns a call into a test in testing.json.
-import { ask } from "./api.ts";
+import { ask, NoAnswer } from "./api.ts";
 import { button, control, jsonEditor, labelled, muted, openDialog } from "./controls.ts";
 import { earlierWrites, type Entry } from "./memory.ts";
 import { placeLink } from "./source.ts";
@@ -32,7 +32,7 @@ export async function offerTest(entry: Entry): Promise<void> {
         form.replaceWith(element("div", "bench-card-body", saved), element("footer", "bench-card-foot", done));
         done.focus();
       } catch (cause) {
-        verdict.replaceChildren(failure("Not saved", cause));
+        verdict.replaceChildren(failure(cause instanceof NoAnswer ? "The test may have been saved" : "Not saved", cause));
       }
       saving = false;
     };

@@ -1,5 +1,5 @@
 // The screen that sets and removes the package's secrets, through their own routes. No value ever comes back to it.
-import { ask, type SecretState } from "./api.ts";
+import { ask, NoAnswer, type SecretState } from "./api.ts";
 import { refusalWarning } from "./call.ts";
 import { currentSession } from "./caller.ts";
 import { badge, button, control, heading, isObject, labelled, muted, submitOnEnter } from "./controls.ts";
@@ -65,11 +65,11 @@ export class SecretsScreen {
       value.value = "";
       value.focus();
       const refusal = await send(endpoint, { ...blankInput(endpoint), payload }).then(
-        ({ outcome: { failed, result } }) => (failed ? `${result.status} ${isObject(result.body) ? (result.body.error ?? "") : ""}` : ""),
-        (cause: Error) => cause.message,
+        ({ outcome: { failed, result } }) => (failed ? `was not changed: ${result.status} ${isObject(result.body) ? (result.body.error ?? "") : ""}` : ""),
+        (cause: Error) => `${cause instanceof NoAnswer ? "may have changed" : "was not changed"}: ${cause.message}`,
       );
       // An author's own route may quote the value that it refuses.
-      const message = refusal ? `was not changed: ${typed ? refusal.replaceAll(typed, "…") : refusal}` : `is ${method === "PUT" ? "set" : "removed"}`;
+      const message = (typed ? refusal.replaceAll(typed, "…") : refusal) || `is ${method === "PUT" ? "set" : "removed"}`;
       markFaults(form, refusal ? [{ pointer: name, message }] : []);
       announce(`${name} ${message}`);
       this.changed();

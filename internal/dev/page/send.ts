@@ -8,7 +8,7 @@ import { addToHistory, memory, type Entry, type Input } from "./memory.ts";
 /** The ids of the endpoints that have a call in progress. */
 export const running = new Set<string>();
 
-/** Throws if nothing was called. */
+/** Throws if nothing was called, or no answer came. */
 export async function send(endpoint: Endpoint, input: Input): Promise<Entry> {
   if (scenarioFault()) throw new Error(scenarioFault());
   const call = { scenario: memory.scenario, session: currentSession(), payload: textOf(input.payload), ...calleeOf(endpoint, input) };

@@ -101,6 +101,13 @@ await visit(async ({ page, see, uncaught }) => {
   await see("What for.");
   assert.deepEqual(await arrangement(), [150, 20, "o-1", 1]);
 
+  // Choices that differ look different.
+  const mendChoices = edit("tools/refund.json", '"huge"', '"1", 1');
+  await field("mode").selectOption({ label: '"1"' });
+  assert.match(await json.inputValue(), /"mode": "1"/);
+  await json.fill('{"order": "o-1"}');
+  mendChoices();
+
   // One huge result costs only itself.
   await field("mode").selectOption("huge");
   await run();
@@ -125,6 +132,11 @@ await visit(async ({ page, see, uncaught }) => {
   await role("button", "Running…").waitFor();
   release();
   await gives('got {"order":"o-2"}');
+
+  // A call whose answer is lost may have run.
+  await page.route("**/_workbench/call", (route) => route.abort(), { times: 1 });
+  await run();
+  await see("The call may have run");
 
   // The scenario stays chosen through each mistake in testing.json, and neither the page nor the server makes a call.
   await field("Scenario").selectOption("visitor");
@@ -180,6 +192,13 @@ await visit(async ({ page, see, uncaught }) => {
   await page.locator("summary", { hasText: "refund" }).click();
   edit("tools/refund.json", "Refunds an order.", "Pays back an order.");
   await page.locator("details[open]").getByText("Pays back an order.").first().waitFor();
+
+  // The JSON stays in sight beside the end of a long form.
+  await open("refund");
+  await json.fill(JSON.stringify({ order: "o-1", lines: Array(30).fill(1) }));
+  await field("lines[29]").focus();
+  assert.ok((await json.boundingBox()).y > 0);
+  await open("What the model sees");
 
   // The filter and the menu, on a narrow screen.
   await page.setViewportSize({ width: 400, height: 700 });
