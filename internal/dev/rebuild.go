@@ -13,7 +13,6 @@ import (
 	"neuralis/internal/kernel"
 	"neuralis/internal/lint"
 	"neuralis/internal/live"
-	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/vfs"
 )
 
@@ -26,9 +25,6 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 	reports := &keptReports{Observer: runner.Observer}
 	runner.Observer = reports
 	target, err := runner.Load(ctx, files, dir)
-	if err == nil {
-		err = s.checkOwnScenario(target)
-	}
 	if err != nil {
 		if ctx.Err() == nil {
 			next.showLoadFailure(files, dir, reports.findings, err)
@@ -61,20 +57,6 @@ func (s *Server) Rebuild(ctx context.Context, files *vfs.Files, dir string) (dia
 		next.showFailure(err)
 	}
 	return diag.Report{Findings: r.findings, Summary: strings.Join(r.summaries, "; ")}, err
-}
-
-// checkOwnScenario refuses an edit that brings an ignored key into testing.json under --scenario,
-// since a misspelt "features" would give every caller all of them. A file that had one from the start only gets its warning.
-func (s *Server) checkOwnScenario(target *live.Target) error {
-	if s.options.Runner.Scenario == "" {
-		return nil
-	}
-	_, err := testingOf(target.Package.Package, scenario.ReadForTests)
-	if err != nil && s.hadSoundScenario {
-		return err
-	}
-	s.hadSoundScenario = s.hadSoundScenario || err == nil
-	return nil
 }
 
 // keptReports passes reports on, and keeps their findings for the page.

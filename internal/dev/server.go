@@ -19,6 +19,7 @@ import (
 	"neuralis/internal/diag"
 	"neuralis/internal/live"
 	"neuralis/internal/mcp"
+	"neuralis/internal/secret"
 )
 
 // DefaultPort is tried when no port is asked for.
@@ -52,8 +53,6 @@ type Server struct {
 	preview *preview.Preview
 	bench   *workbench
 
-	hadSoundScenario bool // only Rebuild uses it
-
 	mutex    sync.Mutex
 	snapshot *snapshot
 }
@@ -67,7 +66,8 @@ func Listen(ctx context.Context, port int, options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on port %d: %w; choose another with --port, or any free one with --port 0", port, err)
 	}
-	options.Runner.LongLived = true // the last good module outlives its source
+	options.Runner.LongLived = true                      // the last good module outlives its source
+	options.Runner.Settings.Secrets = new(secret.Masker) // one for all builds and scenarios
 	var s *Server
 	options.MCP.Answered = func(tool string, arguments, result json.RawMessage) {
 		s.preview.Answered(preview.Answer{Tool: tool, Input: string(arguments), Result: result})

@@ -5,12 +5,11 @@ import (
 
 	"neuralis/internal/dev/preview"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/scenario"
 )
 
 // scenarioCaller returns who calls under a scenario, by testing.json as it is now.
 func (s *Server) scenarioCaller(ctx context.Context, dir, name string) (sandbox.Session, error) {
-	testing, err := readTesting(ctx, dir, nil, scenario.ReadForTests)
+	testing, err := readTesting(ctx, dir, nil)
 	if err != nil {
 		return sandbox.Session{}, err
 	}

@@ -47,8 +47,7 @@ func (b *workbench) instanceOf(ctx context.Context, parent *sandbox.Host, name s
 	if known, ok := b.instances[name]; ok {
 		return known, nil
 	}
-	// A misspelt key, if it were ignored, could leave the caller with every feature.
-	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.ReadForTests)
+	testing, err := readTesting(ctx, parent.Package().Dir, nil)
 	if err != nil {
 		return instance{}, err
 	}
@@ -81,17 +80,17 @@ type testingFile struct {
 	file *scenario.File  // nil if there is none
 }
 
-func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay, read func(*kernel.Package, *diag.List) *scenario.File) (testingFile, error) {
+func readTesting(ctx context.Context, dir string, unsaved vfs.Overlay) (testingFile, error) {
 	pkg, err := project.Load(ctx, vfs.New(unsaved), dir, project.Options{})
 	if err != nil {
 		return testingFile{}, err
 	}
-	return testingOf(pkg.Package, read)
+	return testingOf(pkg.Package)
 }
 
-func testingOf(pkg *kernel.Package, read func(*kernel.Package, *diag.List) *scenario.File) (testingFile, error) {
+func testingOf(pkg *kernel.Package) (testingFile, error) {
 	var findings diag.List
-	file := read(pkg, &findings)
+	file := scenario.Read(pkg, &findings)
 	for _, finding := range findings {
 		if finding.Severity == diag.Error {
 			at, _ := finding.Place.Range()

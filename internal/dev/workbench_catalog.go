@@ -11,7 +11,6 @@ import (
 	"neuralis/internal/kernel/routes"
 	"neuralis/internal/live"
 	"neuralis/internal/sandbox"
-	"neuralis/internal/sandbox/scenario"
 	"neuralis/internal/secret"
 )
 
@@ -68,7 +67,7 @@ func (c catalog) next(runner live.Runner, good live.Good, current *kernel.Packag
 		}
 	}
 	next.Scenarios = []scenarioEntry{{"", workbenchSession(good.Settings.Caller()), pkg.Trust.String()}}
-	if testing, err := testingOf(current, scenario.ReadForTests); err != nil {
+	if testing, err := testingOf(current); err != nil {
 		next.ScenarioFault = err.Error()
 		next.Scenarios = append(next.Scenarios, c.Scenarios[min(1, len(c.Scenarios)):]...)
 	} else if testing.file != nil {

@@ -16,7 +16,7 @@ import (
 	"neuralis/internal/secret"
 )
 
-const dummyKey = "dummy-secret-"
+const dummyKey = "dummy-secret"
 
 // A seenCall is a call that the author has made and wants as a test.
 type seenCall struct {
@@ -38,7 +38,7 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 	if err := live.CheckCurrent(ctx, parent); err != nil {
 		return nil, err
 	}
-	testing, err := readTesting(ctx, parent.Package().Dir, nil, scenario.ReadForTests)
+	testing, err := readTesting(ctx, parent.Package().Dir, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,7 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 	}
 	settings := b.testSettings(testing, chosen)
 	actual := document.ParseValue("", seen.Result)
-	used, err := b.Host(ctx, parent, seen.Call.Scenario)
-	if err != nil {
-		return nil, err
-	}
-	settings.Secrets = used.Secrets()
+	settings.Secrets = parent.Secrets()
 	seen = seen.withDummyKeys(settings.Secrets, testing)
 	tape := recorder{parent.Programs(), settings}
 	made, err := tape.record(ctx, []workbenchCall{seen.Call})
@@ -93,17 +89,13 @@ func (b *workbench) Draft(ctx context.Context, parent *sandbox.Host, seen seenCa
 
 // withDummyKeys replaces the credentials in the calls' input, but for those that testing.json has already.
 func (s seenCall) withDummyKeys(secrets *secret.Masker, testing testingFile) seenCall {
-	written := ""
-	if testing.file != nil {
-		written = testing.file.Root.Place.Source.Text
-	}
 	replace := func(text string) string {
 		secrets.LearnSent(text)
 		return secrets.Replace(text, func(match secret.Match) string {
-			if value := text[match.Start:match.End]; strings.Contains(written, value) {
+			if value := text[match.Start:match.End]; testing.holds(value) {
 				return value
 			}
-			return fmt.Sprint(dummyKey, match.Number)
+			return fmt.Sprint(dummyKey, "-", match.Number)
 		})
 	}
 	calls := slices.Concat(s.Earlier, []workbenchCall{s.Call})

@@ -70,6 +70,11 @@ func TestSavingACallAsATest(t *testing.T) {
 			`"expected_requests": [{"method": "POST", "url": "https://example.com/known"`, `"headers": {"authorization": {"$matches": "^Bearer .+$"}}`, `"body": {"n": 1, "at": {"$any": true}}`))
 		run(t, "test", dir)
 	})
+	t.Run("a secret typed by hand", func(*testing.T) {
+		for _, test := range []string{`"name": "madeup-0123456789", "test": "{}"`, `"name": "a", "test": "{\"route\": \"GET shelf/madeup-0123456789\"}"`} {
+			dev.expect("422 has a key or a password", save, "{"+test+"}")
+		}
+	})
 	t.Run("not on an old build", func(*testing.T) {
 		for source, want := range map[string]string{shelfRoute + "\n(": "422 does not build; mend src/routes/shelf.ts:", shelfRoute + "\nthrow 1": "422 has changed"} {
 			testenv.Write(t, dir, files{"src/routes/shelf.ts": source})

@@ -31,4 +31,5 @@ func TestAMisspeltKeyDoesNotWidenTheServersOwnScenario(t *testing.T) {
 	testenv.Write(t, dir, files{"testing.json": strings.Replace(sound, `"features"`, `"featurs"`, 1)})
 	dev.await("testing.json cannot be used")
 	dev.expect("403 shop.read", "GET /api/packages/shop/orders/1", "")
+	startDev(t, dir, "--scenario", "visitor").expect("503 featurs", "GET /api/packages/shop/orders/1", "")
 }

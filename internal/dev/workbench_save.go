@@ -16,6 +16,7 @@ import (
 	"neuralis/internal/safewrite"
 	"neuralis/internal/sandbox"
 	"neuralis/internal/sandbox/scenario"
+	"neuralis/internal/secret"
 	"neuralis/internal/testrun"
 	"neuralis/internal/vfs"
 )
@@ -40,7 +41,7 @@ func (b *workbench) Save(ctx context.Context, parent *sandbox.Host, test newTest
 		return nil, err
 	}
 	dir, path := parent.Package().Dir, parent.Package().Abs(scenario.FileName)
-	before, err := readTesting(ctx, dir, nil, scenario.ReadForTests)
+	before, err := readTesting(ctx, dir, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,10 @@ func (b *workbench) Save(ctx context.Context, parent *sandbox.Host, test newTest
 	if err != nil {
 		return nil, err
 	}
-	after, err := readTesting(ctx, dir, vfs.Overlay{path: text}, scenario.ReadForTests)
+	if before.wouldLeak(test, parent.Secrets()) {
+		return nil, fmt.Errorf("the test or its name has a key or a password that this server has seen; write %q in its place", dummyKey)
+	}
+	after, err := readTesting(ctx, dir, vfs.Overlay{path: text})
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +105,19 @@ func (t testingFile) with(test newTest) (string, error) {
 		return document.Apply(text, tests.Append("", document.Compact(named))), nil
 	}
 	return document.Apply(text, file.Root.Append("tests", document.Compact(document.NewArray(named)))), nil
+}
+
+// wouldLeak reports whether a test has a known secret that is neither a dummy nor in the file already.
+func (t testingFile) wouldLeak(test newTest, secrets *secret.Masker) bool {
+	text := test.Name + "\n" + test.Test
+	return slices.ContainsFunc(secrets.FindKnown(text), func(match secret.Match) bool {
+		value := text[match.Start:match.End]
+		return !strings.HasPrefix(value, dummyKey) && !t.holds(value)
+	})
+}
+
+func (t testingFile) holds(text string) bool {
+	return t.file != nil && strings.Contains(t.file.Root.Place.Source.Text, text)
 }
 
 func (t testingFile) hasTest(name string) bool {

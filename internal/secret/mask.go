@@ -112,7 +112,13 @@ func (m *Masker) remember(value string) int {
 
 // Find learns from a text, and returns the secrets in it, in order and without overlaps.
 func (m *Masker) Find(text string) []Match {
-	matches := m.learn(scan(text, false))
+	return m.withKnown(text, m.learn(scan(text, false)))
+}
+
+// FindKnown is Find for the secrets that were seen before. It guesses at no others.
+func (m *Masker) FindKnown(text string) []Match { return m.withKnown(text, nil) }
+
+func (m *Masker) withKnown(text string, matches []Match) []Match {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if all := slices.Concat(m.registered, m.learned); len(all) > 0 {

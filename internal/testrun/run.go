@@ -41,10 +41,10 @@ type Result struct {
 // OK reports whether the test passed, or would now that it has been updated.
 func (r *Result) OK() bool { return len(r.Failures) == 0 || r.Updated }
 
-// readTests is scenario.ReadForTests, where having none is an error too, unless mayHaveNone.
+// readTests is scenario.Read, where having none is an error too, unless mayHaveNone.
 func readTests(pkg *kernel.Package, mayHaveNone bool, findings *diag.List) *scenario.File {
 	const example, otherwise = `[{"tool": "NAME", "input": {}}]`, `Or write a *.test.ts file that imports "neuralis:test"`
-	file := scenario.ReadForTests(pkg, findings)
+	file := scenario.Read(pkg, findings)
 	switch {
 	case mayHaveNone:
 	case !scenario.Exists(pkg):

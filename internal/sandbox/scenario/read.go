@@ -20,21 +20,13 @@ func Exists(pkg *kernel.Package) bool {
 
 // Read reads a package's testing.json for use. It is Check, but if the only errors lie within
 // tests, each moves to its test's Faults: one broken test stops neither the others nor a scenario.
+// A key that would be ignored is an error too: with a misspelt "features", a caller would have them all.
 func Read(pkg *kernel.Package, findings *diag.List) *File {
-	return readWith(pkg, findings)
-}
-
-// ReadForTests is Read, but a key that would be ignored is an error: a test would pass without the check or the setting that was meant.
-func ReadForTests(pkg *kernel.Package, findings *diag.List) *File {
-	return readWith(pkg, findings, ruleTestingIgnoredKey, document.RuleJSONDuplicateKey)
-}
-
-func readWith(pkg *kernel.Package, findings *diag.List, asErrors ...*diag.Rule) *File {
 	var all diag.List
 	file := Check(pkg, pkg.Files, &all)
 	all = slices.DeleteFunc(all, func(f diag.Finding) bool { return f.Rule == document.RuleJSONBOM }) // no host reads this file
 	for i, finding := range all {
-		if slices.Contains(asErrors, finding.Rule) {
+		if finding.Rule == ruleTestingIgnoredKey || finding.Rule == document.RuleJSONDuplicateKey {
 			all[i].Severity = diag.Error
 		}
 	}
@@ -188,7 +180,7 @@ var (
 	ruleTestingIgnoredKey = diag.Define(diag.Rule{
 		ID: "testing/ignored-key", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Error,
 		Summary:     "A scenario, a mock, a session or testing.json itself has a key that means nothing there",
-		Explanation: "`run` and `dev` go on as if the key were not there. Under `test` it is an error, since a test would check less than it seems to. For remarks, use \"description\" or \"$comment\".",
+		Explanation: "It is an error under `test` and wherever a scenario is chosen, since a test would check less, or a caller hold more, than it seems to. For remarks, use \"description\" or \"$comment\".",
 		Failing:     example.TestingFile(`"member": {"sesion": {}}`, `"route": "GET ping"`),
 		Passing:     example.TestingFile(`"member": {"session": {}}`, `"route": "GET ping"`),
 	})

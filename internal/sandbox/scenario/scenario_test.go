@@ -147,13 +147,13 @@ func TestABrokenTestKeepsItsErrorsToItself(t *testing.T) {
 	for _, test := range file.Tests {
 		got = append(got, fmt.Sprint(test.Name, ": ", len(test.Faults)))
 	}
-	if want := []string{"bok: 2", "book: 0", "test 3: 1"}; !reflect.DeepEqual(got, want) || findings.Tally() != "1 warning" {
+	if want := []string{"bok: 2", "book: 1", "test 3: 1"}; !reflect.DeepEqual(got, want) || findings.Tally() != "" {
 		t.Errorf("the tests' faults are %q, and the file has %s", got, findings.Tally())
 	}
 
 	findings = nil
 	Read(ledgerIn(testenv.Dir(t, map[string]string{FileName: `{"default_scenario": "x", ` + tests + "}"})), &findings)
-	if findings.Count(diag.Error) != 4 {
+	if findings.Count(diag.Error) != 5 {
 		t.Errorf("a file that cannot be used shows only %s", findings.Tally())
 	}
 }
