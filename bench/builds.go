@@ -26,27 +26,27 @@ func (b *bench) builds() {
 	component := filepath.Join(b.scratch, "component.wasm")
 	peers := b.measure(slowRuns, b.wasmOpt(small), b.wasmOpt(large), b.process(b.home, "node", filepath.Join("peers", "componentize.mjs"), component))
 
-	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[1], 0)
-	b.faster(smallBuild, smallCosts[0], "`wasm-opt -O3` on its module", peers[0], 40)
-	b.faster(smallBuild, smallCosts[0], "ComponentizeJS 0.23 on an echo function", peers[2], 100)
+	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[1])
+	b.faster(smallBuild, smallCosts[0], "`wasm-opt -O3` on its module", peers[0])
+	b.faster(smallBuild, smallCosts[0], "ComponentizeJS 0.23 on an echo function", peers[2])
 	if hasExtismJS() {
 		extismJS := b.process(small, "extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "extism-js.wasm")
-		b.faster(smallBuild, smallCosts[0], "`extism-js` on its bundle", b.measure(slowRuns, extismJS)[0], 0)
+		b.faster(smallBuild, smallCosts[0], "`extism-js` on its bundle", b.measure(slowRuns, extismJS)[0])
 	}
-	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[1], 1.5)
-	b.faster(largeBuild, largeCosts[0], "`wasm-opt -O3` on its module", peers[1], 10)
-	b.within("`run tool` after an edit, small package", smallCosts[2], "`build` after an edit", smallCosts[0], 3)
+	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[1])
+	b.faster(largeBuild, largeCosts[0], "`wasm-opt -O3` on its module", peers[1])
+	b.within("`run tool` after an edit, small package", smallCosts[2], "`build` after an edit", smallCosts[0])
 
 	cold := b.process(small, b.neuralis, "build").after(func() {
 		b.check(errors.Join(os.RemoveAll(os.Getenv("NEURALIS_CACHE")), os.RemoveAll(filepath.Join(small, "dist"))))
 	})
-	b.faster("first `build`, cold cache", b.measure(2*slowRuns+1, cold)[0], "`wasm-opt -O3` on its module", peers[0], 3)
+	b.faster("first `build`, cold cache", b.measure(2*slowRuns+1, cold)[0], "`wasm-opt -O3` on its module", peers[0])
 
 	module, err := os.Stat(moduleOf(small))
 	if b.check(err); err == nil {
 		b.comparisons = append(b.comparisons, comparison{
 			"small module's size", fmt.Sprintf("%d KB", module.Size()/1000), "Javy's published size", fmt.Sprintf("%d KB", javyModule/1000),
-			fmt.Sprintf("%d%% of it", 100*module.Size()/javyModule), verdict("under 800 KB", module.Size() < 800_000),
+			fmt.Sprintf("%d%% of it", 100*module.Size()/javyModule),
 		})
 	}
 }

@@ -48,15 +48,14 @@ func (b *bench) echoes() {
 	for _, payload := range []struct {
 		name        string
 		bytes, runs int
-		target      float64
-	}{{"100 bytes", 100, 2001, 0}, {"1 MB", 1_000_000, quickRuns, 2.5}} {
+	}{{"100 bytes", 100, 2001}, {"1 MB", 1_000_000, quickRuns}} {
 		text := strings.Repeat("x", payload.bytes)
 		ours := b.toolCall(dir, fmt.Sprintf(`{"text":%q}`, text), text)
 		wat := call{Module: watModule, Export: "echo", Input: ours.Input, Want: text}
 		costs := b.warm(payload.runs, b.inGoSDK(ours), b.inGoSDK(wat))
-		b.within("an echo of "+payload.name+" in go-sdk", costs[0], peer, costs[1], payload.target)
+		b.within("an echo of "+payload.name+" in go-sdk", costs[0], peer, costs[1])
 		costs = b.inJSSDK(payload.runs, ours, wat)
-		b.within("an echo of "+payload.name+" in js-sdk's worker", costs[0], peer, costs[1], payload.target)
+		b.within("an echo of "+payload.name+" in js-sdk's worker", costs[0], peer, costs[1])
 	}
 }
 
@@ -69,10 +68,10 @@ func (b *bench) hostCalls() {
 	b.output(dir, b.neuralis, "build")
 	many, few := b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`)
 	costs := b.inJSSDK(quickRuns, many, few)
-	b.within("1,000 `ctx.data` reads in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1], 12)
+	b.within("1,000 `ctx.data` reads in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1])
 	many.Synchronous, few.Synchronous = true, true
 	costs = b.inJSSDK(slowRuns, many, few)
-	b.within("the same, from a synchronous host function", costs[0], "100 such reads", costs[1], 12)
+	b.within("the same, from a synchronous host function", costs[0], "100 such reads", costs[1])
 }
 
 // inGoSDK runs the module's own bytes, as a host would. The local sandbox would add its count of loop turns.

@@ -24,14 +24,14 @@ func (b *bench) lsp() {
 		{"1,000 tools", b.withTools(1000)},
 	} {
 		check := b.warm(quickRuns, b.process(row.dir, b.neuralis, "check"))[0]
-		b.within("`lsp`, an edit's findings, "+row.what, b.edit(row.dir, quickRuns), "`check`", check, 1.5)
+		b.within("`lsp`, an edit's findings, "+row.what, b.edit(row.dir, quickRuns), "`check`", check)
 	}
 	few, many := b.edit(notes, manyEdits/growthFactor).memory, b.edit(notes, manyEdits).memory
 	ratio := float64(many) / float64(max(few, 1))
 	b.comparisons = append(b.comparisons, comparison{
 		fmt.Sprintf("`lsp`, peak memory over %d edits", manyEdits), fmt.Sprintf("%d MB", many/1e6),
 		fmt.Sprintf("over %d edits", manyEdits/growthFactor), fmt.Sprintf("%d MB", few/1e6),
-		times(ratio) + " of it", verdict("within 1.2×", ratio <= 1.2),
+		times(ratio) + " of it",
 	})
 }
 

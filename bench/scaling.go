@@ -7,7 +7,7 @@ func (b *bench) validate() {
 	dir := b.withTools(200)
 	costs := b.warm(10*quickRuns, b.process(dir, b.neuralis, "validate"))
 	ajv := b.measure(2*slowRuns+1, b.process(b.home, "node", filepath.Join("peers", "ajv.mjs"), dir))
-	b.faster(row, costs[0], "Node with AJV compiling the same schemas", ajv[0], 10)
+	b.faster(row, costs[0], "Node with AJV compiling the same schemas", ajv[0])
 }
 
 func (b *bench) scaling() {

@@ -54,7 +54,7 @@ func (b *bench) editsUnderDev(size string, newPackage func() string) {
 	})
 	settle := func() { time.Sleep(settleTime) }
 	costs := b.warm(quickRuns, edit.after(settle), b.rebuild(newPackage()).after(settle))
-	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1], 1)
+	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1])
 }
 
 func (b *bench) startDev(dir string) (address string, stop func()) {

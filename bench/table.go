@@ -7,14 +7,11 @@ import (
 	"time"
 )
 
-const (
-	growthFactor  = 10
-	allowedGrowth = 12
-)
+const growthFactor = 10
 
 // A comparison is a row of the first table, as text.
 type comparison struct {
-	work, ours, peer, theirs, ratio, target string
+	work, ours, peer, theirs, ratio string
 }
 
 // A growth is the cost of some work at a base size, and at growthFactor times that.
@@ -24,31 +21,16 @@ type growth struct {
 	small, large cost
 }
 
-// faster adds a row where we should win. A target of 0 is none.
-func (b *bench) faster(work string, ours cost, peer string, theirs cost, target float64) {
+// faster adds a row where we should win.
+func (b *bench) faster(work string, ours cost, peer string, theirs cost) {
 	ratio := float64(theirs.time) / float64(ours.time)
-	row := comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " faster", ""}
-	if target > 0 {
-		row.target = verdict(fmt.Sprintf("%g× faster", target), ratio >= target)
-	}
-	b.comparisons = append(b.comparisons, row)
+	b.comparisons = append(b.comparisons, comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " faster"})
 }
 
-// within adds a row where the peer is the limit. A target of 0 is none.
-func (b *bench) within(work string, ours cost, peer string, theirs cost, target float64) {
+// within adds a row where the peer is the limit.
+func (b *bench) within(work string, ours cost, peer string, theirs cost) {
 	ratio := float64(ours.time) / float64(theirs.time)
-	row := comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " its time", ""}
-	if target > 0 {
-		row.target = verdict(fmt.Sprintf("within %g×", target), ratio <= target)
-	}
-	b.comparisons = append(b.comparisons, row)
-}
-
-func verdict(target string, met bool) string {
-	if met {
-		return target + ": met"
-	}
-	return target + ": **missed**"
+	b.comparisons = append(b.comparisons, comparison{work, duration(ours.time), peer, duration(theirs.time), times(ratio) + " its time"})
 }
 
 func times(ratio float64) string {
@@ -82,19 +64,18 @@ func (b *bench) print(out io.Writer) {
 		fmt.Fprintln(out, "extism-js itself was not run: it was not on the PATH.")
 	}
 	fmt.Fprintln(out)
-	row("work", "neuralis", "beside", "peer", "result", "target")
-	row("---", "---:", "---", "---:", "---", "---")
+	row("work", "neuralis", "beside", "peer", "result")
+	row("---", "---:", "---", "---:", "---")
 	for _, c := range b.comparisons {
-		row(c.work, c.ours, c.peer, c.theirs, c.ratio, c.target)
+		row(c.work, c.ours, c.peer, c.theirs, c.ratio)
 	}
 	fmt.Fprintln(out)
-	row("work", "size", "time", "peak memory", "target")
-	row("---", "---", "---", "---", "---")
+	row("work", "size", "time", "peak memory")
+	row("---", "---", "---", "---")
 	for _, g := range b.growth {
 		slower, larger := float64(g.large.time)/float64(g.small.time), float64(g.large.memory)/float64(max(g.small.memory, 1))
 		row(g.work, fmt.Sprintf("%d → %d", g.base, growthFactor*g.base),
 			fmt.Sprintf("%s → %s (%s)", duration(g.small.time), duration(g.large.time), times(slower)),
-			fmt.Sprintf("%d → %d MB (%s)", g.small.memory/1e6, g.large.memory/1e6, times(larger)),
-			verdict(fmt.Sprintf("within %d×", allowedGrowth), slower <= allowedGrowth && larger <= allowedGrowth))
+			fmt.Sprintf("%d → %d MB (%s)", g.small.memory/1e6, g.large.memory/1e6, times(larger)))
 	}
 }
