@@ -93,29 +93,43 @@ func (e *Earlier) AddTo(report *diag.Report, packages []*project.Package, config
 // pair matches packages by id, and the rest by folder. It returns the old ones that are gone.
 func (r earlierRoot) pair(packages []*kernel.Package, paired map[*kernel.Package]*kernel.Package) []*kernel.Package {
 	unpaired, gone := slices.Clone(packages), slices.Clone(r.packages)
-	take := func(same func(old, pkg *kernel.Package) bool) {
+	take := func(key func(id, dir string) [2]string) {
+		waiting, taken := map[[2]string][]*kernel.Package{}, map[*kernel.Package]bool{}
+		for _, old := range gone {
+			k := key(old.ID, r.today(old))
+			waiting[k] = append(waiting[k], old)
+		}
 		unpaired = slices.DeleteFunc(unpaired, func(pkg *kernel.Package) bool {
-			i := slices.IndexFunc(gone, func(old *kernel.Package) bool { return same(old, pkg) })
-			if i >= 0 {
-				paired[pkg] = gone[i]
-				gone = slices.Delete(gone, i, i+1)
+			k := key(pkg.ID, pkg.Dir)
+			olds := waiting[k]
+			if len(olds) > 0 {
+				paired[pkg], taken[olds[0]], waiting[k] = olds[0], true, olds[1:]
 			}
-			return i >= 0
+			return len(olds) > 0
 		})
-	}
-	sameFolder := func(old, pkg *kernel.Package) bool {
-		folder, within := vfs.Relative(r.dir, old.Dir)
-		return within && filepath.Join(r.root, folder) == pkg.Dir
+		gone = slices.DeleteFunc(gone, func(old *kernel.Package) bool { return taken[old] })
 	}
 	// The folder decides between packages that share an id.
-	take(func(old, pkg *kernel.Package) bool { return old.ID == pkg.ID && sameFolder(old, pkg) })
-	take(func(old, pkg *kernel.Package) bool { return old.ID == pkg.ID })
+	take(func(id, dir string) [2]string { return [2]string{id, dir} })
+	take(func(id, _ string) [2]string { return [2]string{id} })
 	if !r.whole { // one baseline for several folders pairs only by id
 		return nil
 	}
-	take(sameFolder)
-	take(func(_, pkg *kernel.Package) bool { return len(r.packages) == 1 && pkg.Dir == r.root })
+	take(func(_, dir string) [2]string { return [2]string{dir} })
+	atRoot := slices.IndexFunc(unpaired, func(pkg *kernel.Package) bool { return pkg.Dir == r.root })
+	if len(r.packages) == 1 && len(gone) == 1 && atRoot >= 0 {
+		paired[unpaired[atRoot]] = gone[0]
+		return nil
+	}
 	return gone
+}
+
+// today returns the folder that an old package would have now, or "" for one outside the release's folder.
+func (r earlierRoot) today(old *kernel.Package) string {
+	if folder, within := vfs.Relative(r.dir, old.Dir); within {
+		return filepath.Join(r.root, folder)
+	}
+	return ""
 }
 
 func (r earlierRoot) report(gone []*kernel.Package) (findings diag.List) {
