@@ -16,7 +16,7 @@ import (
 	"neuralis/internal/safewrite"
 )
 
-const localNotice = "The local builder's module is in this tool's own wire format, which a host cannot load; for a host, use `neuralis deploy`."
+const localNotice = "This module is for local runs, and a host cannot load it; for a host, use `neuralis deploy`."
 
 // A Result is the outcome of a build.
 type Result struct {

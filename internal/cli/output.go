@@ -29,7 +29,7 @@ func styleFor(stream io.Writer) diag.Style {
 }
 
 func (a *app) printer(stream io.Writer) diag.Printer {
-	return diag.Printer{Out: stream, Dir: a.dir.Abs("."), Style: styleFor(stream), Width: terminalWidth(stream), Version: self.Version()}
+	return diag.Printer{Out: stream, Dir: a.dir.Abs("."), Style: styleFor(stream), Width: terminalWidth(stream), Version: self.Version(), AllNotes: a.allNotes}
 }
 
 // report prints a report to standard output, and gives errReported unless it is OK.

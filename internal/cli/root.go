@@ -27,6 +27,7 @@ type app struct {
 	stdout, stderr io.Writer
 	invocation     templates.Command
 	dir            vfs.WorkDir // from -C
+	allNotes       bool        // from --notes
 }
 
 func init() { cobra.EnableCommandSorting = false }
@@ -132,7 +133,8 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", "", "run as if started in `DIR`")
-	root.PersistentFlags().StringVar(&kernelDir, "kernel", "", "the `DIR` of "+hostkit.Name+" (default: $"+hostkit.Variable+", else where Node would find it)")
+	root.PersistentFlags().StringVar(&kernelDir, "kernel", "", "the `DIR` of the host's library, "+hostkit.Name+", if you have it (default: $"+hostkit.Variable+", else where Node would find it)")
+	root.PersistentFlags().BoolVar(&a.allNotes, "notes", false, "print the notes that are otherwise only counted")
 	root.SetIn(a.stdin)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })

@@ -31,7 +31,7 @@ func (p Printer) githubView(report Report) string {
 	// runner's older "##[command]" form, which counts anywhere in a line, is broken up.
 	report.Summary = strings.ReplaceAll(report.Summary, "##[", "## [")
 	report.Details, report.Notice = nil, ""
-	Printer{}.writeSummary(&out, report)
+	Printer{}.writeSummary(&out, report, 0)
 	return out.String()
 }
 

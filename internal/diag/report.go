@@ -46,6 +46,8 @@ type Printer struct {
 	Style   Style
 	Width   int    // of the terminal, in cells; 0 when the output is not one
 	Version string // of the program, for SARIF
+
+	AllNotes bool // the text view folds no note
 }
 
 // Print writes the report in one view.

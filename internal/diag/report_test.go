@@ -142,3 +142,29 @@ func BenchmarkTextOfManyFindingsOnOneLine(b *testing.B) {
 		Printer{}.textView(report)
 	}
 }
+
+func TestTextFoldsNotes(t *testing.T) {
+	routine := findingAt(&Rule{ID: "code/routine", Validate: Note}, "a", "x", "x", "as ever")
+	leftOut := findingAt(&Rule{ID: "pack/left-out", Validate: Note, NeverFolded: true}, "a", "x", "x", "left out")
+	allowed := findingAt(&Rule{ID: "breaking/gone", Validate: Note}, "a", "x", "x", "allowed")
+	warning := findingAt(byteOrderMark, "a", "x", "x", "m")
+	for name, c := range map[string]struct {
+		printer Printer
+		format  Format
+		report  Report
+		shown   int
+		end     string
+	}{
+		"folded":     {Printer{}, Text, Report{Findings: List{routine}, Summary: "p"}, 0, "p: 1 note (--notes shows it)\n"},
+		"asked for":  {Printer{AllNotes: true}, Text, Report{Findings: List{routine}, Summary: "p"}, 1, "p: 1 note\n"},
+		"some":       {Printer{}, Text, Report{Findings: List{routine, leftOut, allowed}, Summary: "p"}, 2, "p: 3 notes (--notes shows 1 more)\n"},
+		"strict":     {Printer{}, Text, Report{Findings: List{routine, warning}, Summary: "p", Strict: true}, 1, "(--notes shows it; --strict fails on warnings)\n"},
+		"no summary": {Printer{}, Text, Report{Findings: List{routine}}, 1, "code/routine\n\n"},
+		"github":     {Printer{}, GitHub, Report{Findings: List{routine}, Summary: "p"}, 1, "p: 1 note\n"},
+	} {
+		got := render(t, c.printer, c.format, c.report)
+		if shown := strings.Count(got, "rule: ") + strings.Count(got, "::notice"); shown != c.shown || !strings.HasSuffix(got, c.end) {
+			t.Errorf("%s: got\n%s", name, got)
+		}
+	}
+}

@@ -17,7 +17,9 @@ type Rule struct {
 	Validate, Check Severity
 	// OpensGate marks a fault that leaves open what its author meant to guard. The host accepts it, so only its own verdict
 	// keeps the Validate severity. Every other command takes it for an error, unless an override says otherwise.
-	OpensGate   bool
+	OpensGate bool
+	// NeverFolded marks a rule whose notes tell of something left out or not checked. The text view only counts other notes.
+	NeverFolded bool
 	Summary     string // one line, without a full stop
 	Explanation string // why it matters and what to do
 

@@ -16,11 +16,23 @@ const (
 
 func (p Printer) textView(report Report) string {
 	var out strings.Builder
+	folded := 0
 	for _, finding := range report.Findings {
-		p.writeFinding(&out, finding)
+		// Without a summary there is no line for the count.
+		if finding.folds() && !p.AllNotes && report.Summary != "" {
+			folded++
+		} else {
+			p.writeFinding(&out, finding)
+		}
 	}
-	p.writeSummary(&out, report)
+	p.writeSummary(&out, report, folded)
 	return out.String()
+}
+
+// folds reports whether a finding is a note that would say the same at every run, and can wait until it is asked for.
+// The notes of a comparison are the answer that --against asked for.
+func (f Finding) folds() bool {
+	return f.Severity == Note && !f.Rule.NeverFolded && f.Rule.Area() != "breaking"
 }
 
 func (p Printer) writeFinding(out *strings.Builder, f Finding) {
@@ -86,7 +98,7 @@ func excerpt(place Place, line, room int) (before, marked, after string) {
 	return before, marked, keepStart(after, room-cellsOf(marked))
 }
 
-func (p Printer) writeSummary(out *strings.Builder, report Report) {
+func (p Printer) writeSummary(out *strings.Builder, report Report, folded int) {
 	if report.Summary == "" {
 		return
 	}
@@ -94,8 +106,21 @@ func (p Printer) writeSummary(out *strings.Builder, report Report) {
 	if tally := report.Findings.Tally(); tally != "" {
 		first += ": " + tally
 	}
+	var asides []string
+	switch {
+	case folded == 0:
+	case folded < report.Findings.Count(Note):
+		asides = append(asides, fmt.Sprintf("--notes shows %d more", folded))
+	case folded == 1:
+		asides = append(asides, "--notes shows it")
+	default:
+		asides = append(asides, "--notes shows them")
+	}
 	if report.Strict && !report.OK() && !report.Findings.HasErrors() {
-		first += " (--strict fails on warnings)"
+		asides = append(asides, "--strict fails on warnings")
+	}
+	if len(asides) > 0 {
+		first += " (" + strings.Join(asides, "; ") + ")"
 	}
 	out.WriteString(p.Wrap(first, p.Style.Verdict(report.OK())+" ", "  "))
 	for _, line := range append(slices.Clip(report.Details), report.Notice) {

@@ -117,7 +117,7 @@ func asExpression(module string) string {
 }
 
 var ruleKernelUnreadable = diag.Define(diag.Rule{
-	ID: "kernel/unreadable", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: "validate",
+	ID: "kernel/unreadable", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, NeverFolded: true, Command: "validate",
 	Summary: "The installed kernel does not have the expected shape",
 	Explanation: "Icons, the tool-name rule and the constants for browser modules are read from an installed " + Name + ". " +
 		"What cannot be read is judged as if no kernel were installed.",

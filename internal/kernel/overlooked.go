@@ -92,14 +92,14 @@ func (r *reader) explainListed(file entry, loaded map[string]bool) {
 var (
 	// RuleContentOverlooked is among what `init --adopt` lists.
 	RuleContentOverlooked = diag.Define(diag.Rule{
-		ID: "content/overlooked", Basis: diag.Inference, Validate: diag.Note, Check: diag.Note,
+		ID: "content/overlooked", Basis: diag.Inference, Validate: diag.Note, Check: diag.Note, NeverFolded: true,
 		Summary:     "The host does not look where a contribution lies",
 		Explanation: "It finds contributions by their folders. It passes over hidden ones such as skills/.curated, and does not follow the lists of a plugin.json.",
 		Failing:     example.Greeting("").At("skills/.curated/greet/SKILL.md"),
 		Passing:     example.Greeting("").At("skills/curated/greet/SKILL.md"),
 	})
 	rulePackageNothingLoads = diag.Define(diag.Rule{
-		ID: "package/nothing-loads", Basis: diag.Spec, Validate: diag.Note, Check: diag.Off, Command: "validate",
+		ID: "package/nothing-loads", Basis: diag.Spec, Validate: diag.Note, Check: diag.Off, NeverFolded: true, Command: "validate",
 		Summary:     "The package loads, and none of its markdown does",
 		Explanation: "The host accepts the package, and finds nothing in it. `neuralis check` reports the files.",
 		Failing:     example.File("agents/judge.md", "Be fair."),

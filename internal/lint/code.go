@@ -165,6 +165,10 @@ func (s *subject) checkDist(sources build.Sources) {
 	}
 	switch verdict := sources.Judge(s.Dir); verdict.State {
 	case build.Missing:
+		// Only an installed package, or one that lies on a host, is loaded as it is. Any other goes through `deploy`.
+		if s.Trust != kernel.FirstParty && build.CheckLocalFits(s.Package) == nil {
+			return
+		}
 		s.findings.Add(RuleCodeNotBuilt.At(s.Definition.Get("runtime", "type").Place, "%s, so the host would load the package as partial", verdict.Reason).
 			WithHint("%s", s.buildAdvice(verdict.State)))
 	case build.Foreign:
@@ -232,15 +236,16 @@ var (
 		Passing:     example.PairedTool(example.EchoHandler),
 	})
 	RuleCodeNotBuilt = diag.Define(diag.Rule{
-		ID: "code/not-built", Basis: diag.Spec, Check: diag.Note,
-		Summary:       "A WASM package has no module yet",
-		Explanation:   "The host loads it as partial, for the reason build-missing, and runs none of its code.",
+		ID: "code/not-built", Basis: diag.Spec, Check: diag.Note, Command: example.CheckFirstParty,
+		Summary: "A WASM package has no module yet",
+		Explanation: "The host loads it as partial, for the reason build-missing, and runs none of its code. " +
+			"This is said of a first-party package, and of one that is deployed or lies in a _packages/.",
 		Failing:       example.PairedTool(example.EchoHandler),
 		Passing:       example.PairedTool(example.EchoHandler),
 		BeforePassing: "build",
 	})
 	RuleCodeNotInstalled = diag.Define(diag.Rule{
-		ID: "code/not-installed", Basis: diag.Advice, Check: diag.Note,
+		ID: "code/not-installed", Basis: diag.Advice, Check: diag.Note, NeverFolded: true,
 		Summary: "A dependency is declared and not installed",
 		Explanation: "`check` passes without it, so that CI need not install. It then cannot tell whether the dependency builds, " +
 			"or whether dist/ holds its current version.",
@@ -250,7 +255,7 @@ var (
 	RuleCodeStaleDist = diag.Define(diag.Rule{
 		ID: "code/stale-dist", Basis: diag.Advice, Check: diag.Warning,
 		Summary:       "dist/ is not what the source builds",
-		Explanation:   "The host serves dist/ as it is. This is judged by content, never by time: the source is bundled, and compared with the stamp in the module.",
+		Explanation:   "The host serves dist/ as it is. This is judged by content, never by time: the source is bundled, and compared with the hash that the module records.",
 		Failing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "cut short")),
 		Passing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "cut short")),
 		BeforePassing: "build",
@@ -258,13 +263,13 @@ var (
 	RuleCodeForeignDist = diag.Define(diag.Rule{
 		ID: "code/foreign-dist", Basis: diag.Advice, Check: diag.Note,
 		Summary:       "Another builder made dist/package.wasm",
-		Explanation:   "Such a module has no stamp, so nothing tells whether it is stale.",
+		Explanation:   "Such a module has no record of its source, so nothing tells whether it is stale.",
 		Failing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
 		Passing:       example.PairedTool(example.EchoHandler).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),
 		BeforePassing: "build --builder local",
 	})
 	ruleCodeNotAHandler = diag.Define(diag.Rule{
-		ID: "code/not-a-handler", Basis: diag.Spec, Check: diag.Note,
+		ID: "code/not-a-handler", Basis: diag.Spec, Check: diag.Note, NeverFolded: true,
 		Summary:     "A script lies where a handler would, and is not a .ts file",
 		Explanation: "Only .ts files are tools, routes or the lifecycle. Any other script is built only if one of those imports it.",
 		Failing:     example.PairedTool(example.EchoHandler).And(example.File("src/lifecycle.js", "export function init() {}")),

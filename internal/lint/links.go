@@ -151,7 +151,7 @@ var (
 		Passing:     example.GreetSkill("Read `references/style.md` first.").And(example.File("skills/greet/references/style.md", "Be warm.")),
 	})
 	ruleContentLinksUnchecked = diag.Define(diag.Rule{
-		ID: "content/links-unchecked", Basis: diag.Advice, Check: diag.Note,
+		ID: "content/links-unchecked", Basis: diag.Advice, Check: diag.Note, NeverFolded: true,
 		Summary: "A markdown file is too tangled to search for links",
 		Explanation: "Each bracket or backtick that opens nothing counts the rest of its paragraph, and the search stops at 200 MB for a file. " +
 			"That takes thousands of them in one paragraph. It also stops at a line that starts with 1,000 bytes of list markers, and after 10,000 link definitions.",

@@ -165,7 +165,7 @@ var (
 		Passing:     example.ToolProperty(`"limit": {"type": "integer", "default": 10}`),
 	})
 	rulePortabilityDefaultsUnchecked = diag.Define(diag.Rule{
-		ID: "portability/defaults-unchecked", Basis: diag.Advice, Check: diag.Note,
+		ID: "portability/defaults-unchecked", Basis: diag.Advice, Check: diag.Note, NeverFolded: true,
 		Summary:     "A tool is too large for all its defaults to be checked",
 		Explanation: "Each default counts its schema and all that it holds or refers to. The check stops at 10,000 for a tool.",
 		Failing:     example.ToolProperty(`"any": {"default": 1, "allOf": [`+diag.FillerMark+`{}]}`).Filled("{}, ", maxDefaultWork),

@@ -23,9 +23,12 @@ func (s *subject) checkPrivileges(program *bundle.Program) {
 		return
 	}
 	const hint = "remove the call, or have an admin raise the package's trust and check with --trust trusted"
+	noted := map[string]bool{}
 	for _, use := range findUses(program, privileged...) {
 		switch place, name := use.Place, cmp.Or(networkGlobals[use.Name], use.Name); {
+		case noted[name]: // no call is at fault, so the first stands for all
 		case s.Trust != kernel.Untrusted:
+			noted[name] = true
 			s.findings.Add(ruleCodeNeedsTrust.At(place, "%s fails until an admin raises the package from untrusted", name).
 				WithHint("the host ignores the manifest's tier; pass --trust with the tier that it will assign"))
 		case networkGlobals[use.Name] != "":

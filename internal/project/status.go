@@ -64,7 +64,7 @@ func (p *Package) Report() diag.Report {
 	}
 	switch p.Partial() {
 	case kernel.BuildMissing:
-		report.Details = []string{"It is partial until it is built: its code does not run yet."}
+		report.Summary += ", and is partial until its code is built"
 	case LocalModule:
 		report.Details = []string{"Its code does not run on a host, which cannot load the local builder's module; ship it with `neuralis deploy` or `neuralis pack`."}
 	}

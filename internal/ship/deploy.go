@@ -100,6 +100,8 @@ func (s *shipment) deploy(ctx context.Context, plan *deployment, dryRun bool) (e
 	}
 	if len(result.Steps) > 0 {
 		report.Details = append(report.Details, "To get it onto the host:")
+	} else if s.pkg.Trust == kernel.Trusted && (dryRun || result.Changed) {
+		report.Details = append(report.Details, "On the host it is untrusted, with no network, until an admin raises it to trusted.")
 	}
 	for i, step := range result.Steps {
 		report.Details = append(report.Details, fmt.Sprintf("%d. %s", i+1, strings.ReplaceAll(step, "\n", "\n     ")))

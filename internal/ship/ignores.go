@@ -228,7 +228,7 @@ func (s *fileSelection) noteIgnored(pkg *kernel.Package) (findings diag.List) {
 }
 
 var rulePackIgnoredAbove = diag.Define(diag.Rule{
-	ID: "pack/ignored-above", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun + " notes",
+	ID: "pack/ignored-above", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, NeverFolded: true, Command: example.PackDryRun + " notes",
 	Summary: "A file that the repository ignores stays out, though npm would pack it",
 	Explanation: "npm misses most ignore files above a package, info/exclude, and a .gitignore beside an .npmignore or \"files\". " +
 		"What those list stays out of git and out of our archive, but not out of `npm publish`.",

@@ -103,7 +103,7 @@ func builtFiles(pkg *kernel.Package) []string {
 
 var (
 	rulePackWithheld = diag.Define(diag.Rule{
-		ID: "pack/withheld", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: example.PackDryRun,
+		ID: "pack/withheld", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, NeverFolded: true, Command: example.PackDryRun,
 		Summary: "A private file, or another package, stays out of the archive",
 		Explanation: "An archive is for handing out, so it never takes keys, environment files, logins, other signed archives " +
 			"or links that leave the package. It takes a package within this one only if \"files\" names it.",

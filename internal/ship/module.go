@@ -82,7 +82,7 @@ func moduleMaker(pkg *kernel.Package, files []archive.File) build.Maker {
 	return build.MakerOf(files[i].Data)
 }
 
-const ownFormat = "the module is in this tool's own wire format, which a host cannot load"
+const ownFormat = "the module is for local runs, and a host cannot load it"
 
 // checkModule reports a package whose code no host could run.
 func (c *Contents) checkModule(pkg *kernel.Package) (findings diag.List) {
@@ -122,15 +122,15 @@ var (
 	rulePackOldModule = diag.Define(diag.Rule{
 		ID: "pack/old-module", Basis: diag.Advice, Check: diag.Error, Command: example.PackDryRun,
 		Summary: "Another builder's module is older than the source",
-		Explanation: "The archive would hold new source beside a module that runs the old code. Such a module has no stamp, " +
+		Explanation: "The archive would hold new source beside a module that runs the old code. Such a module has no record of its source, " +
 			"so it is judged by the times of the files. Override the rule where a copy or a cache has changed those.",
 		Failing: example.PairedTool(example.EchoHandler).And(exampleOtherModule).Aged(),
 		Passing: example.PairedTool(example.EchoHandler).And(exampleOtherModule),
 	})
 	rulePackOwnFormat = diag.Define(diag.Rule{
 		ID: "pack/own-format", Basis: diag.Advice, Validate: diag.Error, Check: diag.Error, Command: example.PackDryRun,
-		Summary: "The module that would ship is in this tool's own wire format",
-		Explanation: "`run` and `test` can call it, and a host cannot. From a package's source, `pack` and `deploy` make portable source, " +
+		Summary: "The module that would ship is for local runs only",
+		Explanation: "`run` and `test` can call it, and a host cannot. From a package's source, `pack` and `deploy` make source that needs no install, " +
 			"and a host's module too where @neuralis/package-system is installed.",
 		Failing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00\x00\x11\x0eneuralis.stamp{}")),
 		Passing: example.PairedTool(example.EchoHandler),
@@ -138,7 +138,7 @@ var (
 	rulePackNoModule = diag.Define(diag.Rule{
 		ID: "pack/no-module", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: example.PackDryRun + " --trust first-party",
 		Summary: "A first-party package ships without its module",
-		Explanation: "Without @neuralis/package-system, `pack` and `deploy` write portable source and no module. " +
+		Explanation: "Without @neuralis/package-system, `pack` and `deploy` write source and no module. " +
 			"A host can build that in a project's _packages/, but loads an installed package as it is.",
 		Failing: example.PairedTool(example.EchoHandler),
 		Passing: example.Manifest(`"runtime": {"type": "wasm"}`).And(example.File("dist/package.wasm", "\x00asm\x01\x00\x00\x00")),

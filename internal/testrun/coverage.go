@@ -73,7 +73,7 @@ func adviceOnUnused(mock *scenario.Mock) string {
 }
 
 var ruleTestingUnusedMock = diag.Define(diag.Rule{
-	ID: "testing/unused-mock", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, Command: "test",
+	ID: "testing/unused-mock", Basis: diag.Advice, Validate: diag.Note, Check: diag.Note, NeverFolded: true, Command: "test",
 	Summary:     "A mock answered no request in a run of all the tests",
 	Explanation: "The code does not send that request, or sends it in another form. Only scenarios that a test ran under are looked at.",
 	Failing:     example.TestingFile(`"member": {"http": [{"url": "https://example.com/a"}]}`, `"scenario": "member", "route": "GET ping"`),

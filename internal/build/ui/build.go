@@ -106,9 +106,6 @@ func (r Result) Report() diag.Report {
 	if r.Findings.HasErrors() {
 		return report
 	}
-	if len(r.Record.Imports) > 0 {
-		report.Notice = "From the host it reads " + diag.Printable(strings.Join(r.Record.Imports, ", ")) + "."
-	}
 	report.Result = struct {
 		ID            string       `json:"id"`
 		Trust         kernel.Trust `json:"trust"`

@@ -25,7 +25,7 @@ func checkFreshness(pkg *kernel.Package, wanted map[string][]byte) diag.List {
 }
 
 var ruleUIStale = diag.Define(diag.Rule{
-	ID: "ui/stale", Basis: diag.Advice, Check: diag.Note, Command: example.CheckFirstParty,
+	ID: "ui/stale", Basis: diag.Advice, Check: diag.Note, NeverFolded: true, Command: example.CheckFirstParty,
 	Summary: "dist/app is not what the source builds",
 	Explanation: "The host serves dist/app as it is. The source is bundled again and the bytes are compared. This is only a note, " +
 		"because another builder, another version of this one, or --shared-global gives other bytes too.",
