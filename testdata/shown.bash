@@ -53,5 +53,5 @@ trap stop_background EXIT
 
 curl() {
 	local shown=http://127.0.0.1:4310 # in a variable: macOS's bash 3.2 ends a pattern at a quoted slash
-	command curl --silent --show-error --fail --noproxy '*' "${@/$shown/${address:?no dev server was started}}"
+	command curl --silent --show-error --fail --write-out '\n' --noproxy '*' "${@/$shown/${address:?no dev server was started}}"
 }

@@ -17,28 +17,37 @@ import (
 
 var shownBlock = regexp.MustCompile("(?ms)(?:Save this as `([^`]+)`:\n\n```\\w+|^```(sh|console))\n(.*?)^```$")
 
-// shownBlocks gives the commands of each `sh` block of a page, and of each `console` block's prompts.
+// An example is one block of a page: its commands, and the lines that it shows them printing.
+type example struct {
+	commands string
+	output   []string
+}
+
+// shownBlocks gives each `sh` block of a page, and each `console` block, whose commands follow a prompt.
 // A block after "Save this as `FILE`:" becomes a command that writes the file.
-func shownBlocks(page string) []string {
-	var blocks []string
+func shownBlocks(page string) []example {
+	var blocks []example
 	for _, block := range shownBlock.FindAllStringSubmatch(page, -1) {
 		file, language, text := block[1], block[2], block[3]
 		if file != "" {
-			blocks = append(blocks, fmt.Sprintf("cat >'%s' <<'END'\n%sEND\n", file, text))
+			blocks = append(blocks, example{commands: fmt.Sprintf("cat >'%s' <<'END'\n%sEND\n", file, text)})
 			continue
 		}
-		var commands strings.Builder
+		var found example
 		for line := range strings.Lines(text) {
 			if command, prompted := strings.CutPrefix(line, "$ "); prompted || language == "sh" {
-				commands.WriteString(command)
+				found.commands += command
+			} else {
+				found.output = append(found.output, strings.TrimSuffix(line, "\n"))
 			}
 		}
-		blocks = append(blocks, commands.String())
+		blocks = append(blocks, found)
 	}
 	return blocks
 }
 
-// shown PAGE [N] runs the commands that a page shows, or those of its Nth block, in one shell. Each must succeed.
+// shown PAGE [N] runs the commands that a page shows, or those of its Nth block, in one shell. Each must succeed,
+// and each line of output that the page shows must be printed. In such a line, … stands for any text.
 func shown(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) == 0 || len(args) > 2 {
 		ts.Fatalf("usage: shown PAGE [N]")
@@ -51,9 +60,21 @@ func shown(ts *testscript.TestScript, negated bool, args []string) {
 	if len(blocks) == 0 {
 		ts.Fatalf("%v shows no command", args)
 	}
+	var commands strings.Builder
+	for _, block := range blocks {
+		commands.WriteString(block.commands)
+	}
 	endless := regexp.MustCompile(`(?m)^neuralis (dev|.* --watch)\b`)
-	commands := endless.ReplaceAllString(strings.Join(blocks, ""), "in_background $0")
-	ts.Check(ts.Exec("bash", "-c", ts.ReadFile(path.Join(testenv.Root(), "testdata", "shown.bash"))+commands))
+	script := endless.ReplaceAllString(commands.String(), "in_background $0")
+	ts.Check(ts.Exec("bash", "-c", ts.ReadFile(path.Join(testenv.Root(), "testdata", "shown.bash"))+script))
+	printed := ts.ReadFile("stdout") + "\n" + ts.ReadFile("stderr")
+	for _, block := range blocks {
+		for _, line := range block.output {
+			if !regexp.MustCompile("(?m)^" + strings.ReplaceAll(regexp.QuoteMeta(line), "…", ".*") + "$").MatchString(printed) {
+				ts.Fatalf("%s shows a line that was not printed: %s", args[0], line)
+			}
+		}
+	}
 }
 
 func eachPage(t *testing.T, visit func(name, text string)) {

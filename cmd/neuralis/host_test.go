@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -126,14 +125,17 @@ export default {
 func TestSlowTheTutorialAndRefundsAnswerOnceDeployed(t *testing.T) {
 	type call struct{ export, input, want string }
 	text := func(text string) string { return `["done",{"content":[{"type":"text","text":"` + text + `"}]}]` }
-	tutorial := slices.DeleteFunc(shownBlocks(testenv.Read(t, testenv.Root(), "docs", "tutorial.md")), func(block string) bool {
-		return !strings.HasPrefix(block, "cat >") && !strings.Contains(block, "neuralis init") && !strings.Contains(block, "neuralis add")
-	})
+	var tutorial strings.Builder
+	for _, block := range shownBlocks(testenv.Read(t, testenv.Root(), "docs", "tutorial.md")) {
+		if c := block.commands; strings.HasPrefix(c, "cat >") || strings.Contains(c, "neuralis init") || strings.Contains(c, "neuralis add") {
+			tutorial.WriteString(c)
+		}
+	}
 	for id, c := range map[string]struct {
 		create string
 		calls  []call
 	}{
-		"stars": {strings.Join(tutorial, ""), []call{
+		"stars": {tutorial.String(), []call{
 			{"handleRoute", `[{"projectId": "shop"}, "secrets/GITHUB_TOKEN", "PUT", {}, {"value": "made-up-token"}]`, `["done",{"status":200,"body":{"name":"GITHUB_TOKEN","set":true}}]`},
 			{"handleTool", `[{"projectId": "shop"}, "stars_count", {"owner": "acme", "repo": "rocket"}]`, `["done",{"content":[{"type":"text","text":"acme/rocket has 42 stars."}],"isError":false}]`},
 		}},

@@ -1,4 +1,4 @@
-// The guest's half of the wire format. internal/build/abi is the host's, and docs/abi.md describes both.
+// The guest's half of the wire format. internal/build/abi is the host's, and describes the format.
 import type { Shared } from "../layer/shared.d.ts";
 import type { CallRouteResult, PdkContext, PdkData, PdkResult, PdkSession, RouteRequest } from "./types.d.ts";
 

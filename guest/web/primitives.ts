@@ -1,4 +1,4 @@
-// All that the globals take from a compiler, beside the language and its clock. docs/globals.md has the same list.
+// All that the globals take from a compiler, beside the language and its clock.
 
 import type { Hash, ShaName } from "./crypto/hash.ts";
 import { fromExtismJs } from "./extism-js.ts";

@@ -348,20 +348,25 @@ func TestTheExampleKeepsToItsSizeBudget(t *testing.T) {
 }
 
 // An import that an older host lacks stops the whole package from loading.
-func TestTheModuleImportsWhatTheManualLists(t *testing.T) {
+func TestTheModuleImportsNothingNew(t *testing.T) {
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	module, err := runtime.CompileModule(t.Context(), mustBuild(t, newPackage(t, files{probe: plain})).Module)
 	testenv.Must(t, err)
 	imported := map[string][]string{}
 	for _, function := range module.ImportedFunctions() {
 		from, name, _ := function.Import()
-		imported[from] = append(imported[from], "`"+name+"`")
+		imported[from] = append(imported[from], name)
 	}
-	manual := testenv.Read(t, testenv.Root(), "docs", "abi.md")
+	want := map[string]string{
+		"extism:host/user": "call_route data_list data_read data_write emit_event get_config get_context sleep write_log",
+		"extism:host/env": "alloc config_get error_set free http_headers http_request http_status_code input_length input_offset length " +
+			"load_u64 load_u8 log_debug log_error log_info log_warn output_set store_u64 store_u8 var_get var_set",
+		"wasi_snapshot_preview1": "clock_time_get fd_close fd_fdstat_get fd_seek fd_write poll_oneoff random_get",
+	}
 	for from, names := range imported {
 		slices.Sort(names)
-		if row := "| `" + from + "` | " + strings.Join(names, ", ") + " |"; !strings.Contains(manual, row) {
-			t.Errorf("docs/abi.md lacks the row %s", row)
+		if got := strings.Join(names, " "); got != want[from] {
+			t.Errorf("from %s: got %s\nwant %s", from, got, want[from])
 		}
 	}
 }

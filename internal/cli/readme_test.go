@@ -10,9 +10,9 @@ import (
 func TestReadmeNamesEveryCommand(t *testing.T) {
 	readme := testenv.Read(t, testenv.Root(), "README.md")
 	for _, command := range new(app).commands() {
-		inFirstColumn := regexp.MustCompile("(?m)^\\|[^|]*`" + command.Name() + "[ `]")
-		if !inFirstColumn.MatchString(readme) {
-			t.Errorf("the README's table of commands lacks %s", command.Name())
+		inSecondColumn := regexp.MustCompile("(?m)^\\|[^|]*\\|[^|]*`" + command.Name() + "[ `]")
+		if !inSecondColumn.MatchString(readme) {
+			t.Errorf("the README's tables lack the command %s", command.Name())
 		}
 	}
 }

@@ -17,6 +17,9 @@ type Host interface {
 	CallRoute(ctx context.Context, request RouteRequest) (Response, error)
 	Context(ctx context.Context) Context
 	// Log takes the level debug, info, warn or error, and data that may be nil.
+	// Other levels are messages to the sandbox, which another host may ignore. After timers-pending, the sandbox calls
+	// HandleTool with null on a copy of the instance, to see what the timers would have done. no-redirect applies to
+	// the next request, timer-awaited has the stack of the timer that the call sleeps for, and causes has the errors behind a failure.
 	Log(ctx context.Context, level, message string, data json.RawMessage)
 	// Sleep is for a module from extism-js, which has no way of its own. It may return early.
 	Sleep(ctx context.Context, length time.Duration)

@@ -1,7 +1,13 @@
 // Package abi is what a host and a built module agree on: the wire format, and the stamp that names it.
 //
 // The format is internal. It is this project's own, because the Neuralis host's is not public.
-// guest/pdk/wire.ts is the guest's half, and docs/abi.md describes both.
+// It runs in Extism's go-sdk and js-sdk. guest/pdk/wire.ts is the guest's half.
+//
+// An export reports a failure through Extism's error_set, because js-sdk ignores the return code. The text is the
+// error and then its stack, in positions of dist/index.js. See also Failure.
+//
+// The guest frees each request and reply by the end of the export's call, because js-sdk's worker never resets
+// its arena. It treats the null address, which a full arena gives, as an error.
 package abi
 
 import (

@@ -2,7 +2,7 @@ package layer
 
 import "strings"
 
-// engineFeatures make the language the same under both compilers' engines. docs/engines.md lists what each bridges.
+// engineFeatures make the language the same under both compilers' engines. Each file says what it bridges.
 // Those that every module has are for what the dispatcher and the layer use themselves.
 var engineFeatures = []Feature{
 	{Name: "push", File: "engine/push.ts", Always: true},
