@@ -32,13 +32,10 @@ export function isTooDeepToParse(json: string): boolean {
 }
 
 function hasFewOpenings(json: string): boolean {
-  let found = 0;
-  for (const opening of "[{") {
-    for (let at = json.indexOf(opening); at >= 0; at = json.indexOf(opening, at + 1)) {
-      if (++found > maxDepth) return false;
-    }
-  }
-  return true;
+  // In either engine, split searches several times faster than indexOf does.
+  const count = (opening: string): number => json.split(opening, maxDepth + 2).length - 1;
+  const braces = count("{");
+  return braces <= maxDepth && braces + count("[") <= maxDepth;
 }
 
 /** Returns an end that cuts no escape in two. */
