@@ -13,7 +13,7 @@ declare global {
     toHex(): string;
   }
   interface Uint8ArrayConstructor {
-    fromBase64(text: string): Uint8Array<ArrayBuffer>;
+    fromBase64(text: string, options?: { alphabet?: "base64" | "base64url" }): Uint8Array<ArrayBuffer>;
     fromHex(text: string): Uint8Array<ArrayBuffer>;
   }
 }

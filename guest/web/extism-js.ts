@@ -18,6 +18,14 @@ export function endLoading(): void {
   loading = false;
 }
 
+function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
+  const numbers = __encodeStringToUtf8Buffer(text.toWellFormed());
+  // The constructor would first copy the array through its iterator.
+  const bytes = new Uint8Array(numbers.length);
+  bytes.set(numbers);
+  return bytes;
+}
+
 function decodeUtf8(bytes: Uint8Array, onError?: () => void): string {
   // The native function copies the whole buffer, however small the view.
   const { buffer } = new Uint8Array(bytes);
@@ -40,6 +48,13 @@ function collectingSha(name: ShaName, pieces: Uint8Array[] = []): Hash {
     },
     digest: () => new Uint8Array(__shaDigest(name, concatBytes(pieces).buffer)),
     clone: () => collectingSha(name, [...pieces]),
+    chain() {
+      const start = concatBytes(pieces);
+      const message = concatBytes([start, this.digest()]);
+      const { buffer } = message;
+      const last = message.subarray(start.length);
+      return (digest) => (last.set(digest), new Uint8Array(__shaDigest(name, buffer)));
+    },
   };
 }
 
@@ -52,7 +67,7 @@ export function fromExtismJs(): Primitives {
       if (!loading) __consoleWrite(level, text.toWellFormed());
     },
     randomBytes: (length) => new Uint8Array(__getRandomBytes(length)),
-    encodeUtf8: (text) => new Uint8Array(__encodeStringToUtf8Buffer(text.toWellFormed())),
+    encodeUtf8,
     decodeUtf8,
     startSha: collectingSha,
     request(head, body) {

@@ -1,5 +1,6 @@
 // Node's encodings. They are lenient: what cannot be read is skipped, never refused.
 
+import { asciiBytes, fromLatin1, lowBytes } from "../encoding/latin1.ts";
 import { fromCodeUnits, readCodeUnits, toCodeUnits } from "../encoding/units.ts";
 import { truncateUtf8 } from "../encoding/utf8.ts";
 import { decodeUtf8, encodeUtf8 } from "../primitives.ts";
@@ -14,7 +15,7 @@ export interface Codec {
 }
 
 const utf8: Codec = { toBytes: encodeUtf8, toText: decodeUtf8, truncate: truncateUtf8 };
-const latin1: Codec = { toBytes: lowBytes, toText: fromCodeUnits };
+const latin1: Codec = { toBytes: (text) => asciiBytes(text) ?? lowBytes(text), toText: fromLatin1 };
 const utf16le: Codec = {
   toBytes: (text) => new Uint8Array(toCodeUnits(text).buffer),
   toText: (bytes) => fromCodeUnits(readCodeUnits(bytes)),
@@ -30,10 +31,10 @@ const codecs = new Map<string, Codec>([
   ["ucs-2", utf16le],
   ["latin1", latin1],
   ["binary", latin1],
-  ["ascii", { toBytes: lowBytes, toText: (bytes) => fromCodeUnits(bytes.map((byte) => byte & 0x7f)) }],
+  ["ascii", { toBytes: latin1.toBytes, toText: (bytes) => fromCodeUnits(bytes.map((byte) => byte & 0x7f)) }],
   ["hex", { toBytes: fromHex, toText: (bytes) => bytes.toHex() }],
   ["base64", { toBytes: fromBase64, toText: (bytes) => bytes.toBase64() }],
-  ["base64url", { toBytes: fromBase64, toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) }],
+  ["base64url", { toBytes: (text) => fromBase64(text, "base64url"), toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) }],
 ]);
 
 /** Tells whether name is an encoding's. */
@@ -48,20 +49,20 @@ export function findCodec(name?: string): Codec {
   return codec;
 }
 
-function lowBytes(text: string): Uint8Array {
-  return new Uint8Array(toCodeUnits(text));
-}
-
 function fromHex(text: string): Uint8Array {
-  const end = text.search(/[^\da-f]|$/i);
-  return Uint8Array.fromHex(text.slice(0, end - (end % 2)));
+  try {
+    return Uint8Array.fromHex(text);
+  } catch {
+    const end = text.search(/[^\da-f]|$/i);
+    return Uint8Array.fromHex(text.slice(0, end - (end % 2)));
+  }
 }
 
-function fromBase64(text: string): Uint8Array {
+function fromBase64(text: string, alphabet: "base64" | "base64url" = "base64"): Uint8Array {
   try {
-    return Uint8Array.fromBase64(text);
+    return Uint8Array.fromBase64(text, { alphabet });
   } catch {
-    // The engine takes only the standard alphabet, rightly padded; tidying the text first costs more.
+    // The engine takes only one alphabet at a time, rightly padded; tidying the text first costs more.
     const digits = text.split("=", 1)[0].replaceAll("-", "+").replaceAll("_", "/").replace(/[^A-Za-z\d+/]/g, "");
     return Uint8Array.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
   }

@@ -1,13 +1,15 @@
 import { DOMException } from "../dom-exception.ts";
 import { shortcuts } from "../primitives.ts";
-import { fromCodeUnits, toCodeUnits } from "./units.ts";
+import { asciiBytes, fromLatin1, lowBytes } from "./latin1.ts";
 
-const decode = shortcuts.atob ?? ((base64: string): string => fromCodeUnits(Uint8Array.fromBase64(base64)));
+const decode = shortcuts.atob ?? ((base64: string): string => fromLatin1(Uint8Array.fromBase64(base64)));
 const encode =
   shortcuts.btoa ??
   ((binary: string): string => {
-    if (/[\u0100-\uffff]/.test(binary)) throw new RangeError();
-    return new Uint8Array(toCodeUnits(binary)).toBase64();
+    const ascii = asciiBytes(binary);
+    // escape writes "%u" only for a unit past 0xff. With split, it finds one sooner than a pattern does.
+    if (!ascii && escape(binary).split("%u", 2).length > 1) throw new RangeError();
+    return (ascii ?? lowBytes(binary)).toBase64();
   });
 
 /** https://html.spec.whatwg.org/multipage/webappapis.html#dom-atob */

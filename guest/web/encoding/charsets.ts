@@ -2,6 +2,7 @@
 
 import { decodeUtf8 } from "../primitives.ts";
 import { refused } from "../refusal.ts";
+import { fromLatin1 } from "./latin1.ts";
 import { fromCodeUnits, readCodeUnits } from "./units.ts";
 import { unfinishedLength } from "./utf8.ts";
 
@@ -84,5 +85,5 @@ function unfinishedUtf16Length(bytes: Uint8Array, bigEndian: boolean): number {
 const windows1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
 function fromWindows1252(bytes: Uint8Array): string {
-  return fromCodeUnits(bytes).replace(/[\x80-\x9f]/g, (control) => windows1252[control.charCodeAt(0) - 0x80]);
+  return fromLatin1(bytes).replace(/[\x80-\x9f]/g, (control) => windows1252[control.charCodeAt(0) - 0x80]);
 }

@@ -49,3 +49,12 @@ const fromBase64 = (input) => atob(input);
 const toBase64 = (input) => btoa(input);
 checkMany(200, fromBase64, () => [text(6, ["QUJD", "QQ", "Q", "+/", " ", "\n"]) + pick(["", "", "=", "==", "-", "é"])]);
 checkMany(100, toBase64, () => [String.fromCharCode(...bytes(below(8))) + pick(["", "", "", "語"])]);
+
+// Long text takes another way if it is ASCII, and only its end shows that these are not.
+function inLongText(last) {
+  const long = "ab~\0".repeat(400) + last;
+  const latin1 = Buffer.from(long, "latin1");
+  return [latin1.subarray(-6), latin1.length, latin1.toString("latin1").slice(-6), btoa(long).slice(-12), atob(btoa(long)) === long];
+}
+for (const last of ["", "\x7f", "\x80", "ÿ", "Ã©", "ï¿½", "%u", "é%u", "Ā", "\ud83d"]) check(inLongText, last);
+check(() => Buffer.from("a".repeat(2000) + "Ā語\ud83d", "latin1").subarray(-4));

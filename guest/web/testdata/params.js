@@ -15,7 +15,7 @@ function edit(steps) {
   });
 }
 
-for (const init of [undefined, "", "?", "??a", "=", "a==b", "&&a&", "%EF%BB%BFa", "%FF%C3", 5, { a: 1, b: [2, 3], c: null }, [["a", "b"]], [["a"]], ["ab"], [[1, 2, 3]]]) {
+for (const init of [undefined, "", "?", "??a", "=", "a==b", "&&a&", "%EF%BB%BFa", "%FF%C3", "%C0%80", "%ED%A0%80", "%F4%90%80%80", "%F0%9F%98%80", 5, { a: 1, b: [2, 3], c: null }, [["a", "b"]], [["a"]], ["ab"], [[1, 2, 3]]]) {
   check(parse, init);
 }
 check(() => parse(new Map([["a", "b"]])));

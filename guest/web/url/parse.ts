@@ -20,7 +20,7 @@ import {
 
 /** Parses input, relative to base if need be. It gives null for what is not a URL. */
 export function parseUrl(input: string, base?: UrlRecord): UrlRecord | null {
-  const text = stripBreaks(input.replace(/^[\0- ]+|(?<![\0- ])[\0- ]+$/g, ""));
+  const text = stripBreaks(trimControls(input));
   const [, written, body, query, fragment] = /^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/is.exec(text)!;
   const scheme = written?.toLowerCase() ?? base?.scheme;
   if (!scheme) return null;
@@ -37,10 +37,19 @@ export function parseUrl(input: string, base?: UrlRecord): UrlRecord | null {
   return url;
 }
 
+/** Removes the spaces and the controls at both ends. */
+function trimControls(text: string): string {
+  let start = 0;
+  let end = text.length;
+  while (text.charCodeAt(start) <= 0x20) start++;
+  while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
+  return text.slice(start, end);
+}
+
 /** Parses what lies between the scheme and the query. */
 function parseBody(url: UrlRecord, body: string, base?: UrlRecord): boolean {
   if (url.scheme === "file") return parseFileBody(url, body, base);
-  if (isSpecial(url.scheme) && (!base || body.startsWith("//"))) return parseAuthorityAndPath(url, body.replace(/^\/+/, ""));
+  if (isSpecial(url.scheme) && (!base || body.startsWith("//"))) return parseAuthorityAndPath(url, body.slice(/^\/*/.exec(body)![0].length));
   if (body.startsWith("//")) return parseAuthorityAndPath(url, body.slice(2));
 
   if (base) Object.assign(url, base, { query: null, fragment: null });

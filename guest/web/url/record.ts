@@ -38,7 +38,7 @@ export function normalizeSlashes(url: UrlRecord, text: string): string {
 
 /** Removes the tabs and line breaks that a URL may hold anywhere. */
 export function stripBreaks(text: string): string {
-  return text.replace(/[\t\n\r]/g, "");
+  return text.replaceAll("\t", "").replaceAll("\n", "").replaceAll("\r", "");
 }
 
 /** Sets the host, or leaves url alone and gives false if text is not one. */
@@ -69,7 +69,7 @@ export function setFragment(url: UrlRecord, text: string): void {
 
 /** Sets the path from text that starts at the root. */
 export function setPath(url: UrlRecord, text: string): void {
-  url.path = text === "" && !isSpecial(url.scheme) ? [] : walkPath(url.scheme, [], text.replace(/^\//, ""));
+  url.path = text === "" && !isSpecial(url.scheme) ? [] : walkPath(url.scheme, [], text.startsWith("/") ? text.slice(1) : text);
 }
 
 /** Follows a relative path from the folder start, resolving "." and "..". */
@@ -77,7 +77,7 @@ export function walkPath(scheme: string, start: readonly string[], relative: str
   let path = [...start];
   const segments = percentEncode(relative, pathSet).split("/");
   segments.forEach((segment, index) => {
-    const dots = segment.replace(/%2e/gi, ".");
+    const dots = segment.includes("%") ? segment.replace(/%2e/gi, ".") : segment;
     if (dots === "..") path = dropLastSegment(scheme, path);
     if (dots !== "." && dots !== "..") {
       path.push(scheme === "file" && path.length === 0 ? segment.replace(/^([a-z])\|$/i, "$1:") : segment);

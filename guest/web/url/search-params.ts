@@ -1,5 +1,5 @@
 import { isObject, type Pairs, toPairs, toScalarString } from "../convert.ts";
-import { formSet, percentDecode, percentEncode } from "./percent.ts";
+import { formEncode, percentDecode } from "./percent.ts";
 
 type Pair = [name: string, value: string];
 
@@ -86,7 +86,7 @@ export class URLSearchParams {
   }
 
   toString(): string {
-    return this.#pairs.map((pair) => pair.map((part) => percentEncode(part, formSet).replaceAll(" ", "+")).join("=")).join("&");
+    return this.#pairs.map((pair) => `${formEncode(pair[0])}=${formEncode(pair[1])}`).join("&");
   }
 
   get [Symbol.toStringTag](): string {
