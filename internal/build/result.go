@@ -16,7 +16,7 @@ import (
 	"neuralis/internal/safewrite"
 )
 
-const localNotice = "This module is for local runs, and a host cannot load it; for a host, use `neuralis deploy`."
+const localNotice = "These modules are for local runs, and a host cannot load them; for a host, use `neuralis deploy`."
 
 // A Result is the outcome of a build.
 type Result struct {
@@ -96,14 +96,16 @@ func (r Result) Report(amongSeveral bool) diag.Report {
 	if r.Module == nil {
 		return report
 	}
-	if amongSeveral {
-		report.Summary = r.untimedSummary()
-	}
-	builder, notice := LocalBuilder, localNotice
+	builder, aside, notice := LocalBuilder, "for local runs only", localNotice
 	if r.Kernel != nil {
-		builder, notice = HostBuilder, fmt.Sprintf("The host's builder made the module: %s.", r.Kernel)
+		builder, aside, notice = HostBuilder, "with the host's builder", fmt.Sprintf("The host's builder made the modules: %s.", r.Kernel)
 	}
-	report.Notice, report.Result = notice, jsonResult{
+	if amongSeveral {
+		report.Summary, report.Notice = r.untimedSummary(), notice
+	} else {
+		report.Summary += ", " + aside
+	}
+	report.Result = jsonResult{
 		ID: r.pkg.ID, Trust: r.pkg.Trust, Module: DistFolder + "/" + ModuleFile, Bytes: len(r.Module), Builder: builder,
 		Tools: append([]string{}, r.Tools...), Routes: append(routes.Table{}, r.Routes...), Milliseconds: new(r.Elapsed.Milliseconds()),
 		Sizes: r.Sizes,

@@ -37,8 +37,8 @@ func (a *app) checkCommand() *cobra.Command {
 	var options checkOptions
 	command := &cobra.Command{
 		Use:   "check [DIR...]",
-		Short: "Validate, lint and repair packages: the gate for CI",
-		Long: "Say what validate says, and what would load but then fail its users. No package code runs.\n\n" +
+		Short: "Find and repair faults in packages; the command for CI",
+		Long: "Report what the host would refuse, and what would load but then fail its users. No package code runs.\n\n" +
 			"A DIR that holds several packages stands for them all. " + project.OverridesFile + " can switch a lint off, or change its severity.",
 		Example: "  neuralis check --fix\n  neuralis check --strict --types --format github _packages\n  neuralis check --against v1.2.0",
 		RunE: func(command *cobra.Command, args []string) error {

@@ -23,7 +23,7 @@ func (a *app) typesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "types [DIR...]",
 		Short: "Write the types and schemas that editors read",
-		Long: "Write the declarations of the guest API, of its globals and of each tool's arguments to " + project.TypesFolder + ",\n" +
+		Long: "Write the declarations of ctx, of the sandbox's globals and of each tool's arguments to " + project.TypesFolder + ",\n" +
 			"and the JSON Schemas to " + scaffold.SchemasFolder + ". Code without a tsconfig.json gets one.\n" +
 			"From then on, every command that builds keeps the declarations up to date.\n\n" +
 			`A handler's arguments have the type ToolArgs["NAME"].` + "\n" + workspaceHelp,

@@ -32,43 +32,25 @@ type app struct {
 
 func init() { cobra.EnableCommandSorting = false }
 
-// commands lists the commands in the order of the help text.
-func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		// Start a package.
-		a.initCommand(),
-		a.addCommand(),
-		a.typesCommand(),
-		a.schemaCommand(),
+// A task is something that an author wants to do, and a heading of the help text.
+type task struct {
+	title    string
+	commands []*cobra.Command
+}
 
-		// Check it.
-		a.validateCommand(),
-		a.inspectCommand(),
-
-		a.checkCommand(),
-		a.explainCommand(),
-		a.lspCommand(),
-
-		// Build it.
-		a.buildCommand(),
-		a.compileCommand(),
-
-		// Run it.
-		a.runCommand(),
-		a.testCommand(),
-		a.devCommand(),
-		a.mcpCommand(),
-
-		// Ship it.
-		a.deployCommand(),
-		a.keygenCommand(),
-		a.packCommand(),
-		a.verifyCommand(),
-
-		// Capability packs.
-		a.capabilityCommand(),
+// tasks lists the commands in the order of the help text.
+func (a *app) tasks() []task {
+	return []task{
+		{"Write a package", []*cobra.Command{a.initCommand(), a.addCommand(), a.typesCommand(), a.schemaCommand(), a.lspCommand()}},
+		{"Try it", []*cobra.Command{a.testCommand(), a.runCommand(), a.devCommand(), a.mcpCommand()}},
+		{"Check it", []*cobra.Command{a.checkCommand(), a.explainCommand(), a.validateCommand(), a.inspectCommand()}},
+		{"Ship it", []*cobra.Command{a.deployCommand(), a.keygenCommand(), a.packCommand(), a.verifyCommand()}},
+		{"Less often", []*cobra.Command{a.buildCommand(), a.compileCommand(), a.capabilityCommand()}},
 	}
 }
+
+const introduction = `Write, test and deploy packages that give the AI agents of a Neuralis server new tools, skills and screens.
+That server is called the host. You need none to write and test a package.`
 
 // commandByProgramName is the command that the binary is when started under another tool's name.
 var commandByProgramName = map[string]string{
@@ -115,6 +97,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "neuralis",
 		Short:         "Check, build, test and deploy Neuralis packages",
+		Long:          introduction,
+		Example:       "  neuralis init guestbook && cd guestbook\n  neuralis test\n  neuralis deploy --to ../acme/_packages",
 		Version:       self.Version() + " (engine " + compiler.EngineVersion + ")",
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -138,7 +122,13 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.AddCommand(a.commands()...)
+	for _, task := range a.tasks() {
+		root.AddGroup(&cobra.Group{ID: task.title, Title: task.title + ":"})
+		for _, command := range task.commands {
+			command.GroupID = task.title
+			root.AddCommand(command)
+		}
+	}
 	markUsageErrors(root)
 	return root
 }

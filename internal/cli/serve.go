@@ -33,7 +33,7 @@ func (a *app) devCommand() *cobra.Command {
 	var options devOptions
 	command := &cobra.Command{
 		Use:   "dev [DIR]",
-		Short: "Watch, check, rebuild, and serve a package on loopback",
+		Short: "Try a package in your browser, and rebuild it at each save",
 		Long: "Check and build a package at each change, and serve its last good build on 127.0.0.1:\n\n" +
 			"  /                           a page that calls its tools and routes, and previews its widgets\n" +
 			"  /api/packages/<id>/<path>   its routes\n" +

@@ -103,7 +103,10 @@ func (t *testCommand) run(ctx context.Context, runner live.Runner, files *vfs.Fi
 	case len(runs[0].Results) == 0:
 		err = printer.Print(diag.Report{Findings: report.Findings, Summary: "no test ran"}, diag.Text)
 	default:
-		_, err = fmt.Fprintf(t.stdout, "\n%s %s\n%s", printer.Style.Verdict(report.OK()), report.Summary, runs[0].Uncalled.Line())
+		if remark := runs[0].Uncalled.Remark(t.allNotes); remark != "" {
+			report.Summary += "; " + remark
+		}
+		_, err = fmt.Fprintf(t.stdout, "\n%s %s\n", printer.Style.Verdict(report.OK()), report.Summary)
 	}
 	switch {
 	case err != nil || report.OK():
@@ -151,6 +154,9 @@ func (t *testCommand) printPackage(selected *project.Selection, dir string, run 
 		_ = printer.Print(diag.Report{Findings: run.Findings}, diag.Text) // the summary meets the same error
 	}
 	if hasSection {
-		fmt.Fprintln(t.stdout, run.Uncalled.Line())
+		if remark := run.Uncalled.Remark(t.allNotes); remark != "" {
+			fmt.Fprintln(t.stdout, remark)
+		}
+		fmt.Fprintln(t.stdout)
 	}
 }

@@ -23,7 +23,7 @@ func (a *app) validateCommand() *cobra.Command {
 	var options validateOptions
 	command := &cobra.Command{
 		Use:   "validate [DIR...]",
-		Short: "Say what the host's loader would say of a package",
+		Short: "Say whether the host would load a package",
 		Long: "Say what the host's loader would say of a package, without running any of its code.\n\n" +
 			"An error means that the host refuses the package. A warning means that it loads.\n" + workspaceHelp,
 		Example: "  neuralis validate\n  neuralis validate --trust first-party packages/notes",

@@ -163,7 +163,7 @@ func (d *Document) response(op *Operation, tool *Tool) error {
 	}
 	best := slices.MinFunc(offered, func(a, b media) int { return cmp.Compare(a.answerRank(), b.answerRank()) })
 	if best.answerRank() == unusable {
-		return errors.New("it answers with " + diag.Quote(best.name) + ", and a guest can read only a whole text")
+		return errors.New("it answers with " + diag.Quote(best.name) + ", and a handler can read only a whole text")
 	}
 	if !strings.Contains(best.name, "*") {
 		tool.Request.Accept = best.name

@@ -269,7 +269,7 @@ func (d *Document) fields(form media, body *Body) error {
 			own := d.flatten(property.schemas, nil)
 			field.File = slices.ContainsFunc(slices.Concat(own, d.flatten(document.Each(own, "items"), nil)), isFile)
 			if field.File && part.isBinary() && part.name != "application/octet-stream" && slices.Contains(requiredOf(parts), field.Name) {
-				return fmt.Errorf("it uploads %s, and a guest can send only text", diag.Quote(part.name))
+				return fmt.Errorf("it uploads %s, and a handler can send only text", diag.Quote(part.name))
 			}
 			if !strings.Contains(part.name, "*") {
 				field.Type = part.name

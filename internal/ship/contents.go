@@ -120,9 +120,10 @@ func (c *Contents) aboutModule(pkg *project.Package) []string {
 	case !c.NeedsBuild:
 		return nil
 	}
-	lines := []string{"There is no dist/package.wasm. Install " + hostkit.Name + " to build it here."}
+	lines := []string{"There is no dist/package.wasm. Install the host's library, " + hostkit.Name + ", to build it here."}
 	if pkg.Trust != kernel.FirstParty {
-		lines = append(lines, "Or "+build.BuildThere+".")
+		lines = []string{"There is no dist/package.wasm yet, so " + build.BuildThere + ".",
+			"If you have the host's library, " + hostkit.Name + ", install it to build here instead."}
 	}
 	if maker := build.MakerIn(pkg.Dir); maker == build.HostBuilder || maker == build.OtherBuilder {
 		lines = append(lines, "The module in the package's own dist/ is left out; `neuralis pack --no-build` takes it.")

@@ -35,20 +35,28 @@ func (r *Suite) Uncalled(pkg *kernel.Package, table routes.Table) *Uncalled {
 	return uncalled
 }
 
-// Line words the names in one line, with its line end. It is "" for none, and for nil.
-func (u *Uncalled) Line() string {
+// Remark counts the tools and routes, and names them if asked to. It is "" for none, and for nil.
+func (u *Uncalled) Remark(withNames bool) string {
 	if u == nil || len(u.Tools)+len(u.Routes) == 0 {
 		return ""
 	}
 	var parts []string
 	add := func(noun string, names []string) {
-		if len(names) > 0 {
+		switch {
+		case len(names) == 0:
+		case withNames:
 			parts = append(parts, diag.Count(len(names), noun)+" ("+diag.Printable(strings.Join(names, ", "))+")")
+		default:
+			parts = append(parts, diag.Count(len(names), noun))
 		}
 	}
 	add("tool", u.Tools)
 	add("route", u.Routes)
-	return "Called by no test: " + strings.Join(parts, " and ") + "\n"
+	remark := strings.Join(parts, " and ") + " called by no test"
+	if !withNames {
+		remark += " (--notes says which)"
+	}
+	return remark
 }
 
 // UnusedMocks notes the mocks that answered nothing. It leaves out the scenarios that no test ran under, which may be for `run` or `dev`.
