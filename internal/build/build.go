@@ -159,6 +159,9 @@ func (b Builder) runCompiler(ctx context.Context, pkg *project.Package, result *
 	} else if err != nil {
 		return compiler.Result{}, err
 	}
+	if b.Compiler.Name() == compiler.Embedded {
+		result.localBytes = len(compiled.Module)
+	}
 	return compiled, nil
 }
 

@@ -32,13 +32,16 @@ func (b Builder) withScriptLicences(ctx context.Context, module []byte, scripts 
 }
 
 // makePortable gives the result portable source, and the texts for it.
-func (r *Result) makePortable(ctx context.Context, sources Sources) (err error) {
-	sources.Program = r.program // it may be deferred
-	if r.Portable, err = sources.portable(ctx); err != nil {
+func (r *Result) makePortable(ctx context.Context, sources Sources) error {
+	shipped, err := r.program.Shipped(ctx)
+	if err != nil {
 		return err
 	}
-	shared := r.Portable[len(r.Portable)-1]
-	r.licences, err = codeLicences(ctx, r.pkg, r.program, shared.Data)
+	if r.Kernel == nil {
+		r.estimateHostSize(shipped)
+	}
+	r.Portable = sources.portable(shipped.Script)
+	r.licences, err = codeLicences(ctx, r.pkg, r.program, shipped.Script)
 	return err
 }
 

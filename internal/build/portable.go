@@ -4,7 +4,6 @@ package build
 // host's own builder cannot get it wrong: one shared file with all the code, and a thin file for each handler.
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -21,7 +20,7 @@ import (
 // PortableFolder is what portable source takes the place of.
 const PortableFolder = "src"
 
-// sharedName is CommonJS whatever package.json says: it is the very script that a local build compiles.
+// sharedName is CommonJS whatever package.json says, so that a host's bundler gives its variables a scope of their own.
 const sharedName = "bundle.cjs"
 
 // PortableBundle is the path of that file within a package.
@@ -30,7 +29,7 @@ const PortableBundle = PortableFolder + "/" + sharedName
 const header = "// Written by neuralis. Edit the package's source, not this file.\n"
 
 // portable returns portable source, by its paths within the package, with the shared file last. The code must have passed Analyse.
-func (s Sources) portable(ctx context.Context) (files []safewrite.File, err error) {
+func (s Sources) portable(script []byte) (files []safewrite.File) {
 	add := func(path, text string) {
 		files = append(files, safewrite.File{Path: path, Data: []byte(header + text)})
 	}
@@ -44,9 +43,8 @@ func (s Sources) portable(ctx context.Context) (files []safewrite.File, err erro
 	for _, route := range s.Routes {
 		add(route.File, routeText(route))
 	}
-	script, err := s.Program.Script(ctx)
-	add(PortableFolder+"/"+sharedName, string(script))
-	return files, err
+	add(PortableBundle, string(script))
+	return files
 }
 
 const lifecycleText = `import { callInit } from "./` + sharedName + `";

@@ -32,11 +32,15 @@ type Result struct {
 	Portable  []safewrite.File // the portable source, if it was needed
 	Kernel    *hostkit.Kit     // whose builder was used; nil for the local one
 	Sizes     *SizeReport      // set by MeasureSizes
+	// HostBytes is about how large a host's own build will be. MeasureSizes sets it, and so does Portable without a kernel.
+	HostBytes int
 
 	compiler string
 	pkg      *project.Package
 	program  *bundle.Program
 	licences licences.Texts // of Portable
+	// localBytes is the size of the embedded compiler's module.
+	localBytes int
 }
 
 func (r *Result) setArtifacts(artifacts Artifacts) {

@@ -16,6 +16,8 @@ import (
 type SizeReport struct {
 	EngineBytes int `json:"engineBytes"` // the module's WebAssembly code
 	MemoryBytes int `json:"memoryBytes"` // the rest: the loaded script, the engine's own data, and the licences
+	// HostModuleBytes is about how large the module is that a host builds.
+	HostModuleBytes int `json:"hostModuleBytes"`
 	bundle.Sizes
 	Advice []Advice `json:"advice"`
 }
@@ -29,7 +31,12 @@ func (r *Result) MeasureSizes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Sizes = &SizeReport{Sizes: sizes, Advice: adviceOn(sizes.Dependencies)}
+	shipped, err := r.program.Shipped(ctx)
+	if err != nil {
+		return err
+	}
+	r.estimateHostSize(shipped)
+	r.Sizes = &SizeReport{HostModuleBytes: r.HostBytes, Sizes: sizes, Advice: adviceOn(sizes.Dependencies)}
 	_, code, err := wasm.DecodeMemory(r.Module)
 	for _, section := range code {
 		r.Sizes.EngineBytes += len(section)
@@ -64,7 +71,7 @@ func (s *SizeReport) lines() []string {
 	list("Dependencies", s.Dependencies)
 	list("Source files", s.Files)
 	list("Added globals", s.Globals)
-	lines = append(lines, "Other", row(s.Other, "the SDK, and the bundler's helpers and comments"))
+	lines = append(lines, "Other", row(s.Other, "the SDK, and the bundler's helpers and comments"), DescribeHostModule(s.HostModuleBytes))
 	for _, advice := range s.Advice {
 		lines = append(lines, fmt.Sprintf("Advice on %s, at %s: %s. That took %s off our sample.", advice.Dependency, diag.Printable(advice.At), advice.Text, size(advice.SampleSaving)))
 	}

@@ -155,3 +155,16 @@ func FuzzTokens(f *testing.F) {
 		}
 	})
 }
+
+func TestFunctionBytesCountsNestedBodiesAgain(t *testing.T) {
+	for code, want := range map[string]int{
+		`if (a) { b({ c: "{}" }) }`:       0,
+		`function f() {123}`:              4,
+		`() => {() => {1}}`:               10 + 2,
+		`class A extends B {m(a = {}){}}`: 12 + 1,
+	} {
+		if got := jsast.FunctionBytes([]byte(code)); got != want {
+			t.Errorf("%s gives %d, want %d", code, got, want)
+		}
+	}
+}

@@ -35,6 +35,8 @@ type Contents struct {
 	Module build.Maker // Nobody if there is none among the files
 	// NeedsBuild is set for a WASM package that goes without a module, which the host must then build.
 	NeedsBuild bool
+	// HostBytes is about how large that module will be, or 0 if the host need not build one.
+	HostBytes int
 	// Skipped is the command line of the host's builder, if a dry run did not start it. Its artifacts are then empty files.
 	Skipped string
 }
@@ -69,6 +71,9 @@ func prepare(ctx context.Context, pkg *project.Package, outputs []string, option
 		contents.Module = build.HostBuilder
 	}
 	contents.NeedsBuild = pkg.Runtime.Type == kernel.WASM && contents.Module == build.NoBuilder && code.files != nil
+	if contents.NeedsBuild {
+		contents.HostBytes = code.hostBytes
+	}
 	handlers, browser, err := bundledImports(ctx, pkg)
 	if err != nil {
 		return nil, findings, err
@@ -122,7 +127,7 @@ func (c *Contents) aboutModule(pkg *project.Package) []string {
 	}
 	lines := []string{"There is no dist/package.wasm. Install the host's library, " + hostkit.Name + ", to build it here."}
 	if pkg.Trust != kernel.FirstParty {
-		lines = []string{"There is no dist/package.wasm yet, so " + build.BuildThere + ".",
+		lines = []string{"There is no dist/package.wasm yet, so " + build.BuildThere + ".", build.DescribeHostModule(c.HostBytes),
 			"If you have the host's library, " + hostkit.Name + ", install it to build here instead."}
 	}
 	if maker := build.MakerIn(pkg.Dir); maker == build.HostBuilder || maker == build.OtherBuilder {

@@ -27,6 +27,8 @@ type builtCode struct {
 	files []archive.File
 	// skipped is the command line of the host's builder, if a dry run did not start it.
 	skipped string
+	// hostBytes is about how large the module is that a host builds from the files.
+	hostBytes int
 }
 
 // buildHandlers makes portable source and, where the kernel is found, has its builder make the module.
@@ -41,7 +43,7 @@ func buildHandlers(ctx context.Context, pkg *project.Package, options Options) (
 		builder.Kernel, code.skipped = nil, skipped.Command()
 	}
 	result, err := builder.Portable(ctx, pkg)
-	code.findings, code.files = result.Findings, result.Shipped()
+	code.findings, code.files, code.hostBytes = result.Findings, result.Shipped(), result.HostBytes
 	if code.skipped != "" {
 		for _, name := range build.ArtifactNames {
 			code.files = append(code.files, archive.File{Path: build.DistFolder + "/" + name})

@@ -32,11 +32,12 @@ type shipped struct {
 	Files      []string    `json:"files"`
 	Builder    build.Maker `json:"builder"`
 	NeedsBuild bool        `json:"needsBuild"`
+	HostBytes  int         `json:"hostModuleBytes,omitzero"`
 }
 
 func (s *shipment) describe() (result shipped, subject, size string) {
 	names, size := describeFiles(s.Files)
-	return shipped{names, cmp.Or(s.Module, "none"), s.NeedsBuild}, fmt.Sprintf("%s as %s", s.pkg.ID, s.pkg.Trust), size
+	return shipped{names, cmp.Or(s.Module, "none"), s.NeedsBuild, s.HostBytes}, fmt.Sprintf("%s as %s", s.pkg.ID, s.pkg.Trust), size
 }
 
 // shipAll has address set each package's output and write. It writes nothing until every output has been accepted

@@ -132,7 +132,11 @@ func (p *Program) Blame(frames []compiler.Frame) (Culprit, bool) {
 	return Culprit{Place: p.importOf(reporter, name), Dependency: name}, true
 }
 
-// importOf finds the author's import that leads, by the fewest steps, to an installed package.
+// ImportOf finds the author's import that leads, by the fewest steps, to an installed package.
+func (p *Program) ImportOf(dependency string) diag.Place {
+	return p.importOf(bundler.NewReporter(p.files, p.dir), dependency)
+}
+
 func (p *Program) importOf(reporter *bundler.Reporter, dependency string) diag.Place {
 	graph := p.origins().metafile
 	files := slices.Sorted(maps.Keys(graph.Inputs))

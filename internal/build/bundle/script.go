@@ -17,7 +17,7 @@ import (
 // layerName stands for the file of any line of the runtime layer.
 const layerName = ownNamespace + ":layer"
 
-// Script returns Source with the runtime layer that it needs: the shared file of portable source. It may fetch pinned packages.
+// Script returns Source with the runtime layer that it needs. It may fetch pinned packages.
 func (p *Program) Script(ctx context.Context) ([]byte, error) {
 	parts := p.outline(ctx, p.cuts())
 	statements, err := layer.For(ctx, parts.stages()...)

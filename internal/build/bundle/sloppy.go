@@ -50,17 +50,23 @@ func takeSloppyFiles(source []byte, start, end int, files []sloppyFile) (strict,
 		if file.label < start || file.label >= end {
 			continue
 		}
-		needs := strings.Join(append(slices.Clip(file.needs), ""), ", ")
-		// esbuild's helper reads the property at the first require.
-		strict = fmt.Appendf(strict, "%sget %s() { return %s[%d].bind(void 0, %s); }%s",
-			source[start:file.label], source[file.label:file.labelEnd], sloppyList, count, needs, lineBreaks(source[file.label:file.wrapperEnd]))
-		array = fmt.Appendf(array, "%sfunction (%s%s,", lineBreaks(source[copied:file.label]), needs, source[file.labelEnd+len("("):file.wrapperEnd])
+		getter, function := file.apart(source, count)
+		strict = fmt.Appendf(strict, "%s%s%s", source[start:file.label], getter, lineBreaks(source[file.label:file.wrapperEnd]))
+		array = fmt.Appendf(array, "%s%s,", lineBreaks(source[copied:file.label]), function)
 		count, start, copied = count+1, file.wrapperEnd, file.wrapperEnd
 	}
 	if array != nil {
 		array = slices.Concat([]byte("["), array, []byte("]"))
 	}
 	return append(strict, source[start:end]...), array
+}
+
+// apart returns what stays in place of the file's wrapper, and the function that the list has at that index.
+func (f sloppyFile) apart(source []byte, index int) (getter, function []byte) {
+	needs := strings.Join(append(slices.Clip(f.needs), ""), ", ")
+	// esbuild's helper reads the property at the first require.
+	return fmt.Appendf(nil, "get %s() { return %s[%d].bind(void 0, %s); }", source[f.label:f.labelEnd], sloppyList, index, needs),
+		fmt.Appendf(nil, "function (%s%s", needs, source[f.labelEnd+len("("):f.wrapperEnd])
 }
 
 func lineBreaks(text []byte) []byte {
@@ -78,20 +84,14 @@ func (o outline) script(isDeferred bool) []byte {
 	if array == nil {
 		return strict
 	}
-	// A host's bundler cannot see into the string. Naming its globals keeps that bundler's own variables from taking their names.
-	var globals []string
-	for _, file := range o.sloppy {
-		globals = append(globals, file.globals...)
-	}
-	globals = slices.DeleteFunc(globals, func(name string) bool { return slices.Contains(notForStrictCode, name) })
-	slices.Sort(globals)
 	const load = "__loadSloppyFiles"
-	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn (0, eval)(`%[4]s`);\n[%s];\n}\n",
-		sloppyList, load, strict, templateEscapes.Replace(string(array)), strings.Join(slices.Compact(globals), ", "))
+	return fmt.Appendf(nil, "var %s = %s(); %sfunction %[2]s() {\nreturn %[4]s;\n}\n", sloppyList, load, strict, evaluated(array))
 }
 
-// notForStrictCode are the names that strict code, or a bundler, does not take for plain variables.
-var notForStrictCode = strings.Fields("arguments await eval implements interface let package private protected public require static yield")
+// evaluated returns an expression that runs a script in the global scope.
+func evaluated(script []byte) string {
+	return "(0, eval)(`" + templateEscapes.Replace(string(script)) + "`)"
+}
 
 // keepCJSSloppy stops a tsconfig.json from making the .cjs files beside it strict, which Node would not.
 // esbuild applies no tsconfig.json to a path that a plugin returns.

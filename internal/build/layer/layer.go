@@ -50,10 +50,26 @@ func (s Statements) Script() []byte {
 	return fmt.Appendf(nil, "var %s = { modules: {} };\n(function () {\n\"use strict\";\n%s})();\n", sharedGlobal, s)
 }
 
+// CutCredits returns the comments that name the npm packages within, and the code.
+func (s Statements) CutCredits() (credits []byte, code Statements) {
+	for code = s; bytes.HasPrefix(code, []byte("//")); {
+		_, code, _ = bytes.Cut(code, []byte("\n"))
+	}
+	return s[:len(s)-len(code)], code
+}
+
+// Through returns a statement that runs them as a script of their own. evaluated gives an expression for a script's last value.
+func (s Statements) Through(evaluated func(script []byte) string) string {
+	return fmt.Sprintf("var %s = %s;\n", sharedGlobal, evaluated(fmt.Appendf(nil, `"use strict";var %s={modules:{}};%s;%[1]s`, sharedGlobal, s)))
+}
+
 // ForLoneScript returns what must run before a script that was written for extism-js: the web globals that it can reach.
 func ForLoneScript(ctx context.Context, source []byte) ([]byte, error) {
 	features := table(webGlobals)
-	if !bytes.Contains(source, []byte(sharedGlobal)) { // a package's bundle has its own
+	if bytes.Contains(source, []byte(sharedGlobal)) {
+		// A package's bundle has its own globals, also for the strings that it evaluates.
+		source = bytes.ReplaceAll(source, []byte("(0, eval)(`"), []byte("(`"))
+	} else {
 		features = append(slices.Clip(features), urlPattern)
 	}
 	statements, err := features.statementsFor(ctx, guest.FS, source)
