@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "builds,validate,scaling,servers,lsp,calls", "the parts to run")
+	only := flag.String("only", "builds,sizes,validate,scaling,servers,lsp,calls", "the parts to run")
 	flag.Parse()
 	if err := run(*only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -30,7 +30,7 @@ func run(only string) error {
 		name    string
 		measure func()
 	}{
-		{"builds", b.builds}, {"validate", b.validate}, {"scaling", b.scaling},
+		{"builds", b.builds}, {"sizes", b.sizes}, {"validate", b.validate}, {"scaling", b.scaling},
 		{"servers", b.servers}, {"lsp", b.lsp}, {"calls", b.calls},
 	} {
 		if strings.Contains(only, part.name) {
