@@ -100,6 +100,7 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 	if b.Kernel != nil {
 		return b.makeWithHost(ctx, pkg, result, sources)
 	}
+	go sources.Program.Licences() // read while the other core compiles
 	script, module, err := b.compile(ctx, pkg, result)
 	if module == nil {
 		return err
@@ -113,11 +114,14 @@ func (b Builder) makeArtifacts(ctx context.Context, pkg *project.Package, result
 
 // compile gives a module in our own wire format and its script, or else an error or a finding in the result.
 func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Result) (script, module []byte, err error) {
-	module, err = b.load(ctx, pkg, result)
+	bundled := result.program
+	program, module, err := b.load(ctx, pkg, result)
 	if module == nil {
 		return nil, nil, err
 	}
-	program, err := result.program.ForCompiler(ctx)
+	if result.program != bundled { // it is now deferred
+		program, err = result.program.ForCompiler(ctx)
+	}
 	if err != nil || b.Compiler.Name() == compiler.Embedded {
 		return program.Source, module, err
 	}
@@ -127,25 +131,24 @@ func (b Builder) compile(ctx context.Context, pkg *project.Package, result *Resu
 
 // load compiles the result's program with the embedded compiler, whichever is chosen. Only that one lays a fault at the
 // author's line, and tells whether the top level must be deferred. If so, the result's program becomes a deferred one.
-func (b Builder) load(ctx context.Context, pkg *project.Package, result *Result) (module []byte, err error) {
+func (b Builder) load(ctx context.Context, pkg *project.Package, result *Result) (program compiler.Program, module []byte, err error) {
 	b.step("compiling")
 	if b.Compiler.Name() != compiler.Embedded {
 		b.Compiler = compiler.NewEmbedded()
 	}
-	program, err := result.program.ForCompiler(ctx)
-	if err != nil {
-		return nil, err
+	if program, err = result.program.ForCompiler(ctx); err != nil {
+		return program, nil, err
 	}
 	compiled, err := b.runCompiler(ctx, pkg, result, program)
 	if compiled.Module == nil || !compiled.Deferred() {
-		return compiled.Module, err
+		return program, compiled.Module, err
 	}
 	result.program = result.program.Deferred()
 	// An override can make an error of a note.
 	if result.Findings = pkg.Overrides.Merge(result.Findings, readingsAtLoad(pkg, result.program, compiled)); result.Findings.HasErrors() {
-		return nil, nil
+		return program, nil, nil
 	}
-	return compiled.Module, nil
+	return program, compiled.Module, nil
 }
 
 // runCompiler puts the program's logs and its fault, if it has one, in the result.

@@ -39,7 +39,7 @@ func (b Builder) makeWithHost(ctx context.Context, pkg *project.Package, result 
 		return err
 	}
 	// This also readies the engine, outside the time limit.
-	if module, err := b.load(ctx, pkg, result); module == nil {
+	if _, module, err := b.load(ctx, pkg, result); module == nil {
 		return err
 	}
 	b.step("running the host's builder")

@@ -52,7 +52,7 @@ func Parse(formatted string) Texts {
 	return texts
 }
 
-// Embed returns the module with the texts in its Section, in place of any that it had.
+// Embed returns the module with the texts in its Section, in place of any that it had. Like append, it may use spare capacity.
 func (t Texts) Embed(module []byte) []byte {
 	return wasm.WithCustomSection(module, Section, t.Format("This module"))
 }

@@ -54,8 +54,5 @@ func ReadStamp(module []byte) (Stamp, bool) {
 // Apply returns the module with the stamp in place of any other. Like append, it may use the module's spare capacity.
 func (s Stamp) Apply(module []byte) []byte {
 	payload, _ := json.Marshal(s) // strings and numbers cannot fail
-	if _, stamped := wasm.CustomSection(module, stampSection); !stamped && wasm.IsModule(module) {
-		return wasm.AppendCustomSection(module, stampSection, payload)
-	}
 	return wasm.WithCustomSection(module, stampSection, payload)
 }

@@ -3,6 +3,7 @@ package bundle
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -12,12 +13,22 @@ import (
 // names are the variables in some top-level statements of a bundle. Inner scopes need no telling apart:
 // esbuild renames an inner variable that has the name of a top-level one.
 type names struct {
-	Declared            []string // at the top level
-	Used                []string // those, and the ones that the statements do not declare
-	AssignedAtTop       []string
-	AssignedInFunctions []string
+	Declared            nameList // at the top level
+	Used                nameList // those, and the ones that the statements do not declare
+	AssignedAtTop       nameList
+	AssignedInFunctions nameList
 	// Guessed is true if the parser refused the statements. Used then has too many names, and the other lists too few.
 	Guessed bool
+}
+
+// A nameList is one string in JSON, which is read several times as fast as an array.
+type nameList []string
+
+func (l nameList) MarshalText() ([]byte, error) { return []byte(strings.Join(l, " ")), nil }
+
+func (l *nameList) UnmarshalText(text []byte) error {
+	*l = strings.Fields(string(text))
+	return nil
 }
 
 func (n *names) add(more names) {

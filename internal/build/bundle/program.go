@@ -46,6 +46,7 @@ type Program struct {
 	layout             // of Source, or else of the code without the uninstalled dependencies; empty if that fails too
 	authorsCode func() AuthorsCode
 	origins     func() origins
+	licences    func() licences.Texts
 
 	// These are set by WithInsertions.
 	plain  *Program
@@ -76,7 +77,7 @@ func fromEntry(ctx context.Context, files *vfs.Files, dir string, entry entry, o
 		}
 		p.report(run)
 	}
-	p.loaded = run.Loaded
+	p.loaded, p.licences = run.Loaded, sync.OnceValue(p.readLicences)
 	for name, text := range run.Texts {
 		p.Hashes[name] = abi.Hash([]byte(text))
 	}
@@ -143,7 +144,9 @@ func outputOf(run *bundler.Run, name string) []byte {
 }
 
 // Licences returns the texts of the npm packages that the program is bundled from.
-func (p *Program) Licences() licences.Texts {
+func (p *Program) Licences() licences.Texts { return p.licences() }
+
+func (p *Program) readLicences() licences.Texts {
 	root := vfs.RealPath(p.dir)
 	var names []string
 	modules := vfs.RealPath(filepath.Join(root, "node_modules")) // a link may lead to a folder of another name

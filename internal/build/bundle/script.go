@@ -29,11 +29,17 @@ func (p *Program) ForCompiler(ctx context.Context) (compiler.Program, error) {
 	parts := p.outline(ctx, p.cuts())
 	stages := parts.stages()
 	statements, err := layer.For(ctx, p.plainStages(ctx, stages)...)
-	program := compiler.Program{Source: statements.AddTo(parts.script(p.isDeferred)), Interface: []byte(abi.Interface), Setup: statements.Script(), Stages: stages}
+	var dispatcher, serve []byte
 	if err == nil && !p.IsTest() { // a test file has its dispatcher within
-		err = addDispatcher(ctx, &program)
+		dispatcher, err = cache.Derive(ctx, "dispatcher", "", bundleDispatcher)
+		serve = []byte(startServing)
+		last := &stages[len(stages)-1]
+		*last = slices.Concat((*last)[:len(*last)-len(stageEnd)], serve, []byte(stageEnd))
 	}
-	return program, err
+	return compiler.Program{
+		Source: statements.AddTo(parts.script(p.isDeferred), dispatcher, serve), Interface: []byte(abi.Interface),
+		Setup: append(statements.Script(), dispatcher...), Stages: stages,
+	}, err
 }
 
 const (
@@ -41,16 +47,7 @@ const (
 	startServing   = "module.exports = " + dispatcherName + ".serve(module.exports);\n"
 )
 
-// addDispatcher makes a program speak our wire format. The bundle stays as a host's builder gets it.
-func addDispatcher(ctx context.Context, program *compiler.Program) error {
-	dispatcher, err := cache.Derive(ctx, "dispatcher", "", bundleDispatcher)
-	program.Source = slices.Concat(program.Source, dispatcher, []byte(startServing))
-	program.Setup = slices.Concat(program.Setup, dispatcher)
-	last := &program.Stages[len(program.Stages)-1]
-	*last = slices.Concat((*last)[:len(*last)-len(stageEnd)], []byte(startServing+stageEnd))
-	return err
-}
-
+// bundleDispatcher returns the code that makes a program speak our wire format. The bundle stays as a host's builder gets it.
 func bundleDispatcher() ([]byte, error) {
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{ownNamespace + ":dispatch.ts"}, Plugins: []api.Plugin{entry{}.plugin("")},

@@ -55,10 +55,10 @@ func takeSloppyFiles(source []byte, start, end int, files []sloppyFile) (strict,
 		array = fmt.Appendf(array, "%s%s,", lineBreaks(source[copied:file.label]), function)
 		count, start, copied = count+1, file.wrapperEnd, file.wrapperEnd
 	}
-	if array != nil {
-		array = slices.Concat([]byte("["), array, []byte("]"))
+	if array == nil {
+		return source[start:end:end], nil
 	}
-	return append(strict, source[start:end]...), array
+	return append(strict, source[start:end]...), slices.Concat([]byte("["), array, []byte("]"))
 }
 
 // apart returns what stays in place of the file's wrapper, and the function that the list has at that index.

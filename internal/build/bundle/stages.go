@@ -111,13 +111,14 @@ func (o outline) stages() (stages [][]byte) {
 		if i > 0 { // the opening takes the empty line
 			opening = slices.Concat(lineBreaks(o.text[:piece.start])[1:], opening, []byte("\n"))
 		}
+		closing := stageEnd
 		if i < len(o.pieces)-1 {
-			code = fmt.Appendf(code, "return [%s];\n", strings.Join(piece.Declared, ", "))
+			closing = "return [" + strings.Join(piece.Declared, ", ") + "];\n" + stageEnd
 		}
 		for index, name := range piece.Declared {
 			origins[name] = origin{len(stages), index}
 		}
-		stages = append(stages, slices.Concat(opening, code, []byte(stageEnd)))
+		stages = append(stages, slices.Concat(opening, code, []byte(closing)))
 	}
 	return stages
 }

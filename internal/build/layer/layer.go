@@ -39,10 +39,10 @@ func (t table) add(ctx context.Context, files fs.FS, source []byte) ([]byte, err
 type Statements []byte
 
 // AddTo returns a strict script that runs them, and then the source. No code moves to another line:
-// the layer is a function at the end, which the first line calls.
-func (s Statements) AddTo(source []byte) []byte {
+// the layer is a function at the end, which the first line calls. More code may follow it.
+func (s Statements) AddTo(source []byte, more ...[]byte) []byte {
 	const start = `"use strict"; var ` + sharedGlobal + " = { modules: {} }; " + installFunction + "(); "
-	return slices.Concat([]byte(start), source, []byte("\nfunction "+installFunction+"() {\n"), s, []byte("}\n"))
+	return slices.Concat([]byte(start), source, []byte("\nfunction "+installFunction+"() {\n"), s, []byte("}\n"), slices.Concat(more...))
 }
 
 // Script returns a script that only runs them.

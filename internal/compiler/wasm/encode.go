@@ -53,7 +53,7 @@ func (m *Module) prepare(meter *meter) Prepared {
 
 // Encode writes the whole module.
 func (p Prepared) Encode(minPages uint32, data []Segment) []byte {
-	const spare, segmentHeader = 8 << 10, 10 // custom sections will follow
+	const spare, segmentHeader = 128 << 10, 10 // licences and a stamp will follow
 	size := len(p.beforeMemory) + len(p.afterMemory) + spare
 	for _, segment := range data {
 		size += len(segment.Bytes) + segmentHeader

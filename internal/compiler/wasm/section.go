@@ -76,13 +76,16 @@ func CustomSection(module []byte, name string) ([]byte, bool) {
 	return nil, false
 }
 
-// WithCustomSection gives a copy of the module that ends with the named custom
-// section, in place of any other of that name. A damaged module is returned as it is.
+// WithCustomSection gives a module that ends with the named custom section, in place of any other of that name.
+// Like append, it may write into the module's spare capacity. A damaged module is returned as it is.
 // The payload should not be empty: wazero refuses a module that ends with such a section.
 func WithCustomSection(module []byte, name string, payload []byte) []byte {
 	sections, err := readSections(module)
 	if err != nil {
 		return module
+	}
+	if _, has := CustomSection(module, name); !has {
+		return AppendCustomSection(module, name, payload)
 	}
 	out := append(make([]byte, 0, len(module)+len(name)+len(payload)+1+2*binary.MaxVarintLen32), header...)
 	for _, s := range sections {
