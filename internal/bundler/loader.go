@@ -57,6 +57,7 @@ func Build(ctx context.Context, files *vfs.Files, dir string, options api.BuildO
 			if err := ctx.Err(); err != nil {
 				return api.OnLoadResult{}, err
 			}
+			growStack(false)
 			return l.load(args)
 		})
 	}})

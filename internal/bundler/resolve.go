@@ -92,14 +92,18 @@ var needsNodeBuild = []string{
 	"universal-github-app-jwt", // refuses the PKCS #1 keys that GitHub hands out; its other build converts them
 }
 
-// versionTests matches the files that infer from process.version a feature that the sandbox has. The version is empty, so that no
+// versionTests are the files that infer from process.version a feature that the sandbox has. The version is empty, so that no
 // library takes the sandbox for Node. jsonwebtoken would then refuse PS256, and sign with a key on the wrong curve.
-const versionTests = `[/\\]node_modules[/\\]jsonwebtoken[/\\]lib[/\\](ps|asymmetricKeyDetails)Supported\.js$`
+var versionTests = []string{"/node_modules/jsonwebtoken/lib/psSupported.js", "/node_modules/jsonwebtoken/lib/asymmetricKeyDetailsSupported.js"}
 
 // ResolutionOverrides resolves the imports of, and within, the packages in needsNodeBuild, and makes the versionTests true.
 func ResolutionOverrides() api.Plugin {
 	return api.Plugin{Name: "overrides", Setup: func(build api.PluginBuild) {
-		build.OnLoad(api.OnLoadOptions{Filter: versionTests, Namespace: "file"}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+		// Every file meets the filter, which is quick only if it starts with plain text.
+		build.OnLoad(api.OnLoadOptions{Filter: `Supported\.js$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			if !slices.ContainsFunc(versionTests, func(file string) bool { return strings.HasSuffix(filepath.ToSlash(args.Path), file) }) {
+				return api.OnLoadResult{}, nil
+			}
 			return api.OnLoadResult{Contents: new("module.exports = true;")}, nil
 		})
 		build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: "file"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
