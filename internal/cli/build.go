@@ -41,6 +41,7 @@ func (a *app) buildCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
+			backEnd.Warm(command.Context()) // the engine loads while the packages do
 			selected, err := a.listedPackages(args)
 			if err != nil {
 				return err
@@ -62,7 +63,6 @@ func (a *app) buildCommand() *cobra.Command {
 }
 
 func (a *app) build(ctx context.Context, backEnd compiler.Compiler, files *vfs.Files, selected *project.Selection, options buildOptions) error {
-	backEnd.Warm(ctx) // the engine loads while the packages do
 	progress := newProgress(a.stderr)
 	report, err := selected.Report(ctx, "built", func(ctx context.Context, dir string) (report diag.Report, err error) {
 		start, prefix := time.Now(), selected.Prefix(dir)

@@ -40,8 +40,12 @@ func HasManifest(files *vfs.Files, dir string) bool {
 	if files.Present(filepath.Join(dir, FlatManifest)) {
 		return true
 	}
+	path := filepath.Join(dir, NPMManifest)
+	if files.Expect(path); !files.Exists(path) { // as in most folders; wording why is slow
+		return false
+	}
 	var ignored diag.List
-	source := document.Read(files, filepath.Join(dir, NPMManifest), &ignored)
+	source := document.Read(files, path, &ignored)
 	if source == nil || !strings.Contains(source.Text, `"neuralis"`) {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -196,6 +197,23 @@ func (f File) IsAt(path string) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(f.Data)) {
 		return false
 	}
-	data, err := os.ReadFile(path)
-	return err == nil && bytes.Equal(data, f.Data) && (runtime.GOOS == "windows" || info.Mode()&0o100 == f.Mode()&0o100)
+	return (runtime.GOOS == "windows" || info.Mode()&0o100 == f.Mode()&0o100) && holds(path, f.Data)
+}
+
+// holds compares piece by piece: a module has megabytes, and fresh memory for them costs more than reading does.
+func holds(path string, data []byte) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	piece := make([]byte, min(len(data)+1, 64<<10))
+	for {
+		n, err := file.Read(piece)
+		if !bytes.HasPrefix(data, piece[:n]) {
+			return false
+		} else if data = data[n:]; err != nil {
+			return errors.Is(err, io.EOF) && len(data) == 0
+		}
+	}
 }

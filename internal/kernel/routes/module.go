@@ -2,6 +2,7 @@ package routes
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
@@ -76,8 +77,10 @@ func stripTypes(source *diag.Source) api.TransformResult {
 		Sourcefile: source.Path, Loader: api.LoaderTS, Target: bundler.GuestTarget, Charset: api.CharsetUTF8,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 		TsconfigRaw: `{"compilerOptions": {"verbatimModuleSyntax": true}}`, // keeps the imports that nothing uses
-		// To lower `using`, esbuild would turn each top-level const into a var.
-		Supported: map[string]bool{"using": true},
+		Supported:   bundler.GuestOptions("").Supported,                    // with any others, esbuild parses its helpers again
+	}
+	if strings.Contains(source.Text, "using") { // to lower it, esbuild would turn each top-level const into a var
+		options.Supported = map[string]bool{"using": true}
 	}
 	if extension := filepath.Ext(source.Path); extension == ".tsx" || extension == ".jsx" {
 		options.Loader = api.LoaderTSX
