@@ -9,12 +9,10 @@ import (
 	"strings"
 )
 
-// javyModule is the size that Javy publishes for a module with its engine, in bytes.
-const javyModule = 869_000
-
 const (
 	smallBuild = "`build` after an edit, small package"
 	largeBuild = "`build` after an edit, large package"
+	coldBuild  = "first `build`, cold cache, small package"
 )
 
 func (b *bench) builds() {
@@ -23,32 +21,25 @@ func (b *bench) builds() {
 		b.rebuild(small), b.bundleAlone(small),
 		b.process(small, b.neuralis, "run", "tool", "note_find", "--args", "{}").after(b.editor(small)))
 	largeCosts := b.warm(quickRuns, b.rebuild(large), b.bundleAlone(large))
-	component := filepath.Join(b.scratch, "component.wasm")
-	peers := b.measure(slowRuns, b.wasmOpt(small), b.wasmOpt(large), b.process(b.home, "node", filepath.Join("peers", "componentize.mjs"), component))
-
-	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[1])
-	b.faster(smallBuild, smallCosts[0], "`wasm-opt -O3` on its module", peers[0])
-	b.faster(smallBuild, smallCosts[0], "ComponentizeJS 0.23 on an echo function", peers[2])
-	if hasExtismJS() {
-		extismJS := b.process(small, "extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "extism-js.wasm")
-		b.faster(smallBuild, smallCosts[0], "`extism-js` on its bundle", b.measure(slowRuns, extismJS)[0])
-	}
-	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[1])
-	b.faster(largeBuild, largeCosts[0], "`wasm-opt -O3` on its module", peers[1])
-	b.within("`run tool` after an edit, small package", smallCosts[2], "`build` after an edit", smallCosts[0])
-
-	cold := b.process(small, b.neuralis, "build").after(func() {
+	cold := b.measure(2*slowRuns+1, b.process(small, b.neuralis, "build").after(func() {
 		b.check(errors.Join(os.RemoveAll(os.Getenv("NEURALIS_CACHE")), os.RemoveAll(filepath.Join(small, "dist"))))
-	})
-	b.faster("first `build`, cold cache", b.measure(2*slowRuns+1, cold)[0], "`wasm-opt -O3` on its module", peers[0])
+	}))[0]
 
-	module, err := os.Stat(moduleOf(small))
-	if b.check(err); err == nil {
-		b.comparisons = append(b.comparisons, comparison{
-			"small module's size", fmt.Sprintf("%d KB", module.Size()/1000), "Javy's published size", fmt.Sprintf("%d KB", javyModule/1000),
-			fmt.Sprintf("%d%% of it", 100*module.Size()/javyModule),
-		})
+	if hasExtismJS() {
+		const peer = "`extism-js` on its bundle"
+		theirs := b.measure(slowRuns, b.extismJSAlone(small), b.extismJSAlone(large))
+		b.faster(smallBuild, smallCosts[0], peer, theirs[0])
+		b.faster(largeBuild, largeCosts[0], peer, theirs[1])
+		b.faster(coldBuild, cold, peer, theirs[0])
+	} else { // npm has this compiler for every machine
+		const peer = "ComponentizeJS 0.23 on an echo function"
+		theirs := b.measure(slowRuns, b.process(b.home, "node", filepath.Join("peers", "componentize.mjs"), filepath.Join(b.scratch, "component.wasm")))[0]
+		b.faster(smallBuild, smallCosts[0], peer, theirs)
+		b.faster(coldBuild, cold, peer, theirs)
 	}
+	b.within(smallBuild, smallCosts[0], "the esbuild binary alone", smallCosts[1])
+	b.within(largeBuild, largeCosts[0], "the esbuild binary alone", largeCosts[1])
+	b.within("`run tool` after an edit, small package", smallCosts[2], "`build` after an edit", smallCosts[0])
 }
 
 // hasExtismJS tells the real program from neuralis under its name.
@@ -75,8 +66,9 @@ func (b *bench) editor(dir string) func() {
 	return func() { b.write(handlers[0], fmt.Sprintf("%s\nObject.freeze({ edit: %q });\n", original, b.newMark())) }
 }
 
-func (b *bench) wasmOpt(dir string) work {
-	return b.process(dir, "wasm-opt", "-O3", "--all-features", moduleOf(dir), "-o", "optimised.wasm")
+// extismJSAlone has extism-js compile the bundle that a build has left.
+func (b *bench) extismJSAlone(dir string) work {
+	return b.process(dir, "extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "extism-js.wasm")
 }
 
 // bundleAlone has esbuild bundle the package's handlers into one file.

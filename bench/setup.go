@@ -27,7 +27,7 @@ func setUp() (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	for program, from := range map[string]string{"wasm-opt": "Binaryen", "wat2wasm": "WABT", "npm": "Node.js"} {
+	for program, from := range map[string]string{"wat2wasm": "WABT", "npm": "Node.js"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("%s, from %s, must be on the PATH", program, from)
 		}
@@ -90,6 +90,9 @@ func (b *bench) machine() string {
 	if _, rest, found := strings.Cut(string(info), "model name\t: "); found {
 		processor, _, _ = strings.Cut(rest, "\n")
 	}
-	return fmt.Sprintf("%d cores of %s, %s, %s, Node %s, %s.", runtime.NumCPU(), processor, runtime.GOOS, runtime.Version(),
-		b.output("", "node", "--version"), b.output("", "wasm-opt", "--version"))
+	versions := "Node " + b.output("", "node", "--version")
+	if hasExtismJS() { // most of its time is Binaryen's
+		versions += ", " + b.output("", "extism-js", "--version") + ", " + b.output("", "wasm-opt", "--version")
+	}
+	return fmt.Sprintf("%d cores of %s, %s, %s, %s.", runtime.NumCPU(), processor, runtime.GOOS, runtime.Version(), versions)
 }
