@@ -43,7 +43,11 @@ func (r *reader) readExtension(tool *Tool) {
 
 	risk := r.under(ruleToolCategory)
 	annotations := must.Object(risk.Need(extension, "annotations", `{"category": "read"}`))
-	if category := risk.Need(annotations, "category", diag.OneOf(ToolCategories)); risk.OneOf(category, ToolCategories...) {
+	category := annotations.Get("category")
+	if !category.Is(document.String) { // wording the choices is slow
+		category = risk.Need(annotations, "category", diag.OneOf(ToolCategories))
+	}
+	if risk.OneOf(category, ToolCategories...) {
 		tool.Category = category.Text
 	}
 	must.Is(annotations.Get("title"), document.String)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf16"
 
@@ -136,7 +137,7 @@ func sessionJSON(session, usual sandbox.Session) *document.Value {
 	return object
 }
 
-var alphanumeric = regexp.MustCompile(`[\pL\pN]`)
+var alphanumeric = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]`) })
 
 // scenarioJSON returns a scenario with just what a call met: the files that it read, and the answers that it got.
 func (f *fuzzer) scenarioJSON(p probe, seen *observation) *document.Value {
@@ -154,7 +155,7 @@ func (f *fuzzer) scenarioJSON(p probe, seen *observation) *document.Value {
 	for _, file := range slices.Sorted(maps.Keys(seen.read)) {
 		if name := secret.NameOfFile(file); name != "" {
 			// The dummy keeps the punctuation of the scenario's, by which a handler may split it.
-			dummy := alphanumeric.ReplaceAllString(cmp.Or(world.Secrets[name], "dummy-secret"), "x")
+			dummy := alphanumeric().ReplaceAllString(cmp.Or(world.Secrets[name], "dummy-secret"), "x")
 			document.SetMember(document.EnsureMember(object, "secrets", document.Object), name, document.NewString(dummy))
 		}
 	}
@@ -258,11 +259,11 @@ func (t *TestRun) FileToSave() string {
 	return "\nTo keep what fuzzing found, save this as " + scenario.FileName + ":\n{\n  " + strings.Join(members, ",\n  ") + "\n}\n"
 }
 
-var invisible = regexp.MustCompile(`[\pC\pZ\pM]`)
+var invisible = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pC\pZ\pM]`) })
 
 // pasteable returns JSON with escapes for the characters that a terminal would hide, change or obey.
 func pasteable(value *document.Value) string {
-	return invisible.ReplaceAllStringFunc(document.Compact(value), func(character string) (escaped string) {
+	return invisible().ReplaceAllStringFunc(document.Compact(value), func(character string) (escaped string) {
 		if character == " " {
 			return character
 		}

@@ -81,7 +81,7 @@ func (t table) statementsFor(ctx context.Context, files fs.FS, scripts ...[]byte
 	if files != guest.FS { // the identity of neuralis stands only for its own files
 		return t.bundleWithBasics(ctx, files, reached)
 	}
-	return cache.Derive(ctx, "layer", fmt.Sprint(t, reached), func() ([]byte, error) {
+	return cache.Derive(ctx, "layer", fmt.Sprint(t.names(), reached), func() ([]byte, error) {
 		return t.bundleWithBasics(ctx, files, reached)
 	})
 }
@@ -112,6 +112,14 @@ func (t table) withBasics(ctx context.Context, files fs.FS, names []string) (bun
 		}
 		added = all
 	}
+}
+
+// names stand for the table in a key of the cache: within one build of neuralis, a name means one feature.
+func (t table) names() (names []string) {
+	for _, feature := range t {
+		names = append(names, feature.Name)
+	}
+	return names
 }
 
 // among returns those of the names that the table has, in its order.

@@ -18,7 +18,7 @@ func (t table) reachedBy(ctx context.Context, scripts ...[]byte) []string {
 	last := len(scripts) - 1 // the one that changes with each edit
 	found := []mentions{t.mentionsIn(scripts[last])}
 	for _, script := range scripts[:last] {
-		found = append(found, cache.Scan(ctx, fmt.Sprint("mentions", t), script, func() mentions { return t.mentionsIn(script) }))
+		found = append(found, cache.Scan(ctx, fmt.Sprint("mentions", t.names()), script, func() mentions { return t.mentionsIn(script) }))
 	}
 	return t.matching(scripts, found)
 }
