@@ -67,7 +67,7 @@ func (l *loader) saveCheckpoint(key string) {
 }
 
 func (t *toolchain) resume(ctx context.Context, saved *checkpoint, declared pluginInterface, sourceSize int) (*loader, error) {
-	m, err := t.blankMachine(ctx, sourceSize)
+	m, err := t.blankMachine(ctx, len(saved.heap), sourceSize)
 	if err != nil {
 		return nil, err
 	}

@@ -42,11 +42,11 @@ type machine struct {
 type value = uint32
 
 // blankMachine returns a machine whose engine has not started.
-// It reserves the memory that a source of that many bytes is likely to need.
-func (t *toolchain) blankMachine(ctx context.Context, sourceSize int) (*machine, error) {
+// It reserves memory for a heap that it will be given, and for what a source of that many bytes is likely to add.
+func (t *toolchain) blankMachine(ctx context.Context, heapSize, sourceSize int) (*machine, error) {
 	const idle, perSourceByte = 2 << 20, 12
 	reserve := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-		return new(make(wasm.Memory, 0, min(idle+perSourceByte*sourceSize, HeapLimit)))
+		return new(make(wasm.Memory, 0, min(idle+heapSize+perSourceByte*sourceSize, HeapLimit)))
 	})
 	m := &machine{ctx: ctx, system: newFrozenSystem()}
 	m.module, m.err = t.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, reserve), t.builder, m.system.config())
@@ -55,7 +55,7 @@ func (t *toolchain) blankMachine(ctx context.Context, sourceSize int) (*machine,
 
 // newMachine is blankMachine with the engine started.
 func (t *toolchain) newMachine(ctx context.Context, sourceSize int) (*machine, error) {
-	m, err := t.blankMachine(ctx, sourceSize)
+	m, err := t.blankMachine(ctx, 0, sourceSize)
 	if err != nil {
 		return nil, err
 	}

@@ -54,10 +54,17 @@ func (t *toolchain) compile(ctx context.Context, p Program, declared pluginInter
 // runUpTo returns a loader that has run the first count scripts, or that has stopped at a throw.
 func (c *compilation) runUpTo(ctx context.Context, count int) (l *loader, thrown value, err error) {
 	saved, done := latestCheckpoint(ctx, c.keys[:min(count+1, len(c.keys))])
-	for _, parse := range c.bytecode[done:count] {
-		start(parse)
+	sourceLeft := 0
+	for i := done; i < count; i++ {
+		start(c.bytecode[i])
+		sourceLeft += len(c.scripts[i])
 	}
-	if l, err = c.tools.loaderAt(ctx, saved, c.Program, c.declared); err != nil {
+	if saved != nil {
+		l, err = c.tools.resume(ctx, saved, c.declared, sourceLeft)
+	} else {
+		l, err = c.tools.afterPrelude(ctx, c.Program, c.declared)
+	}
+	if err != nil {
 		return nil, 0, err
 	}
 	if saved == nil {
@@ -83,11 +90,8 @@ func (c *compilation) runUpTo(ctx context.Context, count int) (l *loader, thrown
 	return l, thrown, nil
 }
 
-// loaderAt returns a loader at a checkpoint or, if that is nil, one that has just run the prelude.
-func (t *toolchain) loaderAt(ctx context.Context, saved *checkpoint, p Program, declared pluginInterface) (*loader, error) {
-	if saved != nil {
-		return t.resume(ctx, saved, declared, len(p.Source))
-	}
+// afterPrelude returns a loader that has just run the prelude.
+func (t *toolchain) afterPrelude(ctx context.Context, p Program, declared pluginInterface) (*loader, error) {
 	script, err := bundlePrelude()
 	if err != nil {
 		return nil, err
