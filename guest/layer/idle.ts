@@ -5,7 +5,7 @@
 
 import { shortcuts } from "../web/primitives.ts";
 
-/** A chain of jobs that touches no promise, such as a loop over `await 0`, is given this many turns. They take a millisecond. */
+/** A chain of jobs that touches no promise, such as a loop over `await 0`, is given this many turns. */
 const quietRounds = 1000;
 const roundsPerCheck = 10;
 
@@ -13,6 +13,9 @@ const prototype = Promise.prototype;
 /** Under extism-js this is a getter too: that of engine/waiting.ts. */
 const plain = Object.getOwnPropertyDescriptor(prototype, "constructor")!;
 const { hasJobs = (): boolean => true } = shortcuts;
+
+/** Awaiting it takes a turn, in half the time of `await 0`. With a constructor of its own, it reaches no getter. */
+const turn = Object.defineProperty(Promise.resolve(), "constructor", { value: Promise });
 
 let sawPromise = false;
 
@@ -46,13 +49,12 @@ export function whenIdle(callback: () => void, limit: number = quietRounds): voi
 }
 
 async function serveFirst(): Promise<void> {
-  // oxlint-disable unicorn/no-unnecessary-await -- it takes a turn, and touches no promise
-  await 0;
+  await turn;
   sawPromise = true;
   for (let quiet = 0; quiet < waiters[0].limit && hasJobs(); quiet = sawPromise ? 0 : quiet + roundsPerCheck) {
     if (sawPromise) Reflect.defineProperty(prototype, "constructor", watcher);
     sawPromise = false;
-    for (let round = 0; round < roundsPerCheck; round++) await 0;
+    for (let round = 0; round < roundsPerCheck; round++) await turn;
   }
   stopWatching();
   const { callback } = waiters.shift()!;

@@ -27,9 +27,21 @@ const correctionFor = remember((given, flags): Correction => {
 
 const corrections = new WeakMap<RegExp, Correction>();
 
+/** Most patterns need no correction. A literal is a new object each time, so short ones are known by their source. */
+const faultless = new Set<string>();
+const [maxFaultless, maxFaultlessLength] = [256, 100];
+const none: Correction = {};
+
 function correctionOf(regExp: RegExp): Correction {
   let correction = corrections.get(regExp);
-  if (!correction) corrections.set(regExp, (correction = correctionFor(sourceOf.call(regExp), regExp.flags)));
+  if (correction) return correction;
+  const source: string = sourceOf.call(regExp);
+  if (faultless.has(source) && !regExp.unicode) return none;
+  corrections.set(regExp, (correction = correctionFor(source, regExp.flags)));
+  if (!correction.tracer && !regExp.unicode && source.length <= maxFaultlessLength) {
+    if (faultless.size === maxFaultless) faultless.clear();
+    faultless.add(source);
+  }
   return correction;
 }
 
