@@ -1,15 +1,17 @@
 import { DOMException } from "../dom-exception.ts";
 import { shortcuts } from "../primitives.ts";
 import { asciiBytes, fromLatin1, lowBytes } from "./latin1.ts";
+import { fromCodeUnits } from "./units.ts";
 
 const decode = shortcuts.atob ?? ((base64: string): string => fromLatin1(Uint8Array.fromBase64(base64)));
 const encode =
   shortcuts.btoa ??
   ((binary: string): string => {
     const ascii = asciiBytes(binary);
-    // escape writes "%u" only for a unit past 0xff. With split, it finds one sooner than a pattern does.
-    if (!ascii && escape(binary).split("%u", 2).length > 1) throw new RangeError();
-    return (ascii ?? lowBytes(binary)).toBase64();
+    if (ascii) return ascii.toBase64();
+    const bytes = lowBytes(binary);
+    if (fromCodeUnits(bytes) !== binary) throw new RangeError();
+    return bytes.toBase64();
   });
 
 /** https://html.spec.whatwg.org/multipage/webappapis.html#dom-atob */

@@ -5,6 +5,7 @@ const unitsPerCall = 8192;
 
 /** Makes a string with one code unit for each element. Given bytes, this decodes ISO 8859-1. */
 export function fromCodeUnits(units: Uint8Array | Uint16Array): string {
+  if (units.length <= unitsPerCall) return Reflect.apply(String.fromCharCode, null, units);
   let text = "";
   for (let start = 0; start < units.length; start += unitsPerCall) {
     text += Reflect.apply(String.fromCharCode, null, units.subarray(start, start + unitsPerCall));
