@@ -23,8 +23,8 @@ type call struct {
 	Export string `json:"export"`
 	Input  string `json:"input"`
 	Want   string `json:"want"`
-	// Synchronous makes js-sdk's host functions answer without a turn of the event loop.
-	Synchronous bool `json:"synchronous"`
+	// FromMemory makes js-sdk's host functions answer without reading a file. They are still async.
+	FromMemory bool `json:"fromMemory"`
 }
 
 func (b *bench) toolCall(dir, args, want string) call {
@@ -68,10 +68,10 @@ func (b *bench) hostCalls() {
 	b.output(dir, b.neuralis, "build")
 	many, few := b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`)
 	costs := b.inJSSDK(quickRuns, many, few)
-	b.within("1,000 `ctx.data` reads in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1])
-	many.Synchronous, few.Synchronous = true, true
+	b.within("1,000 `ctx.data` reads of a file in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1])
+	many.FromMemory, few.FromMemory = true, true
 	costs = b.inJSSDK(slowRuns, many, few)
-	b.within("the same, from a synchronous host function", costs[0], "100 such reads", costs[1])
+	b.within("the same, from a host function that does no I/O", costs[0], "100 such reads", costs[1])
 }
 
 // inGoSDK runs the module's own bytes, as a host would. The local sandbox would add its count of loop turns.

@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	only := flag.String("only", "builds,sizes,validate,scaling,servers,lsp,calls", "the parts to run")
+	only := flag.String("only", "builds,sizes,validate,scaling,servers,lsp,globals,calls", "the parts to run")
 	flag.Parse()
 	if err := run(*only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -31,7 +31,7 @@ func run(only string) error {
 		measure func()
 	}{
 		{"builds", b.builds}, {"sizes", b.sizes}, {"validate", b.validate}, {"scaling", b.scaling},
-		{"servers", b.servers}, {"lsp", b.lsp}, {"calls", b.calls},
+		{"servers", b.servers}, {"lsp", b.lsp}, {"globals", b.globals}, {"calls", b.calls},
 	} {
 		if strings.Contains(only, part.name) {
 			fmt.Fprintln(os.Stderr, "measuring", part.name)

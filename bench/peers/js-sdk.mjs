@@ -1,30 +1,38 @@
 // Times calls in @extism/extism's worker, with the host's 8 MB arena: node js-sdk.mjs CALLS.json RUNS
-import { readFileSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { createPlugin } from '@extism/extism';
 
 const calls = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const runs = Number(process.argv[3]);
 
-// Every host function is a stand-in that answers as a read of a 200-byte file does.
-const reply = `{"ok":true}\n${'x'.repeat(200)}`;
-const answerAtOnce = (context) => context.store(reply);
-const answerLater = async (context) => (await setImmediate(), context.store(reply));
+// Every host function is a stand-in for a read of a 200-byte file.
+const file = join(dirname(process.argv[2]), 'note.txt');
+const note = 'x'.repeat(200);
+writeFileSync(file, note);
+const readNote = async (context) => context.store(`{"ok":true}\n${await readFile(file, 'utf8')}`);
+const recallNote = async (context) => context.store(`{"ok":true}\n${note}`);
 
-async function open({ module: path, export: name, input, want, synchronous }) {
-  const standIn = synchronous ? answerAtOnce : answerLater;
+function start(path, standIn) {
   const module = new WebAssembly.Module(readFileSync(path));
   const wanted = WebAssembly.Module.imports(module).filter((entry) => entry.module === 'extism:host/user');
   const functions = { 'extism:host/user': Object.fromEntries(wanted.map((entry) => [entry.name, standIn])) };
-  const options = { useWasi: true, runInWorker: true, memory: { maxPages: 128 }, functions };
-  const plugin = await createPlugin({ wasm: [{ module }] }, options);
+  return createPlugin({ wasm: [{ module }] }, { useWasi: true, runInWorker: true, memory: { maxPages: 128 }, functions });
+}
+
+/** The calls of one module share an instance. */
+const plugins = {};
+
+async function open({ module: path, export: name, input, want, fromMemory }) {
+  const plugin = await (plugins[[path, fromMemory]] ??= start(path, fromMemory ? recallNote : readNote));
   const bytes = new TextEncoder().encode(input);
   return async () => {
     await plugin.reset();
-    const start = process.hrtime.bigint();
+    const before = process.hrtime.bigint();
     const output = await plugin.call(name, bytes);
-    const elapsed = Number(process.hrtime.bigint() - start);
-    if (!output.text().includes(want)) throw new Error(`${path} answered ${output.text().slice(0, 200)}`);
+    const elapsed = Number(process.hrtime.bigint() - before);
+    if (!output.text().includes(want)) throw new Error(`${path} answered ${output.text().slice(0, 200)}, without ${want.slice(0, 200)}`);
     return elapsed;
   };
 }
