@@ -27,23 +27,27 @@ func shippedFiles(t *testing.T, source files) files {
 func TestOnlyOthersCodeIsMinifiedAndNamesStay(t *testing.T) {
 	t.Parallel()
 	const names = `function outer(longParameter) {
+			"use strict";
+			const early = { name: declared.name + generator.name };
 			class Inner extends Error {}
 			function declared() {}
+			function* generator() {}
 			const arrow = () => {}, { fallback = function () {} } = {};
 			let assigned, lazy;
 			assigned = class {};
 			lazy ||= () => {};
-			return [new Inner().constructor, declared, arrow, fallback, assigned, lazy, (function named() {}), outer].map((f) => f.name).join(longParameter);
+			return [new Inner().constructor, early, arrow, fallback, assigned, lazy, (function named() {}), outer].map((f) => f.name).join(longParameter);
 		}`
 	shipped := shippedFiles(t, files{
 		"node_modules/modern/index.js":  "/*! modern's licence */\nexport default " + names,
 		"node_modules/old/index.js":     "/*! old's licence */\nmodule.exports = " + names + "; with ({ a: 010 }) module.exports.text = `\\\\${a}\\``;",
+		"node_modules/late/index.js":    "export default function () { return Late.name; function Late() {} }",
 		"src/own.cjs":                   "module.exports = function (ownParameter) { return typeof this + ownParameter };",
 		"node_modules/old/package.json": "{}",
-		probe: `import modern from "modern"; import old from "old"; import own from "../own.cjs";
+		probe: `import modern from "modern"; import old from "old"; import late from "late"; import own from "../own.cjs";
 			const URL = "shadowed", Error = URL;
 			function explain(reason: string) { const failure = new TypeError(reason); return failure.stack!.split("\n")[1].trim().split(" ")[1]; }
-			` + says(`[modern(" "), old(" "), old.text, own("!"), explain(Error), new globalThis.URL("a:b").href]`),
+			` + says(`[modern(" "), old(" "), old.text, late(), own("!"), explain(Error), new globalThis.URL("a:b").href]`),
 	})
 	script := shipped[build.PortableBundle]
 	for _, kept := range []string{"modern's licence", "old's licence", "(ownParameter) {\n", "// " + probe + "\n", "function explain(reason) {\n  const failure = new TypeError(reason);\n"} {
@@ -55,8 +59,8 @@ func TestOnlyOthersCodeIsMinifiedAndNamesStay(t *testing.T) {
 		t.Error("the script has a dependency's local name, or a function around the whole")
 	}
 	underEachCompiler(t, shipped, func(t *testing.T, call func(any) string) {
-		const listed = `"Inner declared arrow fallback assigned lazy named outer"`
-		if got := call(tool("probe", "{}")); got != value(`[`+listed+`,`+listed+",\"\\\\8`\",\"object!\",\"explain\",\"a:b\"]") {
+		const listed = `"Inner declaredgenerator arrow fallback assigned lazy named outer"`
+		if got := call(tool("probe", "{}")); got != value(`[`+listed+`,`+listed+",\"\\\\8`\",\"Late\",\"object!\",\"explain\",\"a:b\"]") {
 			t.Errorf("got %s", got)
 		}
 	})

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/sync/errgroup"
 
 	"neuralis/internal/build/layer"
@@ -106,21 +105,6 @@ func (o outline) minifyOthers() []shippedFile {
 	}
 	_ = group.Wait() // none fails
 	return files
-}
-
-// minified minifies code that is valid between a prefix and a suffix, which must be minified already. Top-level variables
-// keep their names, and so does every function and class, by the calls of __name that the code has.
-// Minifying the syntax too would save 4% of a module, and turn a run of ifs into nesting, for a parser that has no stack check.
-func minified(prefix string, code []byte, suffix string) []byte {
-	result := api.Transform(prefix+string(code)+suffix, api.TransformOptions{
-		Target: bundler.GuestTarget, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsInline,
-	})
-	inner, hasPrefix := bytes.CutPrefix(result.Code, []byte(prefix))
-	inner, hasSuffix := bytes.CutSuffix(inner, []byte(suffix))
-	if len(result.Errors) > 0 || !hasPrefix || !hasSuffix {
-		return code
-	}
-	return inner
 }
 
 // reserved names the globals that strings use. A host's bundler cannot see into those, and could give its own variables such a name.

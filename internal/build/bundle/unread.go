@@ -130,7 +130,7 @@ func (u namespaceUses) note(rest []jsast.Token, previous jsast.Token) {
 	}
 }
 
-// unread lists the members that no code can read, in the order of the bundle.
+// unread lists the members that no code can read.
 func (u namespaceUses) unread() (unread []member) {
 	isWhole := maps.Clone(u.escaped)
 	for use := range u.read {
@@ -160,7 +160,6 @@ func (u namespaceUses) unread() (unread []member) {
 			}
 		}
 	}
-	slices.SortFunc(unread, func(a, b member) int { return a.start - b.start })
 	return unread
 }
 
@@ -170,11 +169,7 @@ const sectionMark = "__neuralisSection"
 // markedForShaking returns the bundle's statements without the unread members. Each `__name(f, "f")` gets its
 // first argument in quotes, since the call would otherwise keep an unused function.
 func (l layout) markedForShaking(tokens []jsast.Token, unread []member) []byte {
-	type edit struct {
-		start, end int
-		text       string
-	}
-	var edits []edit
+	edits := []edit{{0, len(scopeStart), ""}}
 	for i, file := range l.sections {
 		edits = append(edits, edit{file.start, file.start, fmt.Sprintf("\n%s(%d);\n", sectionMark, i)})
 	}
@@ -182,27 +177,18 @@ func (l layout) markedForShaking(tokens []jsast.Token, unread []member) []byte {
 		edits = append(edits, edit{m.start, m.end, ""})
 	}
 	for i, token := range tokens {
-		if token.Depth == topDepth && token.StartsLine && startWith(tokens[i:], "__name", "(", "", ",", "", ")", ";") && tokens[i+2].IsName() {
+		if token.Depth == topDepth && token.StartsLine && isNameCall(tokens[i:]) && tokens[i+2].IsName() {
 			edits = append(edits, edit{tokens[i+2].Start, tokens[i+2].End(), `"` + string(tokens[i+2].Text) + `"`})
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
-	var marked []byte
-	copied := l.sections[0].start
-	for _, e := range edits {
-		marked, copied = append(append(marked, l.text[copied:e.start]...), e.text...), e.end
-	}
-	return append(marked, l.text[copied:l.sections[len(l.sections)-1].end]...)
+	return edited(l.text[:l.sections[len(l.sections)-1].end], edits)
 }
 
 // unmarked is the reverse of markedForShaking, for the code in which only the declared names are left.
 func (l layout) unmarked(code []byte, declared []string) []byte {
 	isDeclared := map[string]bool{}
 	addTo(isDeclared, declared)
-	text, copied := []byte(scopeStart), 0
-	replace := func(first, last jsast.Token, with string) {
-		text, copied = append(append(text, code[copied:first.Start]...), with...), last.End()
-	}
+	var edits []edit
 	tokens := slices.Collect(jsast.Tokens(code))
 	for i, token := range tokens {
 		switch rest := tokens[i:]; {
@@ -212,15 +198,14 @@ func (l layout) unmarked(code []byte, declared []string) []byte {
 			if index, _ := strconv.ParseFloat(string(rest[2].Text), 64); index > 0 { // esbuild prints 1000 as 1e3
 				comment = "\n// " + l.sections[int(index)].name
 			}
-			replace(token, rest[4], comment)
-		case startWith(rest, "__name", "(", "", ",", "", ")", ";") && jsast.IsQuoted(rest[2].Text):
+			edits = append(edits, edit{token.Start, rest[4].End(), comment})
+		case isNameCall(rest) && jsast.IsQuoted(rest[2].Text):
 			if name := jsast.Unquote(rest[2].Text); isDeclared[name] {
-				replace(rest[2], rest[2], name)
+				edits = append(edits, edit{rest[2].Start, rest[2].End(), name})
 			} else {
-				replace(token, rest[6], "")
-				copied += len("\n")
+				edits = append(edits, edit{token.Start, rest[6].End() + len("\n"), ""})
 			}
 		}
 	}
-	return slices.Concat(text, code[copied:], []byte(scopeEnd+"\n"))
+	return slices.Concat([]byte(scopeStart), edited(code, edits), []byte(scopeEnd+"\n"))
 }

@@ -1,0 +1,90 @@
+package bundle
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tdewolff/parse/v2/js"
+
+	"neuralis/internal/bundler"
+	"neuralis/internal/jsast"
+)
+
+// minified minifies code that is valid between a prefix and a suffix, which must be minified already. Top-level variables
+// keep their names, and so does every function and class, by the calls of __name that the code has.
+// Minifying the syntax too would save 4% of a module, and turn a run of ifs into nesting, for a parser that has no stack check.
+func minified(prefix string, code []byte, suffix string) []byte {
+	named, mayRename := withNamesSetFirst(code)
+	result := api.Transform(prefix+string(named)+suffix, api.TransformOptions{
+		Target: bundler.GuestTarget, MinifyWhitespace: true, MinifyIdentifiers: mayRename, LegalComments: api.LegalCommentsInline,
+	})
+	inner, hasPrefix := bytes.CutPrefix(result.Code, []byte(prefix))
+	inner, hasSuffix := bytes.CutSuffix(inner, []byte(suffix))
+	if len(result.Errors) > 0 || !hasPrefix || !hasSuffix {
+		return code
+	}
+	return inner
+}
+
+// withNamesSetFirst moves the `__name(f, "f")` that follows a function's declaration to the start of its block,
+// since code before the declaration can read the name too. It returns false, and the code as it is, if the variables
+// must keep their names: for an eval, or for a declaration after a return, whose call would now slow each run of the block.
+func withNamesSetFirst(code []byte) (moved []byte, mayRename bool) {
+	type block struct {
+		start      int // after its directives
+		function   []byte
+		hasReturns bool
+	}
+	var edits []edit
+	blocks := map[int]*block{} // the open ones, by the depth of their statements
+	tokens := slices.Collect(jsast.Tokens(code))
+	for i, token := range tokens {
+		rest, within := tokens[i:], blocks[token.Depth]
+		switch {
+		case token.Is("eval"):
+			return code, false
+		case token.Is("{"):
+			for rest = rest[1:]; startWith(rest, "", ";") && rest[0].Kind == js.StringToken; rest = rest[2:] {
+				token = rest[1]
+			}
+			blocks[tokens[i].Depth+1] = &block{start: token.End()}
+		case token.Is("}"):
+			delete(blocks, token.Depth+1)
+		case within == nil:
+		case token.Is("return") && token.StartsLine:
+			within.hasReturns = true
+		case startWith(rest, "function", "*", ""):
+			within.function = rest[2].Text
+		case startWith(rest, "function", ""):
+			within.function = rest[1].Text
+		case token.StartsLine && isNameCall(rest) && bytes.Equal(rest[2].Text, within.function):
+			if within.hasReturns {
+				return code, false
+			}
+			edits = append(edits, edit{within.start, within.start, string(code[token.Start:rest[6].End()])}, edit{token.Start, rest[6].End(), ""})
+		}
+	}
+	return edited(code, edits), true
+}
+
+// isNameCall reports whether the tokens start with the statement by which esbuild keeps a name: `__name(f, "f");`.
+func isNameCall(tokens []jsast.Token) bool {
+	return startWith(tokens, "__name", "(", "", ",", "", ")", ";")
+}
+
+// An edit replaces a range of bytes.
+type edit struct {
+	start, end int
+	text       string
+}
+
+// edited applies edits that do not overlap. Those at one offset keep their order.
+func edited(text []byte, edits []edit) (result []byte) {
+	slices.SortStableFunc(edits, func(a, b edit) int { return a.start - b.start })
+	copied := 0
+	for _, e := range edits {
+		result, copied = append(append(result, text[copied:e.start]...), e.text...), e.end
+	}
+	return append(result, text[copied:]...)
+}
