@@ -49,9 +49,10 @@ func newLayout(output []byte, rename func(string) string) layout {
 		l.text, copied = append(append(l.text, output[copied:start]...), text...), end
 	}
 	var name string // the current file's, as esbuild has it
-	var previous, callee jsast.Token
+	var callee jsast.Token
 	file := &l.sections[0]
-	for token := range jsast.Tokens(output) {
+	for _, mark := range landmarksOf(output) {
+		previous, token := mark.previous, mark.token
 		for _, comment := range token.Comments {
 			// Of the comments between statements, only the one that names a file follows an empty line.
 			if token.Depth <= topDepth && bytes.HasSuffix(output[:comment], []byte("\n\n")) {
@@ -80,7 +81,6 @@ func newLayout(output []byte, rename func(string) string) layout {
 			}
 			file.labelEnd = offset(token.Start)
 		}
-		previous = token
 	}
 	l.text = append(l.text, output[copied:]...)
 	file.end, l.lines = bytes.LastIndex(l.text, []byte(scopeEnd)), bytes.Count(l.text, []byte("\n"))
