@@ -52,6 +52,7 @@ type parser struct {
 	at       int
 	open     []int // offsets of the brackets not yet closed
 	slips    int
+	lastFix  int // how many findings there are up to the last slip with a fix
 	findings *diag.List
 
 	keepsDeep         bool // see ReadBulkyJSON
@@ -61,7 +62,13 @@ type parser struct {
 func (p *parser) slip(finding diag.Finding) {
 	// An error always gets through, so that a flood of warnings cannot make the file look sound.
 	if p.slips++; p.slips <= maxSlips || finding.Severity == diag.Error && !p.findings.HasErrors() {
-		p.findings.Add(finding)
+		if p.findings.Add(finding); finding.Fix != nil {
+			p.lastFix = len(*p.findings)
+		}
+	} else if p.lastFix > 0 {
+		// The last fix that is reported takes on the rest, or `check --fix` would need a pass for each maxSlips of them.
+		last := &(*p.findings)[p.lastFix-1]
+		last.Fix = append(last.Fix, finding.Fix...)
 	}
 }
 

@@ -83,6 +83,18 @@ func TestAFloodOfWarningsHidesNoError(t *testing.T) {
 	}
 }
 
+func TestOnePassRemovesCommasThatAreNotReported(t *testing.T) {
+	text := "[" + strings.Repeat("[1,],", 3*maxSlips) + "]"
+	_, findings := parseText(text)
+	var edits []diag.Edit
+	for _, finding := range findings {
+		edits = append(edits, finding.Fix...)
+	}
+	if _, left := parseText(Apply(text, edits...)); len(findings) != maxSlips || len(left) > 0 {
+		t.Errorf("%d findings were reported, and %d are left", len(findings), len(left))
+	}
+}
+
 func TestMissingValuesChain(t *testing.T) {
 	value, _ := parseText(`{"a": {"b": ["x", 1]}}`)
 	if got := value.Get("a", "b").Strings(); !reflect.DeepEqual(got, []string{"x"}) {
