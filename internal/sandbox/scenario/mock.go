@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 
 	"neuralis/internal/document"
 )
@@ -64,7 +65,7 @@ func (r Response) Text() string {
 func (s *Scenario) Find(request Request) *Mock {
 	address, headers, body := document.NewString(request.Address), request.headers(nil), request.parseBody()
 	at, normal := endpoint{request.IsRoute, request.Package, request.Method}, normalAddress(request.IsRoute, request.Address)
-	return s.first(at, normal, func(mock *Mock) bool {
+	return s.first(at, normal, s.index.candidates(address, normal, body.parsed), func(mock *Mock) bool {
 		return (mock.address.Is(document.String) || Matches(mock.address, address)) &&
 			Matches(mock.headers, headers) &&
 			(mock.when == nil || Matches(mock.when, body.view(mock.when)))
@@ -72,8 +73,13 @@ func (s *Scenario) Find(request Request) *Mock {
 }
 
 // first returns the earliest mock of an endpoint that fits, or nil. It skips those whose address is a different string.
-func (s *Scenario) first(at endpoint, normal string, fits func(*Mock) bool) *Mock {
-	for _, mock := range s.Mocks {
+func (s *Scenario) first(at endpoint, normal string, candidates []int, fits func(*Mock) bool) *Mock {
+	added := len(s.Mocks) - s.index.count // by a test, before the file's own
+	mocks := slices.Clone(s.Mocks[:added])
+	for _, position := range candidates {
+		mocks = append(mocks, s.Mocks[added+position])
+	}
+	for _, mock := range mocks {
 		if (mock.normal == normal || !mock.address.Is(document.String)) && mock.endpoint == at && fits(mock) {
 			return mock
 		}
@@ -86,9 +92,11 @@ func (s *Scenario) add(mock *Mock) {
 	if mock.address.Is(document.String) {
 		mock.normal = normalAddress(mock.isRoute, mock.address.Text)
 	}
-	if mock.Rival = s.first(mock.endpoint, mock.normal, mock.losesTo); mock.Rival != nil {
-		mock.HiddenBy = s.first(mock.endpoint, mock.normal, mock.alwaysLosesTo)
+	candidates := s.index.candidates(mock.address, mock.normal, mock.when)
+	if mock.Rival = s.first(mock.endpoint, mock.normal, candidates, mock.losesTo); mock.Rival != nil {
+		mock.HiddenBy = s.first(mock.endpoint, mock.normal, candidates, mock.alwaysLosesTo)
 	}
+	s.index.add(mock.neededClues())
 	s.Mocks = append(s.Mocks, mock)
 }
 

@@ -154,3 +154,12 @@ func TestTheEarliestMockAnswersWhateverItsKind(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatternNeedsOnlyTheTextThatEveryMatchHolds(t *testing.T) {
+	for _, pattern := range []string{`nowhere|items`, `(?:nowhere)?items`, `[^]|[a]nowhere`, `\\u0069tems`, `(?!nowhere)items`, `[Ii]tems/`, `items/x?1`} {
+		s, _ := withMocks(t, `{"url": {"$matches": "`+pattern+`"}}`)
+		if s.Find(Request{Method: "GET", Address: "https://a.example.com/items/1"}) == nil {
+			t.Errorf("the mock of %s does not answer", pattern)
+		}
+	}
+}

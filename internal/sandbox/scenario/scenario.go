@@ -50,7 +50,9 @@ type Scenario struct {
 	Secrets map[string]string // dummy values by name
 	Now     time.Time         // zero for the real clock
 	Seed    string            // "" for real randomness
-	Mocks   []*Mock
+	Mocks   []*Mock           // a copy of the scenario may have more in front, or other responses
+
+	index mockIndex
 }
 
 // A Session is who calls. An empty id and nil Features are unset.
