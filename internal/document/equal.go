@@ -23,16 +23,26 @@ func Digest(value *Value) string {
 
 // Repeats returns the values that equal an earlier one in JavaScript, which rounds numbers to float64. Equal does not.
 func Repeats(values []*Value) []*Value {
-	var repeated []*Value
+	_, repeated := splitRepeats(values)
+	return repeated
+}
+
+// Distinct returns the values that Repeats does not.
+func Distinct(values []*Value) []*Value {
+	distinct, _ := splitRepeats(values)
+	return distinct
+}
+
+func splitRepeats(values []*Value) (distinct, repeated []*Value) {
 	seen := map[string]bool{}
 	for _, value := range values {
-		key := canonical(value, roundedNumber)
-		if seen[key] {
+		if key := canonical(value, roundedNumber); seen[key] {
 			repeated = append(repeated, value)
+		} else {
+			seen[key], distinct = true, append(distinct, value)
 		}
-		seen[key] = true
 	}
-	return repeated
+	return distinct, repeated
 }
 
 // canonical writes a value with its keys sorted, and each number as spell rewrites it.

@@ -153,6 +153,42 @@ func (x Index) Get(container *Value, key string) *Value {
 	return x[container][key]
 }
 
+// Set is SetMember, for an object that nothing else changes.
+func (x Index) Set(object *Value, key string, value *Value) {
+	member := *value
+	member.Key = key
+	if old := x.Get(object, key); old != nil {
+		object.Children[slices.Index(object.Children, old)] = &member
+	} else {
+		object.Children = append(object.Children, &member)
+	}
+	x[object][key] = &member
+}
+
+// Ensure is EnsureMember, for an object that nothing else changes.
+func (x Index) Ensure(object *Value, key string, kind Kind) *Value {
+	if !Present(x.Get(object, key)) {
+		x.Set(object, key, &Value{Kind: kind, Place: object.Place})
+	}
+	return x.Get(object, key)
+}
+
+// Member is Value.Get, which finds nothing in an array.
+func (x Index) Member(value *Value, keys ...string) *Value {
+	for _, key := range keys {
+		if !value.Is(Object) {
+			return nil
+		}
+		value = x.Get(value, key)
+	}
+	return value
+}
+
+// KeysOfBoth returns the keys of one object, and then those that only the other has.
+func (x Index) KeysOfBoth(one, other *Value) []string {
+	return append(one.Keys(), slices.DeleteFunc(other.Keys(), func(key string) bool { return x.Member(one, key) != nil })...)
+}
+
 // Depth counts the containers that lie within one another.
 func Depth(value *Value) int {
 	deepest := 0

@@ -111,6 +111,15 @@ func (v *Value) Strings() []string {
 	return texts
 }
 
+// StringSet is Strings for a list that is searched many times.
+func (v *Value) StringSet() map[string]bool {
+	set := map[string]bool{}
+	for _, text := range v.Strings() {
+		set[text] = true
+	}
+	return set
+}
+
 // IsTrue reports whether the value is the boolean true.
 func (v *Value) IsTrue() bool {
 	return v.Is(Bool) && v.Text == "true"

@@ -257,6 +257,7 @@ func (d *Document) swaggerBody(op *Operation, parameters []*document.Value) (own
 // fields lists the fields of a form that are files, or have a style or a type of their own.
 func (d *Document) fields(form media, body *Body) error {
 	parts := d.flatten([]*document.Value{form.schema}, nil)
+	_, required := requiredOf(parts)
 	for _, property := range propertiesOf(parts) {
 		field, encoding := Parameter{Name: property.name}, form.encoding.Get(property.name)
 		d.style(encoding, &field)
@@ -268,7 +269,7 @@ func (d *Document) fields(form media, body *Body) error {
 		if body.Kind == "multipart" {
 			own := d.flatten(property.schemas, nil)
 			field.File = slices.ContainsFunc(slices.Concat(own, d.flatten(document.Each(own, "items"), nil)), isFile)
-			if field.File && part.isBinary() && part.name != "application/octet-stream" && slices.Contains(requiredOf(parts), field.Name) {
+			if field.File && part.isBinary() && part.name != "application/octet-stream" && required[field.Name] {
 				return fmt.Errorf("it uploads %s, and a handler can send only text", diag.Quote(part.name))
 			}
 			if !strings.Contains(part.name, "*") {

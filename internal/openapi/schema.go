@@ -191,15 +191,25 @@ func propertiesOf(parts []*document.Value) (properties []property) {
 	return properties
 }
 
-func requiredOf(parts []*document.Value) (names []string) {
+func schemasByName(properties []property) map[string][]*document.Value {
+	byName := map[string][]*document.Value{}
+	for _, p := range properties {
+		byName[p.name] = p.schemas
+	}
+	return byName
+}
+
+// requiredOf returns the required names, in order and as a set.
+func requiredOf(parts []*document.Value) (names []string, isRequired map[string]bool) {
+	isRequired = map[string]bool{}
 	for _, list := range document.Each(parts, "required") {
 		for _, name := range list.Strings() {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
+			if !isRequired[name] {
+				isRequired[name], names = true, append(names, name)
 			}
 		}
 	}
-	return names
+	return names, isRequired
 }
 
 func (c *converter) isHidden(schemas []*document.Value) bool {
@@ -208,24 +218,24 @@ func (c *converter) isHidden(schemas []*document.Value) bool {
 }
 
 func (c *converter) copyProperties(out *document.Value, parts, outer []*document.Value, depth int) {
-	all, required := propertiesOf(parts), requiredOf(parts)
+	all := propertiesOf(parts)
 	if depth >= c.depth && len(all) > 0 {
 		remark(out, "Its fields are not listed here.")
 		return
 	}
-	around := propertiesOf(outer)
-	for _, name := range required {
-		isNamed := func(p property) bool { return p.name == name }
-		if i := slices.IndexFunc(around, isNamed); i >= 0 && c.isHidden(around[i].schemas) {
-			all = append(all, around[i])
-		} else if !slices.ContainsFunc(all, isNamed) {
+	requiredNames, required := requiredOf(parts)
+	own, around := schemasByName(all), schemasByName(propertiesOf(outer))
+	for _, name := range requiredNames {
+		if c.isHidden(around[name]) {
+			all = append(all, property{name, around[name]})
+		} else if own[name] == nil {
 			all = append(all, property{name: name})
 		}
 	}
 	properties, needed := document.NewObject(), []string{}
 	var unportable []string
 	for _, p := range all {
-		isRequired := slices.Contains(required, p.name)
+		isRequired := required[p.name]
 		switch {
 		case c.requiredOnly && !isRequired, c.isHidden(p.schemas):
 		case portableKey(p.name) != p.name && !c.exact:

@@ -31,9 +31,7 @@ func (c *converter) copyBranches(out *document.Value, parts, outer []*document.V
 		if isNullable(parts) {
 			branches = append(branches, document.ObjectOf("type", "null"))
 		}
-		repeats := document.Repeats(branches)
-		branches = slices.DeleteFunc(branches, func(branch *document.Value) bool { return slices.Contains(repeats, branch) })
-		choices = append(choices, document.ObjectOf(keyword, document.NewArray(branches...)))
+		choices = append(choices, document.ObjectOf(keyword, document.NewArray(document.Distinct(branches)...)))
 	}
 	if len(choices) == 1 {
 		out.Children = append(out.Children, choices[0].Children...)

@@ -52,11 +52,17 @@ func addExamples(out *document.Value, examples ...*document.Value) {
 }
 
 func (c *converter) copyEnum(out *document.Value, parts []*document.Value, types []string) {
+	type scalar struct {
+		kind document.Kind
+		text string
+	}
 	listed := first(parts, "enum").Items()
 	for _, other := range document.Each(parts, "enum") {
-		isMissing := func(value *document.Value) bool {
-			return !slices.ContainsFunc(other.Items(), func(item *document.Value) bool { return item.Kind == value.Kind && item.Text == value.Text })
+		held := map[scalar]bool{}
+		for _, item := range other.Items() {
+			held[scalar{item.Kind, item.Text}] = true
 		}
+		isMissing := func(value *document.Value) bool { return !held[scalar{value.Kind, value.Text}] }
 		if other != first(parts, "enum") && slices.ContainsFunc(listed, func(value *document.Value) bool { return !isMissing(value) }) {
 			listed = slices.DeleteFunc(slices.Clone(listed), isMissing)
 		}
@@ -76,8 +82,7 @@ func (c *converter) copyEnum(out *document.Value, parts []*document.Value, types
 	if len(values) > 0 && isNullable(parts) && !c.exact {
 		values = append(values, &document.Value{})
 	}
-	repeats := document.Repeats(values)
-	values = slices.DeleteFunc(values, func(value *document.Value) bool { return slices.Contains(repeats, value) })
+	values = document.Distinct(values)
 	if len(values) > c.enumLength {
 		remark(out, fmt.Sprintf("One of %d values, such as %s.", len(values), shorten(prose(document.Compact(values[0])), 60)))
 	} else if len(values) > 0 {

@@ -72,11 +72,11 @@ func (p *plan) listAtRoot(root *document.Value, parts []*document.Value) {
 	if root.Get("properties") == nil {
 		document.SetMember(root, "properties", document.NewObject())
 	}
-	properties := root.Get("properties")
+	properties, index := root.Get("properties"), document.Index{}
 	for _, part := range parts {
 		for _, key := range slices.Concat(part.Get("properties").Keys(), part.Get("required").Strings()) {
-			if properties.Is(document.Object) && properties.Get(key) == nil {
-				document.SetMember(properties, key, document.NewObject())
+			if properties.Is(document.Object) && index.Get(properties, key) == nil {
+				index.Set(properties, key, document.NewObject())
 				p.note("listed %s among the root's properties, since the schema names it elsewhere", diag.Quote(key))
 			}
 		}

@@ -28,7 +28,7 @@ type Change struct {
 
 // Diff lists the changes, the marked ones first. There are none only if publishing would add no version.
 func Diff(old, updated capability.Manifest) []Change {
-	c := comparison{old: outline(old), updated: outline(updated), changes: []Change{}, oldReads: map[string]bool{}}
+	c := comparison{old: outline(old), updated: outline(updated), changes: []Change{}, oldReads: map[string]bool{}, index: document.Index{}}
 	for _, read := range old.Reads() {
 		c.oldReads[read.Root()] = true
 	}
@@ -51,6 +51,7 @@ func Marked(changes []Change) int {
 type comparison struct {
 	old, updated *document.Value // outlines
 	oldReads     map[string]bool // the variables that the old logic reads
+	index        document.Index
 	changes      []Change
 }
 
@@ -66,8 +67,8 @@ func (c *comparison) compare(path []string, old, updated *document.Value) {
 		change.Kind = removed
 	}
 	if both && old.Is(document.Object) && updated.Is(document.Object) || !both && one.Is(document.Object) && isGroup(path) {
-		for _, member := range slices.Concat(old.Members(), updated.MembersExcept(old.Keys()...)) {
-			c.compare(append(slices.Clip(path), member.Key), old.Get(member.Key), updated.Get(member.Key))
+		for _, key := range c.index.KeysOfBoth(old, updated) {
+			c.compare(append(slices.Clip(path), key), c.index.Member(old, key), c.index.Member(updated, key))
 		}
 		return
 	}
@@ -90,16 +91,16 @@ func isGroup(path []string) bool {
 // outline rewrites a manifest so that each thing has one place, found by name: lists become
 // objects, and logic is grouped by tool, in whichever form it was written.
 func outline(manifest capability.Manifest) *document.Value {
-	root := document.Clone(manifest.Value)
+	root, index := document.Clone(manifest.Value), document.Index{}
 	tools, addresses, logic := document.NewObject(), document.NewObject(), document.NewObject()
 	for _, tool := range manifest.Tools() {
-		document.SetMember(tools, tool.Name(), outlineTool(tool))
+		index.Set(tools, tool.Name(), outlineTool(tool))
 		for _, host := range tool.Hosts() {
-			document.SetMember(document.EnsureMember(addresses, tool.Name(), document.Object), host, document.NewString(host))
+			document.SetMember(index.Ensure(addresses, tool.Name(), document.Object), host, document.NewString(host))
 		}
 	}
 	for _, field := range manifest.ToolLogic() {
-		document.SetMember(document.EnsureMember(logic, field.Tool, document.Object), field.Key, field.Value)
+		document.SetMember(index.Ensure(logic, field.Tool, document.Object), field.Key, field.Value)
 	}
 	document.SetMember(root, "tools", tools)
 	document.SetMember(root, "logic", logic)
@@ -139,13 +140,13 @@ func outlineTool(tool capability.Tool) *document.Value {
 
 // keyed makes an object of items, each under one of its members, or else under its own text.
 func keyed(items []*document.Value, member string) *document.Value {
-	object := document.NewObject()
+	object, index := document.NewObject(), document.Index{}
 	for _, item := range items {
 		key := cmp.Or(item.Get(member).Str(), document.TextOf(item))
-		if object.Get(key) != nil {
+		if index.Get(object, key) != nil {
 			key = document.TextOf(item)
 		}
-		document.SetMember(object, strings.TrimPrefix(key, capability.RefPrefix), document.Clone(item))
+		index.Set(object, strings.TrimPrefix(key, capability.RefPrefix), document.Clone(item))
 	}
 	return object
 }

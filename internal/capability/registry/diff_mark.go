@@ -56,7 +56,7 @@ func (c *comparison) setsWhatLogicReads(change Change) bool {
 
 func (c *comparison) markLogic(change Change, tool, field string) string {
 	guard := map[string]string{gateField: "gate", "bind": "bind"}[field]
-	if guard == "" || change.Kind == added || c.updated.Get("tools", tool) == nil {
+	if guard == "" || change.Kind == added || c.index.Member(c.updated, "tools", tool) == nil {
 		return ""
 	}
 	return guard + " " + change.Kind
@@ -68,7 +68,7 @@ func (c *comparison) markTool(change Change, tool string, within []string) strin
 	}
 	switch within[0] {
 	case "":
-		if c.updated.Get("logic", tool, gateField) == nil {
+		if c.index.Member(c.updated, "logic", tool, gateField) == nil {
 			return "tool " + change.Kind + ", without a gate"
 		}
 		return "tool " + change.Kind
@@ -108,5 +108,5 @@ func (c *comparison) asksForIntegration(change Change) bool {
 	if slices.Contains([]string{"format", "integration_source", "integration_capability"}, path[len(path)-1]) && change.New.Is(document.String) {
 		path = path[:len(path)-1]
 	}
-	return len(capability.IntegrationFields(c.updated.Get(path...))) > 0
+	return len(capability.IntegrationFields(c.index.Member(c.updated, path...))) > 0
 }

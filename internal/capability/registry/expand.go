@@ -68,6 +68,8 @@ type stage struct {
 	enabled map[string]bool // the slugs of its refs, built-ins among them
 	// owners says which capability made an entry, by the entry's description. Any other is the draft's.
 	owners map[string]string
+	index  document.Index
+	named  map[*document.Value]map[string]*document.Value // the items of each list, by name
 }
 
 // A use is one capability in one stage.
@@ -81,7 +83,10 @@ type use struct {
 }
 
 func (e *expander) expandStage(value *document.Value, index int) {
-	s := &stage{Value: value, name: strconv.Itoa(index + 1), config: document.First(value, "config"), enabled: map[string]bool{}, owners: map[string]string{}}
+	s := &stage{
+		Value: value, name: strconv.Itoa(index + 1), config: document.First(value, "config"),
+		enabled: map[string]bool{}, owners: map[string]string{}, index: document.Index{}, named: map[*document.Value]map[string]*document.Value{},
+	}
 	if id := value.Get("id"); id != nil {
 		s.name = id.Describe()
 	}
@@ -99,7 +104,7 @@ func (e *expander) expandStage(value *document.Value, index int) {
 	e.must.Expect(document.First(s.config, "capability_configs"), document.Object, `a stage's "capability_configs"`)
 	var uses []*use
 	var kept []*document.Value
-	listed := tools.Strings()
+	listed, used := tools.StringSet(), map[string]bool{}
 	for _, ref := range tools.Children {
 		if strings.HasPrefix(ref.Str(), capability.BuiltinPrefix) {
 			e.checkBuiltin(s, ref)
@@ -108,17 +113,17 @@ func (e *expander) expandStage(value *document.Value, index int) {
 			kept = append(kept, ref)
 			continue
 		}
-		if slices.ContainsFunc(uses, func(earlier *use) bool { return earlier.ref.Text == ref.Text }) {
+		if used[ref.Text] {
 			continue
 		}
 		u := e.enable(s, ref)
 		if u == nil {
 			continue
 		}
-		uses = append(uses, u)
+		used[ref.Text], uses = true, append(uses, u)
 		for _, tool := range u.manifest.Tools() {
-			if !tool.IsInline() && !slices.Contains(listed, tool.Target()) {
-				listed, kept = append(listed, tool.Target()), append(kept, document.NewString(tool.Target()))
+			if !tool.IsInline() && !listed[tool.Target()] {
+				listed[tool.Target()], kept = true, append(kept, document.NewString(tool.Target()))
 			}
 		}
 	}

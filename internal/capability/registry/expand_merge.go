@@ -29,7 +29,7 @@ func (u *use) container(kind document.Kind, path ...string) *document.Value {
 		if i == len(path)-1 {
 			wanted = kind
 		}
-		if value = document.EnsureMember(value, key, wanted); !u.must.Expect(value, wanted, diag.Quote(key)) {
+		if value = u.stage.index.Ensure(value, key, wanted); !u.must.Expect(value, wanted, diag.Quote(key)) {
 			return &document.Value{Kind: kind}
 		}
 	}
@@ -47,8 +47,19 @@ func (u *use) claim(entry string, taken bool) bool {
 	return false
 }
 
-func hasName(name string) func(*document.Value) bool {
-	return func(item *document.Value) bool { return item.Get("name").Str() == name }
+// addNamed appends an item to one of the stage's lists. If that has one of the name already, it returns that one instead.
+func (s *stage) addNamed(list *document.Value, name string, item func() *document.Value) (earlier *document.Value) {
+	if s.named[list] == nil {
+		s.named[list] = map[string]*document.Value{}
+		for _, held := range slices.Backward(list.Children) {
+			s.named[list][held.Get("name").Str()] = held
+		}
+	}
+	if earlier = s.named[list][name]; earlier == nil {
+		s.named[list][name] = item()
+		list.Children = append(list.Children, s.named[list][name])
+	}
+	return earlier
 }
 
 func (u *use) mergeTools() {
@@ -56,12 +67,12 @@ func (u *use) mergeTools() {
 		if !tool.IsInline() {
 			continue
 		}
-		inline := u.container(document.Array, "inline_tools")
-		if u.claim("the tool "+diag.Quote(tool.Name()), slices.ContainsFunc(inline.Children, hasName(tool.Name()))) {
+		earlier := u.stage.addNamed(u.container(document.Array, "inline_tools"), tool.Name(), func() *document.Value {
 			filled := u.config.Tool(tool)
 			document.DeleteMember(filled.Value, "capture") // it is part of the tool's logic
-			inline.Children = append(inline.Children, filled.Value)
-		}
+			return filled.Value
+		})
+		u.claim("the tool "+diag.Quote(tool.Name()), earlier != nil)
 	}
 }
 
@@ -96,11 +107,9 @@ func (u *use) mergeVariables() {
 	for _, variable := range u.manifest.Get("variables").Items() {
 		name, registered := variable.Get("name").Str(), u.container(document.Array, "variables")
 		entry := "the type of the variable " + diag.Quote(name)
-		i := slices.IndexFunc(registered.Children, hasName(name))
-		if i < 0 {
+		if earlier := u.stage.addNamed(registered, name, func() *document.Value { return document.Clone(variable) }); earlier == nil {
 			u.claim(entry, false)
-			registered.Children = append(registered.Children, document.Clone(variable))
-		} else if ours, theirs := variable.Get("type").Str(), registered.Children[i].Get("type").Str(); ours != theirs && ours != "" && theirs != "" {
+		} else if ours, theirs := variable.Get("type").Str(), earlier.Get("type").Str(); ours != theirs && ours != "" && theirs != "" {
 			u.claim(entry, true)
 		}
 	}

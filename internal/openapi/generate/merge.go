@@ -20,13 +20,7 @@ func (m *merger) merge(path string, written, authors, fresh *document.Value) *do
 	case same(written, fresh), same(authors, fresh):
 		return authors
 	case authors.Is(document.Object) && fresh.Is(document.Object):
-		merged := document.NewObject()
-		for _, key := range append(authors.Keys(), slices.DeleteFunc(fresh.Keys(), func(key string) bool { return authors.Get(key) != nil })...) {
-			if value := m.merge(strings.TrimPrefix(path+"."+key, "."), written.Get(key), authors.Get(key), fresh.Get(key)); value != nil {
-				document.SetMember(merged, key, value)
-			}
-		}
-		return merged
+		return m.mergeMembers(path, written, authors, fresh)
 	case same(written, authors):
 		m.changes = append(m.changes, wordChange(path, written, fresh))
 		return fresh
@@ -39,6 +33,16 @@ func (m *merger) merge(path string, written, authors, fresh *document.Value) *do
 	}
 }
 
+func (m *merger) mergeMembers(path string, written, authors, fresh *document.Value) *document.Value {
+	merged, index := document.NewObject(), document.Index{}
+	for _, key := range index.KeysOfBoth(authors, fresh) {
+		if value := m.merge(strings.TrimPrefix(path+"."+key, "."), index.Member(written, key), index.Member(authors, key), index.Member(fresh, key)); value != nil {
+			index.Set(merged, key, value)
+		}
+	}
+	return merged
+}
+
 func isNameList(path string, sides ...*document.Value) bool {
 	return (strings.HasSuffix("."+path, ".required") || path == "x-neuralis.requires.features") &&
 		!slices.ContainsFunc(sides, func(side *document.Value) bool { return side != nil && !side.Is(document.Array) })
@@ -46,9 +50,9 @@ func isNameList(path string, sides ...*document.Value) bool {
 
 // mergeNames adds to the author's list the names that the document added, and removes those that it removed.
 func mergeNames(written, authors, fresh *document.Value) *document.Value {
-	has := func(list, name *document.Value) bool { return slices.Contains(list.Strings(), name.Text) }
-	kept := slices.DeleteFunc(slices.Clone(authors.Items()), func(name *document.Value) bool { return has(written, name) && !has(fresh, name) })
-	added := slices.DeleteFunc(slices.Clone(fresh.Items()), func(name *document.Value) bool { return has(written, name) || has(authors, name) })
+	wasListed, authorLists, isListed := written.StringSet(), authors.StringSet(), fresh.StringSet()
+	kept := slices.DeleteFunc(slices.Clone(authors.Items()), func(name *document.Value) bool { return wasListed[name.Text] && !isListed[name.Text] })
+	added := slices.DeleteFunc(slices.Clone(fresh.Items()), func(name *document.Value) bool { return wasListed[name.Text] || authorLists[name.Text] })
 	return document.NewArray(append(kept, added...)...)
 }
 
@@ -90,13 +94,14 @@ func editsTowards(have, wanted *document.Value) (edits []diag.Edit) {
 		}
 		return edits
 	}
+	index := document.Index{}
 	for _, member := range have.Members() {
-		if wanted.Get(member.Key) == nil {
+		if index.Get(wanted, member.Key) == nil {
 			return []diag.Edit{have.Remove(member)}
 		}
 	}
 	for _, member := range wanted.Members() {
-		if have.Get(member.Key) == nil {
+		if index.Get(have, member.Key) == nil {
 			// Our own key stays last.
 			at := slices.Index(have.Keys(), "x-neuralis")
 			if at < 0 {
@@ -104,7 +109,7 @@ func editsTowards(have, wanted *document.Value) (edits []diag.Edit) {
 			}
 			return []diag.Edit{have.Insert(at, member.Key, document.Compact(member))}
 		}
-		edits = append(edits, editsTowards(have.Get(member.Key), member)...)
+		edits = append(edits, editsTowards(index.Get(have, member.Key), member)...)
 	}
 	return edits
 }

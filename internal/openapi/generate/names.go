@@ -34,11 +34,29 @@ func (p *planner) apiFor(source string) *openapi.API {
 	return api
 }
 
+// takenNames holds the names in use, those of tools in lower case.
+type takenNames struct{ packageTools, apiTools, functions map[string]bool }
+
+func (p *planner) takenNames(api *openapi.API) takenNames {
+	taken := takenNames{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, tool := range p.pkg.Tools {
+		taken.packageTools[strings.ToLower(tool.Name)] = true
+	}
+	for _, tool := range api.Tools {
+		taken.add(tool)
+	}
+	return taken
+}
+
+func (taken takenNames) add(tool *openapi.WrittenTool) {
+	taken.apiTools[strings.ToLower(tool.Name)], taken.functions[tool.Function] = true, true
+}
+
 // toolName returns the prefix and the operation's id in snake case. A hash of the id stands for what a long name loses,
 // and tells apart two ids that give one name.
-func toolName(api *openapi.API, op *openapi.Operation) string {
+func (taken takenNames) toolName(api *openapi.API, op *openapi.Operation) string {
 	name := api.Prefix + strings.Join(wordsOf(op), "_")
-	if len(name) <= maxToolName && !slices.ContainsFunc(api.Tools, func(other *openapi.WrittenTool) bool { return strings.EqualFold(other.Name, name) }) {
+	if len(name) <= maxToolName && !taken.apiTools[strings.ToLower(name)] {
 		return name
 	}
 	hash := digest(op.ID)[:6]
@@ -46,7 +64,7 @@ func toolName(api *openapi.API, op *openapi.Operation) string {
 }
 
 // functionName returns the operation's id in camel case.
-func functionName(api *openapi.API, op *openapi.Operation) string {
+func (taken takenNames) functionName(op *openapi.Operation) string {
 	words := wordsOf(op)
 	if words[0][0] <= '9' {
 		words = slices.Insert(words, 0, "call")
@@ -57,7 +75,7 @@ func functionName(api *openapi.API, op *openapi.Operation) string {
 		stem.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
 	name := stem.String()
-	for number := 2; slices.ContainsFunc(api.Tools, func(other *openapi.WrittenTool) bool { return other.Function == name }); number++ {
+	for number := 2; taken.functions[name]; number++ {
 		name = fmt.Sprint(stem.String(), number)
 	}
 	return name

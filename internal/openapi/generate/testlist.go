@@ -7,6 +7,7 @@ import (
 
 	"neuralis/internal/diag"
 	"neuralis/internal/document"
+	"neuralis/internal/sandbox/scenario"
 )
 
 // A list is an array of the file that holds both our items and the author's.
@@ -49,23 +50,28 @@ func (l *list) follow(written string, fresh *document.Value, isNew bool) string 
 // putNarrowerFirst moves each new mock before the first one that would answer in its place, as /items/{id} would for /items/search.
 func (l *list) putNarrowerFirst() {
 	patternOf := func(mock *document.Value) string { return mock.Get("url", "$matches").Str() }
+	var patterns scenario.PatternIndex
+	var indexed []*document.Value
 	matchers := map[*document.Value]*regexp.Regexp{}
+	sample := strings.NewReplacer(anySegment, "~", pathEnd, "", `\`, "", "^", "")
 	for i, mock := range l.items {
 		if patternOf(mock) == "" {
 			continue
 		}
 		matchers[mock], _ = regexp.Compile(patternOf(mock)) // nil for one of the author's that only JavaScript reads
-		if l.isWritten(mock) {
-			continue
-		}
-		address := strings.NewReplacer(anySegment, "~", pathEnd, "", `\`, "", "^", "").Replace(patternOf(mock))
-		answersToo := func(earlier *document.Value) bool {
-			return matchers[earlier] != nil && earlier.Get("method").Str() == mock.Get("method").Str() && matchers[earlier].MatchString(address)
-		}
-		if at := slices.IndexFunc(l.items[:i], answersToo); at >= 0 {
+		if !l.isWritten(mock) {
+			address, at := sample.Replace(patternOf(mock)), i
+			for _, position := range patterns.Candidates(address) {
+				earlier := indexed[position]
+				if matchers[earlier] != nil && earlier.Get("method").Str() == mock.Get("method").Str() && matchers[earlier].MatchString(address) {
+					at = min(at, slices.Index(l.items, earlier))
+				}
+			}
 			copy(l.items[at+1:i+1], l.items[at:i])
 			l.items[at] = mock
 		}
+		patterns.Add(patternOf(mock))
+		indexed = append(indexed, mock)
 	}
 }
 

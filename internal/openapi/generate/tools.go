@@ -27,7 +27,7 @@ type tool struct {
 
 // followOperations plans the files of each tool, and returns the tools that the package then has.
 func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, named []string) (tools []*tool, err error) {
-	written := map[string]*openapi.WrittenTool{}
+	written, taken := map[string]*openapi.WrittenTool{}, p.takenNames(api)
 	for _, old := range api.Tools {
 		written[old.Operation] = old
 	}
@@ -49,7 +49,7 @@ func (p *planner) followOperations(api *openapi.API, doc *openapi.Document, name
 			continue
 		}
 		p.separateSecrets(api, t.fresh)
-		if err := p.writeTool(api, t, entry); err != nil {
+		if err := p.writeTool(api, t, entry, taken); err != nil {
 			return nil, err
 		}
 		tools = append(tools, t)
@@ -102,13 +102,14 @@ func (p *planner) callersWords(api *openapi.API) map[string]bool {
 	return p.words[api]
 }
 
-func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry) error {
+func (p *planner) writeTool(api *openapi.API, t *tool, entry Entry, taken takenNames) error {
 	if t.WrittenTool == nil {
-		name := toolName(api, t.op)
-		if slices.ContainsFunc(p.pkg.Tools, func(other *kernel.Tool) bool { return strings.EqualFold(other.Name, name) }) || p.hasFiles(name) || p.Files[schemaPath(name)].After != "" {
+		name := taken.toolName(api, t.op)
+		if taken.packageTools[strings.ToLower(name)] || p.hasFiles(name) || p.Files[schemaPath(name)].After != "" {
 			return fmt.Errorf("the package has a tool %s already, which is the name for %s; choose another --prefix", diag.Quote(name), diag.Quote(t.op.ID))
 		}
-		t.WrittenTool = &openapi.WrittenTool{Operation: t.op.ID, Name: name, Function: functionName(api, t.op)}
+		t.WrittenTool = &openapi.WrittenTool{Operation: t.op.ID, Name: name, Function: taken.functionName(t.op)}
+		taken.add(t.WrittenTool)
 		api.Tools = append(api.Tools, t.WrittenTool)
 	}
 	file := p.toolFile(api, t)
@@ -158,7 +159,8 @@ func (p *planner) updateSchema(api *openapi.API, t *tool, file *document.Value) 
 // dropUnlistedRequired keeps a tool callable where the document now requires an argument that the author took out.
 func dropUnlistedRequired(root *document.Value) {
 	if required := root.Get("required"); required != nil {
-		required.Children = slices.DeleteFunc(slices.Clone(required.Children), func(name *document.Value) bool { return root.Get("properties", name.Text) == nil })
+		properties, index := root.Get("properties"), document.Index{}
+		required.Children = slices.DeleteFunc(slices.Clone(required.Children), func(name *document.Value) bool { return index.Member(properties, name.Text) == nil })
 	}
 }
 
