@@ -62,14 +62,15 @@ func (c *comparison) compareRoutes() {
 	for _, file := range oldUnread {
 		c.unsure(c.versionPlace(), "the earlier %s cannot be read, so it was not compared", diag.Printable(file))
 	}
-	earlier, current, byShape := endpoints(oldTable), endpoints(table), indexBy(table, shapeOf)
+	earlier, current, byShape, byFile := endpoints(oldTable), endpoints(table), indexBy(table, shapeOf), indexBy(table, fileOf)
+	tree := table.Tree()
 	for _, old := range oldTable {
 		subject := "the route " + diag.Quote(old.Pattern)
 		var lost []string
 		for _, method := range old.Methods {
 			route, found := current[[2]string{method, shapeOf(old)}]
 			if !found {
-				route, found = successor(old, method, table, earlier)
+				route, found = successor(old, method, tree, earlier)
 			}
 			if found {
 				c.compareGates(subject, c.routeGate(old), c.routeGate(route), c.routePlace(route))
@@ -84,15 +85,16 @@ func (c *comparison) compareRoutes() {
 		case kept || len(lost) < len(old.Methods):
 			c.broke(ruleMethodRemoved, c.routePlace(route), "keep the export", "%s no longer answers %s", subject, diag.Printable(strings.Join(lost, " or ")))
 		default:
-			c.broke(ruleRouteRemoved, c.routePlace(indexBy(table, fileOf)[old.File]), "keep a route with that pattern", "%s is gone", subject)
+			c.broke(ruleRouteRemoved, c.routePlace(byFile[old.File]), "keep a route with that pattern", "%s is gone", subject)
 			c.removed.add("route", strings.Join(routes.Segments(old.Pattern), "/"), "")
 		}
 	}
 }
 
 // successor finds a new route with a wider pattern, which answers every path of the old one.
-func successor(old routes.Route, method string, table routes.Table, earlier map[[2]string]routes.Route) (routes.Route, bool) {
-	match, _ := table.Match(method, routes.Segments(old.Pattern))
+func successor(old routes.Route, method string, tree *routes.Tree, earlier map[[2]string]routes.Route) (routes.Route, bool) {
+	path := routes.Segments(old.Pattern)
+	match, _ := tree.Along(path).Match(method, path)
 	if match == nil {
 		return routes.Route{}, false
 	}

@@ -37,6 +37,9 @@ func TestMatch(t *testing.T) {
 		if match != nil {
 			got = fmt.Sprint(match.Route.Pattern, " ", match.Params)
 		}
+		if inTree, _ := table.Tree().Along(routes.Segments(path)).Match(method, routes.Segments(path)); fmt.Sprint(inTree) != fmt.Sprint(match) {
+			t.Errorf("%s gave %v in the tree, and %v in the table", request, inTree, match)
+		}
 		if got != want {
 			t.Errorf("%s gave %s, want %s", request, got, want)
 		}
