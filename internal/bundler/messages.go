@@ -69,7 +69,7 @@ func (r *Reporter) Place(location *api.Location) diag.Place {
 		return diag.InFile(r.dir)
 	}
 	source := r.Source(location.File)
-	start, _ := lineOf(source, location.Line)
+	start, _ := source.ScriptLine(location.Line)
 	if location.Line == 1 {
 		start = 0 // esbuild counts the bytes of a BOM
 	}

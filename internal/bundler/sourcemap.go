@@ -1,7 +1,6 @@
 package bundler
 
 import (
-	"strings"
 	"unicode/utf16"
 
 	"github.com/go-sourcemap/sourcemap"
@@ -90,7 +89,7 @@ func (m SourceMap) At(line, column int) (Origin, bool) {
 
 // Offset converts the origin to a byte offset in its file's text.
 func (o Origin) Offset(source *diag.Source) int {
-	start, end := lineOf(source, o.Line)
+	start, end := source.ScriptLine(o.Line)
 	units := 0
 	if o.Line == 1 && start > 0 {
 		units = 1 // esbuild counts a BOM
@@ -102,13 +101,4 @@ func (o Origin) Offset(source *diag.Source) int {
 		units += utf16.RuneLen(r)
 	}
 	return end
-}
-
-// lineOf is source.Line for a number from esbuild, which ends a line at U+2028 and U+2029 too, as JavaScript does.
-func lineOf(source *diag.Source, line int) (start, end int) {
-	if !strings.Contains(source.Text, "\u2028") && !strings.Contains(source.Text, "\u2029") {
-		return source.Line(line)
-	}
-	// Each stand-in is as long as what it replaces, and holds one line end.
-	return diag.NewSource("", strings.NewReplacer("\u2028", "  \n", "\u2029", "  \n").Replace(source.Text)).Line(line)
 }

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"neuralis/internal/secret"
@@ -21,6 +22,9 @@ type Source struct {
 	marks     []mark
 	maskOnce  sync.Once
 	masked    string
+
+	scriptOnce sync.Once
+	script     *Source // see ScriptLine
 }
 
 // A Position counts from 1. Columns count Unicode code points, and a tab is one of them.
@@ -32,6 +36,7 @@ type Position struct {
 // lines, so that many findings in a minified file do not each rescan it.
 type mark struct {
 	offset int
+	units  int // of UTF-16 before it, without a BOM
 	Position
 }
 
@@ -79,6 +84,30 @@ func (s *Source) Line(line int) (start, end int) {
 	return start, len(s.Text)
 }
 
+// ScriptLine is Line as JavaScript counts, which ends a line at U+2028 and U+2029 too.
+func (s *Source) ScriptLine(line int) (start, end int) {
+	s.scriptOnce.Do(func() {
+		if s.script = s; strings.Contains(s.Text, "\u2028") || strings.Contains(s.Text, "\u2029") {
+			// Each stand-in is as long as what it replaces, and holds one line end.
+			s.script = NewSource("", strings.NewReplacer("\u2028", "  \n", "\u2029", "  \n").Replace(s.Text))
+		}
+	})
+	return s.script.Line(line)
+}
+
+// OffsetAfter returns the byte offset after so many UTF-16 units. A BOM is not counted.
+func (s *Source) OffsetAfter(units int) int {
+	marks := s.index()
+	nearest := marks[max(sort.Search(len(marks), func(i int) bool { return marks[i].units > units })-1, 0)]
+	for i, r := range s.Text[nearest.offset:] {
+		if nearest.units >= units {
+			return nearest.offset + i
+		}
+		nearest.units += utf16.RuneLen(r)
+	}
+	return len(s.Text)
+}
+
 // LineEnd is the line end that the file uses first; "\n" if it has none.
 func (s *Source) LineEnd() string {
 	switch i := strings.IndexAny(s.Text, "\r\n"); {
@@ -93,14 +122,16 @@ func (s *Source) LineEnd() string {
 
 func (s *Source) index() []mark {
 	s.indexOnce.Do(func() {
-		at := mark{len(s.Text) - len(strings.TrimPrefix(s.Text, BOM)), Position{1, 1}}
+		at := mark{len(s.Text) - len(strings.TrimPrefix(s.Text, BOM)), 0, Position{1, 1}}
 		s.marks = append(s.marks, at)
 		for at.offset < len(s.Text) {
 			r, size := utf8.DecodeRuneInString(s.Text[at.offset:])
 			at.offset += size
+			at.units += utf16.RuneLen(r)
 			at.Column++
 			if r == '\r' && strings.HasPrefix(s.Text[at.offset:], "\n") {
 				at.offset++
+				at.units++
 			}
 			switch {
 			case r == '\n' || r == '\r':

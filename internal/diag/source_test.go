@@ -37,3 +37,13 @@ func TestPositionCountsCodePointsOnAnyLineEnd(t *testing.T) {
 		}
 	})
 }
+
+func TestOffsetAfterCountsUTF16(t *testing.T) {
+	text := BOM + "a\r\n🙂" + strings.Repeat("語", 2000) + "\nb"
+	source := NewSource("", text)
+	for units, rest := range map[int]string{0: text[len(BOM):], 2: text[len(BOM)+2:], 2004: "語\nb", 2006: "b", 9000: ""} {
+		if got := source.OffsetAfter(units); got != len(text)-len(rest) {
+			t.Errorf("%d units end at %d, want %d", units, got, len(text)-len(rest))
+		}
+	}
+}

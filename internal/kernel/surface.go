@@ -172,7 +172,7 @@ func (r *reader) checkSurfacesTogether() {
 	for _, target := range document.Each(document.Each(byKind[Dock], "action"), "widget") {
 		if target.Is(document.String) && !slices.Contains(declared, target.Text) {
 			r.findings.Add(RuleSurfaceForeignWidget.At(target.Place, "this package has no widget of the type %s", target.Describe()).
-				WithHint(`name a widget's "type", unless another package declares this one`).SuggestNearest(target.Text, declared))
+				WithHint(`name a widget's "type", unless another package declares this one`).Suggest(target.Text, r.speller.Nearest(target.Text, slices.Values(declared))...))
 		}
 	}
 }

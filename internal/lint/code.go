@@ -141,17 +141,17 @@ func (s *subject) checkPairs(handlerFiles []string) {
 		}
 		unpairedSchemas = append(unpairedSchemas, tool.Name)
 		s.findings.Add(ruleCodeNoHandler.At(toolPlace(s.Package.Package, tool), "the tool %s has no handler, so it is offered to the model and every call fails", diag.Quote(tool.Name)).
-			WithHint("%s", pairHint(tool.Name, unpairedHandlers, routes.ToolFolder, ".ts")))
+			WithHint("%s", s.pairHint(tool.Name, unpairedHandlers, routes.ToolFolder, ".ts")))
 	}
 	for _, name := range unpairedHandlers {
 		s.findings.Add(ruleCodeNoSchema.At(diag.InFile(s.Abs(handlerOf[name])), "the handler %s has no schema, so nothing can call it", diag.Quote(name)).
-			WithHint("%s; if it is shared code, start its name with _", pairHint(name, unpairedSchemas, "tools", ".json")))
+			WithHint("%s; if it is shared code, start its name with _", s.pairHint(name, unpairedSchemas, "tools", ".json")))
 	}
 }
 
-func pairHint(name string, unpaired []string, folder, extension string) string {
+func (s *subject) pairHint(name string, unpaired []string, folder, extension string) string {
 	wanted := diag.Printable(path.Join(folder, name+extension))
-	if near := diag.Nearest(name, unpaired, 1); len(near) > 0 {
+	if near := s.speller.Nearest(name, slices.Values(unpaired)); len(near) > 0 {
 		return "add " + wanted + ", or give this file and " + diag.Printable(path.Join(folder, near[0]+extension)) + " one name"
 	}
 	return "add " + wanted

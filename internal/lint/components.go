@@ -73,13 +73,13 @@ func (m browserModule) checkRegistrations() {
 	for _, surface := range m.Surfaces {
 		if complete && allKnown && surface.Renderer == "direct" && surface.Import != "" && !slices.Contains(imports, surface.Import) {
 			m.findings.Add(ruleUINotRegistered.At(surface.View.Get("import").Place, "the module never registers %s, so the %s shows a placeholder", diag.Quote(surface.Import), surface.Kind).
-				WithHint("%spass exactly that as componentImport to registry.register", registeredAs(surface.Import, imports)))
+				WithHint("%spass exactly that as componentImport to registry.register", m.registeredAs(surface.Import, imports)))
 		}
 	}
 }
 
-func registeredAs(wanted string, imports []string) string {
-	if nearest := diag.Nearest(wanted, imports, 1); nearest != nil {
+func (m browserModule) registeredAs(wanted string, imports []string) string {
+	if nearest := m.speller.Nearest(wanted, slices.Values(imports)); nearest != nil {
 		return "it registers " + diag.Quote(nearest[0]) + "; "
 	}
 	return ""

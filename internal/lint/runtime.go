@@ -57,7 +57,7 @@ func (s *subject) checkResponseHeaders(program *bundle.Program) {
 // checkRedirectOption finds redirect: "manual" or "error" in the author's code, wherever it stands, since options
 // reach fetch through variables, wrappers and clients.
 func (s *subject) checkRedirectOption(program *bundle.Program) {
-	code := program.AuthorsCode()
+	code, placeOf := program.AuthorsCode(), program.Placer()
 	for _, text := range [][]byte{code.Text, code.Refused} {
 		if !bytes.Contains(text, []byte("redirect")) {
 			continue
@@ -71,7 +71,7 @@ func (s *subject) checkRedirectOption(program *bundle.Program) {
 			case token.Depth < key.Depth || token.Depth == key.Depth && (token.Is(",") || token.Is(";")):
 				key = jsast.Token{}
 			case key.Text != nil && token.Depth == key.Depth && (word == "manual" || word == "error") && len(word) < len(token.Text):
-				if place, ok := program.PlaceOf(token.Start); ok {
+				if place, ok := placeOf(token.Start); ok {
 					place.End = min(place.Start+len(token.Text), len(place.Source.Text))
 					s.findings.Add(ruleCodeRedirectOption.At(place, "redirect: %q has no effect on a host, which follows every redirect", word).
 						WithHint("leave it out, and ask only for an address whose redirects you trust"))

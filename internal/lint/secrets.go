@@ -25,7 +25,7 @@ func (s *subject) checkSecrets(program *bundle.Program) {
 			declared = append(declared, name)
 		}
 	}
-	script := program.AuthorsCode().Script
+	script, placeOf := program.AuthorsCode().Script, program.Placer()
 	for call := range jsast.All[*js.CallExpr](script.Tree) {
 		if !slices.Contains(functions, jsast.Global(call.X)) || len(call.Args.List) != 2 {
 			continue
@@ -36,7 +36,7 @@ func (s *subject) checkSecrets(program *bundle.Program) {
 		if !isText || !isFound || slices.Contains(declared, name) {
 			continue
 		}
-		place, ok := program.PlaceOf(offset)
+		place, ok := placeOf(offset)
 		if !ok {
 			continue
 		}

@@ -21,11 +21,18 @@ func checkWithTypes(ctx context.Context, pkg *project.Package) (checked *Checked
 		return nil, err
 	}
 	// The bundler reports a syntax error or a bad import too, with a better hint.
-	others := pkg.Overrides.ForCheck().Merge(checked.findings)
+	type start struct {
+		path   string
+		offset int
+	}
+	reported := map[start]bool{}
+	for _, other := range pkg.Overrides.ForCheck().Merge(checked.findings) {
+		if other.Severity == diag.Error {
+			reported[start{other.Place.Path(), other.Place.Start}] = true
+		}
+	}
 	checked.findings.Add(slices.DeleteFunc(typeErrors, func(f diag.Finding) bool {
-		return f.Place.Start > 0 && slices.ContainsFunc(others, func(other diag.Finding) bool {
-			return other.Severity == diag.Error && other.Place.Path() == f.Place.Path() && other.Place.Start == f.Place.Start
-		})
+		return f.Place.Start > 0 && reported[start{f.Place.Path(), f.Place.Start}]
 	})...)
 	return checked, nil
 }

@@ -27,8 +27,9 @@ type mention struct {
 // A use has the member's name in place of *. The source map is made only if there is a use.
 func findUses(program *bundle.Program, paths ...string) []kernel.Named {
 	var uses []kernel.Named
+	placeOf := program.Placer()
 	for _, found := range findMentions(program, paths) {
-		if place, ok := program.PlaceOf(found.offset); ok {
+		if place, ok := placeOf(found.offset); ok {
 			rest := place.Source.Text[place.Start:]
 			place.End += len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return js.IsIdentifierContinue([]byte(string(r))) }))
 			uses = append(uses, kernel.Named{Name: found.path, Place: place})

@@ -109,9 +109,15 @@ func buildAll(ctx context.Context, pkg *project.Package, options Options) (code 
 		}
 		code.findings.Add(result.Findings...)
 	}
-	code.findings = slices.DeleteFunc(code.findings, func(f diag.Finding) bool {
-		return f.Severity != diag.Error && slices.ContainsFunc(pkg.Findings, func(loader diag.Finding) bool { return loader.Rule == f.Rule && loader.Place == f.Place })
-	})
+	type fault struct {
+		rule  *diag.Rule
+		place diag.Place
+	}
+	ofLoader := map[fault]bool{}
+	for _, f := range pkg.Findings {
+		ofLoader[fault{f.Rule, f.Place}] = true
+	}
+	code.findings = slices.DeleteFunc(code.findings, func(f diag.Finding) bool { return f.Severity != diag.Error && ofLoader[fault{f.Rule, f.Place}] })
 	return code, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
 
 	"neuralis/internal/diag"
 	"neuralis/internal/diag/example"
@@ -28,7 +27,7 @@ func (c *checker) report(d diagnostic, program program) {
 		return // not the author's to mend; it comes of settings that are stricter than ours, or add the DOM
 	}
 	if source := c.source(path); source != nil {
-		place = source.Span(byteOffset(source.Text, d.Pos), byteOffset(source.Text, d.End))
+		place = source.Span(source.OffsetAfter(d.Pos), source.OffsetAfter(d.End))
 	}
 	hint := "make the code and its types agree; where the types are wrong, put `// @ts-expect-error` on the line above"
 	switch {
@@ -56,17 +55,6 @@ func (c *checker) source(path string) *diag.Source {
 		}
 	}
 	return c.sources[path]
-}
-
-func byteOffset(text string, units int) int {
-	body := strings.TrimPrefix(text, diag.BOM)
-	for offset, r := range body {
-		if units <= 0 {
-			return len(text) - len(body) + offset
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(text)
 }
 
 var ruleTypeError = diag.Define(diag.Rule{

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"neuralis/internal/bundler"
 	"neuralis/internal/compiler"
@@ -45,9 +46,16 @@ func (p *Program) originOf(frame compiler.Frame) (bundler.Origin, bool) {
 	return origin, ok
 }
 
-// PlaceOf finds where the author wrote the byte at an offset of the bundle. It gives false for a dependency's code, and for ours.
-func (p *Program) PlaceOf(offset int) (diag.Place, bool) {
-	return p.placeOf(bundler.NewReporter(p.files, p.dir), FrameAt(p.text, offset))
+// Placer returns a function that finds where the author wrote the byte at an offset of the bundle. That gives false for a
+// dependency's code, and for ours. It reads each source once for all its calls, and is not safe for concurrent use.
+func (p *Program) Placer() func(offset int) (diag.Place, bool) {
+	reporter := bundler.NewReporter(p.files, p.dir)
+	text := sync.OnceValue(func() *diag.Source { return diag.NewSource("", string(p.text)) })
+	return func(offset int) (diag.Place, bool) {
+		line := text().Position(offset).Line
+		start, _ := text().Line(line)
+		return p.placeOf(reporter, compiler.Frame{Line: line, Column: offset - start + 1})
+	}
 }
 
 func (p *Program) placeOf(reporter *bundler.Reporter, frame compiler.Frame) (diag.Place, bool) {

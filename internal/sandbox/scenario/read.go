@@ -96,7 +96,7 @@ func (f *File) sends(place diag.Place) bool {
 
 func readFile(pkg *kernel.Package, root *document.Value, findings *diag.List) *File {
 	must := document.Shape{Rule: ruleTestingInvalid, Findings: findings, MarkWholeObject: true}
-	r := reader{pkg: pkg, findings: findings, must: must, file: &File{Root: root, byName: map[string]*Scenario{}}}
+	r := reader{pkg: pkg, findings: findings, must: must, file: &File{Root: root, byName: map[string]*Scenario{}}, speller: new(diag.Speller)}
 	if !r.must.Expect(root, document.Object, FileName) || !r.knownVersion(root.Get("schema_version")) {
 		return nil
 	}
@@ -117,6 +117,7 @@ type reader struct {
 	findings *diag.List
 	must     document.Shape
 	file     *File
+	speller  *diag.Speller
 }
 
 // knownVersion takes a file with no version for the first.

@@ -88,7 +88,7 @@ func (r reader) payload(step *document.Value, callee, key, otherKey string) *doc
 func (r reader) toolName(name *document.Value) string {
 	if name != nil && r.pkg.Tool(name.Text) == nil {
 		r.findings.Add(ruleTestingUnknownTool.At(name.Place, "the package has no tool %s", name.Describe()).
-			WithHint("a tool is named after its file in tools/").SuggestNearest(name.Text, r.pkg.ToolNames()))
+			WithHint("a tool is named after its file in tools/").Suggest(name.Text, r.speller.Nearest(name.Text, slices.Values(r.pkg.ToolNames()))...))
 	}
 	return name.Str()
 }
