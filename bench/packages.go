@@ -119,6 +119,8 @@ func (b *bench) withEarlierRelease(tools int) string {
 	return dir
 }
 
+const echoHandler = "export default ({ text }: { text: string }) => ({ content: [{ type: 'text', text }] });\n"
+
 // addHandler makes a WASM package of one tool, tool0.
 func (b *bench) addHandler(dir, name, code string) {
 	b.addManifest(dir, name, `"runtime": {"type": "wasm"}`)
@@ -195,7 +197,7 @@ func (b *bench) withWorkspace(count int) string {
 	for i := range count {
 		name := fmt.Sprint("package", i)
 		dir := filepath.Join(root, "packages", name)
-		b.addHandler(dir, name, "export default ({ text }) => ({ content: [{ type: 'text', text }] });\n")
+		b.addHandler(dir, name, echoHandler)
 		b.addTests(dir, 5)
 	}
 	return root

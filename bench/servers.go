@@ -57,16 +57,17 @@ func (b *bench) editsUnderDev(size string, newPackage func() string) {
 	b.within("edit to answer under `dev`, "+size+" package", costs[0], "`build` after an edit", costs[1])
 }
 
-func (b *bench) startDev(dir string) (address string, stop func()) {
+func (b *bench) startDev(dir string) (address string, stop func() (peak int64)) {
 	server := exec.Command(b.neuralis, "dev", dir, "--port", "0")
 	out, err := server.StdoutPipe()
 	if err = errors.Join(err, server.Start()); err != nil {
 		b.check(err)
-		return "", func() {}
+		return "", func() int64 { return 0 }
 	}
-	stop = func() {
+	stop = func() int64 {
 		b.check(server.Process.Kill())
 		_ = server.Wait() // its error says that it was killed
+		return peakMemory(server.ProcessState)
 	}
 	line, err := bufio.NewReader(out).ReadString('\n')
 	b.check(err)
