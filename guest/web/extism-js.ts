@@ -18,12 +18,24 @@ export function endLoading(): void {
   loading = false;
 }
 
+/** The native function gives an array of numbers, eight bytes for each byte, so long text goes through it in pieces. */
+const unitsPerPiece = 4096;
+
+const { apply } = Reflect;
+const { of } = Uint8Array;
+
+// Uint8Array's constructor would first copy the array through its iterator.
+const encodePiece = (text: string): Uint8Array<ArrayBuffer> => apply(of, Uint8Array, __encodeStringToUtf8Buffer(text.toWellFormed()));
+
 function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
-  const numbers = __encodeStringToUtf8Buffer(text.toWellFormed());
-  // The constructor would first copy the array through its iterator.
-  const bytes = new Uint8Array(numbers.length);
-  bytes.set(numbers);
-  return bytes;
+  if (text.length <= unitsPerPiece) return encodePiece(text);
+  const pieces: Uint8Array[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    end = start + unitsPerPiece;
+    if (text.codePointAt(end - 1)! > 0xffff) end++;
+    pieces.push(encodePiece(text.slice(start, end)));
+  }
+  return concatBytes(pieces);
 }
 
 function decodeUtf8(bytes: Uint8Array, onError?: () => void): string {

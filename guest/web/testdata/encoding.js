@@ -43,6 +43,7 @@ const hello = encode("hello");
 check(() => [hello.buffer, hello.subarray(1, 3), new DataView(hello.buffer, 2), undefined].map((view) => new TextDecoder().decode(view)));
 check(() => new TextDecoder().decode("text"));
 check(() => new TextDecoder().decode(encode("é語😀".repeat(30000))) === "é語😀".repeat(30000));
+check(() => ["", "a"].map((start) => new TextDecoder().decode(encode(`${start}${"😀".repeat(5000)}\ud83d`)) === `${start}${"😀".repeat(5000)}\ufffd`));
 check(() => new TextDecoder("utf-16le").decode(new Uint16Array(100000).fill(0x8a9e)) === "語".repeat(100000));
 
 const fromBase64 = (input) => atob(input);
