@@ -69,9 +69,17 @@ func (b *bench) hostCalls() {
 	many, few := b.toolCall(dir, `{"limit":1000}`, `"1000 read"`), b.toolCall(dir, `{"limit":100}`, `"100 read"`)
 	costs := b.inJSSDK(quickRuns, many, few)
 	b.within("1,000 `ctx.data` reads of a file in one call, in js-sdk's worker", costs[0], "100 such reads", costs[1])
+	if hasExtismJS() {
+		copied := b.copyPackage(dir)
+		b.output(copied, b.neuralis, "build", "--compiler", "extism-js")
+		many, few := many, few
+		many.Module, few.Module = moduleOf(copied), moduleOf(copied)
+		costs = b.inJSSDK(slowRuns, many, few)
+		b.within("the same, compiled by `extism-js`", costs[0], "100 such reads", costs[1])
+	}
 	many.FromMemory, few.FromMemory = true, true
 	costs = b.inJSSDK(slowRuns, many, few)
-	b.within("the same, from a host function that does no I/O", costs[0], "100 such reads", costs[1])
+	b.within("1,000 reads from an `async` host function that does no I/O", costs[0], "100 such reads", costs[1])
 }
 
 // inGoSDK runs the module's own bytes, as a host would. The local sandbox would add its count of loop turns.
