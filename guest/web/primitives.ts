@@ -1,4 +1,4 @@
-// All that the globals take from a compiler, beside the language and its clock.
+// All that the globals take from a compiler, beside its clock and the language, which has base64 and hex (engine.ts).
 
 import type { Hash, ShaName } from "./crypto/hash.ts";
 import { fromExtismJs } from "./extism-js.ts";
