@@ -41,21 +41,22 @@ func (r *Result) estimateHostSize(shipped bundle.Shipped) {
 	}
 	const subject = "the module that a host builds will be about %s"
 	size := diag.Size(int64(r.HostBytes))
-	finding := ruleBuildLargeModule.At(manifestPlace(r.pkg), subject+", mostly for your own code and data", size).
+	finding := RuleBuildLargeModule.At(manifestPlace(r.pkg), subject+", mostly for your own code and data", size).
 		WithHint("read large data from ctx.data or an API in the call that needs it; `neuralis build --analyze` lists each file")
 	if len(shipped.ByDependency) > 0 {
 		largest := slices.MaxFunc(slices.Sorted(maps.Keys(shipped.ByDependency)), func(a, b string) int {
 			return cmp.Compare(shipped.ByDependency[a], shipped.ByDependency[b])
 		})
 		if bytes := shipped.ByDependency[largest]; bytes > shipped.AuthorsBytes {
-			finding = ruleBuildLargeModule.At(r.program.ImportOf(largest), subject+", and the dependency %s is %d%% of its code", size, diag.Quote(largest), 100*bytes/len(shipped.Script)).
+			finding = RuleBuildLargeModule.At(r.program.ImportOf(largest), subject+", and the dependency %s is %d%% of its code", size, diag.Quote(largest), 100*bytes/len(shipped.Script)).
 				WithHint("import only the part that you use, or call the service with fetch, as `neuralis add api` does; `neuralis build --analyze` lists each dependency")
 		}
 	}
 	r.Findings = r.pkg.Overrides.Merge(r.Findings, diag.List{finding})
 }
 
-var ruleBuildLargeModule = diag.Define(diag.Rule{
+// RuleBuildLargeModule is of a module that a host builds itself.
+var RuleBuildLargeModule = diag.Define(diag.Rule{
 	ID: "build/large-module", Basis: diag.Advice, Validate: diag.Warning, Check: diag.Warning, Command: "build --analyze",
 	Summary: "The module that a host builds will be over 25 MiB",
 	Explanation: "A host's compiler keeps the text of every function, so its module is several times as large as a local one. " +

@@ -45,6 +45,8 @@ func buildHandlers(ctx context.Context, pkg *project.Package, options Options) (
 	result, err := builder.Portable(ctx, pkg)
 	code.findings, code.files, code.hostBytes = result.Findings, result.Shipped(), result.HostBytes
 	if code.skipped != "" {
+		// A real run ships a module, so the host builds none.
+		code.findings = slices.DeleteFunc(code.findings, func(f diag.Finding) bool { return f.Rule == build.RuleBuildLargeModule })
 		for _, name := range build.ArtifactNames {
 			code.files = append(code.files, archive.File{Path: build.DistFolder + "/" + name})
 		}
