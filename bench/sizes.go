@@ -12,14 +12,19 @@ func (b *bench) sizes() {
 	if !hasExtismJS() {
 		return
 	}
-	for _, sample := range []struct{ name, dir string }{{"small", b.smallPackage()}, {"large", b.largePackage()}} {
+	const ownSource = "`extism-js` on the author's own source"
+	small := b.smallPackage()
+	for _, sample := range []struct{ name, dir string }{{"large", b.largePackage()}, {"small", small}} {
 		deployed, estimate := b.deployed(sample.dir)
 		onHost, plain := b.sizeByExtismJS(deployed), b.sizeByExtismJS(sample.dir)
-		b.output(sample.dir, b.neuralis, "build")
-		b.share("local module, "+sample.name+" package", b.sizeOf(moduleOf(sample.dir)), "`extism-js` on the author's own source", plain)
-		b.share("host's module, "+sample.name+" package", onHost, "`extism-js` on the author's own source", plain)
+		b.share("host's module, "+sample.name+" package", onHost, ownSource, plain)
 		b.share("`deploy`'s estimate, "+sample.name+" package", estimate, "the host's module", onHost)
 	}
+	b.output(small, b.neuralis, "build")
+	b.output(small, "extism-js", "dist/index.js", "-i", "dist/plugin-interface.d.ts", "-o", "same-bundle.wasm")
+	const local = "local module, small package"
+	b.share(local, b.sizeOf(moduleOf(small)), "`extism-js` on its bundle", b.sizeOf(filepath.Join(small, "same-bundle.wasm")))
+	b.share(local, b.sizeOf(moduleOf(small)), ownSource, b.sizeOf(filepath.Join(small, "extism-js.wasm")))
 }
 
 // deployed deploys a package, and returns its folder and the size that `deploy` expects of the host's module.
