@@ -1,4 +1,4 @@
-// Package collector spares most commands the garbage collector, which would take up to a third of their time.
+// Package collector spares most commands the garbage collector, which would take up to a third of their time, and page faults.
 //
 // The libraries' init functions fill nearly all of the first 4 MB, so main would be too late. Go initialises packages
 // in the order of their paths, and this one comes before those of internal/.
@@ -15,6 +15,8 @@ const firstPercent, laterPercent = 4000, 400
 
 func init() {
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1)
+		useHugePages(4 << 20 * firstPercent / 100)
 		debug.SetGCPercent(firstPercent)
 		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 	}
