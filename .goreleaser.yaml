@@ -31,7 +31,10 @@ archives:
       - README*
       - CHANGELOG.md
       - SECURITY.md
+      - CONTRIBUTING.md
       - docs/*.md
+      - docs/*.png
+      - examples/github.yaml # for the README's session
       - src: bin/release/THIRD_PARTY_LICENSES.txt
         strip_parent: true
       - src: bin/release/completions
