@@ -34,7 +34,7 @@ func Existing(pkg *project.Package) (Result, error) {
 	case err != nil:
 		return unusable(moduleName, "is missing or cannot be read")
 	case MakerOf(module) != LocalBuilder:
-		return unusable(moduleName, "is not a module of the local builder")
+		return unusable(moduleName, "was not built for local runs")
 	case stamp.Wire != abi.WireVersion:
 		return unusable(moduleName, "was built by another version of neuralis")
 	}

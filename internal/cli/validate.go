@@ -43,20 +43,17 @@ func (a *app) validate(ctx context.Context, args []string, options validateOptio
 	if err != nil {
 		return err
 	}
-	report, err := selected.Report(ctx, "the host loads", func(ctx context.Context, dir string) (report diag.Report, err error) {
+	report, err := selected.Report(ctx, "the host loads", func(ctx context.Context, dir string) (diag.Report, error) {
 		pkg, err := project.Load(ctx, files, dir, project.Options{Trust: options.trust})
 		if err != nil {
-			return report, err
+			return diag.Report{}, err
 		}
 		if options.askHost {
 			var refusals diag.List
 			refusals, err = project.CheckAdmission(ctx, pkg.Package, project.AdmissionTimeout, progress.announce)
 			pkg.Findings.Add(refusals...)
 		}
-		if report = pkg.Report(); selected.Several {
-			report.Details = nil
-		}
-		return report, err
+		return pkg.Report(), err
 	})
 	if err != nil {
 		return err

@@ -66,7 +66,7 @@ func (p *Package) Report() diag.Report {
 	case kernel.BuildMissing:
 		report.Summary += ", and is partial until its code is built"
 	case LocalModule:
-		report.Details = []string{"Its code does not run on a host, which cannot load the local builder's module; ship it with `neuralis deploy` or `neuralis pack`."}
+		report.Summary += ", but its module is for local runs only"
 	}
 	return report
 }

@@ -65,12 +65,21 @@ func (c *HostCall) Format(style diag.Style) string {
 	default:
 		words = append(words, "ok")
 	}
-	text := strings.Join(slices.DeleteFunc(append(words, diag.Shorten(c.Answer, shown)), func(word string) bool { return word == "" }), " ")
+	if !c.readsSecret() {
+		words = append(words, diag.Shorten(c.Answer, shown))
+	}
+	text := strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 	remark := fmt.Sprintf("%.2f ms", float64(c.Elapsed)/float64(time.Millisecond))
 	if c.Mock != nil {
 		remark += ", mock at " + c.Mock.Where()
 	}
 	return style.Faint("["+diag.Printable(c.Package)+"]") + " trace: " + diag.Printable(text) + style.Faint(" ("+remark+")") + "\n"
+}
+
+// readsSecret reports whether the answer is a sealed value or its key, which tells a reader nothing.
+func (c *HostCall) readsSecret() bool {
+	folder, _, _ := strings.Cut(c.Target, "/")
+	return c.Function == functionRead && (folder == secret.SealedFolder || folder == secret.KeyFolder)
 }
 
 // begin starts the record of a call to the host.

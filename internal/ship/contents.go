@@ -133,8 +133,7 @@ func (c *Contents) aboutModule(pkg *project.Package) []string {
 	}
 	lines := []string{"There is no dist/package.wasm. Install the host's library, " + hostkit.Name + ", to build it here."}
 	if pkg.Trust != kernel.FirstParty {
-		lines = []string{"There is no dist/package.wasm yet, so " + build.BuildThere + ".", build.DescribeHostModule(c.HostBytes),
-			"If you have the host's library, " + hostkit.Name + ", install it to build here instead."}
+		lines = []string{"There is no dist/package.wasm yet, so " + build.BuildThere + ".", build.DescribeHostModule(c.HostBytes)}
 	}
 	if maker := build.MakerIn(pkg.Dir); maker == build.HostBuilder || maker == build.OtherBuilder {
 		lines = append(lines, "The module in the package's own dist/ is left out; `neuralis pack --no-build` takes it.")

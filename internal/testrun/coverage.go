@@ -51,7 +51,7 @@ func (u *Uncalled) Remark(withNames bool) string {
 		}
 	}
 	add("tool", u.Tools)
-	add("route", u.Routes)
+	add("route method", u.Routes)
 	remark := strings.Join(parts, " and ") + " called by no test"
 	if !withNames {
 		remark += " (--notes says which)"
