@@ -63,15 +63,19 @@ func (b *bench) print(out io.Writer) {
 	if !hasExtismJS() {
 		fmt.Fprintln(out, "extism-js itself was not run: it was not on the PATH.")
 	}
-	fmt.Fprintln(out)
-	row("work", "neuralis", "beside", "peer", "result")
-	row("---", "---:", "---", "---:", "---")
+	if b.comparisons != nil {
+		fmt.Fprintln(out)
+		row("work", "neuralis", "beside", "peer", "result")
+		row("---", "---:", "---", "---:", "---")
+	}
 	for _, c := range b.comparisons {
 		row(c.work, c.ours, c.peer, c.theirs, c.ratio)
 	}
-	fmt.Fprintln(out)
-	row("work", "size", "time", "peak memory")
-	row("---", "---", "---", "---")
+	if b.growth != nil {
+		fmt.Fprintln(out)
+		row("work", "size", "time", "peak memory")
+		row("---", "---", "---", "---")
+	}
 	for _, g := range b.growth {
 		slower, larger := float64(g.large.time)/float64(g.small.time), float64(g.large.memory)/float64(max(g.small.memory, 1))
 		row(g.work, fmt.Sprintf("%d → %d", g.base, growthFactor*g.base),
