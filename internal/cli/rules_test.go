@@ -45,7 +45,7 @@ func TestRuleExamples(t *testing.T) {
 
 func TestCheckAgreesWithBuildOnEveryExample(t *testing.T) {
 	onlyInBuild := []string{
-		"build/load-failed", "build/frozen-value", // these need the engine
+		"build/load-failed", "build/frozen-value", "build/large-module", // these need the engine
 		"build/host-failed", // this needs the host's builder
 		"ui/no-source",      // another bundler may make the module from other files
 	}
