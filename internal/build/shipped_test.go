@@ -40,7 +40,7 @@ func TestOnlyOthersCodeIsMinifiedAndNamesStay(t *testing.T) {
 		}`
 	shipped := shippedFiles(t, files{
 		"node_modules/modern/index.js":  "/*! modern's licence */\nexport default " + names,
-		"node_modules/old/index.js":     "/*! old's licence */\nmodule.exports = " + names + "; with ({ a: 010 }) module.exports.text = `\\\\${a}\\``;",
+		"node_modules/old/index.js":     "/*! old's licence */\nmodule.exports = " + names + "; var a = 010; module.exports.text = `\\\\${a}\\``;",
 		"node_modules/late/index.js":    "export default function () { return Late.name; function Late() {} }",
 		"src/own.cjs":                   "module.exports = function (ownParameter) { return typeof this + ownParameter };",
 		"node_modules/old/package.json": "{}",
@@ -66,6 +66,24 @@ func TestOnlyOthersCodeIsMinifiedAndNamesStay(t *testing.T) {
 	})
 }
 
+func TestVariablesKeepTheirNamesWhereCodeCouldTell(t *testing.T) {
+	t.Parallel()
+	shipped := shippedFiles(t, files{
+		"node_modules/defaults/index.js": `export default (done = () => {}) => done.name;`,
+		"node_modules/loop/index.js":     `export default () => { for (let step = function () {}; ; ) return step.name };`,
+		"node_modules/scoped/index.js": `module.exports = function () {
+			var e = 1, t = 2, n = 3, r = 4;
+			with ({}) { var sum = e + t + n + r; let more = 5; return sum + more }
+		};`,
+		"node_modules/scoped/package.json": "{}",
+		probe:                              `import defaults from "defaults"; import loop from "loop"; import scoped from "scoped";` + says(`[defaults(), loop(), scoped()]`),
+	})
+	built := mustBuild(t, newPackage(t, shipped))
+	if got := call(t, inGoSDK(t, built.Module, newHost()), tool("probe", "{}")); got != value(`["done","step",15]`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 	t.Parallel()
 	cases := []struct {
@@ -80,8 +98,11 @@ func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 		{"NS.viaThis``", `"rare"`, true},
 		{`NS.bound()`, `"rare"`, true},
 		{`(NS.swap(), NS.swapped())`, `"rare"`, true},
+		{`(NS.unpack(), NS.unpacked())`, `"rare"`, true},
+		{`(NS.loop(), NS.looped())`, `"rare"`, true},
+		{`NS.chosen()`, `"rare"`, true},
 		{`NS[["ra", "re"].join("")]()`, `"rare"`, true},
-		{`Object.keys(NS).length`, `12`, true},
+		{`Object.keys(NS).length`, `17`, true},
 		{`NS.hasOwnProperty("rare")`, `true`, true},
 	}
 	source := files{}
@@ -100,6 +121,11 @@ func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 			export const bound = [viaThis][0];
 			export let swapped = () => 0;
 			export function swap() { swapped = viaThis }
+			export function unpacked() {}
+			export function unpack() { ({ a: [unpacked] } = { a: [viaThis] }) }
+			export let looped = () => 0;
+			export function loop() { for (looped of [viaThis]); }
+			export const chosen = function first() {} && viaThis;
 			export default function () {}
 			function helper() { return "rare mark` + name + `;".slice(0, 4) }
 			export function rare() { return helper() }`

@@ -11,12 +11,16 @@ import (
 	"neuralis/internal/jsast"
 )
 
-// minified minifies code that is valid between a prefix and a suffix, which must be minified already. Top-level variables
-// keep their names, and so does every function and class, by the calls of __name that the code has.
-// Minifying the syntax too would save 4% of a module, and turn a run of ifs into nesting, for a parser that has no stack check.
-func minified(prefix string, code []byte, suffix string) []byte {
+// minifiedFile is minified for a dependency, in which every function and class keeps its name, by the calls of __name that the code has.
+func minifiedFile(prefix string, code []byte, suffix string) []byte {
 	named, mayRename := withNamesSetFirst(code)
-	result := api.Transform(prefix+string(named)+suffix, api.TransformOptions{
+	return minified(prefix, named, suffix, mayRename)
+}
+
+// minified minifies code that is valid between a prefix and a suffix, which must be minified already. Top-level variables keep their names.
+// Minifying the syntax too would save 4% of a module, and turn a run of ifs into nesting, for a parser that has no stack check.
+func minified(prefix string, code []byte, suffix string, mayRename bool) []byte {
+	result := api.Transform(prefix+string(code)+suffix, api.TransformOptions{
 		Target: bundler.GuestTarget, MinifyWhitespace: true, MinifyIdentifiers: mayRename, LegalComments: api.LegalCommentsInline,
 	})
 	inner, hasPrefix := bytes.CutPrefix(result.Code, []byte(prefix))
@@ -29,7 +33,8 @@ func minified(prefix string, code []byte, suffix string) []byte {
 
 // withNamesSetFirst moves the `__name(f, "f")` that follows a function's declaration to the start of its block,
 // since code before the declaration can read the name too. It returns false, and the code as it is, if the variables
-// must keep their names: for an eval, or for a declaration after a return, whose call would now slow each run of the block.
+// must keep their names: for an eval; for a `with`, within which esbuild can give two variables one name; for a function
+// that has no such call; or for a declaration after a return, whose call would now slow each run of the block.
 func withNamesSetFirst(code []byte) (moved []byte, mayRename bool) {
 	type block struct {
 		start      int // after its directives
@@ -42,7 +47,9 @@ func withNamesSetFirst(code []byte) (moved []byte, mayRename bool) {
 	for i, token := range tokens {
 		rest, within := tokens[i:], blocks[token.Depth]
 		switch {
-		case token.Is("eval"):
+		case token.Is("eval"), token.Depth > 0 && namesFunction(rest):
+			return code, false
+		case token.Is("with") && bytes.HasPrefix(code[token.End():], []byte(" (")): // a method has no space
 			return code, false
 		case token.Is("{"):
 			for rest = rest[1:]; startWith(rest, "", ";") && rest[0].Kind == js.StringToken; rest = rest[2:] {
@@ -66,6 +73,22 @@ func withNamesSetFirst(code []byte) (moved []byte, mayRename bool) {
 		}
 	}
 	return edited(code, edits), true
+}
+
+// namesFunction reports whether the tokens start with a variable from which a function takes its name, as in `(done = () => {})`.
+func namesFunction(tokens []jsast.Token) bool {
+	if !tokens[0].IsName() || !startWith(tokens, "", "=", "") {
+		return false
+	}
+	switch value := tokens[2:]; {
+	case value[0].Is("("):
+		return startWith(afterBrackets(value), "=>")
+	case startWith(value, "class", "{"), startWith(value, "class", "extends"): // esbuild's own `(_a = class {}, __name(_a, "A"), _a)` is named
+		body := slices.IndexFunc(value, func(t jsast.Token) bool { return t.Is("{") && t.Depth == value[0].Depth })
+		return body < 0 || !startWith(afterBrackets(value[body:]), ",", "__name")
+	default:
+		return value[0].Is("async") || startWith(value, "", "=>") || startWith(value, "function", "(") || startWith(value, "function", "*", "(")
+	}
 }
 
 // isNameCall reports whether the tokens start with the statement by which esbuild keeps a name: `__name(f, "f");`.

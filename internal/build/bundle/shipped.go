@@ -58,7 +58,7 @@ func (p *Program) Shipped(ctx context.Context) (Shipped, error) {
 	}
 	// As a string, the layer has a scope without a function, and a host's bundler leaves it minified.
 	credits, install := statements.CutCredits()
-	install = minified(`function _(){"use strict";`, install, "}\n")
+	install = minified(`function _(){"use strict";`, install, "}\n", true)
 	shipped.Script = fmt.Appendf(nil, "\"use strict\";\n// The globals that the code uses.\n%s%s", credits, install.Through(evaluated))
 	hidden := globalsIn(install)
 	if sloppy != nil {
@@ -92,10 +92,10 @@ func (o outline) minifyOthers() []shippedFile {
 		_, file.strict, _ = bytes.Cut(file.strict, []byte("\n")) // the comment with its name
 		group.Go(func() error {
 			if !section.isAuthors() {
-				file.strict = minified(`"use strict";`, file.strict, "")
+				file.strict = minifiedFile(`"use strict";`, file.strict, "")
 			}
 			if file.sloppy != nil && !section.isAuthors() {
-				file.sloppy = minified("_=", file.sloppy, ";\n")
+				file.sloppy = minifiedFile("_=", file.sloppy, ";\n")
 			}
 			if file.sloppy != nil {
 				file.sloppy = append(file.sloppy, ",\n"...)

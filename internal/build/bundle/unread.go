@@ -32,7 +32,8 @@ type namespaceUses struct {
 	escaped map[string]bool
 	// ignoresThis has the top-level functions that cannot see the object that they are called on.
 	ignoresThis map[string]bool
-	assigned    map[string]bool
+	// maySeeThis has the variables that are assigned, or that any declaration gives a function with a `this`.
+	maySeeThis map[string]bool
 }
 
 // withoutUnreadExports returns the bundle without the exports that no code can read, and without what only they need.
@@ -71,7 +72,7 @@ func startWith(tokens []jsast.Token, words ...string) bool {
 func findNamespaceUses(tokens []jsast.Token) namespaceUses {
 	uses := namespaceUses{
 		members: map[string][]member{}, read: map[[2]string]bool{}, called: map[[2]string]bool{},
-		escaped: map[string]bool{}, ignoresThis: map[string]bool{}, assigned: map[string]bool{},
+		escaped: map[string]bool{}, ignoresThis: map[string]bool{}, maySeeThis: map[string]bool{},
 	}
 	var function string // the latest at the top level
 	for i := 0; i < len(tokens); i++ {
@@ -94,7 +95,7 @@ func findNamespaceUses(tokens []jsast.Token) namespaceUses {
 		case isTop && (token.Is("function") || startWith(rest, "async", "function")):
 			function = string(rest[slices.IndexFunc(rest, func(t jsast.Token) bool { return t.Is("(") })-1].Text)
 			uses.ignoresThis[function] = true
-		case isTop && startWith(rest, "var", "", "=", "__name", "("): // a function or a class
+		case isTop && startWith(rest, "var", "", "=", "__name", "(") && startWith(afterBrackets(rest[4:]), ";"): // a function or a class
 			function = string(rest[1].Text)
 			uses.ignoresThis[function] = true
 			i += 2
@@ -103,22 +104,46 @@ func findNamespaceUses(tokens []jsast.Token) namespaceUses {
 			fallthrough
 		default:
 			if token.Is("this") {
-				delete(uses.ignoresThis, function)
+				uses.maySeeThis[function] = true
 			} else if token.IsName() {
 				uses.note(rest, tokens[i-1])
 			}
 		}
+		if token.Is("=") || token.Is("of") {
+			for _, target := range lastOperand(tokens[:i]) {
+				uses.maySeeThis[string(target.Text)] = true
+			}
+		}
 	}
-	maps.DeleteFunc(uses.ignoresThis, func(name string, _ bool) bool { return uses.assigned[name] })
+	maps.DeleteFunc(uses.ignoresThis, func(name string, _ bool) bool { return uses.maySeeThis[name] })
 	return uses
+}
+
+// afterBrackets takes the tokens from an opening bracket on, and returns those after its pair.
+func afterBrackets(tokens []jsast.Token) []jsast.Token {
+	end := 1
+	for end < len(tokens) && tokens[end].Depth > tokens[0].Depth {
+		end++
+	}
+	return tokens[min(end+1, len(tokens)):]
+}
+
+// lastOperand returns the variable that ends the tokens, or all that is within the brackets that do, as in a pattern.
+func lastOperand(tokens []jsast.Token) []jsast.Token {
+	last := len(tokens) - 1
+	if tokens[last].IsName() {
+		return tokens[last:]
+	}
+	start := last
+	for start > 0 && tokens[start-1].Depth > tokens[last].Depth {
+		start--
+	}
+	return tokens[start:last]
 }
 
 // note takes the tokens from a variable on, and the one before it.
 func (u namespaceUses) note(rest []jsast.Token, previous jsast.Token) {
 	name := string(rest[0].Text)
-	if startWith(rest, "", "=") {
-		u.assigned[name] = true
-	}
 	if !startWith(rest, "", ".", "", "") {
 		u.escaped[name] = true
 		return
