@@ -92,6 +92,7 @@ func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 	}{
 		{`NS.plain() + NS.arrow() + NS.plain.name + new NS.Kind().constructor.name`, `"12plainKind"`, false},
 		{`(NS.bump(), NS.count)`, `1`, false},
+		{`NS.registered`, `["marked","call"]`, false},
 		{`NS.inner.deep()`, `"deep"`, false},
 		{`NS.viaThis()`, `"rare"`, true},
 		{`NS.viaThis?.()`, `"rare"`, true},
@@ -102,7 +103,7 @@ func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 		{`(NS.loop(), NS.looped())`, `"rare"`, true},
 		{`NS.chosen()`, `"rare"`, true},
 		{`NS[["ra", "re"].join("")]()`, `"rare"`, true},
-		{`Object.keys(NS).length`, `17`, true},
+		{`Object.keys(NS).length`, `20`, true},
 		{`NS.hasOwnProperty("rare")`, `true`, true},
 	}
 	source := files{}
@@ -126,6 +127,9 @@ func TestAnExportShipsOnlyIfCodeCanReadIt(t *testing.T) {
 			export let looped = () => 0;
 			export function loop() { for (looped of [viaThis]); }
 			export const chosen = function first() {} && viaThis;
+			export const registered = [];
+			/* @__NO_SIDE_EFFECTS__ */ function register(name) { return registered.push(name) }
+			export const first = register("marked"), second = /* @__PURE__ */ registered.push("call");
 			export default function () {}
 			function helper() { return "rare mark` + name + `;".slice(0, 4) }
 			export function rare() { return helper() }`

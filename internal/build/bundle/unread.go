@@ -202,11 +202,24 @@ func (l layout) markedForShaking(tokens []jsast.Token, unread []member) []byte {
 		edits = append(edits, edit{m.start, m.end, ""})
 	}
 	for i, token := range tokens {
+		if i > 0 && !token.Is("__name") {
+			edits = append(edits, l.withoutPurityMarks(tokens[i-1].End(), token.Start)...)
+		}
 		if token.Depth == topDepth && token.StartsLine && isNameCall(tokens[i:]) && tokens[i+2].IsName() {
 			edits = append(edits, edit{tokens[i+2].Start, tokens[i+2].End(), `"` + string(tokens[i+2].Text) + `"`})
 		}
 	}
 	return edited(l.text[:l.sections[len(l.sections)-1].end], edits)
+}
+
+// withoutPurityMarks empties the comments between two tokens that would let esbuild drop a call. Local runs make the call, and a mark may be wrong.
+func (l layout) withoutPurityMarks(start, end int) (edits []edit) {
+	for _, mark := range []string{"@__PURE__", "@__NO_SIDE_EFFECTS__"} {
+		if at := bytes.LastIndex(l.text[start:end], []byte(mark)); at >= 0 {
+			edits = append(edits, edit{start + at, start + at + len(mark), ""})
+		}
+	}
+	return edits
 }
 
 // unmarked is the reverse of markedForShaking, for the code in which only the declared names are left.
