@@ -134,7 +134,8 @@ export class EventLoop {
 
   /** Sleeps towards the task if it can. On a host it cannot, and the turns go by until the clock gets there. */
   private isDue(task: Task): boolean {
-    const sleep = shortcuts.sleep ?? __neuralis.sleep;
+    // A local run of a deployed folder has a second layer around this one, and the dispatcher knows only that.
+    const sleep = shortcuts.sleep ?? __neuralis.sleep ?? (globalThis as { __neuralis?: Shared }).__neuralis?.sleep;
     const time = now();
     if (time >= task.due || !sleep || shortcuts.hasJobs?.()) return time >= task.due;
     // Sleeps grow so that a clock that jumps, as in a test, passes a month in few of them.
