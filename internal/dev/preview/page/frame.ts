@@ -68,5 +68,14 @@ addEventListener("click", (event) => {
 // The frame's name holds the position from before the last build.
 const position: ScrollToOptions = JSON.parse(window.name.startsWith("{") ? window.name : "{}");
 window.name = "";
-addEventListener("load", () => scrollTo({ ...position, behavior: "instant" }));
+
+// At load, the browser may not have laid the frame out yet, and its content may come later.
+let triesLeft = 100;
+function scrollBack(): void {
+  if (triesLeft-- <= 0) return;
+  scrollTo({ ...position, behavior: "instant" });
+  if (scrollX + 1 <= (position.left ?? 0) || scrollY + 1 <= (position.top ?? 0)) setTimeout(scrollBack, 50);
+}
+addEventListener("load", scrollBack);
+for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => (triesLeft = 0), { capture: true, once: true });
 addEventListener("scroll", () => report({ position: { left: scrollX, top: scrollY } }));

@@ -129,7 +129,7 @@ await visit(async ({ page, see }) => {
   for (const scrolled of scrolls) {
     const top = () => scrolled.evaluate((node) => node.scrollTop);
     for (let tries = 0; tries < 600 && (await top()) !== 120; tries++) await page.waitForTimeout(50);
-    assert.equal(await top(), 120);
+    assert.equal(await top(), 120, `${scrolled} lost its position`);
   }
   assert.equal(await page.getByRole("alert").innerText(), "");
   assert.equal(await panel("Fault").count(), 0);
